@@ -1,0 +1,1 @@
+"""Users, projects, the audit log, blobs and jobs."""

@@ -1,0 +1,1 @@
+"""The first account, adding people, and passwords."""

@@ -1,0 +1,42 @@
+"""Which workers are alive."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from core.jobs.queueing import QUEUES, reap, resend
+from core.jobs.running import renew_leases
+from core.models import Job, Worker
+
+HEARTBEAT_SECONDS = 2
+SILENT_AFTER = timedelta(seconds=10)
+SETTLING = timedelta(seconds=3 * HEARTBEAT_SECONDS)
+
+
+def arrive(queues: list[str]) -> None:
+    """Sends the waiting jobs again: the previous worker, or the broker, may have taken their messages with it."""
+    resend(Job.objects.filter(queue__in=queues))
+    Worker.objects.filter(seen_at__lt=timezone.now() - SILENT_AFTER).delete()
+
+
+def beat(name: str, queues: list[str]) -> None:
+    renew_leases()
+    now = timezone.now()
+    last = Worker.objects.filter(name=name, seen_at__gte=now - SILENT_AFTER).first()
+    steady_since = last.steady_since if last else now
+    Worker.objects.update_or_create(
+        name=name, defaults={"queues": queues, "seen_at": now, "steady_since": steady_since}
+    )
+    # Every lease runs out while the database is away. Live workers get time to renew theirs before any is taken back.
+    if now - steady_since >= SETTLING:
+        reap()
+
+
+def leave(name: str) -> None:
+    Worker.objects.filter(name=name).delete()
+
+
+def unserved_queues() -> list[str]:
+    alive = Worker.objects.filter(seen_at__gte=timezone.now() - SILENT_AFTER)
+    served = {queue for worker in alive for queue in worker.queues}
+    return [queue for queue in QUEUES if queue not in served]

@@ -1,0 +1,52 @@
+"""What load balancers and Prometheus ask."""
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from core.access import current_user, require_admin
+from core.jobs.workers import unserved_queues
+from core.operations import site_key
+from core.operations.metrics import Source, exposition
+
+
+@login_not_required
+@never_cache
+def healthz(request: HttpRequest, with_workers: bool = True) -> HttpResponse:
+    """Without workers, it speaks for this process alone, which serves pages well enough while they are away."""
+    try:
+        if site_key.is_different():
+            return _text(site_key.DIFFERENT, 503)
+        if with_workers and (unserved := unserved_queues()):
+            return _text(f"No worker for: {', '.join(unserved)}.", 503)
+    except Error:
+        return _text("The database does not answer.", 503)
+    return _text("ok", 200)
+
+
+@login_not_required
+@never_cache
+@require_safe
+def metrics(request: HttpRequest, more: list[Source]) -> HttpResponse:
+    if not _has_metrics_token(request):
+        if not request.user.is_authenticated:
+            refusal = _text("Send GOLDSMITH_METRICS_TOKEN as a Bearer token, or sign in as an admin.", 401)
+            refusal["WWW-Authenticate"] = "Bearer"
+            return refusal
+        require_admin(current_user(request))
+    return HttpResponse(exposition(more), content_type=CONTENT_TYPE_LATEST)
+
+
+def _has_metrics_token(request: HttpRequest) -> bool:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    expected = settings.METRICS_TOKEN
+    return bool(expected) and scheme.lower() == "bearer" and constant_time_compare(token.strip(), expected)
+
+
+def _text(message: str, status: int) -> HttpResponse:
+    return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")

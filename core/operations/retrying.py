@@ -1,0 +1,95 @@
+"""Running a failed job again. Each app says what that takes for its own kinds, in a module `job_kinds`."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.module_loading import autodiscover_modules
+
+from core import audit
+from core.access import Actor, require_admin
+from core.errors import UserError
+from core.jobs.queueing import requeue
+from core.models import Job
+
+MOST_AT_ONCE = 2_000
+
+
+class Link(NamedTuple):
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Kind:
+    """As it stands, it suits a job that can always run again and whose failure changed nothing."""
+
+    label: str
+
+    def subject(self, job: Job) -> Link | None:
+        return None
+
+    def obstacle(self, job: Job) -> str:
+        """Why the job should not run again, if something has overtaken it."""
+        return ""
+
+    def undo_failure(self, job: Job, error: str) -> None:
+        """Undoes what the handler's `on_failure` did, in the transaction that has queued the job again."""
+
+
+@dataclass(frozen=True)
+class Described:
+    job: Job
+    label: str
+    subject: Link | None
+    obstacle: str
+
+
+KINDS: dict[str, Kind] = {}
+
+
+def kind_of(job: Job) -> Kind:
+    if not KINDS:
+        autodiscover_modules("job_kinds")
+    return KINDS.get(job.kind) or Kind(job.kind)
+
+
+def jobs_of_site(actor: Actor, state: str) -> QuerySet[Job]:
+    require_admin(actor)
+    jobs = Job.objects.filter(state=state).select_related("project", "actor").defer("result")
+    return jobs.order_by("-finished_at", "pk")
+
+
+def describe(job: Job) -> Described:
+    kind = kind_of(job)
+    return Described(job, kind.label, kind.subject(job), kind.obstacle(job) if job.state == Job.State.FAILED else "")
+
+
+@transaction.atomic
+def retry(*, actor: Actor, job: Job) -> bool:
+    """False, with nothing changed, if the job is no longer a failed one, as after a second press."""
+    require_admin(actor)
+    job = Job.objects.select_for_update(no_key=True).get(pk=job.pk)
+    if job.state != Job.State.FAILED:
+        return False
+    kind = kind_of(job)
+    if obstacle := kind.obstacle(job):
+        raise UserError(obstacle)
+    error = job.error
+    requeue(job)
+    kind.undo_failure(job, error)
+    audit.record(actor=actor, project=job.project, action="job.retried", subject=job.pk, kind=kind.label)
+    return True
+
+
+def retry_all(*, actor: Actor) -> int:
+    """Those that nothing has overtaken, the latest first. Says how many."""
+    retried = 0
+    for job in list(jobs_of_site(actor, Job.State.FAILED).select_related(None).only("pk")):
+        with suppress(UserError):
+            retried += retry(actor=actor, job=job)
+        if retried == MOST_AT_ONCE:
+            break
+    return retried

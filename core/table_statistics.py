@@ -1,0 +1,10 @@
+"""PostgreSQL plans queries from statistics that it brings up to date only now and then."""
+
+from django.db import connection
+
+
+def refresh_statistics() -> None:
+    """Call this after adding many rows. Planned for the few that there were, a query of a second can take an hour."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE (SKIP_LOCKED)")
