@@ -1,0 +1,92 @@
+// Keeps what was typed into a form[data-keep] in this browser until the server has it.
+import { addItem, setValue } from "./widgets.js";
+
+const owner = document.getElementById("task").dataset.owner;
+const prefix = `typing/${owner}/`;
+const keyOf = (form) => prefix + form.dataset.keep;
+
+export const hasTyping = (name) => localStorage.getItem(prefix + name) !== null;
+// What this tab typed. The browser's store is shared with other tabs, which must not send or clear each other's typing.
+const typedHere = new WeakMap();
+export const unsent = (form) => typedHere.get(form) ?? {};
+
+const stored = (form) => JSON.parse(localStorage.getItem(keyOf(form)) ?? "{}");
+
+function store(form, values) {
+  localStorage.removeItem(keyOf(form));
+  try {
+    if (Object.keys(values).length) localStorage.setItem(keyOf(form), JSON.stringify(values));
+  } catch (error) {
+    if (error.name !== "QuotaExceededError") throw error; // A pasted table can be more than the browser will keep.
+  }
+}
+
+function without(values, sent) {
+  return Object.fromEntries(Object.entries(values).filter(([name, entries]) => JSON.stringify(entries) !== JSON.stringify(sent[name])));
+}
+
+// A repeating field is kept whole, under its own name, since its items come and go.
+export function remember(form, control) {
+  const name = control.closest("[data-list]")?.dataset.list ?? control.name;
+  if (!name) return;
+  const isPart = ([key, value]) => typeof value === "string" && (key === name || key.startsWith(`${name}.`));
+  const typed = { [name]: [...new FormData(form)].filter(isPart) };
+  typedHere.set(form, { ...unsent(form), ...typed });
+  store(form, { ...stored(form), ...typed });
+}
+
+// Typing that went on while the request was under way stays.
+export function forget(form, sent = unsent(form)) {
+  store(form, without(stored(form), sent));
+  typedHere.set(form, without(unsent(form), sent));
+  form.querySelector(":scope > .restored")?.remove();
+}
+
+function restoreList(list, entries) {
+  for (const item of list.querySelectorAll(":scope > .list-item")) item.remove();
+  const positions = new Set(entries.map(([key]) => parseInt(key.slice(list.dataset.list.length + 1))));
+  for (const position of positions) {
+    list.dataset.next = position;
+    addItem(list);
+  }
+}
+
+function showNotice(form) {
+  const notice = document.getElementById("restored-notice").content.firstElementChild.cloneNode(true);
+  notice.querySelector("[data-save]").hidden = !("autosave" in form.dataset);
+  notice.querySelector("[data-save]").onclick = () => htmx.trigger(form, "save");
+  notice.querySelector("[data-discard]").onclick = () => {
+    forget(form);
+    location.reload();
+  };
+  form.prepend(notice);
+}
+
+function restore(form) {
+  typedHere.set(form, stored(form));
+  const shown = () => JSON.stringify([...new FormData(form)]);
+  const before = shown();
+  for (const [name, entries] of Object.entries(unsent(form))) {
+    const list = [...form.querySelectorAll("[data-list]")].find((one) => one.dataset.list === name);
+    if (list) restoreList(list, entries);
+    for (const control of form.elements) {
+      if (control.name !== name && !control.name?.startsWith(`${name}.`)) continue;
+      if (control.type !== "file") setValue(control, entries.filter(([key]) => key === control.name).map(([, value]) => value));
+    }
+  }
+  if (shown() === before) return forget(form);
+  for (const details of form.querySelectorAll("details")) details.open ||= Object.keys(unsent(form)).some((name) => details.querySelector(`[name="${CSS.escape(name)}"]`));
+  showNotice(form);
+  form.dispatchEvent(new Event("typing-restored", { bubbles: true }));
+}
+
+function restoreAll() {
+  for (const form of document.querySelectorAll("form[data-keep]")) if (!typedHere.has(form)) restore(form);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const form = target.closest("[data-cancel]")?.form ?? target.closest("[data-cancel]")?.closest("form");
+  if (form?.dataset.keep) forget(form);
+});
+htmx.onLoad(restoreAll);
+restoreAll();
