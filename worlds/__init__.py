@@ -1,0 +1,1 @@
+"""Simulated business systems, with their seeds and policies."""

@@ -1,0 +1,1 @@
+"""Runs a world. Plain Python that never imports Django."""

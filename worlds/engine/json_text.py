@@ -1,0 +1,27 @@
+"""How much a JSON text will be once it is parsed. `[[],[],…]` takes twenty times its size in memory."""
+
+_PIECE = 1_000_000
+
+
+def count_values(text: str, most: int) -> int:
+    """Commas and opening brackets outside strings, which is about one for each value. Stops once past `most`."""
+    count, in_string, carried = 0, False, ""
+    for start in range(0, len(text), _PIECE):
+        piece = carried + text[start : start + _PIECE]
+        if "\\" in piece:
+            piece = piece.replace("\\\\", "").replace('\\"', "")
+        carried = "\\" if piece.endswith("\\") else ""
+        parts = piece.split('"')
+        count += _marks("".join(parts[in_string::2]))
+        in_string ^= len(parts) % 2 == 0
+        if count > most:
+            break
+    return count
+
+
+def has_more_values(text: str, most: int) -> bool:
+    return len(text) > most and _marks(text) > most and count_values(text, most) > most
+
+
+def _marks(text: str) -> int:
+    return text.count(",") + text.count("[") + text.count("{")

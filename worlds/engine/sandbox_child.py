@@ -1,0 +1,94 @@
+"""The sandbox's child process: reads requests from standard input and answers on standard output."""
+
+import gc
+import importlib
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any, BinaryIO
+
+import apsw
+
+from core.errors import UserError
+from worlds.engine import guard, sandbox
+
+MAX_MEMORY_BYTES = 3 * 1024**3
+MAX_SQLITE_BYTES = 1024**3
+GRACE_SECONDS = 0.5
+ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000  # at the usual 700, collecting takes a tenth of a validation
+
+
+def main() -> None:
+    # Ctrl-C and a service manager signal every process. The parent finishes its work, and its end is ours too.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a stray print must not land in a reply
+    _cap_memory()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    sandbox.is_inside = True
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    threading.Thread(target=_watch, args=[replies], daemon=True).start()
+    for module in sys.argv[1:]:
+        importlib.import_module(module)
+    while True:
+        _send(replies, _answer(requests.get()))
+
+
+def _cap_memory() -> None:
+    apsw.hard_heap_limit(MAX_SQLITE_BYTES)
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):  # macOS refuses, as does a system whose limit is lower already
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+
+
+def _answer(request: bytes) -> bytes:
+    reply: tuple[str, Any]
+    try:
+        function, arguments, guard.stuck = pickle.loads(request)
+        return pickle.dumps(("returned", function(*arguments)))
+    except UserError as error:
+        reply = ("refused", error)
+    except (MemoryError, apsw.NoMemError, apsw.FullError):
+        reply = ("memory", None)
+    except Exception:  # raised again in the parent
+        reply = ("crashed", traceback.format_exc())
+    return pickle.dumps(reply)
+
+
+def _send(replies: BinaryIO, reply: bytes) -> None:
+    try:
+        replies.write(reply)
+        replies.flush()
+    except OSError:  # the parent has gone
+        os._exit(0)
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    """The pipe closes when the parent ends, however it ends, and whatever this process is doing."""
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _watch(replies: BinaryIO) -> None:
+    while True:
+        time.sleep(GRACE_SECONDS / 2)
+        if (running := guard.running) and time.process_time() > running[1] + GRACE_SECONDS:
+            _send(replies, pickle.dumps(("stuck", running[0])))
+            os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

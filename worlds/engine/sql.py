@@ -1,0 +1,42 @@
+"""Spelling SQL, and finding a place in it."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import apsw
+
+# Strings are matched too, so that a comment marker inside one is left alone.
+_STRING_OR_COMMENT = re.compile(r"""('[^']*'|"[^"]*")|--[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+_NOTHING = re.compile(r"(?:[\s;]+|--[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
+
+
+@lru_cache(maxsize=4096)
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, str) and ("\r" in value or "\0" in value):  # neither survives in a text file
+        return in_hex(value)
+    return apsw.format_sql_value(int(value) if isinstance(value, bool) else value)
+
+
+def in_hex(text: str) -> str:
+    return f"CAST(X'{text.encode().hex()}' AS TEXT)"
+
+
+def without_comments(sql: str) -> str:
+    return _STRING_OR_COMMENT.sub(lambda match: match[1] or " ", sql)
+
+
+def statement_start(sql: str, position: int = 0) -> int:
+    """Where the next statement begins, past spaces, comments and semicolons. The text's length if there is none."""
+    skipped = _NOTHING.match(sql, position)
+    return skipped.end() if skipped else position
+
+
+def error_offset(error: apsw.Error, sql: str) -> int | None:
+    """The character of `sql` that SQLite complains about. SQLite itself counts bytes."""
+    offset = getattr(error, "error_offset", -1)
+    return len(sql.encode()[:offset].decode(errors="ignore")) if offset >= 0 else None

@@ -1,0 +1,20 @@
+"""Pieces of the engine's messages."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+from typing import Any
+
+
+def shown(value: Any) -> str:
+    text = repr(value)
+    return text if len(text) <= 80 else text[:79] + "…"
+
+
+def no_such(kind: str, name: Any, known: Collection[str]) -> str:
+    close = get_close_matches(str(name)[:100].lower(), known, n=1)
+    return f"there is no {kind} {shown(name)}" + (f" (did you mean {close[0]!r}?)" if close else "")
+
+
+def in_sentence(label: str) -> str:
+    """A label without its opening capital, unless it starts with an abbreviation such as SLA."""
+    return label if label[1:2].isupper() else label[:1].lower() + label[1:]
