@@ -1,0 +1,1 @@
+"""The gym server: every world over MCP and EnterpriseOps-Gym's routes."""
