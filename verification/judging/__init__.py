@@ -1,0 +1,1 @@
+"""Replay, verifiers, lint, the assay and suggestions. Plain Python that runs in the sandbox."""

@@ -1,0 +1,35 @@
+"""A task with everything that it pins, as one value that can cross to the sandbox."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+from core.errors import UserError
+from verification.judging.stage import Stage
+from verification.spec import TaskSpec
+from worlds.engine.session import Session, open_session
+from worlds.engine.state import Start
+
+
+@dataclass(frozen=True)
+class Case:
+    task: TaskSpec
+    starts: dict[str, Start]  # by world
+    policy: str = ""
+    missing: list[str] = field(default_factory=list)  # a sentence for each thing that the project lacks
+
+
+@contextmanager
+def open_stage(case: Case) -> Iterator[Stage]:
+    if case.missing:
+        raise UserError(f"{case.task.id} cannot be played. {' '.join(case.missing)}")
+    with ExitStack() as stack:
+        yield Stage(case.task, {name: stack.enter_context(open_session(start)) for name, start in case.starts.items()})
+
+
+@contextmanager
+def open_case(case: Case, upto: int | None = None) -> Iterator[dict[str, Session]]:
+    """Each world after the first `upto` gold steps, or after all of them."""
+    with open_stage(case) as stage:
+        stage.play(case.task.gold[:upto])
+        yield stage.sessions

@@ -1,0 +1,76 @@
+"""Whether one cell of a run meets its demand."""
+
+import json
+from typing import Any
+
+from core.errors import UserError
+from verification.judging.conditions import holds
+from verification.judging.directory import referred_row
+from verification.judging.expectation import Cell, Expectation, Write
+from verification.judging.prose.facts import fault_in
+from verification.judging.prose.phrases import folded, occurs
+from verification.judging.values import same, typed
+from verification.spec import AnyRow, Exact, OneOf, Prose, Range
+from worlds.engine.definition import Row
+from worlds.engine.session import Session
+
+# For each new row of the gold that others refer to, the row of this run that stands for it.
+Binding = dict[Write, Row | None]
+_NOT_MADE = object()
+
+
+def meets(session: Session, expectation: Expectation, write: Write, cell: Cell, value: Any, binding: Binding) -> bool:
+    demand, column = cell.demand, cell.column
+    if isinstance(demand, Exact):
+        return same(column, rebound(expectation, write.world, cell, cell.after, binding), value)
+    if isinstance(demand, Prose):
+        return prose_fault(expectation, cell, demand, value, binding) is None
+    if isinstance(demand, OneOf):
+        return any(same(column, rebound(expectation, write.world, cell, c, binding), value) for c in demand.values)
+    if isinstance(demand, Range):
+        return _in_range(cell, demand, value)
+    if isinstance(demand, AnyRow):
+        if column.references is None:
+            raise UserError(f"{column.label} does not refer to another row, so it cannot be any row of a kind.")
+        row = referred_row(session, column, value)
+        return row is not None and holds(session.world.tables[column.references.table], demand.conditions, row)
+    return True
+
+
+def rebound(expectation: Expectation, world: str, cell: Cell, value: Any, binding: Binding) -> Any:
+    if not binding:
+        return value
+    if cell.column.lists and (listed := expectation.listed(world, cell.column, value)):
+        keys = [_bound(key, origin, binding) for key, origin in listed.items()]
+        return _NOT_MADE if _NOT_MADE in keys else json.dumps(keys)
+    return _bound(value, expectation.origin(world, cell.column, value), binding)
+
+
+def _bound(value: Any, origin: tuple[Write, str] | None, binding: Binding) -> Any:
+    if origin is None or origin[0] not in binding:
+        return value
+    row = binding[origin[0]]
+    return row[origin[1]] if row else _NOT_MADE
+
+
+def renamed_ids(expectation: Expectation, binding: Binding) -> dict[str, str]:
+    return {old: str(row[name]) for old, (write, name) in expectation.generated.items() if (row := binding.get(write))}
+
+
+def prose_fault(expectation: Expectation, cell: Cell, demand: Prose, value: Any, binding: Binding) -> str | None:
+    text = None if value is None else str(value)
+    if text and value == cell.before != cell.after:
+        return "is unchanged"
+    if cell.kept and text:
+        words = folded(text)
+        if not all(occurs(word, words) for word in cell.kept):
+            return "has lost the text that was there"
+    return fault_in(text, demand, renamed_ids(expectation, binding) if binding else {})
+
+
+def _in_range(cell: Cell, demand: Range, value: Any) -> bool:
+    low, actual, high = (typed(cell.column, end) for end in (demand.low, value, demand.high))
+    try:
+        return actual is not None and (low is None or low <= actual) and (high is None or actual <= high)
+    except TypeError:
+        raise UserError(f"The range for {cell.column.label} has an end that does not fit that column.") from None

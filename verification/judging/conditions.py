@@ -1,0 +1,90 @@
+"""A list of conditions on a row, in its three forms: a test, SQL and English."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from core.errors import UserError
+from verification.judging.english import Titles, listed, lowered, quoted, shown
+from verification.judging.values import is_number, sql_cell, sql_like, sql_name, sql_value, typed
+from verification.spec import Condition
+from worlds.engine.definition import Column, Row, Table
+
+_WORDS = {"is": "is", "is_not": "is not", "above": "is above", "below": "is below"}
+_TIME_WORDS = {**_WORDS, "above": "is after", "below": "is before"}
+_SIGNS = {"is": "=", "is_not": "IS NOT", "above": ">", "below": "<"}
+
+
+def column_of(table: Table, name: str) -> Column:
+    if name not in table.columns:
+        raise UserError(f"{table.plural} have no column named {name}.")
+    return table.columns[name]
+
+
+def holds(table: Table, conditions: Sequence[Condition], row: Row) -> bool:
+    return all(_holds(column_of(table, condition.column), condition, row[condition.column]) for condition in conditions)
+
+
+def _holds(column: Column, condition: Condition, cell: Any) -> bool:
+    value, wanted = typed(column, cell), typed(column, condition.value)
+    match condition.operator:
+        case "is" | "is_not":
+            return bool(value == wanted) == (condition.operator == "is")
+        case "is_empty" | "is_not_empty":
+            return (value in (None, "")) == (condition.operator == "is_empty")
+        case "contains":
+            return cell is not None and str(condition.value or "").lower() in str(cell).lower()
+    if value is None or wanted is None or (is_number(column) and str in (type(value), type(wanted))):
+        return False
+    return bool(value > wanted if condition.operator == "above" else value < wanted)
+
+
+def condition_sql(table: Table, condition: Condition) -> str:
+    column = column_of(table, condition.column)
+    name, value = sql_name(column.name), typed(column, condition.value)
+    match condition.operator:
+        case "is_empty" | "is_not_empty":
+            return f"COALESCE({name}, '') {'=' if condition.operator == 'is_empty' else '!='} ''"
+        case "contains":
+            return sql_like(name, str(condition.value or ""))
+        case "is" if value is None:
+            return f"{name} IS NULL"
+        case "above" | "below" if is_number(column) and isinstance(value, str):
+            raise UserError(f"{column.label} is a number, and {quoted(value)} is not.")
+    return f"{sql_cell(column)} {_SIGNS[condition.operator]} {sql_value(value)}"
+
+
+def where_sql(table: Table, conditions: Sequence[Condition]) -> str:
+    return " AND ".join(condition_sql(table, condition) for condition in conditions) or "TRUE"
+
+
+def sentence_sql(table: Table, conditions: Sequence[Condition]) -> str:
+    """The query of a verifier that was built from choices: it counts the rows that meet them."""
+    return count_sql(table, [condition_sql(table, condition) for condition in conditions])
+
+
+def count_sql(table: Table, tests: Sequence[str]) -> str:
+    where = "\nWHERE " + "\n  AND ".join(tests) if tests else ""
+    return f"SELECT COUNT(*) FROM {sql_name(table.name)}{where}"
+
+
+def describe_conditions(table: Table, conditions: Sequence[Condition], titles: Titles | None = None) -> str:
+    """Such as "Status is on hold and Assigned to is Aisha Williams"."""
+    return listed((_describe(table, condition, titles) for condition in conditions), most=50)
+
+
+def describe_rows(table: Table, conditions: Sequence[Condition], titles: Titles | None = None) -> str:
+    """Such as "incidents where Status is on hold"."""
+    where = f" where {describe_conditions(table, conditions, titles)}" if conditions else ""
+    return lowered(table.plural) + where
+
+
+def _describe(table: Table, condition: Condition, titles: Titles | None) -> str:
+    column = table.columns.get(condition.column) or Column(condition.column, condition.column, "text", "exact")
+    if condition.operator in ("is_empty", "is_not_empty"):
+        return f"{column.label} {condition.operator.replace('_', ' ')}"
+    if condition.operator == "contains":
+        return f"{column.label} contains {quoted(condition.value)}"
+    words = _TIME_WORDS if column.type == "instant" else _WORDS
+    own_title = (titles or {}).get(table.name, {}).get(str(condition.value)) if table.key == (column.name,) else None
+    value = own_title or shown(column, typed(column, condition.value), titles)
+    return f"{'it' if own_title else column.label} {words[condition.operator]} {value}"

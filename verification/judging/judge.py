@@ -1,0 +1,171 @@
+"""Giving each verifier's verdict on a run."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.errors import UserError
+from verification.judging.cells import meets, renamed_ids
+from verification.judging.checks import calls_fault, sql_fault, sql_result
+from verification.judging.describe import describe_facts, has_facts
+from verification.judging.directory import Directory
+from verification.judging.expectation import Expectation, expect, lay_over
+from verification.judging.explain import Explainer
+from verification.judging.matching import Match, Matcher
+from verification.judging.prose.facts import fault_in
+from verification.judging.prose.proposal import Proposer
+from verification.judging.prose.words import unnumbered
+from verification.judging.stage import Stage, steps_of
+from verification.results import Grade, Status, Verdict
+from verification.spec import (
+    CallsVerifier,
+    Facts,
+    JudgeVerifier,
+    ReplyVerifier,
+    RowDemand,
+    SqlVerifier,
+    StateVerifier,
+    Step,
+    Verifier,
+)
+
+MISMATCHES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class RightAnswer:
+    """The gold or an alternative to it, ready to compare runs with."""
+
+    expectation: Expectation
+    matcher: Matcher
+    explainer: Explainer
+
+
+class Judge:
+    """Must be made before anything is played on the stage."""
+
+    def __init__(self, stage: Stage, policy: str) -> None:
+        self.stage, self.task, self.policy = stage, stage.task, policy
+        self.directory = Directory(stage.sessions)
+        self.proposer = Proposer(self.task, policy, self.directory)
+        self.answers = [self._learn(self.task.gold, self.task.reply, None)]
+        self.gold = self.answers[0].expectation
+        self.explainer = self.answers[0].explainer
+        self.gold_is_usable = bool(self.task.gold or self.task.reply or self.task.infeasible is not None) and all(
+            played.answer.ok or step.expect_refusal
+            for step, played in zip(self.task.gold, self.gold.steps, strict=True)
+        )
+        for run in self.task.alternatives:
+            self.answers.append(self._learn(steps_of(run), run.reply or self.task.reply, self.gold))
+
+    def _learn(self, steps: list[Step], reply: str | None, gold: Expectation | None) -> RightAnswer:
+        with self.stage.branch():
+            expectation = expect(self.stage, self.proposer, self.stage.play(steps), reply)
+            if gold:
+                self._carry_freedoms(gold, expectation)
+            else:
+                writes = {(write.world, write.table.name, write.name): write for write in expectation.writes}
+                for demand in self.task.demands.rows:
+                    if write := writes.get((demand.world or self.stage.first_world, demand.table, demand.row)):
+                        lay_over(write, demand)
+            return RightAnswer(
+                expectation, Matcher(self.stage.sessions, expectation), Explainer(self.stage, expectation)
+            )
+
+    def _carry_freedoms(self, gold: Expectation, other: Expectation) -> None:
+        """The author's demands hold in an alternative too, wherever it writes the same row and meets them."""
+        unpaired = list(gold.writes)
+        for write in other.writes:
+            place = (write.world, write.table.name, write.operation)
+            twins = (w for w in unpaired if (w.world, w.table.name, w.operation) == place)
+            twin = next((w for w in twins if w.operation == "create" or w.key == write.key), None)
+            if twin is None:
+                continue
+            unpaired.remove(twin)
+            session = self.stage.sessions[write.world]
+            chosen = {name: cell for name, cell in twin.cells.items() if cell.chosen}
+            met = {name: c.demand for name, c in chosen.items() if meets(session, gold, twin, c, write.row[name], {})}
+            lay_over(write, RowDemand(table=write.table.name, row=write.name, optional=twin.optional, cells=met))
+
+
+class Hearing:
+    """The judging of the one run that has just been played on the judge's stage."""
+
+    def __init__(self, judge: Judge, reply: str | None) -> None:
+        self._judge, self._reply = judge, reply
+
+    @cached_property
+    def matches(self) -> list[tuple[RightAnswer, Match]]:
+        """The right answers that the run's changes match, or else the nearest one."""
+        changes = self._judge.stage.changes()
+        matches = [(answer, answer.matcher.match(changes)) for answer in self._judge.answers]
+        matched = [pair for pair in matches if not pair[1].mismatches]
+        return matched or [min(matches, key=lambda pair: len(pair[1].mismatches))]
+
+    @property
+    def state_is_right(self) -> bool:
+        return not self.matches[0][1].mismatches
+
+    @property
+    def is_right(self) -> bool:
+        """By the demands, whatever the verifiers say."""
+        return self.state_is_right and self._reply_fault(None) is None
+
+    def grade(self, verifiers: list[Verifier]) -> Grade:
+        verdicts = [self.verdict(verifier) for verifier in verifiers]
+        statuses = {verdict.status for verdict in verdicts}
+        passed = False if "fail" in statuses or not statuses else True if statuses == {"pass"} else None
+        return Grade(passed, verdicts)
+
+    def passes(self, verifier: Verifier) -> bool:
+        """The verdict without its explanation, which costs more than the matching."""
+        return self.state_is_right if isinstance(verifier, StateVerifier) else self.verdict(verifier).status == "pass"
+
+    def verdict(self, verifier: Verifier) -> Verdict:
+        status: Status
+        expected, actual = verifier.expected if isinstance(verifier, SqlVerifier) else None, None
+        if isinstance(verifier, JudgeVerifier):
+            status, expected, message = "not_judged", verifier.assertion, "This check needs a model."
+        else:
+            try:
+                expected, actual, fault = self._check(verifier)
+                status, message = ("fail", fault) if fault else ("pass", "")
+            except UserError as error:
+                status, message = "error", str(error)
+        return Verdict(verifier.id, verifier.name, verifier.kind, status, expected, actual, message)
+
+    def _check(self, verifier: Verifier) -> tuple[object, object, str | None]:
+        stage = self._judge.stage
+        if isinstance(verifier, SqlVerifier):
+            actual = sql_result(stage, verifier)
+            return verifier.expected, actual, sql_fault(verifier, actual)
+        if isinstance(verifier, CallsVerifier):
+            return verifier.required, [call.name for call in stage.made], calls_fault(stage, verifier)
+        if isinstance(verifier, ReplyVerifier):
+            facts = verifier if has_facts(verifier) else self._judge.gold.reply
+            if facts is None and not any(answer.expectation.reply for answer in self._judge.answers):
+                raise UserError("It has no facts to look for, and the gold has no reply to take them from.")
+            fault = self._reply_fault(verifier if has_facts(verifier) else None)
+            return facts and f"A reply that {describe_facts(facts)}", self._reply, fault and f"The reply {fault}."
+        if not self._judge.gold_is_usable:
+            raise UserError("There is no gold run that plays cleanly to compare with.")
+        answer, match = self.matches[0]
+        sentences = [answer.explainer.mismatch(m, match.binding) for m in match.mismatches[:MISMATCHES_SHOWN]]
+        if (more := len(match.mismatches) - MISMATCHES_SHOWN) > 0:
+            sentences.append(f"And {more} more.")
+        return (
+            "0 differences",
+            f"{len(match.mismatches)} difference{'s' * (len(match.mismatches) != 1)}",
+            " ".join(sentences),
+        )
+
+    def _reply_fault(self, own: Facts | None) -> str | None:
+        faults = []
+        for answer, match in self.matches:
+            expectation = answer.expectation
+            facts = own or expectation.reply
+            manner = expectation.refusal or expectation.stance
+            fault = manner and self._reply and manner.fault_in(self._reply)
+            if not fault and facts:
+                fault = fault_in(unnumbered(self._reply or ""), facts, renamed_ids(expectation, match.binding))
+            faults.append(fault or None)
+        return None if None in faults else faults[0]

@@ -1,0 +1,1 @@
+"""Faults that show in a task without deriving any run from it."""

@@ -1,0 +1,87 @@
+"""Finding the lookups that would show an agent the values that the gold uses unseen."""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from verification.judging.english import listed
+from verification.judging.fixes import fix
+from verification.judging.judge import Judge
+from verification.judging.lint.knowledge import Knowledge
+from verification.judging.slots import Slot
+from verification.judging.sources import Path, leaves
+from verification.judging.toolbox import WorldTool
+from verification.judging.values import sql_name, typed
+from verification.results import Fix
+from verification.spec import Source, Step, TaskSpec
+from worlds.engine.definition import Row, Table
+from worlds.engine.state import Answer
+
+
+@dataclass(frozen=True)
+class Lookup:
+    before: int  # the index of the gold step that needs it
+    slot: Slot
+    entry: WorldTool
+    arguments: dict[str, Any]
+    answer: Answer
+    path: Path  # to the value, in the answer
+
+
+def find_lookup(judge: Judge, knowledge: Knowledge, index: int, slot: Slot) -> Lookup | None:
+    """For an argument of the gold step at `index`. `knowledge` is what the agent has just before that step."""
+    stage, target, world = judge.stage, slot.argument.references, judge.gold.steps[index].world
+    if target is None:
+        return None
+    session, table = stage.sessions[world], stage.worlds[world].tables[target.table]
+    with stage.branch():
+        stage.play(judge.task.gold[:index])
+        for row in session.rows(table.name, f"{sql_name(target.column)} = ?", (slot.value,), 1):
+            for entry, arguments in _calls(judge, knowledge, world, table, row):
+                answer = session.call(entry.tool.name, arguments)
+                for path, value in leaves(answer.result):
+                    if value == slot.value and path[-1:] == [target.column]:
+                        return Lookup(index, slot, entry, arguments, answer, path)
+    return None
+
+
+def insert_lookups(task: TaskSpec, lookups: list[Lookup]) -> Fix:
+    taken = {step.id for step in task.gold} | {row.row.lstrip("@") for row in task.demands.rows}
+    ids = (f"s{number}" for number in count(len(task.gold) + 1) if f"s{number}" not in taken)
+    gold = []
+    for index, original in enumerate(task.gold):
+        step = original.model_copy(deep=True)
+        for lookup in (lookup for lookup in lookups if lookup.before == index):
+            gold.append(Step(id=next(ids), name=lookup.entry.name, arguments=lookup.arguments))
+            step.unknowable = [name for name in step.unknowable if name != lookup.slot.path[0]]
+            if len(lookup.slot.path) == 1:
+                step.sources[lookup.slot.argument.name] = Source(step=gold[-1].id, path=lookup.path)
+        gold.append(step)
+    label = "Insert the missing lookup" if len(lookups) == 1 else f"Insert the {len(lookups)} missing lookups"
+    if withheld := list(dict.fromkeys(lookup.entry.name for lookup in lookups if not lookup.entry.offered)):
+        return fix(task, f"{label}, and offer {listed(withheld)}", gold=gold, tools=[*(task.tools or []), *withheld])
+    return fix(task, label, gold=gold)
+
+
+def _calls(judge: Judge, knowledge: Knowledge, world: str, table: Table, row: Row) -> list[tuple[WorldTool, Row]]:
+    """Calls that need only what the agent knows: offered ones first, and the narrowest of those."""
+    calls = []
+    for entry in judge.stage.toolbox.tools:
+        if entry.world != world or entry.tool.table != table.name or entry.tool.action not in ("get", "list"):
+            continue
+        known = {}
+        for name, argument in entry.tool.arguments.items():
+            column = table.columns.get(argument.column or "")
+            if (
+                column is None
+                or column.secret
+                or argument.item
+                or not (argument.required or column.name in table.title)
+            ):
+                continue
+            value = typed(column, row[column.name])
+            if isinstance(value, str) and value and knowledge.has_text(value):
+                known[name] = value
+        if all(name in known for name, argument in entry.tool.arguments.items() if argument.required):
+            calls.append((entry, known))
+    return sorted(calls, key=lambda call: (not call[0].offered, not call[1], call[0].tool.action != "get"))

@@ -1,0 +1,1 @@
+"""Judging free text by its facts, with no model."""

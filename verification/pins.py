@@ -1,0 +1,96 @@
+"""Finds the versions of worlds, seeds and policies that tasks pin."""
+
+from functools import cache, partial
+from pathlib import Path
+
+from core import blobs
+from core.models import Project
+from verification.judging.case import Case
+from verification.spec import TaskSpec, TaskWorld, Variant
+from worlds import services as worlds
+from worlds.engine.state import Start
+from worlds.models import PolicyVersion
+
+
+class Pins:
+    """Many tasks share a few versions, so each is looked up once. It does not see what is stored after that."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.find_seed = cache(partial(worlds.find_seed, project))
+        self.own_version = cache(partial(worlds.own_version, project))
+        self.text_of = cache(_text_of)
+        self._find_policy = cache(partial(worlds.find_policy, project))
+        self._is_world_version = cache(partial(worlds.is_world_version, project=project))
+        self._world_hash = cache(partial(worlds.world_hash, project=project))
+        self._path = cache(blobs.path)
+
+    def pin(self, spec: TaskSpec) -> TaskSpec:
+        """Fills each missing or unknown hash with that of the project's latest version, or None if it has none."""
+        policy = self._policy(spec)
+        pinned = [self._pinned(use) for use in spec.worlds]
+        for position, use in enumerate(pinned):
+            later = self._later_policy(spec, use) if position else None
+            use.policy_hash = later.digest if later else None
+        variants = [self._pinned_variant(variant) for variant in spec.variants]
+        pins = {"worlds": pinned, "variants": variants, "policy_hash": policy.digest if policy else None}
+        return spec.model_copy(update=pins)
+
+    def policies_in(self, spec: TaskSpec) -> list[PolicyVersion]:
+        """Those that the agent is handed, in order."""
+        later = (self._later_policy(spec, use) for use in spec.worlds[1:])
+        return [policy for policy in (self._policy(spec), *later) if policy]
+
+    def case_of(self, spec: TaskSpec) -> Case:
+        starts, missing = {}, []
+        for use in spec.worlds:
+            found = f"The task lists the world {use.world} twice." if use.world in starts else self._files(use)
+            if isinstance(found, str):
+                missing.append(found)
+            else:
+                tenants = None if use.tenants is None else tuple(use.tenants)
+                starts[use.world] = Start(*found, use.user, spec.clock, spec.clock_ticks, tenants, use.changes)
+        if spec.policy is not None and self._policy(spec) is None:
+            missing.append(f"The project has no policy named {spec.policy}. Import it, or choose another.")
+        return Case(spec, starts, "\n\n".join(map(self.text_of, self.policies_in(spec))), missing)
+
+    def _pinned(self, use: TaskWorld) -> TaskWorld:
+        known = use.world_hash and self._is_world_version(use.world, use.world_hash)
+        seed = self.find_seed(use.world, use.seed, use.seed_hash) if use.seed else None
+        if seed is None and use.seed and use.seed_hash:
+            seed = self.find_seed(use.world, use.seed)
+        world_hash = use.world_hash if known else self._world_hash(use.world)
+        return use.model_copy(update={"world_hash": world_hash, "seed_hash": seed.digest if seed else None})
+
+    def _pinned_variant(self, variant: Variant) -> Variant:
+        pinned = variant.model_copy(deep=True)
+        for world, other in pinned.worlds.items():
+            other.seed_hash = self._pinned(TaskWorld(world=world, seed=other.seed, seed_hash=other.seed_hash)).seed_hash
+        return pinned
+
+    def _files(self, use: TaskWorld) -> tuple[Path, Path] | str:
+        """The world's file and the seed's, or else what is missing."""
+        use = self._pinned(use)
+        if use.world_hash is None:
+            return f"There is no world named {use.world}."
+        if use.seed is None:
+            return f"The task has no seed for {use.world}. Choose one."
+        if use.seed_hash is None:
+            return f"The project has no {use.world} seed named {use.seed}. Import it, or choose another."
+        return self._path(use.world_hash), self._path(use.seed_hash)
+
+    def _policy(self, spec: TaskSpec) -> PolicyVersion | None:
+        return self._pinned_or_latest(spec.policy or spec.worlds[0].world, spec.policy_hash)
+
+    def _later_policy(self, spec: TaskSpec, use: TaskWorld) -> PolicyVersion | None:
+        """A task that names a policy, as an imported one does, has no other unless it pins it."""
+        if spec.policy is not None and use.policy_hash is None:
+            return None
+        return self._pinned_or_latest(use.world, use.policy_hash)
+
+    def _pinned_or_latest(self, name: str, digest: str | None) -> PolicyVersion | None:
+        return (self._find_policy(name, digest) if digest else None) or self._find_policy(name)
+
+
+def _text_of(policy: PolicyVersion) -> str:
+    return policy.text
