@@ -1,0 +1,123 @@
+"""A model as the judge, and grading stored trials again."""
+
+import pytest
+
+from authoring import drafts
+from tests.model_server import by_part, calls, fails, in_turn, plays, rules, says
+from tests.verification.trials.tasks import judged, task
+from verification.batches.selectors import current_trials
+from verification.models import Trial
+from verification.spec import SqlVerifier
+
+URGENT = SqlVerifier(name="Urgent", query="SELECT urgency FROM incident WHERE incident_id = 'INC_039'", expected="no")
+
+
+def with_judge(*replies):
+    return by_part(agent=plays(task()), judge=in_turn(*replies))
+
+
+@pytest.mark.parametrize("verdict", ["pass", "fail"])
+def test_the_judges_verdict_and_reasons_are_kept(attempt, verdict):
+    trial, server = attempt(judged(), with_judge(rules(verdict, "It said so.")))
+    assert (trial.outcome, trial.verdicts[1].status, trial.verdicts[1].message) == (verdict, verdict, "It said so.")
+    assert all(words in server.asked("judge")[0].text for words in ("is polite", "update_incident", "now high"))
+
+
+def test_a_verdict_in_a_fence_is_read(attempt):
+    answer = 'Here {it} is:\n```json\n{"reasons": "Fine.", "verdict": "PASS"}\n```'
+    assert attempt(judged(), with_judge(says(answer)))[0].outcome == "pass"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [says("It fails."), says('{"verdict": "maybe"}'), says('{"verdict": "pass"} {"verdict": "fail"}'), fails(500)],
+)
+def test_an_answer_that_cannot_be_read_is_an_error_and_no_fail(attempt, reply):
+    trial, server = attempt(judged(), with_judge(reply))
+    assert (trial.outcome, trial.cause, trial.verdicts[1].status) == ("invalid", "judge", "error")
+    assert len(server.asked("judge")) > 1
+
+
+def test_the_judge_sees_the_querys_result_without_secrets(attempt):
+    query = "SELECT impact, static_token FROM incident, users WHERE incident_id = 'INC_039' AND user_id = 'USER_001'"
+    trial, server = attempt(judged(query=query), with_judge(rules("pass")))
+    assert trial.verdicts[1].actual == [{"impact": "high", "static_token": None}]
+    assert '"rows": [{"impact": "high", "static_token": null}]' in server.asked("judge")[0].messages[1]["content"]
+
+
+def noting(text):
+    return {"incident_id": "INC_039", "worknotes": text}
+
+
+def prose_task():
+    gold = [{"name": "update_incident", "arguments": noting("Replaced the faulty antenna on the crane.")}]
+    return task(request="Note that the crane's faulty antenna has been replaced.", gold=gold)
+
+
+@pytest.mark.parametrize(
+    ("judge_prose", "verdict", "outcome"), [(False, "", "fail"), (True, "pass", "pass"), (True, "fail", "fail")]
+)
+def test_judged_prose_goes_by_meaning_and_not_by_words(attempt, judge_prose, verdict, outcome):
+    agent = in_turn(calls("update_incident", noting("New aerial fitted.")), says("Done."))
+    script = by_part(agent=agent, judge=in_turn(rules(verdict, "An aerial is an antenna.")))
+    trial, _ = attempt(prose_task(), script, judge_prose=judge_prose)
+    assert trial.outcome == outcome
+    prose = [(v.status, v.actual, v.message) for v in trial.verdicts if v.kind == "prose"]
+    assert prose == [(verdict, "New aerial fitted.", "An aerial is an antenna.")] * judge_prose
+
+
+@pytest.fixture
+def edit(project, author, run_jobs):
+    """Edits the draft of a task as its author would, and lets the jobs run."""
+
+    def edit(spec, change, run=True):
+        draft = (
+            project.tasks.filter(key=spec.id).first() or drafts.import_task(actor=None, project=project, spec=spec)[0]
+        )
+        draft = drafts.edit(actor=author, task=draft, version=draft.version, summary="Edited", change=change)
+        if run:
+            run_jobs()
+        return draft
+
+    return edit
+
+
+def test_editing_a_verifier_regrades_without_a_call_to_any_model(attempt, edit):
+    trial, server = attempt(judged(), with_judge(rules("pass")))
+    paid = len(server.requests)
+    edit(judged(), lambda spec: spec.verifiers.append(URGENT.model_copy()))
+    regraded = Trial.objects.get()
+    assert (trial.outcome, regraded.outcome) == ("pass", "fail")
+    assert [verdict.status for verdict in regraded.verdicts] == ["pass", "pass", "fail"]
+    assert (len(server.requests), regraded.cost) == (paid, trial.cost)
+
+
+def test_only_a_changed_assertion_goes_to_the_judge_again(attempt, edit):
+    _, server = attempt(judged(), with_judge(rules("pass"), rules("fail")))
+    edit(judged(), lambda spec: setattr(spec.verifiers[1], "assertion", "The agent is brief."))
+    assert (len(server.asked("agent")), len(server.asked("judge"))) == (3, 2)
+    assert Trial.objects.get().outcome == "fail"
+
+
+def test_a_trial_that_has_yet_to_run_is_graded_by_the_edited_verifiers(start, model_server, edit):
+    start(task(), model_server(plays(task())).add_model())
+    edit(task(), lambda spec: spec.verifiers.append(URGENT.model_copy()))
+    assert Trial.objects.get().outcome == "fail"
+
+
+@pytest.mark.parametrize(
+    ("plan", "field", "value", "stands"),
+    [
+        ("none", "title", "Another title", True),
+        ("none", "plan", "Another plan", True),
+        ("expert", "plan", "Another plan", False),
+        ("none", "request", "Another request", False),
+        ("none", "tools", None, False),
+        ("none", "clock", "2027-01-01T00:00:00", False),
+    ],
+)
+def test_a_trial_stands_until_what_its_agent_saw_changes(project, attempt, edit, plan, field, value, stands):
+    attempt(task(plan="A plan"), plays(task()), plan=plan)
+    draft = edit(task(plan="A plan"), lambda spec: setattr(spec, field, value), run=False)
+    assert current_trials(project, draft.spec).exists() == stands
+    assert Trial.objects.get().outcome == "pass"

@@ -1,0 +1,216 @@
+"""Each provider's wire format, against a mock on loopback."""
+
+import json
+import time
+from dataclasses import replace
+from decimal import Decimal
+from email.utils import formatdate
+
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from tests.model_server import Reply, completion, in_turn, says
+from tests.verification.trials.wire_formats import ARGUMENTS, FORMATS, SIGNATURE
+from verification.catalogue.services import PING
+from verification.trials.calls import call_model
+from verification.trials.endpoint import PROVIDERS, Endpoint, Price, listed_price
+from verification.trials.prompts import ModelFault, OfferedTool
+from verification.trials.transcript import Turn
+from worlds.engine.loading import bundled_world
+
+pytestmark = pytest.mark.filterwarnings("ignore:Model .* is deprecated")
+
+KEY = "fake-key-for-tests"
+each_provider = pytest.mark.parametrize("provider", PROVIDERS)
+
+
+@pytest.fixture
+def serve(model_server):
+    def serve(provider, *replies, **settings):
+        server = model_server(in_turn(*replies))
+        usual = {"base_url": server.origin, "region": "us-east-1", "key": KEY}
+        return Endpoint(provider, FORMATS[provider].model, **usual | settings), server
+
+    return serve
+
+
+def fault_of(endpoint):
+    with pytest.raises(ModelFault) as caught:
+        call_model(endpoint, PING)
+    return caught.value
+
+
+@each_provider
+def test_a_tool_call_goes_there_and_back_through_a_saved_turn(serve, provider):
+    wire, price = FORMATS[provider], Price(Decimal(5), Decimal(50), Decimal(1))
+    endpoint, server = serve(
+        provider, wire.calling, wire.saying("Pong."), effort="high", max_tokens=20_000, price=price
+    )
+    turn = Turn.model_validate_json(call_model(endpoint, PING).model_dump_json())
+    assert [(call.name, call.arguments) for call in turn.calls] == [("ping", ARGUMENTS)]
+    assert (turn.usage.input_tokens, turn.usage.output_tokens, turn.usage.cost) == (1000, 100, Decimal("0.01"))
+
+    answer = Turn(role="tool", call=turn.calls[0], text="the answer")
+    assert call_model(endpoint, replace(PING, turns=[*PING.turns, turn, answer])).text == "Pong."
+    first, second = server.requests
+    assert first.path.partition("?")[0] == wire.path
+    assert first.headers[wire.key_header].endswith(KEY)
+    compact = json.dumps(first.body, separators=(",", ":"))
+    assert all(words in compact for words in (PING.system, "Answers a ping.", "20000", wire.effort_words))
+    assert SIGNATURE in second.text
+    assert "the answer" in str(wire.tool_answer(second.body))
+    assert KEY not in turn.model_dump_json()
+
+
+def test_half_a_character_in_an_answer_is_replaced(serve):
+    endpoint, _ = serve("anthropic", FORMATS["anthropic"].saying("Cut \ud83d"))
+    assert call_model(endpoint, PING).text == "Cut ?"
+
+
+@each_provider
+def test_every_itsm_tool_can_be_offered(serve, provider):
+    tools = [
+        OfferedTool(tool.name, tool.description, tool.input_schema) for tool in bundled_world("itsm").tools.values()
+    ]
+    endpoint, server = serve(provider, FORMATS[provider].saying("Hello."))
+    call_model(endpoint, replace(PING, tools=tools))
+    assert all(f'"{tool.name}"' in server.requests[0].text for tool in tools)
+
+
+@each_provider
+def test_429_passes_after_the_time_that_the_provider_names(serve, provider):
+    reply = FORMATS[provider].error(429, "Slow down.")
+    endpoint, server = serve(provider, replace(reply, headers={**reply.headers, "Retry-After": 7}))
+    fault = fault_of(endpoint)
+    assert (fault.passing, fault.wait, len(server.requests)) == (True, 7, 1)
+
+
+@each_provider
+def test_500_passes_and_never_quotes_the_key(serve, provider):
+    endpoint, server = serve(provider, FORMATS[provider].error(500, f"Could not check {KEY}."))
+    fault = fault_of(endpoint)
+    assert (fault.passing, len(server.requests)) == (True, 1)
+    assert str(fault) == "The provider answered 500: Could not check [the key]."
+
+
+@each_provider
+def test_a_refused_key_lasts_and_no_part_of_it_is_quoted(serve, provider):
+    fault = fault_of(serve(provider, FORMATS[provider].error(401, "Incorrect key: fake-***-tests."))[0])
+    assert (fault.passing, "refused the key" in str(fault), "fake" in str(fault)) == (False, True, False)
+
+
+@each_provider
+def test_a_timeout_passes(serve, provider):
+    fault = fault_of(serve(provider, replace(FORMATS[provider].saying("Late."), delay=2), timeout=0.2)[0])
+    assert (fault.passing, str(fault)) == (True, "There was no answer within 0.2 seconds.")
+
+
+@each_provider
+def test_an_empty_answer_passes_and_is_paid_for(serve, provider):
+    fault = fault_of(serve(provider, FORMATS[provider].saying(""))[0])
+    assert (fault.passing, str(fault), fault.usage.input_tokens) == (True, "The answer was empty.", 1000)
+
+
+@each_provider
+def test_a_context_overflow_lasts(serve, provider):
+    fault = fault_of(serve(provider, FORMATS[provider].error(400, FORMATS[provider].too_long))[0])
+    assert (fault.passing, "too long for the model's context" in str(fault)) == (False, True)
+
+
+@each_provider
+@pytest.mark.parametrize("body", [b"<html>A proxy's page</html>", b"{}", b"[]"])
+def test_an_answer_of_another_shape_passes(serve, provider, body):
+    assert fault_of(serve(provider, Reply(body))[0]).passing
+
+
+@each_provider
+def test_a_server_that_is_down_passes(serve, provider):
+    endpoint, server = serve(provider, says("Never."))
+    server.server_close()
+    fault = fault_of(endpoint)
+    assert (fault.passing, "could not be reached" in str(fault)) == (True, True)
+
+
+@each_provider
+def test_a_redirect_does_not_take_the_key_elsewhere(serve, model_server, provider):
+    elsewhere = model_server(in_turn(FORMATS[provider].saying("Thanks.")))
+    fault_of(serve(provider, Reply({}, 307, {"Location": elsewhere.url}))[0])
+    assert elsewhere.requests == []
+
+
+def test_bedrock_signs_with_an_access_key(serve):
+    endpoint, server = serve("bedrock", FORMATS["bedrock"].saying("Hello."), key="FAKEKEYID:fake-secret:fake-token")
+    call_model(endpoint, PING)
+    headers = server.requests[0].headers
+    assert headers["Authorization"].startswith("AWS4-HMAC-SHA256 Credential=FAKEKEYID/")
+    assert headers["X-Amz-Security-Token"] == "fake-token"
+
+
+def service_account(token_server):
+    form = (serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    private_key = rsa.generate_private_key(65537, 2048).private_bytes(*form).decode()
+    account = {"project_id": "fake-project", "client_email": "fake@example.com", "token_uri": token_server.url}
+    return json.dumps({**account, "private_key": private_key})
+
+
+def test_vertex_signs_in_as_a_service_account(serve, model_server):
+    tokens = model_server(in_turn(Reply({"access_token": "fake-token", "expires_in": 3600})))
+    endpoint, server = serve("vertex", FORMATS["vertex"].saying("Hello."), key=service_account(tokens))
+    call_model(endpoint, PING)
+    assert server.requests[0].headers["Authorization"] == "Bearer fake-token"
+    assert "/projects/fake-project/locations/us-east-1/" in server.requests[0].path
+
+
+def test_a_service_account_that_is_turned_away_is_a_refused_key(serve, model_server):
+    tokens = model_server(in_turn(Reply({"error": "invalid_grant"}, 400)))
+    assert not fault_of(serve("vertex", says("Never."), key=service_account(tokens))[0]).passing
+
+
+def test_a_broken_service_account_is_not_quoted(serve):
+    fault = fault_of(serve("vertex", says("Never."), key='{"private_key": "fake-secret"')[0])
+    assert str(fault) == "The key is not the JSON file of a Google service account."
+
+
+@pytest.mark.parametrize("arguments", [ARGUMENTS, json.dumps(ARGUMENTS)])
+@pytest.mark.parametrize("extra", [{}, {"usage": {"total_tokens": 5}, "id": 7, "created": "today", "object": "x"}])
+def test_a_compatible_server_may_leave_out_all_but_the_message(serve, arguments, extra):
+    call = {"function": {"name": "ping", "arguments": arguments}}
+    endpoint, _ = serve("compatible", Reply({"choices": [{"message": {"tool_calls": [call, call]}}], **extra}))
+    turn = call_model(endpoint, PING)
+    assert [call.arguments for call in turn.calls] == [ARGUMENTS, ARGUMENTS]
+    assert len({call.id for call in turn.calls} - {""}) == 2
+    assert (turn.usage.estimated, turn.usage.input_tokens > 0) == (True, True)
+
+
+def test_a_compatible_server_without_a_key_is_sent_nobody_elses(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    endpoint, server = serve("compatible", says("Hello."), key="")
+    call_model(endpoint, PING)
+    assert KEY not in str(server.requests[0].headers)
+
+
+@pytest.mark.parametrize("content", ["<think>Hm.</think> Hello.", [{"type": "text", "text": "Hello."}]])
+def test_a_compatible_servers_reply_is_its_text_without_its_thinking(serve, content):
+    assert call_model(serve("compatible", completion({"content": content}))[0], PING).text == "Hello."
+
+
+def test_a_compatible_server_may_name_a_date_to_come_back(serve):
+    soon = formatdate(time.time() + 100, usegmt=True)
+    assert 50 < fault_of(serve("compatible", Reply({}, 429, {"Retry-After": soon}))[0]).wait <= 100
+
+
+def test_a_models_own_refusal_is_its_reply(serve):
+    assert call_model(serve("compatible", completion({"refusal": "I will not."}))[0], PING).text == "I will not."
+
+
+def test_an_answer_that_was_cut_off_is_not_graded(serve):
+    fault = fault_of(serve("compatible", completion({"content": "I was about to"}, "length"))[0])
+    assert (fault.passing, "cut off at 16,000 tokens" in str(fault)) == (False, True)
+
+
+@each_provider
+def test_known_models_have_a_listed_price(provider):
+    price = listed_price(provider, FORMATS[provider].model)
+    assert price is None if provider == "compatible" else 0 < price.cached_input < price.input < price.output
+    assert listed_price(provider, "no-such-model") is None

@@ -1,0 +1,1 @@
+"""Starting, running, paying for and regrading stored trials."""

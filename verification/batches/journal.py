@@ -1,0 +1,111 @@
+"""A running trial's record in the database, and the limits that each of its calls must keep to."""
+
+import json
+import random
+import time
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import QuerySet
+
+from core.errors import UserError
+from core.jobs.store import stored
+from core.models import Job
+from verification.batches import ledger
+from verification.batches.selectors import spent
+from verification.catalogue.keys import endpoint_of
+from verification.models import Model, Trial
+from verification.trials.asking import GaveUp
+from verification.trials.endpoint import Endpoint
+from verification.trials.prompts import Part
+from verification.trials.transcript import Turn
+
+LOOK_AGAIN_SECONDS = 1.0
+
+
+class NoLongerOurs(Exception):
+    """The trial was cancelled, or has gone to another worker."""
+
+
+class OverBudget(Exception):
+    pass
+
+
+class StoredJournal:
+    def __init__(self, trial: Trial, job: Job) -> None:
+        self.trial, self.job = trial, job
+        self.turns = list(trial.turns)
+        self._saved = len(self.turns)
+        batch = trial.batch
+        self._helpers = {"simulator": batch.simulator, "planner": batch.planner, "judge": batch.judge}
+
+    @property
+    def ours(self) -> QuerySet[Trial]:
+        """The trial, unless this attempt of its job has been given up for lost."""
+        job = Job.objects.filter(pk=self.job.pk, attempts=self.job.attempts, state=Job.State.RUNNING)
+        return Trial.objects.filter(pk=self.trial.pk, job__in=job)
+
+    def endpoint(self, part: Part) -> Endpoint:
+        try:
+            return endpoint_of(self._model(part))
+        except UserError as error:
+            raise GaveUp(part, str(error)) from None
+
+    def begin_call(self, part: Part, most: Decimal) -> None:
+        wait = LOOK_AGAIN_SECONDS / 16
+        while not stored(self._take_place, self._model(part), most):
+            self._saved = len(self.turns)
+            time.sleep(wait * random.uniform(0.5, 1))
+            wait = min(2 * wait, LOOK_AGAIN_SECONDS)
+        self._saved = len(self.turns)
+
+    def end_call(self, turn: Turn) -> None:
+        self.turns.append(turn)
+        self.save()
+
+    def pause(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            time.sleep(min(left, LOOK_AGAIN_SECONDS))
+            stored(self._require_ours)
+
+    def save(self) -> None:
+        """Saves the new turns and what they cost, and gives up the trial's place among the calls."""
+        stored(self._save)
+        self._saved = len(self.turns)
+
+    def _model(self, part: Part) -> Model:
+        return self._helpers.get(part) or self.trial.model
+
+    def _save(self) -> None:
+        usages = [turn.usage for turn in self.turns if turn.usage]
+        totals = {name: sum(getattr(u, name) for u in usages) for name in ("input_tokens", "output_tokens", "cost")}
+        self._write({"calling_id": None, "ending": self.trial.ending, **totals}, unless_closed=False)
+
+    def _write(self, columns: dict[str, Any], *, unless_closed: bool) -> None:
+        if not ledger.update_trial(self.trial.pk, self.job, columns, unless_closed=unless_closed):
+            raise NoLongerOurs
+        for number, turn in enumerate(self.turns[self._saved :], self._saved):
+            ledger.insert_turn(self.trial.pk, number, json.dumps(turn.model_dump(mode="json", exclude_defaults=True)))
+
+    def _require_ours(self) -> None:
+        if not self.ours.filter(outcome="").exists():
+            raise NoLongerOurs
+
+    def _take_place(self, model: Model, most: Decimal) -> bool:
+        allowed = ledger.has_room(model.pk, self.trial.pk) and self._can_afford(most)
+        place = {"calling_id": model.pk if allowed else None, "calling_attempt": self.job.attempts, "reserved": most}
+        self._write(place, unless_closed=True)
+        return allowed
+
+    def _can_afford(self, most: Decimal) -> bool:
+        """False while calls under way might use what is left. They mostly cost far less than was set aside."""
+        budget = ledger.locked_budget(self.trial.project_id) if most else None
+        if budget is None:
+            return True
+        # In this order, a call that ends between the two sums is counted twice rather than not at all.
+        set_aside = ledger.set_aside(self.trial.project_id, self.trial.pk)
+        left = budget - spent(self.trial.project)
+        if most > left:
+            raise OverBudget(f"The next call could take the project past its budget of ${budget:,.2f}.")
+        return most <= left - set_aside

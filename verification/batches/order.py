@@ -1,0 +1,44 @@
+"""What a batch is to be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from core.errors import UserError
+from verification.models import Model
+from verification.spec import TaskSpec
+from verification.trials.setup import Setup
+
+MAX_K = 100
+MAX_TRIALS = 50_000
+
+
+@dataclass(frozen=True)
+class Order:
+    specs: Sequence[TaskSpec]
+    models: Sequence[Model]
+    k: int = 1
+    setup: Setup = field(default_factory=Setup)
+    # Where one of these is None, each trial's own model plays the part.
+    simulator: Model | None = None
+    judge: Model | None = None
+    planner: Model | None = None
+
+    def __post_init__(self) -> None:
+        if not self.specs or not self.models:
+            raise UserError("Trials need at least one task and one model.")
+        if not 1 <= self.k <= MAX_K:
+            raise UserError(f"The number of trials of each task must be from 1 to {MAX_K}.")
+        if self.size > MAX_TRIALS:
+            raise UserError(f"That is {self.size:,} trials. A batch holds at most {MAX_TRIALS:,}.")
+        if self.setup.plan == "expert" and (bare := [spec.id for spec in self.specs if not spec.plan.strip()]):
+            raise UserError(f"These tasks have no expert's plan to give: {', '.join(bare[:10])}.")
+
+    @property
+    def size(self) -> int:
+        return len(self.specs) * len(self.models) * self.k
+
+    @property
+    def unpriced(self) -> list[str]:
+        """The names of the models whose calls would count as free."""
+        taking_part = [*self.models, self.simulator, self.judge, self.planner]
+        return sorted({model.name for model in taking_part if model and model.price is None})

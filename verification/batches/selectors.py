@@ -1,0 +1,45 @@
+"""Reading trials and what they have cost."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from django.db.models import QuerySet, Sum
+
+from core.models import Project
+from core.prepared import Blank, prepared
+from verification.judging.case import Case
+from verification.models import Budget, Model, Trial
+from verification.services import case_of
+from verification.spec import TaskSpec
+from verification.trials.setup import visible_digest
+
+
+def offered_models() -> QuerySet[Model]:
+    return Model.objects.filter(is_offered=True)
+
+
+@prepared
+def trials_of(project: Blank, key: Blank) -> QuerySet[Trial]:
+    """Of any version of the task. Most tasks have none, which spares finding out which are current."""
+    return Trial.objects.filter(project=project, task_key=key)
+
+
+def current_trials(project: Project, spec: TaskSpec) -> QuerySet[Trial]:
+    """The task's trials whose agent saw what one would see now. The spec must be pinned, as a draft's is."""
+    visible = [visible_digest(spec, with_plan=with_plan) for with_plan in (False, True)]
+    return project.trials.filter(task_key=spec.id, visible__in=visible)
+
+
+def case_as_tried(trial: Trial) -> Case:
+    """The trial's task with the tools that its agent had, distractors included, so that its run can be played."""
+    case = case_of(trial.project, trial.spec)
+    tools = next((turn.tools for turn in trial.turns if turn.role == "system"), case.task.tools)
+    return replace(case, task=case.task.model_copy(update={"tools": tools}))
+
+
+def budget_of(project: Project) -> Decimal | None:
+    return Budget.objects.filter(project=project).values_list("dollars", flat=True).first()
+
+
+def spent(project: Project) -> Decimal:
+    return project.trials.aggregate(total=Sum("cost"))["total"] or Decimal(0)

@@ -1,0 +1,1 @@
+"""The models that an admin has set up, and their keys."""

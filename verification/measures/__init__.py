@@ -1,0 +1,1 @@
+"""What trials come to: scores, end states, sorts and figures. Plain Python."""

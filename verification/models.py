@@ -1,0 +1,217 @@
+import json
+from decimal import Decimal
+
+from django.db import models
+from django.utils import timezone
+from django.utils.functional import cached_property
+
+from core import blobs
+from core.models import Job, Project, User
+from verification.results import Verdict
+from verification.spec import Run, TaskSpec
+from verification.trials.endpoint import PROVIDERS, Price, listed_price
+from verification.trials.setup import Setup
+from verification.trials.transcript import Turn, as_run
+
+
+class Model(models.Model):
+    """A language model, and how to reach it."""
+
+    name = models.CharField(max_length=200)
+    is_offered = models.BooleanField(default=True)  # Not once removed, nor when a command named it by its address.
+    provider = models.CharField(max_length=20)
+    model_id = models.CharField(max_length=500)  # What the provider calls it.
+    base_url = models.CharField(max_length=500, blank=True)
+    region = models.CharField(max_length=40, blank=True)
+    key_variable = models.CharField(max_length=100, blank=True)
+    sealed_key = models.TextField(blank=True)
+    effort = models.CharField(max_length=10, blank=True)
+    max_tokens = models.PositiveIntegerField(default=16_000)
+    timeout = models.PositiveIntegerField(default=600)  # Seconds.
+    max_calls = models.PositiveIntegerField(default=8)  # At once, across all workers.
+    # US dollars for a million tokens, in place of the listed price.
+    input_price = models.DecimalField(max_digits=10, decimal_places=4, null=True, blank=True)
+    output_price = models.DecimalField(max_digits=10, decimal_places=4, null=True, blank=True)
+
+    class Meta:
+        ordering = ["name", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["name"], condition=models.Q(is_offered=True), name="one_model_of_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def provider_label(self) -> str:
+        return PROVIDERS[self.provider].label
+
+    @cached_property
+    def price(self) -> Price | None:
+        if self.input_price is None or self.output_price is None:
+            return listed_price(self.provider, self.model_id)
+        return Price(self.input_price, self.output_price, cached_input=self.input_price)
+
+
+class Budget(models.Model):
+    """The most that a project's trials may ever cost. A project without one has no limit."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    dollars = models.DecimalField(max_digits=14, decimal_places=6)
+
+
+class Batch(models.Model):
+    """Trials that were started together: k of each task by each model, all with one setup."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)  # Empty again while any of its trials is retried or regraded.
+    k = models.PositiveIntegerField()
+
+    tools = models.CharField(max_length=10)
+    plan = models.CharField(max_length=10)
+    fault = models.CharField(max_length=10)
+    single_request = models.BooleanField()
+    judge_prose = models.BooleanField()
+    max_steps = models.PositiveIntegerField(null=True)
+    # Where one of these is empty, each trial's own model plays the part.
+    simulator = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
+    judge = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
+    planner = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
+
+    then = models.CharField(max_length=60, blank=True)  # The kind of job to queue each time it finishes.
+    held_until = models.DateTimeField(default=timezone.now)  # By a command that runs the trials itself.
+
+    class Meta:
+        ordering = ["-id"]
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(**{name: getattr(self, name) for name in Setup.__dataclass_fields__})
+
+
+class Outcome(models.TextChoices):
+    PASS = "pass"
+    FAIL = "fail"
+    INVALID = "invalid"
+
+
+class Cause(models.TextChoices):
+    """Why a trial is invalid."""
+
+    AGENT = "agent", "The provider failed"
+    SIMULATOR = "simulator", "The simulated user failed"
+    PLANNER = "planner", "The planner failed"
+    JUDGE = "judge", "The judge failed"
+    TASK = "task", "The task is at fault"
+    BUDGET = "budget", "Stopped at the budget"
+    CANCELLED = "cancelled", "Cancelled"
+    WORKER = "worker", "The worker failed"
+
+
+class Trial(models.Model):
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="trials")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="trials")
+    model = models.ForeignKey(Model, models.PROTECT, related_name="trials")
+    task_key = models.CharField(max_length=200)
+    number = models.PositiveIntegerField()  # From 1 to the batch's k.
+    position = models.PositiveIntegerField()  # In its batch. Lowest goes first, so a small batch overtakes a large one.
+    visible = models.CharField(max_length=64)  # The hash of what the agent could see.
+    grading = models.CharField(max_length=64)  # The hash of what it is graded by.
+    spec_blob = models.CharField(max_length=64)  # The task, as of both hashes.
+
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")  # Empty while it waits for its turn.
+    # The call to a model that is under way. It counts only while this attempt of the job holds its lease.
+    calling = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
+    calling_attempt = models.PositiveIntegerField(default=0)
+    reserved = models.DecimalField(max_digits=14, decimal_places=6, default=Decimal(0))
+
+    ending = models.CharField(max_length=20, blank=True)  # Of the conversation: "finished" or "out_of_steps".
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)  # Empty until it is graded.
+    cause = models.CharField(max_length=10, choices=Cause, blank=True)
+    error = models.TextField(blank=True)
+    verdicts_json = models.TextField(default="[]")  # Text, since PostgreSQL's JSON cannot hold every string.
+    # Of every model that took part.
+    input_tokens = models.PositiveBigIntegerField(default=0)
+    output_tokens = models.PositiveBigIntegerField(default=0)
+    cost = models.DecimalField(max_digits=14, decimal_places=6, default=Decimal(0))
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(fields=["project", "task_key", "visible"], name="trials_of_a_task"),
+            models.Index(fields=["model", "outcome", "position"], name="trials_to_run"),
+        ]
+
+    @property
+    def state(self) -> str:
+        return "done" if self.outcome else "grading" if self.ending else "running" if self.job_id else "waiting"
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [Verdict(**verdict) for verdict in json.loads(self.verdicts_json)]
+
+    @cached_property
+    def spec(self) -> TaskSpec:
+        return TaskSpec.model_validate(json.loads(blobs.get(self.spec_blob)))
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return [Turn.model_validate(json.loads(saved.content)) for saved in self.saved_turns.all()]
+
+    @property
+    def run(self) -> Run:
+        return as_run(self.turns)
+
+
+class SavedTurn(models.Model):
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="saved_turns", db_index=False)
+    number = models.PositiveIntegerField()
+    content = models.TextField()
+
+    class Meta:
+        ordering = ["trial_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["trial", "number"], name="one_turn_of_a_number")]
+
+
+class FilterRule(models.Model):
+    """How a project sorts the tasks that are submitted. A project without one sorts nothing."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    agents = models.ManyToManyField(Model, related_name="+")
+    helper = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")  # The simulated user and the judge.
+    k = models.PositiveIntegerField()
+    hard_below = models.PositiveIntegerField()  # Per cent.
+    easy_above = models.PositiveIntegerField()
+
+
+class Sort(models.TextChoices):
+    RUNNING = "running", "Sorting"
+    TOO_EASY = "too_easy", "Too easy"
+    IN_RANGE = "in_range", "In range"
+    HARD = "hard", "Hard"
+    SUSPECT = "suspect", "Suspect"
+    UNSORTED = "unsorted", "Not sorted"
+
+
+class Sorting(models.Model):
+    """What the filter made of one content of a task. Revisions that are tried and graded alike share one."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="sortings")
+    task_key = models.CharField(max_length=200)
+    content = models.CharField(max_length=64)  # The hash of all that its trials depend on.
+    spec_blob = models.CharField(max_length=64)
+    rule = models.JSONField()  # As it was then.
+    may_start_trials = models.BooleanField()  # Not when it only follows a regrade.
+    sort = models.CharField(max_length=10, choices=Sort, default=Sort.RUNNING)
+    reason = models.TextField(blank=True)
+    evidence = models.JSONField(default=list)  # The ids of the trials that make it suspect.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "task_key", "content"], name="one_sort_a_content")]
+
+    @cached_property
+    def spec(self) -> TaskSpec:
+        return TaskSpec.model_validate(json.loads(blobs.get(self.spec_blob)))

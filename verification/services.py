@@ -1,0 +1,81 @@
+"""Judging a project's tasks. Each function that plays a run sends one request to the sandbox."""
+
+from core.errors import UserError
+from core.models import Project
+from verification.judging import grading, suggestions, validation
+from verification.judging.case import Case
+from verification.judging.suggestions import with_suggestions
+from verification.pins import Pins
+from verification.results import Grade, Replay, Report
+from verification.spec import Run, SqlVerifier, TaskSpec
+from worlds.engine import sandbox
+from worlds.engine.loading import is_made
+
+__all__ = [
+    "case_of",
+    "cases_of",
+    "grade",
+    "grade_offline",
+    "pin",
+    "play",
+    "replay",
+    "suggest",
+    "suggested_again",
+    "validate",
+    "with_suggestions",
+]
+
+SECONDS_FOR_EACH_RUN = 0.1
+
+
+def pin(project: Project, spec: TaskSpec) -> TaskSpec:
+    return Pins(project).pin(spec)
+
+
+def case_of(project: Project, spec: TaskSpec) -> Case:
+    return Pins(project).case_of(spec)
+
+
+def cases_of(project: Project, specs: list[TaskSpec]) -> list[Case]:
+    return list(map(Pins(project).case_of, specs))
+
+
+def replay(case: Case) -> Replay:
+    return sandbox.run(grading.replay, case)
+
+
+def play(case: Case, run: Run) -> Replay:
+    return sandbox.run(grading.replay, case, run)
+
+
+def grade(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
+    """With `only`, by the verifiers of that kind alone."""
+    seconds = sandbox.SECONDS + SECONDS_FOR_EACH_RUN * len(runs)
+    return sandbox.run(grading.grade, case, list(map(grading.packed, runs)), only, seconds=seconds)
+
+
+def grade_offline(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
+    """For a command, which has its process to itself. With no user's SQL to run, it spares the sandbox's start."""
+    has_queries = only in (None, "sql") and any(isinstance(verifier, SqlVerifier) for verifier in case.task.verifiers)
+    if has_queries or any(is_made(start.world_file) for start in case.starts.values()):
+        return grade(case, runs, only)
+    return grading.grade(case, list(map(grading.packed, runs)), only)
+
+
+def validate(case: Case) -> Report:
+    return sandbox.run(validation.validate, case)
+
+
+def suggest(case: Case) -> list[SqlVerifier]:
+    """Raises a UserError if the gold does not run cleanly."""
+    return sandbox.run(suggestions.suggest, case)
+
+
+def suggested_again(case: Case) -> TaskSpec:
+    """The task with its suggested SQL written afresh, or as it is if its gold is broken, which validation reports."""
+    try:
+        return with_suggestions(case.task, suggest(case))
+    except sandbox.SandboxError:
+        raise
+    except UserError:
+        return case.task

@@ -1,0 +1,69 @@
+"""What is the same in every provider's answers and errors."""
+
+import json
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json
+
+from verification.trials.endpoint import Endpoint
+from verification.trials.prompts import ModelFault
+from verification.trials.transcript import ToolCall, Turn
+
+EMPTY = "The answer was empty."
+# Without the provider's words, which may hold a part of the key.
+KEY_REFUSED = "The provider refused the key, or it gives no access to this model."
+
+
+@dataclass(frozen=True)
+class Answer:
+    turn: Turn  # with the provider's token counts, but no cost
+    finish_reason: str | None
+
+
+def call_of(call_id: str, name: str, arguments: Any) -> ToolCall:
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
+    try:
+        parsed = from_json(text.strip() or "{}", allow_inf_nan=False)
+    except ValueError:
+        parsed = None
+    if isinstance(parsed, dict):
+        return ToolCall(id=call_id, name=name, arguments=parsed)
+    return ToolCall(id=call_id, name=name, malformed=text)
+
+
+def detail_of(found: Any, endpoint: Endpoint) -> str:
+    """The message in an error or its body, short and without the key."""
+    for name in ("error", "Error", "message", "Message"):
+        found = found.get(name, found) if isinstance(found, dict) else found
+    text = str(found)
+    for secret in _secrets_in(endpoint.key):
+        text = text.replace(secret, "[the key]")
+    return textwrap.shorten(text[:2000].encode(errors="replace").decode(), 400, placeholder="…")
+
+
+def timed_out(endpoint: Endpoint) -> ModelFault:
+    return ModelFault(f"There was no answer within {endpoint.timeout:g} seconds.", passing=True)
+
+
+def unreachable(detail: str) -> ModelFault:
+    return ModelFault(f"The server could not be reached: {detail}", passing=True)
+
+
+def unreadable(detail: str) -> ModelFault:
+    return ModelFault(f"The server's answer could not be read: {detail}", passing=True)
+
+
+def too_long(detail: str) -> ModelFault:
+    return ModelFault(f"The conversation is too long for the model's context: {detail}", passing=False)
+
+
+def refused(status: int, detail: str, *, wait: float | None, lasting: bool) -> ModelFault:
+    passing = not lasting and (status in (408, 409, 429) or status >= 500)
+    return ModelFault(f"The provider answered {status}: {detail}", passing=passing, wait=wait)
+
+
+def _secrets_in(key: str) -> list[str]:
+    """The key, and the parts of it that are sent on their own."""
+    return [part for part in [key, *key.split(":")] if len(part) >= 8] if not key.startswith("{") else [key]

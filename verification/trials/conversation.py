@@ -1,0 +1,76 @@
+"""The loop between the user, the agent and the worlds.
+
+What happens next follows from the transcript alone, so a trial can go on from any saved turn.
+"""
+
+from dataclasses import replace
+
+from verification.judging.case import Case
+from verification.spec import TaskSpec
+from verification.trials import world_calls
+from verification.trials.asking import Journal, ask
+from verification.trials.planner import with_plan, write_plan
+from verification.trials.prompts import Prompt
+from verification.trials.setup import Setup
+from verification.trials.simulator import simulate_user, single_request
+from verification.trials.transcript import Ending, ToolCall, Turn, dialogue
+from worlds.engine import sandbox
+
+MAX_USER_MESSAGES = 15  # A simulated user who never leaves must not use up the agent's steps.
+
+
+def converse(journal: Journal, case: Case, setup: Setup) -> Ending:
+    """Goes on to the end of the conversation. The caller saves whichever turns are left unsaved."""
+    task, steps = case.task, setup.steps_for(case.task)
+    case = replace(case, task=_without_answers(task))
+    briefing = sandbox.run(world_calls.brief, case, setup.tools)
+    _open(journal, task, setup, briefing)
+    system = journal.turns[0].text
+    if plan := next((turn.text for turn in journal.turns if turn.role == "planner"), None):
+        system = with_plan(system, plan)
+    worlds = replace(case, policy="", task=case.task.model_copy(update={"tools": journal.turns[0].tools}))
+
+    while not any(turn.ends for turn in journal.turns):
+        turns = dialogue(journal.turns)
+        if turns[-1].calls:
+            journal.turns += _answers(worlds, turns, turns[-1].calls, setup)
+        elif turns[-1].role == "agent":
+            if not setup.converses(task) or _count(turns, "user") >= MAX_USER_MESSAGES:
+                break
+            simulate_user(journal, task)
+        elif _count(turns, "agent") >= steps:
+            return "out_of_steps"
+        else:
+            ask(journal, "agent", Prompt(system, turns, briefing.tools))
+    return "finished"
+
+
+def _without_answers(task: TaskSpec) -> TaskSpec:
+    kept = ("id", "worlds", "clock", "clock_ticks", "request", "policy_addition", "tools", "infeasible")
+    return TaskSpec(**{name: getattr(task, name) for name in kept})
+
+
+def _open(journal: Journal, task: TaskSpec, setup: Setup, briefing: world_calls.Briefing) -> None:
+    """Adds whichever is missing of the system prompt, the user's first message and the plan."""
+    roles = {turn.role for turn in journal.turns}
+    if "system" not in roles:
+        journal.turns.append(Turn(role="system", text=briefing.system, tools=[tool.name for tool in briefing.tools]))
+    if "user" not in roles and setup.converses(task):
+        simulate_user(journal, task)
+    elif "user" not in roles:
+        journal.turns.append(single_request(task))
+    if "planner" not in roles and setup.plan == "model":
+        write_plan(journal, briefing, dialogue(journal.turns)[0].text)
+    elif "planner" not in roles and setup.plan == "expert":
+        journal.turns.append(Turn(role="planner", text=task.plan))
+
+
+def _answers(case: Case, turns: list[Turn], calls: list[ToolCall], setup: Setup) -> list[Turn]:
+    # A refused call changed nothing, not even the clock.
+    earlier = [turn.call for turn in turns if turn.call and turn.ok]
+    fault = "none" if any(turn.injected for turn in turns) else setup.fault
+    return sandbox.run(world_calls.answer_calls, case, earlier, calls, fault)
+
+
+def _count(turns: list[Turn], role: str) -> int:
+    return sum(turn.role == role for turn in turns)

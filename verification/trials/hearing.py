@@ -1,0 +1,116 @@
+"""Grading a trial's run by rule, and setting out what is left for a model to judge. One request to the sandbox."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core.errors import UserError
+from verification.judging.case import Case, open_stage
+from verification.judging.cells import meets, renamed_ids
+from verification.judging.expectation import Cell, Write
+from verification.judging.judge import Hearing, Judge, RightAnswer
+from verification.judging.matching import Match
+from verification.judging.stage import Stage, steps_of
+from verification.judging.toolbox import Toolbox
+from verification.results import Verdict
+from verification.spec import JudgeVerifier, Prose, Run, StateVerifier
+
+MAX_EVIDENCE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Item:
+    """A verdict, and if it is not judged, what the judge is to be shown."""
+
+    verdict: Verdict
+    evidence: Any = None
+
+
+def hear(case: Case, run: Run, tools: list[str], judge_prose: bool) -> list[Item]:
+    verifiers = case.task.verifiers
+    judge_prose = judge_prose and any(isinstance(verifier, StateVerifier) for verifier in verifiers)
+    with open_stage(case) as stage:
+        judge = Judge(stage, case.policy)
+        if judge_prose:
+            _leave_wording_to_the_model(judge)
+        # Only now, since the gold is played without distractors.
+        stage.toolbox = Toolbox(stage.worlds, tools)
+        stage.play(steps_of(run), offered_only=True)
+        hearing = Hearing(judge, run.reply)
+        items = []
+        for verifier in verifiers:
+            verdict = hearing.verdict(verifier)
+            items.append(
+                _with_query(stage, verifier, verdict) if isinstance(verifier, JudgeVerifier) else Item(verdict)
+            )
+        if judge_prose and hearing.state_is_right:
+            items += _prose_items(stage, *hearing.matches[0])
+        return items
+
+
+def _with_query(stage: Stage, verifier: JudgeVerifier, verdict: Verdict) -> Item:
+    if not verifier.query:
+        return Item(verdict)
+    try:
+        session = stage.sessions.get(verifier.world or stage.first_world)
+        if session is None:
+            raise UserError(f"The task has no world named {verifier.world}.")
+        result = session.query(verifier.query, max_rows=MAX_EVIDENCE_ROWS, masked=True)
+        if result.truncated:
+            raise UserError(f"The query returns more than the {MAX_EVIDENCE_ROWS} rows that a judge is shown.")
+    except UserError as error:
+        return Item(replace(verdict, status="error", message=str(error)))
+    rows = json.loads(json.dumps([dict(zip(result.columns, row, strict=True)) for row in result.rows], default=str))
+    return Item(replace(verdict, actual=rows), {"query": verifier.query, "rows": rows})
+
+
+def _leave_wording_to_the_model(judge: Judge) -> None:
+    """Of the facts that a text must hold, keeps only the phrases that the author chose."""
+    for answer in judge.answers:
+        for write in answer.expectation.writes:
+            for cell in write.cells.values():
+                if isinstance(demand := cell.demand, Prose):
+                    cell.demand = Prose(mentions=demand.mentions, avoids=demand.avoids) if cell.chosen else Prose()
+
+
+def _prose_items(stage: Stage, answer: RightAnswer, match: Match) -> Iterator[Item]:
+    renamed = renamed_ids(answer.expectation, match.binding)
+    for write in answer.expectation.writes:
+        cells = [cell for cell in write.cells.values() if isinstance(cell.demand, Prose)]
+        rows = _rows_standing_for(stage, answer, match, write) if cells else []
+        for cell in cells if rows else ():
+            texts = [row[cell.column.name] for row in rows]
+            verdict = Verdict(
+                verifier=f"{write.world}.{write.table.name}.{write.name}.{cell.column.name}",
+                name=f"{cell.column.label} of {answer.explainer.row(write)}",
+                kind="prose",
+                status="not_judged",
+                expected=cell.after,
+                actual=texts[0] if len(texts) == 1 else texts,
+            )
+            yield Item(verdict, _prose_evidence(write, cell, texts, renamed))
+
+
+def _rows_standing_for(stage: Stage, answer: RightAnswer, match: Match, write: Write) -> list[dict[str, Any]]:
+    """Several when new rows differ in their prose alone, and none when an optional write was left out."""
+    session = stage.sessions[write.world]
+    return [
+        change.after
+        for change in stage.changes()[write.world]
+        if change.after and (change.table, change.operation) == (write.table.name, write.operation)
+        if write.operation == "create" or change.key == write.key
+        if all(
+            meets(session, answer.expectation, write, cell, change.after[name], match.binding)
+            for name, cell in write.cells.items()
+        )
+    ]
+
+
+def _prose_evidence(write: Write, cell: Cell, texts: list[Any], renamed: dict[str, str]) -> dict[str, Any]:
+    return {
+        "field": f"{write.table.label}: {cell.column.label}",
+        "reference": cell.after,
+        "texts": texts,
+        "ids_that_differ_from_the_reference": {old: new for old, new in renamed.items() if old != new},
+    }

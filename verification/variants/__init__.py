@@ -1,0 +1,1 @@
+"""One job with other values, people or data: a task's variants."""

@@ -1,0 +1,103 @@
+"""A project's variants, ready to be validated, tried and exported. A task with none costs nothing here."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from django.core.cache import cache
+
+from core.models import Project
+from verification import services as verification
+from verification.judging.case import Case
+from verification.results import Finding, Place, Report
+from verification.spec import SqlVerifier, TaskSpec
+from verification.trials.setup import visible_digest
+from verification.variants.expanding import expand, finding_key
+from verification.variants.following import followed
+
+
+def variants_of(project: Project, spec: TaskSpec) -> dict[str, TaskSpec]:
+    """By name, each with its gold's values followed and its suggested SQL written afresh. The spec must be pinned."""
+    if not spec.variants:
+        return {}
+    key = f"variants:{project.pk}:{spec.digest()}"
+    found: dict[str, TaskSpec] | None = cache.get(key)
+    if found is None:
+        own = verification.case_of(project, spec)
+        cases = verification.cases_of(project, [expand(spec, variant) for variant in spec.variants])
+        found = {variant.name: _settled(own, case) for variant, case in zip(spec.variants, cases, strict=True)}
+        if not any(case.missing for case in (own, *cases)):
+            cache.set(key, found)
+    return found
+
+
+def distinct_variants(project: Project, spec: TaskSpec) -> dict[str, TaskSpec]:
+    """Trials are told apart by what their agent saw, so those that look like an earlier one are left out."""
+    repeats = _repeats(spec)
+    return {name: variant for name, variant in variants_of(project, spec).items() if name not in repeats}
+
+
+def with_variants(project: Project, specs: Iterable[TaskSpec]) -> list[TaskSpec]:
+    return [each for spec in specs for each in (spec, *distinct_variants(project, spec).values())]
+
+
+def names_by_visible(spec: TaskSpec) -> dict[str, str]:
+    """For each hash that a current trial of the task can have, its variant's name. The task's own is empty."""
+    named = [("", spec), *((variant.name, expand(spec, variant)) for variant in spec.variants)]
+    return {visible_digest(each, with_plan=plan): name for name, each in reversed(named) for plan in (False, True)}
+
+
+def findings_by_variant(project: Project, spec: TaskSpec) -> dict[str, list[Finding]]:
+    repeats = _repeats(spec)
+    return {
+        name: [_named(name, finding) for finding in _findings(project, variant, repeats.get(name))]
+        for name, variant in variants_of(project, spec).items()
+    }
+
+
+def with_variant_findings(project: Project, spec: TaskSpec, report: Report) -> Report:
+    """A fault of the task itself is reported once, and not again for each variant."""
+    if not spec.variants or not report.ready:
+        return report
+    own = {finding_key(variant.name, finding.key) for variant in spec.variants for finding in report.findings}
+    found = (finding for findings in findings_by_variant(project, spec).values() for finding in findings)
+    findings = [*report.findings, *(f for f in found if f.severity == "error" or f.key not in own)]
+    return replace(report, findings=sorted(findings, key=lambda finding: finding.severity != "error"))
+
+
+def _settled(own: Case, case: Case) -> TaskSpec:
+    if own.missing or case.missing:
+        return case.task
+    played = verification.replay(case).steps
+    task = followed(case.task, verification.replay(own).steps, played)
+    if any(isinstance(verifier, SqlVerifier) and verifier.suggested for verifier in task.verifiers):
+        return verification.suggested_again(replace(case, task=task))
+    return task
+
+
+def _repeats(spec: TaskSpec) -> dict[str, str]:
+    if not spec.variants:
+        return {}
+    names = names_by_visible(spec)
+    firsts = {variant.name: names[visible_digest(expand(spec, variant), with_plan=False)] for variant in spec.variants}
+    return {name: f"“{first}”" if first else "the task itself" for name, first in firsts.items() if first != name}
+
+
+def _findings(project: Project, variant: TaskSpec, twin: str | None) -> Iterator[Finding]:
+    if twin:
+        message = f"An agent is given just what {twin} gives. Change a value in the request, the user or the data."
+        yield Finding("variant_repeats", "error", message, "variant_repeats", Place("variants"))
+        return
+    key = f"variant-findings:{project.pk}:{variant.digest()}"
+    findings: list[Finding] | None = cache.get(key)
+    if findings is None:
+        case = verification.case_of(project, variant)
+        findings = verification.validate(case).findings
+        if not case.missing:
+            cache.set(key, findings)
+    yield from findings
+
+
+def _named(variant: str, finding: Finding) -> Finding:
+    """Its fixes and proofs are left out, since pages would apply them to the task itself."""
+    message, key = f"Variant “{variant}”: {finding.message}", finding_key(variant, finding.key)
+    return replace(finding, message=message, key=key, place=Place("variants"), proofs=[], fixes=[])
