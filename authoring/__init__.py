@@ -1,0 +1,1 @@
+"""The work on tasks: drafts, the workbench, review and file formats."""

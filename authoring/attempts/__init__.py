@@ -1,0 +1,1 @@
+"""Someone's own agent tries a task, through a short-lived MCP address."""

@@ -1,0 +1,1 @@
+"""Tasks that span several worlds, and long tasks built from short ones."""

@@ -1,0 +1,131 @@
+"""Appending one task to another."""
+
+from authoring import drafts
+from authoring.combining import setting
+from authoring.combining.worlds import Worlds, name_first_world
+from authoring.gold.recording import link_gold, unused_id
+from authoring.verifiers.edits import gold_run
+from authoring.workbench.fields import label_of
+from core.errors import UserError
+from core.models import Project
+from verification import services as verification
+from verification.judging.case import Case
+from verification.judging.suggestions import unused_name, with_added
+from verification.results import PlayedStep
+from verification.spec import MAX_STEPS, Facts, Run, SqlVerifier, TaskSpec, Verifier
+from verification.variants.following import followed
+
+
+def append(project: Project, spec: TaskSpec, other: TaskSpec, worlds: Worlds) -> TaskSpec:
+    """Changes both specs on the way, so give it copies. `worlds` holds those of both."""
+    if len(spec.gold) + len(other.gold) > MAX_STEPS:
+        raise UserError(f"Together they have more than {MAX_STEPS} steps, which is the most that a gold may have.")
+    own_before, other_before = (_played(project, each, worlds) for each in (spec, other))
+    for each in (spec, other):
+        _spell_out_reply_facts(project, each)
+    setting.merge(spec, other, worlds)
+    if other.worlds[0].world != spec.worlds[0].world:
+        name_first_world(other)
+    _renumber(other, after=spec)
+    after = verification.replay(_case(project, spec.model_copy(update={"gold": spec.gold + other.gold}))).steps
+    own_after, other_after = after[: len(spec.gold)], after[len(spec.gold) :]
+    _require_same_outcomes("this task", own_before, own_after)
+    _require_same_outcomes("the other task", other_before, other_after)
+    spec = followed(spec, own_before, own_after)
+    _join_answers(spec, followed(other, other_before, other_after))
+    return _with_side_effects_rewritten(project, spec)
+
+
+def _case(project: Project, spec: TaskSpec) -> Case:
+    return verification.case_of(project, spec)
+
+
+def _played(project: Project, spec: TaskSpec, worlds: Worlds) -> list[PlayedStep]:
+    """Also ties the steps to the ids that earlier ones generate, since those are about to shift."""
+    played = verification.replay(_case(project, spec)).steps
+    link_gold({use.world: worlds[use.world] for use in spec.worlds}, spec, played)
+    return played
+
+
+def _spell_out_reply_facts(project: Project, spec: TaskSpec) -> None:
+    """Facts are proposed from a reply as a whole, and the joined reply says more than either task demands."""
+    if spec.demands.reply is None and any(verifier.kind == "reply" for verifier in spec.verifiers):
+        spec.demands.reply = verification.validate(_case(project, spec)).reply
+
+
+def _renumber(other: TaskSpec, after: TaskSpec) -> None:
+    first = int(unused_id(after)[1:])
+    ids = {step.id: f"s{number}" for number, step in enumerate(other.gold, first)}
+    for step in other.gold:
+        step.id = ids[step.id]
+        kept = {name: source for name, source in step.sources.items() if source.step in ids}
+        step.sources = {name: source.model_copy(update={"step": ids[source.step]}) for name, source in kept.items()}
+    for demand in other.demands.rows:
+        maker, dot, nth = demand.row[1:].partition(".")
+        if demand.row.startswith("@") and maker in ids:
+            demand.row = f"@{ids[maker]}{dot}{nth}"
+
+
+def _require_same_outcomes(whose: str, before: list[PlayedStep], after: list[PlayedStep]) -> None:
+    for number, (was, now) in enumerate(zip(before, after, strict=True), 1):
+        if was.answer.ok != now.answer.ok:
+            outcome = "would no longer be refused." if now.answer.ok else f"would be refused: {now.answer.error}"
+            raise UserError(f"Once they are joined, step {number} of {whose}, “{label_of(was.name)}”, {outcome}")
+
+
+def _join_answers(spec: TaskSpec, other: TaskSpec) -> None:
+    own_gold, other_gold = gold_run(spec), gold_run(other)
+    pairs = [*((run, other_gold) for run in spec.alternatives), *((own_gold, run) for run in other.alternatives)]
+    spec.alternatives = [
+        Run(calls=a.calls + b.calls, reply=setting.joined(a.reply or spec.reply, b.reply or other.reply) or None)
+        for a, b in pairs
+    ]
+    spec.gold += other.gold
+    spec.reply = setting.joined(spec.reply, other.reply) or None
+    spec.drafted_by = spec.drafted_by or other.drafted_by
+    _join_demands(spec, other)
+    for verifier in other.verifiers:
+        if not any(_checks_the_same(spec, verifier, own) for own in spec.verifiers):
+            name = verifier.name and unused_name(verifier.name, {own.name for own in spec.verifiers})
+            spec.verifiers.append(verifier.model_copy(update={"id": "", "name": name}))
+
+
+def _join_demands(spec: TaskSpec, other: TaskSpec) -> None:
+    first, demands = spec.worlds[0].world, spec.demands
+    rows = {(row.world or first, row.table, row.row): row for row in demands.rows}
+    for row in other.demands.rows:
+        if own := rows.get((row.world or first, row.table, row.row)):
+            own.cells, own.optional = own.cells | row.cells, own.optional and row.optional
+        else:
+            demands.rows.append(row)
+    demands.allowed += [write for write in other.demands.allowed if write not in demands.allowed]
+    if facts := [each for each in (demands.reply, other.demands.reply) if each]:
+        demands.reply = Facts(
+            mentions=[phrase for each in facts for phrase in each.mentions],
+            avoids=[phrase for each in facts for phrase in each.avoids],
+            key_words=list(dict.fromkeys(word for each in facts for word in each.key_words)),
+            at_least=max(each.at_least for each in facts),
+        )
+
+
+def _checks_the_same(spec: TaskSpec, one: Verifier, other: Verifier) -> bool:
+    labels, first = {"id", "name", "description", "category", "world"}, spec.worlds[0].world
+    same_world = (one.world or first) == (other.world or first)
+    return same_world and one.model_dump(exclude=labels) == other.model_dump(exclude=labels)
+
+
+def _with_side_effects_rewritten(project: Project, spec: TaskSpec) -> TaskSpec:
+    """Each half's check that nothing else changed would fail the other half's work."""
+    spec = drafts.checked(spec.to_json())
+    queries = [verifier for verifier in spec.verifiers if isinstance(verifier, SqlVerifier)]
+    if any(query.suggested for query in queries):
+        spec = verification.suggested_again(_case(project, spec))
+    guards = {q.id for q in queries if not q.suggested and (q.category == "side_effects" or "run_changes" in q.query)}
+    if not guards:
+        return spec
+    case = _case(project, spec)
+    verdicts = verification.grade(case, [gold_run(spec)], only="sql")[0].verdicts
+    if broken := guards & {verdict.verifier for verdict in verdicts if verdict.status == "fail"}:
+        fresh = [query for query in verification.suggest(case) if "run_changes" in query.query]
+        spec.verifiers = with_added([verifier for verifier in spec.verifiers if verifier.id not in broken], fresh)
+    return spec

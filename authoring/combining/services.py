@@ -1,0 +1,79 @@
+"""Adding a world to a draft, removing one, and appending another task."""
+
+from django.db import transaction
+
+from authoring import drafts
+from authoring.combining import appending
+from authoring.combining import worlds as task_worlds
+from authoring.models import Task
+from authoring.selectors import get_task
+from authoring.solving.services import note_reader
+from core.access import Actor, require
+from core.errors import UserError
+from verification import services as verification
+from verification.spec import TaskSpec, TaskWorld
+from worlds.engine.definition import World
+from worlds.engine.wording import shown
+from worlds.services import find_policy, find_seed, get_world, world_hash
+
+
+def add_world(*, actor: Actor, task: Task, version: int, world: str, seed: str, user: str | None = None) -> Task:
+    require(actor, task.project, "write")
+    digest, found = world_hash(world, task.project), find_seed(task.project, world, seed)
+    if digest is None or found is None:
+        raise UserError(f"The project has no world {shown(world)} with a seed called {shown(seed)}.")
+    policy, added = find_policy(task.project, world), get_world(digest)
+    use = TaskWorld(world=world, seed=seed, user=user, world_hash=digest, seed_hash=found.digest)
+    use.policy_hash = policy.digest if policy else None
+
+    def change(spec: TaskSpec) -> None:
+        task_worlds.add(spec, use, {world: added} | _all_worlds(spec))
+
+    return drafts.edit(actor=actor, task=task, version=version, summary=f"Added {added.title}", change=change)
+
+
+def remove_world(*, actor: Actor, task: Task, version: int, world: str) -> Task:
+    def change(spec: TaskSpec) -> None:
+        task_worlds.remove(spec, world, _known_worlds(spec))
+
+    return drafts.edit(actor=actor, task=task, version=version, summary=f"Removed the world {world}", change=change)
+
+
+def append_task(*, actor: Actor, task: Task, version: int, other: int) -> Task:
+    """`other` is the id of a task of the same project, which stays as it is."""
+    require(actor, task.project, "write")
+    source = get_task(actor, other)
+    if source.project != task.project or source.pk == task.pk:
+        raise UserError("Choose another task of this project.")
+    if actor:
+        note_reader(actor=actor, task=source)
+    joined = task.spec.model_copy(deep=True)
+    try:
+        worlds = _all_worlds(source.spec) | _all_worlds(joined)
+        joined = appending.append(task.project, joined, source.spec.model_copy(deep=True), worlds)
+    except UserError as error:
+        raise UserError(f"Nothing was appended. {error}") from None
+    content = verification.pin(task.project, joined).to_json()
+    with transaction.atomic():
+        task = drafts.edit(
+            actor=actor,
+            task=task,
+            version=version,
+            summary=f"Appended “{source.title}” ({source.key})",
+            change=lambda spec: drafts.replace_content(spec, content),
+        )
+        # Whoever wrote or read a part can no longer approve the whole, or solve it blind.
+        task.editors.add(*source.editors.all(), *filter(None, [source.author]))
+        task.readers.add(*source.readers.all())
+    return task
+
+
+def _known_worlds(spec: TaskSpec) -> dict[str, World]:
+    return {use.world: get_world(use.world_hash) for use in spec.worlds if use.world_hash}
+
+
+def _all_worlds(spec: TaskSpec) -> dict[str, World]:
+    for use in spec.worlds:
+        if use.world_hash is None:
+            raise UserError(f"The task {spec.id} uses the world {use.world}, which this site does not have.")
+    return _known_worlds(spec)

@@ -1,0 +1,222 @@
+"""Writes rows into a throwaway session, to find out whether they are allowed and what the task's changes become."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import apsw
+
+from authoring.data.sandboxed import layout
+from authoring.data.sandboxed.reading import existing, open_seed, open_whole
+from core.errors import UserError
+from verification.judging.english import listed
+from verification.judging.values import typed
+from worlds.engine import storage
+from worlds.engine.changes import as_task_changes
+from worlds.engine.definition import Column, Row, Table
+from worlds.engine.integrity import broken_constraint
+from worlds.engine.numbering import next_ids
+from worlds.engine.session import Session
+from worlds.engine.sql import quoted
+from worlds.engine.state import Changes, RowChange, Start
+from worlds.engine.titles import title_of
+from worlds.engine.values import BadValue, stored_value
+from worlds.engine.wording import in_sentence
+
+MAX_CHANGED_ROWS = 10_000
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Edited(Generic[Result]):
+    changes: Changes  # all of the task's, as they now are
+    result: Result
+
+
+def edit(start: Start, work: Callable[["Editor"], Result]) -> Edited[Result]:
+    with open_seed(start) as seed:
+        floors = {name: _next_ids(seed.db, table) for name, table in seed.world.tables.items()}
+    with open_whole(start) as session:
+        result = work(Editor(session, start, floors))
+        written = session.changes()
+    return Edited(_merged(start, written), result)
+
+
+def is_automatic(table: Table, column: Column) -> bool:
+    """Whether a new row gets a value here without being asked."""
+    is_counter = column is layout.id_column(table) and column.type == "integer"
+    return bool(column.pattern or column.stamp or column.secret or is_counter)
+
+
+def differs(column: Column, given: Any, stored: Any) -> bool:
+    """Another spelling of the same instant is no change, and nor is no value in place of an empty text."""
+    if given is None or stored is None:
+        return (given in (None, "")) != (stored in (None, ""))
+    return bool(given != stored and (column.type != "instant" or typed(column, given) != typed(column, stored)))
+
+
+class Editor:
+    """A refused write raises BadValue, with the column at fault where there is one, and changes nothing."""
+
+    def __init__(self, session: Session, start: Start, floors: dict[str, Row]) -> None:
+        self.session, self.start, self.world, self.db = session, start, session.world, session.db
+        self._floors = floors
+        self.coming: set[tuple[str, str]] = set()  # tables and keys that may be referred to before they are made
+
+    def create(self, table: Table, given: Row) -> Row:
+        row = dict.fromkeys(table.columns) | self._filled_in(table, given)
+        if empty := [column for column in table.columns.values() if column.required and row[column.name] is None]:
+            labels = listed((column.label for column in empty), most=len(empty))
+            raise BadValue(f"{labels} cannot be empty.", empty[0].name)
+        row = {name: self._checked(table.columns[name], value) for name, value in row.items()}
+        self._require_distinct(table, row, before=None)
+        self._write(table, lambda: storage.insert(self.db, table, [(None, row.values())]))
+        return row
+
+    def update(self, table: Table, key: str, given: Row) -> None:
+        before = existing(self.session, table, key)
+        values = {
+            name: self._checked(table.columns[name], value)
+            for name, value in given.items()
+            if differs(table.columns[name], value, before[name])
+        }
+        for name in values:
+            self._require_free_to_change(table, before, table.columns[name])
+        values = self._copied_names(table, before, values) | values
+        self._require_distinct(table, before | values, before)
+        if values:
+            [place] = storage.with_key(self.db, table, key)
+            assignments = ", ".join(f"{quoted(name)} = ?" for name in values)
+            statement = f"UPDATE {quoted(table.name)} SET {assignments} WHERE rowid = ?"
+            self._write(table, lambda: self.db.execute(statement, [*values.values(), place]))
+
+    def delete(self, table: Table, key: str) -> None:
+        """Rows that refer to it are the caller's to deal with."""
+        storage.delete(self.db, table, storage.with_key(self.db, table, key))
+
+    def matching(self, table: Table, values: Row, limit: int = 1) -> list[Row]:
+        condition = " AND ".join(f"{quoted(name)} = ?" for name in values)
+        return self.session.rows(table.name, condition, tuple(values.values()), limit)
+
+    def target(self, column: Column, value: Any) -> Row | None:
+        """The row that a reference's value names."""
+        if column.references is None or value is None:
+            return None
+        return next(
+            iter(self.matching(self.world.tables[column.references.table], {column.references.column: value})), None
+        )
+
+    def _filled_in(self, table: Table, given: Row) -> Row:
+        row = {name: value for name, value in given.items() if value is not None}
+        # Counting on from the seed too keeps a new row from taking the id of one that the task deleted.
+        for name, value in _next_ids(self.db, table).items():
+            row.setdefault(name, max(value, self._floors[table.name][name], key=lambda one: (len(str(one)), one)))
+        for name, column in table.columns.items():
+            if name in row:
+                continue
+            if column.stamp:
+                row[name] = self.session.now
+            elif layout.is_tenant(self.world, column):
+                row[name] = self._tenant_for(table, row)
+            elif column.required or name not in given:
+                row[name] = column.default
+        for name in (name for name, column in table.columns.items() if column.secret and row.get(name) is None):
+            row[name] = hashlib.sha256(repr([table.name, name, *map(row.get, table.key)]).encode()).hexdigest()[:24]
+        return row
+
+    def _tenant_for(self, table: Table, row: Row) -> Any:
+        """That of a row it refers to, or else of the acting user, preferring the tenants that the task keeps."""
+        name, kept = self.world.tenant_column or "", self.start.tenants or ()
+        tenants = self.world.tables[self.world.tenant_table or ""]
+        neighbours = [self.target(table.columns[column], row.get(column)) for column in table.references]
+        candidates = [other[name] for other in [*neighbours, self.session.user] if other and other.get(name)]
+        candidates += [*kept, *map(tenants.key_of, self.session.rows(tenants.name, limit=1))]
+        return next((tenant for tenant in candidates if not kept or str(tenant) in kept), None)
+
+    def _checked(self, column: Column, value: Any) -> Any:
+        if value is None and column.required:
+            raise BadValue(f"{column.label} cannot be empty.", column.name)
+        try:
+            value = stored_value(column, value)
+        except BadValue as error:
+            raise BadValue(f"{column.label}: {error}.", column.name) from None
+        if value is None:
+            return None
+        if column.date_only:
+            value = value[: len("2026-03-02")]
+        if column.choices and value not in column.choices:
+            choices = ", ".join(choice.replace("_", " ") for choice in column.choices)
+            raise BadValue(f"{column.label} cannot be “{value[:60]}”. It is one of: {choices}.", column.name)
+        if (to := column.references) and (to.table, str(value)) not in self.coming and not self.target(column, value):
+            wanted = in_sentence(self.world.tables[to.table].label)
+            raise BadValue(
+                f"{column.label}: there is no {wanted} “{str(value)[:60]}”. Pick one from the list.", column.name
+            )
+        return value
+
+    def _require_free_to_change(self, table: Table, row: Row, column: Column) -> None:
+        if column.name in table.key:
+            raise BadValue(
+                f"{column.label} identifies this row, so it cannot change. Add another row instead.", column.name
+            )
+        for other, name in self.world.referrers[table.name]:
+            if other.references[name].column == column.name and self.matching(other, {name: row[column.name]}):
+                message = f"{other.plural} refer to this row by its {in_sentence(column.label)}, so that cannot change."
+                raise BadValue(message, column.name)
+
+    def _require_distinct(self, table: Table, row: Row, before: Row | None) -> None:
+        for names in (table.key, *table.unique):
+            values = {name: row[name] for name in names}
+            if before and all(before[name] == value for name, value in values.items()):
+                continue
+            for other in self.matching(table, values):
+                same = listed(in_sentence(table.columns[name].label) for name in names)
+                raise BadValue(
+                    f"{table.label} “{title_of(self.session, table, other)}” already has the same {same}.", names[-1]
+                )
+
+    def _copied_names(self, table: Table, before: Row, values: Row) -> Row:
+        """Keeps a copy of a referred row's name from contradicting the reference."""
+        copies: Row = {}
+        for name in values.keys() & table.references.keys():
+            if before.get(name + layout.COPY):
+                target = self.target(table.columns[name], values[name])
+                copies[name + layout.COPY] = target and title_of(self.session, table.references[name].table, target)
+        return copies
+
+    def _write(self, table: Table, statement: Callable[[], object]) -> None:
+        try:
+            statement()
+        except apsw.ConstraintError as error:
+            raise BadValue(f"That is not allowed here: {broken_constraint(self.world, error, table)}.") from None
+        except apsw.TooBigError:
+            raise BadValue("That row is too long.") from None
+
+
+def _next_ids(db: apsw.Connection, table: Table) -> Row:
+    """The world's patterns, and a key that simply counts."""
+    ids, own = next_ids(db, table), layout.id_column(table)
+    if own and own.type == "integer":
+        ids[own.name] = (db.execute(f"SELECT max({quoted(own.name)}) FROM {quoted(table.name)}").get or 0) + 1
+    return ids
+
+
+def _merged(start: Start, written: list[RowChange]) -> Changes:
+    """Each written row is compared with the seed's, so a value that is typed back in is no longer a change."""
+    changes = {name: dict(entries) for name, entries in start.changes.items()}
+    with open_seed(start) as seed:
+        for change in written:
+            net = RowChange(change.table, change.key, seed.row(change.table, change.key), change.after)
+            entries = changes.setdefault(change.table, {})
+            if net.before == net.after:
+                entries.pop(change.key, None)
+            else:
+                entries |= as_task_changes(seed.world, [net], secrets=True)[change.table]
+    if (count := sum(map(len, changes.values()))) > max(MAX_CHANGED_ROWS, sum(map(len, start.changes.values()))):
+        raise UserError(
+            f"The task would change {count:,} rows of its seed, and may change up to {MAX_CHANGED_ROWS:,}. "
+            "Work in smaller parts, and save each as a shared seed."
+        )
+    return {name: entries for name, entries in changes.items() if entries}

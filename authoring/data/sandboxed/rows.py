@@ -1,0 +1,109 @@
+"""Adding, copying and editing one row."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+from authoring.data.sandboxed import layout
+from authoring.data.sandboxed.editor import Edited, Editor, edit, is_automatic
+from authoring.data.sandboxed.grid import SAMPLE_ROWS
+from authoring.data.sandboxed.reading import Titles, existing, open_seed, open_whole, titles_around, without_secrets
+from worlds.engine.definition import Row, Table
+from worlds.engine.session import Session
+from worlds.engine.sql import quoted
+from worlds.engine.state import Start
+from worlds.engine.titles import title_of
+
+
+@dataclass(frozen=True)
+class Blank:
+    """What the form for a new row starts with."""
+
+    columns: list[str]  # the most useful first
+    values: Row
+    titles: Titles
+
+
+@dataclass(frozen=True)
+class Versions:
+    now: Row
+    in_seed: Row | None
+    titles: Titles
+
+
+def add_row(start: Start, name: str, values: Row) -> Edited[tuple[str, str]]:
+    """The result is the new row's key and title."""
+
+    def add(editor: Editor) -> tuple[str, str]:
+        table = editor.world.tables[name]
+        row = editor.create(table, values)
+        return table.key_of(row), title_of(editor.session, table, row)
+
+    return edit(start, add)
+
+
+def set_cells(start: Start, name: str, key: str, values: Row) -> Edited[None]:
+    return edit(start, lambda editor: editor.update(editor.world.tables[name], key, values))
+
+
+def versions_of(start: Start, name: str, key: str) -> Versions:
+    with open_seed(start) as seed:
+        table, in_seed = seed.world.tables[name], seed.row(name, key)
+    with open_whole(start) as session:
+        now = existing(session, table, key)
+        titles = titles_around(session, [(table, row) for row in (in_seed, now) if row])
+    return Versions(without_secrets(table, now), in_seed and without_secrets(table, in_seed), titles)
+
+
+def blank_row(start: Start, name: str, like: str | None) -> Blank:
+    """Empty but for the defaults, or a look-alike: the same as the row `like`, except where no two rows are."""
+    with open_whole(start) as session:
+        table = session.world.tables[name]
+        sample = session.rows(name, limit=SAMPLE_ROWS)
+        columns = [*filter(None, [layout.id_column(table)]), *layout.by_use(session.world, table, sample)]
+        asked = [column for column in columns if not is_automatic(table, column)]
+        values = {column.name: column.default for column in asked}
+        titles: Titles = {}
+        if like is not None:
+            original = existing(session, table, like)
+            titles = titles_around(session, [(table, original)])
+            values = {name: original[name] for name in values if not layout.is_bookkeeping(table, table.columns[name])}
+            for column in distinctive(table, sample):
+                if values.get(column):
+                    values[column] = varied(values[column], is_taken_in(session, table, column))
+        return Blank([column.name for column in asked], values, titles)
+
+
+def distinctive(table: Table, sample: list[Row]) -> list[str]:
+    """Text columns in which no two rows agree: by rule, or nearly always, as with emails and serial numbers."""
+    found = []
+    for name, column in table.columns.items():
+        if column.type != "text" or column.references or column.choices or is_automatic(table, column):
+            continue
+        texts = [row[name] for row in sample if row[name]]
+        is_code = (
+            len(set(texts)) >= 0.9 * len(texts) and all(_is_code(text) for text in texts) and name not in table.title
+        )
+        if (name,) in (table.key, *table.unique) or (texts and is_code and column.compare != "prose"):
+            found.append(name)
+    return found
+
+
+def is_taken_in(session: Session, table: Table, column: str) -> Callable[[str], bool]:
+    return lambda text: bool(session.rows(table.name, f"{quoted(column)} = ?", (text,), 1))
+
+
+def varied(text: str, is_taken: Callable[[str], bool]) -> str:
+    """The nearest free text: SN-0418 gives SN-0419, and ada@example.com gives ada2@example.com."""
+    name, at, domain = text.partition("@")
+    digits = re.search(r"[0-9]{0,15}\Z", name)
+    stem, number = (name[: digits.start()], digits[0]) if digits else (name, "")
+    stem += " " if " " in name and not number else ""
+    candidates = (f"{stem}{following:0{len(number)}}{at}{domain}" for following in count(int(number or 1) + 1))
+    return next(candidate for candidate in candidates if not is_taken(candidate))
+
+
+def _is_code(text: str) -> bool:
+    """Unlike a city or a street, which two rows may well share."""
+    return bool(re.fullmatch(r"(?=.*[\d@._])\S{5,}|[+(\d][\d ()-]{6,}", text))

@@ -1,0 +1,129 @@
+"""Edits to a task's changes. Each is tried in the sandbox first, so one that breaks a constraint stores nothing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from authoring import drafts
+from authoring.data.sandboxed import deleting, differences, rows, sheets
+from authoring.gold.recording import link_gold
+from authoring.models import Task
+from authoring.spreadsheets.reading import SECONDS as READING_SECONDS
+from authoring.spreadsheets.results import Choices
+from core.access import Actor, require
+from core.errors import UserError
+from verification import services as verification
+from verification.judging.case import Case
+from verification.judging.english import counted
+from verification.spec import TaskSpec, TaskWorld
+from worlds.engine import sandbox
+from worlds.engine.definition import Row, Table
+from worlds.engine.loading import load_world
+from worlds.engine.state import Start
+from worlds.engine.wording import in_sentence
+
+MAX_FILLER = 1000
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One world of a task, as someone is editing it."""
+
+    actor: Actor
+    task: Task
+    version: int  # the one that they last saw
+    world: str
+
+    def start(self) -> Start:
+        require(self.actor, self.task.project, "write")
+        case = verification.case_of(self.task.project, self.task.spec)
+        if self.world not in case.starts:
+            raise UserError(" ".join(case.missing))
+        return case.starts[self.world]
+
+    def use(self, spec: TaskSpec) -> TaskWorld:
+        return next(use for use in spec.worlds if use.world == self.world)
+
+    def revise(self, summary: str, **fields: Any) -> Task:
+        def change(spec: TaskSpec) -> None:
+            for name, value in fields.items():
+                setattr(self.use(spec), name, value)
+            if spec.worlds != self.task.spec.worlds and len(spec.gold) > 1:
+                follow_new_ids(spec, verification.case_of(self.task.project, self.task.spec))
+
+        return drafts.edit(actor=self.actor, task=self.task, version=self.version, summary=summary, change=change)
+
+
+def follow_new_ids(spec: TaskSpec, before: Case) -> None:
+    """Other data gives the gold's new rows other ids. Steps that name those must follow, also in an imported gold."""
+    if not before.missing:
+        worlds = {name: load_world(start.world_file) for name, start in before.starts.items()}
+        link_gold(worlds, spec, verification.replay(before).steps)
+
+
+def add_row(*, draft: Draft, table: Table, values: Row) -> str:
+    """Returns the new row's key."""
+    edited = sandbox.run(rows.add_row, draft.start(), table.name, values)
+    key, title = edited.result
+    draft.revise(f"Added {in_sentence(table.label)} {title}", changes=edited.changes)
+    return key
+
+
+def set_cell(*, draft: Draft, table: Table, key: str, column: str, value: Any) -> None:
+    edited = sandbox.run(rows.set_cells, draft.start(), table.name, key, {column: value})
+    summary = f"Changed {table.columns[column].label} of {in_sentence(table.label)} {key}"
+    draft.revise(summary, changes=edited.changes)
+
+
+def delete_row(*, draft: Draft, table: Table, key: str, heir: str | None) -> None:
+    edited = sandbox.run(deleting.delete_row, draft.start(), table.name, key, heir)
+    draft.revise(f"Deleted {in_sentence(table.label)} {key}", changes=edited.changes)
+
+
+def add_filler(*, draft: Draft, table: Table, count: int) -> None:
+    from authoring.data.sandboxed import filler  # Faker is slow to import
+
+    start = draft.start()
+    if not 1 <= count <= MAX_FILLER:
+        raise UserError(f"Ask for 1 to {MAX_FILLER:,} rows at a time.")
+    edited = sandbox.run(filler.add_filler, start, table.name, count, words_in(draft.task.spec))
+    draft.revise(f"Added {rows_of(table, count)} as filler", changes=edited.changes)
+
+
+def preview_upload(*, draft: Draft, table: Table, data: bytes | str, choices: Choices) -> sheets.Upload:
+    return sandbox.run(sheets.try_upload, draft.start(), table.name, data, choices, seconds=READING_SECONDS)
+
+
+def upload_rows(*, draft: Draft, table: Table, data: bytes | str, choices: Choices) -> str:
+    """All of the rows or none. Returns what was done, in words."""
+    upload = preview_upload(draft=draft, table=table, data=data, choices=choices)
+    if upload.changes is None:
+        raise UserError("Nothing was added: some cells still have an error or wait for an answer.")
+    summary = f"Added {rows_of(table, upload.counts['new'])} and changed {upload.counts['changed']} from a spreadsheet"
+    draft.revise(summary, changes=upload.changes)
+    return summary
+
+
+def revert(*, draft: Draft, table: str, key: str, column: str | None) -> None:
+    edited = sandbox.run(differences.revert, draft.start(), table, key, column)
+    draft.revise(f"Took back a change to {key}", changes=edited.changes)
+
+
+def revert_all(*, draft: Draft) -> None:
+    draft.revise("Took back every change to the seed", changes={})
+
+
+def rows_of(table: Table, count: int) -> str:
+    return counted(count, in_sentence(table.label), in_sentence(table.plural))
+
+
+def words_in(spec: TaskSpec) -> set[str]:
+    """What the gold's arguments and the request spell out, among it the ids of the rows that the task is about."""
+    return {word.strip(".,;:!?()") for word in spec.request.split()}.union(
+        *(values_in(step.arguments) for step in spec.gold)
+    )
+
+
+def values_in(arguments: Any) -> set[str]:
+    if isinstance(arguments, dict | list):
+        return set().union(*map(values_in, arguments.values() if isinstance(arguments, dict) else arguments))
+    return {str(arguments)}

@@ -1,0 +1,293 @@
+"""Every write to a draft goes through here."""
+
+import json
+import secrets
+import textwrap
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import Any, Literal
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from pydantic import ValidationError
+
+from authoring.formats.contents import MAX_FAULTS, too_many_faults
+from authoring.labels import store_labels
+from authoring.models import Revision, Snapshot, State, Task
+from authoring.selectors import current_submission, visible_tasks
+from core import audit
+from core.access import Actor, require
+from core.errors import UserError
+from core.models import Project
+from core.prepared import Blank, prepared
+from verification import services as verification
+from verification.batches.services import regrade
+from verification.spec import StateVerifier, TaskSpec, TaskWorld
+from worlds.services import is_world_version
+
+TYPING_PAUSE = timedelta(minutes=5)
+
+
+class EditConflict(UserError):
+    def __init__(self, task: Task, version: int) -> None:
+        super().__init__("This task was changed elsewhere since you opened it.")
+        self.task = task
+        self.version = version
+
+
+def create_task(
+    *,
+    actor: Actor,
+    project: Project,
+    title: str,
+    world: str,
+    seed: str,
+    tier: str | None = None,
+    tags: Sequence[str] = (),
+) -> Task:
+    require(actor, project, "write")
+    parts = {"worlds": [TaskWorld(world=world, seed=seed)], "verifiers": [StateVerifier(name="Matches gold")]}
+    spec = checked({"id": _opaque_id(), "title": title, "tier": tier, "tags": list(tags), **parts})
+    return _insert(actor, project, verification.pin(project, spec), "Created the task")
+
+
+@transaction.atomic
+def duplicate_task(*, actor: Actor, task: Task) -> Task:
+    require(actor, task.project, "write")
+    spec = task.spec.model_copy(update={"id": _opaque_id(), "title": f"Copy of {task.title}"})
+    copy = _insert(actor, task.project, spec, f"Copied from {task.key}")
+    # Otherwise an author could approve their own work by having someone copy it.
+    copy.editors.add(*task.editors.all())
+    return copy
+
+
+@transaction.atomic
+def import_task(
+    *, actor: Actor, project: Project, spec: TaskSpec
+) -> tuple[Task, Literal["created", "updated", "unchanged"]]:
+    """Content that was imported before changes nothing, so a second import never undoes edits made since."""
+    require(actor, project, "write")
+    spec = verification.pin(project, spec)
+    task = project.tasks.select_for_update().filter(key=spec.id).first()
+    if task is None:
+        return import_new(actor, project, spec), "created"
+    if actor and not visible_tasks(actor, project, archived=None).filter(pk=task.pk).exists():
+        raise UserError("Its id is taken by a task that you cannot open. Give it another.")
+    if task.digest == spec.digest() or task.revisions.filter(digest=spec.digest()).exists():
+        return task, "unchanged"
+    task = _store(actor, task, spec, "Imported again")
+    freeze(task)
+    return task, "updated"
+
+
+def import_new(actor: Actor, project: Project, pinned: TaskSpec) -> Task:
+    """For a caller in a transaction, who has checked who is asking and that the id is free."""
+    task = _insert(actor, project, pinned, "Imported")
+    task.revisions.create(number=1, digest=task.digest, content=task.content)
+    return task
+
+
+@transaction.atomic
+def pin_waiting(*, actor: Actor, project: Project) -> None:
+    """Joins drafts to the worlds, seeds and policies that they named before those arrived."""
+    require(actor, project, "write")
+    for task in project.tasks.filter(archived_at=None).select_for_update().iterator():
+        spec = task.spec
+        waits = any(use.seed and not use.seed_hash for variant in spec.variants for use in variant.worlds.values())
+        if spec.policy_hash and all(use.world_hash and use.seed_hash for use in spec.worlds) and not waits:
+            continue
+        pinned = verification.pin(project, spec)
+        if pinned.digest() != task.digest:
+            freeze(_store(None, task, pinned, "Joined to what it was waiting for"))
+
+
+def edit(
+    *, actor: Actor, task: Task, version: int, summary: str, change: Callable[[TaskSpec], None], typing: bool = False
+) -> Task:
+    """Applies `change` to a copy of the draft, if the editor has seen its latest `version`.
+
+    Saves made while `typing` share one entry in the history.
+    """
+    require(actor, task.project, "write")
+    spec = task.spec.model_copy(deep=True)
+    try:
+        change(spec)
+    except UserError:
+        _require_version(task, version)
+        raise
+    spec = checked(spec.to_json())
+    # Also a save that is sent again because its answer was lost.
+    if spec.digest() == task.digest:
+        return task
+    _require_version(task, version)
+    if spec.id != task.key:
+        raise UserError(f"A task keeps its id, {task.key}. Duplicate the task to get another.")
+    _require_own_worlds(task, spec)
+    # A step added at the end changes no earlier answer.
+    if (spec.worlds, spec.gold[: len(task.spec.gold)]) != (task.spec.worlds, task.spec.gold):
+        _follow_sources(task.project, spec)
+    return _store(actor, task, spec, summary, typing=typing)
+
+
+def restore(*, actor: Actor, task: Task, version: int, snapshot: Snapshot) -> Task:
+    require(actor, task.project, "write")
+    _require_version(task, version)
+    return _store(actor, task, snapshot.spec, f"Restored version {snapshot.version}")
+
+
+@transaction.atomic
+def undo(*, actor: Actor, task: Task, version: int) -> Task:
+    require(actor, task.project, "write")
+    _require_version(task, version)
+    latest = task.snapshots.latest("version")
+    if latest.undo_to is None:
+        raise UserError("There is nothing to undo.")
+    task = _store(actor, task, latest.undo_to.spec, f"Undid “{latest.summary}”")
+    task.snapshots.filter(version=task.version).update(undo_to=latest.undo_to.undo_to_id)
+    return task
+
+
+def freeze(task: Task) -> Revision:
+    """Call with the task's row locked, since revisions are numbered by counting."""
+    defaults = {"content": task.content, "number": task.revisions.count() + 1}
+    return task.revisions.get_or_create(digest=task.digest, defaults=defaults)[0]
+
+
+def locked(task: Task, version: int) -> Task:
+    """The task with its row locked until the transaction ends, if it is still at `version`."""
+    [current] = _locked.all(task)
+    current.project = task.project
+    if current.archived_at:
+        raise UserError("This task is archived. Restore it first.")
+    _require_version(current, version)
+    return current
+
+
+def checked(data: Any) -> TaskSpec:
+    try:
+        return TaskSpec.model_validate(data)
+    except ValidationError as error:
+        if error.error_count() > MAX_FAULTS:
+            raise UserError(f"The task: {too_many_faults(error)}") from None
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "The task"
+        raise UserError(f"{place}: {first['msg'].removeprefix('Value error, ')}") from None
+
+
+def replace_content(spec: TaskSpec, data: Any) -> None:
+    """For a `change` that has a whole task file to put in the draft's place."""
+    for name, value in checked(data):
+        setattr(spec, name, value)
+
+
+def _opaque_id() -> str:
+    # Ids are published, and a descriptive one can give the answer away.
+    return f"task_{secrets.token_hex(5)}"
+
+
+def _require_version(task: Task, version: int) -> None:
+    if task.version != version:
+        raise EditConflict(task, version)
+
+
+def _require_own_worlds(task: Task, spec: TaskSpec) -> None:
+    """Pages load a stored task's worlds by hash, so it must never hold that of another project's."""
+    held = {(use.world, use.world_hash) for use in task.spec.worlds}
+    for name, digest in {(use.world, use.world_hash) for use in spec.worlds} - held:
+        if digest and not is_world_version(name, digest, task.project):
+            raise UserError(f"The project has no version of the world {name[:50]} with that world_hash. Leave it out.")
+
+
+def _follow_sources(project: Project, spec: TaskSpec) -> None:
+    """Writes back the values that steps take from earlier answers, so that the stored gold runs anywhere."""
+    if any(step.sources for step in spec.gold):
+        case = verification.case_of(project, spec)
+        if not case.missing:
+            for step, played in zip(spec.gold, verification.replay(case).steps, strict=True):
+                step.arguments = played.arguments
+
+
+def columns_of(spec: TaskSpec) -> dict[str, Any]:
+    request = spec.request.replace("\0", "")
+    title = spec.title.replace("\0", "").strip() or textwrap.shorten(request[:200], 90, placeholder="…") or spec.id
+    return {
+        "content": json.dumps(spec.to_json()),
+        "digest": spec.digest(),
+        "title": title[:200],
+        "request": request,
+        "searched": f"{spec.id}\n{title[:200]}\n{request}".casefold(),
+        "tier": spec.tier or "",
+        "step_count": len(spec.gold),
+        "verifier_count": len(spec.verifiers),
+        "updated_at": timezone.now(),
+    }
+
+
+@transaction.atomic
+def _insert(actor: Actor, project: Project, spec: TaskSpec, summary: str) -> Task:
+    task = Task.objects.create(project=project, key=spec.id, author=actor, **columns_of(spec))
+    store_labels(task, spec)
+    _remember(actor, task, summary, previous=None)
+    return task
+
+
+@transaction.atomic
+def _store(actor: Actor, seen: Task, spec: TaskSpec, summary: str, *, typing: bool = False) -> Task:
+    task = locked(seen, seen.version)
+    task.version += 1
+    if task.author_id is None:
+        task.author = actor
+    for name, value in columns_of(spec).items():
+        setattr(task, name, value)
+    # Content that was submitted before, as after an undo, has its state back.
+    submission = current_submission(task) if _revisions.exists(task, task.digest) else None
+    task.submission_id, task.state = (submission.pk, submission.state) if submission else (None, State.DRAFT)
+    task.save()
+    store_labels(task, spec, before=seen.spec)
+    previous = _snapshots.first(task)
+    assert previous, "A task has one from the start."
+    same_sitting = (previous.author_id, previous.summary) == (actor and actor.pk, summary) and (
+        task.updated_at - previous.saved_at < TYPING_PAUSE
+    )
+    # What was submitted stays in the history as it was.
+    if typing and same_sitting and not _revisions.exists(task, seen.digest):
+        previous.version, previous.content, previous.saved_at = task.version, task.content, task.updated_at
+        previous.save()
+    else:
+        _remember(actor, task, summary, previous)
+    regrade(project=task.project, spec=spec)
+    return task
+
+
+@prepared
+def _locked(task: Blank) -> QuerySet[Task]:
+    return Task.objects.select_for_update().filter(pk=task)
+
+
+@prepared
+def _revisions(task: Blank, digest: Blank) -> QuerySet[Revision]:
+    return Revision.objects.filter(task=task, digest=digest)
+
+
+@prepared
+def _snapshots(task: Blank) -> QuerySet[Snapshot]:
+    return Snapshot.objects.filter(task=task).defer("content")
+
+
+def _remember(actor: Actor, task: Task, summary: str, previous: Snapshot | None) -> None:
+    summary = summary.replace("\0", "")[:300]
+    task.snapshots.create(
+        version=task.version,
+        content=task.content,
+        author=actor,
+        summary=summary,
+        undo_to=previous,
+        saved_at=task.updated_at,
+    )
+    if actor is not None:
+        task.editors.add(actor)
+    action = "task.edited" if previous else "task.created"
+    audit.record(
+        actor=actor, project=task.project, action=action, subject=task.key, summary=summary, digest=task.digest
+    )

@@ -1,0 +1,109 @@
+"""The form in which a step is written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import QueryDict
+from pydantic import ValidationError
+
+from authoring.workbench.fields import Field, Picker, as_text, build_field, label_of, read_field, typed_text
+from core.errors import UserError
+from verification.judging.english import listed
+from verification.spec import Exchange, Source, Step
+from worlds.engine.definition import Argument, Tool, World
+
+# With more optional fields than this, they wait behind buttons.
+OPTIONAL_SHOWN = 4
+EXCHANGES = Argument(
+    "exchanges",
+    "Before this call, the agent asks the user",
+    "list",
+    item=Argument(
+        "exchange",
+        "Question and answer",
+        "object",
+        fields=(Argument("question", "The agent asks", "text"), Argument("answer", "The user answers", "text")),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class ToolChoice:
+    value: str
+    label: str
+    world: str
+    tool: Tool
+
+
+@dataclass(frozen=True)
+class ArgumentField:
+    field: Field
+    source: str  # as JSON
+    hidden: bool
+
+
+def tool_choices(worlds: Mapping[str, World]) -> dict[str, ToolChoice]:
+    """By the name that the agent calls each by."""
+    names = [name for world in worlds.values() for name in world.tools]
+    choices = [
+        ToolChoice(
+            value=name if names.count(name) == 1 else f"{world.name}__{name}",
+            label=label_of(name) + (f" ({world.title})" if len(worlds) > 1 else ""),
+            world=world.name,
+            tool=tool,
+        )
+        for world in worlds.values()
+        for name, tool in world.tools.items()
+    ]
+    return {choice.value: choice for choice in choices}
+
+
+def argument_fields(tool: Tool, step: Step, picker: Picker) -> list[ArgumentField]:
+    arguments = sorted(tool.arguments.values(), key=lambda argument: not argument.required)
+    crowded = sum(not argument.required for argument in arguments) > OPTIONAL_SHOWN
+    return [
+        ArgumentField(
+            field=build_field(argument, f"argument.{argument.name}", step.arguments.get(argument.name), picker),
+            source=source.model_dump_json() if (source := step.sources.get(argument.name)) else "",
+            hidden=crowded and not argument.required and argument.name not in step.arguments,
+        )
+        for argument in arguments
+    ]
+
+
+def exchanges_field(step: Step, picker: Picker) -> Field:
+    return build_field(EXCHANGES, "exchanges", [exchange.model_dump() for exchange in step.exchanges], picker)
+
+
+def read_step(choice: ToolChoice, data: QueryDict, clock: str, old: Step) -> Step:
+    arguments: dict[str, Any] = {}
+    for name, argument in choice.tool.arguments.items():
+        # A value that the form cannot spell, such as an imported empty text, stays while its field is untouched.
+        untouched = name in old.arguments and data.getlist(f"argument.{name}") == [as_text(old.arguments[name])]
+        if untouched:
+            arguments[name] = old.arguments[name]
+        elif (value := read_field(argument, f"argument.{name}", data, clock)) is not None:
+            arguments[name] = value
+    empty = [one.label for name, one in choice.tool.arguments.items() if one.required and name not in arguments]
+    if empty and "expect_refusal" not in data:
+        raise UserError(f"Fill in {listed(empty, 'and')} first.")
+    exchanges = read_field(EXCHANGES, "exchanges", data, clock) or []
+    return Step(
+        id=old.id,
+        name=choice.value,
+        world=old.world if old.name == choice.value else None,
+        arguments=arguments,
+        sources={name: _source(text) for name in arguments if (text := data.get(f"source.{name}"))},
+        note=typed_text(data, "note"),
+        expect_refusal="expect_refusal" in data,
+        unknowable=[name for name in data.getlist("unknowable") if name in arguments],
+        exchanges=[Exchange(question=one.get("question", ""), answer=one.get("answer", "")) for one in exchanges],
+    )
+
+
+def _source(text: str) -> Source:
+    try:
+        return Source.model_validate_json(text)
+    except ValidationError:
+        raise UserError("The page sent a value's source in a form that cannot be read. Reload it.") from None

@@ -1,0 +1,125 @@
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.views.decorators.http import require_POST
+
+from authoring.gold import answers, composer, recording
+from authoring.gold.steps import show_steps
+from authoring.workbench.fields import typed_text
+from authoring.workbench.page import TaskPage, task_view
+from authoring.workbench.pickers import picker_for
+from core.errors import UserError
+from verification.results import PlayedStep
+from verification.spec import Step, TaskSpec
+
+
+@task_view
+def section(page: TaskPage) -> HttpResponse:
+    if page.case.missing or not all(use.user for use in page.spec.worlds):
+        return page.section("gold", "gold/not_yet.html")
+    steps = show_steps(page.worlds, page.replay, page.spec.gold)
+    opened = next((step for step in steps if step.recorded.id == page.request.GET.get("open")), None)
+    # A step that was just refused stays in the form, to be put right.
+    refused = opened.recorded if opened and opened.broken and "ran" in page.request.GET else None
+    context = {"steps": steps, "opened": opened, "focus_tool": "ran" in page.request.GET}
+    context |= _composer(page, refused, refused.name if refused else "", len(steps))
+    if opened:
+        context |= _answer(page, opened.played)
+    return page.section("gold", "gold/section.html", context)
+
+
+@task_view
+def answer(page: TaskPage) -> HttpResponse:
+    position = recording.position_of(page.spec, page.request.GET.get("step", ""))
+    return page.part("gold/answer.html", _answer(page, page.replay.steps[position]))
+
+
+@task_view
+def step_form(page: TaskPage) -> HttpResponse:
+    query, gold = page.request.GET, page.spec.gold
+    step = gold[recording.position_of(page.spec, query["step"])] if query.get("step") else None
+    tool = query.get("tool", step.name if step else "")
+    context = _composer(page, step, tool, min(page.number("at", len(gold)), len(gold)))
+    return page.part("gold/composer.html", context | {"focus_tool": True})
+
+
+@require_POST
+@task_view
+def record(page: TaskPage) -> HttpResponse:
+    data = page.request.POST
+    choice = composer.tool_choices(page.worlds).get(data.get("tool", ""))
+    if choice is None:
+        raise UserError("Pick a tool first.")
+    edited = data.get("step")
+    step_id = edited or recording.unused_id(page.spec)
+
+    def change(spec: TaskSpec) -> None:
+        recording.link_gold(page.worlds, spec, page.replay.steps)
+        position = recording.position_of(spec, edited) if edited else page.number("at", len(spec.gold))
+        old = spec.gold.pop(position) if edited else Step(id=step_id, name=choice.value)
+        step = composer.read_step(choice, data, spec.clock, old)
+        recording.link_generated_ids(page.worlds, step, page.replay.steps[:position])
+        spec.gold.insert(position, step)
+
+    page.edit(f"{'Edited' if edited else 'Recorded'} the step “{choice.label}”", change)
+    return page.saved(page.url("task-gold", open=step_id, ran=1))
+
+
+@require_POST
+@task_view
+def change_step(page: TaskPage) -> HttpResponse:
+    step_id, action = page.request.POST.get("step", ""), page.request.POST.get("action", "")
+    summaries = {"up": "Moved a step up", "down": "Moved a step down", "delete": "Deleted a step"}
+    summaries["expect"] = "Marked a refusal as expected"
+    if action not in summaries:
+        raise Http404
+
+    def change(spec: TaskSpec) -> None:
+        recording.link_gold(page.worlds, spec, page.replay.steps)
+        if action == "delete":
+            recording.remove(spec, step_id)
+        elif action == "expect":
+            spec.gold[recording.position_of(spec, step_id)].expect_refusal = True
+        else:
+            recording.move(spec, step_id, -1 if action == "up" else 1)
+
+    page.edit(summaries[action], change)
+    return page.saved(page.url("task-gold"))
+
+
+@require_POST
+@task_view
+def reply(page: TaskPage) -> HttpResponse:
+    def change(spec: TaskSpec) -> None:
+        spec.reply = typed_text(page.request.POST, "reply") or None
+
+    page.edit("Edited the reply", change, typing=True)
+    return page.saved()
+
+
+def _answer(page: TaskPage, played: PlayedStep) -> dict[str, Any]:
+    world = page.worlds.get(played.world)
+    blocks = list(answers.blocks(world, played.answer.result, page.replay.titles_in(world.name))) if world else []
+    return {"answered": played, "blocks": blocks}
+
+
+def _composer(page: TaskPage, editing: Step | None, tool: str, position: int) -> dict[str, Any]:
+    if editing:
+        position = recording.position_of(page.spec, editing.id)
+    choices = composer.tool_choices(page.worlds)
+    context: dict[str, Any] = {"choices": choices.values(), "editing": editing, "position": position}
+    context["is_inserting"] = position < len(page.spec.gold)
+    routes = {"form": "task-step-form", "record": "task-record", "answer": "task-answer"}
+    context["urls"] = {name: page.url(route) for name, route in routes.items()}
+    if choice := choices.get(tool):
+        step = editing or Step(name=tool)
+        picker = picker_for(
+            page, page.replay.titles_in(choice.world) if editing else {}, upto=position, world=choice.world
+        )
+        context |= {
+            "choice": choice,
+            "draft_step": step,
+            "fields": composer.argument_fields(choice.tool, step, picker),
+            "exchanges": composer.exchanges_field(step, picker) if page.spec.persona or step.exchanges else None,
+        }
+    return context

@@ -1,0 +1,1 @@
+"""What changed in a task, and going back."""

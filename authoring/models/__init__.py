@@ -1,0 +1,29 @@
+from authoring.models.programme import Assignment, Notification, SavedFilter, Standards, Target
+from authoring.models.releases import HubToken, Push, Release, ReleasedTask, ReleaseSplit, Split
+from authoring.models.review import Claim, Comment, Decision, Review, Solve, Submission
+from authoring.models.tasks import Label, Revision, Snapshot, State, Task
+
+__all__ = [
+    "Assignment",
+    "Claim",
+    "Comment",
+    "Decision",
+    "HubToken",
+    "Label",
+    "Notification",
+    "Push",
+    "Release",
+    "ReleaseSplit",
+    "ReleasedTask",
+    "Review",
+    "Revision",
+    "SavedFilter",
+    "Snapshot",
+    "Solve",
+    "Split",
+    "Standards",
+    "State",
+    "Submission",
+    "Target",
+    "Task",
+]

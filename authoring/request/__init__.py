@@ -1,0 +1,1 @@
+"""The request, and all else that the agent is given."""

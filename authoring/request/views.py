@@ -1,0 +1,99 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from authoring.gold.composer import tool_choices
+from authoring.gold.recording import plan_from_notes
+from authoring.request import form
+from authoring.request.policy import sections_of
+from authoring.workbench.fields import Field, build_field
+from authoring.workbench.lookups import row_titles
+from authoring.workbench.page import TaskPage, task_view
+from authoring.workbench.pickers import picker_for
+from core.errors import UserError
+from verification.judging.prompt import system_prompt
+from verification.spec import Persona, TaskSpec
+from worlds.engine import sandbox
+from worlds.engine.definition import Argument, Reference
+from worlds.engine.loading import bundled_names
+from worlds.services import policies_of
+
+
+@task_view
+def section(page: TaskPage) -> HttpResponse:
+    if page.request.method == "POST":
+        return _save(page)
+    spec = page.spec
+    choices = tool_choices(page.worlds)
+    persona = spec.persona or Persona()
+    facts = [{"name": name, "value": value} for name, value in persona.facts.items()]
+    headings = sections_of(page.case.policy)
+    context: dict[str, Any] = {
+        "users": _user_fields(page),
+        "persona": persona,
+        "facts": build_field(form.FACTS, "facts", facts, picker_for(page, {})),
+        "tools": choices.values(),
+        "unknown_tools": [name for name in spec.tools or [] if name not in choices],
+        "policies": sorted(
+            {version.policy.name for version in policies_of(page.project)} - {spec.worlds[0].world, *bundled_names()}
+            | ({spec.policy} if spec.policy else set())
+        ),
+        "policy_sections": list(dict.fromkeys(headings + spec.policy_sections)),
+        "tiers": form.TIERS,
+    }
+    return page.section("request", "request/section.html", context)
+
+
+@task_view
+def preview(page: TaskPage) -> HttpResponse:
+    if page.case.missing:
+        raise UserError(" ".join(page.case.missing))
+    offered = page.spec.tools
+    tools = [choice for name, choice in tool_choices(page.worlds).items() if offered is None or name in offered]
+    context = {"prompt": sandbox.run(system_prompt, page.case), "tools": tools, "following": None}
+    return page.section("request", "request/preview.html", context)
+
+
+@require_POST
+@task_view
+def draft_plan(page: TaskPage) -> HttpResponse:
+    def change(spec: TaskSpec) -> None:
+        spec.plan = plan_from_notes(spec)
+
+    page.edit("Drafted the plan from the steps' notes", change)
+    return page.saved(page.url("task-request"))
+
+
+@require_POST
+@task_view
+def offer_gold_tools(page: TaskPage) -> HttpResponse:
+    def change(spec: TaskSpec) -> None:
+        spec.tools = list(dict.fromkeys(step.name for step in spec.gold)) or None
+
+    page.edit("Offered only the gold's tools", change)
+    return page.saved(page.url("task-request"))
+
+
+def _save(page: TaskPage) -> HttpResponse:
+    changed = page.request.POST.get("changed", "").split()
+    page.edit(
+        "Edited the request", lambda spec: form.apply(page.project, spec, page.request.POST, changed), typing=True
+    )
+    # Another policy has other sections to choose from.
+    return page.saved(page.url("task-request") if "policy" in changed else None)
+
+
+def _user_fields(page: TaskPage) -> list[Field]:
+    fields = []
+    for position, use in enumerate(page.spec.worlds):
+        label = "Acting user" if len(page.spec.worlds) == 1 else f"Acting user in {use.world}"
+        reference, titles = None, {}
+        if not page.case.missing:
+            people = page.worlds[use.world].tables[page.worlds[use.world].user_table]
+            reference = Reference(people.name, people.key[0])
+            titles = sandbox.run(row_titles, page.case, use.world, 0, {people.name: [use.user] if use.user else []})
+        hint = "Who is asking. The agent has this person's role and rights."
+        argument = Argument("user", label, "text", hint=hint, required=True, references=reference)
+        fields.append(build_field(argument, f"user.{position}", use.user, picker_for(page, titles, world=use.world)))
+    return fields

@@ -1,0 +1,186 @@
+"""Reading tasks and their submissions."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from django.db.models import Case, CharField, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from authoring.models import Comment, Decision, Review, Revision, Solve, Standards, State, Submission, Task
+from core.access import Actor, allows, require, role_of
+from core.errors import UserError
+from core.models import Membership, Project, User
+from core.prepared import Blank, prepared
+from core.remembering import once_a_request
+
+UNDECIDED = (State.VALIDATING, State.AWAITING_SOLVE, State.IN_REVIEW)
+
+
+class Sight(NamedTuple):
+    """Which of a project's tasks someone may know of."""
+
+    hidden: tuple[int, ...] = ()
+    only_own: bool = False
+
+    def narrow(self, tasks: QuerySet[Task], person: Actor | Blank) -> QuerySet[Task]:
+        if self.hidden:
+            tasks = tasks.exclude(pk__in=self.hidden)
+        return tasks.filter(written_by(person)) if self.only_own else tasks
+
+    def tasks(self, person: Blank, project: Blank) -> QuerySet[Task]:
+        """What `visible_tasks` gives, for a prepared query."""
+        return self.narrow(Task.objects.filter(project=project, archived_at=None), person)
+
+
+def sight_of(actor: Actor, project: Project) -> Sight:
+    """Everything that finds or lists tasks for a person starts here."""
+    require(actor, project, "view")
+    # Any page of a task could give its answer away to the person who is solving it blind.
+    return Sight(being_solved_by(actor), sees_only_own(actor, project)) if actor else Sight()
+
+
+def visible_tasks(actor: Actor, project: Project, *, archived: bool | None = False) -> QuerySet[Task]:
+    """`archived` is None for both the archived tasks and the others."""
+    tasks = project.tasks.all() if archived is None else project.tasks.filter(archived_at__isnull=not archived)
+    return sight_of(actor, project).narrow(tasks, actor)
+
+
+def written_by(person: Actor | Blank) -> Q:
+    """A condition on tasks."""
+    return Q(author=person) | Q(pk__in=Task.editors.through.objects.filter(user=person).values("task"))
+
+
+@once_a_request
+def standards_of(project: Project) -> Standards:
+    return _standards.first(project) or Standards(project=project)
+
+
+@prepared
+def _standards(project: Blank) -> QuerySet[Standards]:
+    return Standards.objects.filter(project=project)
+
+
+@once_a_request
+def being_solved_by(person: User) -> tuple[int, ...]:
+    """The ids of tasks."""
+    return tuple(sorted(_being_solved.all(person)))
+
+
+@prepared
+def _being_solved(person: Blank) -> QuerySet[Solve, int]:
+    return Solve.objects.filter(solver=person, finished_at=None).values_list("revision__task", flat=True)
+
+
+def sees_only_own(actor: Actor, project: Project) -> bool:
+    if standards_of(project).authors_see_all:
+        return False
+    return allows(actor, project, "write") and not allows(actor, project, "review")
+
+
+def get_task(actor: Actor, pk: int) -> Task:
+    """Also if it is archived, so that it can be read and restored."""
+    if (task := _task.first(pk, actor)) is None:
+        raise Http404
+    project = task.project
+    standards_of.is_known(getattr(project, "standards", None) or Standards(project_id=project.pk), project)
+    if actor is None:
+        return task
+    role_of.is_known(task.role, actor, project)
+    if not task.is_solving:
+        being_solved_by.is_known((), actor)
+    if sight_of(actor, project) != Sight():
+        get_object_or_404(visible_tasks(actor, project, archived=None).only("project"), pk=pk)
+    return task
+
+
+@prepared
+def _task(pk: Blank, person: Blank) -> QuerySet[Task]:
+    """Every request about a task starts here, so one query also brings all that decides who may see it."""
+    asked = {
+        "role": Subquery(Membership.objects.filter(project=OuterRef("project"), user=person).values("role")),
+        "is_solving": Exists(Solve.objects.filter(solver=person, finished_at=None)),
+        "has_comments": Exists(Comment.objects.filter(task=pk)),
+        "has_revisions": Exists(Revision.objects.filter(task=pk)),
+    }
+    return Task.objects.filter(pk=pk).select_related("project__standards").annotate(**asked)
+
+
+def submissions() -> QuerySet[Submission]:
+    """Submissions, newest first, each with its `state`."""
+    return _submissions_with_state().all()
+
+
+@cache  # It is slow to build.
+def _submissions_with_state() -> QuerySet[Submission]:
+    reviews = Review.objects.filter(submission=OuterRef("pk")).order_by()
+    objection = reviews.exclude(decision=Decision.APPROVED).values("decision")[:1]
+    approvals = reviews.values("submission").annotate(count=Count("pk")).values("count")
+    decided = Coalesce(
+        Subquery(objection),
+        Case(When(approvals_needed__lte=Subquery(approvals), then=Value(State.APPROVED))),
+        Value(State.IN_REVIEW),
+        output_field=CharField(),
+    )
+    state = Case(
+        When(accepted=True, needs_solve=True, solve=None, then=Value(State.AWAITING_SOLVE)),
+        When(accepted=True, then=decided),
+        When(accepted=False, then=Value(State.NEEDS_FIXES)),
+        When(job__state="failed", then=Value(State.DRAFT)),
+        default=Value(State.VALIDATING),
+        output_field=CharField(),
+    )
+    return Submission.objects.annotate(state=state)  # type: ignore[no-redef]
+
+
+def of_this_content() -> QuerySet[Submission]:
+    """For a subquery on tasks: the submissions of the draft as it now stands, newest first."""
+    return submissions().filter(revision__task=OuterRef("pk"), revision__digest=OuterRef("digest"))
+
+
+def current_submissions(tasks: QuerySet[Task], *states: str) -> QuerySet[Submission]:
+    """The submissions that put these tasks in one of these states, going by the reviews themselves."""
+    current = tasks.annotate(current=Subquery(of_this_content().values("pk")[:1])).values("current")
+    return submissions().filter(pk__in=current, state__in=states)  # type: ignore[misc]
+
+
+def queued_submissions(tasks: QuerySet[Task], state: str) -> QuerySet[Submission]:
+    """The same for one state, many times quicker since it goes by the tasks' copy of it."""
+    return Submission.objects.filter(pk__in=tasks.filter(state=state).values("submission_id"))
+
+
+def submissions_of(task: Task) -> QuerySet[Submission]:
+    return submissions().filter(revision__task=task).select_related("revision", "job", "submitted_by")
+
+
+def current_submission(task: Task) -> Submission | None:
+    """The latest submission of the draft as it now stands."""
+    if found := _submitted.first(task, task.digest):
+        found.revision.task = task
+    return found
+
+
+@prepared
+def _submitted(task: Blank, digest: Blank) -> QuerySet[Submission]:
+    return submissions().filter(revision__task=task, revision__digest=digest).select_related("revision")
+
+
+@prepared
+def reviews_of(task: Task | Blank) -> QuerySet[Review]:
+    """Of every revision, newest first."""
+    return Review.objects.filter(submission__revision__task=task).select_related("reviewer", "submission__revision")
+
+
+def tasks_named(project: Project, keys: Sequence[str]) -> list[Task]:
+    """For commands: the tasks with these ids, in this order, or every task when there are none."""
+    tasks = visible_tasks(None, project)
+    if not keys:
+        return list(tasks.order_by("pk"))
+    found = {task.key: task for task in tasks.filter(key__in=keys)}
+    if unknown := [key for key in keys if key not in found]:
+        if archived := visible_tasks(None, project, archived=True).filter(key__in=unknown).first():
+            raise UserError(f"The task {archived.key} is archived. Restore it on its page first.")
+        raise UserError(f"The project {project.slug} has no task called {', '.join(unknown)}.")
+    return [found[key] for key in dict.fromkeys(keys)]

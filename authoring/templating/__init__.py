@@ -1,0 +1,1 @@
+"""Functions and filters for the pages of tasks. goldsmith.templating offers them to the templates."""

@@ -1,0 +1,52 @@
+"""Lets any page that has a report and a task file show what counts as right, and how it is checked."""
+
+from dataclasses import dataclass
+
+from authoring.verifiers import demand_display, edits, verdict_display
+from authoring.workbench.fields import label_of
+from verification.judging.describe import describe_allowed
+from verification.judging.english import listed
+from verification.judging.toolbox import Toolbox
+from verification.results import Report
+from verification.spec import TaskSpec
+from worlds.engine.definition import World
+from worlds.services import get_world
+
+
+@dataclass(frozen=True)
+class OtherAnswer:
+    summary: str
+    is_gold: bool
+
+
+def written_rows(report: Report, spec: TaskSpec) -> list[demand_display.WrittenRow]:
+    return demand_display.written_rows(report, spec, _worlds(spec))
+
+
+def described_verifiers(report: Report, spec: TaskSpec) -> list[verdict_display.DescribedVerifier]:
+    return verdict_display.described_verifiers(report, spec, _worlds(spec))
+
+
+def allowed_writes(report: Report, spec: TaskSpec) -> list[str]:
+    worlds = _worlds(spec)
+    return [
+        describe_allowed(world, allowed, report.titles_in(world.name))
+        if (world := worlds.get(allowed.world or spec.worlds[0].world))
+        else f"May write to {allowed.table} in a world that this task does not have."
+        for allowed in spec.demands.allowed
+    ]
+
+
+def other_answers(spec: TaskSpec) -> list[OtherAnswer]:
+    gold, toolbox = edits.gold_run(spec), Toolbox(_worlds(spec), None)
+    answers = []
+    for run in spec.alternatives:
+        writes = [
+            call.name for call in run.calls if (entry := toolbox.find(call.name, call.world)) and entry.tool.writes
+        ]
+        answers.append(OtherAnswer(label_of(listed(writes) or "a reply, with nothing changed"), is_gold=run == gold))
+    return answers
+
+
+def _worlds(spec: TaskSpec) -> dict[str, World]:
+    return {use.world: get_world(use.world_hash) for use in spec.worlds if use.world_hash}

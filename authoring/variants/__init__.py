@@ -1,0 +1,1 @@
+"""A task's parameters and variants, and their page."""

@@ -1,0 +1,66 @@
+"""Changes to a task's parameters and variants."""
+
+import re
+
+from core.errors import UserError
+from core.models import Project
+from verification import services as verification
+from verification.judging.sources import leaves
+from verification.spec import MAX_PARAMETERS, MAX_VARIANTS, TaskSpec, Variant
+from verification.variants.substitution import JUDGED, SAID, Substitution
+from worlds.engine.wording import shown
+
+LONGEST_OFFERED = 80
+# Inside a sentence: a run of capitalised words and numbers, such as “Pier 4” or “INC-000039”.
+_NAMED = re.compile(r"(?<=[^.!?\n] )[A-Z0-9][\w@.-]*\w(?: [A-Z0-9](?:[\w-]*\w)?)*")
+
+
+def own_values(spec: TaskSpec) -> list[str]:
+    """What is worth marking. A value that a step takes from an earlier answer follows by itself."""
+    typed = [[value for name, value in step.arguments.items() if name not in step.sources] for step in spec.gold]
+    given = [value for _, value in leaves([spec.persona.facts if spec.persona else {}, typed])]
+    texts = [*_NAMED.findall(spec.request), *(str(value) for value in given if not isinstance(value, bool))]
+    marked = set(spec.parameters.values())
+    return [text for text in dict.fromkeys(texts) if 0 < len(text) <= LONGEST_OFFERED and text not in marked]
+
+
+def places_of(spec: TaskSpec, value: str) -> list[str]:
+    """The parts of the task in which a variant would replace it."""
+    before = spec.to_json()
+    after = Substitution({value: f"{value}?"}).in_task(spec, (*SAID, *JUDGED)).to_json()
+    return [key for key in (*SAID, *JUDGED) if before.get(key) != after.get(key)]
+
+
+def mark(spec: TaskSpec, name: str, value: str) -> None:
+    if not (name and value):
+        raise UserError("Pick a value, and give it a name.")
+    if name in spec.parameters or value in spec.parameters.values():
+        raise UserError("A parameter already has that name or that value.")
+    if len(spec.parameters) >= MAX_PARAMETERS:
+        raise UserError(f"A task may have up to {MAX_PARAMETERS} parameters.")
+    if not places_of(spec, value):
+        raise UserError(f"The task does not say {shown(value)} anywhere. It has to be whole words, in the same case.")
+    spec.parameters[name] = value
+
+
+def unmark(spec: TaskSpec, name: str) -> None:
+    spec.parameters.pop(name, None)
+    for variant in spec.variants:
+        variant.values.pop(name, None)
+
+
+def save(project: Project, spec: TaskSpec, variant: Variant, replacing: str | None) -> None:
+    others = [own.name.casefold() for own in spec.variants if own.name != replacing]
+    if variant.name.casefold() in others:
+        raise UserError(f"There is already a variant called {shown(variant.name)}.")
+    if len(others) >= MAX_VARIANTS:
+        raise UserError(f"A task may have up to {MAX_VARIANTS} variants.")
+    if not (variant.values or variant.worlds):
+        raise UserError("Give the variant something of its own: a value, an acting user, a tenant or a seed.")
+    position = next((n for n, own in enumerate(spec.variants) if own.name == replacing), len(spec.variants))
+    spec.variants[position : position + 1] = [variant]
+    spec.variants = verification.pin(project, spec).variants
+
+
+def remove(spec: TaskSpec, name: str) -> None:
+    spec.variants = [variant for variant in spec.variants if variant.name != name]

@@ -1,0 +1,103 @@
+from django.http import HttpResponse, JsonResponse
+from django.views.decorators.http import require_GET, require_POST
+
+from authoring.gold.steps import show_steps
+from authoring.variants import edits, form, results
+from authoring.workbench.fields import typed_text
+from authoring.workbench.lookups import search_rows
+from authoring.workbench.page import TaskPage, task_view
+from core.access import require
+from core.errors import UserError
+from verification import services as verification
+from verification.spec import TaskSpec, Variant, VariantWorld
+from verification.variants.services import findings_by_variant, variants_of
+from worlds.engine import sandbox
+
+
+@require_GET
+@task_view
+def section(page: TaskPage) -> HttpResponse:
+    spec = page.spec
+    expanded, findings = variants_of(page.project, spec), findings_by_variant(page.project, spec)
+    context = {
+        "parameters": [(name, value, edits.places_of(spec, value)) for name, value in spec.parameters.items()],
+        "values": edits.own_values(spec),
+        "variants": [
+            (name, form.described(page, one), expanded[name], found, sum(not finding.reason for finding in found))
+            for one, (name, found) in zip(spec.variants, findings.items(), strict=True)
+        ],
+        "tables": results.tables(page.project, spec),
+    }
+    return page.section("variants", "variants/section.html", context)
+
+
+@require_POST
+@task_view
+def parameter(page: TaskPage) -> HttpResponse:
+    data = page.request.POST
+    if "remove" in data:
+        page.edit(f"Removed the parameter “{data['remove']}”", lambda spec: edits.unmark(spec, data.get("remove", "")))
+    else:
+        name, value = form.limited(data, "name", form.LONGEST_NAME), form.limited(data, "value", form.LONGEST_VALUE)
+        page.edit(f"Marked the parameter “{name}”", lambda spec: edits.mark(spec, name, value))
+    return page.saved(page.url("task-variants"))
+
+
+@task_view
+def variant(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    old = _named(page) if "variant" in page.request.GET else None
+    if page.request.method != "POST":
+        return _form(page, old)
+    data = page.request.POST
+
+    def save(spec: TaskSpec) -> None:
+        edits.save(page.project, spec, form.read(spec, data, old), old.name if old else None)
+
+    if old and "remove" in data:
+        page.edit(f"Removed the variant “{old.name}”", lambda spec: edits.remove(spec, old.name))
+    else:
+        page.edit(f"Saved the variant “{typed_text(data, 'name')}”", save)
+    return page.saved(page.url("task-variants"))
+
+
+@require_GET
+@task_view
+def gold(page: TaskPage) -> HttpResponse:
+    spec = variants_of(page.project, page.spec)[_named(page).name]
+    steps = show_steps(page.worlds, verification.replay(verification.case_of(page.project, spec)), spec.gold)
+    return page.part("gold/transcript.html", {"steps": steps, "reply": spec.reply})
+
+
+@require_GET
+@task_view
+def users(page: TaskPage) -> HttpResponse:
+    query, people = page.request.GET, page.world.tables[page.world.user_table]
+    case = form.whole_seed(page, page.use, VariantWorld(seed=typed_text(query, "seed") or None))
+    found = sandbox.run(search_rows, case, page.use.world, 0, people.name, typed_text(query, "q")[:200])
+    options = [{"value": people.key_of(row), "text": title, "hint": hint} for row, title, hint in found]
+    return JsonResponse({"options": options})
+
+
+def _form(page: TaskPage, old: Variant | None) -> HttpResponse:
+    """With `seed.<world>` in the address, that world's fields are for the seed that was just picked."""
+    given = dict(old.worlds) if old else {}
+    for world in page.worlds:
+        if f"seed.{world}" in page.request.GET:
+            given[world] = form.read_world(page.request.GET, world, old)
+    uses = [use for use in page.spec.worlds if use.world in page.worlds]
+    values = old.values if old else {}
+    context = {
+        "variant": old,
+        "address": page.url("task-variant", variant=old.name if old else None),
+        "values": [(name, own, values.get(name, "")) for name, own in page.spec.parameters.items()],
+        "worlds": [form.world_fields(page, use, given.get(use.world, VariantWorld())) for use in uses],
+    }
+    return page.section("variants", "variants/form.html", context)
+
+
+def _named(page: TaskPage) -> Variant:
+    for one in page.spec.variants:
+        if one.name == page.request.GET.get("variant"):
+            return one
+    raise UserError("That variant is no longer in the task. Reload the page.")

@@ -1,0 +1,102 @@
+"""The rest of what counts as right: extra changes, the reply's facts and other right answers."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from authoring.gold.steps import show_steps
+from authoring.verifiers import conditions, context, edits
+from authoring.verifiers.context import save
+from authoring.verifiers.facts import read_facts
+from authoring.workbench.page import TaskPage, task_view
+from core.errors import UserError
+from verification import services as verification
+from verification.judging.describe import has_facts
+from verification.spec import AllowedWrite, Facts
+
+OPERATIONS = {"create": "add a record", "set": "change a record", "delete": "delete a record"}
+
+
+@task_view
+def allowed(page: TaskPage) -> HttpResponse:
+    position = context.position(page) if "position" in page.request.GET else None
+    if page.request.method == "POST":
+        write = _read_allowed(page)
+        return save(page, "Allowed an extra change", lambda spec: edits.allow(spec, write, position))
+    if position is None:
+        write = AllowedWrite(table=context.likely_table(page).name, operation="create")
+    else:
+        write = edits.item_at(page.spec.demands.allowed, position)
+        context.switch_world(page, write.world)
+    table = context.table_named(page, write.table)
+    form: dict[str, Any] = {
+        "action": page.url("task-allowed", world=page.use.world, position=position),
+        "editing": position is not None,
+        "operations": context.options(OPERATIONS, write.operation),
+        "table": table,
+        "tables": context.table_options(page, table),
+        "columns": conditions.column_options(table, write.columns) if write.operation == "set" else [],
+    }
+    return page.part(
+        "verifiers/allowed.html", form | context.condition_lines(page, table, dict(enumerate(write.conditions)))
+    )
+
+
+@require_POST
+@task_view
+def disallow(page: TaskPage) -> HttpResponse:
+    return save(page, "Stopped allowing an extra change", lambda spec: edits.disallow(spec, context.position(page)))
+
+
+@task_view
+def reply(page: TaskPage) -> HttpResponse:
+    if page.request.method != "POST":
+        form = {"action": page.url("task-reply-facts"), "facts": page.report.reply or Facts()}
+        return page.part("verifiers/reply.html", form)
+    facts = None if "default" in page.request.POST else Facts(**read_facts(page.request.POST))
+    if facts is not None and not has_facts(facts):
+        raise UserError("Name at least one thing that the reply must or must not mention.")
+    return save(page, "Changed what the reply must say", lambda spec: edits.set_reply(spec, facts))
+
+
+@task_view
+def alternative(page: TaskPage) -> HttpResponse:
+    run = edits.item_at(page.spec.alternatives, context.position(page))
+    steps = show_steps(page.worlds, verification.play(page.case, run))
+    return page.part("workbench/parts/proof.html", {"steps": steps, "reply": run.reply})
+
+
+@require_POST
+@task_view
+def accept(page: TaskPage) -> HttpResponse:
+    """The run that proves a finding, or else the gold as it is now."""
+    if key := page.request.POST.get("finding"):
+        proofs = [proof for finding in page.report.findings if finding.key == key for proof in finding.proofs]
+        run = edits.item_at(proofs, context.position(page)).run
+    else:
+        run = edits.gold_run(page.spec)
+    return save(page, "Accepted another right answer", lambda spec: edits.accept(spec, run))
+
+
+@require_POST
+@task_view
+def withdraw(page: TaskPage) -> HttpResponse:
+    return save(page, "Removed another right answer", lambda spec: edits.withdraw(spec, context.position(page)))
+
+
+def _read_allowed(page: TaskPage) -> AllowedWrite:
+    data = page.request.POST
+    table, operation = context.table_named(page, data.get("table", "")), data.get("operation")
+    if operation not in OPERATIONS:
+        raise UserError("Choose whether an agent may add, change or delete a record.")
+    columns = data.getlist("columns") if operation == "set" else []
+    return AllowedWrite.model_validate(
+        {
+            "table": table.name,
+            "operation": operation,
+            "world": context.world_key(page),
+            "columns": [name for name in columns if name in table.columns],
+            "conditions": conditions.read_conditions(table, data, page.spec.clock),
+        }
+    )

@@ -1,0 +1,98 @@
+"""Saying what is accepted in a cell of the gold's changes, and whether a write is required."""
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from authoring.verifiers import cell_form, edits
+from authoring.verifiers.conditions import read_conditions
+from authoring.verifiers.context import condition_lines, demanded_cell, demanded_row, save, table_named, titles_in
+from authoring.verifiers.demand_display import place_of
+from authoring.verifiers.lookups import matching_rows
+from authoring.workbench.page import TaskPage, task_view, trying_view
+from authoring.workbench.pickers import picker_for
+from authoring.workbench.values import show
+from core.errors import UserError
+from verification.judging.describe import describe_demand
+from verification.judging.english import capitalised
+from verification.results import DemandedCell, DemandedRow
+from verification.spec import AnyRow, Condition, Facts, Prose
+from worlds.engine import sandbox
+from worlds.engine.definition import Column
+
+
+@task_view
+def cell(page: TaskPage) -> HttpResponse:
+    row, demanded, column = _target(page)
+    if page.request.method != "POST":
+        return _form(page, row, demanded, column)
+    data = page.request.POST
+    demand = None if "default" in data else cell_form.read_demand(page.world, column, demanded, data, page.spec.clock)
+    if isinstance(demand, AnyRow) and not _takes_in_gold(page, column, demanded, demand):
+        raise UserError("The gold's own choice does not meet these conditions, so the gold would be wrong.")
+    if not demanded.chosen and demand == demanded.demand:
+        # A proposal that was only looked at goes on following the gold.
+        demand = None
+    summary = f"Changed what is accepted for {column.label} of {row.title}"
+    return save(page, summary, lambda spec: edits.set_cell(spec, row, column.name, demand))
+
+
+@require_POST
+@trying_view
+def accepted_rows(page: TaskPage) -> HttpResponse:
+    _, demanded, column = _target(page)
+    if column.references is None or page.request.POST.get("kind") != "any_row":
+        return HttpResponse()
+    table = table_named(page, column.references.table)
+    try:
+        demand = AnyRow(conditions=read_conditions(table, page.request.POST, page.spec.clock))
+    except UserError as error:
+        return page.part("verifiers/parts/accepted_rows.html", {"unfinished": error})
+    sentence = describe_demand(column, demand, None, page.world, titles_in(page, table, demand.conditions))
+    context = {
+        "sentence": capitalised(sentence),
+        "matches": sandbox.run(matching_rows, page.case, page.use.world, None, table.name, demand.conditions),
+        "takes_in_gold": _takes_in_gold(page, column, demanded, demand),
+    }
+    return page.part("verifiers/parts/accepted_rows.html", context)
+
+
+@require_POST
+@task_view
+def write(page: TaskPage) -> HttpResponse:
+    row, optional = demanded_row(page), bool(page.request.POST.get("optional"))
+    summary = f"Made the write to {row.title} {'optional' if optional else 'required'}"
+    return save(page, summary, lambda spec: edits.set_optional(spec, row, optional=optional))
+
+
+def _target(page: TaskPage) -> tuple[DemandedRow, DemandedCell, Column]:
+    row = demanded_row(page)
+    demanded = demanded_cell(page, row)
+    return row, demanded, page.world.tables[row.table].columns[demanded.column]
+
+
+def _form(page: TaskPage, row: DemandedRow, demanded: DemandedCell, column: Column) -> HttpResponse:
+    demand, place = demanded.demand, place_of(row, demanded)
+    context = {
+        "action": f"{page.url('task-cell')}?{place}",
+        "rows_url": f"{page.url('task-cell-rows')}?{place}",
+        "table": page.world.tables[row.table],
+        "row": row,
+        "cell": demanded,
+        "column": column,
+        "value": show(column, demanded.after, page.report.titles_in(row.world)),
+        "kinds": cell_form.kinds_for(page.world, column, demand),
+        "fields": cell_form.fields_for(column, demanded, picker_for(page, page.report.titles_in(row.world))),
+        "facts": demand if isinstance(demand, Prose) else Facts(),
+    }
+    if column.references:
+        referred = page.world.tables[column.references.table]
+        given = demand.conditions if isinstance(demand, AnyRow) else []
+        context |= {"referred": referred, **condition_lines(page, referred, dict(enumerate(given)))}
+    return page.part("verifiers/cell.html", context)
+
+
+def _takes_in_gold(page: TaskPage, column: Column, demanded: DemandedCell, demand: AnyRow) -> bool:
+    if column.references is None or demanded.after is None:
+        return False
+    conditions = [*demand.conditions, Condition(column=column.references.column, value=demanded.after)]
+    return sandbox.run(matching_rows, page.case, page.use.world, None, column.references.table, conditions).count > 0

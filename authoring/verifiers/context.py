@@ -1,0 +1,88 @@
+"""What several of this section's views take from a request, and give to their templates."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpResponse
+
+from authoring.verifiers import conditions
+from authoring.verifiers.edits import GONE
+from authoring.workbench.fields import Option, Titles
+from authoring.workbench.lookups import row_titles
+from authoring.workbench.page import TaskPage
+from authoring.workbench.pickers import picker_for
+from core.errors import UserError
+from verification.results import DemandedCell, DemandedRow
+from verification.spec import Condition, TaskSpec
+from worlds.engine import sandbox
+from worlds.engine.definition import Table
+
+
+def save(page: TaskPage, summary: str, change: Callable[[TaskSpec], None]) -> HttpResponse:
+    page.edit(summary, change)
+    return page.saved(page.url("task-verifiers"))
+
+
+def position(page: TaskPage) -> int:
+    """The place in a list that the request names."""
+    number = page.number("position", -1)
+    if number < 0:
+        raise UserError(GONE)
+    return number
+
+
+def demanded_row(page: TaskPage) -> DemandedRow:
+    wanted = (page.use.world, page.request.GET.get("of"), page.request.GET.get("row"))
+    for row in page.report.rows:
+        if (row.world, row.table, row.row) == wanted:
+            return row
+    raise UserError("The gold no longer writes that row. Reload the page.")
+
+
+def demanded_cell(page: TaskPage, row: DemandedRow) -> DemandedCell:
+    for cell in row.cells:
+        if cell.column == page.request.GET.get("column"):
+            return cell
+    raise UserError("The gold no longer writes that field. Reload the page.")
+
+
+def table_named(page: TaskPage, name: str) -> Table:
+    if name not in page.world.tables:
+        raise UserError(f"{page.world.title} has no table called “{name[:60]}”.")
+    return page.world.tables[name]
+
+
+def likely_table(page: TaskPage) -> Table:
+    """The one that a new form starts with: the first that the gold writes."""
+    written = [row.table for row in page.report.rows if row.world == page.use.world]
+    return page.world.tables[[*written, *page.world.tables][0]]
+
+
+def table_options(page: TaskPage, chosen: Table) -> list[Option]:
+    tables = sorted(page.world.tables.values(), key=lambda table: table.label)
+    return [Option(table.name, table.label, table.name == chosen.name) for table in tables]
+
+
+def options(labels: dict[str, str], chosen: str | None) -> list[Option]:
+    return [Option(value, label, value == chosen) for value, label in labels.items()]
+
+
+def titles_in(page: TaskPage, table: Table, given: list[Condition]) -> Titles:
+    keys = conditions.referred(table, given)
+    return sandbox.run(row_titles, page.case, page.use.world, 0, keys) if keys else {}
+
+
+def condition_lines(page: TaskPage, table: Table, given: conditions.Numbered) -> dict[str, Any]:
+    picker = picker_for(page, titles_in(page, table, list(given.values())))
+    return {"lines": conditions.lines(table, given, picker)}
+
+
+def world_key(page: TaskPage) -> str | None:
+    """The world in view as a task file names it, where the first needs no name."""
+    return None if page.use is page.spec.worlds[0] else page.use.world
+
+
+def switch_world(page: TaskPage, name: str | None) -> None:
+    """What is being edited says which world it belongs to."""
+    uses = {use.world: use for use in page.spec.worlds}
+    page.use = uses.get(name or "", page.spec.worlds[0])

@@ -1,0 +1,116 @@
+"""What this section does to a draft. Each function changes the spec that it is given."""
+
+from typing import TypeVar
+
+from core.errors import UserError
+from verification.judging.describe import has_facts
+from verification.judging.suggestions import unused_name
+from verification.results import DemandedRow
+from verification.spec import (
+    AllowedWrite,
+    Call,
+    CellDemand,
+    Facts,
+    ReplyVerifier,
+    RowDemand,
+    Run,
+    TaskSpec,
+    Verifier,
+)
+
+T = TypeVar("T")
+GONE = "That is gone since the page was loaded. Reload it."
+
+
+def set_cell(spec: TaskSpec, row: DemandedRow, column: str, demand: CellDemand | None) -> None:
+    """None goes back to the default."""
+    cells = _demand_for(spec, row).cells
+    if demand is None:
+        cells.pop(column, None)
+    else:
+        cells[column] = demand
+    _drop_defaults(spec)
+
+
+def set_optional(spec: TaskSpec, row: DemandedRow, *, optional: bool) -> None:
+    _demand_for(spec, row).optional = optional
+    _drop_defaults(spec)
+
+
+def allow(spec: TaskSpec, write: AllowedWrite, position: int | None) -> None:
+    if position is not None:
+        item_at(spec.demands.allowed, position)
+        spec.demands.allowed[position] = write
+    elif write not in spec.demands.allowed:
+        spec.demands.allowed.append(write)
+
+
+def disallow(spec: TaskSpec, position: int) -> None:
+    spec.demands.allowed.remove(item_at(spec.demands.allowed, position))
+
+
+def set_reply(spec: TaskSpec, facts: Facts | None) -> None:
+    """Facts that no verifier reads would check nothing, so one comes with them."""
+    spec.demands.reply = facts
+    is_read = any(isinstance(one, ReplyVerifier) and not has_facts(one) for one in spec.verifiers)
+    if facts is not None and not is_read:
+        name = unused_name("The reply says what it must", other_names(spec))
+        spec.verifiers.append(ReplyVerifier(name=name, category="goal"))
+
+
+def gold_run(spec: TaskSpec) -> Run:
+    calls = [Call(name=s.name, arguments=s.arguments, world=s.world, exchanges=s.exchanges) for s in spec.gold]
+    return Run(calls=calls, reply=spec.reply)
+
+
+def accept(spec: TaskSpec, run: Run) -> None:
+    if run in spec.alternatives:
+        raise UserError("That run is among the right answers already.")
+    spec.alternatives.append(run)
+
+
+def withdraw(spec: TaskSpec, position: int) -> None:
+    spec.alternatives.remove(item_at(spec.alternatives, position))
+
+
+def save_verifier(spec: TaskSpec, verifier: Verifier) -> None:
+    """One with an id takes the place of the verifier that has it."""
+    if verifier.id:
+        spec.verifiers[spec.verifiers.index(verifier_with(spec, verifier.id))] = verifier
+    else:
+        spec.verifiers.append(verifier)
+
+
+def delete_verifier(spec: TaskSpec, identifier: str) -> None:
+    spec.verifiers.remove(verifier_with(spec, identifier))
+
+
+def verifier_with(spec: TaskSpec, identifier: str) -> Verifier:
+    for verifier in spec.verifiers:
+        if verifier.id == identifier:
+            return verifier
+    raise UserError(GONE)
+
+
+def other_names(spec: TaskSpec, identifier: str = "") -> set[str]:
+    return {verifier.name for verifier in spec.verifiers if verifier.id != identifier}
+
+
+def item_at(items: list[T], position: int) -> T:
+    if position >= len(items):
+        raise UserError(GONE)
+    return items[position]
+
+
+def _demand_for(spec: TaskSpec, row: DemandedRow) -> RowDemand:
+    first = spec.worlds[0].world
+    for demand in spec.demands.rows:
+        if (demand.world or first, demand.table, demand.row) == (row.world, row.table, row.row):
+            return demand
+    spec.demands.rows.append(RowDemand(table=row.table, row=row.row, world=None if row.world == first else row.world))
+    return spec.demands.rows[-1]
+
+
+def _drop_defaults(spec: TaskSpec) -> None:
+    # So that going back to the default gives the same task as before, and an approval of it holds again.
+    spec.demands.rows = [demand for demand in spec.demands.rows if demand.optional or demand.cells]

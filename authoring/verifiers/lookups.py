@@ -1,0 +1,53 @@
+"""What the previews ask of a world. These run in the sandbox, so this module does not import Django."""
+
+from dataclasses import dataclass
+
+from verification.judging.case import Case, open_case, open_stage
+from verification.judging.conditions import sentence_sql, where_sql
+from verification.judging.judge import Judge
+from verification.judging.suggestions import suggestions_for
+from verification.spec import Condition, SqlVerifier
+from worlds.engine.session import Session
+from worlds.engine.sql import quoted
+from worlds.engine.state import QueryResult
+from worlds.engine.titles import titles
+
+ROWS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Matches:
+    count: int
+    rows: list[tuple[str, str]]  # key and title, of the first few
+
+    @property
+    def more(self) -> int:
+        return self.count - len(self.rows)
+
+
+def matching_rows(case: Case, world: str, upto: int | None, table: str, conditions: list[Condition]) -> Matches:
+    with open_case(case, upto) as sessions:
+        return _matches(sessions[world], table, conditions)
+
+
+def query_rows(case: Case, world: str, upto: int | None, query: str) -> QueryResult:
+    with open_case(case, upto) as sessions:
+        return sessions[world].query(query, max_rows=ROWS_SHOWN, masked=True)
+
+
+def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier:
+    """A write that a right run may leave out has no check of its own: the last one, on side effects, covers it."""
+    with open_stage(case) as stage:
+        offered = [one for one in suggestions_for(Judge(stage, case.policy)) if one.world == world]
+    own = (one for one in offered if any((write.table.name, write.name) == (table, row) for write in one.writes))
+    return next(own, offered[-1]).verifier
+
+
+def _matches(session: Session, name: str, conditions: list[Condition]) -> Matches:
+    table = session.world.tables[name]
+    key = ", ".join(map(quoted, table.key))
+    query = f"SELECT {key} FROM {quoted(name)} WHERE {where_sql(table, conditions)} ORDER BY {key}"
+    found = session.query(query, max_rows=ROWS_SHOWN).rows
+    keys = [table.key_of(dict(zip(table.key, row, strict=True))) for row in found]
+    named = titles(session, name, keys)
+    return Matches(session.query(sentence_sql(table, conditions)).rows[0][0], [(k, named.get(k, k)) for k in keys])

@@ -1,0 +1,39 @@
+"""Trying a verifier that is still in its form, before and after the gold."""
+
+from dataclasses import dataclass, replace
+
+from authoring.verifiers.edits import gold_run
+from authoring.verifiers.lookups import Matches, matching_rows, query_rows
+from authoring.verifiers.verdict_display import Outcome, outcome
+from verification import services as verification
+from verification.judging.case import Case
+from verification.results import Verdict
+from verification.spec import Run, SqlVerifier, Verifier
+from worlds.engine import sandbox
+from worlds.engine.state import QueryResult
+
+
+@dataclass(frozen=True)
+class Side:
+    outcome: Outcome
+    matches: Matches | None = None
+    result: QueryResult | None = None
+
+
+def verdicts(case: Case, verifier: Verifier) -> list[Verdict]:
+    """Before the gold, and after it."""
+    alone = replace(case, task=case.task.model_copy(update={"verifiers": [verifier]}))
+    return [grade.verdicts[0] for grade in verification.grade(alone, [Run(), gold_run(case.task)])]
+
+
+def sides(case: Case, world: str, verifier: Verifier) -> list[Side]:
+    found = []
+    for upto, verdict in zip((0, None), verdicts(case, verifier), strict=True):
+        side = Side(outcome(verifier, verdict, is_before=upto == 0))
+        if isinstance(verifier, SqlVerifier) and (sentence := verifier.sentence):
+            matches = sandbox.run(matching_rows, case, world, upto, sentence.table, sentence.conditions)
+            side = replace(side, matches=matches)
+        elif isinstance(verifier, SqlVerifier) and verdict.status != "error":
+            side = replace(side, result=sandbox.run(query_rows, case, world, upto, verifier.query))
+        found.append(side)
+    return found

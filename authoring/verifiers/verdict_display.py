@@ -1,0 +1,83 @@
+"""Verifiers, their verdicts and the assay, as their templates show them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from verification.judging.describe import describe_verifier
+from verification.results import AssayCount, Report, Verdict
+from verification.spec import SqlVerifier, TaskSpec, Verifier
+from worlds.engine.definition import World
+
+SIGNS = {"equals": "", "greater_than": "more than ", "less_than": "less than ", "contains": "text with "}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    note: str
+    as_it_should: bool  # failing before the gold is no cause for alarm
+
+
+@dataclass(frozen=True)
+class DescribedVerifier:
+    verifier: Verifier
+    name: str
+    sentence: str
+    outcomes: list[Outcome | None]  # before and after the gold
+
+
+@dataclass(frozen=True)
+class AssaySummary:
+    counts: list[AssayCount]
+    wrong: int
+    right: int
+    wrong_passed: int
+    right_failed: int
+    idle_passes: bool  # with no change and no reply, doing nothing is the gold, so the assay cannot count it as wrong
+
+    @property
+    def misjudged(self) -> int:
+        return self.wrong_passed + self.right_failed
+
+
+def described_verifiers(report: Report, spec: TaskSpec, worlds: Mapping[str, World]) -> list[DescribedVerifier]:
+    before, after = ({verdict.verifier: verdict for verdict in side} for side in (report.before, report.after))
+    described = []
+    for verifier in spec.verifiers:
+        world = worlds.get(verifier.world or spec.worlds[0].world)
+        sentence = describe_verifier(world, verifier, report.titles_in(world.name)) if world else verifier.description
+        outcomes = [
+            outcome(verifier, side[verifier.id], is_before=side is before) if verifier.id in side else None
+            for side in (before, after)
+        ]
+        described.append(DescribedVerifier(verifier, verifier.name or "Unnamed verifier", sentence, outcomes))
+    return described
+
+
+def outcome(verifier: Verifier, verdict: Verdict, *, is_before: bool) -> Outcome:
+    note = verdict.message
+    if isinstance(verifier, SqlVerifier) and verdict.status != "error":
+        note = f"Expects {SIGNS[verifier.comparison]}{_spelt(verdict.expected)}, finds {_spelt(verdict.actual)}"
+    elif is_before and verdict.status == "fail":
+        note = "Nothing is done yet"
+    return Outcome(verdict, note, as_it_should=is_before and verdict.status == "fail")
+
+
+def assay_summary(report: Report) -> AssaySummary:
+    wrong = [count for count in report.assay if count.runs and not count.should_pass]
+    right = [count for count in report.assay if count.runs and count.should_pass]
+    return AssaySummary(
+        counts=wrong + right,
+        wrong=sum(count.runs for count in wrong),
+        right=sum(count.runs for count in right),
+        wrong_passed=sum(count.misjudged for count in wrong),
+        right_failed=sum(count.misjudged for count in right),
+        idle_passes=any(finding.code == "passes_without_work" for finding in report.findings),
+    )
+
+
+def _spelt(value: Any) -> str:
+    # Text keeps its quotes, since the text "1" does not equal the number 1.
+    return "nothing" if value is None else "no rows" if value == [] else json.dumps(value, ensure_ascii=False)

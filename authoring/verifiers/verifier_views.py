@@ -1,0 +1,178 @@
+"""Adding, editing, deleting and suggesting verifiers."""
+
+import textwrap
+from typing import Any
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from authoring.verifiers import context, edits, trying, verifier_form
+from authoring.verifiers.completions import completions
+from authoring.verifiers.context import options, save
+from authoring.verifiers.lookups import query_rows
+from authoring.verifiers.prefill import check_for
+from authoring.workbench.fields import Option, label_of, typed_text
+from authoring.workbench.page import TaskPage, task_view, trying_view
+from core.errors import UserError
+from verification import services as verification
+from verification.judging.describe import describe_verifier
+from verification.judging.prompt import offered_tools
+from verification.judging.suggestions import unused_name
+from verification.spec import CallsVerifier, JudgeVerifier, SqlVerifier, StateVerifier, TaskSpec, Verifier
+from worlds.engine import sandbox
+from worlds.engine.session import QueryError
+
+LONGEST_WRITTEN_NAME = 120
+
+
+@task_view
+def verifier(page: TaskPage) -> HttpResponse:
+    if page.request.method == "POST":
+        made = _named(page, _read(page))
+        summary = f"{'Edited' if made.id else 'Added'} the verifier “{made.name}”"
+        return save(page, summary, lambda spec: edits.save_verifier(spec, made))
+    if identifier := page.request.GET.get("id"):
+        stored = edits.verifier_with(page.spec, identifier)
+        context.switch_world(page, stored.world)
+        return _form(page, verifier_form.form_of(page.world, stored), stored)
+    form = _form_name(page)
+    return _form(page, form, verifier_form.blank(form, context.likely_table(page).name))
+
+
+@task_view
+def for_cell(page: TaskPage) -> HttpResponse:
+    row = context.demanded_row(page)
+    cell = context.demanded_cell(page, row) if "column" in page.request.GET else None
+    made = check_for(page.case, page.report, page.world, row, cell)
+    return _form(page, verifier_form.form_of(page.world, made), made, keep=page.request.get_full_path())
+
+
+@require_POST
+@trying_view
+def as_sql(page: TaskPage) -> HttpResponse:
+    """The builder's verifier in the SQL editor. Nothing is saved yet."""
+    data = page.request.POST
+    built = verifier_form.read_verifier("rows", page.world, data, page.spec.clock)
+    kept = {"id": page.request.GET.get("id", ""), "name": typed_text(data, "name"), "category": data.get("category")}
+    return _form(page, "sql", built.model_copy(update=kept), keep=page.request.get_full_path())
+
+
+@require_POST
+@trying_view
+def preview(page: TaskPage) -> HttpResponse:
+    shown: dict[str, Any]
+    try:
+        made = _read(page)
+        shown = {"sentence": _sentence(page, made), "sides": trying.sides(page.case, page.use.world, made)}
+        if isinstance(made, SqlVerifier) and made.sentence:
+            shown["sql"] = made.query
+    except QueryError as error:
+        shown = {"error": error}
+    except UserError as error:
+        shown = {"unfinished": error}
+    return page.part("verifiers/parts/preview.html", shown)
+
+
+@require_POST
+@task_view
+def delete(page: TaskPage) -> HttpResponse:
+    gone = edits.verifier_with(page.spec, page.request.GET.get("id", ""))
+    return save(page, f"Deleted the verifier “{gone.name}”", lambda spec: edits.delete_verifier(spec, gone.id))
+
+
+@require_POST
+@task_view
+def suggest(page: TaskPage) -> HttpResponse:
+    def apply(spec: TaskSpec) -> None:
+        spec.verifiers = verification.with_suggestions(spec, verification.suggest(page.case)).verifiers
+
+    return save(page, "Added the suggested verifiers", apply)
+
+
+def _form_name(page: TaskPage) -> str:
+    form = page.request.GET.get("form", "")
+    return form if form in verifier_form.FORMS else "rows"
+
+
+def _read(page: TaskPage) -> Verifier:
+    """Runs its query too, so that one that cannot run is never saved."""
+    made = verifier_form.read_verifier(_form_name(page), page.world, page.request.POST, page.spec.clock)
+    if isinstance(made, SqlVerifier | JudgeVerifier) and made.query:
+        made.world = context.world_key(page)
+        sandbox.run(query_rows, page.case, page.use.world, None, made.query)
+    if isinstance(made, SqlVerifier) and not made.sentence:
+        after = trying.verdicts(page.case, made)[-1]
+        if after.status == "error":
+            raise QueryError(after.message)
+        made.expected = verifier_form.typed_like(after.actual, made.expected, made.comparison)
+    return made
+
+
+def _named(page: TaskPage, made: Verifier) -> Verifier:
+    identifier, data = page.request.GET.get("id", ""), page.request.POST
+    name, taken = typed_text(data, "name"), edits.other_names(page.spec, identifier)
+    if not name:
+        sentence = "Matches gold" if isinstance(made, StateVerifier) else _sentence(page, made).removesuffix(".")
+        name = unused_name(textwrap.shorten(sentence, LONGEST_WRITTEN_NAME, placeholder="…"), taken)
+    elif name in taken:
+        raise UserError(f"Another verifier is called “{name[:60]}”. Exports tell verifiers apart by name.")
+    update = {"id": identifier, "name": name, "category": verifier_form.read_category(data)}
+    if identifier:
+        stored = edits.verifier_with(page.spec, identifier)
+        update["world"] = stored.world if stored.world in page.worlds else None
+        # A description would outlive the query that it was written for.
+        same = getattr(stored, "query", None) == getattr(made, "query", None)
+        update["description"] = stored.description if same else ""
+    return made.model_copy(update=update)
+
+
+def _sentence(page: TaskPage, made: Verifier) -> str:
+    titles = None
+    if isinstance(made, SqlVerifier) and made.sentence:
+        titles = context.titles_in(page, page.world.tables[made.sentence.table], made.sentence.conditions)
+    return describe_verifier(page.world, made, titles)
+
+
+def _form(page: TaskPage, form: str, shown: Verifier, keep: str = "") -> HttpResponse:
+    """`keep` sets a form that opens filled in apart from the blank one, whose unsaved typing would replace that."""
+    query = {"form": form, "world": page.use.world, "id": shown.id or None}
+    fields: dict[str, Any] = {
+        "form": form,
+        "keep": keep,
+        "forms": options(verifier_form.FORMS, form),
+        "verifier": shown,
+        "editing": bool(shown.id),
+        "action": page.url("task-verifier", **query),
+        "preview_url": page.url("task-verifier-preview", **query),
+        "sql_url": page.url("task-verifier-sql", **query),
+        "categories": options(verifier_form.CATEGORIES, shown.category),
+        "completions": completions(page.world),
+    }
+    if isinstance(shown, SqlVerifier):
+        fields |= _sql_fields(page, form, shown)
+    if isinstance(shown, CallsVerifier):
+        lists = {"required": shown.required, "forbidden": shown.forbidden, "asks_before": shown.asks_before}
+        fields["tools"] = {name: _tool_options(page, chosen) for name, chosen in lists.items()}
+    return page.part("verifiers/verifier.html", fields)
+
+
+def _sql_fields(page: TaskPage, form: str, shown: SqlVerifier) -> dict[str, Any]:
+    if form == "rows" and shown.sentence:
+        table = page.world.tables[shown.sentence.table]
+        return {
+            "comparisons": options(verifier_form.COUNTS, shown.comparison),
+            "table": table,
+            "tables": context.table_options(page, table),
+            **context.condition_lines(page, table, dict(enumerate(shown.sentence.conditions))),
+        }
+    passes = bool(shown.query) and trying.verdicts(page.case, shown)[-1].status == "pass"
+    return {
+        "comparisons": options(verifier_form.COMPARISONS, shown.comparison),
+        "expected": verifier_form.expected_text(shown, passes_on_gold=passes),
+    }
+
+
+def _tool_options(page: TaskPage, chosen: list[str]) -> list[Option]:
+    # The chosen ones come first and keep their order, which may be part of the check.
+    others = sorted({tool.name for tool in offered_tools(page.case)} - set(chosen))
+    return [Option(name, label_of(name), name in chosen) for name in [*chosen, *others]]

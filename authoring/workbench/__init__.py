@@ -1,0 +1,1 @@
+"""The task page: its frame, and what its sections share."""

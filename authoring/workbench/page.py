@@ -1,0 +1,221 @@
+"""What every view of one task works with."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec
+from urllib.parse import urlencode, urlsplit
+
+from django.core.cache import cache
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils.functional import cached_property
+
+from authoring import drafts, selectors
+from authoring.history.changes import changes_since
+from authoring.models import Decision, Review, Standards, State, Task
+from authoring.overview.services import may_archive
+from authoring.request.similar import similar_tasks
+from authoring.review.threads import Threads
+from authoring.solving.services import note_reader
+from authoring.standards.thresholds import held_to
+from authoring.workbench import progress, reports
+from core.access import Right, allows, current_user, require
+from core.errors import UserError
+from core.templating import url
+from verification import services as verification
+from verification.judging.case import Case
+from verification.results import Replay, Report
+from verification.spec import TaskSpec, TaskWorld
+from verification.variants.services import with_variant_findings
+from worlds.engine.definition import World
+from worlds.services import pinned_world
+
+P = ParamSpec("P")
+
+
+class TaskPage:
+    def __init__(self, request: HttpRequest, task: Task) -> None:
+        self.request = request
+        self.user = current_user(request)
+        self.task = self._as_opened = task  # An edit replaces the first, while `spec` and `case` stay as they were.
+        self.spec = task.spec
+        self.project = task.project
+        self.edited = False
+
+    @cached_property
+    def can_edit(self) -> bool:
+        return not self.task.archived_at and allows(self.user, self.project, "write")
+
+    @cached_property
+    def can_archive(self) -> bool:
+        return may_archive(self.user, self.task)
+
+    @cached_property
+    def standards(self) -> Standards:
+        return selectors.standards_of(self.project)
+
+    @cached_property
+    def threads(self) -> Threads:
+        return Threads(self.task, has_comments=self._as_opened.has_comments)
+
+    @cached_property
+    def sent_back_by(self) -> Review | None:
+        """The review that the author has yet to answer by submitting again."""
+        if self.task.state in (*selectors.UNDECIDED, State.APPROVED) or not self._as_opened.has_revisions:
+            return None
+        latest = selectors.reviews_of.first(self.task)
+        return latest if latest and latest.decision != Decision.APPROVED else None
+
+    @cached_property
+    def case(self) -> Case:
+        return verification.case_of(self.project, self.spec)
+
+    @cached_property
+    def replay(self) -> Replay:
+        """The recorder, its forms and each step's answer all need it, so it is kept by content."""
+        key = f"replay:{self.project.pk}:{self._as_opened.digest}"
+        replay: Replay | None = cache.get(key)
+        if replay is None:
+            replay = verification.replay(self.case)
+            if not self.case.missing:
+                cache.set(key, replay)
+        return replay
+
+    @cached_property
+    def report_at_hand(self) -> Report | None:
+        return reports.at_hand(self._as_opened)
+
+    @cached_property
+    def report(self) -> Report:
+        if self.report_at_hand is None:
+            self.report_at_hand = reports.make(self._as_opened, self.case, unhurried=False)
+        return held_to(self.standards, self.case, self.report_at_hand)
+
+    def live_parts(self, section: str, *, wait: bool) -> dict[str, Any] | None:
+        """The marks on the steps and the section's findings. Without `wait`, only if they need no validating."""
+        report = None
+        if self.spec.gold or self.spec.reply:  # Findings about work that is not begun would only nag.
+            if self.report_at_hand is None:
+                if not wait:
+                    return None
+                self.report_at_hand = reports.make(self._as_opened, self.case, unhurried=True)
+            report = self.report
+        return {
+            "progress": progress.of(self.task, report),
+            "findings": [one for one in report.findings if one.place.section == section] if report else [],
+            "similar": partial(similar_tasks, self.user, self.task),  # called only by a template that shows them
+        }
+
+    @cached_property
+    def whole_report(self) -> Report:
+        """With the variants' findings, which only the pages that need them wait for."""
+        return with_variant_findings(self.project, self.spec, self.report)
+
+    @cached_property
+    def worlds(self) -> dict[str, World]:
+        """Those of the task's worlds that this site has."""
+        return {
+            use.world: pinned_world(self.project, use.world, use.world_hash)
+            for use in self.spec.worlds
+            if use.world_hash
+        }
+
+    @cached_property
+    def use(self) -> TaskWorld:
+        """The world that the request names, or else the task's first."""
+        name = self.request.POST.get("world") or self.request.GET.get("world") or self.spec.worlds[0].world
+        for use in self.spec.worlds:
+            if use.world == name:
+                return use
+        raise Http404
+
+    @property
+    def world(self) -> World:
+        if self.use.world not in self.worlds:
+            raise UserError(f"This site has no world called {self.use.world}.")
+        return self.worlds[self.use.world]
+
+    @property
+    def version(self) -> int:
+        """The version that the browser last saw."""
+        try:
+            return int(self.request.POST["version"])
+        except (KeyError, ValueError):
+            raise UserError("The page did not say which version it shows. Reload it and try again.") from None
+
+    @property
+    def here(self) -> str:
+        """The section that the browser shows, for edits that can be made from any."""
+        _, _, path, query, _ = urlsplit(self.request.headers.get("HX-Current-URL", ""))
+        if path.startswith(self.url("task-data")):  # its query says which table is in view
+            return f"{path}?{query}"
+        return path if path.startswith(self.url("task")) else self.url("task")
+
+    def number(self, name: str, default: int) -> int:
+        text = self.request.POST.get(name) or self.request.GET.get(name, "")
+        return int(text) if text.isdecimal() and len(text) < 10 else default
+
+    def url(self, name: str, *arguments: object, **query: object) -> str:
+        given = {key: value for key, value in query.items() if value is not None}
+        return url(name, self.task.pk, *arguments) + (f"?{urlencode(given)}" if given else "")
+
+    def edit(self, summary: str, change: Callable[[TaskSpec], None], *, typing: bool = False) -> None:
+        before = self.task.version
+        self.task = drafts.edit(
+            actor=self.user, task=self.task, version=self.version, summary=summary, change=change, typing=typing
+        )
+        self.edited = self.task.version != before
+
+    def saved(self, then: str | None = None) -> HttpResponse:
+        """The answer to an edit: the section at `then`, or for an autosave only the new version."""
+        if then is not None:
+            return HttpResponseRedirect(then, status=303)
+        # A save that changed nothing does not bring an old page up to date: it has not seen the edits between.
+        return HttpResponse(status=204, headers={"Task-Version": str(self.task.version)} if self.edited else {})
+
+    def part(self, template: str, context: dict[str, Any] | None = None, status: int = 200) -> HttpResponse:
+        shared = {"page": self, "task": self.task, "spec": self.spec, "project": self.project}
+        return render(self.request, template, shared | (context or {}), status=status)
+
+    def section(self, name: str, template: str, context: dict[str, Any] | None = None) -> HttpResponse:
+        """A whole page, or only the section when htmx asks for that."""
+        alone = self.request.headers.get("HX-Target") == "section"
+        frame: dict[str, Any] = {
+            "frame": "workbench/section.html" if alone else "workbench/frame.html",
+            "section": name,
+            "following": progress.following(name),
+        }
+        if not alone:
+            frame["live_parts"] = live = self.live_parts(name, wait=False)
+            frame["progress"] = live["progress"] if live else progress.of(self.task, report=None)
+        response = self.part(template, frame | (context or {}))
+        # Going back must not show an old version of the task, nor a section without its frame.
+        response["Cache-Control"] = "no-store"
+        return response
+
+
+def task_view(
+    view: Callable[Concatenate[TaskPage, P], HttpResponse], posts_need: Right = "write"
+) -> Callable[..., HttpResponse]:
+    """Checks who is asking, hands the view a TaskPage, and answers a conflicting edit with what changed."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, pk: int, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        page = TaskPage(request, selectors.get_task(current_user(request), pk))
+        if request.method == "POST":
+            require(page.user, page.project, posts_need)
+        note_reader(actor=page.user, task=page.task)
+        try:
+            return view(page, *args, **kwargs)
+        except drafts.EditConflict as conflict:
+            context = {"changes": changes_since(conflict.task, conflict.version)}
+            response = page.part("workbench/parts/conflict.html", context, status=409)
+            response["Task-Version"] = str(conflict.task.version)
+            return response
+
+    return checked
+
+
+def trying_view(view: Callable[Concatenate[TaskPage, P], HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view whose POST changes nothing of the task, so that a viewer may send it too."""
+    return task_view(view, "view")

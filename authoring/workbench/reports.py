@@ -1,0 +1,89 @@
+"""The validation that a task's page shows. Making one takes longer than any page, so it is kept by content."""
+
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from django.db.models import QuerySet
+from pydantic import TypeAdapter, ValidationError
+
+from authoring.models import State, Submission, Task
+from authoring.standards import thresholds
+from core import shared_cache
+from core.prepared import Blank, prepared
+from verification import services as verification
+from verification.judging import validation
+from verification.judging.case import Case
+from verification.results import Report
+from worlds.engine import sandbox
+
+KEPT_SECONDS = 600
+UNHURRIED_SECONDS = 15
+# Each holds one of the web process's threads, and pages need the rest.
+_unhurried_places = threading.BoundedSemaphore(sandbox.MAX_CHILDREN + 2)
+
+
+class Busy(Exception):
+    """Too many drafts are being validated. Ask again in a moment."""
+
+
+def at_hand(task: Task) -> Report | None:
+    """Of the task itself, without the project's thresholds or its variants' findings."""
+    if task.state not in (State.DRAFT, State.VALIDATING, State.NEEDS_FIXES) and (report := _accepted(task)):
+        return report
+    if kept := shared_cache.get(_key(task)):
+        with suppress(ValidationError):  # Another version of Goldsmith left it.
+            return unpacked(kept)
+    return None
+
+
+def make(task: Task, case: Case, *, unhurried: bool) -> Report:
+    """`unhurried` is for when nobody is looking at an empty page meanwhile, and can raise Busy."""
+    report = _validate_unhurried(case) if unhurried else verification.validate(case)
+    if not case.missing:
+        shared_cache.put(_key(task), packed(report), KEPT_SECONDS)
+    return report
+
+
+def packed(report: Report) -> str:
+    return _adapter().dump_json(report).decode()
+
+
+def unpacked(text: str) -> Report:
+    return _adapter().validate_json(text)
+
+
+def _key(task: Task) -> str:
+    return f"report:{task.project_id}:{task.digest}"
+
+
+def _validate_unhurried(case: Case) -> Report:
+    if not _unhurried_places.acquire(blocking=False):
+        raise Busy
+    try:
+        return sandbox.run(validation.validate, case, unhurried=True, seconds=UNHURRIED_SECONDS)
+    except sandbox.SandboxError:  # A machine that is never idle would never get to it.
+        return verification.validate(case)
+    finally:
+        _unhurried_places.release()
+
+
+def _accepted(task: Task) -> Report | None:
+    """The one that the worker made of this content."""
+    if not (text := _accepted_reports.first(task, task.digest)):
+        return None
+    report = unpacked(text)
+    own = [one for one in report.findings if one.code != thresholds.CODE and one.place.section != "variants"]
+    return replace(report, findings=own)
+
+
+@prepared
+def _accepted_reports(task: Blank, digest: Blank) -> QuerySet[Submission, str]:
+    accepted = Submission.objects.filter(revision__task=task, revision__digest=digest, accepted=True)
+    return accepted.values_list("report", flat=True)
+
+
+@cache
+def _adapter() -> TypeAdapter[Report]:
+    return TypeAdapter(Report)
