@@ -1,0 +1,133 @@
+"""The table and tool forms: what they show, and what a filled one says."""
+
+from dataclasses import dataclass, replace
+
+from django.http import QueryDict
+
+from authoring.making import guards
+from authoring.making.editing import Body, TablePlan, arguments_of, set_arguments
+from authoring.making.names import name_for
+from authoring.making.schema_text import KINDS, ColumnPlan
+from authoring.workbench.fields import as_text, typed_text
+from core.errors import UserError
+from worlds.engine.definition import Column, Reference, Table, Tool, World
+
+NEW_COLUMNS = 2
+FINDS = {"": "No", "optional": "May give it", "contains": "May give part of it", "required": "Must give it"}
+SETS = {"": "No", "optional": "May give it", "required": "Must give it"}
+
+
+@dataclass(frozen=True)
+class ColumnRow:
+    field: str
+    plan: ColumnPlan
+    is_key: bool = False
+
+    @property
+    def choices(self) -> str:
+        return ", ".join(self.plan.choices)
+
+    @property
+    def default(self) -> str:
+        default = self.plan.default
+        return ("yes" if default else "no") if isinstance(default, bool) else as_text(default)
+
+
+@dataclass(frozen=True)
+class GuardRow:
+    sentence: guards.Sentence | None
+    sql: str = ""
+    say: str = ""
+
+
+def column_rows(table: Table) -> list[ColumnRow]:
+    rows = [ColumnRow(f"column.{name}", ColumnPlan.of(c), name in table.key) for name, c in table.columns.items()]
+    return rows + [ColumnRow(f"new.{number}", ColumnPlan("", "")) for number in range(NEW_COLUMNS)]
+
+
+def read_table(world: World, table: Table, data: QueryDict) -> TablePlan:
+    columns: list[ColumnPlan] = []
+    for row in column_rows(table):
+        label = typed_text(data, f"{row.field}.label") or row.plan.label
+        if row.is_key or (label and f"{row.field}.kind" not in data and row.plan.name):
+            columns.append(replace(row.plan, label=label))
+        elif label and f"{row.field}.remove" not in data:
+            taken = {name.lower() for name in (*table.columns, *(column.name for column in columns))}
+            plan = replace(row.plan, label=label, name=row.plan.name or name_for(label, "column", taken))
+            columns.append(_read_column(world, row, plan, data))
+    return TablePlan(typed_text(data, "label"), typed_text(data, "plural"), data.getlist("title"), columns)
+
+
+def _read_column(world: World, row: ColumnRow, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
+    kind, choices, default = (typed_text(data, f"{row.field}.{part}") for part in ("kind", "choices", "default"))
+    plan = replace(plan, required=f"{row.field}.required" in data)
+    if choices != row.choices:
+        plan = replace(plan, choices=tuple(dict.fromkeys(filter(None, map(str.strip, choices.split(","))))))
+    target = world.tables.get(kind.removeprefix("table:")) if kind.startswith("table:") else None
+    if kind in KINDS:
+        plan = replace(plan, kind=kind, references=None)
+    elif target is None:
+        raise UserError(f"Choose what {plan.label} holds.")
+    elif not plan.references or plan.references.table != target.name:
+        key = target.columns[target.key[0]]
+        plan = replace(plan, kind=ColumnPlan.of(key).kind, references=Reference(target.name, key.name))
+    if plan.choices and KINDS[plan.kind][2] != "text":
+        raise UserError(f"{plan.label} has choices, so it must hold text.")
+    if (default, plan.kind, plan.choices) == (row.default, row.plan.kind, row.plan.choices):
+        return plan
+    column = Column(plan.name, plan.label, KINDS[plan.kind][2], "exact", choices=plan.choices, date_only=kind == "date")
+    return replace(plan, default=guards.typed_value(column, default, plan.label) if default else None)
+
+
+def roles_of(tool: Tool, body: Body) -> dict[str, dict[str, str]]:
+    """The ways in which this kind of tool can take a column, under `find` and under `set`."""
+    if "sql" in body or "function" in body:
+        return {}
+    finds = {} if tool.action == "create" else {"find": FINDS}
+    return finds | ({"set": SETS} if tool.action in ("create", "update") else {})
+
+
+def way_of(body: Body, role: str, column: str) -> str:
+    required, options = arguments_of(body, role).get(column, (None, {}))
+    if required is None:
+        return ""
+    return "required" if required else "contains" if options.get("match") == "contains" else "optional"
+
+
+def guard_rows(world: World, tool: Tool, body: Body) -> list[GuardRow]:
+    """With an empty one at the end."""
+    said = [(guard["refuse"].strip(), guard["say"].strip()) for guard in body.get("guards", [])]
+    rows = [GuardRow(guards.read_sentence(world, tool, sql), sql, say) for sql, say in said]
+    return [*rows, GuardRow(guards.Sentence())]
+
+
+def read_tool(world: World, tool: Tool, body: Body, data: QueryDict) -> Body:
+    """The declaration with the form's changes. What the form does not show stays as it is."""
+    body = body | {"about": typed_text(data, "about")}
+    if not body["about"]:
+        raise UserError("Say what the tool does. The agent chooses among tools by that.")
+    for role, ways in roles_of(tool, body).items():
+        arguments = arguments_of(body, role)
+        for name in world.tables[tool.table].columns:
+            way = data.get(f"{role}.{name}")
+            if way in ways and way != way_of(body, role, name):
+                options = {key: value for key, value in arguments.get(name, (0, {}))[1].items() if key != "match"}
+                arguments[name] = way == "required", options | ({"match": way} if way == "contains" else {})
+                if not way:
+                    del arguments[name]
+        set_arguments(body, role, arguments)
+    rows = range(len(body.pop("guards", [])) + 1)
+    found = [guard for number in rows if (guard := _read_guard(world, tool, f"guard.{number}", data))]
+    return body | ({"guards": found} if found else {})
+
+
+def _read_guard(world: World, tool: Tool, field: str, data: QueryDict) -> dict[str, str] | None:
+    subject, operator, value, sql, say = (
+        typed_text(data, f"{field}.{part}") for part in ("subject", "operator", "value", "sql", "say")
+    )
+    if f"{field}.remove" in data or not (subject or sql or say):
+        return None
+    refuse = sql or guards.as_sql(world, tool, guards.Sentence(subject, operator, value))
+    if not say:
+        raise UserError("Say what the agent is told when the guard refuses a call.")
+    return {"refuse": refuse, "say": say}

@@ -1,0 +1,1 @@
+"""What reads a user's files and runs their SQL. It runs in the sandbox, so none of it imports Django."""

@@ -1,0 +1,101 @@
+"""Reads what a world starts from: SQL, a SQLite file or a workbook."""
+
+import re
+from contextlib import closing
+
+import apsw
+
+from authoring.formats.text import decode
+from authoring.making.names import name_for
+from authoring.making.sandboxed.beginning import Beginning, Source, begin
+from authoring.making.schema_text import with_column
+from core.errors import UserError
+from worlds.engine.definition import World
+from worlds.engine.guard import QUERY, Guard
+from worlds.engine.schema import read_schema
+from worlds.engine.scripts import statements
+from worlds.engine.seeds import MAX_ROWS, SQL_SECONDS, seed_from_sql
+from worlds.engine.sql import quoted
+
+_ROWS = re.compile(r"(INSERT|REPLACE|UPDATE|DELETE)\b", re.I)
+# As pasted from a web page. Those in texts and comments are left alone.
+_HARD_SPACE = re.compile(r"""('[^']*'|"[^"]*"|--[^\n]*|/\*.*?(?:\*/|\Z))|[\xa0\u202f]""", re.S)
+# What a dump holds besides its tables and rows.
+_OF_A_DUMP = re.compile(
+    r"""(BEGIN|COMMIT|END|PRAGMA|ANALYZE|DROP\s+(TABLE|INDEX))\b|(CREATE\s+TABLE|INSERT\s+INTO|DELETE\s+FROM)\s+["'`]?sqlite_""",
+    re.I,
+)
+
+
+def read_source(file: str, data: bytes, name: str, title: str, answers: dict[str, str]) -> Beginning:
+    """The kind is told by the content. `answers` say how to read a workbook's dates and numbers."""
+    if data.startswith(b"\xd0\xcf\x11\xe0") or file.lower().endswith((".csv", ".tsv")):
+        raise UserError(f"{file}: save it as an xlsx workbook with no password, with a sheet for each table.")
+    is_workbook, is_database = data.startswith(b"PK\x03\x04"), data.startswith(b"SQLite format 3\0")
+    text = "" if is_workbook or is_database else decode(file, data)[0]
+    try:
+        if is_workbook:
+            from authoring.making.sandboxed.workbooks import from_workbook  # openpyxl is slow to import
+
+            return begin(from_workbook(data, answers), name, title)
+        return begin(_from_database(data) if is_database else _from_sql(text), name, title)
+    except UserError as error:
+        raise UserError(f"{file}, {re.sub('^schema.sql[,:] ', '', str(error))}") from None
+
+
+def _from_sql(text: str) -> Source:
+    """Its tables become the schema, and its INSERTs the first seed. Each keeps its lines, for the errors."""
+    text = re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = _HARD_SPACE.sub(lambda found: found[1] or " ", text)
+    schema, inserts, end = [], [], 0
+    for start, statement in statements(text):
+        whole, end = text[end:start] + statement, start + len(statement)
+        blank = "\n" * whole.count("\n")
+        is_kept, is_rows = not _OF_A_DUMP.match(statement), bool(_ROWS.match(statement))
+        schema.append(whole if is_kept and not is_rows else blank)
+        inserts.append(whole if is_kept and is_rows else blank)
+    tables = read_schema("".join(schema))
+    tidy = re.sub(r"('[^']*')|\n{3,}", lambda found: found[1] or "\n\n", "".join(schema)).strip() + "\n"
+    script = "".join(inserts)
+    bare = World("new", "", "", tidy, tables, {}, "", None, None)
+    return Source(tidy, seed_from_sql(bare, script) if script.strip() else {})
+
+
+def _from_database(data: bytes) -> Source:
+    # These two bytes say that there is a write-ahead log, which a database in memory cannot have.
+    try:
+        guard = Guard(data[:18] + b"\1\1" + data[20:])
+    except apsw.Error as error:
+        raise UserError(f"the database cannot be read: {error}.") from None
+    with closing(guard):
+        guard.begin(QUERY, SQL_SECONDS)
+        try:
+            return _read_database(guard)
+        except (apsw.Error, UnicodeDecodeError) as error:
+            cause = guard.explain(error) if isinstance(error, apsw.Error) else "it holds text that is not valid"
+            raise UserError(f"the database cannot be read: {cause}.") from None
+        finally:
+            guard.end()
+
+
+def _read_database(guard: Guard) -> Source:
+    source = Source("")
+    listed = "SELECT type, name, sql FROM sqlite_schema WHERE sql NOT NULL AND name NOT GLOB 'sqlite_*' ORDER BY rowid"
+    for kind, name, sql in [map(str, found) for found in guard.db.execute(listed)]:
+        if kind in ("view", "trigger"):
+            source.notes.append(f"The {kind} {name} was left out, since a world holds only tables.")
+            continue
+        if re.match(r"CREATE\s+VIRTUAL", sql, re.I):
+            raise UserError(f"table {name}: a world cannot hold a virtual table. Drop it from a copy of the file.")
+        sql = re.sub(r"(?i)\)\s*WITHOUT\s+ROWID$", ")", sql) + ";\n\n"
+        if kind == "table":
+            cursor = guard.db.execute(f"SELECT * FROM {quoted(name)} LIMIT {MAX_ROWS + 1}")
+            rows = [dict(zip((c[0] for c in cursor.get_description()), row, strict=True)) for row in cursor]
+            if not re.search(r"(?i)\bPRIMARY\s+KEY\b", sql):
+                key = name_for(f"{name} id", "id", set(re.findall(r"\w+", sql.lower())))
+                sql = with_column(sql, name, f"{key} INTEGER PRIMARY KEY")
+                rows = [row | {key: number} for number, row in enumerate(rows, 1)]
+                source.notes.append(f"The table {name} had no key, so {key} was added.")
+            source.rows[name] = rows
+        source.schema += sql
+    return source

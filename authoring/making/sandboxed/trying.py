@@ -1,0 +1,66 @@
+"""Trying a tool of a draft, and fitting a seed to another version of its world."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from core.errors import UserError
+from verification.judging.sources import leaves
+from worlds.engine.definition import World
+from worlds.engine.made import made_world
+from worlds.engine.seeds import Rows, pack_seed, unpack_seed
+from worlds.engine.session import open_session
+from worlds.engine.state import Answer, RowChange, Start
+from worlds.engine.titles import title_of, titles
+
+
+@dataclass(frozen=True)
+class Tried:
+    answer: Answer
+    changes: list[RowChange]
+    titles: dict[str, dict[str, str]]
+    user: str
+
+
+def try_tool(start: Start, name: str, arguments: dict[str, Any]) -> Tried:
+    """With no user named, as the seed's first, or as nobody in particular while it has none."""
+    with open_session(start) as session:
+        world = session.world
+        users = world.tables[world.user_table]
+        session.user = session.user or next(iter(session.rows(users.name, limit=1)), None)
+        user = title_of(session, users, session.user) if session.user else "nobody"
+        session.user = session.user or dict.fromkeys(users.columns)
+        answer, changes = session.call(name, arguments), session.changes()
+        cells = [(world.tools[name].table, path[-1], value) for path, value in leaves(answer.result) if path]
+        rows = [(change.table, row) for change in changes for row in (change.before, change.after) if row]
+        wanted = defaultdict(set)
+        for table, column, value in [*cells, *((table, *cell) for table, row in rows for cell in row.items())]:
+            if target := world.tables[table].references.get(str(column)):
+                wanted[target.table].add(str(value))
+        found = defaultdict(dict, {table: titles(session, table, keys) for table, keys in wanted.items()})
+        for change in changes:
+            found[change.table][change.key] = title_of(session, change.table, change.after or change.before or {})
+        return Tried(answer, changes, dict(found), user)
+
+
+def carried(world: World, seed: bytes) -> bytes:
+    """The seed without the tables and columns that the world no longer has, and with defaults in its new columns."""
+    rows: Rows = {}
+    for name, held in unpack_seed(seed).items():
+        if table := world.tables.get(name):
+            rows[name] = [{c.name: row.get(c.name, c.default) for c in table.columns.values()} for row in held]
+    return pack_seed(world, rows)
+
+
+def carry_seeds(packed_world: bytes, seeds: dict[str, Path]) -> dict[str, bytes]:
+    fitted = {}
+    for name, file in seeds.items():
+        try:
+            fitted[name] = carried(made_world(packed_world), file.read_bytes())
+        except UserError as error:
+            raise UserError(
+                f"The rows of the seed “{name}” would no longer fit: {str(error).rstrip('.')}."
+                " A new column that is required needs a default."
+            ) from None
+    return fitted

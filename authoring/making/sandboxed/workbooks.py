@@ -1,0 +1,162 @@
+"""Turns a workbook's sheets into tables, inferring their types, keys, references and choices."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from authoring.making import proposing
+from authoring.making.names import id_pattern, name_for, singular
+from authoring.making.sandboxed.beginning import Source
+from authoring.making.sandboxed.cells import read_column, with_choices
+from authoring.making.schema_text import ColumnPlan, table_sql
+from authoring.spreadsheets.headings import Matcher
+from authoring.spreadsheets.layout import body_of, drop_trimmings, find_header
+from authoring.spreadsheets.sheets import Sheet, as_text, in_quotes, is_filled, letter_of
+from authoring.spreadsheets.workbook import workbook_sheets
+from core.errors import UserError
+from worlds.engine.definition import Column, Reference, Table
+
+MAX_NOTES = 40
+_NUMBERED = re.compile(r"([^{}]*[^{}\d])(\d{1,9})")
+_OWN_KIND = re.compile(r"(manager|parent|reports_to|supervisor)(_id)?")
+
+
+@dataclass
+class _Table:
+    name: str
+    sheet: str
+    plans: dict[str, ColumnPlan] = field(default_factory=dict)
+    values: dict[str, list[Any]] = field(default_factory=dict)
+    key: str = ""
+    pattern: str | None = None
+    title: list[str] = field(default_factory=list)
+
+    def names(self) -> dict[str, Any]:
+        """Each row's key by its title, leaving out titles that rows share."""
+        found: dict[str, Any] = {}
+        for key, *parts in zip(*(self.values[name] for name in (self.key, *self.title)), strict=True):
+            title = " ".join(filter(None, parts)).casefold()
+            found[title] = None if title in found else key
+        return {title: key for title, key in found.items() if title and key is not None}
+
+
+def from_workbook(data: bytes, answers: dict[str, str]) -> Source:
+    tables: dict[str, _Table] = {}
+    notes: list[str] = []
+    for sheet in workbook_sheets(data):
+        if any(any(map(is_filled, cells)) for _, cells in sheet.lines()):
+            table = _Table(name_for(singular(sheet.name.strip()), "table", tables), sheet.name.strip())
+            try:
+                notes += [f"{table.sheet}: {note}" for note in _read(table, sheet, answers)]
+            except UserError as error:
+                raise UserError(f"sheet {in_quotes(sheet.name)}, {error}") from None
+            tables[table.name] = table
+    if not tables:
+        raise UserError("every sheet is empty. Give each table a sheet, with its headings in the first row.")
+    for table in tables.values():
+        notes += _find_key(table, set(tables))
+    for table in tables.values():
+        for name in [name for name in table.plans if name not in (table.key, *table.title)]:
+            notes += _find_reference(table, name, tables)
+            if not table.plans[name].references:
+                table.plans[name], table.values[name] = with_choices(table.plans[name], table.values[name])
+    schema = "\n".join(table_sql(name, table.key, table.plans.values()) for name, table in tables.items())
+    rows = {
+        name: [dict(zip(table.values, row, strict=True)) for row in zip(*table.values.values(), strict=True)]
+        for name, table in tables.items()
+    }
+    return Source(schema, rows, {name: _settings(table) for name, table in tables.items()}, notes[:MAX_NOTES])
+
+
+def _read(table: _Table, sheet: Sheet, answers: dict[str, str]) -> list[str]:
+    notes: list[str] = []
+    bare = Table(table.name, table.sheet, table.sheet, (), {}, ())
+    header = find_header([sheet], Matcher(bare), None)
+    body = body_of(header, header.line + 1, notes)
+    lines = [header.cells, *(cells for _, cells in body)]
+    names: dict[int, str] = {}
+    for position in sorted({position for cells in lines for position, cell in enumerate(cells) if is_filled(cell)}):
+        heading = as_text(header.cells[position]) if position < len(header.cells) else ""
+        label = " ".join(heading.split())[:100] or f"Column {letter_of(position)}"
+        names[position] = name = name_for(label, "column", table.plans)
+        table.plans[name] = ColumnPlan(name, label)
+    columns = {name: Column(name, name, "text", "exact") for name in table.plans}
+    drop_trimmings(body, replace(bare, columns=columns), names, notes)
+    for position, name in names.items():
+        cells = [(line, row[position] if position < len(row) else "") for line, row in body]
+        table.plans[name], table.values[name] = read_column(table.plans[name], cells, answers)
+    return notes
+
+
+def _find_key(table: _Table, tables: set[str]) -> list[str]:
+    first = next(iter(table.plans))
+    own = [f"{stem}{end}" for end in ("id", "code", "number", "no", "ref") for stem in (f"{table.name}_", "")]
+    if re.search("(^|_)(id|sku|key)$", first) and first.removesuffix("_id") not in tables:
+        own.append(first)
+    notes = []
+    for name in own:
+        values = table.values.get(name)
+        if values is not None and table.plans[name].kind in ("text", "integer"):
+            if None not in values and len(set(values)) == len(values):
+                table.key, table.pattern = name, _pattern(values)
+                break
+            notes.append(f"{table.sheet}: {table.plans[name].label} has gaps or repeats, so it is not the key.")
+    else:
+        table.key, table.pattern = name_for(f"{table.name} id", "id", table.plans), id_pattern(table.name)
+        table.plans = {table.key: ColumnPlan(table.key, "ID")} | table.plans
+        table.values[table.key] = [table.pattern.format(number + 1) for number in range(len(table.values[first]))]
+        notes.append(f"{table.sheet} had no column of ids, so one was added.")
+    texts = [name for name, plan in table.plans.items() if plan.kind in ("text", "prose") and name != table.key]
+    table.title = proposing.title_columns(table.name, texts)
+    for name in table.title:
+        table.plans[name] = replace(table.plans[name], required=None not in table.values[name])
+    return notes
+
+
+def _pattern(keys: list[Any]) -> str | None:
+    """Such as B-{:03} for B-001 and B-002, so that new rows go on from them."""
+    found = [numbered for key in keys if (numbered := _NUMBERED.fullmatch(str(key)))]
+    if len(found) < len(keys) or len({numbered[1] for numbered in found}) != 1:
+        return None
+    return f"{found[0][1]}{{:0{min(len(numbered[2]) for numbered in found)}}}"
+
+
+def _find_reference(table: _Table, name: str, tables: dict[str, _Table]) -> list[str]:
+    """A column refers to a table if each of its cells is the key or the title of a row there."""
+    plan, values = table.plans[name], table.values[name]
+    filled = {value for value in values if value is not None}
+    if not filled or plan.kind not in ("text", "integer"):
+        return []
+
+    def is_named(other: _Table) -> bool:
+        return bool(_OWN_KIND.fullmatch(name)) if other is table else f"_{other.name}_" in f"_{name}_"
+
+    for other in sorted(tables.values(), key=lambda other: not is_named(other)):
+        # Any small numbers are some table's keys, and any two tables may share a name, so the heading must agree.
+        if not is_named(other) and (plan.kind == "integer" or other is table):
+            continue
+        keys = other.names() | {str(key).casefold(): key for key in other.values[other.key]}
+        strangers = sorted(str(value) for value in filled if str(value).casefold() not in keys)
+        if not strangers:
+            target = Reference(other.name, other.key)
+            label = re.sub(r"(?i)[ _]id$", "", plan.label)
+            table.plans[name] = replace(plan, label=label, kind=other.plans[other.key].kind, references=target)
+            table.values[name] = [None if value is None else keys[str(value).casefold()] for value in values]
+            return []
+        if is_named(other) and len(strangers) < len(filled):
+            cause = f"{in_quotes(strangers[0])} is not one row of {other.sheet}"
+            return [f"{table.sheet}: {plan.label} was not made a reference, since {cause}."]
+    return []
+
+
+def _settings(table: _Table) -> dict[str, Any]:
+    columns = {name: {"label": plan.label} for name, plan in table.plans.items()}
+    for name, plan in table.plans.items():
+        if not (plan.choices or plan.references or name in (table.key, *table.title)):
+            columns[name] |= proposing.column_settings(name, plan.kind)
+    if table.pattern:
+        columns[table.key]["pattern"] = table.pattern
+    links = [name for name, plan in table.plans.items() if plan.references and plan.references.table != table.name]
+    label = singular(table.sheet)
+    plural = {"plural": table.sheet} if label != table.sheet or table.name in ("staff", "equipment", "stock") else {}
+    return {"label": label, **plural, "title": table.title or links[:2] or [table.key], "columns": columns}

@@ -1,0 +1,258 @@
+"""Every write to a project's own world goes through here."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from django.core.cache import cache
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+
+from authoring import drafts
+from authoring.making.editing import set_settings
+from authoring.making.names import name_for
+from authoring.making.sandboxed import trying
+from authoring.making.sandboxed.beginning import Beginning
+from authoring.making.sandboxed.sources import read_source
+from authoring.spreadsheets.sheets import MAX_FILE_BYTES
+from core import audit, blobs
+from core.access import Actor, allows, require
+from core.errors import UserError
+from core.models import Project
+from verification.spec import DEFAULT_CLOCK
+from worlds import services as worlds
+from worlds.engine import sandbox
+from worlds.engine.definition import World
+from worlds.engine.loading import bundled_names, load_world
+from worlds.engine.made import Files, files_of, made_world, pack_made
+from worlds.engine.seeds import unpack_seed
+from worlds.engine.state import Start
+from worlds.engine.wording import no_such
+from worlds.models import OwnWorld, OwnWorldVersion
+
+MAX_WORLDS = 200
+MAX_TITLE = 100
+SECONDS = 300  # for the sandbox: a file at the limits takes minutes
+
+
+def get_own_world(actor: Actor, project: Project, name: str) -> OwnWorld:
+    require(actor, project, "view")
+    return get_object_or_404(project.worlds.select_related("owner"), name=name)
+
+
+def may_edit(actor: Actor, world: OwnWorld) -> bool:
+    return allows(actor, world.project, "write" if actor and world.owner == actor else "manage")
+
+
+def require_editor(actor: Actor, world: OwnWorld) -> None:
+    require(actor, world.project, "write" if actor and world.owner == actor else "manage")
+
+
+def draft_of(world: OwnWorld) -> World:
+    return load_world(blobs.path(world.digest))
+
+
+def draft_files(world: OwnWorld) -> Files:
+    return files_of(blobs.get(world.digest))
+
+
+def is_published(world: OwnWorld) -> bool:
+    """Whether the draft, with its policy, is what new tasks get."""
+    latest, policy = world.versions.first(), worlds.find_policy(world.project, world.name)
+    return latest is not None and latest.digest == world.digest and policy_of(world) == (policy.text if policy else "")
+
+
+def policy_of(world: OwnWorld) -> str:
+    """The draft's. Until someone edits it, that is the project's policy of the world's name."""
+    if world.policy is not None:
+        return world.policy
+    policy = worlds.find_policy(world.project, world.name)
+    return policy.text if policy else ""
+
+
+def seed_files(world: OwnWorld) -> dict[str, Path]:
+    latest = {seed.name: seed.digest for seed in worlds.seeds_of(world.project, world.name)}
+    return {name: blobs.path(digest) for name, digest in (world.first_seeds | latest).items()}
+
+
+def create_world(
+    *, actor: Actor, project: Project, title: str, file: str, data: bytes, answers: Mapping[str, str] | None = None
+) -> OwnWorld:
+    """From SQL, a SQLite file or a workbook."""
+    require(actor, project, "manage")
+    if len(data) > MAX_FILE_BYTES:
+        raise UserError(f"{file} is larger than {MAX_FILE_BYTES // 10**6} MB.")
+    name = _free_name(project, title)
+    beginning = sandbox.run(read_source, file, data, name, title, dict(answers or {}), seconds=SECONDS)
+    return insert_world(actor, project, name, beginning)
+
+
+def copy_world(*, actor: Actor, project: Project, title: str, source: str) -> OwnWorld:
+    """With its seeds and policy. A lead's copy is the project's; anyone else's is theirs until it is adopted."""
+    require(actor, project, "write")
+    digest = worlds.world_hash(source, project)
+    if digest is None:
+        raise UserError(no_such("world", source, worlds.world_names(project)).capitalize() + ".")
+    name, files = _free_name(project, title), files_of(blobs.get(digest))
+    set_settings(files, name=name, title=title)
+    seeds = {seed.name: blobs.get(seed.digest) for seed in worlds.seeds_of(project, source)}
+    policy = worlds.find_policy(project, source)
+    fields = {"copy_of": source, "copied_digest": digest, "policy": policy.text if policy else None}
+    return insert_world(actor, project, name, Beginning(files, seeds, []), **fields)
+
+
+def insert_world(actor: Actor, project: Project, name: str, beginning: Beginning, **fields: Any) -> OwnWorld:
+    packed = pack_made(beginning.files)
+    made_world(packed)
+    with transaction.atomic():
+        Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+        if project.worlds.count() >= MAX_WORLDS:
+            raise UserError(f"A project may have up to {MAX_WORLDS} worlds of its own.")
+        _require_free(project, name)
+        world = project.worlds.create(
+            name=name,
+            digest=blobs.put(packed),
+            first_seeds={seed: blobs.put(rows) for seed, rows in beginning.seeds.items()},
+            notes=beginning.notes,
+            owner=None if allows(actor, project, "manage") else actor,
+            **fields,
+        )
+        audit.record(actor=actor, project=project, action="world.created", subject=name, digest=world.digest)
+    return world
+
+
+def edit_world(*, actor: Actor, world: OwnWorld, edits: int, summary: str, change: Callable[[Files], object]) -> None:
+    """Applies `change` to the draft's files, if the editor has seen its latest edit and the result is sound."""
+    require_editor(actor, world)
+    _require_seen(world, edits)
+    files, before = draft_files(world), draft_of(world)
+    change(files)
+    packed = pack_made(files)
+    after = made_world(packed)
+    if after.name != world.name:
+        raise UserError(f"world.yaml, name: a world keeps its name, {world.name}. Copy it to get another.")
+    if after.schema != before.schema:
+        sandbox.run(trying.carry_seeds, packed, seed_files(world), seconds=SECONDS)
+    store_draft(actor, world, edits, summary, digest=blobs.put(packed))
+
+
+def edit_policy(*, actor: Actor, world: OwnWorld, edits: int, text: str) -> None:
+    require_editor(actor, world)
+    if len(text) > worlds.MAX_POLICY_CHARACTERS:
+        raise UserError(f"A policy may have up to {worlds.MAX_POLICY_CHARACTERS:,} characters.")
+    store_draft(actor, world, edits, "Changed the policy", policy=text.replace("\0", ""))
+
+
+def publish(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorldVersion:
+    """New tasks then get the draft, with its policy and with the seeds fitted to it. Other tasks stay as they are."""
+    require_editor(actor, world)
+    packed, project, sources = blobs.get(world.digest), world.project, seed_files(world)
+    fitted = sandbox.run(trying.carry_seeds, packed, sources, seconds=SECONDS)
+    with transaction.atomic():
+        _locked(world, edits)
+        if seed_files(world) != sources:
+            raise UserError("One of its seeds changed just now. Publish it again.")
+        version = worlds.publish_world(actor=actor, world=world, packed=packed)
+        for name, seed in fitted.items():
+            worlds.save_seed(actor=actor, project=project, world=world.name, name=name, rows=unpack_seed(seed))
+        if world.policy is not None:
+            worlds.save_policy(actor=actor, project=project, name=world.name, text=world.policy)
+        store_draft(actor, world, edits, f"Published version {version.number}", first_seeds={}, notes=[], policy=None)
+        drafts.pin_waiting(actor=actor, project=project)
+    return version
+
+
+def adopt(*, actor: Actor, world: OwnWorld, edits: int) -> None:
+    """Makes someone's copy one of the project's worlds, which only leads edit."""
+    require(actor, world.project, "manage")
+    store_draft(actor, world, edits, "Adopted it for the project", owner=None)
+
+
+@transaction.atomic
+def adopt_into_original(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorld:
+    """Puts a copy's tables, tools and policy in the draft of the world that it was taken from."""
+    require(actor, world.project, "manage")
+    _require_seen(world, edits)
+    original = world.project.worlds.filter(name=world.copy_of).first()
+    if original is None:
+        raise UserError("This is not a copy of one of the project’s own worlds.")
+    if original.digest != world.copied_digest or original.policy is not None:
+        raise UserError(f"{original} has changed since this copy was taken, and would lose those changes.")
+
+    def change(files: Files) -> None:
+        files.clear()
+        files |= draft_files(world)
+        set_settings(files, name=original.name, title=draft_of(original).title)
+
+    edit_world(actor=actor, world=original, edits=original.edits, summary=f"Adopted {world}", change=change)
+    if policy_of(world) != policy_of(original):
+        edit_policy(actor=actor, world=original, edits=original.edits, text=policy_of(world))
+    return original
+
+
+@transaction.atomic
+def delete_world(*, actor: Actor, world: OwnWorld, edits: int) -> None:
+    require_editor(actor, world)
+    if _locked(world, edits).versions.exists():
+        raise UserError("A published world is kept, since tasks and releases may pin it.")
+    audit.record(actor=actor, project=world.project, action="world.deleted", subject=world.name)
+    world.delete()
+
+
+def start_of(world: OwnWorld, user: str | None = None) -> Start:
+    """The draft on its first seed, for trying tools."""
+    sources = dict(list(seed_files(world).items())[:1])
+    key = f"fitted:{world.digest}:{''.join(file.name for file in sources.values())}"  # A picker asks at each key.
+    if not blobs.exists(seed := cache.get(key, "")):
+        fitted = sandbox.run(trying.carry_seeds, blobs.get(world.digest), sources, seconds=SECONDS)
+        cache.set(key, seed := blobs.put(next(iter(fitted.values()), b"{}")))
+    return Start(blobs.path(world.digest), blobs.path(seed), user, DEFAULT_CLOCK)
+
+
+def try_tool(*, actor: Actor, world: OwnWorld, tool: str, arguments: dict[str, Any], user: str | None) -> trying.Tried:
+    """Keeps nothing."""
+    require(actor, world.project, "write")
+    if tool not in (tools := draft_of(world).tools):
+        raise UserError(no_such("tool", tool, tools).capitalize() + ".")
+    return sandbox.run(trying.try_tool, start_of(world, user), tool, arguments)
+
+
+def _free_name(project: Project, title: str) -> str:
+    if not 0 < len(title) <= MAX_TITLE or not title.isprintable():
+        raise UserError(f"Give the world a name of up to {MAX_TITLE} characters, on one line.")
+    taken = {*bundled_names(), *project.worlds.values_list("name", flat=True)}
+    # A title in another script leaves nothing to name the world by.
+    name = name_for(title, "world", () if re.search("[A-Za-z]", title) else taken)
+    _require_free(project, name)
+    return name
+
+
+def _require_free(project: Project, name: str) -> None:
+    if name in bundled_names() or project.worlds.filter(name=name).exists():
+        raise UserError(f"There is already a world called {name}. Give this one another name.")
+
+
+def _require_seen(world: OwnWorld, edits: int) -> None:
+    if world.edits != edits:
+        raise UserError(
+            f"Nothing was saved, since the world has changed after you opened this page. {world.last_edit}."
+            " Copy what you typed, and reload the page."
+        )
+
+
+def _locked(world: OwnWorld, edits: int) -> OwnWorld:
+    current = get_object_or_404(OwnWorld.objects.select_for_update(), pk=world.pk)
+    _require_seen(current, edits)
+    return current
+
+
+@transaction.atomic
+def store_draft(actor: Actor, world: OwnWorld, edits: int, summary: str, **fields: Any) -> None:
+    _locked(world, edits)
+    fields |= {"edits": edits + 1, "last_edit": f"{actor.name if actor else 'The operator'}: {summary}"[:300]}
+    for name, value in fields.items():
+        setattr(world, name, value)
+    world.save(update_fields=list(fields))
+    details = {"summary": summary[:300], "digest": world.digest}
+    audit.record(actor=actor, project=world.project, action="world.edited", subject=world.name, **details)

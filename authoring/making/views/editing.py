@@ -1,0 +1,114 @@
+"""The forms for a world's tables, policy and settings, and its files as text."""
+
+from collections import Counter
+
+from django.http import Http404, HttpResponse
+from django.views.decorators.http import require_http_methods
+
+from authoring.making import editing, forms, services
+from authoring.making.schema_text import KINDS
+from authoring.making.views.page import WorldPage, world_view
+from core.errors import UserError
+from worlds.engine.definition import World
+from worlds.engine.made import Files
+
+form_view = require_http_methods(["GET", "POST"])
+
+
+@form_view
+@world_view
+def tables(page: WorldPage) -> HttpResponse:
+    if page.is_post:
+        added, label = [], page.text("label")[:100]
+        page.edit(f"Added the table {label}", lambda files: added.append(editing.add_table(files, page.world, label)))
+        return page.saved("world-table", *added)
+    listed = [
+        (table, [tool for tool in page.world.tools.values() if tool.table == name])
+        for name, table in page.world.tables.items()
+    ]
+    return page.show("tables", "tables", tables=listed)
+
+
+@form_view
+@world_view
+def table(page: WorldPage, table: str) -> HttpResponse:
+    found, world = page.table(table), page.world
+    if not page.is_post:
+        return page.show(
+            "table",
+            "tables",
+            table=found,
+            rows=forms.column_rows(found),
+            kinds={kind: label for kind, (label, *_) in KINDS.items()},
+            targets=[other for other in world.tables.values() if len(other.key) == 1],
+        )
+    if "remove" in page.request.POST:
+        page.edit(f"Removed the table {table}", lambda files: editing.remove_table(files, world, table))
+        return page.saved("world")
+
+    def change(files: Files) -> None:
+        editing.change_table(files, world, table, forms.read_table(world, found, page.request.POST))
+
+    page.edit(f"Changed the table {table}", change)
+    return page.saved("world-table", table)
+
+
+@form_view
+@world_view
+def policy(page: WorldPage) -> HttpResponse:
+    if not page.is_post:
+        return page.show("policy", "policy", policy=services.policy_of(page.own))
+    services.require_editor(page.user, page.own)
+    services.edit_policy(actor=page.user, world=page.own, edits=page.edits, text=page.text("policy"))
+    return page.saved("world-policy")
+
+
+@form_view
+@world_view
+def settings(page: WorldPage) -> HttpResponse:
+    if not page.is_post:
+        return page.show("settings", "settings")
+
+    def change(files: Files) -> None:
+        tenants, is_sealed = page.text("tenants"), "sealed" in page.request.POST
+        editing.set_settings(
+            files,
+            title=page.text("title")[: services.MAX_TITLE] or page.world.title,
+            description=page.text("description") or None,
+            users=page.text("users"),
+            tenants={"table": tenants, "column": _tenant_column(page.world, tenants), "sealed": is_sealed}
+            if tenants
+            else None,
+        )
+
+    page.edit("Changed the settings", change)
+    return page.saved("world-settings")
+
+
+def _tenant_column(world: World, table: str) -> str | None:
+    if table == world.tenant_table:
+        return world.tenant_column
+    names = Counter(column for _, column in world.referrers.get(table, ()))
+    if not names:
+        raise UserError("No table refers to that one, so no row could belong to a tenant.")
+    return names.most_common(1)[0][0]
+
+
+@form_view
+@world_view
+def files(page: WorldPage) -> HttpResponse:
+    """All are sent together, since a change to one often needs a change to another."""
+    names = sorted(page.files, key=lambda name: (name.startswith("tools/"), name))
+    if not page.is_post:
+        opened = page.request.GET.get("open", names[0])
+        if opened not in names:
+            raise Http404
+        return page.show("files", "files", files=[(name, page.files[name]) for name in names], opened=opened)
+
+    def change(files: Files) -> None:
+        files |= {name: page.request.POST.get(f"file.{name}", text) for name, text in files.items()}
+        for name in [name for name, text in files.items() if name.startswith("tools/") and not text.strip()]:
+            del files[name]
+
+    page.edit("Edited the files", change)
+    return page.saved("world-files")

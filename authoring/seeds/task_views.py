@@ -1,0 +1,85 @@
+"""The dialogs about a task's seed. They open from its Data section."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from authoring.data.views.address import draft_of, grid_url, kept
+from authoring.making.moving import relatives_of
+from authoring.seeds import services
+from authoring.seeds.moving import breakages, plan_move
+from authoring.seeds.sandboxed import tenants_of
+from authoring.workbench.fields import typed_text
+from authoring.workbench.page import TaskPage, task_view
+from core.access import require
+from core.errors import UserError
+from core.models import Job
+from verification import services as verification
+from worlds.engine import sandbox
+from worlds.services import find_seed, seeds_of
+
+PLACE = ("world", "table")
+
+
+@task_view
+def choose(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method == "POST":
+        given = page.request.POST
+        services.choose_seed(draft=draft_of(page), name=given.get("seed", ""), tenants=given.getlist("tenant"))
+        return page.saved(grid_url(page, PLACE))
+    seeds = seeds_of(page.project, page.use.world)
+    names = [seed.name for seed in seeds]
+    name = next((one for one in (page.request.GET.get("seed"), page.use.seed, *names) if one in names), None)
+    use = (
+        page.use
+        if name == page.use.seed
+        else page.use.model_copy(update={"seed": name, "seed_hash": None, "tenants": None})
+    )
+    spec = verification.pin(page.project, page.spec.model_copy(update={"worlds": [use], "variants": []}))
+    start = verification.case_of(page.project, spec).starts.get(use.world)
+    context = {
+        "seeds": seeds,
+        "name": name,
+        "relatives": relatives_of(page.project, page.use.world),
+        "chosen": use.tenants or [],
+        # One that the seed lacks stays in the list, so that saving does not drop it unseen.
+        "tenants": {key: key for key in use.tenants or ()} | (sandbox.run(tenants_of, start) if start else {}),
+        "tenant_table": page.world.tables.get(page.world.tenant_table or ""),
+        "query": kept(page, PLACE),
+    }
+    return page.part("seeds/choose.html", context)
+
+
+@task_view
+def share(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method != "POST":
+        latest = find_seed(page.project, page.use.world, page.use.seed or "")
+        return page.part("seeds/share.html", {"latest": latest, "query": kept(page, PLACE)})
+    if "check" in page.request.POST:
+        check = get_object_or_404(Job, pk=page.number("check", 0), project=page.project, kind=services.CHECK)
+        services.share_as_new_version(draft=draft_of(page), check=check)
+    else:
+        services.share_as_new_seed(draft=draft_of(page), name=typed_text(page.request.POST, "name"))
+    return page.saved(grid_url(page, PLACE))
+
+
+@require_POST
+@task_view
+def check(page: TaskPage) -> HttpResponse:
+    return page.part("seeds/check.html", {"job": services.check_new_version(draft=draft_of(page))})
+
+
+@task_view
+def move(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method == "POST":
+        services.move_task(draft=draft_of(page), number=page.number("number", 0))
+        return page.saved(grid_url(page, PLACE))
+    latest = find_seed(page.project, page.use.world, page.use.seed or "")
+    if latest is None:
+        raise UserError("The project does not have this task’s seed.")
+    planned = plan_move(page.task, page.use.world, latest.digest)
+    context = {"latest": latest, "renamed": planned.renamed, "breaks": breakages(planned), "query": kept(page, PLACE)}
+    return page.part("seeds/move.html", context)

@@ -1,0 +1,172 @@
+"""Reading one column's cells. A column is read whole, since one cell can settle how another is meant."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from authoring.spreadsheets.dates import read_date
+from authoring.spreadsheets.lookup import Names
+from authoring.spreadsheets.numbers import currency_of, read_number
+from authoring.spreadsheets.results import Option, Question
+from authoring.spreadsheets.sheets import Absent, BadCell, Cell, Fault, Value, as_text, folded, in_quotes
+from authoring.spreadsheets.texts import read_text, tidied
+from worlds.engine.definition import Column, Row
+
+YES = {"true", "t", "yes", "y", "1", "on", "x", "✓", "✔", "✅", "ja", "wahr", "oui", "vrai", "sí", "si", "verdadero"}
+NO = {"false", "f", "no", "n", "0", "off", "✗", "✘", "❌", "nein", "falsch", "non", "faux", "falso"}
+NO_VALUE = {"n/a", "na", "null", "none", "-", "–", "—", "(none)", "(blank)", "(empty)"}
+
+
+@dataclass
+class ColumnReading:
+    """The outcome for each different cell of a column."""
+
+    column: Column
+    lines: dict[Cell, int]  # where each first stands
+    answers: Mapping[str, str]
+    values: dict[Cell, Any] = field(default_factory=dict)
+    errors: dict[Cell, str] = field(default_factory=dict)
+    questions: dict[str, Question] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def read(self, names: Callable[[Column], Names]) -> None:
+        column = self.column
+        if column.choices:
+            self.values |= self._each(self._choice)
+        elif column.references:
+            self._read_references(partial(names, column))
+        elif column.lists:
+            self._read_lists(partial(names, column))
+        elif column.type == "boolean":
+            self.values |= self._each(self._boolean)
+        elif column.type == "instant":
+            self._settle("dates", self._each(read_date), "Which date is {}?", _date_label)
+        elif column.type == "text":
+            self.values |= self._each(lambda value: read_text(as_text(value)))
+        else:
+            meanings = self._each(partial(read_number, column=column))
+            self._refuse_mixed_currencies(meanings)
+            self._settle("decimal", meanings, "Which number is {}?", _number_label)
+
+    def _each(self, read: Callable[[Value], Any]) -> dict[Cell, Any]:
+        """Reads the cells that hold something. Empty ones and errors are recorded on the way."""
+        free_text = self.column.type == "text" and not (
+            self.column.choices or self.column.references or self.column.lists
+        )
+        results: dict[Cell, Any] = {}
+        for cell in self.lines:
+            if isinstance(cell, Absent):
+                continue
+            if isinstance(cell, Fault):
+                self._refuse(cell, cell.message)
+            elif isinstance(cell, str) and not tidied(cell):
+                self.values[cell] = None
+            else:
+                try:
+                    results[cell] = read(cell)
+                except BadCell as error:
+                    if not free_text and tidied(as_text(cell)).casefold() in NO_VALUE:
+                        self.values[cell] = None
+                        self.notes.append(f"In {self.column.label}, {in_quotes(as_text(cell))} was taken as empty.")
+                    else:
+                        self._refuse(cell, str(error))
+        return results
+
+    def _refuse(self, cell: Cell, cause: str) -> None:
+        self.errors[cell] = f"{'This' if self.column.secret else in_quotes(as_text(cell))} {cause}"
+
+    def _ask(self, question_id: str, cell: Cell, text: str, options: list[Option]) -> None:
+        self.questions.setdefault(question_id, Question(question_id, text, options, self.lines[cell], self.column.name))
+
+    def _choice(self, value: Value) -> str:
+        text = read_text(as_text(value))
+        choices = self.column.choices
+        if text in choices or text in self.column.former_choices:
+            return text
+        found = [choice for choice in choices if _choice_spelling(choice) == _choice_spelling(text)]
+        if len(found) != 1:
+            raise BadCell(f"is not one of the choices: {', '.join(choices)}.")
+        return found[0]
+
+    def _boolean(self, value: Value) -> bool:
+        word = read_text(as_text(value)).casefold().removesuffix(".0").rstrip(".")
+        name = self.column.name
+        if word in YES or word == name:
+            return True
+        if word in NO or word in (f"in{name}", f"not {name}"):
+            return False
+        raise BadCell("is neither yes nor no.")
+
+    def _read_references(self, names: Callable[[], Names]) -> None:
+        for cell, rows in self._each(lambda value: names().find(read_text(as_text(value)))).items():
+            if (key := self._meant(cell, tidied(as_text(cell)), rows, names())) is not None:
+                self.values[cell] = key
+
+    def _read_lists(self, names: Callable[[], Names]) -> None:
+        """A download holds such a cell as JSON, and the grid shows it as names."""
+
+        def read(value: Value) -> str | list[tuple[str, dict[Any, Row]]]:
+            text = read_text(as_text(value))
+            return text if text.startswith(("[", "{")) else names().find_each(text)
+
+        for cell, found in self._each(read).items():
+            if isinstance(found, str):
+                self.values[cell] = found
+            elif None not in (keys := [self._meant(cell, name, rows, names()) for name, rows in found]):
+                self.values[cell] = json.dumps(keys, ensure_ascii=False)
+
+    def _meant(self, cell: Cell, name: str, rows: dict[Any, Row], names: Names) -> Any:
+        """The key of the row that a name means, or None while that has to be asked."""
+        question_id = f"name:{self.column.name}:{name}"
+        keys = [key for key in rows if str(key) == self.answers.get(question_id)] or list(rows)
+        if len(keys) == 1:
+            return keys[0]
+        options = [names.option(key, row) for key, row in rows.items()]
+        self._ask(question_id, cell, f"More than one row goes by {in_quotes(name)}. Which is meant?", options)
+        return None
+
+    def _refuse_mixed_currencies(self, meanings: dict[Cell, Any]) -> None:
+        currencies = {cell: sign for cell in meanings if isinstance(cell, str) and (sign := currency_of(cell))}
+        first = next(iter(currencies.values()), None)
+        for cell, sign in currencies.items():
+            if sign != first:
+                del meanings[cell]
+                self._refuse(cell, f"is in another currency than the cells above it, which are in {first}.")
+
+    def _settle(
+        self, kind: str, meanings: dict[Cell, dict[str, Any]], question: str, label: Callable[[str, Any], str]
+    ) -> None:
+        """Takes each cell by the convention that was chosen, or else by those that fit the whole column."""
+        question_id = f"{kind}:{self.column.name}"
+        answer = self.answers.get(question_id) or self.answers.get(kind)
+        shared = set.intersection(*map(set, meanings.values())) if meanings else set()
+        for cell, found in meanings.items():
+            fitting = {way: value for way, value in found.items() if way in shared} or found
+            if answer in found:
+                self.values[cell] = found[answer]
+            elif answer:
+                self._refuse(cell, f"does not fit the answer {in_quotes(answer)}.")
+            elif len(set(fitting.values())) == 1:
+                self.values[cell] = next(iter(fitting.values()))
+            else:
+                options = [Option(way, label(way, value)) for way, value in fitting.items()]
+                self._ask(question_id, cell, question.format(in_quotes(as_text(cell))), options)
+
+
+def _choice_spelling(text: str) -> str:
+    # Help desks number their choices ("2 - High"), and "cancelled" has two spellings.
+    head, dash, tail = text.partition(" - ")
+    return folded(tail if dash and head.isdecimal() else text).replace("cancell", "cancel").replace("ise", "ize")
+
+
+def _date_label(order: str, instant: str) -> str:
+    day = datetime.fromisoformat(instant)
+    return f"{day.day} {day:%B %Y} ({order.replace('-', ' ')})"
+
+
+def _number_label(mark: str, number: float) -> str:
+    whole, _, fraction = f"{number:f}".rstrip("0").partition(".")
+    return f"{whole} and {fraction}/{10 ** len(fraction)} (decimal {mark})" if fraction else f"{whole} (decimal {mark})"

@@ -1,0 +1,126 @@
+"""Dates and times as people type them. No part of a date is ever filled in from today's."""
+
+import re
+import unicodedata
+from datetime import UTC, datetime, timedelta
+
+from authoring.spreadsheets.sheets import BadCell, Value, as_text, folded
+
+DATE_ORDERS = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
+_MONTH_NAMES = (
+    "january janvier januar enero",
+    "february fevrier februar febrero",
+    "march mars marz marzo mrz",
+    "april avril abril",
+    "may mai mayo",
+    "june juin juni junio",
+    "july juillet juli julio",
+    "august aout agosto",
+    "september septembre septiembre",
+    "october octobre oktober octubre",
+    "november novembre noviembre",
+    "december decembre dezember diciembre",
+)
+_TIME = re.compile(
+    r"(?:(?<=\d)T|[ ,]+(?:at )?)(?P<hour>\d{1,2})(?=:| ?[ap]\.?m\b)"
+    r"(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?)? ?(?:(?P<half>[ap])\.?m\.?)?"
+    r" ?(?:Z|UTC|GMT)? ?(?:(?P<sign>[-+])(?P<zone_hours>[01]?\d):?(?P<zone_minutes>[0-5]\d)?)?$",
+    re.IGNORECASE,
+)
+_FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de)\b|[年月日]", re.I)
+_SERIAL_ZERO = datetime(1899, 12, 30)
+_SERIALS = (10_000, 80_000)  # 1927 to 2119. A smaller number is more likely a year or a count.
+_NOT_A_DATE = "is not a date. Write it like 2026-03-02 or 2026-03-02 09:00."
+
+
+def read_date(value: Value) -> dict[str, str]:
+    """What the cell means, in UTC, under each order of day, month and year that fits it."""
+    try:
+        moments = _moments(value)
+    except OverflowError:
+        raise BadCell(_NOT_A_DATE) from None
+    if not moments:
+        raise BadCell(_NOT_A_DATE)
+    return {order: moment.isoformat(" ") for order, moment in moments.items()}
+
+
+def _moments(value: Value) -> dict[str, datetime]:
+    if isinstance(value, datetime):
+        return dict.fromkeys(DATE_ORDERS, value)
+    text = " ".join(unicodedata.normalize("NFKC", as_text(value)[:100]).replace("–", "-").split())
+    if moment := _counted(text) or _iso(text):
+        return dict.fromkeys(DATE_ORDERS, moment)
+    time = _TIME.search(text)
+    days = _days(text[: time.start()] if time else text)
+    return {order: day + _since_midnight(time) if time else day for order, day in days.items()}
+
+
+def _counted(text: str) -> datetime | None:
+    """A spreadsheet's count of days, or a program's count of seconds or milliseconds since 1970."""
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        days = float(text.replace(",", "."))
+        return _SERIAL_ZERO + timedelta(seconds=round(days * 86_400)) if _SERIALS[0] <= days < _SERIALS[1] else None
+    if re.fullmatch(r"1\d{9}(\d{3})?", text):
+        return datetime(1970, 1, 1) + timedelta(milliseconds=int(text.ljust(13, "0")))
+    return None
+
+
+def _iso(text: str) -> datetime | None:
+    if not re.match(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:)|(?:19|20)\d{6}(?:$|T)", text):
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def _since_midnight(time: re.Match[str]) -> timedelta:
+    hour = int(time["hour"])
+    if hour > (12 if time["half"] else 23):
+        raise BadCell("has an hour that does not exist.")
+    if time["half"]:
+        hour = hour % 12 + (12 if time["half"].lower() == "p" else 0)
+    seconds = float((time["second"] or "0").replace(",", "."))
+    zone = timedelta(hours=int(time["zone_hours"] or 0), minutes=int(time["zone_minutes"] or 0))
+    return timedelta(hours=hour, minutes=int(time["minute"] or 0), seconds=seconds) + (
+        zone if time["sign"] == "-" else -zone
+    )
+
+
+def _days(text: str) -> dict[str, datetime]:
+    text = _FILLER.sub(" ", text)
+    parts = re.findall(r"\d+|[^\W\d_]+", text)
+    if len(parts) != 3 or re.search(r"[^\w ,./'-]", text):
+        return {}
+    if len(parts[0]) == 4 and parts[0].isdecimal():
+        day = _day(parts, "ymd")
+    elif not parts[0].isdecimal():
+        day = _day(parts, "mdy")
+    elif not parts[1].isdecimal():
+        day = _day(parts, "dmy")
+    else:
+        # Only with hyphens is a short year commonly put first.
+        orders = [order for order in DATE_ORDERS if order != "year-first" or "-" in text]
+        return {order: day for order in orders if (day := _day(parts, DATE_ORDERS[order]))}
+    return dict.fromkeys(DATE_ORDERS, day) if day else {}
+
+
+def _day(parts: list[str], order: str) -> datetime | None:
+    year, month, day = (parts[order.index(part)] for part in "ymd")
+    if len(year) not in (2, 4) or len(day) > 2:
+        return None
+    try:
+        # A year of two digits is read as Excel reads it.
+        century = 0 if len(year) == 4 else 2000 if int(year) < 30 else 1900
+        return datetime(century + int(year), _month(month), int(day))
+    except ValueError:
+        return None
+
+
+def _month(text: str) -> int:
+    if text.isdecimal():
+        return int(text)
+    start = folded(text)
+    months = [number for number, names in enumerate(_MONTH_NAMES, 1) if f" {start}" in f" {names}"]
+    return months[0] if len(months) == 1 and len(start) >= 3 else 0
