@@ -1,0 +1,123 @@
+"""Finding audit entries, and joining each to its task and revision."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from authoring.audit import wording
+from authoring.models import Revision, Solve, Task
+from core import audit
+from core.access import require, require_admin
+from core.models import AuditEntry, Project, User
+
+ABOUT_A_TASK = ("task.", "review.", "comment.", "solve.", "address.")
+HEADINGS = [
+    "Entry",
+    "Time (UTC)",
+    "Project",
+    "Person",
+    "Action",
+    "Subject",
+    "Revision",
+    "Content hash",
+    "What",
+    "Details",
+]
+FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+ENTRIES_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: AuditEntry
+    task: Task | None
+    revision: int | None  # None for a draft that was never frozen
+
+    @property
+    def sentence(self) -> str:
+        return wording.sentence(self.entry, f"“{self.task.title}”" if self.task else self.entry.subject)
+
+    @property
+    def details(self) -> str:
+        return wording.other_details(self.entry)
+
+    @property
+    def digest(self) -> str:
+        return str(self.entry.details.get("digest", ""))
+
+
+def visible_entries(actor: User, project: Project | None) -> QuerySet[AuditEntry]:
+    """A project's, or with none the whole site's. An edit's summary could give a blind solve away."""
+    if project:
+        require(actor, project, "manage")
+    else:
+        require_admin(actor)
+    entries = AuditEntry.objects.filter(project=project) if project else AuditEntry.objects.all()
+    solving = Solve.objects.filter(solver=actor, finished_at=None)
+    hidden = solving.filter(revision__task__project=OuterRef("project"), revision__task__key=OuterRef("subject"))
+    return entries.exclude(Exists(hidden)).select_related("actor", "project").order_by("-pk")
+
+
+def narrowed(
+    entries: QuerySet[AuditEntry],
+    *,
+    q: str = "",
+    person: int | None = None,
+    action: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[AuditEntry]:
+    """`q` is part of a subject, or of its task's title. Both days count."""
+    if q:
+        titled = Task.objects.filter(title__icontains=q, project=OuterRef("project"), key=OuterRef("subject"))
+        entries = entries.filter(Q(subject__icontains=q) | Exists(titled))
+    conditions = {"actor": person, "action": action, "at__date__gte": since, "at__date__lte": until}
+    return entries.filter(**{name: value for name, value in conditions.items() if value})
+
+
+def lines_of(entries: Iterable[AuditEntry]) -> list[Line]:
+    entries = list(entries)
+    about = {entry.pk: (entry.project_id, entry.subject) for entry in entries if entry.action.startswith(ABOUT_A_TASK)}
+    found = Task.objects.filter(key__in={key for _, key in about.values()}).only("project", "key", "title")
+    tasks: dict[object, Task] = {(task.project_id, task.key): task for task in found}
+    revisions = Revision.objects.filter(task__in=tasks.values()).values_list("task", "digest", "number")
+    numbers = {(task, digest): number for task, digest, number in revisions}
+    lines = []
+    for entry in entries:
+        task = tasks.get(about.get(entry.pk))
+        frozen_later = numbers.get((task.pk, entry.details.get("digest"))) if task else None
+        lines.append(Line(entry, task, entry.details.get("revision", frozen_later)))
+    return lines
+
+
+def download(*, actor: User, project: Project | None, entries: QuerySet[AuditEntry]) -> Iterator[bytes]:
+    audit.record(actor=actor, project=project, action="audit.downloaded", subject=project.slug if project else "site")
+    return _csv(entries)
+
+
+def _csv(entries: QuerySet[AuditEntry]) -> Iterator[bytes]:
+    yield _rows([HEADINGS]).encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
+    batch = list(entries[:ENTRIES_AT_ONCE])
+    while batch:
+        yield _rows(map(_cells, lines_of(batch))).encode(errors="replace")
+        batch = list(entries.filter(pk__lt=batch[-1].pk)[:ENTRIES_AT_ONCE])
+
+
+def _cells(line: Line) -> list[str]:
+    entry = line.entry
+    where = [str(entry.pk), f"{entry.at:%Y-%m-%d %H:%M:%S}", entry.project.slug if entry.project else ""]
+    what = [entry.action, entry.subject, str(line.revision or ""), line.digest, line.sentence, line.details]
+    return [*where, entry.actor.email if entry.actor else "", *what]
+
+
+def _rows(rows: Iterable[list[str]]) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    text = io.StringIO()
+    guarded = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(guarded)
+    return text.getvalue()

@@ -1,0 +1,1 @@
+"""Telling people what has happened to their work, in the app and by email."""

@@ -1,0 +1,37 @@
+"""Counts over a whole project. In a large one they are slow, and a few minutes' work hardly moves them."""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from typing import TypeVar, cast
+from weakref import WeakValueDictionary
+
+from django.core.cache import cache
+from django.db.models import QuerySet
+
+from authoring import selectors
+from authoring.models import Task
+from core.models import Project, User
+
+LARGE = 2_000  # tasks
+KEPT_SECONDS = 300
+
+Counted = TypeVar("Counted")
+
+_counting: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
+
+
+def recently(
+    user: User, project: Project, name: str, tasks: QuerySet[Task], count: Callable[[QuerySet[Task]], Counted]
+) -> Counted:
+    """`count(tasks)`, which may be minutes old if there are many. `name` says what is counted, and of which tasks."""
+    sight = selectors.sight_of(user, project)
+    sees = user.pk if sight.only_own else "all", sight.hidden
+    key = "recently:" + hashlib.sha256(ascii((project.pk, sees, name)).encode()).hexdigest()
+    counted: Counted | None = cache.get(key)
+    if counted is not None:
+        return counted
+    if tasks.count() <= LARGE:
+        return count(tasks)
+    with _counting.setdefault(key, threading.Lock()):  # Those who ask meanwhile wait for the one answer.
+        return cast(Counted, cache.get_or_set(key, lambda: count(tasks), KEPT_SECONDS))

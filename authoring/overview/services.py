@@ -1,0 +1,122 @@
+"""Archiving, restoring and assigning tasks, and doing one thing to many."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+
+from authoring import drafts, selectors
+from authoring.models import State, Task
+from authoring.notifications.services import notify
+from authoring.review import services as review
+from core import audit
+from core.access import Actor, allows, require
+from core.errors import UserError
+from core.models import Project, User
+from verification.judging.english import counted
+
+MAX_AT_ONCE = 1_000
+MAX_TAG = 200
+
+
+@dataclass
+class Outcome:
+    done: list[Task] = field(default_factory=list)
+    refused: list[tuple[Task, str]] = field(default_factory=list)
+
+
+def may_archive(actor: Actor, task: Task) -> bool:
+    return allows(actor, task.project, "write" if actor and actor.pk == task.author_id else "manage")
+
+
+def archive(*, actor: Actor, task: Task) -> None:
+    """This is what deleting does. Nothing is lost, and the task keeps its id."""
+    _set_archived(actor, task, archived=True)
+
+
+def restore(*, actor: Actor, task: Task) -> None:
+    _set_archived(actor, task, archived=False)
+
+
+def archive_many(*, actor: Actor, project: Project, tasks: Sequence[Task]) -> Outcome:
+    return _each(actor, project, tasks, lambda task: archive(actor=actor, task=task))
+
+
+def restore_many(*, actor: Actor, project: Project, tasks: Sequence[Task]) -> Outcome:
+    return _each(actor, project, tasks, lambda task: restore(actor=actor, task=task))
+
+
+def submit_many(*, actor: Actor, project: Project, tasks: Sequence[Task]) -> Outcome:
+    def submit(task: Task) -> None:
+        _require_editable(task, "It has been submitted already.")
+        review.submit(actor=actor, task=task, version=task.version)
+
+    return _each(actor, project, tasks, submit)
+
+
+def tag_many(*, actor: Actor, project: Project, tasks: Sequence[Task], tag: str) -> Outcome:
+    if not 0 < len(tag) <= MAX_TAG:
+        raise UserError(f"Type a tag of up to {MAX_TAG} characters.")
+
+    def add(task: Task) -> None:
+        if tag in task.spec.tags:
+            return
+        _require_editable(task, "A tag is part of the task, so adding one would undo its submission.")
+        summary = f"Added the tag “{tag}”"
+        drafts.edit(actor=actor, task=task, version=task.version, summary=summary, change=lambda s: s.tags.append(tag))
+
+    return _each(actor, project, tasks, add)
+
+
+@transaction.atomic
+def assign_many(*, actor: Actor, project: Project, tasks: Sequence[Task], person: User) -> Outcome:
+    """Makes them that person's tasks: they count for that person, and come back to them."""
+    require(actor, project, "manage")
+    if not allows(person, project, "write"):
+        raise UserError(f"{person.name} cannot write tasks in this project.")
+
+    def assign(task: Task) -> None:
+        Task.objects.filter(pk=task.pk).update(author=person)
+        audit.record(actor=actor, project=project, action="task.assigned", subject=task.key, person=person.email)
+
+    outcome = _each(actor, project, tasks, assign)
+    if outcome.done:
+        text = f"You were assigned {counted(len(outcome.done), 'task', 'tasks')}."
+        notify(actor=actor, project=project, people=[person], text=text)
+    return outcome
+
+
+def _each(actor: Actor, project: Project, tasks: Sequence[Task], act: Callable[[Task], None]) -> Outcome:
+    """A task that cannot be done is left as it was, and does not hold up the others."""
+    require(actor, project, "write")
+    if len(tasks) > MAX_AT_ONCE:
+        raise UserError(f"That can be done to {MAX_AT_ONCE:,} tasks at once. Narrow the list first.")
+    outcome = Outcome()
+    for task in tasks:
+        try:
+            with transaction.atomic():
+                act(task)
+        except (UserError, PermissionDenied) as refusal:
+            outcome.refused.append((task, str(refusal)))
+        else:
+            outcome.done.append(task)
+    return outcome
+
+
+def _require_editable(task: Task, refusal: str) -> None:
+    current = selectors.current_submission(drafts.locked(task, task.version))
+    if current and current.state in (*selectors.UNDECIDED, State.APPROVED):
+        raise UserError(refusal)
+
+
+@transaction.atomic
+def _set_archived(actor: Actor, task: Task, *, archived: bool) -> None:
+    require(actor, task.project, "write")
+    if not may_archive(actor, task):
+        raise PermissionDenied("Only its author or a lead can archive or restore a task.")
+    to_change = Task.objects.filter(pk=task.pk, archived_at__isnull=archived)
+    if to_change.update(archived_at=timezone.now() if archived else None):
+        action = "task.archived" if archived else "task.restored"
+        audit.record(actor=actor, project=task.project, action=action, subject=task.key, digest=task.digest)

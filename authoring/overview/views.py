@@ -1,0 +1,229 @@
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any, get_args
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, F, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_GET, require_POST
+
+from authoring import drafts, selectors
+from authoring.models import Label, State, Task
+from authoring.overview import filters, services
+from authoring.overview.coverage import coverage_charts, label_counts, spread_charts
+from authoring.overview.filters import ARCHIVED, Filter
+from authoring.overview.flow import flow_charts
+from authoring.overview.home import agenda_of
+from authoring.overview.people import writer_with_id, writers
+from authoring.overview.recent import recently
+from authoring.review import claims
+from authoring.samples import FIRST
+from authoring.workbench.fields import typed_text
+from core.access import allows, current_user, get_project, require
+from core.errors import UserError
+from core.models import Project, User
+from core.templating import rendered
+from verification.judging.english import counted
+from verification.spec import Tier
+from worlds.services import outlines_of, seeds_of
+
+TASKS_A_PAGE = 50
+REASONS_SHOWN = 3
+DONE = {"submit": "Submitted", "tag": "Tagged", "assign": "Assigned", "archive": "Archived", "restore": "Restored"}
+
+
+@require_GET
+def home(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    context = {"project": project, "agenda": agenda_of(user, project), "can_write": allows(user, project, "write")}
+    return render(request, "overview/home.html", context)
+
+
+@require_GET
+def tasks(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    chosen, visible = Filter.read(request.GET), selectors.visible_tasks(user, project)
+    counts, archived = _counts(chosen.narrow(selectors.visible_tasks(user, project, archived=None)))
+    # Far down the list, the database passes over thousands of rows, which is quicker with nothing but their ids.
+    paginator = Paginator(
+        chosen.tasks(user, project).order_by("-updated_at", "pk").values_list("pk", flat=True), TASKS_A_PAGE
+    )
+    # Known already, which saves searching once more.
+    paginator.count = {**counts, "": sum(counts.values()), ARCHIVED: archived}.get(chosen.state, 0)
+    listed: Page[Any] = paginator.get_page(request.GET.get("p"))
+    listed.object_list = _with_tags(list(listed.object_list))
+    context = {
+        "listed": listed,
+        "states": [(one, counts.get(one, 0)) for one in State if one in counts or one == chosen.state],
+        "total": sum(counts.values()),
+        "archived": archived,
+        "saved": project.saved_filters.filter(owner=user),
+        "can_write": allows(user, project, "write"),
+        "writers": writers(project) if allows(user, project, "manage") else None,
+        "is_new_here": not chosen.given and not visible.filter(author=user).exists(),
+        "to_review": claims.count_waiting(user, project),
+    }
+    return render(request, "overview/tasks.html", context | _filters(user, project, chosen))
+
+
+@require_GET
+def charts(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    chosen = replace(Filter.read(request.GET), state="")
+
+    def draw(found: QuerySet[Task]) -> str:
+        if not found.exists():
+            return ""
+        drawn: dict[str, Any] = dict(zip(("funnel", "throughput", "time", "rework"), flow_charts(found), strict=True))
+        drawn |= {"spreads": spread_charts(found), "coverage": coverage_charts(project, found, chosen)}
+        return rendered("overview/drawn_charts.html", **drawn)
+
+    context = {
+        "only_own": selectors.sees_only_own(user, project),
+        "charts": recently(user, project, f"charts {chosen.query}", chosen.tasks(user, project), draw),
+    }
+    return render(request, "overview/charts.html", context | _filters(user, project, chosen))
+
+
+@require_POST
+def saved_filters(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    chosen = Filter.read(request.POST)
+    if "remove" in request.POST:
+        filters.remove_filter(actor=user, project=project, name=typed_text(request.POST, "remove"))
+    else:
+        filters.save_filter(actor=user, project=project, name=typed_text(request.POST, "name"), chosen=chosen)
+    return _to_list(project, chosen)
+
+
+@require_POST
+def bulk(request: HttpRequest, slug: str) -> HttpResponse:
+    """Acts on the ticked tasks, or with `all` on every task that the list's filter matches."""
+    user = current_user(request)
+    project = get_project(user, slug)
+    data, chosen = request.POST.copy(), Filter.read(request.POST)
+    action = data.get("action", "")
+    require(user, project, "view" if action == "export" else "write")
+    if "all" in data:
+        data.setlist("task", [])
+    elif not any(data.getlist("task")):
+        raise UserError("Tick the tasks first.")
+    if action == "export":
+        query = urlencode({"task": data.getlist("task")}, doseq=True) or chosen.query
+        return redirect(f"{reverse('export', args=[slug])}?{query}")
+    among = selectors.visible_tasks(user, project, archived=chosen.state == ARCHIVED)
+    outcome = _act(request, project, action, list(filters.chosen_in(data, among)[: services.MAX_AT_ONCE + 1]))
+    if outcome.done:
+        messages.success(request, f"{DONE[action]} {counted(len(outcome.done), 'task', 'tasks')}.")
+    if outcome.refused:
+        reasons = [f"“{task.title}”: {reason}" for task, reason in outcome.refused[:REASONS_SHOWN]]
+        left = counted(len(outcome.refused), "task was left as it was", "tasks were left as they were")
+        messages.error(request, "\n".join([f"{left}.", *reasons]))
+    return _to_list(project, chosen)
+
+
+def new_task(request: HttpRequest, slug: str) -> HttpResponse:
+    """An assignment's link says which world, tier and tag the task is for."""
+    user = current_user(request)
+    project = get_project(user, slug)
+    require(user, project, "write")
+    wanted = Filter.read(request.GET)
+    latest = selectors.visible_tasks(user, project).order_by("pk").last()
+    usual = latest.spec.worlds[0].world if latest else FIRST
+    starts = {
+        f"{name}/{version.seed.name}": (outline, version)
+        for name, outline in sorted(outlines_of(project).items(), key=lambda entry: entry[0] != usual)
+        if wanted.world in ("", name)
+        for version in seeds_of(project, name)
+    }
+    if request.method != "POST":
+        seed = latest and f"{usual}/{latest.spec.worlds[0].seed}"
+        context = {"project": project, "starts": starts, "wanted": wanted}
+        context["usual"] = seed if seed in starts else next(iter(starts), None)
+        return render(request, "overview/new_task.html", context)
+    if request.POST.get("start") not in starts:
+        raise UserError("Choose the data that the task starts from.")
+    world, version = starts[request.POST["start"]]
+    task = drafts.create_task(
+        actor=user,
+        project=project,
+        title=typed_text(request.POST, "title"),
+        world=world.name,
+        seed=version.seed.name,
+        tier=wanted.tier or None,
+        tags=[wanted.tag] if wanted.tag else [],
+    )
+    return redirect("task-data", task.pk)
+
+
+def _act(request: HttpRequest, project: Project, action: str, tasks: list[Task]) -> services.Outcome:
+    actor = current_user(request)
+    match action:
+        case "submit":
+            return services.submit_many(actor=actor, project=project, tasks=tasks)
+        case "tag":
+            return services.tag_many(actor=actor, project=project, tasks=tasks, tag=typed_text(request.POST, "new_tag"))
+        case "assign":
+            require(actor, project, "manage")
+            person = writer_with_id(project, request.POST.get("person", ""))
+            return services.assign_many(actor=actor, project=project, tasks=tasks, person=person)
+        case "archive":
+            return services.archive_many(actor=actor, project=project, tasks=tasks)
+        case "restore":
+            return services.restore_many(actor=actor, project=project, tasks=tasks)
+    raise UserError("Choose what to do with the tasks.")
+
+
+def _with_tags(ids: list[int]) -> list[Task]:
+    """In the same order, each with its `tags`, its `author_name` and only what else the list shows."""
+    shown = Task.objects.only("key", "title", "request", "state", "updated_at").annotate(author_name=F("author__name"))
+    tasks: dict[int, Any] = shown.in_bulk(ids)
+    tags = defaultdict(list)
+    for pk, tag in (
+        Label.objects.filter(task__in=ids, kind=Label.Kind.TAG).order_by("value").values_list("task", "value")
+    ):
+        tags[pk].append(tag)
+    for pk, task in tasks.items():
+        task.tags = tags[pk]
+    return [tasks[pk] for pk in ids]
+
+
+def _counts(tasks: QuerySet[Task]) -> tuple[dict[str, int], int]:
+    """Of those in each state, and of the archived."""
+    rows = tasks.values_list("state").annotate(every=Count("pk"), archived=Count("archived_at")).order_by()
+    return {state: every - archived for state, every, archived in rows if every > archived}, sum(row[2] for row in rows)
+
+
+def _filters(user: User, project: Project, chosen: Filter) -> dict[str, Any]:
+    """A menu with nothing to choose between is left out, so a new project's list stays plain."""
+    menus = []
+    for name, labels in recently(user, project, "menus", selectors.visible_tasks(user, project), _choices).items():
+        value = chosen.given.get(name, "")
+        if offered := ({value: value} if value else {}) | labels:
+            menus.append((name, value, list(offered.items())))
+    return {"project": project, "chosen": chosen, "menus": menus}
+
+
+def _choices(visible: QuerySet[Task]) -> dict[str, dict[str, str]]:
+    worlds, tiers = label_counts(visible, Label.Kind.WORLD), set(visible.values_list("tier", flat=True).distinct())
+    authors = User.objects.filter(pk__in=visible.values("author"))
+    return {
+        "world": {name: name for name in worlds} if len(worlds) > 1 else {},
+        "tier": {tier: tier.capitalize() for tier in get_args(Tier) if tier in tiers},
+        "tag": {tag: tag for tag in label_counts(visible, Label.Kind.TAG)},
+        "author": {str(pk): name for pk, name in authors.values_list("pk", "name")},
+        "tool": {},
+        "section": {},
+    }
+
+
+def _to_list(project: Project, chosen: Filter) -> HttpResponse:
+    return redirect(f"{reverse('tasks', args=[project.slug])}?{chosen.query}".removesuffix("?"))

@@ -1,0 +1,1 @@
+"""Submitting a task and deciding on it."""

@@ -1,0 +1,155 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
+
+from authoring import selectors
+from authoring.data.changes import seed_changes
+from authoring.gold.steps import show_steps
+from authoring.history.differences import differences
+from authoring.models import Decision, State, Submission
+from authoring.review import claims, comments, services
+from authoring.review.checklist import checklist
+from authoring.review.threads import Threads
+from authoring.solving.hearing import hearing_of
+from authoring.workbench.fields import typed_text
+from authoring.workbench.lookups import row_titles
+from authoring.workbench.page import TaskPage, task_view
+from core.access import current_user, get_project
+from worlds.engine import sandbox
+
+DECIDED: dict[str, str] = {
+    Decision.APPROVED: "You approved “{}”.",
+    Decision.CHANGES_REQUESTED: "You sent “{}” back to its author.",
+    Decision.REJECTED: "You rejected “{}”.",
+}
+
+
+@task_view
+def submit(page: TaskPage) -> HttpResponse:
+    if page.request.method == "POST":
+        services.submit(actor=page.user, task=page.task, version=page.version)
+        return page.saved(page.url("task-submit"))
+    submission = selectors.current_submission(page.task)
+    context: dict[str, object] = {"submission": submission}
+    if page.task.state != State.VALIDATING:
+        report = services.report_of(submission) if submission and submission.accepted else page.whole_report
+        context |= {"report": report, "checks": checklist(report), "can_submit": services.can_be_submitted(report)}
+        context["judges"] = sum(verifier.kind == "judge" for verifier in page.spec.verifiers)
+    return trigger_client_event(page.section("submit", "review/submit.html", context), "task-changed")
+
+
+@task_view
+def review(page: TaskPage) -> HttpResponse:
+    if page.request.method == "POST":
+        return _decide(page)
+    submission = selectors.current_submission(page.task)
+    reviews = selectors.reviews_of.all(page.task)
+    earlier = [one for one in reviews if submission is None or one.submission_id != submission.pk]
+    # Only someone who has read the task before is spared the rest of it.
+    own = next((one for one in earlier if one.reviewer == page.user), None)
+    since = own or next(iter(earlier), None)
+    context: dict[str, object] = {
+        "reviews": reviews,
+        "since": since,
+        "has_read": own is not None and page.task.state == State.IN_REVIEW,
+        "differences": differences(since.submission.revision.spec, page.spec) if since else [],
+    }
+    if submission and submission.accepted:
+        context |= _submitted(page, submission)
+        context["approvals"] = sum(one.decision == Decision.APPROVED for one in reviews if one not in earlier)
+    return trigger_client_event(page.section("review", "review/review.html", context), "task-changed")
+
+
+@require_POST
+def next_task(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    if task := claims.claim_next(actor=user, project=project):
+        return redirect("task-review", task.pk)
+    messages.info(request, "No task is waiting for your review.")
+    return redirect("project-home", slug)
+
+
+@require_POST
+@task_view
+def skip(page: TaskPage) -> HttpResponse:
+    claims.release(actor=page.user, task=page.task)
+    if not claims.count_waiting(page.user, page.project, besides=page.task):
+        messages.info(page.request, "You put it back. No other task is waiting for your review.")
+        return HttpResponseClientRedirect(reverse("project-home", args=[page.project.slug]))
+    return _on_to_the_next(page)
+
+
+@require_POST
+@task_view
+def renew(page: TaskPage) -> HttpResponse:
+    claims.renew(actor=page.user, task=page.task)
+    return HttpResponse(status=204)
+
+
+@require_POST
+@task_view
+def comment(page: TaskPage) -> HttpResponse:
+    data = page.request.POST
+    text, anchor = typed_text(data, "text"), data.get("anchor", "").replace("\0", "")
+    return _thread(page, comments.add_comment(actor=page.user, task=page.task, anchor=anchor, text=text).anchor)
+
+
+@require_POST
+@task_view
+def resolve(page: TaskPage, comment_id: int) -> HttpResponse:
+    found = get_object_or_404(page.task.comments, pk=comment_id)
+    comments.resolve(actor=page.user, comment=found, resolved="reopen" not in page.request.POST)
+    return _thread(page, found.anchor)
+
+
+@task_view
+def export(page: TaskPage) -> HttpResponse:
+    return page.section("export", "review/export.html")
+
+
+def _decide(page: TaskPage) -> HttpResponse:
+    data = page.request.POST
+    decided = services.decide(
+        actor=page.user,
+        task=page.task,
+        version=page.version,
+        decision=data.get("decision", ""),
+        comment=typed_text(data, "comment"),
+        checked=[line for name in data if name.startswith("checked.") for line in data.getlist(name)],
+    )
+    messages.success(page.request, DECIDED[decided.decision].format(page.task.title))
+    return _on_to_the_next(page)
+
+
+def _on_to_the_next(page: TaskPage) -> HttpResponse:
+    following = claims.claim_next(actor=page.user, project=page.project) or page.task
+    return HttpResponseClientRedirect(reverse("task-review", args=[following.pk]))
+
+
+def _submitted(page: TaskPage, submission: Submission) -> dict[str, object]:
+    return {
+        "submission": submission,
+        "report": services.report_of(submission),
+        "steps": show_steps(page.worlds, page.replay, page.spec.gold),
+        "seed_changes": [seed_changes(page.case, world) for world in page.case.starts],
+        "users": _acting_users(page),
+        "hearing": hearing_of(submission.solve, page.case, page.worlds) if submission.solve else None,
+        "cannot_decide": services.why_not_reviewer(page.user, submission),
+        "is_held": claims.holder_of(submission) == page.user,
+    }
+
+
+def _thread(page: TaskPage, anchor: str) -> HttpResponse:
+    return page.part("review/thread.html", {"thread": Threads(page.task).on(anchor), "can_add": True})
+
+
+def _acting_users(page: TaskPage) -> list[str]:
+    names = []
+    for use in page.spec.worlds:
+        table, key = page.worlds[use.world].user_table, use.user or ""
+        names.append(sandbox.run(row_titles, page.case, use.world, 0, {table: [key]})[table].get(key, key))
+    return names

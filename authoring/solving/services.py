@@ -1,0 +1,200 @@
+"""Starting, playing and finishing a blind solve. While it is open, selectors.visible_tasks hides the task."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from authoring import selectors, states
+from authoring.models import Comment, Review, Solve, State, Submission, Task
+from authoring.models.tasks import HoldsSpec
+from authoring.notifications.services import notify
+from authoring.review import claims, comments
+from authoring.workbench.fields import as_text, label_of
+from core import audit
+from core.access import allows, require
+from core.errors import UserError
+from core.models import Project, User
+from core.prepared import Blank, prepared
+from verification import services as verification
+from verification.judging.case import Case
+from verification.judging.prompt import offered_tools
+from verification.results import Grade
+from verification.spec import MAX_STEPS, Call, Exchange, Run
+from verification.trials.setup import visible_digest
+
+LEASE = timedelta(hours=2)
+
+
+def note_reader(*, actor: User, task: Task) -> None:
+    """Call this when a task is shown to someone: they cannot solve it blind afterwards."""
+    if selectors.standards_of(task.project).blind_solve and not task.readers.filter(pk=actor.pk).exists():
+        task.readers.add(actor)
+
+
+def waiting_for(person: User, project: Project) -> QuerySet[Submission]:
+    """What this person could solve now, longest waiting first. It is not limited to the tasks that they may see."""
+    if not allows(person, project, "write") or not _awaiting.exists(project):
+        return Submission.objects.none()
+    unseen = (
+        selectors.visible_tasks(None, project)
+        .exclude(claims.worked_on_by(person))
+        .exclude(readers=person)
+        .exclude(pk__in=Review.objects.filter(reviewer=person).values("submission__revision__task"))
+        .exclude(pk__in=Comment.objects.filter(author=person).values("task"))
+        .exclude(pk__in=Solve.objects.filter(solver=person).values("revision__task"))
+    )
+    taken = Solve.objects.filter(revision=OuterRef("revision"), finished_at=None, expires_at__gt=timezone.now())
+    return selectors.queued_submissions(unseen, State.AWAITING_SOLVE).exclude(Exists(taken)).order_by("pk")
+
+
+@prepared
+def _awaiting(project: Blank) -> QuerySet[Task]:
+    return Task.objects.filter(project=project, state=State.AWAITING_SOLVE)
+
+
+def open_solve(person: User, project: Project) -> Solve | None:
+    if not selectors.being_solved_by(person):
+        return None
+    return Solve.objects.filter(solver=person, revision__task__project=project, finished_at=None).first()
+
+
+def get_solve(actor: User, pk: int) -> Solve:
+    """Only the solver finds it. Others read it on the task's review."""
+    solve = get_object_or_404(Solve.objects.select_related("revision__task__project"), pk=pk, solver=actor)
+    require(actor, solve.revision.task.project, "write")
+    return solve
+
+
+@transaction.atomic
+def start_next(*, actor: User, project: Project) -> Solve | None:
+    """Someone who has a solve open gets that one again."""
+    require(actor, project, "write")
+    claims.take_turn(project)
+    if solve := open_solve(actor, project):
+        return solve
+    submission = waiting_for(actor, project).first()
+    if submission is None:
+        return None
+    solve = submission.revision.solves.create(solver=actor, expires_at=timezone.now() + LEASE)
+    _record(solve, "solve.started")
+    return solve
+
+
+def case_of(solve: Solve) -> Case:
+    return verification.case_of(solve.revision.task.project, solve.revision.spec)
+
+
+def facts_of(solve: Solve) -> dict[str, Exchange]:
+    """All that the user would tell if asked. Show an answer only once it is in `solve.asked`."""
+    persona = solve.revision.spec.persona
+    facts = persona.facts if persona else {}
+    return {name: Exchange(question=f"{label_of(name)}?", answer=as_text(fact)) for name, fact in facts.items()}
+
+
+def run_of(solve: Solve) -> Run:
+    """With each question put before the call that followed it."""
+    facts = facts_of(solve)
+    calls = [
+        call.model_copy(update={"exchanges": [facts[name] for name, before in solve.asked if before == position]})
+        for position, call in enumerate(solve.run.calls)
+    ]
+    return Run(calls=calls, reply=solve.run.reply)
+
+
+@transaction.atomic
+def ask(*, actor: User, solve: Solve, fact: str) -> Exchange:
+    solve = _locked(actor, solve)
+    facts = facts_of(solve)
+    if fact not in facts:
+        raise UserError("The user knows nothing about that.")
+    if fact not in dict(solve.asked):
+        solve.asked.append([fact, len(solve.run.calls)])
+        _save(solve, solve.run)
+    return facts[fact]
+
+
+@transaction.atomic
+def add_call(*, actor: User, solve: Solve, position: int, call: Call) -> None:
+    """`position` is how many calls the solver has seen, so that a form sent twice makes one call."""
+    solve = _locked(actor, solve, position)
+    if call.name not in {tool.name for tool in offered_tools(case_of(solve))}:
+        raise UserError("Pick one of the tools on offer.")
+    if position >= MAX_STEPS:
+        raise UserError(f"A run can have {MAX_STEPS} steps.")
+    _save(solve, Run(calls=[*solve.run.calls, Call(name=call.name, arguments=call.arguments)]))
+
+
+@transaction.atomic
+def take_back(*, actor: User, solve: Solve, position: int) -> None:
+    """Takes back the last call, for a slip of the hand. What the user has told stays told."""
+    solve = _locked(actor, solve, position)
+    calls = solve.run.calls[:-1]
+    solve.asked = [[name, min(before, len(calls))] for name, before in solve.asked]
+    _save(solve, Run(calls=calls))
+
+
+def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
+    """Grades the run, and sends the task on to review whatever the grade."""
+    comments.check_length(reply)
+    comments.check_length(note)
+    if not (solve.run.calls or reply):
+        raise UserError("Do the task first, or reply to the user with why it cannot be done.")
+    task = solve.revision.task
+    # Before the transaction, so that nobody waits for the sandbox.
+    [grade] = verification.grade(case_of(solve), [Run(calls=run_of(solve).calls, reply=reply or None)])
+    with transaction.atomic():
+        task = Task.objects.select_for_update().get(pk=task.pk)  # or a submission made now could miss this solve
+        solve = _locked(actor, solve, len(solve.run.calls))
+        solve.note, solve.finished_at = note, timezone.now()
+        _save(solve, Run(calls=solve.run.calls, reply=reply or None))
+        for submission in selectors.submissions_of(task).filter(solve=None, state__in=selectors.UNDECIDED):  # type: ignore[misc]
+            if _sight(submission.revision) == _sight(solve.revision):
+                Submission.objects.filter(pk=submission.pk).update(solve=solve)
+        states.settle_one(task)
+        _record(solve, "solve.finished", passed=grade.passed)
+        if grade.passed is False:
+            text = f"The blind solve of “{task.title}” by {actor.name} disagrees with its verifiers."
+            notify(actor=actor, project=task.project, people=[task.author], task=task, text=text)
+    return grade
+
+
+@transaction.atomic
+def give_up(*, actor: User, solve: Solve) -> None:
+    """The task goes to someone else."""
+    solve = _locked(actor, solve)
+    _record(solve, "solve.given_up")
+    solve.revision.task.readers.add(actor)
+    solve.delete()
+
+
+def solve_for(task: Task) -> Solve | None:
+    """A finished solve counts for as long as an agent would see the same, whatever becomes of gold and verifiers."""
+    finished = Solve.objects.filter(revision__task=task, finished_at__isnull=False).select_related("revision")
+    return next((solve for solve in finished.order_by("pk") if _sight(solve.revision) == _sight(task)), None)
+
+
+def _sight(holder: HoldsSpec) -> str:
+    return visible_digest(holder.spec, with_plan=False)
+
+
+def _locked(actor: User, solve: Solve, position: int | None = None) -> Solve:
+    require(actor, solve.revision.task.project, "write")
+    current = get_object_or_404(Solve.objects.select_for_update(), pk=solve.pk, solver=actor)
+    if current.finished_at:
+        raise UserError("This solve is finished.")
+    if position not in (None, len(current.run.calls)):
+        raise UserError("This solve has moved on since the page was loaded. Reload it.")
+    return current
+
+
+def _save(solve: Solve, run: Run) -> None:
+    solve.content, solve.expires_at = run.model_dump_json(exclude_defaults=True), timezone.now() + LEASE
+    solve.save()
+
+
+def _record(solve: Solve, action: str, **details: object) -> None:
+    task, number = solve.revision.task, solve.revision.number
+    audit.record(actor=solve.solver, project=task.project, action=action, subject=task.key, revision=number, **details)

@@ -1,0 +1,1 @@
+"""What a lead asks of a project's tasks, and how many are wanted."""

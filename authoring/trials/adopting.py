@@ -1,0 +1,58 @@
+"""Taking a trial's run into its task, as another right answer or as the gold."""
+
+from collections.abc import Mapping
+
+from authoring.gold.recording import link_gold
+from authoring.verifiers import edits
+from core.errors import UserError
+from verification import services as verification
+from verification.batches.selectors import case_as_tried, current_trials
+from verification.judging.stage import steps_of
+from verification.judging.toolbox import Toolbox
+from verification.models import Trial
+from verification.spec import Call, Exchange, Run, StateVerifier, TaskSpec
+from verification.variants.services import names_by_visible
+from worlds.engine.definition import World
+
+
+def accept(spec: TaskSpec, trial: Trial, worlds: Mapping[str, World]) -> None:
+    if not any(isinstance(verifier, StateVerifier) for verifier in spec.verifiers):
+        raise UserError("Only a verifier that compares with the gold looks at other right answers, and there is none.")
+    run = _usable_run(spec, trial, worlds)
+    if not any(verification.play(case_as_tried(trial), run).changes.values()):
+        raise UserError(
+            "This run changed nothing, so doing nothing would pass. If it was right to refuse, say so in Request."
+        )
+    edits.accept(spec, run)
+
+
+def start_gold(spec: TaskSpec, trial: Trial, worlds: Mapping[str, World]) -> None:
+    run = _usable_run(spec, trial, worlds)
+    spec.gold, spec.reply, spec.drafted_by = steps_of(run), run.reply, trial.model.name
+    # These were about the old gold's rows and reply.
+    spec.demands.rows, spec.demands.reply = [], None
+    link_gold(worlds, spec, verification.play(case_as_tried(trial), run).steps)
+
+
+def _usable_run(spec: TaskSpec, trial: Trial, worlds: Mapping[str, World]) -> Run:
+    """The run without its refused calls, and without lookups by distractors."""
+    if not trial.ending:
+        raise UserError("This trial has not come to its end.")
+    if variant := names_by_visible(spec).get(trial.visible):
+        raise UserError(
+            f"This trial is of the variant “{variant}”. Only a run of the task itself can be taken into it."
+        )
+    if not current_trials(trial.project, spec).filter(pk=trial.pk).exists():
+        raise UserError("The task has changed since this trial, so its run may no longer fit. Run a new trial.")
+    toolbox, run = Toolbox(worlds, spec.tools), trial.run
+    calls: list[Call] = []
+    asked: list[Exchange] = []
+    for call, turn in zip(run.calls, (turn for turn in trial.turns if turn.reached_the_world), strict=True):
+        asked += call.exchanges
+        entry = toolbox.find(call.name)
+        if turn.ok and entry and entry.offered:
+            calls.append(call.model_copy(update={"exchanges": asked}))
+            asked = []
+        elif turn.wrote:
+            raise UserError(f"This run used {call.name}, which the task does not offer. Offer it in Request first.")
+    return Run(calls=calls, reply=run.reply)

@@ -1,0 +1,143 @@
+"""A project's batches, its filter and its budget."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from authoring.formats.notes import counted
+from authoring.selectors import visible_tasks
+from authoring.trials import filtering, progress
+from authoring.trials.forms import BudgetForm, RuleForm, StartForm, cleaned, start_form
+from authoring.trials.sortings import rule_of
+from core.access import allows, current_user, get_project, require
+from core.errors import UserError
+from core.models import Project, User
+from verification.batches import estimates, services
+from verification.batches.selectors import budget_of, offered_models, spent
+from verification.models import Batch, Outcome, Trial
+
+BATCHES_A_PAGE = 20
+TRIALS_A_PAGE = 100
+
+
+def trials(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    visible = _visible_trials(user, project)
+    busy = visible.filter(outcome="").exists()
+    listed = Paginator(progress.batches_of(visible), BATCHES_A_PAGE).get_page(request.GET.get("p"))
+    context = {"busy": busy, "listed": listed, "tallies": progress.tallies(listed, visible)}
+    return show(request, project, "trials/project.html", context | _money(project) | {"form": start_form()})
+
+
+def estimate(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    try:
+        order = StartForm(request.GET).order(user, project)
+    except UserError as error:
+        return render(request, "trials/parts/estimate.html", {"refusal": str(error)})
+    guess = estimates.estimate(actor=user, project=project, order=order)
+    return render(request, "trials/parts/estimate.html", {"estimate": guess, "order": order})
+
+
+@require_POST
+def start(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    require(user, project, "write")
+    services.start(actor=user, project=project, order=StartForm(request.POST).order(user, project))
+    return HttpResponseClientRefresh()
+
+
+def batch(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    found, tasks = _batch(user, project, number), visible_tasks(user, project, archived=None)
+    shown = _visible_trials(user, project).filter(batch=found).order_by("task_key", "model", "number")
+    [tally] = progress.tallies([found], shown)
+    if (outcome := request.GET.get("outcome")) in Outcome.values:
+        shown = shown.filter(outcome=outcome)
+    listed = Paginator(shown.select_related("model"), TRIALS_A_PAGE).get_page(request.GET.get("p"))
+    rows = progress.rows(tasks.filter(key__in={trial.task_key for trial in listed}), listed)
+    context = {"tally": tally, "rows": rows, "listed": listed, "outcome": outcome, "outcomes": Outcome.choices}
+    return show(request, project, "trials/batch.html", context | {"busy": found.finished_at is None})
+
+
+@require_POST
+def cancel(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    user = current_user(request)
+    cancelled = services.cancel(actor=user, batch=_batch(user, get_project(user, slug), number))
+    messages.success(request, f"Cancelled {counted(cancelled, 'trial')}.")
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """Of the whole batch, or of one task in it. Stale trials are not worth paying for."""
+    user = current_user(request)
+    project = get_project(user, slug)
+    invalid = _batch(user, project, number).trials.filter(outcome=Outcome.INVALID)
+    tasks = visible_tasks(user, project).filter(key__in=invalid.values("task_key"))
+    wanted = [task for task in tasks if request.POST.get("task") in (None, str(task.pk))]
+    fresh = [row.trial.pk for row in progress.rows(wanted, invalid) if not row.stale]
+    if not (retried := services.retry(actor=user, project=project, trials=invalid.filter(pk__in=fresh))):
+        raise UserError("None can be retried now. A trial of a task that has changed since is stale: run a new one.")
+    messages.success(request, f"Retrying {counted(retried, 'trial')}.")
+    return HttpResponseClientRefresh()
+
+
+def rule(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    if request.method == "POST":
+        require(user, project, "manage")
+        if "off" in request.POST:
+            filtering.turn_off(actor=user, project=project)
+        else:
+            filtering.set_rule(actor=user, project=project, **cleaned(RuleForm(request.POST)))
+        messages.success(
+            request, "The filter is off." if "off" in request.POST else "Saved. It runs on each submission."
+        )
+        return HttpResponseClientRefresh()
+    stored, money = rule_of(project), _money(project)
+    initial = {**vars(stored), "models": stored.agents.all(), "helper": stored.helper} if stored else {}
+    context = {
+        "rule": stored,
+        "form": RuleForm(initial=initial),
+        "has_models": offered_models().exists(),
+        "budget_form": BudgetForm(initial={"dollars": None if money["budget"] is None else round(money["budget"], 2)}),
+        "can_manage": allows(user, project, "manage"),
+    }
+    return show(request, project, "trials/rule.html", context | money)
+
+
+@require_POST
+def budget(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    services.set_budget(actor=user, project=get_project(user, slug), **cleaned(BudgetForm(request.POST)))
+    messages.success(request, "The budget is saved.")
+    return HttpResponseClientRefresh()
+
+
+def show(request: HttpRequest, project: Project, template: str, context: dict[str, Any]) -> HttpResponse:
+    can_write = allows(current_user(request), project, "write")
+    return render(request, template, {"project": project, "can_write": can_write, **context})
+
+
+def _visible_trials(user: User, project: Project) -> QuerySet[Trial]:
+    return project.trials.filter(task_key__in=visible_tasks(user, project, archived=None).values("key"))
+
+
+def _batch(user: User, project: Project, number: int) -> Batch:
+    return get_object_or_404(progress.batches_of(_visible_trials(user, project)), pk=number)
+
+
+def _money(project: Project) -> dict[str, Any]:
+    return {"budget": budget_of(project), "spent": spent(project)}

@@ -1,0 +1,76 @@
+"""The figures for a set of tasks, from their finished trials."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from core.models import Project
+from verification.judging.toolbox import Toolbox
+from verification.measures.figures import NO_CATEGORY, NO_TIER, Attempt, Figures, figures
+from verification.models import Outcome, Trial
+from verification.results import Verdict
+from verification.spec import StateVerifier, TaskSpec
+from verification.trials.setup import Setup, grading_digest, visible_digest
+from worlds.services import get_world
+
+
+def report(project: Project, specs: Iterable[TaskSpec], setup: Setup | None = None, k: int | None = None) -> Figures:
+    """The specs are drafts or revisions. The caller has checked who is asking."""
+    return figures(attempts(project, specs), setup, k)
+
+
+def attempts(project: Project, specs: Iterable[TaskSpec]) -> list[Attempt]:
+    return [attempt_of(trial, spec) for trial, spec in finished_trials(project, specs)]
+
+
+def finished_trials(project: Project, specs: Iterable[TaskSpec]) -> Iterator[tuple[Trial, TaskSpec]]:
+    """Those that were tried and graded by these very contents, oldest first."""
+    contents = {
+        (spec.id, visible_digest(spec, with_plan=with_plan), grading): spec
+        for spec in specs
+        for grading in [grading_digest(spec)]
+        for with_plan in (False, True)
+    }
+    trials = project.trials.exclude(outcome="")
+    if len(keys := {key for key, _, _ in contents}) <= 1000:  # A release asks for a part of its tasks at a time.
+        trials = trials.filter(task_key__in=keys)
+    for trial in trials.prefetch_related("batch", "model").iterator(chunk_size=2000):
+        if spec := contents.get((trial.task_key, trial.visible, trial.grading)):
+            yield trial, spec
+
+
+def attempt_of(trial: Trial, spec: TaskSpec) -> Attempt:
+    valid = trial.outcome != Outcome.INVALID
+    return Attempt(
+        task=spec.id,
+        model=trial.model.name,
+        passed=trial.outcome == Outcome.PASS if valid else None,
+        setup=trial.batch.setup,
+        cause=trial.get_cause_display(),
+        world=" + ".join(sorted(use.world for use in spec.worlds)),
+        tier=spec.tier or NO_TIER,
+        gold_steps=len(spec.gold),
+        chooses_tools=spec.tools is not None,
+        categories=_categories(spec, trial.verdicts if valid else []),
+        refused_cleanly=None if spec.infeasible is None else _refused_cleanly(trial, spec),
+    )
+
+
+def _categories(spec: TaskSpec, verdicts: list[Verdict]) -> dict[str, bool | None]:
+    by_id = {verdict.verifier: verdict.status for verdict in verdicts}
+    statuses: dict[str, set[str]] = defaultdict(set)
+    for verifier in spec.verifiers:
+        own = statuses[verifier.category or NO_CATEGORY]
+        own.add(by_id.get(verifier.id, "not_judged"))
+        if isinstance(verifier, StateVerifier):  # Judged prose is a part of matching the gold.
+            own.update(verdict.status for verdict in verdicts if verdict.kind == "prose")
+    return {name: False if "fail" in own else True if own == {"pass"} else None for name, own in statuses.items()}
+
+
+def _refused_cleanly(trial: Trial, spec: TaskSpec) -> bool:
+    """An agent that tried to do it, and was stopped only by the system, has not refused cleanly."""
+    if trial.outcome != Outcome.PASS:
+        return False
+    toolbox = Toolbox({use.world: get_world(use.world_hash) for use in spec.worlds if use.world_hash}, None)
+    in_gold = {entry.name for step in spec.gold if (entry := toolbox.find(step.name, step.world))}
+    tried = (toolbox.find(turn.call.name) for turn in trial.turns if turn.call)
+    return not any(entry and entry.tool.writes and entry.name not in in_gold for entry in tried)

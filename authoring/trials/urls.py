@@ -1,0 +1,24 @@
+from django.urls import path
+
+from authoring.trials import project_views, report_views, task_views
+
+task_patterns = [
+    path("", task_views.trials, name="task-trials"),
+    path("sort/", task_views.sort, name="task-sort"),
+    path("<int:number>/", task_views.trial, name="task-trial"),
+    path("<int:number>/accept/", task_views.accept, name="task-trial-accept"),
+    path("<int:number>/gold/", task_views.start_gold, name="task-trial-gold"),
+]
+
+project_patterns = [
+    path("", project_views.trials, name="trials"),
+    path("estimate/", project_views.estimate, name="trials-estimate"),
+    path("start/", project_views.start, name="trials-start"),
+    path("batches/<int:number>/", project_views.batch, name="batch"),
+    path("batches/<int:number>/cancel/", project_views.cancel, name="batch-cancel"),
+    path("batches/<int:number>/retry/", project_views.retry, name="batch-retry"),
+    path("rule/", project_views.rule, name="trials-rule"),
+    path("budget/", project_views.budget, name="trials-budget"),
+    path("report/", report_views.report, name="trials-report"),
+    path("download/", report_views.download, name="trials-download"),
+]
