@@ -1,0 +1,59 @@
+"""What the endpoints that work on one task share."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from authoring import drafts, selectors
+from authoring.api.shapes import Shown
+from authoring.models import Task
+from core.models import User
+from verification import services as verification
+from verification.judging.case import Case
+from verification.results import Replay
+from verification.spec import TaskSpec
+from worlds.engine.changes import as_task_changes
+from worlds.engine.definition import World
+from worlds.services import get_world
+
+
+class Played(Shown):
+    id: str
+    name: str
+    world: str
+    arguments: dict[str, Any]
+    ok: bool
+    result: Any
+    error: str | None
+
+
+class Playback(Shown):
+    steps: list[Played]
+    changes_by_world: dict[str, dict[str, dict[str, dict[str, Any]]]]
+
+
+def case_of(task: Task) -> Case:
+    return verification.case_of(task.project, task.spec)
+
+
+def worlds_of(case: Case) -> dict[str, World]:
+    return {name: get_world(start.world_file.name) for name, start in case.starts.items()}
+
+
+def edit(user: User, task: Task, version: int, summary: str, change: Callable[[TaskSpec], None]) -> Task:
+    drafts.edit(actor=user, task=task, version=version, summary=summary, change=change)
+    return selectors.get_task(user, task.pk)
+
+
+def played_steps(replay: Replay) -> list[Played]:
+    return [
+        Played(id=step.id, name=step.name, world=step.world, arguments=step.arguments, **asdict(step.answer))
+        for step in replay.steps
+    ]
+
+
+def playback(case: Case, replay: Replay) -> Playback:
+    """A Replay holds whole rows, secret columns and all, so it is never shown as it is."""
+    worlds = worlds_of(case)
+    changes = {name: as_task_changes(worlds[name], rows) for name, rows in replay.changes.items()}
+    return Playback(steps=played_steps(replay), changes_by_world=changes)

@@ -1,0 +1,145 @@
+"""Starting and stopping trials, and what limits them."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from pydantic import Field
+
+from authoring.api.reading import cleaned
+from authoring.api.routing import PROJECT, endpoint
+from authoring.api.shapes import Counted, Given, Id, Person, Shown
+from authoring.selectors import visible_tasks
+from authoring.trials import filtering, progress
+from authoring.trials.forms import BudgetForm, RuleForm, StartForm
+from authoring.trials.sortings import rule_of
+from core.models import Project, User
+from verification.batches import estimates, services
+from verification.batches.order import Order
+from verification.batches.selectors import budget_of, spent
+from verification.models import Batch, Outcome
+from verification.trials.setup import FaultChoice, PlanChoice, Setup, ToolChoice
+
+
+class BatchOrder(Given):
+    task: Id | None = Field(default=None, description="One task, in place of `tasks`.")
+    tasks: str = Field(default="all", description="all, in_review, approved or planned.")
+    models: list[Id] = Field(max_length=100)
+    k: Id = 1
+    variants: bool = Field(default=False, description="Also try each task's variants.")
+    tools: ToolChoice = "task"
+    plan: PlanChoice = "none"
+    fault: FaultChoice = "none"
+    single_request: bool = False
+    judge_prose: bool = False
+    max_steps: Id | None = None
+    simulator: Id | None = None
+    judge: Id | None = None
+    planner: Id | None = None
+
+    def order(self, user: User, project: Project) -> Order:
+        form = StartForm(self.model_dump())
+        cleaned(form)
+        return form.order(user, project)
+
+
+class CostEstimate(Shown):
+    trials: int
+    cost: Decimal
+    unpriced: list[str]
+    budget_left: Decimal | None
+    exceeds_budget: bool
+
+
+class TrialBatch(Shown):
+    id: int
+    k: int
+    setup: Setup
+    started_by: Person | None
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class NewBudget(Given):
+    dollars: Decimal | None = Field(description="Null lifts the limit.")
+
+
+class Spending(Shown):
+    dollars: Decimal | None
+    spent: Decimal
+
+
+class SortingRule(Given):
+    models: list[Id] = Field(max_length=100)
+    k: int = 4
+    hard_below: int = 20
+    easy_above: int = 80
+    helper: Id | None = None
+
+
+@endpoint(f"GET {PROJECT}batches/", "view", TrialBatch, paged=True)
+def list_batches(project: Project) -> QuerySet[Batch]:
+    return project.batches.select_related("started_by").order_by("-pk")
+
+
+@endpoint(f"POST {PROJECT}batches/", "write", TrialBatch, status=202)
+def start_batch(user: User, project: Project, body: BatchOrder) -> Batch:
+    """This calls models, which costs money."""
+    return services.start(actor=user, project=project, order=body.order(user, project))
+
+
+@endpoint(f"POST {PROJECT}batches/estimate/", "view", CostEstimate)
+def estimate_batch(user: User, project: Project, body: BatchOrder) -> estimates.Estimate:
+    return estimates.estimate(actor=user, project=project, order=body.order(user, project))
+
+
+@endpoint(f"GET {PROJECT}batches/<int:batch>/", "view", TrialBatch)
+def read_batch(project: Project, batch: int) -> Batch:
+    return get_object_or_404(project.batches, pk=batch)
+
+
+@endpoint(f"POST {PROJECT}batches/<int:batch>/cancel/", "write", Counted)
+def cancel_batch(user: User, project: Project, batch: int) -> Counted:
+    return Counted(count=services.cancel(actor=user, batch=read_batch(project, batch)))
+
+
+@endpoint(f"POST {PROJECT}batches/<int:batch>/retry/", "write", Counted)
+def retry_batch(user: User, project: Project, batch: int) -> Counted:
+    """Its invalid trials go on, unless their task has changed."""
+    invalid = read_batch(project, batch).trials.filter(outcome=Outcome.INVALID)
+    tasks = visible_tasks(user, project).filter(key__in=invalid.values("task_key"))
+    fresh = [row.trial.pk for row in progress.rows(tasks, invalid) if not row.stale]
+    return Counted(count=services.retry(actor=user, project=project, trials=invalid.filter(pk__in=fresh)))
+
+
+@endpoint(f"GET {PROJECT}budget/", "view", Spending)
+def read_budget(project: Project) -> Spending:
+    return Spending(dollars=budget_of(project), spent=spent(project))
+
+
+@endpoint(f"PUT {PROJECT}budget/", "manage", Spending)
+def set_budget(user: User, project: Project, body: NewBudget) -> Spending:
+    services.set_budget(actor=user, project=project, **cleaned(BudgetForm(body.model_dump())))
+    return read_budget(project)
+
+
+@endpoint(f"GET {PROJECT}sorting-rule/", "view", SortingRule)
+def read_sorting_rule(project: Project) -> dict[str, Any] | None:
+    """The filter that sorts each submitted task by its trials."""
+    rule = rule_of(project)
+    if rule is None:
+        return None
+    numbers = {"k": rule.k, "hard_below": rule.hard_below, "easy_above": rule.easy_above}
+    return {"models": [model.pk for model in rule.agents.all()], "helper": rule.helper_id, **numbers}
+
+
+@endpoint(f"PUT {PROJECT}sorting-rule/", "manage")
+def set_sorting_rule(user: User, project: Project, body: SortingRule) -> None:
+    filtering.set_rule(actor=user, project=project, **cleaned(RuleForm(body.model_dump())))
+
+
+@endpoint(f"DELETE {PROJECT}sorting-rule/", "manage")
+def turn_sorting_off(user: User, project: Project) -> None:
+    filtering.turn_off(actor=user, project=project)

@@ -1,0 +1,53 @@
+"""Tasks that span worlds."""
+
+from django.http import Http404
+from pydantic import Field
+
+from authoring import selectors
+from authoring.api.routing import endpoint
+from authoring.api.shapes import Id, TaskDetail, Versioned
+from authoring.combining import services
+from authoring.data.services import Draft
+from authoring.making import moving
+from authoring.models import Task
+from core.models import User
+
+
+class AddedWorld(Versioned):
+    world: str
+    seed: str
+    user: str | None = None
+
+
+class WorldMove(Versioned):
+    target: str = Field(description="The world itself, or a copy of it.")
+
+
+class AppendedTask(Versioned):
+    other: Id
+
+
+@endpoint("POST tasks/<int:task>/worlds/", "write", TaskDetail)
+def add_task_world(user: User, task: Task, body: AddedWorld) -> Task:
+    return selectors.get_task(user, services.add_world(actor=user, task=task, **body.model_dump()).pk)
+
+
+@endpoint("DELETE tasks/<int:task>/worlds/<str:world>/", "write", TaskDetail)
+def remove_task_world(user: User, task: Task, world: str, query: Versioned) -> Task:
+    return selectors.get_task(user, services.remove_world(actor=user, task=task, version=query.version, world=world).pk)
+
+
+@endpoint("POST tasks/<int:task>/worlds/<str:world>/move/", "write", TaskDetail)
+def move_to_world_version(user: User, task: Task, world: str, body: WorldMove) -> Task:
+    """To the latest version of the target."""
+    if world not in (use.world for use in task.spec.worlds):
+        raise Http404
+    moved = moving.plan_world_move(task, world, body.target).after.task
+    moving.move_task(draft=Draft(user, task, body.version, world), target=body.target, shown=moved.digest())
+    return selectors.get_task(user, task.pk)
+
+
+@endpoint("POST tasks/<int:task>/append/", "write", TaskDetail)
+def append_task(user: User, task: Task, body: AppendedTask) -> Task:
+    """Adds another task of the project to this one. The other stays as it is."""
+    return selectors.get_task(user, services.append_task(actor=user, task=task, **body.model_dump()).pk)

@@ -1,0 +1,92 @@
+"""The models that trials can use. A key is never shown."""
+
+from decimal import Decimal
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from pydantic import Field
+
+from authoring.api.errors import Invalid
+from authoring.api.reading import cleaned
+from authoring.api.routing import endpoint
+from authoring.api.shapes import Given, Shown
+from core.models import User
+from verification.batches.selectors import offered_models
+from verification.catalogue import services
+from verification.catalogue.forms import ModelForm
+from verification.models import Model
+from verification.trials.endpoint import PROVIDERS
+
+
+class ModelName(Shown):
+    id: int
+    name: str
+
+
+class ModelSettings(Shown):
+    provider: str = Field(examples=list(PROVIDERS), description=f"One of {', '.join(PROVIDERS)}.")
+    model_id: str
+    name: str = ""
+    base_url: str = ""
+    region: str = ""
+    key_variable: str = ""
+    effort: str = ""
+    max_tokens: int = 16_000
+    max_calls: int = 8
+    timeout: int = 600
+    input_price: Decimal | None = None
+    output_price: Decimal | None = None
+
+
+class NewModel(ModelSettings, Given):
+    key: str = Field(default="", description="If empty, a stored key is kept, unless the address changes.")
+    forget_key: bool = False
+
+
+class SavedModel(ModelSettings):
+    id: int
+
+
+class ModelTest(Shown):
+    result: str
+
+
+@endpoint("GET projects/<slug:project>/models/", "view", ModelName, paged=True)
+def list_offered_models() -> QuerySet[Model]:
+    return offered_models()
+
+
+@endpoint("GET models/", "admin", SavedModel, paged=True)
+def list_models() -> QuerySet[Model]:
+    return offered_models()
+
+
+@endpoint("POST models/", "admin", SavedModel, status=201)
+def add_model(user: User, body: NewModel) -> Model:
+    return _save(user, Model(), body)
+
+
+@endpoint("PUT models/<int:model>/", "admin", SavedModel)
+def replace_model(user: User, model: int, body: NewModel) -> Model:
+    return _save(user, get_object_or_404(offered_models(), pk=model), body)
+
+
+@endpoint("DELETE models/<int:model>/", "admin")
+def remove_model(user: User, model: int) -> None:
+    services.remove_model(actor=user, model=get_object_or_404(offered_models(), pk=model))
+
+
+@endpoint("POST models/<int:model>/test/", "admin", ModelTest)
+def try_model(user: User, model: int) -> ModelTest:
+    """Makes one small call to it."""
+    return ModelTest(result=services.try_connection(actor=user, model=get_object_or_404(offered_models(), pk=model)))
+
+
+def _save(user: User, model: Model, body: NewModel) -> Model:
+    form = ModelForm(body.model_dump(), model)
+    values = cleaned(form)
+    form.fill(model)
+    try:
+        return services.save_model(actor=user, model=model, key=values["key"], forget_key=values["forget_key"])
+    except services.BadSetting as error:
+        raise Invalid({error.field: str(error)}) from None

@@ -1,0 +1,139 @@
+"""What trials showed."""
+
+import io
+from datetime import datetime
+from decimal import Decimal
+
+from django.db.models import QuerySet
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from pydantic import Field
+
+from authoring.api.editing import case_of, edit, worlds_of
+from authoring.api.endpoints.models import ModelName
+from authoring.api.routing import PROJECT, endpoint
+from authoring.api.shapes import Given, Id, Paging, Shown, TaskDetail, Versioned
+from authoring.models import Task
+from authoring.selectors import visible_tasks
+from authoring.trials import adopting, exporting, filtering, reports
+from authoring.trials.sortings import rule_of, sorting_of
+from authoring.variants import results
+from core.errors import UserError
+from core.models import Project, User
+from verification.batches.order import MAX_K
+from verification.measures.figures import Figures
+from verification.measures.holding import TaskHolding
+from verification.models import Sort, Sorting, Trial
+from verification.results import Verdict
+from verification.spec import Run
+from verification.trials.transcript import ToolCall
+
+TRIAL = "tasks/<int:task>/trials/<int:trial>/"
+
+
+class TrialQuery(Paging):
+    task_key: str | None = None
+    batch: Id | None = None
+    model: Id | None = None
+    outcome: str | None = Field(default=None, description="pass, fail, invalid, or empty for those under way.")
+
+
+class TrialSummary(Shown):
+    id: int
+    batch_id: int
+    task_key: str
+    model: ModelName
+    number: int
+    outcome: str
+    cause: str = Field(description="Why it is invalid.")
+    input_tokens: int
+    output_tokens: int
+    cost: Decimal
+    finished_at: datetime | None
+
+
+class TrialTurn(Shown):
+    role: str
+    text: str
+    calls: list[ToolCall]
+    call: ToolCall | None
+    ok: bool
+
+
+class TrialDetail(TrialSummary):
+    error: str
+    verdicts: list[Verdict]
+    turns: list[TrialTurn]
+    run: Run
+
+
+class ReportQuery(Given):
+    k: int | None = Field(default=None, ge=1, le=MAX_K)
+
+
+class TaskSort(Shown):
+    sort: Sort
+    reason: str
+    evidence: list[int]
+
+
+@endpoint(f"GET {PROJECT}trials/", "view", TrialSummary, paged=True)
+def list_trials(user: User, project: Project, query: TrialQuery) -> QuerySet[Trial]:
+    chosen = query.model_dump(exclude=set(Paging.model_fields), exclude_none=True)
+    visible = project.trials.filter(task_key__in=visible_tasks(user, project).values("key"))
+    return visible.filter(**chosen).select_related("model").order_by("pk")
+
+
+@endpoint(f"GET {PROJECT}trials/report/", "view", Figures)
+def read_report(user: User, project: Project, query: ReportQuery) -> Figures:
+    """Pass rates with their intervals, from the trials that are not stale."""
+    return reports.report(project, [task.spec for task in visible_tasks(user, project)], k=query.k)
+
+
+@endpoint(f"POST {PROJECT}trials/export/", "view", "application/zip")
+def export_trials(user: User, project: Project) -> FileResponse:
+    content = exporting.download(actor=user, project=project)
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=f"{project.slug}-trials.zip")
+
+
+@endpoint(f"GET {TRIAL}", "view", TrialDetail)
+def read_trial(task: Task, trial: int) -> Trial:
+    return get_object_or_404(task.project.trials, task_key=task.key, pk=trial)
+
+
+@endpoint(f"POST {TRIAL}accept/", "write", TaskDetail)
+def accept_trial(user: User, task: Task, trial: int, body: Versioned) -> Task:
+    """As another right answer."""
+    found, worlds = read_trial(task, trial), worlds_of(case_of(task))
+    summary = f"Accepted a run by {found.model.name} as another right answer"
+    return edit(user, task, body.version, summary, lambda spec: adopting.accept(spec, found, worlds))
+
+
+@endpoint(f"POST {TRIAL}gold/", "write", TaskDetail)
+def start_gold_from_trial(user: User, task: Task, trial: int, body: Versioned) -> Task:
+    found, worlds = read_trial(task, trial), worlds_of(case_of(task))
+    summary = f"Started the gold from a run by {found.model.name}"
+    return edit(user, task, body.version, summary, lambda spec: adopting.start_gold(spec, found, worlds))
+
+
+@endpoint("GET tasks/<int:task>/sort/", "view", TaskSort)
+def read_sort(task: Task) -> Sorting | None:
+    return sorting_of(task.project, task.spec)
+
+
+@endpoint("POST tasks/<int:task>/sort/", "write")
+def sort_task(user: User, task: Task) -> None:
+    """Runs the project's sorting rule on the draft."""
+    if rule_of(task.project) is None:
+        raise UserError("This project has no sorting rule.")
+    filtering.begin(actor=user, project=task.project, spec=task.spec)
+
+
+class VariantResults(Shown):
+    results: list[TaskHolding] = Field(description="One for each model and setup.")
+
+
+@endpoint("GET tasks/<int:task>/variants/results/", "view", VariantResults)
+def read_variant_results(task: Task) -> dict[str, list[TaskHolding]]:
+    """Whether each model's success holds across the task's variants."""
+    return {"results": results.holdings(task.project, [task.spec])}

@@ -1,0 +1,47 @@
+"""Every refusal, in one shape."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from authoring.drafts import EditConflict
+from core.error_pages import error_body
+from core.errors import UserError
+
+NOT_FOUND = "There is nothing at this address, or it belongs to a project that you are not a member of."
+
+
+class Invalid(Exception):
+    """The request does not fit the schema."""
+
+    def __init__(self, fields: dict[str, str]) -> None:
+        super().__init__(" ".join(f"{name}: {cause.rstrip('.')}." for name, cause in fields.items()))
+        self.fields = fields
+
+
+def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
+    match error:
+        case Invalid():
+            return _refusal(400, str(error), fields=error.fields)
+        case PermissionDenied():
+            return _refusal(403, str(error))
+        case Http404():
+            return _refusal(404, NOT_FOUND)
+        case EditConflict():
+            return _refusal(409, f"The task is at version {error.task.version} now.", version=error.task.version)
+        case UserError():
+            return _refusal(422, str(error))
+    response = exception_handler(error, context)
+    if response is not None:
+        unknown = isinstance(error, NotAuthenticated)
+        message = "Send a personal token, as `Authorization: Bearer TOKEN`." if unknown else str(error)
+        response.data = error_body(response.status_code, message)
+    return response
+
+
+def _refusal(status: int, message: str, **details: object) -> Response:
+    return Response(error_body(status, message, **details), status=status)

@@ -1,0 +1,75 @@
+"""The README of an export, which Hugging Face reads as the dataset's card."""
+
+import re
+from collections import Counter
+
+import yaml
+
+from authoring.formats.layout import ExportTask, Layout
+from authoring.formats.notes import Note, counted
+
+SOURCES = {
+    "enterprise-worlds": "[Enterprise-Worlds](https://github.com/vibrantlabsai/Enterprise-Worlds)",
+    "enterpriseops-gym": "[EnterpriseOps-Gym](https://github.com/ServiceNow/EnterpriseOps-Gym)",
+}
+
+
+def card(
+    title: str,
+    layout: Layout,
+    tasks: list[ExportTask],
+    configs: dict[str, dict[str, str]],
+    losses: dict[str, list[Note]],
+) -> str:
+    drafts = tuple(task.spec.id for task in tasks if not task.approved)
+    parts = [
+        front_matter(title, configs, unreviewed=bool(drafts)),
+        f"# {plain(title)}",
+        f"{counted(len(tasks), 'task')} for AI agents, exported from Goldsmith in the `{layout.name}` layout. "
+        f"Approved by a reviewer: {len(tasks) - len(drafts):,}. Unreviewed drafts: {len(drafts):,}.",
+    ]
+    if drafts:
+        parts += ["## Unreviewed drafts", "Nobody has approved these tasks, and they may be unsound:", _ids(drafts)]
+    parts += ["## Use", layout.usage, "## What this layout cannot carry"]
+    for heading, notes in losses.items():
+        parts += [f"### {heading}", "\n".join(f"- {plain(note.text)}\n\n  {_ids(note.tasks)}" for note in notes)]
+    if not losses:
+        parts.append("Nothing was lost from these tasks.")
+    return "\n\n".join([*parts, *_credits(tasks)]) + "\n"
+
+
+def front_matter(title: str, configs: dict[str, dict[str, str]], *, unreviewed: bool) -> str:
+    declared = [
+        {
+            "config_name": name,
+            **({"default": True} if position == 0 else {}),
+            "data_files": [{"split": split, "path": path} for split, path in splits.items()],
+        }
+        for position, (name, splits) in enumerate(configs.items())
+    ]
+    fields = {
+        "pretty_name": " ".join(title.split()),
+        "tags": ["agents", "tool-use", "goldsmith", *(["unreviewed"] if unreviewed else [])],
+        **({"configs": declared} if declared else {}),
+    }
+    return f"---\n{yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)}---"
+
+
+def _credits(tasks: list[ExportTask]) -> list[str]:
+    origins = Counter(task.spec.origin.format for task in tasks if task.spec.origin)
+    lines = [
+        f"{counted(origins[name], 'task')} came from files in the format of {link}. "
+        "The licence and credit of those files still apply."
+        for name, link in SOURCES.items()
+        if origins[name]
+    ]
+    return ["## Sources", *lines] if lines else []
+
+
+def _ids(ids: tuple[str, ...]) -> str:
+    return ", ".join(f"`{' '.join(key.replace('`', ' ').split())}`" for key in ids)
+
+
+def plain(text: str) -> str:
+    """Authors' words, kept from being read as Markdown or HTML."""
+    return re.sub(r"([\\`*\[\]<>&]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(text.split()))

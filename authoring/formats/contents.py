@@ -1,0 +1,111 @@
+"""What the readers find in the files of one import."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from authoring.formats.text import Flaw
+from verification.spec import TaskSpec
+
+MAX_FAULTS = 10_000
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+@dataclass
+class FoundTask:
+    file: str
+    spec: TaskSpec
+    layout: str
+    notes: list[str] = field(default_factory=list)
+    policy_text: str | None = None  # where the task carries its own
+    from_dataset: bool = False
+
+
+@dataclass
+class FoundSeed:
+    file: str
+    name: str
+    world: str
+    content: str | dict[str, Any]  # SQL, or rows by table
+    pinned_as: str | None = None  # the hash that the tasks of its export know it by
+
+
+@dataclass
+class FoundPolicy:
+    file: str
+    name: str
+    text: str
+    pinned_as: str | None = None
+
+
+@dataclass
+class FoundWorld:
+    folder: str
+    files: dict[str, str] = field(default_factory=dict)
+    policy: str = ""
+    seeds: list[tuple[str, str, str | dict[str, Any]]] = field(default_factory=list)  # file, name and content
+
+
+@dataclass(frozen=True)
+class FileNote:
+    file: str
+    note: str
+
+
+@dataclass
+class Contents:
+    tasks: list[FoundTask] = field(default_factory=list)
+    seeds: list[FoundSeed] = field(default_factory=list)
+    policies: list[FoundPolicy] = field(default_factory=list)
+    notes: list[FileNote] = field(default_factory=list)
+
+
+class Foreign(BaseModel):
+    """A part of another project's format. Keys that mean nothing here are kept, to be written back."""
+
+    model_config = ConfigDict(extra="allow", defer_build=True, coerce_numbers_to_str=True)
+
+
+def validated(model: type[Model], data: Any) -> Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        if error.error_count() > MAX_FAULTS:
+            raise Flaw((), too_many_faults(error)) from None
+        # A misspelt key is reported as both unknown and missing, and the first is the more useful.
+        first = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
+        raise Flaw(_path_in(data, first), _cause(first)) from None
+
+
+def too_many_faults(error: ValidationError) -> str:
+    """pydantic can only list them all, at a kilobyte each."""
+    return f"{error.error_count():,} of its values do not fit the format."
+
+
+def _path_in(data: Any, error: ErrorDetails) -> list[str | int]:
+    """The error's place, without the names of union members that pydantic puts between the keys."""
+    path = []
+    for part in error["loc"]:
+        if (isinstance(data, dict) and part in data) or (isinstance(data, list) and isinstance(part, int)):
+            path.append(part)
+            data = data[part]  # type: ignore[index]
+    return [*path, error["loc"][-1]] if error["type"] == "missing" else path
+
+
+def _cause(error: ErrorDetails) -> str:
+    match error["type"]:
+        case "missing":
+            return "this key is missing."
+        case "extra_forbidden":
+            return "this key is not part of the format. Check its spelling."
+        case "model_type" | "dict_type" | "model_attributes_type":
+            return "this should be an object, in { }."
+        case "union_tag_not_found":
+            return "the key “kind” is missing."
+        case "union_tag_invalid":
+            return f"the kind “{error['ctx']['tag']}” is not one of {error['ctx']['expected_tags']}."
+    message = error["msg"].removeprefix("Value error, ").replace("Input should", "this should")
+    return f"{message[0].lower()}{message[1:]}."

@@ -1,0 +1,165 @@
+"""The files of one import, gathered from paths, uploads and zips. A zip is read in memory and never extracted."""
+
+import os
+import stat
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, TRIALS_FOLDER
+from authoring.formats.zips import BadZip, open_zip, pieces_of
+from core.errors import UserError
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 100 * MEGABYTE
+MAX_TOTAL_BYTES = 500 * MEGABYTE
+MAX_FILES = 20_000
+MAX_NAME = 1_000
+MAX_FILE_VALUES = 5_000_000
+MAX_TOTAL_VALUES = 10_000_000
+READABLE = (".json", ".jsonl", ".ndjson", ".parquet", ".sql", ".md")
+
+
+class BrokenFile(UserError):
+    def __init__(self, name: str, cause: str, place: str = "") -> None:
+        message = f"{name}, {place}: {cause}" if place else f"{name}: {cause}"
+        if len(message) > 2 * MAX_NAME:  # It quotes a long key or value. The place and the cause are at its ends.
+            message = f"{message[:MAX_NAME]}…{message[-MAX_NAME:]}"
+        # The message quotes the file, which may hold what no terminal or page can show.
+        super().__init__(message.encode(errors="backslashreplace").decode().replace("\0", "\\0"))
+        self._parts = (name, cause, place)
+
+    def __reduce__(self) -> tuple[type["BrokenFile"], tuple[str, str, str]]:
+        """So that it can cross from the sandbox."""
+        return BrokenFile, self._parts
+
+
+@dataclass(frozen=True)
+class InputFile:
+    name: str  # as shown to the person, with forward slashes
+    size: int
+    read: Callable[[], bytes]
+    named: bool = True  # chosen by the person, rather than found in a folder
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+
+@dataclass
+class Allowance:
+    """What the files of one import turn into. Each may be within its limits, and all together not."""
+
+    size: int = 0  # spent so far
+    values: int = 0
+
+    def spend(self, name: str, *, size: int = 0, values: int = 0) -> None:
+        self.size += size
+        self.values += values
+        if (is_large := self.size > MAX_TOTAL_BYTES) or self.values > MAX_TOTAL_VALUES:
+            limit = f"{MAX_TOTAL_BYTES // MEGABYTE} MB" if is_large else f"{MAX_TOTAL_VALUES:,} values"
+            raise BrokenFile(name, f"with this file the import passes {limit}.")
+
+
+def files_at(paths: Iterable[Path]) -> Iterator[InputFile]:
+    for path in paths:
+        if path.is_dir():
+            yield from _files_under(path)
+        elif path.is_file():
+            yield _on_disk(path, named=True)
+        else:
+            raise BrokenFile(str(path), "there is no such file or folder.")
+
+
+def gather(files: Iterable[InputFile]) -> list[InputFile]:
+    """Opens the zips that were named, and holds the whole to the limits before any of it is read."""
+    gathered: list[InputFile] = []
+    allowance = Allowance()
+    passed_over: tuple[str, ...] = ()  # A manifest is listed before these folders, in a folder and in a zip.
+    for given in files:
+        for file in _members(given) if given.named and given.suffix == ".zip" else [given]:
+            if not file.named and file.path.as_posix().startswith(passed_over):
+                continue
+            if file.path.name == MANIFEST:
+                passed_over += tuple(f"{file.path.parent / name}/" for name in (LAYOUTS_FOLDER, TRIALS_FOLDER))
+            gathered.append(file)
+            if file.suffix in READABLE:
+                _check_size(file)
+                allowance.spend(file.name, size=file.size)
+            if len(gathered) > MAX_FILES:
+                raise BrokenFile(file.name, f"with this file the import passes {MAX_FILES:,} files.")
+            if not file.name.isprintable() and _cannot_be_stored(file.name):
+                raise BrokenFile(file.name, "the file's name is not valid text. Rename it.")
+    return gathered
+
+
+def leads_out(path: str) -> bool:
+    """Out of the folder that it is joined to, on any system."""
+    joined = PureWindowsPath(path)
+    return bool(joined.anchor) or ".." in joined.parts
+
+
+def _cannot_be_stored(name: str) -> bool:
+    return any(character == "\0" or "\ud800" <= character <= "\udfff" for character in name)
+
+
+def _check_size(file: InputFile) -> None:
+    if file.size > MAX_FILE_BYTES:
+        raise BrokenFile(file.name, f"the file is larger than {MAX_FILE_BYTES // MEGABYTE} MB.")
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def _files_under(folder: Path) -> Iterator[InputFile]:
+    def refuse(error: OSError) -> None:
+        raise BrokenFile(str(error.filename), f"the folder cannot be read ({error.strerror}).")
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not _is_clutter(name))
+        for name in sorted(names):
+            if not _is_clutter(name) and (path := Path(parent, name)).is_file():
+                yield _on_disk(path, named=False)
+
+
+def _on_disk(path: Path, *, named: bool) -> InputFile:
+    def read() -> bytes:
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise BrokenFile(str(path), f"the file cannot be read ({error.strerror}).") from None
+
+    return InputFile(path.as_posix(), path.stat().st_size, read, named)
+
+
+def _members(file: InputFile) -> Iterator[InputFile]:
+    _check_size(file)
+    try:
+        archive = open_zip(file.read())
+    except BadZip as error:
+        raise BrokenFile(file.name, str(error)) from None
+    for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        if len(member.filename) > MAX_NAME:
+            raise BrokenFile(file.name, f"the path is longer than {MAX_NAME:,} characters.", f"{member.filename[:80]}…")
+        path = PurePosixPath(member.filename.replace("\\", "/"))
+        if leads_out(member.filename):
+            raise BrokenFile(file.name, "the path leads out of the zip.", member.filename)
+        if not member.filename.endswith(("/", "\\")) and not any(map(_is_clutter, path.parts)):
+            name = f"{file.name}/{path}"
+            yield InputFile(name, member.file_size, partial(_read_member, archive, member, name), named=False)
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+    if stat.S_ISLNK(member.external_attr >> 16):
+        raise BrokenFile(name, "this is a link to a file, not the file. Zip the file itself.")
+    try:
+        return b"".join(pieces_of(archive, member))
+    except BadZip as error:
+        raise BrokenFile(name, str(error)) from None

@@ -1,0 +1,1 @@
+"""Harbor: a folder for each task, and runs as ATIF."""

@@ -1,0 +1,98 @@
+"""What a writer is given, and what it gives back."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from authoring.formats.manifest import Entry
+from verification.judging.case import Case
+from verification.spec import SqlVerifier, TaskSpec
+from verification.trials.transcript import Turn
+
+LossKind = Literal["left_out", "grading", "running", "detail"]
+LOSS_HEADINGS: dict[LossKind, str] = {
+    "left_out": "Left out",
+    "grading": "Graded differently",
+    "running": "Run differently",
+    "detail": "Details that stay behind",
+}
+
+
+@dataclass(frozen=True)
+class TrialRun:
+    model: str
+    passed: bool
+    turns: list[Turn]  # the system prompt, then the dialogue
+
+
+@dataclass(frozen=True)
+class ExportTask:
+    case: Case  # the task with its worlds, seeds and policy
+    approved: bool
+    versions: Mapping[str, int] = field(default_factory=dict)  # of its seeds and policy, by hash
+    state_as_sql: list[SqlVerifier] | None = None  # for a layout that asks; None if it could not be written
+    trials: list[TrialRun] = field(default_factory=list)  # for a layout that asks
+    policies: Mapping[tuple[str, str], str] = field(default_factory=dict)  # the case's, apart, by name and hash
+    variants: list["ExportTask"] = field(default_factory=list)  # each an ordinary task, with an id of its own
+
+    @property
+    def spec(self) -> TaskSpec:
+        return self.case.task
+
+    @property
+    def review_status(self) -> str:
+        return "approved" if self.approved else "unreviewed"
+
+
+@dataclass(frozen=True)
+class Loss:
+    task: str
+    kind: LossKind
+    text: str
+
+
+@dataclass
+class Written:
+    files: dict[str, bytes] = field(default_factory=dict)
+    named: dict[str, Entry] = field(default_factory=dict)
+    configs: dict[str, dict[str, str]] = field(default_factory=dict)  # config, then split, to its file
+    losses: list[Loss] = field(default_factory=list)
+
+    def lose(self, task: ExportTask, kind: LossKind, text: str) -> None:
+        self.losses.append(Loss(task.spec.id, kind, text))
+
+    def add(self, folder: str, name: str, suffix: str, content: bytes, entry: Entry | None = None) -> str:
+        """Adds a file under a name that any file system takes, and that no other content has. Returns its path."""
+        stem = f"{folder}/{file_name(name)}"
+        path, number = f"{stem}{suffix}", 1
+        taken = {known.casefold(): known for known in self.files}
+        while path.casefold() in taken and (self.files.get(path), self.named.get(path)) != (content, entry):
+            number += 1
+            path = f"{stem}-{number}{suffix}"
+        self.files[path] = content
+        if entry is not None:
+            self.named[path] = entry
+        return path
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    title: str
+    summary: str  # one line, for someone choosing between layouts
+    usage: str  # Markdown, for the card
+    write: Callable[[list[ExportTask]], Written]
+    needs_state_as_sql: bool = False
+    needs_trials: bool = False
+    keeps_variants: bool = False  # inside their task. Otherwise each is written as a task
+    suits: Callable[[list[str]], bool] = lambda worlds: True  # whether the Export page may start on it, for a task
+
+
+def each_with_variants(tasks: list[ExportTask]) -> list[ExportTask]:
+    return [each for task in tasks for each in (task, *task.variants)]
+
+
+def file_name(name: str) -> str:
+    safe = re.sub(r"[^A-Za-z0-9._-]+", "_", name).strip("._")[:100] or "unnamed"
+    return f"{safe}_" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", safe, re.IGNORECASE) else safe

@@ -1,0 +1,31 @@
+"""What an import or an export has to say about its tasks, said once for all the tasks that share it."""
+
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+WIDTH = 116
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    tasks: tuple[str, ...]
+
+    def describe(self, total: int) -> str:
+        """For a terminal: the sentence, and under it the tasks."""
+        names = f"All {total:,} tasks" if len(self.tasks) == total > 1 else ", ".join(self.tasks)
+        lines = textwrap.wrap(names, WIDTH, break_long_words=False, break_on_hyphens=False)
+        return "\n    ".join([textwrap.fill(f"- {self.text}", WIDTH, subsequent_indent="  "), *lines])
+
+
+def grouped(said: Iterable[tuple[str, str]]) -> list[Note]:
+    """From pairs of a task's id and a sentence."""
+    tasks: dict[str, dict[str, None]] = {}
+    for task, text in said:
+        tasks.setdefault(text, {})[task] = None
+    return [Note(text, tuple(ids)) for text, ids in tasks.items()]
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -1,0 +1,220 @@
+"""Tells what each file of an import is, by its content, and hands it to its reader."""
+
+import hashlib
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from authoring.formats import parquet, task_table
+from authoring.formats.contents import Contents, FileNote, FoundPolicy, FoundSeed, FoundTask, validated
+from authoring.formats.enterprise_worlds import reader as enterprise_worlds
+from authoring.formats.enterpriseops_gym import reader as enterpriseops_gym
+from authoring.formats.files import MAX_FILE_VALUES, READABLE, Allowance, BrokenFile, InputFile, gather
+from authoring.formats.manifest import MANIFEST, Entry, Manifest
+from authoring.formats.merging import one_of_each
+from authoring.formats.text import Flaw, check, check_size, decode, parse_file
+from core.errors import UserError
+from verification.spec import TaskSpec
+from worlds.engine.definition import World
+from worlds.engine.json_text import count_values
+
+MAX_TASKS = 50_000
+_ABOUT_THE_DATASET = re.compile(r"(readme|licen[cs]e|notice)(\.\w+)?|fk_spec\.json", re.IGNORECASE)
+_INSERT = re.compile(r"""\b(?:INSERT(?:\s+OR\s+\w+)?|REPLACE)\s+INTO\s+(?:\w+\.)?["'`\[]?(\w+)""", re.IGNORECASE)
+_DATASET_COLUMNS = {"raw", "gym_servers_config", "gold", task_table.WHOLE}
+_COLUMNS_OF_JSON = (*_DATASET_COLUMNS, "verifiers")
+_UNKNOWN = "this is not a task file, a seed or a policy in a format that Goldsmith reads."
+
+
+def read_files(
+    files: Iterable[InputFile], worlds: Mapping[str, World], world: str | None = None, *, may_be_empty: bool = False
+) -> Contents:
+    """Everything in the files, or a BrokenFile. `world` is the world of the seeds, where the person has said."""
+    reading = _Reading(worlds, world)
+    gathered = gather(files)
+    for file in gathered:
+        if file.path.name == MANIFEST:
+            reading.read_manifest(file)
+    order = {name: position for position, name in enumerate(reading.entries, 1)}
+    for file in sorted(gathered, key=lambda file: order.get(posixpath.normpath(file.name), 0)):
+        if file.path.name != MANIFEST:
+            reading.read(file)
+    return reading.finish(may_be_empty)
+
+
+@dataclass(frozen=True)
+class _Kind:
+    keys: tuple[str, ...]  # any one of them gives it away
+    read: Callable[[str, dict[str, Any]], FoundTask]
+
+
+def _read_goldsmith_task(file: str, record: dict[str, Any]) -> FoundTask:
+    return FoundTask(file, validated(TaskSpec, record), "goldsmith")
+
+
+_KINDS = (
+    _Kind(("worlds",), _read_goldsmith_task),
+    _Kind((task_table.WHOLE,), task_table.read_row),
+    _Kind(("scenario", "evaluation_criteria"), enterprise_worlds.read_task),
+    _Kind(("raw",), enterprise_worlds.read_row),
+    _Kind(("gym_servers_config", "user_prompt"), enterpriseops_gym.read_task),
+)
+
+
+def _kind_of(record: Any) -> _Kind | None:
+    if not isinstance(record, dict):
+        return None
+    if str(record.get("format")).startswith("goldsmith-task"):
+        return _KINDS[0]
+    return next((kind for kind in _KINDS if any(key in record for key in kind.keys)), None)
+
+
+class _Reading:
+    def __init__(self, worlds: Mapping[str, World], world: str | None) -> None:
+        self.worlds = worlds
+        self.world = world
+        self.contents = Contents()
+        self.allowance = Allowance()
+        self.entries: dict[str, Entry] = {}
+        self.golds: list[tuple[str, enterpriseops_gym.GoldRow]] = []
+
+    def read_manifest(self, file: InputFile) -> None:
+        data = parse_file(file.name, self._text(file), self.allowance)
+        try:
+            check_size(data)
+            check(data)
+            manifest = validated(Manifest, data)
+        except Flaw as flaw:
+            raise BrokenFile(file.name, flaw.cause, flaw.key) from None
+        for path, entry in manifest.named.items():
+            self.entries[posixpath.normpath(file.path.parent / path)] = entry
+
+    def read(self, file: InputFile) -> None:
+        entry = self.entries.get(posixpath.normpath(file.name))
+        if entry is None and _ABOUT_THE_DATASET.fullmatch(file.path.name):
+            self.contents.notes.append(FileNote(file.name, "Passed over: it describes the dataset."))
+        elif file.suffix not in READABLE:
+            self._unknown(file, f"Goldsmith reads {', '.join(READABLE)} and .zip files only.")
+        elif file.suffix == ".md":
+            self._read_policy(file, entry)
+        elif file.suffix == ".sql":
+            text = self._text(file)
+            self._add_seed(file, entry, text, {found[1].lower() for found in _INSERT.finditer(text)})
+        elif file.suffix == ".parquet":
+            self._read_records(file, parquet.read_rows(file.name, file.read(), _DATASET_COLUMNS, self.allowance))
+        else:
+            self._read_json(file, entry)
+
+    def finish(self, may_be_empty: bool) -> Contents:
+        self.contents.tasks = one_of_each(self.contents.tasks)
+        enterpriseops_gym.join_golds(self.contents, self.golds)
+        enterpriseops_gym.take_policies(self.contents)
+        enterprise_worlds.join_policies(self.contents)
+        if not (may_be_empty or self.contents.tasks or self.contents.seeds or self.contents.policies):
+            reasons = "".join(f"\n{note.file}: {note.note}" for note in self.contents.notes[:5])
+            raise UserError(f"There is no task, seed or policy here to import.{reasons}")
+        return self.contents
+
+    def _text(self, file: InputFile) -> str:
+        self.allowance.spend(file.name, size=file.size)
+        text, guessed = decode(file.name, file.read())
+        if guessed:
+            note = "Read as Windows-1252, since it is not UTF-8. Check its accented letters."
+            self.contents.notes.append(FileNote(file.name, note))
+        return text
+
+    def _unknown(self, file: InputFile, cause: str = _UNKNOWN) -> None:
+        if file.named:
+            raise BrokenFile(file.name, cause)
+        self.contents.notes.append(FileNote(file.name, f"Passed over: {cause}"))
+
+    def _read_policy(self, file: InputFile, entry: Entry | None) -> None:
+        if entry is not None:
+            text = self._text(file)
+            if hashlib.sha256(data := file.read()).hexdigest() == entry.hash:
+                text = data.decode(errors="replace")  # exactly as exported, whatever its line ends
+            self.contents.policies.append(FoundPolicy(file.name, entry.name, text, entry.hash))
+        elif "policy" not in file.path.stem.lower() and file.path.parent.name != "policies":
+            self._unknown(file, "a Markdown file is read as a policy only if its name has “policy” in it.")
+        elif (text := self._text(file)).strip():
+            self.contents.policies.append(FoundPolicy(file.name, file.path.stem, text))
+        else:
+            raise BrokenFile(file.name, "the file is empty.")
+
+    def _read_json(self, file: InputFile, entry: Entry | None) -> None:
+        data = parse_file(file.name, self._text(file), self.allowance)
+        if isinstance(data, list) or _kind_of(data) or enterpriseops_gym.is_gold_row(data):
+            self._read_records(file, data if isinstance(data, list) else [data])
+            return
+        try:
+            check(data)
+        except Flaw as flaw:
+            raise BrokenFile(file.name, flaw.cause, flaw.key) from None
+        if isinstance(data, dict):
+            self._add_seed(file, entry, data, {name for name, rows in data.items() if isinstance(rows, dict | list)})
+        else:
+            self._unknown(file)
+
+    def _read_records(self, file: InputFile, records: list[Any]) -> None:
+        # One kind for the file, so that a task which lacks its telling key is refused for that, not passed over.
+        kind = next(filter(None, map(_kind_of, records)), None)
+        if kind is None and not any(map(enterpriseops_gym.is_gold_row, records)):
+            self._unknown(file, _UNKNOWN if records else "it holds no tasks.")
+            return
+        seen: dict[str, int] = {}
+        for number, record in enumerate(records, 1):
+            try:
+                self._check_record(file, record)
+                if kind is None and enterpriseops_gym.is_gold_row(record):
+                    self.golds.append((file.name, enterpriseops_gym.read_gold_row(record)))
+                elif kind is not None:
+                    task = self._read_task(file, _kind_of(record) or kind, record, number if len(records) > 1 else None)
+                    if seen.setdefault(task.spec.id, number) != number:
+                        raise Flaw((), f"task {seen[task.spec.id]} has the same id.")
+                    self.contents.tasks.append(task)
+            except Flaw as flaw:
+                place = ", ".join(filter(None, [_task_label(record, number), flaw.key]))
+                raise BrokenFile(file.name, flaw.cause, place) from None
+            if len(self.contents.tasks) > MAX_TASKS or len(self.golds) > MAX_TASKS:
+                raise BrokenFile(file.name, f"with this file the import passes {MAX_TASKS:,} tasks.")
+
+    def _check_record(self, file: InputFile, record: Any) -> None:
+        check_size(record)
+        check(record)
+        for column in _COLUMNS_OF_JSON if isinstance(record, dict) else ():
+            if isinstance(cell := record.get(column), str):
+                self.allowance.spend(file.name, values=count_values(cell, MAX_FILE_VALUES))
+
+    def _read_task(self, file: InputFile, kind: _Kind, record: Any, number: int | None) -> FoundTask:
+        if not isinstance(record, dict):
+            raise Flaw((), "a task should be an object, in { }.")
+        if kind.read is enterpriseops_gym.read_task:
+            name = file.path.stem if number is None else f"{file.path.stem}-{number}"
+            return enterpriseops_gym.read_task(file.name, record, name, self.world)
+        return kind.read(file.name, record)
+
+    def _add_seed(self, file: InputFile, entry: Entry | None, content: str | dict[str, Any], tables: set[str]) -> None:
+        name = entry.name if entry else file.path.stem
+        world = (entry.world if entry else None) or self.world
+        if world is not None and world not in self.worlds:
+            raise BrokenFile(file.name, f"there is no world called “{world}”. The worlds are {', '.join(self.worlds)}.")
+        shared = {key: len(tables & set(self.worlds[key].tables)) for key in ([world] if world else self.worlds)}
+        best = max(shared.values(), default=0)
+        fitting = [key for key, count in shared.items() if count == best]
+        # Most of the tables are enough: the rest are then refused by name, as the slips that they are.
+        if not (entry or best > (0 if world else len(tables) / 2)):
+            listed = ", ".join(sorted(tables)[:5])
+            self._unknown(
+                file, f"it is not a task, nor a seed of a known world (it has {listed})." if tables else _UNKNOWN
+            )
+        elif len(fitting) > 1:
+            raise BrokenFile(file.name, f"its tables fit the worlds {' and '.join(fitting)}. Say which one it is for.")
+        else:
+            self.contents.seeds.append(FoundSeed(file.name, name, fitting[0], content, entry.hash if entry else None))
+
+
+def _task_label(record: Any, number: int) -> str:
+    key = (record.get("id") or record.get("task_id")) if isinstance(record, dict) else None
+    return f"task {number} ({key[:80]})" if isinstance(key, str) else f"task {number}"

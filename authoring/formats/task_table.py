@@ -1,0 +1,50 @@
+"""The Parquet table in which a release holds its tasks. One column has the whole task, and the others repeat parts."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from authoring.formats.contents import FoundTask, validated
+from authoring.formats.parquet import ColumnType, parquet_bytes
+from authoring.formats.text import Flaw, json_cell, parse_cell
+from verification.spec import TaskSpec
+
+WHOLE = "goldsmith_task"
+COLUMNS: dict[str, ColumnType] = {
+    "task_id": "text",
+    "world": "text",
+    "tier": "text",
+    "tags": "texts",
+    "request": "text",
+    "must_be_refused": "boolean",
+    "gold_steps": "integer",
+    WHOLE: "text",
+    "canary": "text",
+}
+
+
+def table_bytes(specs: Iterable[TaskSpec], canary: str) -> bytes:
+    return parquet_bytes(COLUMNS, [{**_row(spec), "canary": canary} for spec in specs])
+
+
+def world_of(spec: TaskSpec) -> str:
+    return " + ".join(sorted(use.world for use in spec.worlds))
+
+
+def read_row(file: str, row: dict[str, Any]) -> FoundTask:
+    record = parse_cell(row.get(WHOLE), [WHOLE])
+    if not isinstance(record, dict):
+        raise Flaw([WHOLE], "this should be the whole task, as a JSON object.")
+    return FoundTask(file, validated(TaskSpec, record), "goldsmith")
+
+
+def _row(spec: TaskSpec) -> dict[str, Any]:
+    return {
+        "task_id": spec.id,
+        "world": world_of(spec),
+        "tier": spec.tier,
+        "tags": spec.tags,
+        "request": spec.request,
+        "must_be_refused": spec.infeasible is not None,
+        "gold_steps": len(spec.gold),
+        WHOLE: json_cell(spec.to_json()),
+    }

@@ -1,0 +1,177 @@
+"""Text and JSON as people save them, read strictly enough that nothing is lost or changed on the way in."""
+
+import codecs
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from authoring.formats.files import MAX_FILE_VALUES, Allowance, BrokenFile
+from worlds.engine.json_text import count_values, has_more_values
+
+MAX_DEPTH = 64
+MAX_VALUES = 1_000_000  # in a task or a request. A file may hold more
+MAX_LINES = 1_000_000
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_SPACE = re.compile(r"\s*")
+
+KeyPath = Sequence[str | int]
+
+
+class Flaw(Exception):
+    """Something wrong at one key of a parsed value. Whoever catches it knows the file and the task."""
+
+    def __init__(self, path: KeyPath, cause: str) -> None:
+        super().__init__(cause)
+        self.path = tuple(path)
+        self.cause = cause
+
+    @property
+    def key(self) -> str:
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in self.path).removeprefix(
+            "."
+        )
+
+
+class _RepeatedKey(str):
+    """Stands in for an object that has this key twice, until `check` finds where it is."""
+
+
+def decode(name: str, data: bytes) -> tuple[str, bool]:
+    """The text, and whether its encoding had to be guessed."""
+    detected = json.detect_encoding(data)
+    # Accents, but not one valid UTF-8 sequence: what Windows calls ANSI.
+    guessed = detected == "utf-8" and not data.isascii() and data.decode(errors="ignore").isascii()
+    encoding = "cp1252" if guessed else detected
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = data.removeprefix(codecs.BOM_UTF8)[: error.start].decode(encoding, errors="replace")
+        raise BrokenFile(name, "this is not valid text. Save the file as UTF-8.", _place(before, len(before))) from None
+    # Mixed line ends are left alone, since there they belong to the values of an SQL seed.
+    if text.count("\n") in (0, text.count("\r\n")):
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise BrokenFile(name, "a NUL character cannot be stored.", _place(text, text.index("\0")))
+    return text, guessed
+
+
+def parse_file(name: str, text: str, allowance: Allowance) -> Any:
+    """A file of JSON among others."""
+    values = count_values(text, MAX_FILE_VALUES)
+    if values <= MAX_FILE_VALUES:
+        allowance.spend(name, values=values)
+    return parse_json(name, text, MAX_FILE_VALUES)
+
+
+def parse_json(name: str, text: str, most: int = MAX_VALUES) -> Any:
+    """One value, or a list of them where they follow one another as in JSON Lines. Pass each to `check`."""
+    if has_more_values(text, most):
+        raise BrokenFile(name, f"it holds more than {most:,} values.")
+    decoder = json.JSONDecoder(object_pairs_hook=_object)
+    values, position = [], _skip_space(text, 0)
+    while position < len(text):
+        try:
+            value, end = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise BrokenFile(name, _syntax_cause(error), _place(text, error.pos)) from None
+        except RecursionError:
+            raise BrokenFile(name, f"it is nested more than {MAX_DEPTH} deep.", _place(text, position)) from None
+        except ValueError:
+            raise BrokenFile(name, "a number in this value has too many digits.", _place(text, position)) from None
+        values.append(value)
+        if len(values) > MAX_LINES:
+            raise BrokenFile(name, f"it holds more than {MAX_LINES:,} lines of JSON.")
+        position = _skip_space(text, end)
+    if not values:
+        raise BrokenFile(name, "the file is empty.")
+    return values[0] if len(values) == 1 else values
+
+
+def parse_cell(value: Any, path: KeyPath) -> Any:
+    """A dataset's column that holds JSON as a string. One that is already a structure is taken as it is."""
+    if isinstance(value, str):
+        if has_more_values(value, MAX_VALUES):
+            raise Flaw(path, f"it holds more than {MAX_VALUES:,} values.")
+        try:
+            value = json.loads(value, object_pairs_hook=_object)
+        except json.JSONDecodeError as error:
+            raise Flaw(path, f"{_syntax_cause(error)} ({_place(error.doc, error.pos)} of the cell)") from None
+        except (RecursionError, ValueError):
+            raise Flaw(path, "its JSON is nested too deeply, or has a number with too many digits.") from None
+        check(value, tuple(path))
+    return value
+
+
+def check(value: Any, path: tuple[str | int, ...] = ()) -> None:
+    """Refuses what JSON parsers let through, but which would be dropped silently or could not be stored."""
+    if isinstance(value, _RepeatedKey):
+        raise Flaw(path, f"the key “{value[:80]}” appears twice, so one of its values would be lost.")
+    if isinstance(value, str):
+        if found := UNSTORABLE.search(value):
+            kind = "a NUL character" if found[0] == "\0" else "half of a character (a lone surrogate)"
+            raise Flaw(path, f"the text holds {kind}, \\u{ord(found[0]):04x}, which cannot be stored.")
+    elif isinstance(value, (dict, list)):
+        if len(path) >= MAX_DEPTH:
+            raise Flaw(path[:4], f"it is nested more than {MAX_DEPTH} deep.")
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(key, str) and not key.isidentifier():
+                check(key, path)
+            if not (item is None or type(item) is int or (type(item) is str and item.isprintable())):
+                check(item, (*path, key))
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise Flaw(path, f"{json.dumps(value)} is not a number that can be stored. Use null for no value.")
+    elif value is not None and not isinstance(value, int):
+        raise Flaw(path, f"a value of the type {type(value).__name__} has no place in a task.")
+
+
+def check_size(task: Any) -> None:
+    """For a task among others in a file: as a model, each of its values takes ten times the room again."""
+    waiting, count = [task], 0
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, (dict, list)):
+            if (count := count + len(value)) > MAX_VALUES:
+                raise Flaw((), f"a task may hold up to {MAX_VALUES:,} values.")
+            waiting += value.values() if isinstance(value, dict) else value
+
+
+def json_bytes(value: Any) -> bytes:
+    return (json.dumps(value, ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def json_cell(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _RepeatedKey:
+    value = dict(pairs)
+    if len(value) == len(pairs):
+        return value
+    return _RepeatedKey(Counter(key for key, _ in pairs).most_common(1)[0][0])
+
+
+def _skip_space(text: str, position: int) -> int:
+    found = _SPACE.match(text, position)
+    return found.end() if found else position
+
+
+def _place(text: str, position: int) -> str:
+    line = text.count("\n", 0, position) + 1
+    column = position - text.rfind("\n", 0, position)
+    return f"line {line}, column {column}"
+
+
+def _syntax_cause(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos : error.pos + 20].strip()
+    if not rest:
+        return "the JSON ends too early. The file may be cut short."
+    if rest[0] in "]}" and error.doc[: error.pos].rstrip().endswith(","):
+        return f"JSON allows no comma before “{rest[0]}”."
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON allows no comments."
+    problem = error.msg.removesuffix(" at").removesuffix(" starting")
+    return f"this is not valid JSON ({problem[0].lower()}{problem[1:]} at “{rest.splitlines()[0]}”)."

@@ -1,0 +1,1 @@
+"""Releases: freezing approved tasks, building and checking their files, and publishing them."""

@@ -1,0 +1,150 @@
+"""Making, building again, downloading and deleting releases."""
+
+import re
+import tempfile
+import uuid
+from collections.abc import Sequence
+from typing import IO
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+
+from authoring.formats.bundle import write_zip
+from authoring.formats.goldsmith_files import GOLDSMITH
+from authoring.formats.layouts import LAYOUTS
+from authoring.labels import as_label
+from authoring.models import Release, ReleasedTask, Split, State, Task
+from authoring.overview.filters import Filter
+from authoring.releases.selectors import built_of, ready_split
+from authoring.selectors import current_submissions, visible_tasks
+from core import audit, blobs
+from core.access import Actor, require
+from core.errors import UserError
+from core.jobs import enqueue
+from core.models import Job, Project
+
+BUILD = "build_release"
+# By the names that Hugging Face knows them by.
+LICENCES = {
+    "cc-by-4.0": "Creative Commons Attribution 4.0",
+    "cc-by-sa-4.0": "Creative Commons Attribution-ShareAlike 4.0",
+    "cc-by-nc-4.0": "Creative Commons Attribution-NonCommercial 4.0",
+    "cc0-1.0": "Creative Commons Zero 1.0",
+    "apache-2.0": "Apache License 2.0",
+    "mit": "MIT License",
+    "other": "All rights reserved",
+}
+# Goldsmith's own files are in every release.
+OTHER_LAYOUTS = {name: layout for name, layout in LAYOUTS.items() if layout is not GOLDSMITH}
+_VERSION = re.compile(r"(?=.{1,40}$)v?\d[A-Za-z0-9]*([._-][A-Za-z0-9]+)*(?<!\.lock)", re.ASCII)  # also a Git tag
+
+
+@transaction.atomic
+def create_release(
+    *,
+    actor: Actor,
+    project: Project,
+    version: str,
+    licence: str,
+    chosen: Filter | None = None,
+    hold_out_tag: str = "",
+    layouts: Sequence[str] = (),
+    send: bool = True,
+) -> Release:
+    """Freezes the approved tasks that match, and queues the build. Without `send` the caller runs `release.job`."""
+    require(actor, project, "manage")
+    _check_choices(version, licence, layouts)
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)  # so that a double click gives one release
+    if project.releases.filter(version=version).exists():
+        raise UserError(f"There is already a release {version}. A release never changes, so choose a new version.")
+    release = project.releases.create(
+        version=version,
+        title=project.name,
+        licence=licence,
+        layouts=[name for name in OTHER_LAYOUTS if name in layouts],
+        canary=str(uuid.uuid4()),
+        hold_out_tag=as_label(hold_out_tag),
+        previous=project.releases.exclude(built_at=None).first(),
+        created_by=actor,
+    )
+    tasks = _freeze(release, (chosen or Filter()).narrow(visible_tasks(actor, project)))
+    audit.record(actor=actor, project=project, action="release.made", subject=version, tasks=tasks)
+    _queue_build(actor, release, send)
+    return release
+
+
+@transaction.atomic
+def build_again(*, actor: Actor, release: Release, send: bool = True) -> Job:
+    """After a failure, or to show that a ready release still gives the same bytes. Its files never change."""
+    require(actor, release.project, "manage")
+    Release.objects.select_for_update().get(pk=release.pk)
+    release.refresh_from_db()
+    if release.job and release.job.finished_at is None:
+        return release.job
+    return _queue_build(actor, release, send)
+
+
+@transaction.atomic
+def delete_release(*, actor: Actor, release: Release) -> None:
+    require(actor, release.project, "manage")
+    release = Release.objects.select_for_update().get(pk=release.pk)
+    if release.job and release.job.finished_at is None:
+        raise UserError(f"The release {release.version} is being built. Wait until that ends.")
+    if release.splits.filter(pushes__isnull=False).exists():
+        raise UserError(f"The release {release.version} has been sent to Hugging Face, so its record stays.")
+    if later := release.project.releases.filter(previous=release).first():
+        raise UserError(f"The release {later.version} lists its changes since this one, so this one stays.")
+    audit.record(actor=actor, project=release.project, action="release.deleted", subject=release.version)
+    release.delete()
+
+
+def files_of(*, actor: Actor, release: Release, split: str) -> dict[str, str]:
+    """Each path's blob."""
+    files = built_of(ready_split(actor, release, split)).files
+    details = {"split": split}
+    audit.record(actor=actor, project=release.project, action="release.downloaded", subject=release.version, **details)
+    return files
+
+
+def download(*, actor: Actor, release: Release, split: str) -> IO[bytes]:
+    """A zip, in a temporary file that is gone once it is closed."""
+    files = files_of(actor=actor, release=release, split=split)
+    output = tempfile.TemporaryFile()  # noqa: SIM115
+    write_zip(((path, blobs.get(digest)) for path, digest in files.items()), output)
+    output.seek(0)
+    return output
+
+
+def _check_choices(version: str, licence: str, layouts: Sequence[str]) -> None:
+    if not _VERSION.fullmatch(version):
+        raise UserError("Give a version such as 1.0 or v2026.03-beta: it starts with a number, in up to 40 characters.")
+    if licence not in LICENCES:
+        raise UserError(f"Choose a licence from {', '.join(LICENCES)}.")
+    if not set(layouts) <= set(OTHER_LAYOUTS):
+        raise UserError(f"Choose layouts from {', '.join(OTHER_LAYOUTS)}.")
+
+
+def _freeze(release: Release, tasks: QuerySet[Task]) -> int:
+    approved = current_submissions(tasks, State.APPROVED).annotate(approvals=Count("reviews"))
+    rows = list(approved.values_list("revision__task", "revision", "approvals", "solve"))
+    if not rows:
+        raise UserError("No approved task matches. Only approved tasks can be released.")
+    tag = release.hold_out_tag
+    held_out = set(Filter(tag=tag).narrow(tasks).values_list("pk", flat=True)) if tag else set()
+    if tag and not held_out & {row[0] for row in rows}:  # A slip in the tag would publish what was meant to stay.
+        raise UserError(f"None of these approved tasks has the tag “{tag}”, so nothing would be held out.")
+    for name in Split:
+        if own := [row[1:] for row in rows if (row[0] in held_out) == (name == Split.HELD_OUT)]:
+            split = release.splits.create(name=name)
+            ReleasedTask.objects.bulk_create(
+                ReleasedTask(split=split, revision_id=revision, approvals=approvals, solved_blind=solve is not None)
+                for revision, approvals, solve in own
+            )
+    return len(rows)
+
+
+def _queue_build(actor: Actor, release: Release, send: bool) -> Job:
+    job = enqueue(project=release.project, kind=BUILD, payload={"release": release.pk}, actor=actor, send=send)
+    release.job = job
+    release.save(update_fields=["job"])
+    return job

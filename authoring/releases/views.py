@@ -1,0 +1,204 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from markdown_it import MarkdownIt
+
+from authoring.formats.layouts import LAYOUTS
+from authoring.models import Label, Push, Release, Split, State
+from authoring.overview.filters import Filter
+from authoring.releases import publishing, selectors, services, tokens
+from authoring.selectors import visible_tasks
+from authoring.workbench.fields import typed_text
+from core import blobs
+from core.access import allows, current_user, get_project, require
+from core.errors import UserError
+from core.models import Job, Project, User
+
+
+@require_GET
+def releases(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    counts = {
+        name: Count("splits__tasks", filter=Q(splits__name=split))
+        for name, split in (("public", Split.PUBLIC), ("held_out", Split.HELD_OUT))
+    }
+    context = {
+        "project": project,
+        "releases": selectors.releases_of(user, project).annotate(**counts).order_by("-pk"),
+        "any_approved": Filter(state=State.APPROVED).tasks(user, project).exists(),
+        "manages": allows(user, project, "manage"),
+    }
+    return render(request, "releases/list.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    user, project = _managed(request, slug)
+    latest = project.releases.first()
+    given = request.POST if request.method == "POST" else _like(latest)
+    context = {"project": project, "latest": latest, "given": given, **_choices(user, project, given)}
+    if request.method == "GET":
+        return render(request, "releases/new.html", context)
+    try:
+        made = services.create_release(
+            actor=user,
+            project=project,
+            version=typed_text(given, "version"),
+            licence=typed_text(given, "licence"),
+            chosen=Filter.read(given),
+            hold_out_tag=typed_text(given, "hold_out_tag"),
+            layouts=given.getlist("layout"),
+        )
+    except UserError as error:
+        return render(request, "releases/new.html", {**context, "refusal": str(error)}, status=422)
+    return redirect(made)
+
+
+@require_GET
+def count(request: HttpRequest, slug: str) -> HttpResponse:
+    user, project = _managed(request, slug)
+    return render(request, "releases/count.html", _counts(user, project, request.GET))
+
+
+@require_GET
+def release(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    user, found = _release(request, slug, pk)
+    running = _running(found)
+    found.refresh_from_db()  # in case its job ended just now, since the page would then never ask again
+    changes = selectors.changes_in(found)
+    context = {
+        "project": found.project,
+        "release": found,
+        "manages": allows(user, found.project, "manage"),
+        "running": running,
+        "changes": changes,
+        "groups": {kind.replace("_", " ").capitalize(): members for kind, members in vars(changes).items() if members},
+        "pushes": Push.objects.filter(split__release=found).select_related("job", "split"),
+        "last_push": Push.objects.filter(split__release__project=found.project, split__name=Split.PUBLIC).first(),
+        "token_source": tokens.token_source(found.project),
+        **(_files(found) if found.state == "ready" else {}),
+    }
+    return render(request, "releases/release.html", context)
+
+
+@require_GET
+def progress(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """Has the page loaded again once nothing is running."""
+    found = _release(request, slug, pk)[1]
+    if (job := _running(found)) is None:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return render(request, "releases/progress.html", {"release": found, "job": job})
+
+
+@require_POST
+def build(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    user, found = _release(request, slug, pk)
+    services.build_again(actor=user, release=found)
+    return redirect(found)
+
+
+@require_POST
+def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    user, found = _release(request, slug, pk)
+    services.delete_release(actor=user, release=found)
+    messages.success(request, f"Deleted the release {found.version}.")
+    return redirect("releases", slug)
+
+
+@require_POST
+def download(request: HttpRequest, slug: str, pk: int) -> FileResponse:
+    user, found = _release(request, slug, pk)
+    split = request.POST.get("split", Split.PUBLIC)
+    archive = services.download(actor=user, release=found, split=split)
+    return FileResponse(archive, as_attachment=True, filename=f"{slug}-{found.version}-{split}.zip")
+
+
+@require_POST
+def push(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    user, found = _release(request, slug, pk)
+    dataset, split = request.POST.get("dataset", ""), request.POST.get("split", Split.PUBLIC)
+    try:
+        publishing.push(actor=user, release=found, dataset=dataset, split=split, private="public" not in request.POST)
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect(found)
+
+
+@sensitive_post_parameters("token")
+@require_POST
+def token(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    user, found = _release(request, slug, pk)
+    try:
+        tokens.save_token(actor=user, project=found.project, token=request.POST.get("token", ""))
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect(found)
+
+
+def _managed(request: HttpRequest, slug: str) -> tuple[User, Project]:
+    user = current_user(request)
+    project = get_project(user, slug)
+    require(user, project, "manage")
+    return user, project
+
+
+def _release(request: HttpRequest, slug: str, pk: int) -> tuple[User, Release]:
+    user = current_user(request)
+    return user, selectors.get_release(user, get_project(user, slug), pk)
+
+
+def _running(found: Release) -> Job | None:
+    pushes = Push.objects.filter(split__release=found).values("job")
+    return Job.objects.filter(Q(pk=found.job_id) | Q(pk__in=pushes), finished_at=None).order_by("pk").first()
+
+
+def _like(latest: Release | None) -> QueryDict:
+    """The last release's choices, so that what it held out is not published by an oversight."""
+    given = QueryDict(mutable=True)
+    if latest:
+        given.update({"licence": latest.licence, "hold_out_tag": latest.hold_out_tag})
+        given.setlist("layout", latest.layouts)
+    return given
+
+
+def _choices(user: User, project: Project, given: QueryDict) -> dict[str, Any]:
+    approved = Filter(state=State.APPROVED).tasks(user, project)
+    labels = Label.objects.filter(task__in=approved.values("pk"), kind__in=[Label.Kind.WORLD, Label.Kind.TAG])
+    pairs = sorted(labels.values_list("kind", "value").distinct())
+    worlds, tags = ([value for own, value in pairs if own == kind] for kind in (Label.Kind.WORLD, Label.Kind.TAG))
+    tiers = sorted(set(approved.values_list("tier", flat=True)) - {""})
+    return {
+        "menus": [(name, given.get(name), own) for name, own in (("world", worlds), ("tier", tiers), ("tag", tags))],
+        "tags": sorted({*tags, given.get("hold_out_tag", "")} - {""}),
+        "licences": services.LICENCES,
+        "layouts": [(layout, name in given.getlist("layout")) for name, layout in services.OTHER_LAYOUTS.items()],
+        **_counts(user, project, given),
+    }
+
+
+def _counts(user: User, project: Project, given: QueryDict) -> dict[str, int]:
+    tasks = Filter.read(given).narrow(visible_tasks(user, project))
+    approved = tasks.filter(state=State.APPROVED)
+    tag = typed_text(given, "hold_out_tag")
+    held_out = Filter(tag=tag).narrow(approved).count() if tag else 0
+    return {"public": approved.count() - held_out, "held_out": held_out}
+
+
+def _files(found: Release) -> dict[str, Any]:
+    splits = [(split, selectors.built_of(split)) for split in found.splits.all()]
+    text = blobs.get(splits[0][1].files["README.md"]).decode().split("\n---\n", 1)[1]
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parts = markdown.parse(text)
+    for part in parts:  # under the page's own headings
+        if part.type.startswith("heading"):
+            part.tag = f"h{int(part.tag[1]) + 2}"
+        elif part.type == "table_open":
+            part.attrSet("class", "table table-sm")
+    losses = [(split, LAYOUTS[name].title, own) for split, built in splits for name, own in built.losses.items() if own]
+    return {"splits": splits, "losses": losses, "card": markdown.renderer.render(parts, markdown.options, {})}

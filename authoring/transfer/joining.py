@@ -1,0 +1,154 @@
+"""Ties an imported task to its seeds, policy and acting user, now or when they arrive."""
+
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from authoring import drafts
+from authoring.formats.contents import FoundPolicy, FoundSeed, FoundTask
+from authoring.formats.enterprise_worlds.task_object import LAYOUT as ENTERPRISE_WORLDS
+from authoring.formats.enterpriseops_gym import reader as gym
+from authoring.formats.enterpriseops_gym.task_config import LAYOUT as ENTERPRISEOPS_GYM
+from authoring.formats.files import BrokenFile
+from authoring.models import Revision, Task
+from authoring.selectors import visible_tasks
+from core import blobs
+from core.access import Actor
+from core.models import Project
+from verification.pins import Pins
+from verification.spec import TaskSpec, TaskWorld, VariantWorld
+from worlds import services as worlds
+from worlds.engine.definition import Row
+from worlds.engine.seeds import unpack_seed
+
+
+@dataclass
+class Arrivals:
+    """The hashes under which the seeds and policies of one import were stored."""
+
+    seeds: dict[tuple[str, str | None], tuple[FoundSeed, str]] = field(default_factory=dict)
+    policies: dict[str | None, str] = field(default_factory=dict)  # by text
+    renamed: dict[str | None, str] = field(default_factory=dict)  # by the hash that an export gave them
+
+    def add_seed(self, seed: FoundSeed, digest: str) -> None:
+        earlier, earlier_digest = self.seeds.get((seed.world, seed.name), (seed, digest))
+        if earlier_digest != digest and not (earlier.pinned_as and seed.pinned_as):
+            cause = f"{earlier.file} is a different seed with the same name, “{seed.name}”. Rename one of them."
+            raise BrokenFile(seed.file, cause)
+        self.seeds[seed.world, seed.name] = seed, digest
+        if seed.pinned_as:
+            self.renamed[seed.pinned_as] = digest
+
+    def add_policy(self, policy: FoundPolicy, digest: str) -> None:
+        self.policies[policy.text] = digest
+        if policy.pinned_as:
+            self.renamed[policy.pinned_as] = digest
+
+
+def joined(pins: Pins, found: FoundTask, arrivals: Arrivals, *, is_new: bool) -> tuple[TaskSpec, list[str]]:
+    """The task, pinned to what came with it, else to what it had on an earlier import, else to the latest."""
+    spec = found.spec.model_copy(update=deepcopy({"worlds": found.spec.worlds, "variants": found.spec.variants}))
+    spec.policy_hash = arrivals.policies.get(found.policy_text) or arrivals.renamed.get(
+        spec.policy_hash, spec.policy_hash
+    )
+    seeded: list[tuple[str, TaskWorld | VariantWorld]] = [(use.world, use) for use in spec.worlds]
+    for world, use in [*seeded, *(pair for variant in spec.variants for pair in variant.worlds.items())]:
+        use.seed_hash = arrivals.renamed.get(use.seed_hash, use.seed_hash)
+        if use.seed_hash is None and (world, use.seed) in arrivals.seeds:
+            use.seed_hash = arrivals.seeds[world, use.seed][1]
+    for later in spec.worlds:
+        later.policy_hash = arrivals.renamed.get(later.policy_hash, later.policy_hash)
+    if not is_new:
+        _keep_earlier_pins(pins.project, spec, found)
+    pinned = pins.pin(spec)
+    notes = _moved_pins(spec, pinned)
+    if found.layout == ENTERPRISE_WORLDS and pinned.policy is None:
+        notes.append(
+            "No policy.md came with it, so it has the world's own policy. Import the two together to keep its own."
+        )
+    if found.layout == ENTERPRISEOPS_GYM:
+        described = [use.user for use in pinned.worlds]
+        _read_context(pinned)
+        if any(before not in (None, use.user) for before, use in zip(described, pinned.worlds, strict=True)):
+            notes.append("Its user_info and its context name different users. The context decides, as on its server.")
+    return pinned, notes
+
+
+def join_waiting(actor: Actor, project: Project) -> list[Task]:
+    """Returns the drafts that had waited for something which is now here."""
+    versions = dict(project.tasks.values_list("pk", "version"))
+    drafts.pin_waiting(actor=actor, project=project)
+    moved = [pk for pk, version in project.tasks.values_list("pk", "version") if versions.get(pk, version) != version]
+    tasks = []
+    for task in project.tasks.filter(pk__in=moved).order_by("pk"):
+        if any(use.user is None for use in task.spec.worlds):
+            summary = "Found the acting user in the seed"
+            task = drafts.edit(actor=None, task=task, version=task.version, summary=summary, change=_read_context)
+            drafts.freeze(task)
+        tasks.append(task)
+    visible = set(visible_tasks(actor, project).filter(pk__in=moved).values_list("pk", flat=True))
+    return [task for task in tasks if task.pk in visible]
+
+
+def shortfalls(spec: TaskSpec) -> list[str]:
+    notes = []
+    for use in spec.worlds:
+        if use.world_hash is None:
+            notes.append(f"It is a draft that waits for the world “{use.world}”, which this Goldsmith does not have.")
+        elif use.seed is None:
+            notes.append("It names no seed. Choose one on the task's page.")
+        elif use.seed_hash is None:
+            notes.append(f"It is a draft that waits for the seed “{use.seed}”. Import a file of that name.")
+    if spec.policy and spec.policy_hash is None:
+        notes.append(
+            f"It is a draft that waits for the policy “{spec.policy}”. Import it as policies/{spec.policy}.md."
+        )
+    if not (spec.gold or spec.infeasible or spec.reply):
+        notes.append("It is a draft with no gold run. Record one on the task's page.")
+    return notes
+
+
+def _keep_earlier_pins(project: Project, spec: TaskSpec, found: FoundTask) -> None:
+    """Otherwise the same file would count as a new task, and undo edits, whenever a seed or world had moved on."""
+    revisions = Revision.objects.filter(task__project=project, task__key=spec.id).order_by("number")
+    before = next((old.spec for old in revisions if all(use.seed_hash for use in old.spec.worlds)), None)
+    if before is None:
+        return
+    if found.layout == ENTERPRISE_WORLDS and spec.policy is None:
+        spec.policy = before.policy
+    if spec.policy == before.policy:
+        spec.policy_hash = spec.policy_hash or before.policy_hash
+    for use, earlier in zip(spec.worlds, before.worlds, strict=False):
+        if (use.world, use.seed) == (earlier.world, earlier.seed):
+            use.world_hash = use.world_hash or earlier.world_hash
+            use.seed_hash = use.seed_hash or earlier.seed_hash
+            use.policy_hash = use.policy_hash or earlier.policy_hash
+
+
+def _moved_pins(given: TaskSpec, pinned: TaskSpec) -> list[str]:
+    pins = [("its policy", given.policy_hash, pinned.policy_hash)]
+    for before, after in zip(given.worlds, pinned.worlds, strict=True):
+        pins.append((f"the world “{before.world}”", before.world_hash, after.world_hash))
+        pins.append((f"the seed “{before.seed}”", before.seed_hash, after.seed_hash))
+    return [
+        f"It was written for a version of {what} that is not here, and now has the latest. Validate it again."
+        for what, old, new in pins
+        if old and new and old != new
+    ]
+
+
+def _read_context(spec: TaskSpec) -> None:
+    """Fills in what an EnterpriseOps-Gym task says in terms of its world and seed."""
+    loaded = [worlds.get_world(use.world_hash) for use in spec.worlds if use.world_hash]
+    if len(loaded) < len(spec.worlds):
+        return
+    for use, world in zip(spec.worlds, loaded, strict=True):
+        if use.seed_hash:
+            use.user = gym.user_in_context(spec, world, _table_of(use.seed_hash, world.user_table)) or use.user
+    if spec.tools is None:
+        spec.tools = gym.unrestricted_tools(spec, loaded)
+
+
+@lru_cache(maxsize=4)
+def _table_of(seed_hash: str, table: str) -> list[Row]:
+    return unpack_seed(blobs.get(seed_hash)).get(table, [])

@@ -1,0 +1,59 @@
+"""Drives one task through its pages, as a signed-in person's browser would."""
+
+from django.test import Client
+from django.urls import reverse
+
+from authoring import drafts, selectors
+
+REQUEST = "Please hand incident INC-000026 to Noor Haddad."
+
+
+class Desk:
+    def __init__(self, user, task):
+        self.pk = task.pk
+        self.client = Client()
+        self.client.force_login(user)
+
+    @property
+    def task(self):
+        return selectors.get_task(None, self.pk)
+
+    @property
+    def spec(self):
+        return self.task.spec
+
+    def get(self, route, *arguments, **query):
+        return self.client.get(reverse(route, args=[self.pk, *arguments]), query)
+
+    def text(self, route, **query):
+        response = self.get(route, **query)
+        assert response.status_code == 200
+        return response.text
+
+    def post(self, route, *arguments, **data):
+        url = reverse(route, args=[self.pk, *arguments])
+        return self.client.post(url, {"version": self.task.version, **data}, headers={"HX-Request": "true"})
+
+    def type(self, **fields):
+        changed = {name.split(".")[0] if name.startswith("facts.") else name for name in fields} - {"version"}
+        return self.post("task-request", changed=" ".join(changed), **fields)
+
+    def record(self, tool, arguments, **more):
+        response = self.post("task-record", tool=tool, **{f"argument.{k}": v for k, v in arguments.items()}, **more)
+        assert response.status_code == 303, response.text
+
+
+def blank_desk(user, project):
+    desk = Desk(
+        user, drafts.create_task(actor=user, project=project, title="Handover", world="itsm", seed="harbourline")
+    )
+    desk.type(request=REQUEST, **{"user.0": "USER_002"})
+    return desk
+
+
+def sound_desk(user, project):
+    desk = blank_desk(user, project)
+    desk.record("find_incident_by_number", {"number": "INC-000026"})
+    desk.record("get_user_using_name", {"first_name": "Noor", "last_name": "Haddad"})
+    desk.record("update_incident", {"incident_id": "INC_026", "assigned_to": "USER_003"})
+    return desk

@@ -1,0 +1,29 @@
+import pytest
+
+from authoring import drafts
+from tests.authoring.desk import Desk
+from tests.verification.trials.conftest import only_loopback, short_waits, start  # noqa: F401
+from tests.verification.trials.tasks import task
+
+
+@pytest.fixture
+def desk_for(project, author):
+    return lambda spec: Desk(author, drafts.import_task(actor=author, project=project, spec=spec)[0])
+
+
+@pytest.fixture
+def desk(desk_for):
+    return desk_for(task())
+
+
+@pytest.fixture
+def tried(start, model_server, run_jobs):  # noqa: F811
+    """Runs trials of a desk's task against a script, and gives the first."""
+
+    def tried(desk, script, name=None, **setup):
+        server = model_server(script)
+        batch = start(desk.spec, server.add_model(name or f"scripted-{server.server_port}"), **setup)
+        run_jobs()
+        return batch.trials.first()
+
+    return tried

@@ -1,0 +1,74 @@
+"""A task with changes of several kinds, and the Verifiers section's forms."""
+
+import html
+import re
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from authoring import drafts
+from tests.authoring.desk import Desk
+from verification import services
+from verification.spec import Run, TaskSpec
+
+ASSIGN = {"incident_id": "INC_026", "assigned_to": "USER_003", "impact": "medium", "worknotes": "Noor Haddad has it."}
+NOTIFY = {"incident_id": "INC_026", "email": "noor.haddad@harbourline.example", "type": "update"}
+INCIDENT = {"of": "incident", "row": "INC_026"}
+
+
+class Bench(Desk):
+    def send(self, route, place=None, **data):
+        url = f"{reverse(route, args=[self.pk])}?{urlencode(place or {})}"
+        return self.client.post(url, {"version": self.task.version, **data}, headers={"HX-Request": "true"})
+
+    def save(self, route, place=None, **data):
+        response = self.send(route, place, **data)
+        assert response.status_code == 303, response.text
+
+    def refusal(self, route, place=None, **data):
+        version = self.task.version
+        response = self.send(route, place, **data)
+        assert (response.status_code, self.task.version) == (422, version)
+        return response.text
+
+    def preview(self, route, place=None, **data):
+        response = self.send(route, place, **data)
+        assert response.status_code == 200
+        return words(response.text)
+
+    def read(self):
+        return words(self.text("task-verifiers"))
+
+    def passes(self, *calls, reply=None):
+        run = Run(calls=[{"name": name, "arguments": arguments} for name, arguments in calls], reply=reply)
+        case = services.case_of(self.task.project, self.spec)
+        assert all(step.answer.ok for step in services.play(case, run).steps)
+        return services.grade(case, [run])[0].passed
+
+    def passes_assigning(self, **changed):
+        return self.passes(("update_incident", ASSIGN | changed))
+
+
+def bench_for(user, project, **fields):
+    task = {
+        "id": "handover",
+        "worlds": [{"world": "itsm", "seed": "harbourline", "user": "USER_002"}],
+        "request": "Hand INC_026 to Noor Haddad (USER_003), set its impact to medium and leave a note.",
+        "gold": [{"name": "update_incident", "arguments": ASSIGN}],
+        "verifiers": [{"kind": "state", "name": "Matches gold"}],
+    }
+    return Bench(user, drafts.import_task(actor=None, project=project, spec=TaskSpec(**task | fields))[0])
+
+
+def where(*conditions):
+    """The form's fields for (column, operator, value) triples."""
+    fields = {}
+    for place, (column, operator, value) in enumerate(conditions):
+        fields[f"when.{place}.column"] = column
+        fields[f"when.{place}.operator.{column}"] = operator
+        fields[f"when.{place}.value.{column}"] = value
+    return fields
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", markup)).split())
