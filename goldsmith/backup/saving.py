@@ -1,0 +1,69 @@
+"""Writing the site, as it is at one instant, into a backup."""
+
+import gzip
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO
+
+from django.db import connection
+from django.utils import timezone
+
+from core.errors import UserError
+from goldsmith.backup import secret_key
+from goldsmith.backup.dialects import dialect
+from goldsmith.backup.file import Header, Table, Writer, is_backup
+from goldsmith.backup.schema import LEFT_OUT, known_migrations, shapes_after
+from goldsmith.database import migrations_applied
+from goldsmith.locks import Lock, alone
+
+COMPRESSION = 3  # Twice as quick as gzip's usual level, for a file that is little larger.
+
+
+@dataclass
+class Saved:
+    header: Header
+    rows: dict[str, int]  # By table.
+
+
+def save(file: IO[bytes]) -> Saved:
+    """The database is taken as it is, not brought up to date, so this can come between an upgrade and its first run."""
+    database = dialect()
+    with ExitStack() as stack:
+        with alone(Lock.MIGRATE):
+            stack.enter_context(database.snapshot())
+            migrations = sorted(migrations_applied())
+            if unknown := sorted(set(migrations) - known_migrations()):
+                raise UserError(
+                    f"A newer Goldsmith has used this database (migration {'.'.join(unknown[0])}). Back up with that."
+                )
+            shapes = {name: shape for name, shape in shapes_after(migrations).items() if name not in LEFT_OUT}
+            database.keep(shapes)
+        header = Header(
+            made_at=timezone.now(),
+            made_by=version("goldsmith"),
+            database=connection.vendor,
+            migrations=migrations,
+            secret_key=secret_key.to_back_up(),
+            key_fingerprint=secret_key.fingerprint(),
+        )
+        stream = stack.enter_context(gzip.GzipFile("", "wb", COMPRESSION, file, mtime=0))
+        writer, counts = Writer(stream, header), {}
+        for name, shape in shapes.items():
+            last_id = database.last_id(shape) if shape.counts_ids else None
+            with closing(database.rows(shape)) as rows:
+                counts[name] = writer.table(Table(table=name, columns=shape.columns, last_id=last_id), rows)
+        writer.finish()
+    return Saved(header, counts)
+
+
+def check_replaceable(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise UserError(f"There is no folder {path.parent}.")
+    if path.exists() and not path.is_file():
+        raise UserError(f"{path} is not a file. Name one, such as site.backup, or - for standard output.")
+    if path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            if not is_backup(file):
+                raise UserError(f"{path} exists and is not a backup, so it was not replaced. Choose another name.")

@@ -1,0 +1,61 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from authoring.formats.bundle import Bundle, check_replaceable, write_folder
+from authoring.formats.layouts import LAYOUTS
+from authoring.formats.notes import counted
+from authoring.selectors import tasks_named
+from authoring.transfer.exporting import NothingApproved, prepare_export, record_export
+from core.errors import UserError
+from core.projects import project_named
+from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, metavar="OUT", help="a new or empty folder, or an earlier export to replace")
+    parser.add_argument("--format", required=True, choices=LAYOUTS, help="the layout of the folder")
+    parser.add_argument("--drafts", action="store_true", help="also tasks that are not approved, marked as unreviewed")
+    add_task_arguments(parser)
+    add_json_option(parser)
+
+
+def run(options: Namespace) -> int:
+    check_replaceable(options.out)
+    project = project_named(options.project)
+    tasks = sorted(tasks_named(project, options.tasks), key=lambda task: task.pk)
+    if not tasks:
+        print(f"The project {project.slug} has no tasks, so nothing was written.", file=sys.stderr)
+        return 0
+    try:
+        export = prepare_export(actor=None, project=project, tasks=tasks, layout=options.format, drafts=options.drafts)
+    except NothingApproved as error:
+        raise UserError(f"{error} Add --drafts to export drafts, marked as unreviewed.") from None
+    write_folder(export.files, options.out)
+    record_export(actor=None, project=project, layout=options.format, export=export)
+    if options.json:
+        _print_lines(export)
+    else:
+        _print_text(export, options.out, held_back=len(tasks) - export.total - export.left_out)
+    return 1 if export.left_out else 0
+
+
+def _print_lines(export: Bundle) -> None:
+    losses: dict[str, list[str]] = {key: [] for key in export.statuses}
+    for notes in export.losses.values():
+        for note in notes:
+            for key in note.tasks:
+                losses[key].append(note.text)
+    for key, status in export.statuses.items():
+        print_json({"task": key, "status": status, "losses": losses[key]})
+
+
+def _print_text(export: Bundle, folder: Path, held_back: int) -> None:
+    counts = f"{export.approved:,} approved, {export.drafts:,} unreviewed"
+    print(f"Wrote {counted(export.total, 'task')} to {folder}: {counts}.")
+    if held_back:
+        print(f"Not exported: {counted(held_back, 'draft')}. Add --drafts to include drafts.")
+    for heading, notes in export.losses.items():
+        print(f"\n{heading.upper()}")
+        for note in notes:
+            print(note.describe(len(export.statuses)))

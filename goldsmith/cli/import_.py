@@ -1,0 +1,62 @@
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from authoring.formats.files import files_at
+from authoring.formats.notes import counted
+from authoring.releases.publishing import import_dataset
+from authoring.transfer.importing import ImportResult, import_files
+from core.errors import UserError
+from core.projects import project_named
+from goldsmith.cli.shared import add_json_option, add_project_option, print_json
+from worlds.engine import sandbox
+
+OUTCOMES = {"created": "new", "updated": "a new version", "unchanged": "already here"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a file, a folder or a zip")
+    parser.add_argument("--dataset", metavar="OWNER/NAME", help="a dataset on Hugging Face, in place of files")
+    parser.add_argument("--revision", help="the dataset's version, branch or commit (default: the latest)")
+    parser.add_argument("--world", help="the world of the seeds (default: worked out from their tables)")
+    add_project_option(parser)
+    add_json_option(parser)
+
+
+def run(options: Namespace) -> int:
+    if bool(options.paths) == bool(options.dataset):
+        raise UserError("Name either a PATH to import, or a --dataset.")
+    files = list(files_at(options.paths))
+    if any(file.suffix == ".sql" for file in files):
+        sandbox.warm_up("worlds.engine.seeds")
+    project = project_named(options.project, create=True)
+    if options.dataset:
+        source = {"dataset": options.dataset, "revision": options.revision}
+        result = import_dataset(actor=None, project=project, world=options.world, **source)
+    else:
+        result = import_files(actor=None, project=project, files=files, world=options.world)
+    (_print_lines if options.json else _print_text)(result)
+    return 0
+
+
+def _print_lines(result: ImportResult) -> None:
+    for data in result.data:
+        print_json({data.kind: data.name, "version": data.version, "outcome": data.outcome})
+    for line in result.tasks:
+        print_json({"task": line.task.key, "outcome": line.outcome, "notes": line.notes})
+    for note in result.file_notes:
+        print_json(asdict(note))
+
+
+def _print_text(result: ImportResult) -> None:
+    for data in result.data:
+        size = f"{data.world}, {counted(data.rows, 'row')}, " if data.rows is not None else ""
+        print(f"{data.kind.capitalize()} {data.name} ({size}version {data.version}): {OUTCOMES[data.outcome]}")
+    if result.tasks:
+        print(f"{counted(len(result.tasks), 'task')}: {result.summary}")
+    if result.no_longer_waiting:
+        print(f"Joined to what they waited for: {', '.join(task.key for task in result.no_longer_waiting)}")
+    for note in result.task_notes:
+        print(note.describe(len(result.tasks)))
+    for file_note in result.file_notes:
+        print(f"{file_note.file}: {file_note.note}")

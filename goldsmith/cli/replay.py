@@ -1,0 +1,69 @@
+"""Plays each task's gold run."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from core.errors import UserError
+from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
+from verification import services
+from verification.judging.case import Case
+from verification.judging.english import counted
+from verification.results import PlayedStep, Replay
+from worlds.engine.changes import as_task_changes
+from worlds.engine.loading import load_world
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_task_arguments(parser)
+    add_json_option(parser)
+
+
+def run(options: Namespace) -> int:
+    clean = True
+    for task in chosen_tasks(options):
+        case = services.case_of(task.project, task.spec)
+        try:
+            replay = services.replay(case)
+        except UserError as error:
+            clean = False
+            print(error, file=sys.stderr)
+            if options.json:
+                print_json({"task": task.key, "steps": [], "changes": {}, "error": str(error)})
+            continue
+        pairs = zip(case.task.gold, replay.steps, strict=True)
+        clean &= all(played.answer.ok != step.expect_refusal for step, played in pairs)
+        if options.json:
+            print_json(_line(case, replay))
+        else:
+            _print(case, replay)
+    return 0 if clean else 1
+
+
+def _line(case: Case, replay: Replay) -> dict[str, Any]:
+    changes = {
+        name: as_task_changes(load_world(case.starts[name].world_file), rows) for name, rows in replay.changes.items()
+    }
+    line = {"task": case.task.id, "steps": list(map(_step, replay.steps)), "changes": next(iter(changes.values()))}
+    return line | {"changes_by_world": changes} if len(changes) > 1 else line
+
+
+def _step(step: PlayedStep) -> dict[str, Any]:
+    outcome = {"result": step.answer.result} if step.answer.ok else {"error": step.answer.error}
+    return {"name": step.name, "arguments": step.arguments, "ok": step.answer.ok, **outcome}
+
+
+def _print(case: Case, replay: Replay) -> None:
+    changes = [(world, change) for world, rows in replay.changes.items() for change in rows]
+    print(
+        f"{case.task.id}: {counted(len(replay.steps), 'step', 'steps')}, {counted(len(changes), 'row', 'rows')} changed"
+    )
+    for number, (step, played) in enumerate(zip(case.task.gold, replay.steps, strict=True), 1):
+        if not played.answer.ok:
+            outcome = f"refused{', as expected' if step.expect_refusal else ''}: {played.answer.error}"
+        else:
+            outcome = "accepted, but a refusal was expected" if step.expect_refusal else "ok"
+        print(f"  {number}. {played.name}: {outcome}")
+    for world, change in changes:
+        table = f"{world}.{change.table}" if len(replay.changes) > 1 else change.table
+        print(f"  {change.operation} {table} {change.key} ({replay.titles[world][change.table][change.key]})")

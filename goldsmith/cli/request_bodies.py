@@ -1,0 +1,57 @@
+"""Waitress keeps a large request in a temporary file, and on a full disk would drop the connection without a word."""
+
+import io
+from contextlib import suppress
+from typing import Any
+
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+
+from core.outages import DiskFull, Outage, outage_of
+
+
+class _LostBody(io.RawIOBase):
+    def readinto(self, buffer: Any) -> int:
+        raise DiskFull
+
+
+class _Body(OverflowableBuffer):
+    """Once the disk is full it only counts what arrives, so that the client finishes sending and reads the answer."""
+
+    size = 0
+    is_lost = False
+
+    def __len__(self) -> int:
+        return self.size
+
+    def append(self, s: bytes) -> None:
+        self.size += len(s)
+        if self.is_lost:
+            return
+        try:
+            super().append(s)
+            if self.overflowed:
+                super().getfile().flush()  # Or the last bytes could fail later, in the hands of whoever reads them.
+        except OSError as error:
+            if outage_of(error) is not Outage.DISK_FULL:
+                raise
+            self.is_lost = True
+            with suppress(OSError):  # Closing tries to write them once more.
+                self.close()
+
+    def getfile(self) -> Any:
+        return _LostBody() if self.is_lost else super().getfile()
+
+
+class _Parser(HTTPRequestParser):
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
+
+
+class Channel(HTTPChannel):
+    """Hands such a request to the site, which raises DiskFull on reading it and answers as for any full disk."""
+
+    parser_class = _Parser

@@ -1,0 +1,20 @@
+"""For a site whose output goes to a log, where `serve` does not put the link."""
+
+from argparse import ArgumentParser, Namespace
+
+from core.accounts.services import needs_setup, setup_path
+from core.errors import UserError
+from core.operations import site_key
+from goldsmith.cli.password_link import print_link
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(options: Namespace) -> int:
+    if not needs_setup():
+        raise UserError("The first account has been created. If its password is lost, use `goldsmith password-link`.")
+    site_key.require_same()
+    print_link(setup_path())
+    return 0

@@ -1,0 +1,55 @@
+"""Writes SQL verifiers from the gold's changes."""
+
+import sys
+import textwrap
+from argparse import ArgumentParser, Namespace
+
+from authoring import drafts
+from authoring.models import Task
+from core.errors import UserError
+from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
+from verification import services
+from verification.judging.describe import COMPARISONS
+from verification.spec import SqlVerifier, TaskSpec
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_task_arguments(parser)
+    add_json_option(parser)
+    parser.add_argument("--apply", action="store_true", help="add them to the task, in place of earlier suggestions")
+
+
+def run(options: Namespace) -> int:
+    status = 0
+    for task in chosen_tasks(options):
+        try:
+            verifiers = services.suggest(services.case_of(task.project, task.spec))
+            if options.apply:
+                _apply(task, verifiers)
+        except UserError as error:
+            status = 1
+            print(error, file=sys.stderr)
+            if options.json:
+                print_json({"task": task.key, "verifiers": [], "error": str(error)})
+            continue
+        if options.json:
+            written = [verifier.model_dump(exclude={"id"}, exclude_none=True) for verifier in verifiers]
+            print_json({"task": task.key, "verifiers": written})
+        else:
+            _print(task, verifiers)
+    return status
+
+
+def _apply(task: Task, verifiers: list[SqlVerifier]) -> None:
+    def change(spec: TaskSpec) -> None:
+        spec.verifiers = services.with_suggestions(spec, verifiers).verifiers
+
+    drafts.edit(actor=None, task=task, version=task.version, summary="Added suggested verifiers", change=change)
+
+
+def _print(task: Task, verifiers: list[SqlVerifier]) -> None:
+    print(task.key)
+    for verifier in verifiers:
+        result = f"{COMPARISONS[verifier.comparison]} {verifier.expected}"
+        print(f"  {verifier.name} ({verifier.category}): the result {result}")
+        print(textwrap.indent(verifier.query, "    "))

@@ -1,0 +1,150 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from dataclasses import asdict
+from typing import get_args
+
+from authoring.models import Task
+from core.errors import UserError
+from core.models import Project
+from core.projects import project_named
+from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
+from verification.batches import services
+from verification.batches.estimates import estimate
+from verification.batches.here import run_here
+from verification.batches.order import Order
+from verification.catalogue.keys import endpoint_of
+from verification.catalogue.services import model_at, model_named
+from verification.models import Model, Outcome, Trial
+from verification.trials.setup import FaultChoice, PlanChoice, Setup, ToolChoice
+from verification.variants.services import names_by_visible, with_variants
+
+MAX_AT_ONCE = 1000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_task_arguments(parser)
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("--model", metavar="NAME", help="a model that an admin has added, or one at --base-url")
+    what.add_argument("--resume", action="store_true", help="finish the tasks' unfinished trials and regrading instead")
+    parser.add_argument(
+        "--base-url", metavar="URL", help="an OpenAI-compatible server, such as http://localhost:8080/v1"
+    )
+    parser.add_argument("--key-variable", metavar="NAME", default="", help="the variable that holds that server's key")
+    parser.add_argument("-k", type=int, default=1, metavar="N", help="trials of each task (default: 1)")
+    parser.add_argument("--variants", action="store_true", help="also try each task's variants")
+    parser.add_argument("--tools", choices=get_args(ToolChoice), default="task", help="add distractors, or offer all")
+    parser.add_argument("--plan", choices=get_args(PlanChoice), default="none", help="whose plan the agent is handed")
+    parser.add_argument("--fault", choices=get_args(FaultChoice), default="none", help="an error that one call meets")
+    parser.add_argument("--single-request", action="store_true", help="no conversation: give the user's facts at once")
+    parser.add_argument("--judge-prose", action="store_true", help="let the judge compare prose with the gold's")
+    parser.add_argument("--max-steps", type=int, metavar="N", help="default: 50, or twice the gold if that is more")
+    for part in ("simulator", "judge", "planner"):
+        parser.add_argument(f"--{part}", metavar="NAME", help=f"the model that is the {part} (default: --model)")
+    parser.add_argument("--at-once", type=int, metavar="N", help="trials run at once (default: the model's limit)")
+    parser.add_argument("--estimate", action="store_true", help="print what it would cost, and call no model")
+    add_json_option(parser)
+
+
+def run(options: Namespace) -> int:
+    if options.at_once is not None and not 1 <= options.at_once <= MAX_AT_ONCE:
+        raise UserError(f"--at-once must be from 1 to {MAX_AT_ONCE:,}.")
+    project, tasks = project_named(options.project), chosen_tasks(options)
+    if options.resume:
+        if options.estimate:
+            raise UserError("--estimate is for new trials, so it does not go with --resume.")
+        keys = {task.key for task in tasks}
+        return _finish([trial for trial in project.trials.filter(outcome="") if trial.task_key in keys], tasks, options)
+    model = _model(options.model, options)
+    if not tasks:
+        print(f"The project {project.slug} has no tasks.", file=sys.stderr)
+        return 0
+    setup = Setup(**{name: getattr(options, name) for name in Setup.__dataclass_fields__})
+    simulator, judge, planner = (_helper(getattr(options, part), options) for part in ("simulator", "judge", "planner"))
+    specs = [task.spec for task in tasks]
+    specs = with_variants(project, specs) if options.variants else specs
+    order = Order(specs, [model], options.k, setup, simulator, judge, planner)
+    _print_estimate(project, order, options)
+    if options.estimate:
+        return 0
+    for taking_part in filter(None, (model, simulator, judge, planner)):
+        endpoint_of(taking_part)  # A missing key is better reported once than by every trial.
+    batch = services.start(actor=None, project=project, order=order, hold=True)
+    try:
+        return _finish(list(batch.trials.all()), tasks, options)
+    except (KeyboardInterrupt, BrokenPipeError):
+        services.cancel(actor=None, batch=batch)
+        raise
+
+
+def _model(name: str, options: Namespace) -> Model:
+    if options.base_url is None:
+        return model_named(name)
+    return model_at(actor=None, name=name, base_url=options.base_url, key_variable=options.key_variable)
+
+
+def _helper(name: str | None, options: Namespace) -> Model | None:
+    """A model that an admin has added, or failing that one on the agent's server."""
+    return (Model.objects.filter(is_offered=True, name=name).first() or _model(name, options)) if name else None
+
+
+def _print_estimate(project: Project, order: Order, options: Namespace) -> None:
+    guess = estimate(actor=None, project=project, order=order)
+    if options.estimate and options.json:
+        left = None if guess.budget_left is None else float(guess.budget_left)
+        print_json(asdict(guess) | {"cost": float(guess.cost), "budget_left": left})
+        return
+    words = (
+        f"Trials: {guess.trials:,}. Estimate: {guess.input_tokens + guess.output_tokens:,} tokens, ${guess.cost:,.2f}."
+    )
+    if guess.unpriced:
+        words += f" No price is known for {', '.join(guess.unpriced)}."
+    if guess.budget_left is not None:
+        words += f" The budget has ${guess.budget_left:,.2f} left."
+    print(words, file=sys.stdout if options.estimate else sys.stderr)
+
+
+def _finish(trials: list[Trial], tasks: list[Task], options: Namespace) -> int:
+    variants = {task.key: names_by_visible(task.spec) for task in tasks}
+    outcomes, cost = Counter[str](), 0.0
+    at_once = options.at_once or (trials[0].model.max_calls if trials else 1)
+    for trial in run_here(trials, at_once):
+        outcomes[trial.outcome] += 1
+        cost += float(trial.cost)
+        variant = variants[trial.task_key].get(trial.visible)
+        if options.json:
+            print_json(_line(trial) | ({"variant": variant} if variant else {}))
+        else:
+            name = f"{trial.task_key} ({variant})" if variant else trial.task_key
+            print(f"{name} #{trial.number}: {trial.outcome}", *_reasons(trial), sep="\n    ")
+        sys.stdout.flush()
+    if not options.json:
+        print(
+            f"{outcomes['pass']:,} passed, {outcomes['fail']:,} failed, {outcomes['invalid']:,} invalid. ${cost:,.2f}."
+        )
+    return 0 if outcomes[Outcome.PASS] == len(trials) else 1
+
+
+def _line(trial: Trial) -> dict[str, object]:
+    return {
+        "task": trial.task_key,
+        "outcome": trial.outcome,
+        "id": trial.pk,
+        "model": trial.model.name,
+        "number": trial.number,
+        "ending": trial.ending or None,
+        "cause": trial.cause or None,
+        "error": trial.error or None,
+        "verdicts": [asdict(verdict) for verdict in trial.verdicts],
+        **trial.run.model_dump(mode="json", exclude_none=True),
+        "input_tokens": trial.input_tokens,
+        "output_tokens": trial.output_tokens,
+        "cost": float(trial.cost),
+    }
+
+
+def _reasons(trial: Trial) -> list[str]:
+    if trial.outcome == Outcome.INVALID:
+        return [f"{trial.get_cause_display()}. {trial.error}"]
+    failed = [f"{verdict.name}: {verdict.message}" for verdict in trial.verdicts if verdict.status == "fail"]
+    return ["It ran out of steps."] * (trial.ending == "out_of_steps") + failed

@@ -1,0 +1,72 @@
+"""All that a template can call. Pages are in Jinja, which draws them several times as fast as Django's templates."""
+
+from functools import lru_cache
+from typing import Any
+
+from django.contrib.messages import get_messages
+from django.template import defaultfilters
+from jinja2 import ChainableUndefined, Environment
+
+from authoring.notifications.services import address_of, count_unread
+from authoring.templating import programme, trials, verifiers, workbench
+from authoring.trials.sortings import sorts_of
+from authoring.trials.wording import with_interval
+from authoring.verifiers.facts import chips
+from authoring.verifiers.verdict_display import assay_summary
+from authoring.workbench.fields import label_of
+from core import templating as core
+from verification.judging.english import lowered
+
+# A variable of the same name as a function would hide it.
+FUNCTIONS: dict[str, Any] = {
+    "allowed_writes": verifiers.allowed_writes,
+    "assay_summary": assay_summary,
+    "comments_on": programme.comments_on,
+    "described_verifiers": verifiers.described_verifiers,
+    "form_field": core.form_field,
+    "get_messages": get_messages,
+    "icon": core.icon,
+    "openid_name": core.openid_name,
+    "other_answers": verifiers.other_answers,
+    "project_sections": core.project_sections,
+    "querystring": core.querystring,
+    "sorts_of": sorts_of,
+    "static": core.static,
+    "trials_card": trials.trials_card,
+    "url": core.url,
+    "written_rows": verifiers.written_rows,
+}
+FILTERS: dict[str, Any] = {
+    "address": address_of,
+    "ago": core.ago,
+    "capfirst": defaultfilters.capfirst,
+    "chips": chips,
+    "date": defaultfilters.date,
+    "dollars": trials.dollars,
+    "filesizeformat": defaultfilters.filesizeformat,
+    "floatformat": lru_cache(maxsize=4096, typed=True)(defaultfilters.floatformat),
+    "initials": core.initials,
+    "label": label_of,
+    "linebreaksbr": defaultfilters.linebreaksbr,
+    "lowered": lowered,
+    "markdown": workbench.markdown,
+    "pickable": workbench.pickable,
+    "place_url": workbench.place_url,
+    "pluralize": defaultfilters.pluralize,
+    "pretty_json": workbench.pretty_json,
+    "projects": core.projects,
+    "shortened": core.shortened,
+    "timeuntil": defaultfilters.timeuntil_filter,
+    "unread": count_unread,
+    "urlencode": defaultfilters.urlencode,
+    "with_interval": with_interval,
+}
+
+
+def environment(**options: Any) -> Environment:
+    """A part of a page need not be given the variables that it can do without, so a missing one is empty."""
+    options |= {"undefined": ChainableUndefined, "keep_trailing_newline": True}
+    made = Environment(**options)
+    made.globals = dict(FUNCTIONS)
+    made.filters.update(FILTERS)
+    return made
