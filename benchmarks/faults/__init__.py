@@ -1,0 +1,1 @@
+"""Kills and restarts the parts of a busy site, then checks that nothing was lost, stuck or doubled."""

@@ -1,0 +1,53 @@
+"""The processor time that each part of the site has used, as Linux's /proc gives it."""
+
+import os
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from django.db import connection
+
+TICKS = os.sysconf("SC_CLK_TCK")
+
+
+def seconds_used(server: int) -> Counter[str]:
+    used: Counter[str] = Counter()
+    _add_family(server, "Web", _parents(), used)
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pid FROM pg_stat_activity WHERE datname = current_database()")
+            for (pid,) in cursor.fetchall():
+                with suppress(OSError):  # The server may be on another machine.
+                    if "postgres" in Path(f"/proc/{pid}/comm").read_text():
+                        used["PostgreSQL"] += _ticks(pid)
+    return Counter({part: ticks / TICKS for part, ticks in used.items()} | {"The benchmark": time.process_time()})
+
+
+def _add_family(pid: int, part: str, parents: dict[int, int], used: Counter[str]) -> None:
+    with suppress(OSError):
+        words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+        if "worker" in words:
+            part = "Workers, with their sandboxes"
+        elif part == "Web" and any("sandbox_child" in word for word in words):
+            part = "The web's sandboxes"
+        used[part] += _ticks(pid)
+    for child in (child for child, parent in parents.items() if parent == pid):
+        _add_family(child, part, parents, used)
+
+
+def _parents() -> dict[int, int]:
+    parents = {}
+    for pid in (int(folder.name) for folder in Path("/proc").glob("[0-9]*")):
+        with suppress(OSError):
+            parents[pid] = int(_status(pid)[1])
+    return parents
+
+
+def _ticks(pid: int) -> int:
+    """With those of its children that have ended."""
+    return sum(map(int, _status(pid)[11:15]))
+
+
+def _status(pid: int) -> list[str]:
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()

@@ -1,0 +1,92 @@
+"""Times one worker running 100 trials at once, against a scripted model that takes a second for each turn.
+
+The agent is offered the tools that the gold uses, or with --all-tools all of the world's.
+Run it from the project's root, on Linux: python -m benchmarks.trials
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import django
+
+from tests.model_server import ModelServer, plays
+
+TRIALS = 100
+SECONDS_A_TURN = 1
+TASK = "sample-escalate"
+
+
+def family(pid: int) -> list[int]:
+    """The process, and its sandboxes."""
+    children = [
+        int(child) for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
+    ]
+    return [pid, *children]
+
+
+def peak_megabytes(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def measure(worker: subprocess.Popen[bytes]) -> bool:
+    from authoring.samples import sample_tasks
+    from core.projects import project_named
+    from verification.batches.order import Order
+    from verification.batches.services import start
+
+    (spec,) = (spec for spec in sample_tasks() if spec.id == TASK)
+    spec.tools = None if "--all-tools" in sys.argv else sorted({step.name for step in spec.gold})
+    gold = plays(spec)
+
+    def run(server: ModelServer, count: int) -> float:
+        began = time.monotonic()
+        model = server.add_model(f"scripted-{count}", max_calls=count)
+        batch = start(actor=None, project=project_named(None), order=Order([spec], [model], count))
+        while batch.trials.filter(outcome="").exists() and worker.poll() is None:
+            time.sleep(0.1)
+        assert batch.trials.filter(outcome="pass").count() == count, "Every trial should have passed."
+        return time.monotonic() - began
+
+    with ModelServer(gold) as server:
+        run(server, 1)  # The worker imports the provider's library on its first call.
+        turns, cpu_before = len(server.requests), cpu_seconds(worker.pid)
+        server.script = lambda request: replace(gold(request), delay=SECONDS_A_TURN)
+        seconds = run(server, TRIALS)
+    ideal, megabytes = turns * SECONDS_A_TURN, sum(map(peak_megabytes, family(worker.pid)))
+    print(f"{TRIALS} trials of {turns} turns: {seconds:.1f} s, {seconds / ideal:.2f} times the ideal {ideal} s")
+    print(f"Peak memory of the worker and its sandboxes: {megabytes:.0f} MB")
+    print(
+        f"The worker's processor time: {(cpu_seconds(worker.pid) - cpu_before) / turns / TRIALS * 1000:.1f} ms a turn"
+    )
+    return seconds <= 1.3 * ideal and megabytes <= 500
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as home:
+        for name in ("DATABASE_URL", "REDIS_URL"):
+            os.environ.pop(name, None)
+        os.environ.update(GOLDSMITH_HOME=home, DJANGO_SETTINGS_MODULE="goldsmith.settings")
+        django.setup()
+        from goldsmith.database import migrate_if_needed
+
+        migrate_if_needed()
+        command = [sys.executable, "-m", "goldsmith", "worker", "--queue", "trials"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as worker:
+            try:
+                return 0 if measure(worker) else 1
+            finally:
+                worker.terminate()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
