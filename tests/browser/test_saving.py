@@ -1,0 +1,81 @@
+"""Nothing that an author types is lost, and nobody's edit is overwritten unseen."""
+
+from playwright.sync_api import expect
+
+from tests.browser.workbench import fill_step, go_to, pick_tool, wait_until_saved
+from tests.site import PASSWORD
+
+
+def open_sample(page):
+    page.get_by_role("link", name="Escalate the crane outage").click()
+    page.wait_for_load_state()
+    return page.url
+
+
+def test_a_second_tab_is_told_what_changed_and_keeps_its_typing(page):
+    other = page.context.new_page()
+    other.goto(open_sample(page))
+    page.get_by_label("Extra rules").fill("Never at night.")
+    wait_until_saved(page)
+
+    other.get_by_label("The expert’s plan").fill("My plan")
+    expect(other.get_by_role("dialog")).to_contain_text("Never at night.")
+    other.get_by_role("button", name="Load the latest").click()
+    expect(other.get_by_label("Extra rules")).to_have_value("Never at night.")
+    expect(other.get_by_label("The expert’s plan")).to_have_value("My plan")
+    other.get_by_role("button", name="Save it").click()
+    expect(other.get_by_role("button", name="Save it")).to_have_count(0)
+
+    page.get_by_label("Title").fill("Renamed")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save mine on top").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Renamed")
+    expect(page.get_by_label("The expert’s plan")).to_have_value("My plan")
+
+
+def test_typing_outlives_a_lost_connection_an_expired_sign_in_and_a_reload(page):
+    address = open_sample(page)
+    page.context.set_offline(True)
+    page.get_by_label("Extra rules").fill("Typed while offline.")
+    expect(page.locator("#save-state")).to_contain_text("Not saved yet")
+    page.context.set_offline(False)
+    wait_until_saved(page)
+
+    page.context.clear_cookies(name="goldsmith_session")
+    page.get_by_label("The expert’s plan").fill("Typed while signed out.")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Sign in again").click()
+    opened.value.get_by_label("Email").fill("amir@example.com")
+    opened.value.get_by_label("Password").fill(PASSWORD)
+    opened.value.get_by_role("button", name="Sign in").click()
+    wait_until_saved(page)
+
+    page.get_by_label("Title").fill("Left at once")
+    go_to(page, "gold")
+    pick_tool(page, "Update incident")
+    fill_step(page, {"Work notes": "Half a thought"})
+    page.reload()
+    expect(page.get_by_label("Work notes")).to_have_value("Half a thought")
+
+    page.goto(address)
+    expect(page.get_by_label("Extra rules")).to_have_value("Typed while offline.")
+    expect(page.get_by_label("The expert’s plan")).to_have_value("Typed while signed out.")
+    expect(page.get_by_label("Title")).to_have_value("Left at once")
+    expect(page.get_by_role("button", name="Discard it")).to_have_count(0)
+
+
+def test_typing_outlives_a_database_that_is_away_and_a_full_disk(page, browser):
+    # In a context of its own, since the fixture's takes these answers for bugs.
+    with browser.new_context(storage_state=page.context.storage_state()) as context:
+        own = context.new_page()
+        own.goto(open_sample(page))
+        for status, said in ((503, "Goldsmith cannot be reached"), (507, "The disk is full")):
+            answer = {"status": status, "content_type": "text/plain", "body": "The disk is full."}
+            own.route("**/request/", lambda route, _, answer=answer: route.fulfill(**answer))
+            own.get_by_label("Extra rules").fill(f"Typed during a {status}.")
+            expect(own.get_by_text(said)).to_be_visible()
+            expect(own.locator("#save-state")).to_contain_text("Not saved yet")
+            own.unroute("**/request/")
+            wait_until_saved(own)
+    page.reload()
+    expect(page.get_by_label("Extra rules")).to_have_value("Typed during a 507.")
