@@ -8,6 +8,7 @@ from core.models import Project
 from verification.judging.case import Case
 from verification.spec import TaskSpec, TaskWorld, Variant
 from worlds import services as worlds
+from worlds.engine.definition import World
 from worlds.engine.state import Start
 from worlds.models import PolicyVersion
 
@@ -90,6 +91,11 @@ class Pins:
 
     def _pinned_or_latest(self, name: str, digest: str | None) -> PolicyVersion | None:
         return (self._find_policy(name, digest) if digest else None) or self._find_policy(name)
+
+
+def pinned_worlds(spec: TaskSpec) -> dict[str, World]:
+    """A stored task's worlds by name, without any that the site does not have."""
+    return {use.world: worlds.get_world(use.world_hash) for use in spec.worlds if use.world_hash}
 
 
 def _text_of(policy: PolicyVersion) -> str:

@@ -11,6 +11,7 @@ from authoring.solving.services import note_reader
 from core.access import Actor, require
 from core.errors import UserError
 from verification import services as verification
+from verification.pins import pinned_worlds
 from verification.spec import TaskSpec, TaskWorld
 from worlds.engine.definition import World
 from worlds.engine.wording import shown
@@ -34,7 +35,7 @@ def add_world(*, actor: Actor, task: Task, version: int, world: str, seed: str, 
 
 def remove_world(*, actor: Actor, task: Task, version: int, world: str) -> Task:
     def change(spec: TaskSpec) -> None:
-        task_worlds.remove(spec, world, _known_worlds(spec))
+        task_worlds.remove(spec, world, pinned_worlds(spec))
 
     return drafts.edit(actor=actor, task=task, version=version, summary=f"Removed the world {world}", change=change)
 
@@ -68,12 +69,8 @@ def append_task(*, actor: Actor, task: Task, version: int, other: int) -> Task:
     return task
 
 
-def _known_worlds(spec: TaskSpec) -> dict[str, World]:
-    return {use.world: get_world(use.world_hash) for use in spec.worlds if use.world_hash}
-
-
 def _all_worlds(spec: TaskSpec) -> dict[str, World]:
     for use in spec.worlds:
         if use.world_hash is None:
             raise UserError(f"The task {spec.id} uses the world {use.world}, which this site does not have.")
-    return _known_worlds(spec)
+    return pinned_worlds(spec)

@@ -7,10 +7,9 @@ from authoring.workbench.fields import label_of
 from verification.judging.describe import describe_allowed
 from verification.judging.english import listed
 from verification.judging.toolbox import Toolbox
+from verification.pins import pinned_worlds
 from verification.results import Report
 from verification.spec import TaskSpec
-from worlds.engine.definition import World
-from worlds.services import get_world
 
 
 @dataclass(frozen=True)
@@ -20,15 +19,15 @@ class OtherAnswer:
 
 
 def written_rows(report: Report, spec: TaskSpec) -> list[demand_display.WrittenRow]:
-    return demand_display.written_rows(report, spec, _worlds(spec))
+    return demand_display.written_rows(report, spec, pinned_worlds(spec))
 
 
 def described_verifiers(report: Report, spec: TaskSpec) -> list[verdict_display.DescribedVerifier]:
-    return verdict_display.described_verifiers(report, spec, _worlds(spec))
+    return verdict_display.described_verifiers(report, spec, pinned_worlds(spec))
 
 
 def allowed_writes(report: Report, spec: TaskSpec) -> list[str]:
-    worlds = _worlds(spec)
+    worlds = pinned_worlds(spec)
     return [
         describe_allowed(world, allowed, report.titles_in(world.name))
         if (world := worlds.get(allowed.world or spec.worlds[0].world))
@@ -38,7 +37,7 @@ def allowed_writes(report: Report, spec: TaskSpec) -> list[str]:
 
 
 def other_answers(spec: TaskSpec) -> list[OtherAnswer]:
-    gold, toolbox = edits.gold_run(spec), Toolbox(_worlds(spec), None)
+    gold, toolbox = edits.gold_run(spec), Toolbox(pinned_worlds(spec), None)
     answers = []
     for run in spec.alternatives:
         writes = [
@@ -46,7 +45,3 @@ def other_answers(spec: TaskSpec) -> list[OtherAnswer]:
         ]
         answers.append(OtherAnswer(label_of(listed(writes) or "a reply, with nothing changed"), is_gold=run == gold))
     return answers
-
-
-def _worlds(spec: TaskSpec) -> dict[str, World]:
-    return {use.world: get_world(use.world_hash) for use in spec.worlds if use.world_hash}

@@ -11,10 +11,10 @@ from verification import services as verification
 from verification.batches.selectors import case_as_tried
 from verification.measures.scores import Comparison, compare
 from verification.models import Outcome, Trial
+from verification.pins import pinned_worlds
 from verification.results import Verdict
 from verification.trials.transcript import Turn
 from worlds.engine.definition import World
-from worlds.services import get_world
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Reading:
 def read(trial: Trial) -> Reading:
     """By the task as the trial was last graded, which for a stale trial is not the draft."""
     spec = trial.spec
-    worlds = {use.world: get_world(use.world_hash) for use in spec.worlds if use.world_hash}
+    worlds = pinned_worlds(spec)
     gold = verification.replay(verification.case_of(trial.project, spec))
     played = verification.play(case_as_tried(trial), trial.run)
     comparison = compare(worlds, gold.steps, played.steps, trial.turns, passed=trial.outcome == Outcome.PASS)
