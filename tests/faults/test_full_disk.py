@@ -2,7 +2,6 @@
 
 import errno
 import json
-import threading
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
@@ -14,7 +13,6 @@ from django.core.wsgi import get_wsgi_application
 from django.db import OperationalError, connection
 from django.test import Client
 from waitress.buffers import TempfileBasedBuffer
-from waitress.server import create_server
 
 from authoring.models import Submission, Task
 from authoring.review.services import submit
@@ -27,6 +25,7 @@ from goldsmith.cli import main
 from goldsmith.cli.request_bodies import Channel
 from tests.authoring.desk import Desk
 from tests.authoring.programme import now, written
+from tests.wsgi_server import running
 
 LONG = "word " * 40_000
 IMPORTS = "/api/v1/projects/helpdesk/imports/"
@@ -109,21 +108,18 @@ def test_a_request_that_the_web_server_cannot_keep_is_still_answered(task, api, 
         with closing(connection):
             return site(environ, start_response)
 
-    server = create_server(application, host="127.0.0.1", port=0, threads=1)
-    server.channel_class = Channel
-    serving = threading.Thread(target=server.run, daemon=True)
-    serving.start()
     headers = {"Authorization": api.defaults["HTTP_AUTHORIZATION"], "Content-Type": "application/json"}
-    with closing(HTTPConnection("127.0.0.1", server.effective_port, timeout=60)) as http:
+    with (
+        running(application, threads=1) as server,
+        closing(HTTPConnection("127.0.0.1", server.effective_port, timeout=60)) as http,
+    ):
+        server.channel_class = Channel
         statuses = []
         for plan in (LONG * 10, "Short."):
             change = {"version": task.version, "spec": {"plan": plan}}
             http.request("PATCH", f"/api/v1/tasks/{task.pk}/", json.dumps(change), headers)
             statuses.append((answer := http.getresponse()).status)
             answer.read()
-    server.task_dispatcher.shutdown()
-    server.trigger.pull_trigger(server.close)
-    serving.join()
     assert (statuses, now(task).spec.plan) == ([507, 200], "Short.")
 
 

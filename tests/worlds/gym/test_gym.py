@@ -2,7 +2,6 @@ import asyncio
 import json
 import re
 import sqlite3
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -11,9 +10,9 @@ import httpx2
 import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
-from waitress.server import create_server
 
 from tests.site import wait_for
+from tests.wsgi_server import running
 from worlds.engine.loading import bundled_folder, bundled_names, bundled_world, pack_world
 from worlds.gym import databases, playing
 from worlds.gym.context import context_of
@@ -71,14 +70,8 @@ def world_files(tmp_path_factory):
 
 @contextmanager
 def serving(gym):
-    server = create_server(gym, host="127.0.0.1", port=0)
-    thread = threading.Thread(target=server.run, daemon=True)
-    thread.start()
-    try:
+    with running(gym) as server:
         yield Visitor(int(server.effective_port))
-    finally:
-        server.trigger.pull_trigger(server.close)
-        server.task_dispatcher.shutdown()
 
 
 @pytest.fixture
