@@ -26,7 +26,8 @@ from verification.judging.judge import Judge
 from verification.spec import StateVerifier
 from worlds.engine.definition import Row, Table
 from worlds.engine.loading import load_world
-from worlds.engine.seeds import pack_seed, start_rows
+from worlds.engine.seeds import pack_seed
+from worlds.engine.session import start_rows
 
 GOLDSMITH = [sys.executable, "-c", "import sys; from goldsmith.cli import main; sys.exit(main())"]
 REPEATS = 5

@@ -22,7 +22,11 @@ from worlds.engine.json_text import count_values
 
 MAX_TASKS = 50_000
 _ABOUT_THE_DATASET = re.compile(r"(readme|licen[cs]e|notice)(\.\w+)?|fk_spec\.json", re.IGNORECASE)
-_INSERT = re.compile(r"""\b(?:INSERT(?:\s+OR\s+\w+)?|REPLACE)\s+INTO\s+(?:\w+\.)?["'`\[]?(\w+)""", re.IGNORECASE)
+# For lower-case text. A pattern that starts with a plain word is found four times as fast as one for both verbs.
+_INSERTS = [
+    re.compile(rf"""{verb}(?<!\w{verb})(?:\s+or\s+\w+)?\s+into\s+(?:\w+\.)?["'`\[]?(\w+)""")
+    for verb in ("insert", "replace")
+]
 _DATASET_COLUMNS = {"raw", "gym_servers_config", "gold", task_table.WHOLE}
 _COLUMNS_OF_JSON = (*_DATASET_COLUMNS, "verifiers")
 _UNKNOWN = "this is not a task file, a seed or a policy in a format that Goldsmith reads."
@@ -101,7 +105,7 @@ class _Reading:
             self._read_policy(file, entry)
         elif file.suffix == ".sql":
             text = self._text(file)
-            self._add_seed(file, entry, text, {found[1].lower() for found in _INSERT.finditer(text)})
+            self._add_seed(file, entry, text, _tables_filled(text))
         elif file.suffix == ".parquet":
             self._read_records(file, parquet.read_rows(file.name, file.read(), _DATASET_COLUMNS, self.allowance))
         else:
@@ -213,6 +217,11 @@ class _Reading:
             raise BrokenFile(file.name, f"its tables fit the worlds {' and '.join(fitting)}. Say which one it is for.")
         else:
             self.contents.seeds.append(FoundSeed(file.name, name, fitting[0], content, entry.hash if entry else None))
+
+
+def _tables_filled(sql: str) -> set[str]:
+    lowered = sql.lower()
+    return {table for pattern in _INSERTS for table in pattern.findall(lowered)}
 
 
 def _task_label(record: Any, number: int) -> str:

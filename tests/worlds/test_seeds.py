@@ -84,6 +84,7 @@ def test_a_seed_written_as_sql_reads_back_the_same():
     awkward = [{"book_id": f"X{n}", "title": 'it\'s "x";\r\n\0 -- é', "price": 0.1 + n} for n in range(450)]
     rows = seed_from_json(WORLD, SEED | {"book": SEED["book"] + awkward})
     assert seed_from_sql(WORLD, seed_as_sql(WORLD, rows)) == rows
+    assert seeds.packed_from_sql(WORLD, seed_as_sql(WORLD, rows)).content == pack_seed(WORLD, rows)
 
 
 def test_an_empty_file_is_refused_but_an_empty_seed_reads_back():

@@ -8,8 +8,8 @@ import pytest
 
 from tests.worlds.library import FILES, SCHEMA, SEED, everything, library_start, stored, write
 from worlds.engine.loading import bundled_folder, load_world, pack_world
-from worlds.engine.seeds import pack_seed, start_rows
-from worlds.engine.session import open_session
+from worlds.engine.seeds import pack_seed
+from worlds.engine.session import open_session, start_rows
 from worlds.engine.state import Start
 
 

@@ -17,13 +17,12 @@ from worlds.engine import storage
 from worlds.engine.definition import Row, Table, World
 from worlds.engine.guard import SEED, Guard
 from worlds.engine.scripts import ScriptError, run_script
-from worlds.engine.session import open_session
 from worlds.engine.sql import literal, quoted, statement_start
-from worlds.engine.state import Start
-from worlds.engine.values import BadValue, filed_row, whole_row
+from worlds.engine.values import BadValue, filed_row, row_of, stored_value, whole_row
 from worlds.engine.wording import no_such, shown
 
 Rows = dict[str, list[Row]]
+_Values = tuple[Any, ...]  # a row in its columns' order, which is quicker to build than one by name
 
 MAX_ROWS = 1_000_000
 MAX_SQL_CHARACTERS = 100_000_000
@@ -56,6 +55,15 @@ class PackedSeed:
 
 def seed_from_json(world: World, data: Any) -> Rows:
     """Whole, typed rows for every table. A table is given as a list of rows, or as an object of rows by key."""
+    return unpack_seed(packed_from_json(world, data).content)
+
+
+def seed_from_sql(world: World, text: str) -> Rows:
+    """Runs users' SQL, so call it in the sandbox."""
+    return unpack_seed(packed_from_sql(world, text).content)
+
+
+def packed_from_json(world: World, data: Any) -> PackedSeed:
     if not isinstance(data, Mapping):
         raise SeedError("a seed is an object with an entry for each table")
     for name, given in data.items():
@@ -65,14 +73,10 @@ def seed_from_json(world: World, data: Any) -> Rows:
             raise SeedError(f"table {name}: it must be a list of rows, or an object of rows by key")
     if sum(map(len, data.values())) > MAX_ROWS:
         raise SeedError(f"a seed may have up to {MAX_ROWS:,} rows")
-    rows = {name: list(_rows(table, data.get(name, []))) for name, table in world.tables.items()}
-    for name, table in world.tables.items():
-        for columns in (table.key, *table.unique):
-            _check_unique(table, columns, rows[name])
-    return rows
+    return _packed(world, {name: list(_given_rows(table, data.get(name, []))) for name, table in world.tables.items()})
 
 
-def seed_from_sql(world: World, text: str) -> Rows:
+def packed_from_sql(world: World, text: str) -> PackedSeed:
     """Runs users' SQL, so call it in the sandbox."""
     if len(text) > MAX_SQL_CHARACTERS:
         raise SeedError(f"a seed's SQL may be up to {MAX_SQL_CHARACTERS // 1_000_000} MB")
@@ -88,22 +92,13 @@ def seed_from_sql(world: World, text: str) -> Rows:
             raise SeedError(str(error)) from None
         if sum(guard.db.execute(f"SELECT count(*) FROM {quoted(name)}").get for name in world.tables) > MAX_ROWS:
             raise SeedError(f"a seed may have up to {MAX_ROWS:,} rows")
-        data = {name: _untyped_rows(guard, table) for name, table in world.tables.items()}
-    return seed_from_json(world, data)
+        rows = {name: list(_written_rows(guard, table)) for name, table in world.tables.items()}
+    return _packed(world, rows)
 
 
 def sql_seconds(text: str) -> float:
     """How long a seed's SQL may run."""
     return SQL_SECONDS + SQL_SECONDS_A_MEGABYTE * (len(text) // 1_000_000)
-
-
-def packed_from_json(world: World, data: Any) -> PackedSeed:
-    return _packed(world, seed_from_json(world, data))
-
-
-def packed_from_sql(world: World, text: str) -> PackedSeed:
-    """Runs users' SQL, so call it in the sandbox."""
-    return _packed(world, seed_from_sql(world, text))
 
 
 def pack_seed(world: World, rows: Rows) -> bytes:
@@ -128,47 +123,52 @@ def seed_as_sql(world: World, rows: Rows, spell: Callable[[Any], str] = literal)
     return "\n".join(statements) or f"DELETE FROM {quoted(world.user_table)};\n"  # an empty file would be refused
 
 
-def start_rows(start: Start) -> Rows:
-    """The rows that a run begins with: after the task's changes, and narrowed to its tenants."""
-    with open_session(start) as session:
-        return {name: session.rows(name) for name in session.world.tables}
-
-
-def _packed(world: World, checked: Rows) -> PackedSeed:
-    tables = {
-        name: {"columns": list(world.tables[name].columns), "rows": [list(row.values()) for row in rows]}
-        for name, rows in checked.items()
-    }
+def _packed(world: World, rows: dict[str, list[_Values]]) -> PackedSeed:
+    for name, table in world.tables.items():
+        for columns in (table.key, *table.unique):
+            _check_unique(table, columns, rows[name])
+    tables = {name: {"columns": list(table.columns), "rows": rows[name]} for name, table in world.tables.items()}
     content = json.dumps(tables, separators=(",", ":"), ensure_ascii=False).encode()
-    return PackedSeed(content, {name: len(rows) for name, rows in checked.items() if rows})
+    return PackedSeed(content, {name: len(held) for name, held in rows.items() if held})
 
 
-def _untyped_rows(guard: Guard, table: Table) -> list[Row]:
+def _written_rows(guard: Guard, table: Table) -> Iterator[_Values]:
     try:
         found = guard.db.execute(f"SELECT * FROM {quoted(table.name)} ORDER BY rowid").fetchall()
     except UnicodeDecodeError:
         raise SeedError(f"table {table.name}: it holds text that is not valid Unicode") from None
-    return [dict(zip(table.columns, values, strict=True)) for values in found]
+    for number, values in enumerate(found, 1):
+        try:
+            yield tuple(map(stored_value, table.columns.values(), values))
+        except BadValue as error:
+            raise _bad_row(table, _row_label(table, number, row_of(table, values)), error) from None
 
 
-def _rows(table: Table, given: list[Any] | Mapping[str, Any]) -> Iterator[Row]:
+def _given_rows(table: Table, given: list[Any] | Mapping[str, Any]) -> Iterator[_Values]:
     filed = given.items() if isinstance(given, Mapping) else ((None, row) for row in given)
     for number, (key, row) in enumerate(filed, 1):
         if not isinstance(row, dict):
             raise SeedError(f"table {table.name}, row {key or number}: a row is an object, not {shown(row)}")
         try:
-            yield whole_row(table, row) if key is None else filed_row(table, str(key), row)
+            yield tuple((whole_row(table, row) if key is None else filed_row(table, str(key), row)).values())
         except BadValue as error:
-            if key is None:
-                key = f"{number} ({table.key_of(row)[:80]})" if all(map(row.get, table.key)) else str(number)
-            column = f", column {error.column}" if error.column else ""
-            raise SeedError(f"table {table.name}, row {key}{column}: {error}") from None
+            raise _bad_row(table, _row_label(table, number, row) if key is None else key, error) from None
 
 
-def _check_unique(table: Table, columns: tuple[str, ...], rows: list[Row]) -> None:
-    first_with: dict[tuple[Any, ...], int] = {}
+def _row_label(table: Table, number: int, row: Row) -> str:
+    return f"{number} ({table.key_of(row)[:80]})" if all(map(row.get, table.key)) else str(number)
+
+
+def _bad_row(table: Table, label: str, error: BadValue) -> SeedError:
+    column = f", column {error.column}" if error.column else ""
+    return SeedError(f"table {table.name}, row {label}{column}: {error}")
+
+
+def _check_unique(table: Table, columns: tuple[str, ...], rows: list[_Values]) -> None:
+    places = [list(table.columns).index(column) for column in columns]
+    first_with: dict[_Values, int] = {}
     for number, row in enumerate(rows, 1):
-        values = tuple([row[column] for column in columns])
+        values = tuple([row[place] for place in places])
         if None not in values and (first := first_with.setdefault(values, number)) != number:
-            same = " and ".join(f"{column} {shown(row[column])}" for column in columns)
+            same = " and ".join(f"{column} {shown(value)}" for column, value in zip(columns, values, strict=True))
             raise SeedError(f"table {table.name}, row {number}: row {first} also has {same}")

@@ -21,7 +21,7 @@ from worlds.engine.schema import CHANGES_VIEW
 from worlds.engine.state import Answer, QueryResult, RowChange, Start
 from worlds.engine.wording import shown
 
-__all__ = ["QueryError", "Session", "open_session"]
+__all__ = ["QueryError", "Session", "open_session", "start_rows"]
 
 CALL_SECONDS = 5.0
 _TICK = timedelta(seconds=1)
@@ -40,6 +40,12 @@ def open_session(start: Start) -> Iterator["Session"]:
         finally:
             journal.undo()
             journal.close()
+
+
+def start_rows(start: Start) -> dict[str, list[Row]]:
+    """The rows that a run begins with: after the task's changes, and narrowed to its tenants."""
+    with open_session(start) as session:
+        return {name: session.rows(name) for name in session.world.tables}
 
 
 class Session:

@@ -27,8 +27,8 @@ from verification.spec import TaskWorld, Verifier
 from worlds.engine import sandbox
 from worlds.engine.definition import Row
 from worlds.engine.loading import is_made, load_world
-from worlds.engine.seeds import seed_as_sql, start_rows
-from worlds.engine.session import open_session
+from worlds.engine.seeds import seed_as_sql
+from worlds.engine.session import open_session, start_rows
 from worlds.engine.sql import in_hex, literal
 from worlds.engine.state import SeedProblem, Start
 from worlds.gym.context import CLOCK, CLOCK_TICKS, DEFAULT_PORT, USER, domain_of

@@ -9,8 +9,8 @@ from core.errors import UserError
 from tests.authoring.data.helpers import data_desk
 from tests.worlds.library import SEED, library_start
 from worlds.engine.loading import bundled_folder, bundled_names, load_world, pack_world
-from worlds.engine.seeds import pack_seed, start_rows
-from worlds.engine.session import open_session
+from worlds.engine.seeds import pack_seed
+from worlds.engine.session import open_session, start_rows
 from worlds.engine.state import Start
 
 

@@ -109,6 +109,15 @@ def test_a_seed_is_named_after_its_file_and_its_tables_give_its_world():
         read({"orchard.json": seed()}, world="hr")
 
 
+@pytest.mark.parametrize(
+    "opening",
+    ["insert into incident", 'INSERT OR IGNORE\nINTO "Incident"', "DELETE FROM a;Replace into main.[incident]"],
+)
+def test_sql_gives_away_its_world_however_it_fills_a_table(opening):
+    [found] = read({"orchard.sql": f"-- Do not reinsert into old_copy\n{opening} VALUES (1);"}).seeds
+    assert found.world == "itsm"
+
+
 def test_one_task_in_two_files_is_one_task_unless_they_differ():
     assert len(read({"a.json": TASK, "b.json": TASK}).tasks) == 1
     with pytest.raises(BrokenFile, match=r"b\.json, task new-phone: a\.json has a different task"):
