@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_SECONDS, LEAST_GAIN = 180, 1.7
 PATIENCE_SECONDS = 1800
+ROUNDS = 3  # Few, since in each the workers start cold and end unevenly, which one long run does only once.
 
 
 @contextmanager
@@ -57,6 +58,19 @@ def seconds_in_workers(site: Site, tasks: list["Task"], cores: list[int]) -> flo
     return seconds
 
 
+def seconds_by_turns(site: Site, for_one: list["Task"], for_two: list["Task"]) -> tuple[float, float]:
+    """Of one worker and of two. They take turns, so that a slow minute of the machine's falls on both alike."""
+    cores = sorted(os.sched_getaffinity(0))
+    one = two = 0.0
+    for number in range(ROUNDS):
+        part = slice(number * len(for_one) // ROUNDS, (number + 1) * len(for_one) // ROUNDS)
+        alone = seconds_in_workers(site, for_one[part], cores[:1])
+        together = seconds_in_workers(site, for_two[part], cores[:2])
+        print(f"  Round {number + 1} of {ROUNDS}: {alone:.1f} s with one worker, {together:.1f} s with two")
+        one, two = one + alone, two + together
+    return one, two
+
+
 def seconds_in_command(site: Site, tasks: list["Task"]) -> float:
     began = time.monotonic()
     ended = site.run("validate", "--json", *(task.key for task in tasks))
@@ -75,14 +89,12 @@ def measure(site: Site, count: int) -> bool:
 
     project = project_named(None)
     fill(project, 2 * count, add_people(project, "author", 20), [], {State.DRAFT: 1})
-    # The workers' second round has tasks of its own, so that no report can come from a cache.
+    # The two workers have tasks of their own, so that no report can come from a cache.
     tasks = list(project.tasks.select_related("author", "project").order_by("pk"))
     command = seconds_in_command(site, tasks[:count])
     print(f"goldsmith validate: {command:.0f} s (mark: under {MOST_SECONDS} s)")
-    cores = sorted(os.sched_getaffinity(0))
-    one = seconds_in_workers(site, tasks[:count], cores[:1])
+    one, two = seconds_by_turns(site, tasks[:count], tasks[count:])
     print(f"One worker on one core: {one:.0f} s (mark: under {MOST_SECONDS} s)")
-    two = seconds_in_workers(site, tasks[count:], cores[:2])
     print(f"Two workers on a core each: {two:.0f} s, {one / two:.2f} times as fast (mark: at least {LEAST_GAIN})")
     return max(command, one, two) < MOST_SECONDS and one >= LEAST_GAIN * two
 
