@@ -14,7 +14,7 @@ from core.errors import UserError
 from worlds.engine import storage
 from worlds.engine.definition import Row
 from worlds.engine.loading import bundled_folder, bundled_names, bundled_world, load_world
-from worlds.engine.seeds import SQL_CLOCK, Rows, pack_seed, seed_as_sql, seed_from_json, seed_from_sql
+from worlds.engine.seeds import SQL_CLOCK, Rows, packed_from_sql, seed_as_sql, seed_from_json
 from worlds.engine.session import Session, open_session
 from worlds.engine.sql import quoted
 from worlds.engine.state import Start
@@ -49,7 +49,7 @@ class Database:
 
 def packed_seed(world_file: Path, sql: str) -> bytes:
     world = load_world(world_file)
-    packed = pack_seed(world, seed_from_sql(world, sql))
+    packed = packed_from_sql(world, sql).content
     if len(packed) > MAX_SEED_BYTES:
         raise UserError(f"a database may hold up to {MAX_SEED_BYTES // 1_000_000} MB")
     return packed
