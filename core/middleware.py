@@ -1,4 +1,3 @@
-import secrets
 from collections.abc import Callable
 from typing import Any
 
@@ -13,18 +12,16 @@ GetResponse = Callable[[HttpRequest], HttpResponse]
 LARGEST_ID = 2**63 - 1
 MAX_VISITOR_BYTES = 2_500_000  # above an MCP message, the most that anyone sends without signing in
 
-# The nonce is for styles alone: CodeMirror writes its own style sheet. No script is ever inline.
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data:; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 
 def content_security_policy(get_response: GetResponse) -> GetResponse:
     def add_policy(request: HttpRequest) -> HttpResponse:
-        request.META["CSP_NONCE"] = nonce = secrets.token_urlsafe(16)
         response = get_response(request)
-        response["Content-Security-Policy"] = POLICY.format(nonce=nonce)
+        response["Content-Security-Policy"] = POLICY
         return response
 
     return add_policy

@@ -4,11 +4,9 @@ const TOAST_SECONDS = 6;
 const PROBE_SECONDS = 3;
 
 // Signing in again in another tab changes the token, so it is read afresh for each request.
-export function csrfToken() {
+function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 }
-
-export const cspNonce = document.querySelector("meta[name=csp-nonce]").nonce;
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();

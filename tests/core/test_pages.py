@@ -63,14 +63,10 @@ def test_too_large_a_form_is_refused(client, admin, settings):
     assert "smaller parts" in response.text
 
 
-def test_the_security_policy_is_strict_and_its_nonce_is_new_each_time(client, lead):
-    first, second = client.get("/sign-in"), client.get("/sign-in")
-    policy = first["Content-Security-Policy"]
-    assert "script-src 'self';" in policy
+def test_the_security_policy_is_strict(client, lead):
+    policy = client.get("/sign-in")["Content-Security-Policy"]
+    assert "script-src 'self'; style-src 'self';" in policy
     assert "unsafe" not in policy
-    nonce = re.search(r"'nonce-([\w-]+)'", policy)[1]
-    assert nonce in first.text
-    assert nonce not in second["Content-Security-Policy"]
 
 
 def test_names_stay_text(client, lead):
