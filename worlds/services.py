@@ -154,10 +154,14 @@ def save_policy(*, actor: Actor, project: Project, name: str, text: str) -> Poli
     """Makes a new version, unless the latest has the same text."""
     require(actor, project, "write")
     _check_name(name, "policy")
-    if len(text) > MAX_POLICY_CHARACTERS:
-        raise UserError(f"A policy may have up to {MAX_POLICY_CHARACTERS:,} characters.")
+    check_policy_length(text)
     _offer_policy(project, name)
     return _store_policy(actor, project, name, text.encode(errors="replace"))
+
+
+def check_policy_length(text: str) -> None:
+    if len(text) > MAX_POLICY_CHARACTERS:
+        raise UserError(f"A policy may have up to {MAX_POLICY_CHARACTERS:,} characters.")
 
 
 def find_policy(project: Project, name: str, digest: str | None = None) -> PolicyVersion | None:

@@ -27,7 +27,8 @@ def export_world(*, actor: Actor, world: OwnWorld) -> bytes:
     """The draft as a zip, with its policy and the latest version of each seed."""
     require(actor, world.project, "view")
     packed = blobs.get(world.digest)
-    seeds = sandbox.run(trying.carry_seeds, packed, services.seed_files(world), seconds=services.SECONDS)
+    fitted = sandbox.run(trying.carry_seeds, packed, services.seed_files(world), seconds=services.SECONDS)
+    seeds = {name: seed.content for name, seed in fitted.items()}
     audit.record(actor=actor, project=world.project, action="world.exported", subject=world.name, digest=world.digest)
     return zip_bytes(world_folder(world.name, files_of(packed), services.policy_of(world), seeds))
 

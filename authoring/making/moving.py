@@ -1,6 +1,5 @@
 """Moving tasks to the latest version of their world, or to a copy of it."""
 
-import hashlib
 from dataclasses import replace
 from typing import Any
 
@@ -100,7 +99,7 @@ def _seed_for(project: Project, use: TaskWorld, target: str, digest: str) -> See
         fitted = sandbox.run(trying.carry_seeds, blobs.get(digest), own, seconds=SECONDS)[use.seed]
     except UserError:
         return latest
-    return worlds.find_seed(project, target, use.seed, hashlib.sha256(fitted).hexdigest()) or latest
+    return worlds.find_seed(project, target, use.seed, fitted.digest) or latest
 
 
 def _latest(project: Project, world: str) -> tuple[str | None, str | None]:

@@ -26,7 +26,6 @@ from worlds.engine import sandbox
 from worlds.engine.definition import World
 from worlds.engine.loading import bundled_names, load_world
 from worlds.engine.made import Files, files_of, made_world, pack_made
-from worlds.engine.seeds import unpack_seed
 from worlds.engine.state import Start
 from worlds.engine.wording import no_such
 from worlds.models import OwnWorld, OwnWorldVersion
@@ -139,8 +138,7 @@ def edit_world(*, actor: Actor, world: OwnWorld, edits: int, summary: str, chang
 
 def edit_policy(*, actor: Actor, world: OwnWorld, edits: int, text: str) -> None:
     require_editor(actor, world)
-    if len(text) > worlds.MAX_POLICY_CHARACTERS:
-        raise UserError(f"A policy may have up to {worlds.MAX_POLICY_CHARACTERS:,} characters.")
+    worlds.check_policy_length(text)
     store_draft(actor, world, edits, "Changed the policy", policy=text.replace("\0", ""))
 
 
@@ -155,7 +153,7 @@ def publish(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorldVersion:
             raise UserError("One of its seeds changed just now. Publish it again.")
         version = worlds.publish_world(actor=actor, world=world, packed=packed)
         for name, seed in fitted.items():
-            worlds.save_seed(actor=actor, project=project, world=world.name, name=name, rows=unpack_seed(seed))
+            worlds.save_packed_seed(actor=actor, project=project, world=world.name, name=name, packed=seed)
         if world.policy is not None:
             worlds.save_policy(actor=actor, project=project, name=world.name, text=world.policy)
         store_draft(actor, world, edits, f"Published version {version.number}", first_seeds={}, notes=[], policy=None)
@@ -206,7 +204,7 @@ def start_of(world: OwnWorld, user: str | None = None) -> Start:
     key = f"fitted:{world.digest}:{''.join(file.name for file in sources.values())}"  # A picker asks at each key.
     if not blobs.exists(seed := cache.get(key, "")):
         fitted = sandbox.run(trying.carry_seeds, blobs.get(world.digest), sources, seconds=SECONDS)
-        cache.set(key, seed := blobs.put(next(iter(fitted.values()), b"{}")))
+        cache.set(key, seed := blobs.put(next((one.content for one in fitted.values()), b"{}")))
     return Start(blobs.path(world.digest), blobs.path(seed), user, DEFAULT_CLOCK)
 
 

@@ -6,11 +6,11 @@ from typing import Any
 from authoring.making import proposing
 from authoring.making.names import id_pattern, name_for, singular
 from authoring.making.schema_text import ColumnPlan, table_sql, with_table
-from worlds.engine.definition import Table
+from worlds.engine.definition import Table, World
 from worlds.engine.loading import world_from_files
 from worlds.engine.made import Files
 from worlds.engine.schema import label_for, read_schema
-from worlds.engine.seeds import Rows, pack_seed
+from worlds.engine.seeds import Rows, pack_seed, packed_from_sql, seed_as_sql
 
 
 @dataclass
@@ -19,6 +19,7 @@ class Source:
     rows: Rows = field(default_factory=dict)
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # for world.yaml, by table
     notes: list[str] = field(default_factory=list)
+    inserts: str = ""  # more rows, as SQL
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,14 @@ def begin(source: Source, name: str, title: str) -> Beginning:
         tools = proposing.usual_tools(world.tables[table], taken)
         files[f"tools/{table[:100]}.yaml"] = proposing.as_yaml(tools)
         taken |= tools.keys()
-    return Beginning(files, {FIRST_SEED: pack_seed(world, source.rows)}, source.notes)
+    return Beginning(files, {FIRST_SEED: _first_seed(world, source)}, source.notes)
+
+
+def _first_seed(world: World, source: Source) -> bytes:
+    if not source.inserts.strip():
+        return pack_seed(world, source.rows)
+    added = seed_as_sql(world, source.rows).replace("\n", " ")  # On one line, so that errors name the file's lines.
+    return packed_from_sql(world, added + source.inserts).content
 
 
 def _settings(table: Table) -> dict[str, Any]:

@@ -10,11 +10,10 @@ from authoring.making.names import name_for
 from authoring.making.sandboxed.beginning import Beginning, Source, begin
 from authoring.making.schema_text import with_column
 from core.errors import UserError
-from worlds.engine.definition import World
 from worlds.engine.guard import QUERY, Guard
 from worlds.engine.schema import read_schema
 from worlds.engine.scripts import statements
-from worlds.engine.seeds import MAX_ROWS, SQL_SECONDS, seed_from_sql
+from worlds.engine.seeds import MAX_ROWS, SQL_SECONDS
 from worlds.engine.sql import quoted
 
 _ROWS = re.compile(r"(INSERT|REPLACE|UPDATE|DELETE)\b", re.I)
@@ -54,11 +53,9 @@ def _from_sql(text: str) -> Source:
         is_kept, is_rows = not _OF_A_DUMP.match(statement), bool(_ROWS.match(statement))
         schema.append(whole if is_kept and not is_rows else blank)
         inserts.append(whole if is_kept and is_rows else blank)
-    tables = read_schema("".join(schema))
+    read_schema("".join(schema))  # While an error can still name its line in the file.
     tidy = re.sub(r"('[^']*')|\n{3,}", lambda found: found[1] or "\n\n", "".join(schema)).strip() + "\n"
-    script = "".join(inserts)
-    bare = World("new", "", "", tidy, tables, {}, "", None, None)
-    return Source(tidy, seed_from_sql(bare, script) if script.strip() else {})
+    return Source(tidy, inserts="".join(inserts))
 
 
 def _from_database(data: bytes) -> Source:

@@ -9,7 +9,7 @@ from core.errors import UserError
 from verification.judging.sources import leaves
 from worlds.engine.definition import World
 from worlds.engine.made import made_world
-from worlds.engine.seeds import Rows, pack_seed, unpack_seed
+from worlds.engine.seeds import PackedSeed, Rows, packed_from_json, unpack_seed
 from worlds.engine.session import open_session
 from worlds.engine.state import Answer, RowChange, Start
 from worlds.engine.titles import title_of, titles
@@ -44,20 +44,20 @@ def try_tool(start: Start, name: str, arguments: dict[str, Any]) -> Tried:
         return Tried(answer, changes, dict(found), user)
 
 
-def carried(world: World, seed: bytes) -> bytes:
+def _carried(world: World, seed: bytes) -> PackedSeed:
     """The seed without the tables and columns that the world no longer has, and with defaults in its new columns."""
     rows: Rows = {}
     for name, held in unpack_seed(seed).items():
         if table := world.tables.get(name):
             rows[name] = [{c.name: row.get(c.name, c.default) for c in table.columns.values()} for row in held]
-    return pack_seed(world, rows)
+    return packed_from_json(world, rows)
 
 
-def carry_seeds(packed_world: bytes, seeds: dict[str, Path]) -> dict[str, bytes]:
+def carry_seeds(packed_world: bytes, seeds: dict[str, Path]) -> dict[str, PackedSeed]:
     fitted = {}
     for name, file in seeds.items():
         try:
-            fitted[name] = carried(made_world(packed_world), file.read_bytes())
+            fitted[name] = _carried(made_world(packed_world), file.read_bytes())
         except UserError as error:
             raise UserError(
                 f"The rows of the seed “{name}” would no longer fit: {str(error).rstrip('.')}."

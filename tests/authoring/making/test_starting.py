@@ -77,6 +77,19 @@ def test_a_dump_gives_tables_and_rows_however_it_was_saved(maker, encoding):
     assert maker.call("create_order", customer_id=1).result == {"id": 1, "customer_id": 1, "status": "new"}
 
 
+@pytest.mark.parametrize(
+    ("more", "table", "name"),
+    [
+        ("INSERT INTO orders (id) VALUES (1) /* cut short", "app_user", "Alex Operator"),
+        ("CREATE TABLE staff (name TEXT PRIMARY KEY); INSERT INTO staff VALUES ('Nora');", "staff", "Nora"),
+    ],
+)
+def test_a_dumps_seed_has_its_own_users_or_one_that_was_added(maker, more, table, name):
+    maker.start(start="sql", sql=DDL + more)
+    maker.saves("world-publish")
+    assert ([row["name"] for row in maker.rows(table)], len(maker.rows("customers"))) == ([name], 1)
+
+
 def test_sql_pasted_from_a_web_page_keeps_hard_spaces_only_in_its_texts(maker):
     maker.start(start="sql", sql=DDL.replace(" ", "\xa0"))
     assert maker.call("list_customers").result[0]["name"] == "Zoë;\xa0Ltd"
