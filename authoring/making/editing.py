@@ -1,5 +1,6 @@
 """What the forms do to a world's files. Nothing here runs SQL: the result is checked in the sandbox."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +27,18 @@ def set_settings(files: Files, **settings: Any) -> None:
     """None takes a setting away."""
     merged = read_yaml(files["world.yaml"]) | settings
     files["world.yaml"] = proposing.as_yaml({key: value for key, value in merged.items() if value is not None})
+
+
+def tenants_setting(world: World, table: str, *, sealed: bool) -> Body | None:
+    """For a new table of tenants, the tenant column is the one by which most tables refer to it."""
+    if not table:
+        return None
+    if table == world.tenant_table:
+        return {"table": table, "column": world.tenant_column, "sealed": sealed}
+    names = Counter(column for _, column in world.referrers.get(table, ()))
+    if not names:
+        raise UserError("No table refers to that one, so no row could belong to a tenant.")
+    return {"table": table, "column": names.most_common(1)[0][0], "sealed": sealed}
 
 
 def add_table(files: Files, world: World, label: str) -> str:

@@ -1,18 +1,11 @@
 """The forms for a world's tables, policy and settings, and its files as text."""
 
-from collections import Counter
-
 from django.http import Http404, HttpResponse
-from django.views.decorators.http import require_http_methods
 
 from authoring.making import editing, forms, services
 from authoring.making.schema_text import KINDS
-from authoring.making.views.page import WorldPage, world_view
-from core.errors import UserError
-from worlds.engine.definition import World
+from authoring.making.views.page import WorldPage, form_view, world_view
 from worlds.engine.made import Files
-
-form_view = require_http_methods(["GET", "POST"])
 
 
 @form_view
@@ -58,7 +51,6 @@ def table(page: WorldPage, table: str) -> HttpResponse:
 def policy(page: WorldPage) -> HttpResponse:
     if not page.is_post:
         return page.show("policy", "policy", policy=services.policy_of(page.own))
-    services.require_editor(page.user, page.own)
     services.edit_policy(actor=page.user, world=page.own, edits=page.edits, text=page.text("policy"))
     return page.saved("world-policy")
 
@@ -70,28 +62,16 @@ def settings(page: WorldPage) -> HttpResponse:
         return page.show("settings", "settings")
 
     def change(files: Files) -> None:
-        tenants, is_sealed = page.text("tenants"), "sealed" in page.request.POST
         editing.set_settings(
             files,
             title=page.text("title")[: services.MAX_TITLE] or page.world.title,
             description=page.text("description") or None,
             users=page.text("users"),
-            tenants={"table": tenants, "column": _tenant_column(page.world, tenants), "sealed": is_sealed}
-            if tenants
-            else None,
+            tenants=editing.tenants_setting(page.world, page.text("tenants"), sealed="sealed" in page.request.POST),
         )
 
     page.edit("Changed the settings", change)
     return page.saved("world-settings")
-
-
-def _tenant_column(world: World, table: str) -> str | None:
-    if table == world.tenant_table:
-        return world.tenant_column
-    names = Counter(column for _, column in world.referrers.get(table, ()))
-    if not names:
-        raise UserError("No table refers to that one, so no row could belong to a tenant.")
-    return names.most_common(1)[0][0]
 
 
 @form_view

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, Ht
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.functional import cached_property
+from django.views.decorators.http import require_http_methods
 
 from authoring.making import services
 from authoring.workbench.fields import typed_text
@@ -19,6 +20,8 @@ from worlds.engine.made import Files
 from worlds.models import OwnWorld
 
 Response = TypeVar("Response", bound=HttpResponseBase)
+
+form_view = require_http_methods(["GET", "POST"])
 
 
 def go_to(request: HttpRequest, url: str, said: str) -> HttpResponse:

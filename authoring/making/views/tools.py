@@ -8,8 +8,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from authoring.gold.answers import blocks
 from authoring.making import editing, forms, guards, services
-from authoring.making.views.editing import form_view
-from authoring.making.views.page import WorldPage, trying_view, world_view
+from authoring.making.views.page import WorldPage, form_view, trying_view, world_view
 from authoring.workbench.fields import Picker, build_field, read_field
 from authoring.workbench.lookups import search_start
 from authoring.workbench.pickers import options_for

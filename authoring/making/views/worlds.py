@@ -5,10 +5,10 @@ import io
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_GET, require_POST
 
 from authoring.making import archive, moving, services
-from authoring.making.views.page import WorldPage, go_to, world_view
+from authoring.making.views.page import WorldPage, form_view, go_to, world_view
 from authoring.spreadsheets.dates import DATE_ORDERS
 from authoring.spreadsheets.numbers import DECIMAL_MARKS
 from authoring.spreadsheets.sheets import MAX_FILE_BYTES
@@ -38,7 +38,7 @@ def worlds(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "making/list.html", context)
 
 
-@require_http_methods(["GET", "POST"])
+@form_view
 def new_world(request: HttpRequest, slug: str) -> HttpResponse:
     user = current_user(request)
     project = get_project(user, slug)
