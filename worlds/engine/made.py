@@ -10,13 +10,13 @@ from typing import Any
 from worlds.engine import sandbox
 from worlds.engine.definition import CallContext, World, WorldError
 from worlds.engine.loading import MADE, MAX_FILE_BYTES, world_from_files
+from worlds.engine.values import NOT_TEXT
 
 Files = dict[str, str]
 
 MAX_FILES = 600
 MAX_TOTAL_BYTES = 10_000_000
 FILE_NAME = re.compile(r"schema\.sql|world\.yaml|tools/[A-Za-z0-9_-]{1,100}\.yaml")
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def pack_made(files: Mapping[str, str]) -> bytes:
@@ -28,7 +28,7 @@ def pack_made(files: Mapping[str, str]) -> bytes:
             raise WorldError(f"{name[:120]}: a world's files are schema.sql, world.yaml and tools/<plain_name>.yaml.")
         if len(text) > MAX_FILE_BYTES:
             raise WorldError(f"{name}: a world's file may be up to {MAX_FILE_BYTES // 10**6} MB.")
-        if _NOT_TEXT.search(text):
+        if NOT_TEXT.search(text):
             raise WorldError(f"{name}: it holds a character that is not text.")
     plain = {name: re.sub("\r\n?", "\n", text.lstrip("\ufeff")) for name, text in files.items()}
     return json.dumps({MADE: "", **plain}, sort_keys=True).encode()

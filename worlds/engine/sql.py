@@ -26,6 +26,17 @@ def in_hex(text: str) -> str:
     return f"CAST(X'{text.encode().hex()}' AS TEXT)"
 
 
+def in_any_case(text: str) -> str:
+    """A GLOB pattern such as [mM][üÜ]. SQLite's own LIKE and lower() know the cases of ASCII only."""
+    return "".join(map(_either_case, text))
+
+
+@lru_cache(maxsize=1024)
+def _either_case(character: str) -> str:
+    spellings = sorted({each for each in (character, character.lower(), character.upper()) if len(each) == 1})
+    return f"[{''.join(spellings)}]" if len(spellings) > 1 or character in "*?[" else character
+
+
 def without_comments(sql: str) -> str:
     return _STRING_OR_COMMENT.sub(lambda match: match[1] or " ", sql)
 

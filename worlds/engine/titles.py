@@ -5,7 +5,7 @@ from typing import Any
 
 from worlds.engine.definition import Column, Row, Table
 from worlds.engine.session import Session
-from worlds.engine.sql import quoted
+from worlds.engine.sql import in_any_case, quoted
 from worlds.engine.tools.rows import parsed_json
 
 _MAX_WORDS = 8
@@ -31,7 +31,8 @@ def listed_keys(column: Column, value: Any) -> list[str]:
 def search(session: Session, table: str | Table, text: str, limit: int) -> list[tuple[Row, str]]:
     """Rows that hold every word, with their titles. The best matches come first: the key, then the title."""
     table = _table(session, table)
-    words = tuple(map(_pattern, text.split()[:_MAX_WORDS]))
+    printable = ("".join(filter(str.isprintable, word[:100])) for word in text.split()[:_MAX_WORDS])
+    words = tuple(f"*{in_any_case(word)}*" for word in printable)
     exact = session.row(table.name, text.strip())
     found = {table.key_of(exact): exact} if exact else {}
     anywhere = [name for name, column in table.columns.items() if column.type == "text" and not column.secret]
@@ -41,12 +42,6 @@ def search(session: Session, table: str | Table, text: str, limit: int) -> list[
             for row in session.rows(table.name, condition or "1", words, limit):
                 found.setdefault(table.key_of(row), row)
     return [(row, title_of(session, table, row)) for row in list(found.values())[:limit]]
-
-
-def _pattern(word: str) -> str:
-    """For GLOB, since LIKE ignores the case of English letters only."""
-    letters = (c + c.swapcase() if len(c.swapcase()) == 1 else c for c in word[:100] if c.isprintable())
-    return "*" + "".join(f"[{both}]" if both[0].isalpha() or both[0] in "*?[" else both[0] for both in letters) + "*"
 
 
 def _holds(session: Session, table: Table, columns: Iterable[str], number: int) -> str:

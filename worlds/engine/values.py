@@ -11,8 +11,9 @@ from worlds.engine.definition import Column, Row, Table
 from worlds.engine.wording import no_such, shown
 
 MAX_TEXT_CHARACTERS = 1_000_000
+BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # a NUL, or half of a surrogate pair
 
-_BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _WANTED = {
@@ -116,7 +117,7 @@ def _integer(value: Any) -> int | None:
 
 def _boolean(value: Any) -> bool | None:
     if isinstance(value, str):
-        return _BOOLEANS.get(value.strip().lower())
+        return BOOLEANS.get(value.strip().lower())
     return bool(value) if value in (0, 1) else None
 
 

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 from worlds.engine.definition import Refusal, Row, Table, World
-from worlds.engine.sql import quoted
+from worlds.engine.sql import in_any_case, quoted
 from worlds.engine.tools.declaration import ToolDeclaration
 from worlds.engine.tools.parameters import Parameter, column_named, noun
 from worlds.engine.tools.reading import shown
@@ -74,7 +73,7 @@ class Finder:
         tenant = context.world.tenant_column
         if tenant in self._table.columns and tenant is not None:
             order = f"{quoted(tenant)} IS NOT ?, {order}"
-            values.append(context.user.get(tenant))
+            values.append(context.tenant)
         values += self._order.values(scope)
         found = context.db.execute(f"SELECT * {source} ORDER BY {order} LIMIT 1", values).fetchall()
         return [row_of(self._table, row) for row in found]
@@ -165,18 +164,7 @@ def _test(parameter: Parameter, subject: str) -> Sql:
     if parameter.several:
         return condition("IN (SELECT value FROM json_each(?))", json.dumps)
     if declared.match == "contains":
-        return condition("GLOB ?", lambda text: f"*{_in_any_case(text)}*")
+        return condition("GLOB ?", lambda text: f"*{in_any_case(text)}*")
     if declared.match == "ignoring_case":
-        return condition("GLOB ?", _in_any_case)
+        return condition("GLOB ?", in_any_case)
     return Sql(f"{subject} {_OPERATORS[parameter.match]} ?", (lambda scope: scope.given[name],))
-
-
-def _in_any_case(text: str) -> str:
-    """A GLOB pattern such as [mM][üÜ]. SQLite's own LIKE and lower() know the cases of ASCII only."""
-    return "".join(map(_either_case, text))
-
-
-@lru_cache(maxsize=1024)
-def _either_case(character: str) -> str:
-    spellings = sorted({each for each in (character, character.lower(), character.upper()) if len(each) == 1})
-    return f"[{''.join(spellings)}]" if len(spellings) > 1 or character in "*?[" else character

@@ -11,6 +11,7 @@ from typing import Any
 
 from worlds.engine.definition import Action, Refusal
 from worlds.engine.tools.parameters import Parameter
+from worlds.engine.values import BOOLEANS, NOT_TEXT
 
 MAX_TEXT = 100_000
 MAX_SEARCH_TEXT = 2_000
@@ -20,9 +21,7 @@ Reader = Callable[[Any], Any]
 Given = dict[str, Any]
 
 _LEFT_OUT = object()
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _NUMERAL = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{0,30})?")
-_BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
 
 
 def shown(value: Any) -> str:
@@ -129,7 +128,7 @@ def _fits(text: str, patterns: list[str]) -> bool:
 
 
 def _blank(parameter: Parameter, action: Action) -> Any:
-    """Empty text is no value. It clears a column in an update, and must never widen what a write touches."""
+    """Empty text is no value. It clears a column in an update, and must never widen what a delete removes."""
     if parameter.declared.clears:
         return None
     if parameter.role == "set" and action == "update":
@@ -147,7 +146,7 @@ def _text(value: Any, parameter: Parameter) -> str:
     limit = MAX_SEARCH_TEXT if parameter.declared.match else MAX_TEXT
     if len(value) > limit:
         raise Refusal(f"{parameter.name} may be at most {limit:,} characters long.")
-    if not value.isprintable() and _UNSTORABLE.search(value):
+    if not value.isprintable() and NOT_TEXT.search(value):
         raise Refusal(f"{parameter.name} holds a character that is not text (a NUL or half of a surrogate pair).")
     return value
 
@@ -175,8 +174,8 @@ def _integer(value: Any, parameter: Parameter) -> int:
 def _boolean(value: Any, parameter: Parameter) -> bool:
     if isinstance(value, int) and value in (0, 1):
         return bool(value)
-    if isinstance(value, str) and value.strip().lower() in _BOOLEANS:
-        return _BOOLEANS[value.strip().lower()]
+    if isinstance(value, str) and value.strip().lower() in BOOLEANS:
+        return BOOLEANS[value.strip().lower()]
     raise Refusal(f"{parameter.name} must be true or false, not {shown(value)}.")
 
 

@@ -93,7 +93,7 @@ class Writer:
         scope.new = new = {**self._defaults, **next_ids(context.db, table), **stamps, **cells}
         tenant = context.world.tenant_column
         if tenant is not None and tenant in table.columns and tenant not in new:
-            new[tenant] = context.user.get(tenant)
+            new[tenant] = context.tenant
         for name, sql in self._values.items():
             new[name] = sql.run(scope).get
         answerable([new] if self._values else [])
