@@ -5,8 +5,9 @@ import json
 
 from worlds.engine.definition import Refusal, Tool
 from worlds.engine.loading import load_world
+from worlds.engine.queries import QueryError
 from worlds.engine.seeds import pack_seed
-from worlds.engine.session import QueryError, open_session
+from worlds.engine.session import open_session
 from worlds.engine.state import Start
 
 SCHEMA = """

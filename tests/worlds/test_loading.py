@@ -84,9 +84,3 @@ def test_a_folder_saved_on_windows_is_the_same_version(tmp_path):
 def test_an_unknown_world_names_those_there_are():
     with pytest.raises(WorldError, match=r"The worlds are: .*itsm"):
         bundled_world("../itsm")
-
-
-def test_itsm_has_the_published_tables_and_columns(shared):
-    published = json.loads((shared / "data/enterpriseops-gym/tables.json").read_text())["itsm"]
-    tables = bundled_world("itsm").tables
-    assert {name: list(table.columns) for name, table in tables.items()} == {n: list(c) for n, c in published.items()}

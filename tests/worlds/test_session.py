@@ -8,7 +8,8 @@ from worlds.engine import images, queries
 from worlds.engine import session as sessions
 from worlds.engine.changes import as_task_changes
 from worlds.engine.numbering import next_ids
-from worlds.engine.session import QueryError, open_session
+from worlds.engine.queries import QueryError
+from worlds.engine.session import open_session
 from worlds.engine.titles import search, title_of, titles
 
 LEND = "UPDATE book SET state = 'out', borrower_id = 'M1' WHERE book_id = 'B_009'"
@@ -256,7 +257,7 @@ def test_run_changes_follows_the_run(session):
     assert session.query(view).rows == []
 
 
-def test_secrets_are_there_for_verifiers_and_masked_for_pages(session):
+def test_secrets_read_as_null_only_in_a_masked_query(session):
     write(session, "UPDATE member SET pin = '1852' WHERE member_id = 'M1'")
     query = "SELECT (SELECT pin FROM member WHERE pin LIKE '18%'), old_value, new_value FROM run_changes"
     for _ in range(2):

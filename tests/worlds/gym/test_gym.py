@@ -81,11 +81,15 @@ def gym(tmp_path, world_files):
         yield visitor
 
 
+def run_command(site, *options):
+    process = site.spawn("gym", "--port", "0", *options)
+    wait_for(lambda: "Ctrl-C" in site.log() or process.poll() is not None)
+    return process, Visitor(int(re.search(r"running at http://127.0.0.1:(\d+)", site.log())[1]))
+
+
 def test_the_official_client_lists_and_calls_tools_of_the_command(new_site):
     new_site.environment["GOLDSMITH_GYM_TOKEN"] = TOKEN
-    process = new_site.spawn("gym", "--port", "0")
-    wait_for(lambda: "Ctrl-C" in new_site.log() or process.poll() is not None)
-    visitor = Visitor(int(re.search(r"running at http://127.0.0.1:(\d+)", new_site.log())[1]))
+    process, visitor = run_command(new_site)
     assert visitor.seed(world=f"{TOKEN}/itsm")[0] == 200
 
     async def work():
@@ -110,9 +114,7 @@ def test_the_command_serves_a_projects_own_world(new_site, tmp_path):
     (tmp_path / "schema.sql").write_text("CREATE TABLE desk (id INTEGER PRIMARY KEY);")
     (tmp_path / "tools/desk.yaml").write_text("count_desks: {about: Count them., count: desk}")
     assert new_site.run("import", tmp_path, "--project", "office").returncode == 0
-    process = new_site.spawn("gym", "--port", "0", "--project", "office")
-    wait_for(lambda: "Ctrl-C" in new_site.log() or process.poll() is not None)
-    visitor = Visitor(int(re.search(r"running at http://127.0.0.1:(\d+)", new_site.log())[1]))
+    _, visitor = run_command(new_site, "--project", "office")
     visitor.seed(sql="INSERT INTO desk VALUES (1), (2)", world="desks")
     headers = {"x-database-id": "one", "x-goldsmith-user": "1"}
     answer = visitor.rpc("tools/call", {"name": "count_desks", "arguments": {}}, headers, "desks")

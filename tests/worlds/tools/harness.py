@@ -13,13 +13,13 @@ A world's folder beside this file holds:
 """
 
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 
 import yaml
 
+from tests.worlds.library import stored
 from worlds.engine.loading import bundled_folder, bundled_world, load_world, pack_world
-from worlds.engine.seeds import pack_seed, seed_from_json
+from worlds.engine.seeds import pack_seed
 from worlds.engine.session import open_session
 from worlds.engine.state import Start
 from worlds.engine.titles import title_of
@@ -62,9 +62,8 @@ def open_cases(name, scratch, user=None):
 
 
 def open_rows(world_folder, rows, scratch, user, clock="2026-03-02T09:00:00"):
-    world_file = _stored(scratch, pack_world(world_folder))
-    world = load_world(world_file)
-    seed_file = _stored(scratch, pack_seed(world, seed_from_json(world, rows)))
+    world_file = stored(scratch, pack_world(world_folder))
+    seed_file = stored(scratch, pack_seed(load_world(world_file), rows))
     return open_session(Start(world_file, seed_file, user, clock))
 
 
@@ -115,9 +114,3 @@ def part_of(answer, wanted):
 @cache
 def _formed_values(world):
     return read_cases(world, "values") if (Path(__file__).parent / world / "values.yaml").exists() else {}
-
-
-def _stored(folder, content):
-    path = folder / sha256(content).hexdigest()
-    path.write_bytes(content)
-    return path

@@ -36,14 +36,6 @@ def test_a_new_row_does_not_take_the_id_of_one_just_deleted(session):
     assert session.call("add_new_group_member", {"group_id": 1, "user_id": 2}).result["member_id"] == 3
 
 
-def test_the_tables_and_columns_are_the_published_ones(shared):
-    published = json.loads((shared / "data/enterpriseops-gym/tables.json").read_bytes())["csm"]
-
-    assert {name: list(table.columns) for name, table in WORLD.tables.items()} == {
-        name: list(columns) for name, columns in published.items()
-    }
-
-
 def test_every_recorded_query_runs(session, runs):
     queries = [verifier["query"] for run in runs for verifier in run["verifiers"]]
 

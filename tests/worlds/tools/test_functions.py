@@ -1,19 +1,18 @@
 """A declaration can name a bundled world's function, and nothing else of Python."""
 
-import json
 import subprocess
 import sys
 
 import pytest
 
 from worlds.engine.definition import WorldError
-from worlds.engine.loading import bundled_folder, pack_world, world_from_files
+from worlds.engine.loading import bundled_folder, files_in, world_from_files
 
 NAME = "calendar.colours.get_colors"
 
 
 def copy_with(file, old, new):
-    files = json.loads(pack_world(bundled_folder("calendar")))
+    files = files_in(bundled_folder("calendar"))
     files = {name: files[name] for name in ("schema.sql", "world.yaml", "tools/people.yaml")}
     assert old in files[file]
     return world_from_files(files | {file: files[file].replace(old, new)})

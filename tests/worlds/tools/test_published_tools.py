@@ -19,6 +19,15 @@ def comparable(value):
     return re.sub(r"^(\d{4}-\d\d-\d\d)T", r"\1 ", value) if isinstance(value, str) else value
 
 
+@pytest.mark.parametrize("world", ["itsm", "csm"])
+def test_tables_and_their_columns_are_the_published_ones(shared, world):
+    published = json.loads((shared / "data/enterpriseops-gym/tables.json").read_bytes())[world]
+
+    ours = {name: list(table.columns) for name, table in bundled_world(world).tables.items()}
+
+    assert ours == {name: list(columns) for name, columns in published.items()}
+
+
 @pytest.mark.parametrize("world", ["itsm", "csm", "hr", "calendar"])
 def test_tools_and_their_parameters_are_the_published_ones(shared, world):
     published = json.loads((shared / f"data/enterpriseops-gym/tools/{world}.json").read_bytes())["tools"]
