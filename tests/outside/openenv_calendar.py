@@ -25,7 +25,7 @@ from tests.worlds.tools.harness import open_rows, read_cases
 from worlds.engine.loading import bundled_folder, bundled_world
 from worlds.engine.seeds import seed_as_sql, seed_from_sql
 from worlds.engine.sql import in_hex, literal
-from worlds.engine.tools.rows import parsed_json
+from worlds.engine.values import parsed_json
 
 ENVIRONMENT = "envs/calendar_env"
 WORLD = bundled_world("calendar")

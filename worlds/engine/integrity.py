@@ -9,7 +9,7 @@ from worlds.engine import storage
 from worlds.engine.definition import Row, Table, World
 from worlds.engine.sql import quoted
 from worlds.engine.state import RowChange, SeedProblem
-from worlds.engine.tools.rows import parsed_json
+from worlds.engine.values import parsed_json
 from worlds.engine.wording import in_sentence, shown
 
 MAX_PROBLEMS = 100

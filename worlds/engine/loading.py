@@ -33,7 +33,7 @@ def bundled_world(name: str) -> World:
 @cache
 def bundled_outline(name: str) -> World:
     """The world without its tools, which take most of the time to load: for choosing among worlds."""
-    return world_from_files({file: _read(bundled_folder(name) / file) for file in ("schema.sql", "world.yaml")})
+    return _outline({file: _read(bundled_folder(name) / file) for file in ("schema.sql", "world.yaml")})
 
 
 @lru_cache(maxsize=32)
@@ -60,16 +60,21 @@ def is_made(world_file: Path) -> bool:
 
 def world_from_files(files: Mapping[str, str]) -> World:
     # Imported here, since a command that leaves the world to the sandbox would start slower for nothing.
-    from worlds.engine.annotations import annotated_world
     from worlds.engine.tools import load_tools
+
+    world = _outline(files)
+    tool_files = {name: text for name, text in files.items() if name.startswith("tools/")}
+    return replace(world, tools=load_tools(tool_files, world))
+
+
+def _outline(files: Mapping[str, str]) -> World:
+    from worlds.engine.annotations import annotated_world  # For the same reason.
 
     for name in ("schema.sql", "world.yaml"):
         if name not in files:
             raise WorldError(f"{name} is missing from the world's folder.")
     schema = files["schema.sql"]
-    world = annotated_world(files["world.yaml"], schema, read_schema(schema))
-    tool_files = {name: text for name, text in files.items() if name.startswith("tools/")}
-    return replace(world, tools=load_tools(tool_files, world))
+    return annotated_world(files["world.yaml"], schema, read_schema(schema))
 
 
 @lru_cache(maxsize=32)

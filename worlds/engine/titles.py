@@ -6,7 +6,7 @@ from typing import Any
 from worlds.engine.definition import Column, Row, Table
 from worlds.engine.session import Session
 from worlds.engine.sql import in_any_case, quoted
-from worlds.engine.tools.rows import parsed_json
+from worlds.engine.values import parsed_json
 
 _MAX_WORDS = 8
 

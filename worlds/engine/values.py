@@ -1,8 +1,10 @@
 """Values on their way into a world's tables, and rows on their way out."""
 
+import json
 import math
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -87,6 +89,16 @@ def row_of(table: Table, values: Sequence[Any]) -> Row:
         if row[name] is not None:
             row[name] = bool(row[name])
     return row
+
+
+def parsed_json(value: Any) -> Any:
+    """A seed may hold anything in such a column, so what is not JSON stays as it is."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            parsed = json.loads(value)
+            json.dumps(parsed, allow_nan=False, ensure_ascii=False).encode()
+            return parsed
+    return value
 
 
 def _text(value: Any) -> str | None:

@@ -1,9 +1,7 @@
 """Makes rows fit to be answered, and finds the rows that arguments name."""
 
-import json
 import math
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +12,7 @@ from worlds.engine.sql import quoted
 from worlds.engine.tools.declaration import ToolDeclaration
 from worlds.engine.tools.parameters import Parameter, column_named, noun
 from worlds.engine.tools.reading import Given, shown
+from worlds.engine.values import parsed_json
 
 
 def presenter(declared: ToolDeclaration, world: World) -> Callable[[CallContext, list[Row]], list[Row]]:
@@ -113,16 +112,6 @@ def _key_for_title(context: CallContext, argument: str, target: Reference, title
 def _title_query(world: World, target: Reference) -> str:
     title = title_sql(world, world.tables[target.table], "named")
     return f"SELECT {title} FROM {quoted(target.table)} AS named WHERE {quoted(target.column)} = ?"
-
-
-def parsed_json(value: Any) -> Any:
-    """A seed may hold anything in such a column, so what is not JSON stays as it is."""
-    if isinstance(value, str):
-        with suppress(ValueError, RecursionError):
-            parsed = json.loads(value)
-            json.dumps(parsed, allow_nan=False, ensure_ascii=False).encode()
-            return parsed
-    return value
 
 
 @lru_cache(maxsize=1024)

@@ -7,8 +7,7 @@ from typing import Any
 from worlds.engine.definition import CallContext, Row
 from worlds.engine.numbering import next_ids
 from worlds.engine.sql import quoted
-from worlds.engine.tools.rows import parsed_json
-from worlds.engine.values import row_of
+from worlds.engine.values import parsed_json, row_of
 
 
 def select(call: CallContext, name: str, condition: str, *values: Any) -> list[Row]:
