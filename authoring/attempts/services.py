@@ -1,6 +1,5 @@
 """Opening and closing an address, and all that can be done through one: listing and calling the offered tools."""
 
-import hashlib
 import json
 import secrets
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 
@@ -15,6 +15,7 @@ from authoring.attempts.models import Attempt
 from authoring.models import Task
 from core import audit
 from core.access import allows, require
+from core.accounts.tokens import hash_of
 from core.errors import UserError
 from core.models import User
 from verification import services as verification
@@ -40,7 +41,7 @@ class AddressClosed(UserError):
 
 
 def begin(*, actor: User, task: Task) -> str:
-    """Replaces the person's earlier attempt. Returns the token, which is not kept."""
+    """Replaces the person's earlier attempt. Returns the address's path, with a token that is not kept."""
     require(actor, task.project, "write")
     sandbox.run(brief, verification.case_of(task.project, task.spec), "task")  # refuses a task that cannot be played
     token = secrets.token_urlsafe(32)
@@ -49,10 +50,10 @@ def begin(*, actor: User, task: Task) -> str:
         Attempt.objects.filter(task=task, owner=actor).delete()
         closes_at = timezone.now() + timedelta(minutes=MINUTES)
         Attempt.objects.create(
-            task=task, owner=actor, content=task.content, token_hash=_hashed(token), closes_at=closes_at
+            task=task, owner=actor, content=task.content, token_hash=hash_of(token), closes_at=closes_at
         )
         audit.record(actor=actor, project=task.project, action="address.opened", subject=task)
-    return token
+    return f"{reverse('own-agent-mcp')}?token={token}"  # in the query, which neither Django nor the server ever logs
 
 
 def close(*, actor: User, task: Task) -> None:
@@ -91,7 +92,7 @@ def grade_of(attempt: Attempt, case: Case) -> Grade:
 
 def address_with(token: str) -> "Address":
     """An address lasts only as long as its owner's right to it."""
-    attempt = Attempt.objects.filter(token_hash=_hashed(token)).select_related("task__project", "owner").first()
+    attempt = Attempt.objects.filter(token_hash=hash_of(token)).select_related("task__project", "owner").first()
     if attempt and attempt.is_open and attempt.owner.is_active and allows(attempt.owner, attempt.task.project, "write"):
         return Address(attempt)
     raise AddressClosed
@@ -123,7 +124,3 @@ class Address:
             if unchanged.update(calls=stored, call_count=len(calls)):
                 return Said(turn.ok, turn.text)
         raise AddressClosed
-
-
-def _hashed(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,9 +1,7 @@
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
@@ -12,6 +10,7 @@ from authoring.attempts.models import Attempt
 from authoring.gold.steps import show_steps
 from authoring.workbench.fields import typed_text
 from authoring.workbench.page import TaskPage, task_view, trying_view
+from core.accounts.services import full_link
 from verification import services as verification
 from verification.judging.case import Case
 from verification.judging.prompt import system_prompt
@@ -28,10 +27,7 @@ def section(page: TaskPage) -> HttpResponse:
     """A new address is in the answer to the POST alone, since only its hash is kept."""
     context: dict[str, Any] = {"minutes": services.MINUTES}
     if page.request.method == "POST":
-        token = services.begin(actor=page.user, task=page.task)
-        site = settings.SITE_URL or page.request.build_absolute_uri("/")[:-1]
-        # In the query, which neither Django nor the server ever logs.
-        context["address"] = f"{site}{reverse('own-agent-mcp')}?token={token}"
+        context["address"] = full_link(page.request, services.begin(actor=page.user, task=page.task))
     if attempt := services.attempt_of(page.user, page.task):
         case = verification.case_of(page.project, attempt.spec)
         context |= _calls(attempt, case)

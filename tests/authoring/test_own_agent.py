@@ -74,6 +74,8 @@ def test_whether_the_agent_asked_first_is_left_unjudged(author, project):
     assert all(agent.call(step.name, step.arguments) for step in spec.gold)
     desk.post("task-own-agent-finish", reply=spec.reply)
     assert "Nothing failed, but some checks could not be judged" in desk.text("task-own-agent")
+    grade = desk.client.get(f"/api/v1/tasks/{desk.pk}/attempt/").json()["grade"]
+    assert (grade["passed"], {verdict["status"] for verdict in grade["verdicts"]}) == (None, {"pass", "not_judged"})
 
 
 def test_the_address_gives_the_offered_tools_and_nothing_else(desk):

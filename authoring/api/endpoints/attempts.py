@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from django.urls import reverse
 from pydantic import Field
 from rest_framework.request import Request
 
@@ -38,15 +37,14 @@ def read_attempt(user: User, task: Task) -> OwnAttempt | None:
     if attempt is None:
         return None
     case = verification.case_of(task.project, attempt.spec)
-    grade = verification.grade(case, [attempt.run])[0] if attempt.graded else None
+    grade = services.grade_of(attempt, case) if attempt.graded else None
     return OwnAttempt(is_open=attempt.is_open, closes_at=attempt.closes_at, run=attempt.run, grade=grade)
 
 
 @endpoint("POST tasks/<int:task>/attempt/", "write", McpAddress, status=201)
 def begin_attempt(user: User, request: Request, task: Task) -> McpAddress:
     """Replaces your earlier one."""
-    token = services.begin(actor=user, task=task)
-    return McpAddress(url=full_link(request, f"{reverse('own-agent-mcp')}?token={token}"))
+    return McpAddress(url=full_link(request, services.begin(actor=user, task=task)))
 
 
 @endpoint("DELETE tasks/<int:task>/attempt/", "view")
