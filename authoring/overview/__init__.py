@@ -1,1 +1,1 @@
-"""A project's tasks as a list."""
+"""A project's tasks taken together: each person's home page, the list and the charts."""

@@ -10,6 +10,7 @@ from django.utils import timezone
 from authoring import drafts, selectors
 from authoring.models import State, Task
 from authoring.notifications.services import notify
+from authoring.overview.people import writer_with_id
 from authoring.review import services as review
 from core import audit
 from core.access import Actor, allows, require
@@ -40,59 +41,28 @@ def restore(*, actor: Actor, task: Task) -> None:
     _set_archived(actor, task, archived=False)
 
 
-def archive_many(*, actor: Actor, project: Project, tasks: Sequence[Task]) -> Outcome:
-    return _each(actor, project, tasks, lambda task: archive(actor=actor, task=task))
-
-
-def restore_many(*, actor: Actor, project: Project, tasks: Sequence[Task]) -> Outcome:
-    return _each(actor, project, tasks, lambda task: restore(actor=actor, task=task))
-
-
-def submit_many(*, actor: Actor, project: Project, tasks: Sequence[Task]) -> Outcome:
-    def submit(task: Task) -> None:
-        _require_editable(task, "It has been submitted already.")
-        review.submit(actor=actor, task=task, version=task.version)
-
-    return _each(actor, project, tasks, submit)
-
-
-def tag_many(*, actor: Actor, project: Project, tasks: Sequence[Task], tag: str) -> Outcome:
-    if not 0 < len(tag) <= MAX_TAG:
-        raise UserError(f"Type a tag of up to {MAX_TAG} characters.")
-
-    def add(task: Task) -> None:
-        if tag in task.spec.tags:
-            return
-        _require_editable(task, "A tag is part of the task, so adding one would undo its submission.")
-        summary = f"Added the tag “{tag}”"
-        drafts.edit(actor=actor, task=task, version=task.version, summary=summary, change=lambda s: s.tags.append(tag))
-
-    return _each(actor, project, tasks, add)
-
-
-@transaction.atomic
-def assign_many(*, actor: Actor, project: Project, tasks: Sequence[Task], person: User) -> Outcome:
-    """Makes them that person's tasks: they count for that person, and come back to them."""
-    require(actor, project, "manage")
-    if not allows(person, project, "write"):
-        raise UserError(f"{person.name} cannot write tasks in this project.")
-
-    def assign(task: Task) -> None:
-        Task.objects.filter(pk=task.pk).update(author=person)
-        audit.record(actor=actor, project=project, action="task.assigned", subject=task.key, person=person.email)
-
-    outcome = _each(actor, project, tasks, assign)
-    if outcome.done:
-        text = f"You were assigned {counted(len(outcome.done), 'task', 'tasks')}."
-        notify(actor=actor, project=project, people=[person], text=text)
-    return outcome
-
-
-def _each(actor: Actor, project: Project, tasks: Sequence[Task], act: Callable[[Task], None]) -> Outcome:
+def act_on_many(
+    *, actor: Actor, project: Project, tasks: Sequence[Task], action: str, tag: str = "", person_id: str = ""
+) -> Outcome:
     """A task that cannot be done is left as it was, and does not hold up the others."""
-    require(actor, project, "write")
+    require(actor, project, "manage" if action == "assign" else "write")
     if len(tasks) > MAX_AT_ONCE:
         raise UserError(f"That can be done to {MAX_AT_ONCE:,} tasks at once. Narrow the list first.")
+    match action:
+        case "submit":
+            return _each(tasks, lambda task: _submit(actor, task))
+        case "tag":
+            if not 0 < len(tag) <= MAX_TAG:
+                raise UserError(f"Type a tag of up to {MAX_TAG} characters.")
+            return _each(tasks, lambda task: _add_tag(actor, task, tag))
+        case "assign":
+            return _assign(actor, project, tasks, writer_with_id(project, person_id))
+        case "archive" | "restore":
+            return _each(tasks, lambda task: _set_archived(actor, task, archived=action == "archive"))
+    raise UserError("Choose what to do with the tasks.")
+
+
+def _each(tasks: Sequence[Task], act: Callable[[Task], None]) -> Outcome:
     outcome = Outcome()
     for task in tasks:
         try:
@@ -102,6 +72,34 @@ def _each(actor: Actor, project: Project, tasks: Sequence[Task], act: Callable[[
             outcome.refused.append((task, str(refusal)))
         else:
             outcome.done.append(task)
+    return outcome
+
+
+def _submit(actor: Actor, task: Task) -> None:
+    _require_editable(task, "It has been submitted already.")
+    review.submit(actor=actor, task=task, version=task.version)
+
+
+def _add_tag(actor: Actor, task: Task, tag: str) -> None:
+    if tag in task.spec.tags:
+        return
+    _require_editable(task, "A tag is part of the task, so adding one would undo its submission.")
+    summary = f"Added the tag “{tag}”"
+    drafts.edit(actor=actor, task=task, version=task.version, summary=summary, change=lambda s: s.tags.append(tag))
+
+
+@transaction.atomic
+def _assign(actor: Actor, project: Project, tasks: Sequence[Task], person: User) -> Outcome:
+    """Makes them that person's tasks: they count for that person, and come back to them."""
+
+    def assign(task: Task) -> None:
+        Task.objects.filter(pk=task.pk).update(author=person)
+        audit.record(actor=actor, project=project, action="task.assigned", subject=task.key, person=person.email)
+
+    outcome = _each(tasks, assign)
+    if outcome.done:
+        text = f"You were assigned {counted(len(outcome.done), 'task', 'tasks')}."
+        notify(actor=actor, project=project, people=[person], text=text)
     return outcome
 
 

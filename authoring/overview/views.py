@@ -18,7 +18,7 @@ from authoring.overview.coverage import coverage_charts, label_counts, spread_ch
 from authoring.overview.filters import ARCHIVED, Filter
 from authoring.overview.flow import flow_charts
 from authoring.overview.home import agenda_of
-from authoring.overview.people import writer_with_id, writers
+from authoring.overview.people import writers
 from authoring.overview.recent import recently
 from authoring.review import claims
 from authoring.samples import FIRST
@@ -120,7 +120,9 @@ def bulk(request: HttpRequest, slug: str) -> HttpResponse:
         query = urlencode({"task": data.getlist("task")}, doseq=True) or chosen.query
         return redirect(f"{reverse('export', args=[slug])}?{query}")
     among = selectors.visible_tasks(user, project, archived=chosen.state == ARCHIVED)
-    outcome = _act(request, project, action, list(filters.chosen_in(data, among)[: services.MAX_AT_ONCE + 1]))
+    found = list(filters.chosen_in(data, among)[: services.MAX_AT_ONCE + 1])
+    tag, person = typed_text(data, "new_tag"), data.get("person", "")
+    outcome = services.act_on_many(actor=user, project=project, tasks=found, action=action, tag=tag, person_id=person)
     if outcome.done:
         messages.success(request, f"{DONE[action]} {counted(len(outcome.done), 'task', 'tasks')}.")
     if outcome.refused:
@@ -162,24 +164,6 @@ def new_task(request: HttpRequest, slug: str) -> HttpResponse:
         tags=[wanted.tag] if wanted.tag else [],
     )
     return redirect("task-data", task.pk)
-
-
-def _act(request: HttpRequest, project: Project, action: str, tasks: list[Task]) -> services.Outcome:
-    actor = current_user(request)
-    match action:
-        case "submit":
-            return services.submit_many(actor=actor, project=project, tasks=tasks)
-        case "tag":
-            return services.tag_many(actor=actor, project=project, tasks=tasks, tag=typed_text(request.POST, "new_tag"))
-        case "assign":
-            require(actor, project, "manage")
-            person = writer_with_id(project, request.POST.get("person", ""))
-            return services.assign_many(actor=actor, project=project, tasks=tasks, person=person)
-        case "archive":
-            return services.archive_many(actor=actor, project=project, tasks=tasks)
-        case "restore":
-            return services.restore_many(actor=actor, project=project, tasks=tasks)
-    raise UserError("Choose what to do with the tasks.")
 
 
 def _with_tags(ids: list[int]) -> list[Task]:

@@ -11,7 +11,8 @@ from django.db.models import Count, Prefetch
 from authoring import selectors
 from authoring.models import Assignment, State, Target
 from authoring.notifications.services import notify
-from authoring.overview.filters import Filter
+from authoring.overview.filters import Filter, is_id
+from authoring.overview.people import writer_with_id
 from core import audit
 from core.access import Actor, allows, require
 from core.errors import UserError
@@ -96,6 +97,12 @@ def remove_target(*, actor: Actor, target: Target) -> None:
     require(actor, target.project, "manage")
     audit.record(actor=actor, project=target.project, action="target.removed", subject=target)
     target.delete()
+
+
+def holder_with_id(target: Target, text: str) -> User:
+    """Someone who can be given a share, or who has one, so that it can be taken from them after they have left."""
+    share = target.assignments.filter(person=int(text)).first() if is_id(text) else None
+    return share.person if share else writer_with_id(target.project, text)
 
 
 def filter_of(target: Target) -> Filter:

@@ -64,10 +64,7 @@ def target(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if "remove" in request.POST:
         targets.remove_target(actor=user, target=found)
     else:
-        text = request.POST.get("person", "")
-        # Someone who has left the project can still be relieved of their share.
-        share = found.assignments.filter(person=int(text)).first() if is_id(text) else None
-        person = share.person if share else writer_with_id(project, text)
+        person = targets.holder_with_id(found, request.POST.get("person", ""))
         targets.set_share(actor=user, target=found, person=person, count=_count(request))
     return redirect("targets", slug)
 

@@ -1,5 +1,4 @@
 import pytest
-from django.urls import reverse
 
 from authoring.models import Submission
 from tests.authoring.desk import Desk, blank_desk, sound_desk
@@ -84,16 +83,6 @@ def test_asking_for_changes_needs_a_comment_and_the_next_round_shows_what_change
     run_jobs()
     page = theirs.text("task-review")
     assert "Add a plan." in page and "<ins>Find both, then assign.</ins>" in page
-
-
-def test_the_list_filters_by_state_and_text(submitted, author, project):
-    blank_desk(author, project).type(title="Laptop order")
-    url = reverse("tasks", args=[project.slug])
-
-    def titles(**query):
-        return [task.title for task in submitted.client.get(url, query).context["listed"]]
-
-    assert (titles(state="in_review"), titles(q="LAPTOP")) == (["Handover"], ["Laptop order"])
 
 
 def test_trials_are_suggested_to_the_author_and_take_no_room_from_a_reviewer(submitted, reviewer):

@@ -146,9 +146,7 @@ def remove_target(user: User, project: Project, target: int) -> None:
 @endpoint(f"PUT {PROJECT}targets/<int:target>/assignments/<int:person>/", "manage")
 def set_assignment(user: User, project: Project, target: int, person: int, body: NewShare) -> None:
     found = get_object_or_404(project.targets, pk=target)
-    held = found.assignments.filter(person=person).first()  # Its holder may have left the project.
-    holder = held.person if held else writer_with_id(project, str(person))
-    targets.set_share(actor=user, target=found, person=holder, count=body.count)
+    targets.set_share(actor=user, target=found, person=targets.holder_with_id(found, str(person)), count=body.count)
 
 
 @endpoint(f"GET {PROJECT}agenda/", "view", MyAgenda)

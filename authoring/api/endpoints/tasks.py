@@ -14,7 +14,6 @@ from authoring.api.shapes import Given, HoldsTaskFile, Id, Paging, Person, Shown
 from authoring.models import Revision, Snapshot, Task
 from authoring.overview import services as overview
 from authoring.overview.filters import Filter
-from authoring.overview.people import writer_with_id
 from core.errors import UserError
 from core.models import Project, User
 from verification import services as verification
@@ -106,14 +105,9 @@ def act_on_tasks(user: User, project: Project, body: BulkAction) -> dict[str, An
     tasks = list(selectors.visible_tasks(user, project, archived=None).filter(pk__in=body.tasks))
     if unknown := set(body.tasks) - {task.pk for task in tasks}:
         raise UserError(f"The project has no task {min(unknown)}.")
-    if body.action == "tag":
-        outcome = overview.tag_many(actor=user, project=project, tasks=tasks, tag=body.tag)
-    elif body.action == "assign":
-        person = writer_with_id(project, str(body.person))
-        outcome = overview.assign_many(actor=user, project=project, tasks=tasks, person=person)
-    else:
-        acts = {"submit": overview.submit_many, "archive": overview.archive_many, "restore": overview.restore_many}
-        outcome = acts[body.action](actor=user, project=project, tasks=tasks)
+    outcome = overview.act_on_many(
+        actor=user, project=project, tasks=tasks, action=body.action, tag=body.tag, person_id=str(body.person)
+    )
     return {"done": [task.pk for task in outcome.done], "refused": {task.pk: why for task, why in outcome.refused}}
 
 
