@@ -1,40 +1,51 @@
 """Taking a trial's run into its task, as another right answer or as the gold."""
 
-from collections.abc import Mapping
-
+from authoring import drafts
 from authoring.gold.recording import link_gold
+from authoring.models import Task
 from authoring.verifiers import edits
 from core.errors import UserError
+from core.models import User
 from verification import services as verification
 from verification.batches.selectors import case_as_tried, current_trials
 from verification.judging.stage import steps_of
 from verification.judging.toolbox import Toolbox
 from verification.models import Trial
+from verification.pins import pinned_worlds
 from verification.spec import Call, Exchange, Run, StateVerifier, TaskSpec
 from verification.variants.services import names_by_visible
-from worlds.engine.definition import World
 
 
-def accept(spec: TaskSpec, trial: Trial, worlds: Mapping[str, World]) -> None:
-    if not any(isinstance(verifier, StateVerifier) for verifier in spec.verifiers):
-        raise UserError("Only a verifier that compares with the gold looks at other right answers, and there is none.")
-    run = _usable_run(spec, trial, worlds)
-    if not any(verification.play(case_as_tried(trial), run).changes.values()):
-        raise UserError(
-            "This run changed nothing, so doing nothing would pass. If it was right to refuse, say so in Request."
-        )
-    edits.accept(spec, run)
+def accept(*, actor: User, task: Task, version: int, trial: Trial) -> None:
+    def change(spec: TaskSpec) -> None:
+        if not any(isinstance(verifier, StateVerifier) for verifier in spec.verifiers):
+            raise UserError(
+                "Only a verifier that compares with the gold looks at other right answers, and there is none."
+            )
+        run = _usable_run(spec, trial)
+        if not any(verification.play(case_as_tried(trial), run).changes.values()):
+            raise UserError(
+                "This run changed nothing, so doing nothing would pass. If it was right to refuse, say so in Request."
+            )
+        edits.accept(spec, run)
+
+    summary = f"Accepted a run by {trial.model.name} as another right answer"
+    drafts.edit(actor=actor, task=task, version=version, summary=summary, change=change)
 
 
-def start_gold(spec: TaskSpec, trial: Trial, worlds: Mapping[str, World]) -> None:
-    run = _usable_run(spec, trial, worlds)
-    spec.gold, spec.reply, spec.drafted_by = steps_of(run), run.reply, trial.model.name
-    # These were about the old gold's rows and reply.
-    spec.demands.rows, spec.demands.reply = [], None
-    link_gold(worlds, spec, verification.play(case_as_tried(trial), run).steps)
+def start_gold(*, actor: User, task: Task, version: int, trial: Trial) -> None:
+    def change(spec: TaskSpec) -> None:
+        run = _usable_run(spec, trial)
+        spec.gold, spec.reply, spec.drafted_by = steps_of(run), run.reply, trial.model.name
+        # These were about the old gold's rows and reply.
+        spec.demands.rows, spec.demands.reply = [], None
+        link_gold(pinned_worlds(spec), spec, verification.play(case_as_tried(trial), run).steps)
+
+    summary = f"Started the gold from a run by {trial.model.name}"
+    drafts.edit(actor=actor, task=task, version=version, summary=summary, change=change)
 
 
-def _usable_run(spec: TaskSpec, trial: Trial, worlds: Mapping[str, World]) -> Run:
+def _usable_run(spec: TaskSpec, trial: Trial) -> Run:
     """The run without its refused calls, and without lookups by distractors."""
     if not trial.ending:
         raise UserError("This trial has not come to its end.")
@@ -44,7 +55,7 @@ def _usable_run(spec: TaskSpec, trial: Trial, worlds: Mapping[str, World]) -> Ru
         )
     if not current_trials(trial.project, spec).filter(pk=trial.pk).exists():
         raise UserError("The task has changed since this trial, so its run may no longer fit. Run a new trial.")
-    toolbox, run = Toolbox(worlds, spec.tools), trial.run
+    toolbox, run = Toolbox(pinned_worlds(spec), spec.tools), trial.run
     calls: list[Call] = []
     asked: list[Exchange] = []
     for call, turn in zip(run.calls, (turn for turn in trial.turns if turn.reached_the_world), strict=True):

@@ -88,6 +88,13 @@ def rows(tasks: Iterable[Task], trials: Iterable[Trial]) -> list[Row]:
     return [Row(trial, by_key[trial.task_key], variant is None, variant or "") for trial, variant in own]
 
 
+def worth_retrying(batch: Batch, tasks: QuerySet[Task]) -> QuerySet[Trial]:
+    """Its invalid trials of these tasks. Stale ones are not worth paying for."""
+    invalid = batch.trials.filter(outcome=Outcome.INVALID)
+    tried = tasks.filter(key__in=invalid.values("task_key"))
+    return invalid.filter(pk__in=[row.trial.pk for row in rows(tried, invalid) if not row.stale])
+
+
 def is_busy(project: Project, trials: QuerySet[Trial]) -> bool:
     """Whether a page of these trials should keep looking for news. A sort comes a moment after its last trial."""
     sorting = Job.objects.filter(project=project, kind=SORT, state__in=[Job.State.QUEUED, Job.State.RUNNING])

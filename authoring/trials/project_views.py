@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from authoring.formats.notes import counted
+from authoring.overview.filters import is_id
 from authoring.selectors import visible_tasks
 from authoring.trials import filtering, progress
 from authoring.trials.forms import BudgetForm, RuleForm, StartForm, cleaned, start_form
@@ -33,7 +34,7 @@ def trials(request: HttpRequest, slug: str) -> HttpResponse:
     busy = visible.filter(outcome="").exists()
     listed = Paginator(progress.batches_of(visible), BATCHES_A_PAGE).get_page(request.GET.get("p"))
     context = {"busy": busy, "listed": listed, "tallies": progress.tallies(listed, visible)}
-    return show(request, project, "trials/project.html", context | _money(project) | {"form": start_form()})
+    return _show(request, project, "trials/project.html", context | _money(project) | {"form": start_form()})
 
 
 def estimate(request: HttpRequest, slug: str) -> HttpResponse:
@@ -67,7 +68,7 @@ def batch(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     listed = Paginator(shown.select_related("model"), TRIALS_A_PAGE).get_page(request.GET.get("p"))
     rows = progress.rows(tasks.filter(key__in={trial.task_key for trial in listed}), listed)
     context = {"tally": tally, "rows": rows, "listed": listed, "outcome": outcome, "outcomes": Outcome.choices}
-    return show(request, project, "trials/batch.html", context | {"busy": found.finished_at is None})
+    return _show(request, project, "trials/batch.html", context | {"busy": found.finished_at is None})
 
 
 @require_POST
@@ -80,14 +81,13 @@ def cancel(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """Of the whole batch, or of one task in it. Stale trials are not worth paying for."""
+    """Of the whole batch, or of one task in it."""
     user = current_user(request)
     project = get_project(user, slug)
-    invalid = _batch(user, project, number).trials.filter(outcome=Outcome.INVALID)
-    tasks = visible_tasks(user, project).filter(key__in=invalid.values("task_key"))
-    wanted = [task for task in tasks if request.POST.get("task") in (None, str(task.pk))]
-    fresh = [row.trial.pk for row in progress.rows(wanted, invalid) if not row.stale]
-    if not (retried := services.retry(actor=user, project=project, trials=invalid.filter(pk__in=fresh))):
+    found, tasks = _batch(user, project, number), visible_tasks(user, project)
+    if (only := request.POST.get("task")) is not None:
+        tasks = tasks.filter(pk=int(only)) if is_id(only) else tasks.none()
+    if not (retried := services.retry(actor=user, project=project, trials=progress.worth_retrying(found, tasks))):
         raise UserError("None can be retried now. A trial of a task that has changed since is stale: run a new one.")
     messages.success(request, f"Retrying {counted(retried, 'trial')}.")
     return HttpResponseClientRefresh()
@@ -115,7 +115,7 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
         "budget_form": BudgetForm(initial={"dollars": None if money["budget"] is None else round(money["budget"], 2)}),
         "can_manage": allows(user, project, "manage"),
     }
-    return show(request, project, "trials/rule.html", context | money)
+    return _show(request, project, "trials/rule.html", context | money)
 
 
 @require_POST
@@ -126,7 +126,7 @@ def budget(request: HttpRequest, slug: str) -> HttpResponse:
     return HttpResponseClientRefresh()
 
 
-def show(request: HttpRequest, project: Project, template: str, context: dict[str, Any]) -> HttpResponse:
+def _show(request: HttpRequest, project: Project, template: str, context: dict[str, Any]) -> HttpResponse:
     can_write = allows(current_user(request), project, "write")
     return render(request, template, {"project": project, "can_write": can_write, **context})
 

@@ -4,12 +4,12 @@ import io
 from collections.abc import Mapping
 
 from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from authoring.selectors import visible_tasks
 from authoring.trials import exporting
 from authoring.trials.forms import TASKS, chosen_tasks
-from authoring.trials.project_views import show
 from authoring.trials.reports import attempts
 from authoring.trials.wording import PLANS, TOOLS, describe, with_interval
 from authoring.variants import results
@@ -40,6 +40,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
     varied = results.holdings(project, [task.spec for task in tasks])
     held = by_model(one for one in varied if one.setup == result.setup and query.get("model", "") in ("", one.model))
     context = {
+        "project": project,
         "holding": [(one, results.verdict(one.change), results.in_points(one.change)) for one in held],
         "figures": result,
         "groups": groups,
@@ -50,7 +51,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
         "way_label": WAYS[way],
         "choices": {"ways": WAYS, "tasks": TASKS, "models": models, "setups": list(setups), "max_k": MAX_K},
     }
-    return show(request, project, "trials/report.html", context)
+    return render(request, "trials/report.html", context)
 
 
 @require_POST

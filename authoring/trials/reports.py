@@ -10,12 +10,12 @@ from verification.models import Outcome, Trial
 from verification.pins import pinned_worlds
 from verification.results import Verdict
 from verification.spec import StateVerifier, TaskSpec
-from verification.trials.setup import Setup, grading_digest, visible_digest
+from verification.trials.setup import grading_digest, visible_digest
 
 
-def report(project: Project, specs: Iterable[TaskSpec], setup: Setup | None = None, k: int | None = None) -> Figures:
+def report(project: Project, specs: Iterable[TaskSpec], k: int | None = None) -> Figures:
     """The specs are drafts or revisions. The caller has checked who is asking."""
-    return figures(attempts(project, specs), setup, k)
+    return figures(attempts(project, specs), k=k)
 
 
 def attempts(project: Project, specs: Iterable[TaskSpec]) -> list[Attempt]:

@@ -54,9 +54,7 @@ def trial(page: TaskPage, number: int) -> HttpResponse:
 @require_POST
 @task_view
 def accept(page: TaskPage, number: int) -> HttpResponse:
-    found = _trial(page, number)
-    summary = f"Accepted a run by {found.model.name} as another right answer"
-    page.edit(summary, lambda spec: adopting.accept(spec, found, page.worlds))
+    adopting.accept(actor=page.user, task=page.task, trial=_trial(page, number), version=page.version)
     messages.success(page.request, "Accepted. The task’s trials are being graded again.")
     return HttpResponseClientRedirect(page.url("task-trial", number))
 
@@ -64,9 +62,7 @@ def accept(page: TaskPage, number: int) -> HttpResponse:
 @require_POST
 @task_view
 def start_gold(page: TaskPage, number: int) -> HttpResponse:
-    found = _trial(page, number)
-    summary = f"Started the gold from a run by {found.model.name}"
-    page.edit(summary, lambda spec: adopting.start_gold(spec, found, page.worlds))
+    adopting.start_gold(actor=page.user, task=page.task, trial=_trial(page, number), version=page.version)
     messages.success(page.request, "This is now the gold. Check every step against the policy.")
     return HttpResponseClientRedirect(page.url("task-gold"))
 

@@ -19,7 +19,7 @@ from core.models import Project, User
 from verification.batches import estimates, services
 from verification.batches.order import Order
 from verification.batches.selectors import budget_of, spent
-from verification.models import Batch, Outcome
+from verification.models import Batch
 from verification.trials.setup import FaultChoice, PlanChoice, Setup, ToolChoice
 
 
@@ -108,10 +108,8 @@ def cancel_batch(user: User, project: Project, batch: int) -> Counted:
 @endpoint(f"POST {PROJECT}batches/<int:batch>/retry/", "write", Counted)
 def retry_batch(user: User, project: Project, batch: int) -> Counted:
     """Its invalid trials go on, unless their task has changed."""
-    invalid = read_batch(project, batch).trials.filter(outcome=Outcome.INVALID)
-    tasks = visible_tasks(user, project).filter(key__in=invalid.values("task_key"))
-    fresh = [row.trial.pk for row in progress.rows(tasks, invalid) if not row.stale]
-    return Counted(count=services.retry(actor=user, project=project, trials=invalid.filter(pk__in=fresh)))
+    trials = progress.worth_retrying(read_batch(project, batch), visible_tasks(user, project))
+    return Counted(count=services.retry(actor=user, project=project, trials=trials))
 
 
 @endpoint(f"GET {PROJECT}budget/", "view", Spending)

@@ -9,12 +9,11 @@ from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from pydantic import Field
 
-from authoring.api.editing import case_of, edit, worlds_of
 from authoring.api.endpoints.models import ModelName
 from authoring.api.routing import PROJECT, endpoint
 from authoring.api.shapes import Given, Id, Paging, Shown, TaskDetail, Versioned
 from authoring.models import Task
-from authoring.selectors import visible_tasks
+from authoring.selectors import get_task, visible_tasks
 from authoring.trials import adopting, exporting, filtering, reports
 from authoring.trials.sortings import rule_of, sorting_of
 from authoring.variants import results
@@ -77,6 +76,10 @@ class TaskSort(Shown):
     evidence: list[int]
 
 
+class VariantResults(Shown):
+    results: list[TaskHolding] = Field(description="One for each model and setup.")
+
+
 @endpoint(f"GET {PROJECT}trials/", "view", TrialSummary, paged=True)
 def list_trials(user: User, project: Project, query: TrialQuery) -> QuerySet[Trial]:
     chosen = query.model_dump(exclude=set(Paging.model_fields), exclude_none=True)
@@ -104,16 +107,14 @@ def read_trial(task: Task, trial: int) -> Trial:
 @endpoint(f"POST {TRIAL}accept/", "write", TaskDetail)
 def accept_trial(user: User, task: Task, trial: int, body: Versioned) -> Task:
     """As another right answer."""
-    found, worlds = read_trial(task, trial), worlds_of(case_of(task))
-    summary = f"Accepted a run by {found.model.name} as another right answer"
-    return edit(user, task, body.version, summary, lambda spec: adopting.accept(spec, found, worlds))
+    adopting.accept(actor=user, task=task, version=body.version, trial=read_trial(task, trial))
+    return get_task(user, task.pk)
 
 
 @endpoint(f"POST {TRIAL}gold/", "write", TaskDetail)
 def start_gold_from_trial(user: User, task: Task, trial: int, body: Versioned) -> Task:
-    found, worlds = read_trial(task, trial), worlds_of(case_of(task))
-    summary = f"Started the gold from a run by {found.model.name}"
-    return edit(user, task, body.version, summary, lambda spec: adopting.start_gold(spec, found, worlds))
+    adopting.start_gold(actor=user, task=task, version=body.version, trial=read_trial(task, trial))
+    return get_task(user, task.pk)
 
 
 @endpoint("GET tasks/<int:task>/sort/", "view", TaskSort)
@@ -127,10 +128,6 @@ def sort_task(user: User, task: Task) -> None:
     if rule_of(task.project) is None:
         raise UserError("This project has no sorting rule.")
     filtering.begin(actor=user, project=task.project, spec=task.spec)
-
-
-class VariantResults(Shown):
-    results: list[TaskHolding] = Field(description="One for each model and setup.")
 
 
 @endpoint("GET tasks/<int:task>/variants/results/", "view", VariantResults)

@@ -65,7 +65,9 @@ def test_a_cancelled_batch_can_be_retried_until_it_is_stale(desk, model_server, 
     assert "Stale" in desk.text("task-trials")
     assert desk.client.post(url("batch-retry", batch.pk), headers=HTMX).status_code == 422
     desk.post("task-undo")
-    desk.client.post(url("batch-retry", batch.pk))
+    for other in (desk.pk + 1, "x"):
+        assert desk.client.post(url("batch-retry", batch.pk), {"task": other}, headers=HTMX).status_code == 422
+    desk.client.post(url("batch-retry", batch.pk), {"task": desk.pk})
     run_jobs()
     assert batch.trials.get().outcome == "pass"
 
