@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from django.http import Http404
+
 from authoring import drafts, selectors
 from authoring.api.shapes import Shown
+from authoring.data.services import Draft
 from authoring.models import Task
 from core.models import User
 from verification import services as verification
@@ -38,6 +41,12 @@ def case_of(task: Task) -> Case:
 
 def worlds_of(case: Case) -> dict[str, World]:
     return {name: get_world(start.world_file.name) for name, start in case.starts.items()}
+
+
+def draft_in(user: User, task: Task, version: int, world: str) -> Draft:
+    if world not in (use.world for use in task.spec.worlds):
+        raise Http404
+    return Draft(user, task, version, world)
 
 
 def edit(user: User, task: Task, version: int, summary: str, change: Callable[[TaskSpec], None]) -> Task:

@@ -19,5 +19,5 @@ def page_of_rows(moment: Moment, name: str, offset: int, limit: int) -> tuple[in
         return bool(value) if column in booleans and value is not None else value
 
     return count, [
-        {name: typed(name, value) for name, value in zip(found.columns, row, strict=True)} for row in found.rows
+        {column: typed(column, value) for column, value in zip(found.columns, row, strict=True)} for row in found.rows
     ]

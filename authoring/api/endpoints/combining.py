@@ -1,13 +1,12 @@
 """Tasks that span worlds."""
 
-from django.http import Http404
 from pydantic import Field
 
 from authoring import selectors
+from authoring.api.editing import draft_in
 from authoring.api.routing import endpoint
 from authoring.api.shapes import Id, TaskDetail, Versioned
 from authoring.combining import services
-from authoring.data.services import Draft
 from authoring.making import moving
 from authoring.models import Task
 from core.models import User
@@ -40,10 +39,9 @@ def remove_task_world(user: User, task: Task, world: str, query: Versioned) -> T
 @endpoint("POST tasks/<int:task>/worlds/<str:world>/move/", "write", TaskDetail)
 def move_to_world_version(user: User, task: Task, world: str, body: WorldMove) -> Task:
     """To the latest version of the target."""
-    if world not in (use.world for use in task.spec.worlds):
-        raise Http404
+    draft = draft_in(user, task, body.version, world)
     moved = moving.plan_world_move(task, world, body.target).after.task
-    moving.move_task(draft=Draft(user, task, body.version, world), target=body.target, shown=moved.digest())
+    moving.move_task(draft=draft, target=body.target, shown=moved.digest())
     return selectors.get_task(user, task.pk)
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from pydantic import Field
 
 from authoring import selectors
-from authoring.api.editing import case_of, worlds_of
+from authoring.api.editing import case_of, draft_in, worlds_of
 from authoring.api.routing import endpoint
 from authoring.api.sandboxed import page_of_rows
 from authoring.api.shapes import Given, Id, JobStatus, Position, Shown, TaskDetail, Versioned
@@ -75,7 +75,7 @@ class Filler(Versioned):
 
 class SeedChoice(Versioned):
     name: str
-    tenants: list[str] = Field(default=[], description="None means all.")
+    tenants: list[str] = Field(default=[], description="Empty means all.")
 
 
 class NewSeed(Versioned):
@@ -147,39 +147,33 @@ def add_filler(user: User, task: Task, world: str, table: str, body: Filler) -> 
 
 @endpoint(f"PUT {WORLD}seed/", "write", TaskDetail)
 def choose_seed(user: User, task: Task, world: str, body: SeedChoice) -> Task:
-    seeds.choose_seed(draft=_draft(user, task, world, body), name=body.name, tenants=body.tenants)
+    seeds.choose_seed(draft=draft_in(user, task, body.version, world), name=body.name, tenants=body.tenants)
     return selectors.get_task(user, task.pk)
 
 
 @endpoint(f"POST {WORLD}seed/move/", "write", TaskDetail)
 def move_to_seed_version(user: User, task: Task, world: str, body: SeedMove) -> Task:
-    seeds.move_task(draft=_draft(user, task, world, body), number=body.number)
+    seeds.move_task(draft=draft_in(user, task, body.version, world), number=body.number)
     return selectors.get_task(user, task.pk)
 
 
 @endpoint(f"POST {WORLD}seed/share/", "write", TaskDetail)
 def share_as_new_seed(user: User, task: Task, world: str, body: NewSeed) -> Task:
-    seeds.share_as_new_seed(draft=_draft(user, task, world, body), name=body.name)
+    seeds.share_as_new_seed(draft=draft_in(user, task, body.version, world), name=body.name)
     return selectors.get_task(user, task.pk)
 
 
 @endpoint(f"POST {WORLD}seed/check/", "write", JobStatus, status=202)
 def check_new_seed_version(user: User, task: Task, world: str, body: Versioned) -> Job:
     """Tries the seed's other tasks on the seed with this task's changes."""
-    return seeds.check_new_version(draft=_draft(user, task, world, body))
+    return seeds.check_new_version(draft=draft_in(user, task, body.version, world))
 
 
 @endpoint(f"POST {WORLD}seed/versions/", "write", TaskDetail)
 def share_as_new_seed_version(user: User, task: Task, world: str, body: NewSeedVersion) -> Task:
     check = get_object_or_404(task.project.jobs, pk=body.check, kind=seeds.CHECK, actor=user)
-    seeds.share_as_new_version(draft=_draft(user, task, world, body), check=check)
+    seeds.share_as_new_version(draft=draft_in(user, task, body.version, world), check=check)
     return selectors.get_task(user, task.pk)
-
-
-def _draft(user: User, task: Task, world: str, body: Versioned) -> Draft:
-    if world not in (use.world for use in task.spec.worlds):
-        raise Http404
-    return Draft(user, task, body.version, world)
 
 
 def _world(task: Task, name: str) -> World:
