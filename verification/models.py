@@ -14,6 +14,15 @@ from verification.trials.setup import Setup
 from verification.trials.transcript import Turn, as_run
 
 
+def store_spec(spec: TaskSpec) -> str:
+    """Gives the hash to keep in a `spec_blob`."""
+    return blobs.put(json.dumps(spec.to_json()).encode())
+
+
+def stored_spec(spec_blob: str) -> TaskSpec:
+    return TaskSpec.model_validate(json.loads(blobs.get(spec_blob)))
+
+
 class Model(models.Model):
     """A language model, and how to reach it."""
 
@@ -155,7 +164,7 @@ class Trial(models.Model):
 
     @cached_property
     def spec(self) -> TaskSpec:
-        return TaskSpec.model_validate(json.loads(blobs.get(self.spec_blob)))
+        return stored_spec(self.spec_blob)
 
     @cached_property
     def turns(self) -> list[Turn]:
@@ -214,4 +223,4 @@ class Sorting(models.Model):
 
     @cached_property
     def spec(self) -> TaskSpec:
-        return TaskSpec.model_validate(json.loads(blobs.get(self.spec_blob)))
+        return stored_spec(self.spec_blob)

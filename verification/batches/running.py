@@ -4,17 +4,15 @@ import json
 from dataclasses import asdict
 from functools import lru_cache
 
-from core import blobs
 from core.errors import UserError
 from core.jobs.store import stored
 from core.models import Job, Project
 from verification.batches import scheduling
 from verification.batches.journal import NoLongerOurs, OverBudget, StoredJournal
 from verification.judging.case import Case
-from verification.models import Cause, Outcome, Trial
+from verification.models import Cause, Outcome, Trial, stored_spec
 from verification.results import Verdict
 from verification.services import case_of
-from verification.spec import TaskSpec
 from verification.trials import hearing, model_judge
 from verification.trials.asking import GaveUp
 from verification.trials.conversation import converse
@@ -47,7 +45,7 @@ def _load(job: Job) -> tuple[StoredJournal, Case] | None:
 
 @lru_cache(maxsize=128)
 def _case(project: Project, spec_blob: str) -> Case:
-    return case_of(project, TaskSpec.model_validate(json.loads(blobs.get(spec_blob))))
+    return case_of(project, stored_spec(spec_blob))
 
 
 def _attempt(journal: StoredJournal, case: Case) -> dict[str, object]:

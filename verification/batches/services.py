@@ -1,6 +1,5 @@
 """Starting, cancelling, retrying and regrading trials."""
 
-import json
 from dataclasses import asdict
 from decimal import Decimal
 from itertools import product
@@ -9,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core import audit, blobs
+from core import audit
 from core.access import Actor, require
 from core.errors import UserError
 from core.jobs.running import LEASE
@@ -17,7 +16,7 @@ from core.models import Job, Project
 from verification.batches import scheduling
 from verification.batches.order import Order
 from verification.batches.selectors import budget_of, current_trials, spent, trials_of
-from verification.models import Batch, Budget, Cause, Outcome, Trial
+from verification.models import Batch, Budget, Cause, Outcome, Trial, store_spec
 from verification.services import pin
 from verification.spec import TaskSpec
 from verification.trials.setup import grading_digest, visible_digest
@@ -124,7 +123,7 @@ def _require_budget(project: Project, unpriced: list[str]) -> None:
 
 
 def _graded_by(spec: TaskSpec) -> dict[str, str]:
-    return {"grading": grading_digest(spec), "spec_blob": blobs.put(json.dumps(spec.to_json()).encode())}
+    return {"grading": grading_digest(spec), "spec_blob": store_spec(spec)}
 
 
 def _record(actor: Actor, project: Project, action: str, subject: str, **details: object) -> None:

@@ -14,9 +14,7 @@ MAX_RESULT_ROWS = 10_000
 
 
 def sql_result(stage: Stage, verifier: SqlVerifier) -> Any:
-    session = stage.sessions.get(verifier.world or stage.first_world)
-    if session is None:
-        raise UserError(f"The task has no world named {verifier.world}.")
+    session = stage.session_of(verifier.world)
     if verifier.comparison not in COMPARISONS:
         raise UserError(f"There is no comparison named {verifier.comparison}. Use {listed(COMPARISONS, 'or')}.")
     result = session.query(verifier.query, max_rows=MAX_RESULT_ROWS, masked=True)

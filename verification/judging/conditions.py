@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.errors import UserError
-from verification.judging.english import Titles, listed, lowered, quoted, shown
+from verification.judging.english import Titles, listed, quoted, shown
 from verification.judging.values import is_number, sql_cell, sql_like, sql_name, sql_value, typed
 from verification.spec import Condition
 from worlds.engine.definition import Column, Row, Table
@@ -72,10 +72,9 @@ def describe_conditions(table: Table, conditions: Sequence[Condition], titles: T
     return listed((_describe(table, condition, titles) for condition in conditions), most=50)
 
 
-def describe_rows(table: Table, conditions: Sequence[Condition], titles: Titles | None = None) -> str:
-    """Such as "incidents where Status is on hold"."""
-    where = f" where {describe_conditions(table, conditions, titles)}" if conditions else ""
-    return lowered(table.plural) + where
+def describe_where(table: Table, conditions: Sequence[Condition], titles: Titles | None) -> str:
+    """To follow a noun: " where Status is on hold", or nothing."""
+    return f" where {describe_conditions(table, conditions, titles)}" if conditions else ""
 
 
 def _describe(table: Table, condition: Condition, titles: Titles | None) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verification.judging.conditions import describe_conditions, describe_rows
+from verification.judging.conditions import describe_where
 from verification.judging.english import Titles, capitalised, listed, lowered, noun, quoted, shown
 from verification.spec import (
     AllowedWrite,
@@ -47,8 +47,7 @@ def describe_demand(column: Column, demand: CellDemand, value: Any, world: World
         return listed((shown(column, choice, titles) for choice in demand.values), "or", most=12)
     if isinstance(demand, AnyRow) and column.references:
         table = world.tables[column.references.table]
-        where = f" where {describe_conditions(table, demand.conditions, titles)}" if demand.conditions else ""
-        return f"any {noun(table)}{where}"
+        return f"any {noun(table)}{describe_where(table, demand.conditions, titles)}"
     if isinstance(demand, Range):
         return _describe_range(demand, instants=column.type == "instant")
     if isinstance(demand, Prose):
@@ -71,7 +70,7 @@ def describe_allowed(world: World, allowed: AllowedWrite, titles: Titles | None 
         return f"May write to {allowed.table}, which this world does not have."
     labels = [table.columns[name].label if name in table.columns else name for name in allowed.columns]
     verb = {"create": "add", "delete": "delete", "set": f"change {listed(labels) or 'anything'} on"}[allowed.operation]
-    return f"May {verb} {describe_rows(table, allowed.conditions, titles)}."
+    return f"May {verb} {lowered(table.plural)}{describe_where(table, allowed.conditions, titles)}."
 
 
 def describe_verifier(world: World, verifier: Verifier, titles: Titles | None = None) -> str:
@@ -96,7 +95,7 @@ def _describe_count(table: Table, verifier: SqlVerifier, conditions: list[Condit
     if (amount, number) == ("more than", 0):
         amount, number = "at least", 1
     amount = "no" if (amount, number) == ("exactly", 0) else f"{amount or verifier.comparison} {number}"
-    where = f" where {describe_conditions(table, conditions, titles)}" if conditions else ""
+    where = describe_where(table, conditions, titles)
     if number == 1:
         return f"There is {amount} {noun(table)}{where}."
     return f"There are {amount} {lowered(table.plural)}{where}."

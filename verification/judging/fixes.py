@@ -9,9 +9,10 @@ from verification.spec import CellDemand, RowDemand, TaskSpec, Verifier
 
 
 def fix(task: TaskSpec, label: str, **fields: Any) -> Fix:
-    written = task.model_copy(update=fields).to_json()
+    mended = task.model_copy(update=fields)
+    written = mended.to_json()
     # The task file leaves out what is at its default, but a fix has to say so.
-    plain = task.model_copy(update=fields).model_dump(mode="json", include=set(fields) - set(written))
+    plain = mended.model_dump(mode="json", include=set(fields) - set(written))
     return Fix(label, {name: written[name] if name in written else plain[name] for name in fields})
 
 

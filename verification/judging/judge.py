@@ -8,6 +8,7 @@ from verification.judging.cells import meets, renamed_ids
 from verification.judging.checks import calls_fault, sql_fault, sql_result
 from verification.judging.describe import describe_facts, has_facts
 from verification.judging.directory import Directory
+from verification.judging.english import counted
 from verification.judging.expectation import Expectation, expect, lay_over
 from verification.judging.explain import Explainer
 from verification.judging.matching import Match, Matcher
@@ -152,11 +153,7 @@ class Hearing:
         sentences = [answer.explainer.mismatch(m, match.binding) for m in match.mismatches[:MISMATCHES_SHOWN]]
         if (more := len(match.mismatches) - MISMATCHES_SHOWN) > 0:
             sentences.append(f"And {more} more.")
-        return (
-            "0 differences",
-            f"{len(match.mismatches)} difference{'s' * (len(match.mismatches) != 1)}",
-            " ".join(sentences),
-        )
+        return "0 differences", counted(len(match.mismatches), "difference", "differences"), " ".join(sentences)
 
     def _reply_fault(self, own: Facts | None) -> str | None:
         faults = []

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
 
 from verification.judging.cells import Binding, meets, renamed_ids
 from verification.judging.conditions import holds
@@ -23,7 +22,8 @@ _UNSURE = object()  # equal to no value
 
 @dataclass(frozen=True, slots=True)
 class Mismatch:
-    kind: Literal["missing", "cell", "extra"]
+    """A write that was not made, a cell of one that is wrong, or with no write, a change too many."""
+
     world: str
     write: Write | None = None
     cell: Cell | None = None
@@ -106,7 +106,7 @@ class Matcher:
             change = edited.get(place)
             if write.operation == "delete":
                 if not write.optional and (change is None or change.after is not None):
-                    yield Mismatch("missing", write.world, write)
+                    yield Mismatch(write.world, write)
             elif change is None or change.after is not None:
                 yield from self._match_edit(write, change, binding)
         for place, change in edited.items():
@@ -115,24 +115,24 @@ class Matcher:
             if change.before and change.after:
                 columns = changed_columns(table, change.before, change.after, expected.cells if expected else ())
                 if extra := [name for name in columns if not self._allows(world, table, change, binding, name)]:
-                    yield Mismatch("extra", world, change=change, columns=extra)
+                    yield Mismatch(world, change=change, columns=extra)
             elif not (expected and expected.operation == "delete") and not self._allows(world, table, change, binding):
-                yield Mismatch("extra", world, change=change)
+                yield Mismatch(world, change=change)
 
     def _match_edit(self, write: Write, change: RowChange | None, binding: Binding) -> list[Mismatch]:
         before = {name: cell.before for name, cell in write.cells.items()}
         row = change.after if change and change.after else before
         unmet = self._unmet(write, row, binding)
         if all(row[name] == value for name, value in before.items()):
-            return [Mismatch("missing", write.world, write)] if unmet and not write.optional else []
-        return [Mismatch("cell", write.world, write, cell, change) for cell in unmet]
+            return [Mismatch(write.world, write)] if unmet and not write.optional else []
+        return [Mismatch(write.world, write, cell, change) for cell in unmet]
 
     def _match_new(self, world: str, writes: list[Write], rows: list[RowChange], binding: Binding) -> list[Mismatch]:
         only = rows[0].after if len(writes) == len(rows) == 1 else None
         if only and binding.get(writes[0], only) is only and not self._unmet(writes[0], only, binding):
             return []
         if not rows:
-            return [Mismatch("missing", world, write) for write in writes if not write.optional]
+            return [Mismatch(world, write) for write in writes if not write.optional]
         tables = self._sessions[world].world.tables
         taken = {id(row): write for write, row in binding.items() if row}
         known: dict[tuple[int, int], list[Cell] | None] = {}
@@ -154,10 +154,10 @@ class Matcher:
             if near := [(len(cells), r, cells) for r in extra if (cells := unmet(w, r))]:
                 _, r, cells = min(near)
                 extra.remove(r)
-                mismatches += [Mismatch("cell", world, writes[w], cell, rows[r]) for cell in cells]
+                mismatches += [Mismatch(world, writes[w], cell, rows[r]) for cell in cells]
             else:
-                mismatches.append(Mismatch("missing", world, writes[w]))
-        return mismatches + [Mismatch("extra", world, change=rows[r]) for r in extra]
+                mismatches.append(Mismatch(world, writes[w]))
+        return mismatches + [Mismatch(world, change=rows[r]) for r in extra]
 
     def _allows(self, world: str, table: Table, change: RowChange, binding: Binding, column: str = "") -> bool:
         for allowed in self.expectation.allowed:

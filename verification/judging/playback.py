@@ -15,9 +15,8 @@ PackedCall = tuple[str, str | None, dict[str, Any], bool]  # name, world, argume
 class _Run:
     number: int
     made: list[Made] = field(default_factory=list)
-    effects: list[tuple[WorldTool, dict[str, Any], int]] = field(
-        default_factory=list
-    )  # with each one's place in `made`
+    # The calls that have an effect, each with its place in `made`.
+    effects: list[tuple[WorldTool, dict[str, Any], int]] = field(default_factory=list)
 
 
 def play_together(stage: Stage, runs: list[list[PackedCall]]) -> Iterator[int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
+from core.errors import UserError
 from verification.judging.sources import followed_arguments
 from verification.judging.toolbox import Toolbox, WorldTool
 from verification.results import PlayedStep
@@ -29,6 +30,12 @@ class Stage:
         self.toolbox = Toolbox(self.worlds, task.tools)
         self.made: list[Made] = []
         self._deleted: set[tuple[str, str, str]] = set()
+
+    def session_of(self, world: str | None) -> Session:
+        """A verifier that names no world means the first."""
+        if (session := self.sessions.get(world or self.first_world)) is None:
+            raise UserError(f"The task has no world named {world}.")
+        return session
 
     @contextmanager
     def branch(self) -> Iterator[None]:

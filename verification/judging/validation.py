@@ -63,7 +63,7 @@ def _judge_verifiers(
     if task.request.strip() and data_is_whole:
         warnings += Tracer(judge, remedies).findings()
     if all(verdict.status == "not_judged" for verdict in after):
-        return [_no_verifiers(judge, remedies, judged=bool(after)), *warnings], []
+        return [_no_verifiers(remedies, judged=bool(after)), *warnings], []
     if errors := [*errors, *_no_reply(judge, remedies, after), *verifiers.failures_on_gold(judge, remedies, after)]:
         return [*errors, *warnings], []
     results = run_assay(judge)
@@ -88,7 +88,7 @@ def _no_reply(judge: Judge, remedies: Remedies, after: list[Verdict]) -> Iterato
         )
 
 
-def _no_verifiers(judge: Judge, remedies: Remedies, *, judged: bool) -> Finding:
+def _no_verifiers(remedies: Remedies, *, judged: bool) -> Finding:
     lack = "Every verifier needs a model, so nothing can be proved." if judged else "Nothing checks this task."
     message = f"{lack} Add a check that the run's changes match the gold's."
     return Finding("no_verifiers", "error", message, "no_verifiers", Place("verifiers"), fixes=remedies.match_gold())

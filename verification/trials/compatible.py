@@ -1,6 +1,6 @@
 """Servers that speak OpenAI's chat protocol, more or less.
 
-This is plain HTTP: OpenAI's client rejects answers that such servers give, and took most of a turn's processor time.
+This is plain HTTP: OpenAI's client rejects answers that such servers give, and takes most of a turn's processor time.
 """
 
 import re

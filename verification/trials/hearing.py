@@ -53,10 +53,7 @@ def _with_query(stage: Stage, verifier: JudgeVerifier, verdict: Verdict) -> Item
     if not verifier.query:
         return Item(verdict)
     try:
-        session = stage.sessions.get(verifier.world or stage.first_world)
-        if session is None:
-            raise UserError(f"The task has no world named {verifier.world}.")
-        result = session.query(verifier.query, max_rows=MAX_EVIDENCE_ROWS, masked=True)
+        result = stage.session_of(verifier.world).query(verifier.query, max_rows=MAX_EVIDENCE_ROWS, masked=True)
         if result.truncated:
             raise UserError(f"The query returns more than the {MAX_EVIDENCE_ROWS} rows that a judge is shown.")
     except UserError as error:

@@ -1,7 +1,6 @@
 """Runs that do all that is asked, and something more."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -129,11 +128,8 @@ def table_of(gold: Gold, entry: WorldTool) -> Table:
 
 
 def _then(gold: Gold, verb: str, move: Move, row: Row) -> Derived:
-    table = table_of(gold, move.entry)
-    return replace(
-        gold.run("", [*gold.moves, move]),
-        deed=lambda: f"also {verb} {gold.judge.directory.row_name(move.entry.world, table, row)}",
-    )
+    world, table = move.entry.world, table_of(gold, move.entry)
+    return gold.run(lambda: f"also {verb} {gold.judge.directory.row_name(world, table, row)}", [*gold.moves, move])
 
 
 def _tools(gold: Gold, action: str) -> list[WorldTool]:

@@ -13,7 +13,7 @@ from verification.judging.assay.wrong import with_cell
 from verification.judging.conditions import where_sql
 from verification.judging.directory import select_rows
 from verification.judging.expectation import Cell, Write
-from verification.judging.slots import Slot, names_row
+from verification.judging.slots import names_row
 from verification.judging.values import is_instant, is_number, typed
 from verification.spec import AllowedWrite, AnyRow, Free, OneOf, Prose, Range
 
@@ -96,7 +96,7 @@ def freedoms(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         if isinstance(cell.demand, Free) and cell.chosen:
             values = others.instead_of(write.world, slot.argument, slot.value)
             yield (with_cell(gold, write, cell, step, slot, value) for value in values)
-        for value in _other_right_values(gold, write, cell, slot):
+        for value in _other_right_values(gold, write, cell):
             yield [with_cell(gold, write, cell, step, slot, value)]
     for write in gold.expectation.writes:
         if write.optional:
@@ -106,7 +106,7 @@ def freedoms(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         yield islice(_allowed_writes(gold, others, allowed), 4 * bystanders.ATTEMPTS)
 
 
-def _other_right_values(gold: Gold, write: Write, cell: Cell, slot: Slot) -> list[Any]:
+def _other_right_values(gold: Gold, write: Write, cell: Cell) -> list[Any]:
     demand, target = cell.demand, cell.column.references
     values: list[Any] = []
     if isinstance(demand, OneOf):

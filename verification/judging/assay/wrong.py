@@ -75,15 +75,13 @@ def look_alikes(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
 
 
 def _on_other_rows(gold: Gold, others: OtherValues, write: Write, step: PlayedStep, slot: Slot) -> Attempts:
-    target = slot.argument.references
-    for row in others.look_alikes(write.world, target, slot.value) if target else ():
-        assert target is not None
-        table = gold.stage.worlds[write.world].tables[target.table]
+    if (target := slot.argument.references) is None:
+        return
+    table = gold.stage.worlds[write.world].tables[target.table]
+    meant = gold.judge.explainer.row(write) if table is write.table else "the right one"
+    for row in others.look_alikes(write.world, target, slot.value):
         name = gold.judge.directory.row_name(write.world, table, row)
-        mistake = (
-            f"{name} for {gold.judge.explainer.row(write)}" if table is write.table else f"{name} for the right one"
-        )
-        yield gold.run(f"takes {mistake}", gold.with_value(step, slot.path, row[target.column]), write)
+        yield gold.run(f"takes {name} for {meant}", gold.with_value(step, slot.path, row[target.column]), write)
 
 
 def wrong_prose(gold: Gold, others: OtherValues) -> Iterator[Attempts]:

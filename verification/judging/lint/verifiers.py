@@ -96,7 +96,7 @@ def _taken_for_text(judge: Judge, verifier: SqlVerifier) -> list[str]:
     """SQLite reads a misspelt column in double quotes as text. Published verifiers rely on that for their values,
     so it is a fault only in a comparison that is left with no column at all.
     """
-    session = judge.stage.sessions[verifier.world or judge.stage.first_world]
+    session = judge.stage.session_of(verifier.world)
     for words in islice(bare_comparisons(verifier.query), COMPARISONS_TRIED) if '"' in verifier.query else ():
         if all(_is_text(session, verifier.query, word) for word in words):
             return [word[0][1:-1] for word in words]
@@ -116,7 +116,7 @@ def _respell(judge: Judge, verifiers: list[Verifier], error: str) -> list[Fix]:
     verifier, unknown = verifiers[0], re.search(r"no such (column|table): (?:\w+\.)?(\w+)", error, re.IGNORECASE)
     if not unknown or not isinstance(verifier, SqlVerifier):
         return []
-    tables = judge.stage.worlds[verifier.world or judge.stage.first_world].tables
+    tables = judge.stage.session_of(verifier.world).world.tables
     words = set(re.findall(r"\w+", verifier.query))
     columns = [column for name, table in tables.items() if name in words for column in table.columns]
     close = get_close_matches(unknown[2], columns if unknown[1] == "column" else tables, n=1, cutoff=0.8)
