@@ -143,7 +143,9 @@ def undo(*, actor: Actor, task: Task, version: int) -> Task:
     latest = task.snapshots.latest("version")
     if latest.undo_to is None:
         raise UserError("There is nothing to undo.")
-    task = _store(actor, task, latest.undo_to.spec, f"Undid “{latest.summary}”")
+    # The latest entry may itself be an undo. The edit that goes is the first that was made from the version restored.
+    undone = task.snapshots.filter(undo_to=latest.undo_to).defer("content").earliest("version")
+    task = _store(actor, task, latest.undo_to.spec, f"Undid: {undone.summary}")
     task.snapshots.filter(version=task.version).update(undo_to=latest.undo_to.undo_to_id)
     return task
 

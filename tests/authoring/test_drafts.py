@@ -63,6 +63,19 @@ def test_undo_goes_back_one_edit_at_a_time(author, project):
     assert desk.post("task-undo").text == "There is nothing to undo."
 
 
+def test_each_undo_names_the_edit_that_it_takes_back(author, project):
+    desk = sound_desk(author, project)
+    desk.post("task-undo")
+    desk.post("task-step", step="s1", action="delete")
+    for _ in range(3):
+        desk.post("task-undo")
+    assert [snapshot.summary for snapshot in desk.task.snapshots.all()[:3]] == [
+        "Undid: Recorded the step “Find incident by number”",
+        "Undid: Recorded the step “Get user using name”",
+        "Undid: Deleted a step",
+    ]
+
+
 def test_history_shows_a_difference_and_restores_a_version(author, project):
     desk = sound_desk(author, project)
     version, digest = desk.task.version, desk.task.digest
