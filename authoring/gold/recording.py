@@ -1,5 +1,6 @@
 """Changes to a task's gold."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from authoring.gold.answers import path_to
@@ -26,7 +27,8 @@ def remove(spec: TaskSpec, step_id: str) -> None:
     for step in spec.gold:
         step.sources = {name: source for name, source in step.sources.items() if source.step != step_id}
     # Left behind, these would attach to the next step that gets the same id.
-    spec.demands.rows = [row for row in spec.demands.rows if row.row != f"@{step_id}"]
+    made = re.compile(rf"@{re.escape(step_id)}(\.\d+)?")
+    spec.demands.rows = [row for row in spec.demands.rows if not made.fullmatch(row.row)]
 
 
 def move(spec: TaskSpec, step_id: str, by: int) -> None:

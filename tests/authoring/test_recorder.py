@@ -3,11 +3,13 @@ import json
 import pytest
 from django.http import QueryDict
 
+from authoring.gold import recording
 from authoring.workbench.fields import read_field
 from authoring.workbench.instants import read_instant
 from authoring.workbench.values import show
 from core.errors import UserError
 from tests.authoring.desk import blank_desk, sound_desk
+from verification.spec import TaskSpec
 from worlds.engine.definition import Argument
 from worlds.engine.loading import bundled_world
 
@@ -19,8 +21,8 @@ def raise_incident(desk, text, **more):
 
 
 def test_a_step_shows_its_changes_by_name(author, project):
-    page = sound_desk(author, project).text("task-gold")
-    assert "Assigned to" in page and "Noor Haddad" in page and "row-change-set" in page
+    change = sound_desk(author, project).text("task-gold").partition("row-change-set")[2].partition("</dl>")[0]
+    assert "Assigned to" in change and "Noor Haddad" in change
 
 
 def test_a_generated_id_follows_its_step_when_another_is_inserted_before(author, project):
@@ -51,6 +53,14 @@ def test_a_clicked_value_remembers_its_source_until_that_step_is_deleted(author,
     assert desk.spec.gold[1].arguments == {"user_id": "USER_010"}
     desk.post("task-step", step="s1", action="delete")
     assert [(step.arguments, step.sources) for step in desk.spec.gold] == [({"user_id": "USER_010"}, {})]
+
+
+def test_a_deleted_step_takes_the_demands_on_every_row_that_it_made():
+    demands = {"rows": [{"table": "incident", "row": row, "optional": True} for row in ("@s1", "@s1.2", "@s10")]}
+    gold = [{"id": id, "name": "create_incident"} for id in ("s1", "s10")]
+    spec = TaskSpec(id="two", worlds=[{"world": "itsm"}], gold=gold, demands=demands)
+    recording.remove(spec, "s1")
+    assert [demand.row for demand in spec.demands.rows] == ["@s10"]
 
 
 def test_a_refusal_can_be_marked_as_expected(author, project):
