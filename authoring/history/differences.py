@@ -67,7 +67,8 @@ def _entries(spec: TaskSpec) -> Entries:
     demands = data.get("demands", {})
     for row in demands.get("rows", []):
         rest = {name: value for name, value in row.items() if name not in ("table", "row")}
-        yield ("demand", row["table"], row["row"]), f"What counts as right in {row['table']} {row['row']}", _words(rest)
+        key = ("demand", row.get("world", ""), row["table"], row["row"])
+        yield key, f"What counts as right in {row['table']} {row['row']}", _words(rest)
     yield ("allowed",), "Extra writes that are allowed", _words(demands.get("allowed"))
     yield ("reply facts",), "What the reply must say", _words(demands.get("reply"))
     yield ("alternatives",), "Other right answers", _words(data.get("alternatives"))

@@ -12,7 +12,7 @@ from authoring.workbench.lookups import row_titles
 from authoring.workbench.page import TaskPage, task_view
 from authoring.workbench.pickers import picker_for
 from core.errors import UserError
-from verification.judging.prompt import system_prompt
+from verification.judging.prompt import offered_tools, system_prompt
 from verification.spec import Persona, TaskSpec
 from worlds.engine import sandbox
 from worlds.engine.definition import Argument, Reference
@@ -49,9 +49,7 @@ def section(page: TaskPage) -> HttpResponse:
 def preview(page: TaskPage) -> HttpResponse:
     if page.case.missing:
         raise UserError(" ".join(page.case.missing))
-    offered = page.spec.tools
-    tools = [choice for name, choice in tool_choices(page.worlds).items() if offered is None or name in offered]
-    context = {"prompt": sandbox.run(system_prompt, page.case), "tools": tools, "following": None}
+    context = {"prompt": sandbox.run(system_prompt, page.case), "tools": offered_tools(page.case), "following": None}
     return page.section("request", "request/preview.html", context)
 
 

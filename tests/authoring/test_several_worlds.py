@@ -6,6 +6,7 @@ import pytest
 
 from authoring import drafts
 from authoring.formats.bundle import zip_bytes
+from authoring.history.differences import differences
 from authoring.samples import sample_tasks
 from authoring.verifiers.edits import gold_run
 from core.models import Project
@@ -99,6 +100,22 @@ def test_rows_of_one_table_and_key_keep_their_own_worlds_names(desk_for, project
     for route in ("task-gold", "task-verifiers"):
         assert all(name in desk.text(route) for name in ("Callum Reid", "Grace Whitaker"))
     assert "Callum Reid" not in desk.text("task-answer", step="s2")
+
+
+def test_the_preview_has_both_tools_that_a_bare_name_offers(desk_for):
+    preview = desk_for(sample("across-offboard", tools=["update_user_details"])).text("task-preview")
+
+    assert "hr__update_user_details" in preview and "itsm__update_user_details" in preview
+
+
+def test_the_history_tells_demands_on_one_table_and_key_apart_by_world():
+    rows = [{"table": "user", "row": "7", "optional": True, "world": world} for world in (None, "hr")]
+    before, after = (
+        TaskSpec(id="phones", worlds=[{"world": "csm"}, {"world": "hr"}], demands={"rows": some})
+        for some in (rows, rows[1:])
+    )
+
+    assert [difference.label for difference in differences(before, after)] == ["What counts as right in user 7"]
 
 
 def test_a_new_numbered_row_is_followed_only_within_its_world(desk_for):
