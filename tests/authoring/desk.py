@@ -1,5 +1,9 @@
 """Drives one task through its pages, as a signed-in person's browser would."""
 
+import re
+from html import unescape
+from urllib.parse import urlencode
+
 from django.test import Client
 from django.urls import reverse
 
@@ -30,9 +34,28 @@ class Desk:
         assert response.status_code == 200
         return response.text
 
+    def words(self, route, **query):
+        return words_of(self.text(route, **query))
+
     def post(self, route, *arguments, **data):
         url = reverse(route, args=[self.pk, *arguments])
         return self.client.post(url, {"version": self.task.version, **data}, headers={"HX-Request": "true"})
+
+    def send(self, route, place=None, **data):
+        url = f"{reverse(route, args=[self.pk])}?{urlencode(place or {})}"
+        return self.client.post(url, {"version": self.task.version, **data}, headers={"HX-Request": "true"})
+
+    def saves(self, route, place=None, **data):
+        response = self.send(route, place, **data)
+        assert response.status_code == 303, response.text
+        return response
+
+    def refusal(self, route, place=None, **data):
+        """The message, having made sure that nothing was stored."""
+        version = self.task.version
+        response = self.send(route, place, **data)
+        assert (response.status_code, self.task.version) == (422, version)
+        return response.text
 
     def type(self, **fields):
         changed = {name.split(".")[0] if name.startswith("facts.") else name for name in fields} - {"version"}
@@ -41,6 +64,10 @@ class Desk:
     def record(self, tool, arguments, **more):
         response = self.post("task-record", tool=tool, **{f"argument.{k}": v for k, v in arguments.items()}, **more)
         assert response.status_code == 303, response.text
+
+
+def words_of(html):
+    return " ".join(unescape(re.sub(r"<[^>]+>", " ", html)).split())
 
 
 def blank_desk(user, project):

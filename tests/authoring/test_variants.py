@@ -177,12 +177,11 @@ def test_an_author_marks_a_value_and_adds_edits_and_removes_a_variant(desk_for):
     assert 'value="ORG_002" checked' in desk.text("task-variant", variant="A/B")
     assert "<dd>Harbourline Cold Chain</dd>" in desk.text("task-variants")
     assert "Pruitt" in desk.text("task-variant-gold", variant="A/B")
-    address = reverse("task-variant", args=[desk.pk]) + "?variant=A%2FB"
-    desk.client.post(address, {"version": desk.task.version, "name": "A/B", "user.itsm": "USER_004"})
+    desk.saves("task-variant", {"variant": "A/B"}, name="A/B", **{"user.itsm": "USER_004"})
     assert desk.spec.to_json()["variants"] == [{"name": "A/B", "worlds": {"itsm": {"user": "USER_004"}}}]
     assert "Variant “A/B”" in desk.text("task-history")
 
-    desk.client.post(address, {"version": desk.task.version, "remove": 1})
+    desk.saves("task-variant", {"variant": "A/B"}, remove=1)
     desk.post("task-parameter", remove="Surname")
     assert (desk.spec.variants, desk.spec.parameters) == ([], {})
 

@@ -34,6 +34,7 @@ def submit_tasks(page, site, tmp_path, tasks):
             return
         page.wait_for_timeout(300)
         page.reload()
+    raise AssertionError("The tasks are still being validated.")
 
 
 def test_a_task_goes_through_two_rounds_of_review(page, site, add_person, assert_accessible, tmp_path):

@@ -1,10 +1,6 @@
 """Drives a task's Data section, and reads its grid back."""
 
 import re
-from html import unescape
-from urllib.parse import urlencode
-
-from django.urls import reverse
 
 from authoring import drafts
 from tests.authoring.desk import Desk
@@ -14,22 +10,6 @@ from worlds.engine.session import open_session
 
 
 class DataDesk(Desk):
-    def send(self, route, query=None, **data):
-        url = f"{reverse(route, args=[self.pk])}?{urlencode(query or {})}"
-        return self.client.post(url, {"version": self.task.version, **data}, headers={"HX-Request": "true"})
-
-    def saves(self, route, query=None, **data):
-        response = self.send(route, query, **data)
-        assert response.status_code == 303, response.text
-        return response
-
-    def refusal(self, route, query=None, **data):
-        """The message, having made sure that nothing was stored."""
-        version = self.task.version
-        response = self.send(route, query, **data)
-        assert (response.status_code, self.task.version) == (422, version)
-        return response.text
-
     def set(self, table, key, column, value):
         return self.saves("task-data-cell", {"table": table}, key=key, column=column, value=value)
 
@@ -38,9 +18,6 @@ class DataDesk(Desk):
 
     def keys(self, **query):
         return re.findall(r'<tr data-key="([^"]+)"', self.text("task-data", **query))
-
-    def words(self, route, **query):
-        return words_of(self.text(route, **query))
 
     @property
     def changes(self):
@@ -53,10 +30,6 @@ class DataDesk(Desk):
         with self.session() as session:
             assert session.problems == []
             return {session.world.tables[table].key_of(row): row for row in session.rows(table)}
-
-
-def words_of(html):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", html)).split())
 
 
 def data_desk(author, project, id="handover", gold=(), **use):

@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 
 from core.models import Job
-from tests.authoring.data.helpers import DataDesk, data_desk, words_of
+from tests.authoring.data.helpers import DataDesk, data_desk
+from tests.authoring.desk import words_of
 from verification import services as verification
 from worlds.services import find_seed
 

@@ -4,7 +4,7 @@ from html import unescape
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.authoring.data.helpers import words_of
+from tests.authoring.desk import words_of
 
 INCIDENT = {"table": "incident"}
 

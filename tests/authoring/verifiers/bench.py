@@ -1,13 +1,7 @@
 """A task with changes of several kinds, and the Verifiers section's forms."""
 
-import html
-import re
-from urllib.parse import urlencode
-
-from django.urls import reverse
-
 from authoring import drafts
-from tests.authoring.desk import Desk
+from tests.authoring.desk import Desk, words_of
 from verification import services
 from verification.spec import Run, TaskSpec
 
@@ -17,27 +11,13 @@ INCIDENT = {"of": "incident", "row": "INC_026"}
 
 
 class Bench(Desk):
-    def send(self, route, place=None, **data):
-        url = f"{reverse(route, args=[self.pk])}?{urlencode(place or {})}"
-        return self.client.post(url, {"version": self.task.version, **data}, headers={"HX-Request": "true"})
-
-    def save(self, route, place=None, **data):
-        response = self.send(route, place, **data)
-        assert response.status_code == 303, response.text
-
-    def refusal(self, route, place=None, **data):
-        version = self.task.version
-        response = self.send(route, place, **data)
-        assert (response.status_code, self.task.version) == (422, version)
-        return response.text
-
     def preview(self, route, place=None, **data):
         response = self.send(route, place, **data)
         assert response.status_code == 200
-        return words(response.text)
+        return words_of(response.text)
 
     def read(self):
-        return words(self.text("task-verifiers"))
+        return self.words("task-verifiers")
 
     def passes(self, *calls, reply=None):
         run = Run(calls=[{"name": name, "arguments": arguments} for name, arguments in calls], reply=reply)
@@ -68,7 +48,3 @@ def where(*conditions):
         fields[f"when.{place}.operator.{column}"] = operator
         fields[f"when.{place}.value.{column}"] = value
     return fields
-
-
-def words(markup):
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", markup)).split())

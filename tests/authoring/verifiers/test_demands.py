@@ -58,10 +58,10 @@ def test_a_cell_offers_only_the_kinds_that_fit(bench, place, kinds):
 
 def test_one_of_a_set_always_has_the_golds_value_and_can_be_taken_back(bench):
     before = bench.task.digest
-    bench.save("task-cell", IMPACT, kind="one_of", values=["high"])
+    bench.saves("task-cell", IMPACT, kind="one_of", values=["high"])
     assert bench.passes_assigning(impact="high") and bench.passes_assigning()
     assert "Medium or high" in bench.read()
-    bench.save("task-cell", IMPACT, kind="one_of", default="yes")
+    bench.saves("task-cell", IMPACT, kind="one_of", default="yes")
     assert not bench.passes_assigning(impact="high")
     assert bench.task.digest == before
 
@@ -69,7 +69,7 @@ def test_one_of_a_set_always_has_the_golds_value_and_can_be_taken_back(bench):
 def test_any_row_shows_who_matches_and_lets_them_pass(bench):
     form = {"kind": "any_row", **where(("role", "is", "agent"), ("active", "is", "true"))}
     assert "Callum Reid" in bench.preview("task-cell-rows", ASSIGNEE, **form)
-    bench.save("task-cell", ASSIGNEE, **form)
+    bench.saves("task-cell", ASSIGNEE, **form)
     assert bench.passes_assigning(assigned_to="USER_004")
     assert not bench.passes_assigning(assigned_to="USER_002")
 
@@ -86,7 +86,7 @@ def test_a_range_has_to_take_in_the_gold(author, project):
     place = {"of": "sla_definition", "row": "@s1", "column": "target_mins"}
     assert "what the gold has: 30" in bench.refusal("task-cell", place, kind="range", low="40", high="60")
     assert "needs a whole number" in bench.refusal("task-cell", place, kind="range", low="soon")
-    bench.save("task-cell", place, kind="range", low="15", high="60")
+    bench.saves("task-cell", place, kind="range", low="15", high="60")
     assert bench.passes(("add_new_sla_definition", NEW_SLA | {"target_mins": 60}))
     assert not bench.passes(("add_new_sla_definition", NEW_SLA | {"target_mins": 61}))
 
@@ -95,7 +95,7 @@ def test_prose_is_held_to_the_authors_facts(bench):
     facts = {"mentions": ["Noor | Haddad"], "avoids": ["Callum"]}
     assert bench.preview("task-wording", wording="Over to Haddad", **facts) == "Would pass"
     assert "Would fail It mentions “Callum”" in bench.preview("task-wording", wording="Noor and Callum", **facts)
-    bench.save("task-cell", NOTES, kind="prose", **facts)
+    bench.saves("task-cell", NOTES, kind="prose", **facts)
     assert bench.passes_assigning(worknotes="Over to Haddad")
     assert not bench.passes_assigning(worknotes="Noor and Callum")
     assert '<option value="Noor | Haddad" selected>Noor or Haddad' in bench.text("task-cell", **NOTES)
@@ -105,41 +105,41 @@ def test_prose_is_held_to_the_authors_facts(bench):
 def test_an_optional_write_may_be_left_out(author, project):
     bench = bench_for(author, project, gold=WITH_NOTICE)
     assert not bench.passes_assigning()
-    bench.save("task-write", {"of": "notification", "row": "@s2"}, optional="yes")
+    bench.saves("task-write", {"of": "notification", "row": "@s2"}, optional="yes")
     assert bench.passes_assigning()
-    bench.save("task-write", {"of": "notification", "row": "@s2"}, optional="")
+    bench.saves("task-write", {"of": "notification", "row": "@s2"}, optional="")
     assert bench.spec.demands.rows == []
 
 
 def test_an_extra_write_can_be_allowed_narrowed_and_removed(bench):
     run = [("update_incident", ASSIGN), ("send_notification", NOTIFY)]
-    bench.save("task-allowed", table="notification", operation="create")
+    bench.saves("task-allowed", table="notification", operation="create")
     assert bench.passes(*run) and "May add notifications" in bench.read()
     alerts = where(("type", "is", "alert"))
-    bench.save("task-allowed", {"position": 0}, table="notification", operation="create", **alerts)
+    bench.saves("task-allowed", {"position": 0}, table="notification", operation="create", **alerts)
     assert not bench.passes(*run)
     assert '<option value="alert" selected' in bench.text("task-allowed", position=0)
-    bench.save("task-disallow", {"position": 0})
+    bench.saves("task-disallow", {"position": 0})
     assert bench.spec.demands.allowed == []
     assert "gone" in bench.refusal("task-disallow", {"position": 0})
 
 
 def test_facts_for_the_reply_bring_a_verifier_that_reads_them(author, project):
     bench = bench_for(author, project, reply="Noor Haddad has it now.")
-    bench.save("task-reply-facts", mentions=["Noor"])
+    bench.saves("task-reply-facts", mentions=["Noor"])
     assert bench.passes(("update_incident", ASSIGN), reply="It is with Noor.")
     assert not bench.passes(("update_incident", ASSIGN), reply="Done.")
 
 
 def test_the_gold_can_be_kept_as_another_right_answer(bench):
-    bench.save("task-accept-run")
+    bench.saves("task-accept-run")
     assert "The same as the gold for now" in bench.read()
     assert "already" in bench.refusal("task-accept-run")
     other = bench.spec.to_json() | {"gold": [{"name": "update_incident", "arguments": ASSIGN | {"impact": "high"}}]}
-    bench.save("task-json", content=json.dumps(other))
+    bench.saves("task-json", content=json.dumps(other))
     assert bench.passes_assigning() and bench.passes_assigning(impact="high")
     assert "Noor Haddad" in bench.text("task-alternative", position=0)
-    bench.save("task-withdraw-run", {"position": 0})
+    bench.saves("task-withdraw-run", {"position": 0})
     assert not bench.passes_assigning()
 
 
@@ -166,7 +166,7 @@ def test_the_run_behind_a_finding_can_be_accepted_as_right(author, project):
     report = services.validate(services.case_of(project, bench.spec))
     finding = next(finding for finding in report.findings if finding.code == "wrong_run_passes")
     assert "Accept this run as right" in bench.text("task-proof", finding=finding.key, position=1)
-    bench.save("task-accept-run", {"position": 1}, finding=finding.key)
+    bench.saves("task-accept-run", {"position": 1}, finding=finding.key)
     assert bench.spec.alternatives == [finding.proofs[1].run]
 
 

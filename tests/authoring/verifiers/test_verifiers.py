@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from tests.authoring.verifiers.bench import ASSIGN, INCIDENT, bench_for, where, words
+from tests.authoring.desk import words_of
+from tests.authoring.verifiers.bench import ASSIGN, INCIDENT, bench_for, where
 from verification import services
 from worlds.services import find_seed
 
@@ -30,7 +31,7 @@ def test_the_builder_reads_as_a_sentence_and_shows_rows_before_and_after(bench):
 
 
 def test_a_built_verifier_is_named_judges_and_reopens_in_the_builder(bench):
-    bench.save("task-verifier", ROWS, **BUILT)
+    bench.saves("task-verifier", ROWS, **BUILT)
     [verifier] = bench.spec.verifiers
     assert "Noor Haddad" in verifier.name
     assert bench.passes_assigning() and not bench.passes_assigning(assigned_to="USER_004")
@@ -39,7 +40,7 @@ def test_a_built_verifier_is_named_judges_and_reopens_in_the_builder(bench):
 
 def test_sql_that_differs_from_its_sentence_opens_as_sql(author, project):
     verifier = {"kind": "sql", "query": COUNT, "expected": 1, "sentence": {"table": "incident"}}
-    assert COUNT in words(bench_for(author, project, verifiers=[verifier]).text("task-verifier", id="v1"))
+    assert COUNT in bench_for(author, project, verifiers=[verifier]).words("task-verifier", id="v1")
 
 
 def test_an_unfinished_condition_is_named(bench):
@@ -50,7 +51,7 @@ def test_an_unfinished_condition_is_named(bench):
 
 def test_what_is_typed_into_a_condition_stays_text(bench):
     form = {"table": "incident", "comparison": "equals", "expected": "0"}
-    bench.save("task-verifier", ROWS, **form, **where(("description", "contains", "<b>%' OR 1=1 --")))
+    bench.saves("task-verifier", ROWS, **form, **where(("description", "contains", "<b>%' OR 1=1 --")))
     assert bench.passes()
     assert "<b>%" not in bench.text("task-verifiers")
 
@@ -76,18 +77,18 @@ def test_a_check_on_a_new_row_pins_no_generated_id(author, project):
     new_row = bench.text("task-cell-verifier", of="incident", row="@s1", column="caller_id")
     assert "USER_019" in new_row and "INC_043" not in new_row
     link = bench.text("task-cell-verifier", **INCIDENT, column="parent_incident")
-    assert "parent_incident" in words(link) and "INC_043" not in link
+    assert "parent_incident" in words_of(link) and "INC_043" not in link
 
 
 def test_a_check_on_a_freer_cell_accepts_what_the_author_accepted(author, project):
     bench = bench_for(author, project)
     place = INCIDENT | {"column": "assigned_to"}
-    bench.save("task-cell", place, kind="one_of", values=["USER_004"])
+    bench.saves("task-cell", place, kind="one_of", values=["USER_004"])
     query = html.unescape(
         re.search(r'name="query"[^>]*>(.*?)</textarea>', bench.text("task-cell-verifier", **place), re.S)[1]
     )
-    bench.save("task-verifier", SQL, query=query, comparison="equals", name="Assigned")
-    bench.save("task-verifier-delete", {"id": "v1"})
+    bench.saves("task-verifier", SQL, query=query, comparison="equals", name="Assigned")
+    bench.saves("task-verifier-delete", {"id": "v1"})
     assert bench.passes_assigning(assigned_to="USER_004") and not bench.passes_assigning(assigned_to="USER_005")
 
 
@@ -101,7 +102,7 @@ def test_a_check_on_a_freer_cell_accepts_what_the_author_accepted(author, projec
     ],
 )
 def test_the_expected_value_takes_its_type_from_the_result_after_the_gold(bench, query, typed, expected):
-    bench.save("task-verifier", SQL, query=query, comparison="equals", expected=typed)
+    bench.saves("task-verifier", SQL, query=query, comparison="equals", expected=typed)
     assert bench.spec.verifiers[0].expected == expected
     assert bench.passes_assigning()
 
@@ -118,13 +119,13 @@ def test_a_query_never_shows_a_secret(bench, project):
     token = find_seed(project, "itsm", "harbourline").rows()["users"][0]["static_token"]
     form = {"query": "SELECT first_name, static_token || '' AS t FROM users LIMIT 1", "comparison": "equals"}
     preview = bench.preview("task-verifier-preview", SQL, **form)
-    bench.save("task-verifier", SQL, **form)
+    bench.saves("task-verifier", SQL, **form)
     assert "Ingrid" in preview and token not in preview + bench.read() + bench.task.content
 
 
 def test_a_calls_verifier_keeps_the_order_of_its_tools(bench):
     lookup, update = ("get_user", {"user_id": "USER_003"}), ("update_incident", ASSIGN)
-    bench.save("task-verifier", {"form": "calls"}, required=["update_incident", "get_user"], in_order="yes")
+    bench.saves("task-verifier", {"form": "calls"}, required=["update_incident", "get_user"], in_order="yes")
     assert bench.passes(update, lookup) and not bench.passes(lookup, update)
     form = bench.text("task-verifier", id="v1")
     assert form.index('"update_incident" selected') < form.index('"get_user" selected')
@@ -132,32 +133,32 @@ def test_a_calls_verifier_keeps_the_order_of_its_tools(bench):
 
 
 def test_a_judge_is_shown_as_not_judged(bench):
-    bench.save("task-verifier", {"form": "state"})
-    bench.save("task-verifier", {"form": "judge"}, assertion="The agent is polite", name="Manners")
+    bench.saves("task-verifier", {"form": "state"})
+    bench.saves("task-verifier", {"form": "judge"}, assertion="The agent is polite", name="Manners")
     assert "Manners A model judges: The agent is polite Not judged" in bench.read()
 
 
 def test_editing_keeps_a_verifiers_place_and_names_stay_apart(bench):
-    bench.save("task-verifier", {"form": "reply"}, mentions=["Noor"], name="Says who")
-    bench.save("task-verifier", {"form": "state"})
-    bench.save("task-verifier", {"form": "reply", "id": "v1"}, mentions=["Haddad"], name="Says who", category="policy")
+    bench.saves("task-verifier", {"form": "reply"}, mentions=["Noor"], name="Says who")
+    bench.saves("task-verifier", {"form": "state"})
+    bench.saves("task-verifier", {"form": "reply", "id": "v1"}, mentions=["Haddad"], name="Says who", category="policy")
     first, second = bench.spec.verifiers
     assert (first.id, first.mentions, first.category, second.name) == ("v1", ["Haddad"], "policy", "Matches gold")
     assert "Another verifier is called" in bench.refusal("task-verifier", {"form": "state"}, name="Says who")
-    bench.save("task-verifier-delete", {"id": "v1"})
+    bench.saves("task-verifier-delete", {"id": "v1"})
     assert bench.spec.verifiers == [second]
     assert "gone" in bench.refusal("task-verifier", {"form": "state", "id": "v1"})
 
 
 def test_suggestions_make_a_sound_task_and_asking_again_adds_none(bench, project):
-    bench.save("task-suggest")
+    bench.saves("task-suggest")
     names = [verifier.name for verifier in bench.spec.verifiers]
     assert services.validate(services.case_of(project, bench.spec)).ready
-    bench.save("task-suggest")
+    bench.saves("task-suggest")
     assert [verifier.name for verifier in bench.spec.verifiers] == names
 
 
 def test_an_edit_from_an_old_page_is_a_conflict(bench):
-    bench.save("task-verifier", {"form": "state"})
+    bench.saves("task-verifier", {"form": "state"})
     assert bench.send("task-verifier-delete", {"id": "v1"}, version=1).status_code == 409
     assert len(bench.spec.verifiers) == 1
