@@ -1,4 +1,4 @@
-"""A task's worlds, which its Data section leads to, and appending, which its Gold section does."""
+"""Adding and removing a world, from the Data section, and appending a task, from the More menu."""
 
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse

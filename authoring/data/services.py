@@ -14,6 +14,7 @@ from core.errors import UserError
 from verification import services as verification
 from verification.judging.case import Case
 from verification.judging.english import counted
+from verification.judging.sources import leaves
 from verification.spec import TaskSpec, TaskWorld
 from worlds.engine import sandbox
 from worlds.engine.definition import Row, Table
@@ -118,12 +119,5 @@ def rows_of(table: Table, count: int) -> str:
 
 def words_in(spec: TaskSpec) -> set[str]:
     """What the gold's arguments and the request spell out, among it the ids of the rows that the task is about."""
-    return {word.strip(".,;:!?()") for word in spec.request.split()}.union(
-        *(values_in(step.arguments) for step in spec.gold)
-    )
-
-
-def values_in(arguments: Any) -> set[str]:
-    if isinstance(arguments, dict | list):
-        return set().union(*map(values_in, arguments.values() if isinstance(arguments, dict) else arguments))
-    return {str(arguments)}
+    given = {str(value) for _, value in leaves([step.arguments for step in spec.gold])}
+    return given | {word.strip(".,;:!?()") for word in spec.request.split()}

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from authoring.workbench.fields import Titles, as_text, label_of
+from authoring.workbench.fields import as_text, label_of
 from authoring.workbench.values import Shown, show
+from verification.judging.english import Titles
+from verification.judging.sources import Path
 from worlds.engine.definition import Table, World
 
 ROWS_SHOWN = 30
-Path = list[str | int]
 
 
 @dataclass(frozen=True)

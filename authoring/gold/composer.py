@@ -7,9 +7,11 @@ from typing import Any
 from django.http import QueryDict
 from pydantic import ValidationError
 
-from authoring.workbench.fields import Field, Picker, as_text, build_field, label_of, read_field, typed_text
+from authoring.gold.steps import tool_label
+from authoring.workbench.fields import Field, Picker, as_text, build_field, read_field, typed_text
 from core.errors import UserError
 from verification.judging.english import listed
+from verification.judging.toolbox import Toolbox
 from verification.spec import Exchange, Source, Step
 from worlds.engine.definition import Argument, Tool, World
 
@@ -45,18 +47,10 @@ class ArgumentField:
 
 def tool_choices(worlds: Mapping[str, World]) -> dict[str, ToolChoice]:
     """By the name that the agent calls each by."""
-    names = [name for world in worlds.values() for name in world.tools]
-    choices = [
-        ToolChoice(
-            value=name if names.count(name) == 1 else f"{world.name}__{name}",
-            label=label_of(name) + (f" ({world.title})" if len(worlds) > 1 else ""),
-            world=world.name,
-            tool=tool,
-        )
-        for world in worlds.values()
-        for name, tool in world.tools.items()
-    ]
-    return {choice.value: choice for choice in choices}
+    return {
+        entry.name: ToolChoice(entry.name, tool_label(worlds, entry.world, entry.tool), entry.world, entry.tool)
+        for entry in Toolbox(worlds, None).tools
+    }
 
 
 def argument_fields(tool: Tool, step: Step, picker: Picker) -> list[ArgumentField]:

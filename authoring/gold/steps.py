@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from authoring.gold import answers
 from authoring.workbench.fields import label_of
 from authoring.workbench.values import Shown, ShownChange, show, show_change
+from verification.judging.english import Titles
 from verification.results import PlayedStep, Replay
 from verification.spec import Step
 from worlds.engine.definition import Tool, World
@@ -39,39 +40,33 @@ def tool_of(worlds: Mapping[str, World], played: PlayedStep) -> Tool | None:
     return world.tools.get(played.name.removeprefix(f"{played.world}__")) if world else None
 
 
+def tool_label(worlds: Mapping[str, World], world: str, tool: Tool) -> str:
+    return label_of(tool.name) + (f" ({worlds[world].title})" if len(worlds) > 1 else "")
+
+
 def show_steps(worlds: Mapping[str, World], replay: Replay, gold: Sequence[Step] = ()) -> list[ShownStep]:
     """`gold` adds the author's notes and marks, when the run is the gold."""
     recorded = gold or [Step(name=played.name) for played in replay.steps]
     numbers = {step.id: number for number, step in enumerate(gold, 1)}
     shown = []
     for number, (played, step) in enumerate(zip(replay.steps, recorded, strict=True), 1):
-        world = worlds.get(played.world)
+        world, tool, titles = worlds.get(played.world), tool_of(worlds, played), replay.titles_in(played.world)
         shown.append(
             ShownStep(
                 number=number,
-                label=_label(worlds, played),
+                label=tool_label(worlds, played.world, tool) if tool else label_of(played.name),
                 played=played,
                 recorded=step,
-                arguments=_arguments(tool_of(worlds, played), played, step, replay, numbers),
-                summary=answers.summary(world, played.answer.result, replay.titles_in(played.world)) if world else "",
-                changes=[
-                    show_change(worlds[played.world], change, replay.titles_in(played.world))
-                    for change in played.changes
-                ],
+                arguments=_arguments(tool, played, step, titles, numbers),
+                summary=answers.summary(world, played.answer.result, titles) if world else "",
+                changes=[show_change(worlds[played.world], change, titles) for change in played.changes],
             )
         )
     return shown
 
 
-def _label(worlds: Mapping[str, World], played: PlayedStep) -> str:
-    tool = tool_of(worlds, played)
-    return (
-        f"{label_of(tool.name)} ({worlds[played.world].title})" if tool and len(worlds) > 1 else label_of(played.name)
-    )
-
-
 def _arguments(
-    tool: Tool | None, played: PlayedStep, step: Step, replay: Replay, numbers: Mapping[str, int]
+    tool: Tool | None, played: PlayedStep, step: Step, titles: Titles, numbers: Mapping[str, int]
 ) -> list[ShownArgument]:
     shown = []
     for name, value in played.arguments.items():
@@ -80,7 +75,7 @@ def _arguments(
         shown.append(
             ShownArgument(
                 label=argument.label if argument else name,
-                value=show(argument, value, replay.titles_in(played.world)),
+                value=show(argument, value, titles),
                 from_step=numbers.get(source.step) if source else None,
                 unknowable=name in step.unknowable,
             )

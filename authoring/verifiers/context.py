@@ -7,11 +7,12 @@ from django.http import HttpResponse
 
 from authoring.verifiers import conditions
 from authoring.verifiers.edits import GONE
-from authoring.workbench.fields import Option, Titles
+from authoring.workbench.fields import Option
 from authoring.workbench.lookups import row_titles
 from authoring.workbench.page import TaskPage
 from authoring.workbench.pickers import picker_for
 from core.errors import UserError
+from verification.judging.english import Titles
 from verification.results import DemandedCell, DemandedRow
 from verification.spec import Condition, TaskSpec
 from worlds.engine import sandbox

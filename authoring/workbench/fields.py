@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -13,9 +12,9 @@ from django.http import QueryDict
 
 from authoring.workbench.instants import read_instant
 from core.errors import UserError
+from verification.judging.english import Titles
 from worlds.engine.definition import Argument, Column
 
-Titles = Mapping[str, Mapping[str, str]]
 INITIALS = {word.lower(): word for word in ("ACL", "CI", "CIs", "HR", "KB", "SLA", "SLAs", "SQL")}
 CAMEL_CASE = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
 LARGEST_INTEGER = 2**63 - 1

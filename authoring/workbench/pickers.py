@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from django.http import Http404, HttpResponse, JsonResponse, QueryDict
 
-from authoring.workbench.fields import Picker, Titles, as_text
+from authoring.workbench.fields import Picker, as_text
 from authoring.workbench.lookups import search_rows
 from authoring.workbench.page import TaskPage, task_view
+from verification.judging.english import Titles
 from worlds.engine import sandbox
 from worlds.engine.definition import Row, World
 

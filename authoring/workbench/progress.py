@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from django.template.defaultfilters import pluralize
-
 from authoring.models import State, Task
+from verification.judging.english import counted
 from verification.results import Report
 from verification.spec import TaskSpec
 
@@ -64,11 +63,12 @@ def of(task: Task, report: Report | None) -> Progress:
     has_request = bool(spec.request.strip())
     has_gold = bool(spec.gold or spec.reply) and not (report and _only_looks_so_far(spec, report))
     without_steps = "A reply alone" if has_gold and spec.reply else "Not recorded"
+    steps, verifiers = counted(len(spec.gold), "step", "steps"), counted(len(spec.verifiers), "verifier", "verifiers")
     writing = [
-        Stage("data", "done", f"{_count(changed, 'row')} changed" if changed else "Seed as it is"),
+        Stage("data", "done", f"{counted(changed, 'row', 'rows')} changed" if changed else "Seed as it is"),
         _stage("request", has_request and has_user, "Written", "No acting user" if has_request else "Not written"),
-        Stage("gold", "done" if has_gold else "open", _count(len(spec.gold), "step") if spec.gold else without_steps),
-        Stage("verifiers", "done" if has_gold and spec.verifiers else "open", _count(len(spec.verifiers), "verifier")),
+        Stage("gold", "done" if has_gold else "open", steps if spec.gold else without_steps),
+        Stage("verifiers", "done" if has_gold and spec.verifiers else "open", verifiers),
     ]
     # Findings about work that is not begun would only nag.
     if report is not None and has_gold:
@@ -80,10 +80,6 @@ def of(task: Task, report: Report | None) -> Progress:
 def _only_looks_so_far(spec: TaskSpec, report: Report) -> bool:
     is_idle = all(finding.place.section == "verifiers" for finding in report.findings) and not report.ready
     return is_idle and not (report.rows or spec.reply or spec.infeasible)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{pluralize(number)}"
 
 
 def _stage(section: str, done: bool, when_done: str, when_open: str) -> Stage:

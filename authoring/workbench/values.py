@@ -6,7 +6,8 @@ from typing import Any
 
 from django.utils.safestring import mark_safe
 
-from authoring.workbench.fields import Titles, as_text, label_of
+from authoring.workbench.fields import as_text, label_of
+from verification.judging.english import Titles
 from worlds.engine.definition import Argument, Column, World
 from worlds.engine.state import RowChange
 from worlds.engine.titles import listed_keys

@@ -1,6 +1,5 @@
 """Deleting a row without leaving a reference to it behind."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from authoring.data.sandboxed.editor import MAX_CHANGED_ROWS, Edited, Editor, edit
@@ -32,10 +31,11 @@ def consequences_of(start: Start, name: str, key: str) -> Consequences:
         except UserError as error:
             return Consequences(title, referrers, {name: [key]}, 0, str(error))
         deleted: dict[str, list[str]] = {}
-        for change in session.changes():
+        changes = session.changes()
+        for change in changes:
             if change.after is None:
                 deleted.setdefault(change.table, []).append(change.key)
-        return Consequences(title, referrers, deleted, Counter(one.operation for one in session.changes())["set"])
+        return Consequences(title, referrers, deleted, sum(change.operation == "set" for change in changes))
 
 
 def delete_row(start: Start, name: str, key: str, heir: str | None) -> Edited[None]:

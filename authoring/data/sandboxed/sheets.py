@@ -1,7 +1,7 @@
 """A table's rows to and from spreadsheets."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from authoring.data.sandboxed.editor import Editor, differs, edit, is_automatic
 from authoring.data.sandboxed.grid import View, all_rows
@@ -16,13 +16,7 @@ from worlds.engine.values import BadValue
 PREVIEW_ROWS = 50
 
 Fate = Literal["error", "waiting", "new", "changed", "unchanged"]
-FATES: tuple[Fate, ...] = (
-    "error",
-    "waiting",
-    "new",
-    "changed",
-    "unchanged",
-)  # the first have the best claim to be shown
+FATES: tuple[Fate, ...] = get_args(Fate)  # the first have the best claim to be shown
 
 
 @dataclass(frozen=True)
@@ -98,9 +92,8 @@ def _known(editor: Editor, table: Table, values: Row) -> Row | None:
 
 def _is_news(table: Table, name: str, given: object, stored: object) -> bool:
     column = table.columns[name]
-    stays = given is None and (
-        name in table.key or is_automatic(table, column)
-    )  # an id, a stamp or a secret left blank
+    # An id, a stamp or a secret that is left blank keeps its value.
+    stays = given is None and (name in table.key or is_automatic(table, column))
     return not stays and differs(column, given, stored)
 
 

@@ -19,6 +19,7 @@ from worlds.services import find_seed
 
 MOMENT = ("world", "upto")
 VIEW = (*MOMENT, "table", "q", "where", "changed", "sort", "columns", "page", "row")
+UNFILTERED = ("world", "table", "columns")
 MAX_FILTERS = 20
 MAX_TEXT = 500
 

@@ -10,7 +10,7 @@ from authoring.data.sandboxed.editor import is_automatic
 from authoring.data.sandboxed.layout import is_bookkeeping, is_tenant
 from authoring.data.sandboxed.rows import blank_row, versions_of
 from authoring.data.sandboxed.uses import uses_of
-from authoring.data.views.address import column_of, draft_of, grid_url, kept, moment_of, table_of
+from authoring.data.views.address import UNFILTERED, column_of, draft_of, grid_url, kept, moment_of, table_of
 from authoring.workbench.fields import Field, argument_for, build_field, read_field, typed_text
 from authoring.workbench.page import TaskPage, task_view
 from authoring.workbench.pickers import picker_for
@@ -22,7 +22,6 @@ from worlds.engine.definition import Argument, Column, Reference, Table
 from worlds.engine.state import Start
 
 FIELD = "cell."  # keeps a column called "version" or "world" apart from the page's own values
-UNFILTERED = ("world", "table", "columns")
 
 
 @task_view

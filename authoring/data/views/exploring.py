@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from authoring.data import services
 from authoring.data.changes import seed_changes
 from authoring.data.diagram import draw
-from authoring.data.sandboxed.console import MAX_ROWS, run_query
+from authoring.data.sandboxed.console import run_query
 from authoring.data.sandboxed.layout import STATUS_NAMES
 from authoring.data.views.address import column_of, draft_of, grid_url, kept, moment_of, show_tab, table_of
 from authoring.verifiers.completions import completions
@@ -71,7 +71,7 @@ def console(page: TaskPage) -> HttpResponse:
     table = table_of(page)
     sql = page.request.GET.get("sql", f"SELECT * FROM {sql_name(table.name)} LIMIT 20").replace("\r\n", "\n").strip()
     outcome = sandbox.run(run_query, moment_of(page), sql)
-    context = {"sql": sql, "outcome": outcome, "most": MAX_ROWS, "completions": completions(page.world)}
+    context = {"sql": sql, "outcome": outcome, "completions": completions(page.world)}
     return show_tab(page, "console", "data/console.html", context)
 
 

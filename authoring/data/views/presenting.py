@@ -50,8 +50,6 @@ class Related:
 
 
 class Presenter:
-    """Gives the sandbox's rows their names and links."""
-
     def __init__(self, page: TaskPage, table: Table, grid: Grid) -> None:
         self.table, self.grid, self.world = table, grid, page.world
         self._cells: dict[tuple[str, Any, bool, bool], Cell] = {}  # most values come again in other rows

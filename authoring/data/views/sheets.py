@@ -10,8 +10,7 @@ from django.views.decorators.http import require_POST
 
 from authoring.data import services
 from authoring.data.sandboxed import sheets
-from authoring.data.views.address import draft_of, grid_url, kept, moment_of, table_of, view_of
-from authoring.data.views.editing import UNFILTERED
+from authoring.data.views.address import UNFILTERED, draft_of, grid_url, kept, moment_of, table_of, view_of
 from authoring.spreadsheets.reading import SECONDS
 from authoring.spreadsheets.results import Choices, Heading
 from authoring.spreadsheets.sheets import MAX_FILE_BYTES
@@ -46,7 +45,7 @@ def upload(page: TaskPage) -> HttpResponse:
 def preview(page: TaskPage) -> HttpResponse:
     table = table_of(page)
     choices = _choices(page, table)
-    context: dict[str, Any] = {"table": table, "answers": choices.answers, "query": kept(page)}
+    context: dict[str, Any] = {"table": table, "answers": choices.answers}
     try:
         tried = services.preview_upload(draft=draft_of(page), table=table, data=_content(page), choices=choices)
     except UserError as error:

@@ -27,7 +27,7 @@ function neighbour(cell, { key, ctrlKey }) {
   }
 }
 
-export function moveTo(cell) {
+function moveTo(cell) {
   select(cell);
   cell.focus({ preventScroll: true });
   cell.scrollIntoView({ block: "nearest", inline: "nearest" });
