@@ -7,7 +7,7 @@ import pytest
 from django.template import engines
 from django.test import Client
 
-from core import views
+from core import navigation, views
 
 ROOT = Path(__file__).resolve().parents[2]
 HTMX = {"HX-Request": "true"}
@@ -86,8 +86,9 @@ def test_no_template_has_what_the_security_policy_blocks(blocked):
 def test_every_icon_in_a_template_is_in_the_sprite():
     drawn = set(re.findall(r'<symbol id="([\w-]+)"', (ROOT / "static/vendor/icons.svg").read_text()))
     used = {name for text in templates().values() for name in re.findall(r'\bicon\("([\w-]+)"', text)}
-    assert used
-    assert used - drawn == set()
+    in_menus = {page.icon for page in navigation.PAGES if page.icon}
+    assert used and in_menus
+    assert (used | in_menus) - drawn == set()
 
 
 def test_every_template_compiles_and_calls_only_filters_that_exist():
