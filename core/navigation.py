@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from core.access import Actor, Right, allows
-from core.models import Project
+from core.access import Right, allows
+from core.models import Project, User
 
 
 class Page(NamedTuple):
@@ -60,11 +60,11 @@ class Section:
     pages: list["Section"] = field(default_factory=list)
 
 
-def sections_for(path: str, project: Project, actor: Actor) -> list[Section]:
+def sections_for(path: str, project: Project, user: User) -> list[Section]:
     """A path that is under no page's address, such as a task's, belongs to Tasks."""
     urls = _urls_in(project.slug)
     current = max((route for route in urls if path.startswith(urls[route])), key=urls.__getitem__, default="tasks")
-    rights = {"view"} | {right for right in {page.right for page in PAGES} - {"view"} if allows(actor, project, right)}
+    rights = {"view"} | {right for right in {page.right for page in PAGES} - {"view"} if allows(user, project, right)}
 
     def section(entry: Page | Menu) -> Section:
         if isinstance(entry, Page):

@@ -6,9 +6,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
-from django.contrib.auth.models import AnonymousUser
 from django.forms import BoundField, CheckboxInput, Select
-from django.http import HttpRequest, QueryDict
+from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.templatetags.static import static as static_url
 from django.urls import reverse
@@ -17,10 +16,6 @@ from django.utils.timesince import timesince
 from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
-
-from core.access import projects_of
-from core.models import Project, User
-from core.navigation import Section, sections_for
 
 static = cache(static_url)
 
@@ -71,14 +66,6 @@ def shortened(text: object, most: int) -> str:
 
 def initials(name: object) -> str:
     return "".join(word[0] for word in str(name).split()[:2]).upper()
-
-
-def projects(user: User | AnonymousUser) -> list[Project]:
-    return projects_of(user) if isinstance(user, User) else []
-
-
-def project_sections(request: HttpRequest, project: Project) -> list[Section]:
-    return sections_for(request.path, project, request.user if isinstance(request.user, User) else None)
 
 
 def openid_name() -> str:

@@ -15,6 +15,8 @@ from authoring.verifiers.facts import chips
 from authoring.verifiers.verdict_display import assay_summary
 from authoring.workbench.fields import label_of
 from core import templating as core
+from core.access import projects_of
+from core.navigation import sections_for
 from verification.judging.english import lowered
 
 # A variable of the same name as a function would hide it.
@@ -28,8 +30,8 @@ FUNCTIONS: dict[str, Any] = {
     "icon": core.icon,
     "openid_name": core.openid_name,
     "other_answers": verifiers.other_answers,
-    "project_sections": core.project_sections,
     "querystring": core.querystring,
+    "sections_for": sections_for,
     "sorts_of": sorts_of,
     "static": core.static,
     "trials_card": trials.trials_card,
@@ -54,7 +56,7 @@ FILTERS: dict[str, Any] = {
     "place_url": workbench.place_url,
     "pluralize": defaultfilters.pluralize,
     "pretty_json": workbench.pretty_json,
-    "projects": core.projects,
+    "projects": projects_of,
     "shortened": core.shortened,
     "timeuntil": defaultfilters.timeuntil_filter,
     "unread": count_unread,

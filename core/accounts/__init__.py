@@ -1,1 +1,1 @@
-"""The first account, adding people, and passwords."""
+"""Accounts: signing in, passwords, invitations and API tokens."""
