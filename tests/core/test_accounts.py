@@ -13,7 +13,7 @@ FOUNDER = {"name": "Amir Admin", "email": "Amir@Example.com", "password": PASSWO
 
 def test_the_first_visit_says_where_the_setup_link_is(client):
     response = client.get("/", follow=True)
-    assert "printed in the terminal" in response.text
+    assert "printed in the terminal" in response.text and "goldsmith setup-link" in response.text
     assert setup_path().split("=")[1] not in response.text
 
 
@@ -82,8 +82,7 @@ def test_signing_in_returns_to_the_page_asked_for_but_never_to_another_site(clie
     assert client.post("/sign-in", fields | {"next": "https://example.org/"}).url == "/"
 
 
-def test_repeated_wrong_passwords_hold_up_the_next_attempt(client, request):
-    request.addfinalizer(cache.clear)
+def test_repeated_wrong_passwords_hold_up_the_next_attempt(client):
     create_first_account(**FOUNDER)
     for _ in range(5):
         client.post("/sign-in", {"login": "amir@example.com", "password": "wrong"})
