@@ -88,7 +88,7 @@ services:
       # Over TCP, on which the server that sets up a new volume does not listen.
       test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, goldsmith]
 
-  # It only carries the ids of jobs, which are sent again if it loses them, so it saves nothing.
+  # It holds a cache and the ids of jobs, which are sent again if it loses them, so it saves nothing.
   redis:
     image: redis:7
     restart: unless-stopped
