@@ -39,7 +39,10 @@ def give_up(job: Job, error: str) -> None:
 def _load(job: Job) -> tuple[StoredJournal, Case] | None:
     ours = Trial.objects.filter(job=job, job__attempts=job.attempts, job__state=Job.State.RUNNING, outcome="")
     for trial in ours.select_related("project", "model", "batch").order_by():
-        return StoredJournal(trial, job), _case(trial.project, trial.spec_blob)
+        case = _case(trial.project, trial.spec_blob)
+        if case.missing:  # It may have been imported since.
+            case = case_of(trial.project, trial.spec)
+        return StoredJournal(trial, job), case
     return None
 
 

@@ -27,6 +27,7 @@ from verification.batches.selectors import spent
 from verification.models import Trial
 from verification.trials import asking
 from verification.trials.setup import Setup
+from worlds.services import save_policy
 
 
 @pytest.fixture
@@ -76,6 +77,15 @@ def test_a_retried_trial_goes_on_from_its_last_turn(project, author, attempt, ru
     assert (trial.outcome, Trial.objects.get().outcome, len(server.requests)) == ("invalid", "pass", 4)
     assert server.requests[3].body == server.requests[2].body
     assert services.retry(actor=author, project=project, trials=Trial.objects.all()) == 0
+
+
+def test_a_retry_finds_the_policy_that_the_project_lacked(project, author, attempt, run_jobs):
+    trial, _ = attempt(task(policy="late"), plays(task()))
+    assert "no policy named late" in trial.error
+    save_policy(actor=None, project=project, name="late", text="Be helpful.")
+    services.retry(actor=author, project=project, trials=Trial.objects.all())
+    run_jobs()
+    assert Trial.objects.get().outcome == "pass"
 
 
 def test_a_finished_batch_queues_its_sequel_once(start, model_server, run_jobs):
