@@ -32,10 +32,14 @@ def _holds(column: Column, condition: Condition, cell: Any) -> bool:
         case "is_empty" | "is_not_empty":
             return (value in (None, "")) == (condition.operator == "is_empty")
         case "contains":
-            return cell is not None and str(condition.value or "").lower() in str(cell).lower()
+            return cell is not None and _sought(condition).lower() in str(cell).lower()
     if value is None or wanted is None or (is_number(column) and str in (type(value), type(wanted))):
         return False
     return bool(value > wanted if condition.operator == "above" else value < wanted)
+
+
+def _sought(condition: Condition) -> str:
+    return "" if condition.value is None else str(condition.value)
 
 
 def condition_sql(table: Table, condition: Condition) -> str:
@@ -45,7 +49,7 @@ def condition_sql(table: Table, condition: Condition) -> str:
         case "is_empty" | "is_not_empty":
             return f"COALESCE({name}, '') {'=' if condition.operator == 'is_empty' else '!='} ''"
         case "contains":
-            return sql_like(name, str(condition.value or ""))
+            return sql_like(name, _sought(condition))
         case "is" if value is None:
             return f"{name} IS NULL"
         case "above" | "below" if is_number(column) and isinstance(value, str):

@@ -58,3 +58,9 @@ def test_a_condition_means_the_same_in_python_and_in_sql(condition, name, order)
     query = f'SELECT {where_sql(TABLE, [condition])} FROM (SELECT ? AS name, ? AS "order")'
     in_sql = apsw.Connection(":memory:").execute(query, [name, order]).get
     assert holds(TABLE, [condition], {"name": name, "order": order}) == bool(in_sql)
+
+
+def test_containing_the_number_zero_is_not_containing_anything():
+    conditions = [Condition(column="name", operator="contains", value=0)]
+    assert [holds(TABLE, conditions, {"name": name}) for name in ("Pier 10", "Pier 4")] == [True, False]
+    assert where_sql(TABLE, conditions) == "name LIKE '%0%'"
