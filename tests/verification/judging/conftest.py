@@ -1,5 +1,6 @@
 import hashlib
 import json
+from functools import cache
 
 import pytest
 
@@ -12,18 +13,27 @@ from worlds.engine.state import Start
 
 @pytest.fixture(scope="session")
 def case_of(tmp_path_factory):
-    """Makes a case of a task on the bundled ITSM seed, with no database and no sandbox."""
-    folder, itsm, world = tmp_path_factory.mktemp("blobs"), bundled_folder("itsm"), bundled_world("itsm")
-    rows = seed_from_json(world, json.loads((itsm / "seeds" / "harbourline.json").read_text()))
-    files = []
-    for content in (pack_world(itsm), pack_seed(world, rows)):
-        files.append(folder / hashlib.sha256(content).hexdigest())
-        files[-1].write_bytes(content)
+    """Makes a case of a task on bundled seeds, with no database and no sandbox. The world "sister" is a second ITSM."""
+    folder = tmp_path_factory.mktemp("blobs")
+
+    def stored(content):
+        path = folder / hashlib.sha256(content).hexdigest()
+        path.write_bytes(content)
+        return path
+
+    @cache
+    def files(name, seed):
+        if name == "sister":
+            return files("itsm", seed)
+        source, world = bundled_folder(name), bundled_world(name)
+        rows = seed_from_json(world, json.loads((source / "seeds" / f"{seed}.json").read_text()))
+        return stored(pack_world(source)), stored(pack_seed(world, rows))
 
     def make(task, **fields):
         task = TaskSpec.model_validate({**(task.to_json() if isinstance(task, TaskSpec) else task), **fields})
         starts = {
-            use.world: Start(*files, use.user, task.clock, task.clock_ticks, None, use.changes) for use in task.worlds
+            use.world: Start(*files(use.world, use.seed), use.user, task.clock, task.clock_ticks, None, use.changes)
+            for use in task.worlds
         }
         return Case(task, starts, "Work only on what you are asked.")
 

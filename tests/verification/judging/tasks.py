@@ -1,12 +1,17 @@
-"""Small model-written tasks on the bundled seed, and the calls that they are made of."""
+"""Small model-written tasks on the bundled seeds, and the calls that they are made of."""
+
+from dataclasses import replace
 
 from verification.judging import grading, suggestions, validation
 from verification.judging.fixes import applied
-from verification.spec import Run
+from verification.spec import Run, TaskSpec
 
 STATE = {"kind": "state", "name": "Matches gold"}
 REPLY = {"kind": "reply", "name": "Says so"}
 WORLD = {"world": "itsm", "seed": "harbourline", "user": "USER_001"}
+HR = {"world": "hr", "seed": "larkspur", "user": "1"}
+CSM = {"world": "csm", "seed": "tidewell", "user": "1"}
+CALENDAR = {"world": "calendar", "seed": "larkspur", "user": "USER_016"}
 NOOR, FARAH = "noor.haddad@harbourline.example", "farah.qureshi@harbourline.example"
 
 
@@ -91,10 +96,16 @@ def codes(case):
     return [finding.code for finding in findings(case)]
 
 
-def with_only_suggestions(case_of, spec):
-    case = case_of(spec)
+def as_sql(case):
+    """With suggested SQL in place of every verifier but those of the reply."""
     kept = [verifier for verifier in case.task.verifiers if verifier.kind == "reply"]
-    return case_of(spec, verifiers=[*kept, *suggestions.suggest(case)])
+    verifiers = [*kept, *suggestions.suggest(case)]
+    return replace(case, task=TaskSpec.model_validate({**dict(case.task), "verifiers": verifiers}))
+
+
+def verdicts(case, *calls):
+    """By `state`, and by suggested SQL alone."""
+    return graded(case, *calls).passed, graded(as_sql(case), *calls).passed
 
 
 def mended(case_of, spec):

@@ -98,7 +98,7 @@ FAULTS = {
         ["verifier_fails_on_gold"],
         "Demand what the gold does",
     ),
-    "range of the wrong type": (
+    "any row for a cell that refers to none": (
         {**ESCALATE, "demands": demand(impact={"kind": "any_row", "conditions": []})},
         ["verifier_error"],
         "Demand what the gold does",

@@ -11,6 +11,7 @@ from tests.verification.judging.tasks import (
     REASSIGN,
     STATE,
     WORLD,
+    as_sql,
     call,
     findings,
     graded,
@@ -18,7 +19,6 @@ from tests.verification.judging.tasks import (
     notify,
     sql,
     update,
-    with_only_suggestions,
 )
 from verification.judging import grading
 from verification.judging.prompt import offered_tools, system_prompt
@@ -135,7 +135,7 @@ def test_a_tool_in_two_worlds_goes_by_its_world(case_of):
     assert "sister__update_incident" in [tool.name for tool in offered_tools(case)]
     names = ("sister__update_incident", "itsm__update_incident", "update_incident")
     assert [graded(case, {**REASSIGN, "name": name}).passed for name in names] == [True, False, False]
-    assert findings(with_only_suggestions(case_of, TWO_WORLDS)) == []
+    assert findings(as_sql(case_of(TWO_WORLDS))) == []
 
 
 def test_the_prompt_tells_the_clock_and_the_user_but_no_secret(case_of):

@@ -5,6 +5,7 @@ import pytest
 from tests.verification.judging.tasks import (
     FIND,
     STATE,
+    as_sql,
     call,
     demand,
     findings,
@@ -13,7 +14,6 @@ from tests.verification.judging.tasks import (
     sql,
     task,
     update,
-    with_only_suggestions,
 )
 from verification.judging import validation
 
@@ -90,6 +90,6 @@ def test_sql_may_excuse_neither_another_column_nor_another_row(case_of, excused)
 
 @pytest.mark.parametrize("spec", [COST, START, RAISE])
 def test_the_further_runs_pass_tight_sql_and_are_spared_beside_a_state_verifier(case_of, spec):
-    thorough, brief = validation.validate(with_only_suggestions(case_of, spec)), validation.validate(case_of(spec))
+    thorough, brief = validation.validate(as_sql(case_of(spec))), validation.validate(case_of(spec))
     assert thorough.findings == []
     assert sum(count.runs for count in brief.assay) < sum(count.runs for count in thorough.assay)

@@ -4,17 +4,11 @@ import json
 
 import pytest
 
-from tests.verification.judging.bundled import CALENDAR, case_maker, verdicts
-from tests.verification.judging.tasks import call, task
+from tests.verification.judging.tasks import CALENDAR, call, task, verdicts
 from verification.judging.case import open_case
 from worlds.bundled.calendar.functions.recurrence import in_usual_form
 
 RULE = "FREQ=WEEKLY;BYDAY=TU,FR;COUNT=3"
-
-
-@pytest.fixture(scope="module")
-def case_in(tmp_path_factory):
-    return case_maker(tmp_path_factory.mktemp("blobs"))
 
 
 def swim(rule):
@@ -34,8 +28,8 @@ def swim(rule):
         ("FREQ=WEEKLY;COUNT=4;BYDAY=TU,FR", False),
     ],
 )
-def test_another_spelling_of_the_rule_passes(case_in, rule, passes):
-    assert verdicts(case_in(task('Book "Swim".', swim(RULE), worlds=[CALENDAR])), swim(rule)) == (passes, passes)
+def test_another_spelling_of_the_rule_passes(case_of, rule, passes):
+    assert verdicts(case_of(task('Book "Swim".', swim(RULE), worlds=[CALENDAR])), swim(rule)) == (passes, passes)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +47,7 @@ def test_a_usual_or_unreadable_rule_keeps_its_text(lines):
     assert in_usual_form(lines) == lines
 
 
-def test_sending_a_seeds_own_rule_again_leaves_it_alone(case_in):
+def test_sending_a_seeds_own_rule_again_leaves_it_alone(case_of):
     odd = ["RRULE:COUNT=3;FREQ=WEEKLY"]
     world = {
         **CALENDAR,
@@ -61,6 +55,6 @@ def test_sending_a_seeds_own_rule_again_leaves_it_alone(case_in):
         "changes": {"events": {"EVT_074": {"set": {"recurrence": json.dumps(odd)}}}},
     }
     again = call("patch_event", calendarId="primary", eventId="EVT_074", summary="Review", recurrence=odd)
-    with open_case(case_in(task("Rename it.", again, worlds=[world]))) as sessions:
+    with open_case(case_of(task("Rename it.", again, worlds=[world]))) as sessions:
         [change] = sessions["calendar"].changes()
     assert (change.after["summary"], json.loads(change.after["recurrence"])) == ("Review", odd)

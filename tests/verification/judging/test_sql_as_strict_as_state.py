@@ -5,8 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.verification.judging.bundled import CSM, HR, as_sql, case_maker, judged_by, verdicts
-from tests.verification.judging.tasks import WORLD, call, findings, graded, task, update
+from tests.verification.judging.tasks import CSM, HR, WORLD, as_sql, call, findings, graded, task, update, verdicts
 from verification.judging.case import open_case
 from verification.judging.compiling import verdicts_that_differ, without_the_view
 from verification.judging.suggestions import suggest
@@ -22,11 +21,6 @@ CASE = call(
 )
 RAISE_IMPACT, RAISE_URGENCY = update(impact="high"), update(urgency="high")
 RAISE_CASE = call("update_hr_case", hr_case_id=38, priority="high")
-
-
-@pytest.fixture(scope="module")
-def case_in(tmp_path_factory):
-    return case_maker(tmp_path_factory.mktemp("blobs"))
 
 
 def twins(*articles):
@@ -61,18 +55,18 @@ def incident(text):
         ([[1]] * 5 + [[2]], [[1]] * 4 + [[1, 2], []], False),
     ],
 )
-def test_references_to_twins_are_kept_apart(case_in, gold, run, passes):
-    assert verdicts(case_in(twins_task(*gold)), *twins(*run)) == (passes, passes)
+def test_references_to_twins_are_kept_apart(case_of, gold, run, passes):
+    assert verdicts(case_of(twins_task(*gold)), *twins(*run)) == (passes, passes)
 
 
-def test_an_allowed_extra_row_cannot_take_half_the_references(case_in):
-    case = case_in(twins_task([1, 2], demands={"allowed": [{"table": "customer_case", "operation": "create"}]}))
+def test_an_allowed_extra_row_cannot_take_half_the_references(case_of):
+    case = case_of(twins_task([1, 2], demands={"allowed": [{"table": "customer_case", "operation": "create"}]}))
     assert verdicts(case, *twins([], [1, 2])) == (True, True)
     assert verdicts(case, *twins([1], [2])) == (False, False)
 
 
-def test_the_check_on_twins_needs_only_plain_sqlite(case_in):
-    case = case_in(twins_task([1], [2]))
+def test_the_check_on_twins_needs_only_plain_sqlite(case_of):
+    case = case_of(twins_task([1], [2]))
     portable = without_the_view(case, suggest(case))
     with open_case(case) as sessions, closing(sqlite3.connect(":memory:")) as plain:
         db = sessions["csm"].db
@@ -84,7 +78,7 @@ def test_the_check_on_twins_needs_only_plain_sqlite(case_in):
         assert [plain.execute(each.query).fetchone()[0] for each in portable] == [each.expected for each in portable]
 
 
-def test_prose_may_name_either_twin(case_in):
+def test_prose_may_name_either_twin(case_of):
     def run(first, second):
         notes = [
             update(worknotes=f"See INC-0000{first}"),
@@ -92,20 +86,20 @@ def test_prose_may_name_either_twin(case_in):
         ]
         return [incident("Gate is stuck")] * 2 + notes
 
-    case = case_in(task('Open two incidents "Gate is stuck", and note each on an old one.', *run(43, 44)))
+    case = case_of(task('Open two incidents "Gate is stuck", and note each on an old one.', *run(43, 44)))
     assert verdicts(case, *run(43, 44)) == verdicts(case, *run(44, 43)) == (True, True)
     assert verdicts(case, *run(43, 43)) == verdicts(case, *run(43, 42)) == (False, False)
 
 
-def test_too_many_twins_are_owned_up_to(case_in):
-    case = case_in(twins_task(*[[1]] * 7))
+def test_too_many_twins_are_owned_up_to(case_of):
+    case = case_of(twins_task(*[[1]] * 7))
     sql = suggest(case)
-    assert graded(judged_by(case, sql), *twins(*[[1]] * 7)).passed
+    assert graded(as_sql(case), *twins(*[[1]] * 7)).passed
     assert all("can miss a mix-up of new rows" in text for text in (sql[-1].description, sql[-1].query))
 
 
-def test_an_optional_reference_to_a_twin_is_owned_up_to(case_in):
-    case = case_in(
+def test_an_optional_reference_to_a_twin_is_owned_up_to(case_of):
+    case = case_of(
         twins_task([1], [2], demands={"rows": [{"table": "case_knowledge", "row": "@s4", "optional": True}]})
     )
     assert verdicts_that_differ(case, suggest(case)) == (["a mix-up of new rows that look alike"], [])
@@ -115,8 +109,8 @@ def either(gold, *others):
     return task("Raise one of them.", *gold, worlds=[WORLD, HR], alternatives=[{"calls": each} for each in others])
 
 
-def test_alternatives_in_different_worlds_pass_neither_nothing_nor_both(case_in):
-    case = case_in(either([RAISE_IMPACT], [RAISE_CASE], [RAISE_URGENCY]))
+def test_alternatives_in_different_worlds_pass_neither_nothing_nor_both(case_of):
+    case = case_of(either([RAISE_IMPACT], [RAISE_CASE], [RAISE_URGENCY]))
     assert verdicts(case, RAISE_IMPACT) == verdicts(case, RAISE_URGENCY) == (True, True)
     assert verdicts(case) == verdicts(case, RAISE_IMPACT, RAISE_CASE) == (False, False)
     assert "an alternative that differs in several worlds fails" in suggest(case)[-1].description
@@ -125,16 +119,16 @@ def test_alternatives_in_different_worlds_pass_neither_nothing_nor_both(case_in)
     assert "SQL cannot accept this run without accepting wrong ones" in message
 
 
-def test_an_alternative_that_differs_in_one_world_passes(case_in):
-    case = case_in(either([RAISE_IMPACT, RAISE_CASE], [RAISE_URGENCY, RAISE_CASE]))
+def test_an_alternative_that_differs_in_one_world_passes(case_of):
+    case = case_of(either([RAISE_IMPACT, RAISE_CASE], [RAISE_URGENCY, RAISE_CASE]))
     assert verdicts(case, RAISE_CASE, RAISE_URGENCY) == (True, True)
     assert verdicts_that_differ(case, suggest(case)) == ([], [])
 
 
-def test_an_id_from_another_world_is_named_as_the_cause(case_in):
+def test_an_id_from_another_world_is_named_as_the_cause(case_of):
     note = call("update_hr_case", hr_case_id=38, worknotes="IT has INC-000043")
     gold = [incident("Gate is stuck"), incident("Lamp is out"), note]
-    case = case_in(task('Report "Gate is stuck" and "Lamp is out", and tell HR.', *gold, worlds=[WORLD, HR]))
+    case = case_of(task('Report "Gate is stuck" and "Lamp is out", and tell HR.', *gold, worlds=[WORLD, HR]))
     [message] = [finding.message for finding in findings(as_sql(case)) if finding.code == "right_run_fails"]
     assert "INC-000043, but a new row's id depends on the order of the calls" in message
     assert verdicts_that_differ(case, suggest(case))[0] == ["a wrong id from another world"]
@@ -154,6 +148,6 @@ def test_an_id_from_another_world_is_named_as_the_cause(case_in):
         (lambda text: text.replace("[is]", "i"), False),
     ],
 )
-def test_dictated_text_may_differ_in_spacing_and_case(case_in, gold, respell, passes):
-    case = case_in(task(f'Set the work notes of INC-000039 to "{gold}".', update(worknotes=gold)))
+def test_dictated_text_may_differ_in_spacing_and_case(case_of, gold, respell, passes):
+    case = case_of(task(f'Set the work notes of INC-000039 to "{gold}".', update(worknotes=gold)))
     assert verdicts(case, update(worknotes=respell(gold))) == (passes, passes)

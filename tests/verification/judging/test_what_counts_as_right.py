@@ -20,6 +20,7 @@ from tests.verification.judging.tasks import (
     REPLY,
     STATE,
     WORLD,
+    as_sql,
     call,
     codes,
     demand,
@@ -30,7 +31,6 @@ from tests.verification.judging.tasks import (
     notify,
     task,
     update,
-    with_only_suggestions,
 )
 from verification.judging import validation
 
@@ -269,7 +269,7 @@ STATEMENTS = {
 
 @pytest.fixture(params=["state", "suggested SQL"])
 def judged_by(request, case_of):
-    return case_of if request.param == "state" else lambda spec: with_only_suggestions(case_of, spec)
+    return case_of if request.param == "state" else lambda spec: as_sql(case_of(spec))
 
 
 @pytest.mark.parametrize("name", STATEMENTS)
@@ -300,13 +300,13 @@ def test_a_sound_task_has_no_findings(judged_by, name):
 )
 def test_the_assay_finds_sql_that_denies_a_freedom(case_of, name):
     spec = STATEMENTS[name][0]
-    strict = with_only_suggestions(case_of, {**spec, "demands": {}}).task.verifiers
+    strict = as_sql(case_of({**spec, "demands": {}})).task.verifiers
     assert codes(case_of(spec, verifiers=strict)) == ["right_run_fails"]
     assert findings(mended(case_of, {**spec, "verifiers": strict})[0]) == []
 
 
 def test_suggestions_pin_no_generated_id(case_of):
-    verifiers = with_only_suggestions(case_of, HIRE_TWO).task.verifiers
+    verifiers = as_sql(case_of(HIRE_TWO)).task.verifiers
     assert [verifier.category for verifier in verifiers] == ["goal", "goal", "integrity", "integrity", "side_effects"]
     assert verifiers[0].name == "The new user “Ilse Vermeer” is added"
     assert not any("USER_049" in verifier.query or "MEMBER_" in verifier.query for verifier in verifiers)

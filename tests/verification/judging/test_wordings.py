@@ -12,12 +12,12 @@ from tests.verification.judging.tasks import (
     REFUSAL,
     REPLY,
     STATE,
+    as_sql,
     call,
     findings,
     graded,
     task,
     update,
-    with_only_suggestions,
 )
 
 
@@ -199,7 +199,7 @@ NOTES = {
 @pytest.mark.parametrize("gold", NOTES)
 def test_a_note_may_be_reworded_but_not_turned_round(case_of, gold):
     spec = task("Leave a note on INC-000039.", FIND, update(worknotes=gold))
-    for case in (case_of(spec), with_only_suggestions(case_of, spec)):
+    for case in (case_of(spec), as_sql(case_of(spec))):
         assert [graded(case, update(worknotes=note)).passed for note in NOTES[gold]] == [True, False]
 
 
@@ -215,7 +215,7 @@ def test_a_note_keeps_the_users_terms_and_each_of_their_points(case_of, note, pa
     gold = update(worknotes="The radio link over Zigbee fails in heavy rain. A spare antenna is ordered from stores.")
     request = "Note on INC-000039: in heavy rain the Zigbee radio link fails, so I ordered a spare antenna from stores."
     spec = task(request, FIND, gold)
-    for case in (case_of(spec), with_only_suggestions(case_of, spec)):
+    for case in (case_of(spec), as_sql(case_of(spec))):
         assert graded(case, update(worknotes=note)).passed is passes
 
 
@@ -234,7 +234,7 @@ TEXTS = st.lists(st.sampled_from(PIECES.replace("\n", "|").split("|")), min_size
 @given(TEXTS)
 def test_a_gold_meets_the_facts_proposed_from_it(case_of, text):
     note = task("Leave a note on INC-000039.", FIND, update(worknotes=f"{text} tablet"))
-    for case in (case_of(note), with_only_suggestions(case_of, note)):
+    for case in (case_of(note), as_sql(case_of(note))):
         assert graded(case, *note["gold"]).passed
     answer = asking("How many steps are left on INC-000039, and when?", f"{text} left")
     assert graded(case_of(answer), *answer["gold"], reply=answer["reply"]).passed
