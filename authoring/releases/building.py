@@ -122,13 +122,13 @@ class _Builder:
             self._add(path, table_bytes(specs, canary_line(self.release)))
             self._declare("tasks", "test", path)
             for spec in specs:
-                seeds = tuple((use.world, use.seed, use.seed_hash, use.policy_hash) for use in spec.worlds)
+                own = tuple((use.world_hash, use.seed, use.seed_hash, use.policy_hash) for use in spec.worlds)
                 others = frozenset((use.seed, use.seed_hash) for one in spec.variants for use in one.worlds.values())
-                by_pins.setdefault((seeds, others, spec.policy, spec.policy_hash), spec)
+                by_pins.setdefault((own, others, spec.policy, spec.policy_hash), spec)
                 self.digests[spec.id] = content_digest(spec)
                 self.found.tally.add(spec)
                 self.progress.step()
-        # One task stands for all that have its seeds and policy.
+        # One task stands for all that have its worlds, seeds and policies.
         examples = [for_export(self.pins, spec, GOLDSMITH, True, []) for spec in by_pins.values()]
         for path, content, entry in pinned_files(examples):
             self._add(path, content)

@@ -15,6 +15,7 @@ from authoring.transfer.importing import import_files
 from core.errors import UserError
 from core.jobs.running import run_job
 from core.models import Project
+from tests.authoring.making.shop import Maker
 from tests.authoring.programme import CALLS, WORLD, Visitor, edit, now, require, written
 from tests.authoring.releases.making import approve, approved, files_of, holding, released, with_description
 from tests.model_server import plays
@@ -208,6 +209,18 @@ def test_seeds_that_together_pass_an_imports_limit_are_read_back(add, project, t
     monkeypatch.setattr("authoring.formats.files.MAX_TOTAL_BYTES", 2 * len(files["seeds/itsm/ours.json"]))
     lines = [(line["digest"], line["idle_passed"]) for line in empty_store._lines(tmp_path)]
     assert lines == [(empty_store.content_digest(task.spec), False) for task in project.tasks.order_by("key")]
+
+
+def test_a_release_carries_each_version_of_a_world_even_if_they_share_a_seed(lead, reviewer, project, unread):
+    shop = Maker(lead, project)
+    shop.start()
+    for tool in ("delete_bike", "delete_repair"):
+        shop.saves("world-tool", tool, remove="1")
+        shop.saves("world-publish")
+        approve(reviewer, shop.task(f"without-{tool}", "update_repair", repair_id="R-001", status="Done"))
+    assert len({task.spec.worlds[0].seed_hash for task in project.tasks.all()}) == 1
+    worlds = [path for path in files_of(released(project)) if path.endswith("world.yaml")]
+    assert worlds == ["worlds/bike_shop-0001/world.yaml", "worlds/bike_shop-0002/world.yaml"]
 
 
 def test_changes_since_the_last_release(add, author, reviewer, lead, project, unread):
