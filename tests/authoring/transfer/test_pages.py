@@ -8,7 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from core.models import AuditEntry, Project
-from tests.authoring.transfer.examples import approve, as_bytes, bring, goldsmith_task, seed
+from tests.authoring.releases.making import approve
+from tests.authoring.transfer.examples import as_bytes, bring, goldsmith_task, seed
 
 IMPORT, EXPORT = "/p/helpdesk/import/", "/p/helpdesk/export/"
 
@@ -33,6 +34,12 @@ def test_an_upload_links_to_its_tasks_and_says_what_waits(client, project, autho
     assert "waits for the seed “orchard”" in page
     assert "now have it" in upload(client, {"orchard.json": seed()}).text
     assert "All of this was already here" in upload(client, {"orchard.json": seed()}).text
+
+
+def test_a_seeds_rows_are_counted_with_a_thousands_separator(client, project, author):
+    client.force_login(author)
+    roles = [{"role_id": f"ROLE_{number:04}", "name": f"role {number}"} for number in range(1200)]
+    assert "1,200 rows" in upload(client, {"roles.json": {"role": roles, "incident": []}}).text
 
 
 def test_a_broken_upload_is_explained_on_the_page(client, project, author):
@@ -72,7 +79,7 @@ def test_drafts_are_offered_while_nothing_is_approved(client, project, two_tasks
     page = client.get(EXPORT).text
     assert "Nothing is approved yet" in page
     assert 'name="drafts" checked' in page
-    approve(project, "a", reviewer)
+    approve(reviewer, project.tasks.get(key="a"))
     page = client.get(EXPORT).text
     assert "1 approved</strong> and 1 draft." in page
     assert 'name="drafts" checked' not in page
