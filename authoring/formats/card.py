@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 import yaml
 
 from authoring.formats.layout import ExportTask, Layout
 from authoring.formats.notes import Note, counted
 
-SOURCES = {
+_SOURCES = {
     "enterprise-worlds": "[Enterprise-Worlds](https://github.com/vibrantlabsai/Enterprise-Worlds)",
     "enterpriseops-gym": "[EnterpriseOps-Gym](https://github.com/ServiceNow/EnterpriseOps-Gym)",
 }
@@ -35,10 +36,14 @@ def card(
         parts += [f"### {heading}", "\n".join(f"- {plain(note.text)}\n\n  {_ids(note.tasks)}" for note in notes)]
     if not losses:
         parts.append("Nothing was lost from these tasks.")
-    return "\n\n".join([*parts, *_credits(tasks)]) + "\n"
+    if sources := credit_lines(Counter(task.spec.origin.format for task in tasks if task.spec.origin)):
+        parts += ["## Sources", *sources]
+    return "\n\n".join(parts) + "\n"
 
 
-def front_matter(title: str, configs: dict[str, dict[str, str]], *, unreviewed: bool) -> str:
+def front_matter(
+    title: str, configs: Mapping[str, Mapping[str, str | list[str]]], *, unreviewed: bool, licence: str = ""
+) -> str:
     declared = [
         {
             "config_name": name,
@@ -49,21 +54,21 @@ def front_matter(title: str, configs: dict[str, dict[str, str]], *, unreviewed: 
     ]
     fields = {
         "pretty_name": " ".join(title.split()),
+        **({"license": licence} if licence else {}),
         "tags": ["agents", "tool-use", "goldsmith", *(["unreviewed"] if unreviewed else [])],
         **({"configs": declared} if declared else {}),
     }
     return f"---\n{yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)}---"
 
 
-def _credits(tasks: list[ExportTask]) -> list[str]:
-    origins = Counter(task.spec.origin.format for task in tasks if task.spec.origin)
-    lines = [
+def credit_lines(origins: Counter[str]) -> list[str]:
+    """`origins` counts the tasks that were imported from each format."""
+    return [
         f"{counted(origins[name], 'task')} came from files in the format of {link}. "
         "The licence and credit of those files still apply."
-        for name, link in SOURCES.items()
+        for name, link in _SOURCES.items()
         if origins[name]
     ]
-    return ["## Sources", *lines] if lines else []
 
 
 def _ids(ids: tuple[str, ...]) -> str:

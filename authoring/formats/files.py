@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, TRIALS_FOLDER
 from authoring.formats.zips import BadZip, open_zip, pieces_of
 from core.errors import UserError
+from worlds.engine.values import NOT_TEXT
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 100 * MEGABYTE
@@ -94,7 +95,7 @@ def gather(files: Iterable[InputFile]) -> list[InputFile]:
                 allowance.spend(file.name, size=file.size)
             if len(gathered) > MAX_FILES:
                 raise BrokenFile(file.name, f"with this file the import passes {MAX_FILES:,} files.")
-            if not file.name.isprintable() and _cannot_be_stored(file.name):
+            if NOT_TEXT.search(file.name):
                 raise BrokenFile(file.name, "the file's name is not valid text. Rename it.")
     return gathered
 
@@ -103,10 +104,6 @@ def leads_out(path: str) -> bool:
     """Out of the folder that it is joined to, on any system."""
     joined = PureWindowsPath(path)
     return bool(joined.anchor) or ".." in joined.parts
-
-
-def _cannot_be_stored(name: str) -> bool:
-    return any(character == "\0" or "\ud800" <= character <= "\udfff" for character in name)
 
 
 def _check_size(file: InputFile) -> None:

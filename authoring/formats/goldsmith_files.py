@@ -19,8 +19,7 @@ def write(tasks: list[ExportTask]) -> Written:
         if chosen := [task.spec.to_json() for task in tasks if task.approved is approved]:
             written.files[path] = json_bytes(chosen)
     for task in each_with_variants(tasks):
-        if task.case.missing:
-            written.lose(task, "running", f"It is exported without what it waits for. {' '.join(task.case.missing)}")
+        written.note_missing(task)
     for path, content, entry in pinned_files(tasks):
         written.files[path] = content
         if entry:

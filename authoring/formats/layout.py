@@ -62,6 +62,10 @@ class Written:
     def lose(self, task: ExportTask, kind: LossKind, text: str) -> None:
         self.losses.append(Loss(task.spec.id, kind, text))
 
+    def note_missing(self, task: ExportTask) -> None:
+        if task.case.missing:
+            self.lose(task, "running", f"It is exported without what it waits for. {' '.join(task.case.missing)}")
+
     def add(self, folder: str, name: str, suffix: str, content: bytes, entry: Entry | None = None) -> str:
         """Adds a file under a name that any file system takes, and that no other content has. Returns its path."""
         stem = f"{folder}/{file_name(name)}"

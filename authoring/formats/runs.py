@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from authoring.formats.contents import too_many_faults
 from authoring.formats.text import MAX_VALUES, decode
 from core.errors import UserError
 from verification.spec import MAX_STEPS, Run
@@ -92,7 +93,7 @@ def _run_line(number: int, value: Any) -> RunLine:
         return RunLine(number, run_id, task, Run(calls=list(map(_call, calls)), reply=value.get("reply")))
     except ValidationError as error:
         if error.error_count() > MAX_CALLS:
-            raise UserError(f"{error.error_count():,} of its values do not fit the format.") from None
+            raise UserError(too_many_faults(error)) from None
         first = error.errors()[0]
         place = [
             f"call {part + 1}" if isinstance(part, int) else f'"{part}"' for part in first["loc"] if part != "calls"

@@ -5,7 +5,7 @@ from typing import Any
 
 from authoring.formats.contents import FoundTask, validated
 from authoring.formats.parquet import ColumnType, parquet_bytes
-from authoring.formats.text import Flaw, json_cell, parse_cell
+from authoring.formats.text import json_cell, parse_task_cell
 from verification.spec import TaskSpec
 
 WHOLE = "goldsmith_task"
@@ -31,10 +31,7 @@ def world_of(spec: TaskSpec) -> str:
 
 
 def read_row(file: str, row: dict[str, Any]) -> FoundTask:
-    record = parse_cell(row.get(WHOLE), [WHOLE])
-    if not isinstance(record, dict):
-        raise Flaw([WHOLE], "this should be the whole task, as a JSON object.")
-    return FoundTask(file, validated(TaskSpec, record), "goldsmith")
+    return FoundTask(file, validated(TaskSpec, parse_task_cell(row, WHOLE)), "goldsmith")
 
 
 def _row(spec: TaskSpec) -> dict[str, Any]:

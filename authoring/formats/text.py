@@ -10,11 +10,11 @@ from typing import Any
 
 from authoring.formats.files import MAX_FILE_VALUES, Allowance, BrokenFile
 from worlds.engine.json_text import count_values, has_more_values
+from worlds.engine.values import NOT_TEXT
 
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000  # in a task or a request. A file may hold more
 MAX_LINES = 1_000_000
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _SPACE = re.compile(r"\s*")
 
 KeyPath = Sequence[str | int]
@@ -105,12 +105,19 @@ def parse_cell(value: Any, path: KeyPath) -> Any:
     return value
 
 
+def parse_task_cell(row: dict[str, Any], column: str) -> dict[str, Any]:
+    record = parse_cell(row.get(column), [column])
+    if not isinstance(record, dict):
+        raise Flaw([column], "this should be the whole task, as a JSON object.")
+    return record
+
+
 def check(value: Any, path: tuple[str | int, ...] = ()) -> None:
     """Refuses what JSON parsers let through, but which would be dropped silently or could not be stored."""
     if isinstance(value, _RepeatedKey):
         raise Flaw(path, f"the key “{value[:80]}” appears twice, so one of its values would be lost.")
     if isinstance(value, str):
-        if found := UNSTORABLE.search(value):
+        if found := NOT_TEXT.search(value):
             kind = "a NUL character" if found[0] == "\0" else "half of a character (a lone surrogate)"
             raise Flaw(path, f"the text holds {kind}, \\u{ord(found[0]):04x}, which cannot be stored.")
     elif isinstance(value, (dict, list)):

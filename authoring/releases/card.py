@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import yaml
-
-from authoring.formats.card import SOURCES, plain
+from authoring.formats.card import credit_lines, front_matter, plain
 from authoring.formats.layouts import LAYOUTS
 from authoring.formats.manifest import LAYOUTS_FOLDER
 from authoring.formats.notes import Note, counted
@@ -17,8 +15,6 @@ from authoring.releases.services import LICENCES
 from authoring.trials.wording import describe, with_interval
 from verification.measures.figures import NO_TIER, Figures
 from verification.spec import TaskSpec
-
-Configs = dict[str, dict[str, list[str]]]  # config, then split, to its files
 
 
 @dataclass
@@ -53,7 +49,7 @@ class Findings:
 
     figures: Figures | None
     tally: Tally = field(default_factory=Tally)
-    configs: Configs = field(default_factory=dict)
+    configs: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # config, then split, to its files
     losses: dict[str, dict[str, list[Note]]] = field(default_factory=dict)  # by layout, then heading
     idle: Counter[bool | None] = field(default_factory=Counter)
 
@@ -65,7 +61,7 @@ def canary_line(release: Release) -> str:
 def card(split: ReleaseSplit, found: Findings) -> str:
     release, is_public = split.release, split.name == Split.PUBLIC
     parts = [
-        _front_matter(release, found.configs),
+        front_matter(release.title, found.configs, unreviewed=False, licence=release.licence),
         f"# {plain(release.title)} {plain(release.version)}{'' if is_public else ', held out'}",
         f"{counted(found.tally.tasks, 'task')} that test AI agents on enterprise work, made with Goldsmith. "
         "Each has a request, a starting state, a gold run and verifiers.",
@@ -78,29 +74,13 @@ def card(split: ReleaseSplit, found: Findings) -> str:
         *_validation(split, found),
         *_trials(found.figures),
         *_changes(split),
-        *_licence(release, found.tally),
+        "## Licence",
+        f"{LICENCES[release.licence]}.",
+        *credit_lines(found.tally.origins),
         "## Canary",
         canary_line(release),
     ]
     return "\n\n".join(parts) + "\n"
-
-
-def _front_matter(release: Release, configs: Configs) -> str:
-    declared = [
-        {
-            "config_name": name,
-            **({"default": True} if position == 0 else {}),
-            "data_files": [{"split": split, "path": paths} for split, paths in splits.items()],
-        }
-        for position, (name, splits) in enumerate(configs.items())
-    ]
-    fields = {
-        "pretty_name": " ".join(release.title.split()),
-        "license": release.licence,
-        "tags": ["agents", "tool-use", "goldsmith"],
-        "configs": declared,
-    }
-    return f"---\n{yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)}---"
 
 
 def _layouts(losses: dict[str, dict[str, list[Note]]]) -> list[str]:
@@ -179,16 +159,6 @@ def _changes(split: ReleaseSplit) -> list[str]:
     changes = changes_in(split.release, split.name)
     counts = f"Added: {len(changes.added):,}. Changed: {len(changes.changed):,}. Removed: {len(changes.removed):,}."
     return [f"## Changes since {plain(previous.version)}", counts]
-
-
-def _licence(release: Release, tally: Tally) -> list[str]:
-    credits = [
-        f"{counted(tally.origins[name], 'task')} came from files in the format of {link}. "
-        "The licence and credit of those files still apply."
-        for name, link in SOURCES.items()
-        if tally.origins[name]
-    ]
-    return ["## Licence", f"{LICENCES[release.licence]}.", *credits]
 
 
 def _table(heading: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:

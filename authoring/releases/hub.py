@@ -114,9 +114,8 @@ class Dataset:
         if status == 403:
             return f"The token has no permission to {verb} {self.name}. Give it that on Hugging Face, or use another."
         if status in (401, 404):
-            return f"Hugging Face has no dataset {self.name} that can be seen with{'' if self._token else 'out'} " + (
-                "this token." if self._token else "a token. Only a lead can import a private one."
-            )
+            how = "with this token." if self._token else "without a token. Only a lead can import a private one."
+            return f"Hugging Face has no dataset {self.name} that can be seen {how}"
         if status == 429:
             when = f"in {wait} seconds" if wait.isdecimal() else "in a few minutes"
             return f"Hugging Face's rate limit has been reached. Try again {when}."

@@ -8,7 +8,7 @@ from decimal import Decimal
 from authoring.spreadsheets.sheets import BadCell, Value, as_text
 from worlds.engine.definition import Column
 
-DECIMAL_MARKS = {"point": ".", "comma": ","}
+DECIMAL_MARKS = ("point", "comma")
 _CURRENCY = re.compile(
     r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪]|kr\.?|zł|Kč|Fr\.|Rs\.?"
     r"|USD|EUR|GBP|CAD|AUD|NZD|CHF|JPY|CNY|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|SGD|HKD|KRW",

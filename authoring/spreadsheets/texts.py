@@ -4,12 +4,12 @@ import re
 import unicodedata
 
 from authoring.spreadsheets.sheets import BadCell
+from worlds.engine.values import NOT_TEXT
 
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#{2,})")
 _SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 # What a spreadsheet would run as a formula, or lose digits of, or what would be taken for a rule or for no value.
 _AT_RISK = re.compile(r"[-=+@＝＋－＠].*|0\d+|\d{12,}|:-.*", re.DOTALL)
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _EDGES = " \t\n\0\u200b\ufeff"
 
 
@@ -34,7 +34,7 @@ def read_text(text: str) -> str:
         text = text[1:]
     elif damage := _damage(text := tidied(text)):
         raise BadCell(damage)
-    if _UNSTORABLE.search(text):
+    if NOT_TEXT.search(text):
         raise BadCell("holds a character that cannot be stored.")
     return text
 

@@ -15,9 +15,8 @@ from authoring.selectors import visible_tasks
 from core import blobs
 from core.access import Actor
 from core.models import Project
-from verification.pins import Pins
+from verification.pins import Pins, pinned_worlds
 from verification.spec import TaskSpec, TaskWorld, VariantWorld
-from worlds import services as worlds
 from worlds.engine.definition import Row
 from worlds.engine.seeds import unpack_seed
 
@@ -139,7 +138,7 @@ def _moved_pins(given: TaskSpec, pinned: TaskSpec) -> list[str]:
 
 def _read_context(spec: TaskSpec) -> None:
     """Fills in what an EnterpriseOps-Gym task says in terms of its world and seed."""
-    loaded = [worlds.get_world(use.world_hash) for use in spec.worlds if use.world_hash]
+    loaded = list(pinned_worlds(spec).values())
     if len(loaded) < len(spec.worlds):
         return
     for use, world in zip(spec.worlds, loaded, strict=True):

@@ -19,12 +19,12 @@ from datetime import datetime
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
+from authoring.formats.enterpriseops_gym.writer import on_one_line
 from tests.outside.checking import bare_environment, parser_for, report
 from tests.site import wait_for
 from tests.worlds.tools.harness import open_rows, read_cases
 from worlds.engine.loading import bundled_folder, bundled_world
 from worlds.engine.seeds import seed_as_sql, seed_from_sql
-from worlds.engine.sql import in_hex, literal
 from worlds.engine.values import parsed_json
 
 ENVIRONMENT = "envs/calendar_env"
@@ -61,9 +61,7 @@ class Server:
 
     def seed(self, session):
         rows = {name: session.rows(name) for name in WORLD.tables} | {"watch_channels": []}
-        self.ask(
-            "/api/seed-database", {"database_id": "check", "sql_content": seed_as_sql(WORLD, rows, without_semicolons)}
-        )
+        self.ask("/api/seed-database", {"database_id": "check", "sql_content": seed_as_sql(WORLD, rows, on_one_line)})
 
     def call(self, user, name, arguments):
         """Whether it was done, and the answer. The server marks no refusal, but only an answer is JSON."""
@@ -99,11 +97,6 @@ def serving(options, folder):
             yield server
         finally:
             child.terminate()
-
-
-def without_semicolons(value):
-    """The server joins a seed's lines, and splits it at every semicolon."""
-    return in_hex(value) if isinstance(value, str) and re.search("[;\n]", value) else literal(value)
 
 
 def plain(value):

@@ -8,8 +8,8 @@ from authoring.formats.enterprise_worlds.task_object import WORLD
 from verification.spec import Step, TaskSpec
 from worlds.engine.definition import Argument
 from worlds.engine.loading import bundled_world
+from worlds.engine.values import BOOLEANS
 
-_TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 _BOOLEANS_AS_TEXT = {("list_users", "active")}
 # A gold action that fails there is only logged, and runs are then compared with a gold that lacks it.
 _ALWAYS_FAILS = {"delete_notifications"}
@@ -62,7 +62,7 @@ def _typed(argument: Argument, value: Any) -> Any:
     if argument.type in ("boolean", "integer", "number") and _is_blank(value):
         return None
     if argument.type == "boolean":
-        return _TRUTHS.get(str(value).strip().lower(), value)
+        return BOOLEANS.get(str(value).strip().lower(), value)
     if (argument.type, type(value)) in {("integer", str), ("integer", float), ("number", str)}:
         with suppress(ValueError, OverflowError):  # Our tool refuses it too.
             number = float(value)

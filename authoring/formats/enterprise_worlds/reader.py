@@ -15,7 +15,7 @@ from authoring.formats.enterprise_worlds.task_object import (
     outline_of,
 )
 from authoring.formats.files import BrokenFile
-from authoring.formats.text import Flaw, parse_cell
+from authoring.formats.text import Flaw, parse_task_cell
 from verification.spec import TaskSpec
 
 POLICY = "enterprise-worlds"  # its file is always policy.md, which would say nothing as a name
@@ -59,9 +59,7 @@ def read_task(file: str, record: dict[str, Any]) -> FoundTask:
 
 def read_row(file: str, row: dict[str, Any]) -> FoundTask:
     """A row of the dataset, whose other columns only repeat parts of `raw`."""
-    record = parse_cell(row.get("raw"), ["raw"])
-    if not isinstance(record, dict):
-        raise Flaw(["raw"], "this should be the whole task, as a JSON object.")
+    record = parse_task_cell(row, "raw")
     try:
         return read_task(file, record)
     except Flaw as flaw:

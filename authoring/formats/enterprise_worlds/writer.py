@@ -139,8 +139,7 @@ def _foreign_keys(world: World) -> dict[str, list[list[str]]]:
 def _add_losses(task: ExportTask, odd_ids: list[str], written: Written) -> None:
     for kind, text in losses_of(task.spec):
         written.lose(task, kind, text)
-    if task.case.missing:
-        written.lose(task, "running", f"It is exported without what it waits for. {' '.join(task.case.missing)}")
+    written.note_missing(task)
     if start := task.case.starts.get(WORLD):
         odd_ids = odd_ids + _odd_ids(load_world(start.world_file), start.changes)
     if odd_ids:

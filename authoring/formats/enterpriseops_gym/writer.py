@@ -23,7 +23,7 @@ from authoring.formats.parquet import ColumnType, parquet_bytes
 from authoring.formats.text import json_cell
 from core.errors import UserError
 from verification.judging.prompt import system_prompt
-from verification.spec import TaskWorld, Verifier
+from verification.spec import Demands, TaskWorld, Verifier
 from worlds.engine import sandbox
 from worlds.engine.definition import Row
 from worlds.engine.loading import is_made, load_world
@@ -174,8 +174,7 @@ class _Writer:
 
     def _add_losses(self, task: ExportTask, leftovers: Leftovers) -> None:
         spec, lose = task.spec, self.written.lose
-        if task.case.missing:
-            lose(task, "running", f"It is exported without what it waits for. {' '.join(task.case.missing)}")
+        self.written.note_missing(task)
         if self.portable and (spec.clock != leftovers.clock or not spec.clock_ticks):
             lose(
                 task,
@@ -192,7 +191,7 @@ class _Writer:
             )
         if extra := sorted(leftovers.settings.model_extra or {}):
             lose(task, "running", f"The dataset has no column for its {', '.join(extra)}.")
-        if has_writing_aids(spec) or spec.demands != type(spec.demands)() or spec.alternatives:
+        if has_writing_aids(spec) or spec.demands != Demands() or spec.alternatives:
             lose(
                 task, "detail", "Its title, tags, notes, other answers and table of what counts as right have no place."
             )
@@ -224,10 +223,10 @@ def _gold_row(task: ExportTask, row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _start_as_sql(start: Start, portable: bool) -> str:
-    return seed_as_sql(load_world(start.world_file), start_rows(start), _on_one_line if portable else literal)
+    return seed_as_sql(load_world(start.world_file), start_rows(start), on_one_line if portable else literal)
 
 
-def _on_one_line(value: Any) -> str:
+def on_one_line(value: Any) -> str:
     """The one original server that is published joins a seed's lines, and splits it at every semicolon."""
     return in_hex(value) if isinstance(value, str) and re.search("[;\n]", value) else literal(value)
 
