@@ -8,9 +8,7 @@ import pyarrow.parquet
 
 from authoring import drafts
 from authoring.formats.files import InputFile
-from authoring.models import Review, Submission
 from authoring.selectors import tasks_named
-from authoring.states import settle
 from authoring.transfer.exporting import prepare_export
 from authoring.transfer.importing import import_files
 
@@ -161,9 +159,3 @@ def spec_of(project, key):
 def edit(project, key, change):
     task = project.tasks.get(key=key)
     drafts.edit(actor=None, task=task, version=task.version, summary="Edited", change=change)
-
-
-def approve(project, key, reviewer):
-    submission = Submission.objects.create(revision=drafts.freeze(project.tasks.get(key=key)), accepted=True)
-    Review.objects.create(submission=submission, reviewer=reviewer, decision="approved")
-    settle(project.tasks.filter(key=key))

@@ -12,14 +12,14 @@ from pathlib import Path
 import datasets
 import pytest
 
-from authoring import drafts, selectors
+from authoring import drafts
 from authoring.formats.bundle import write_folder
 from authoring.formats.harbor.runtime import LIBRARIES
 from authoring.samples import sample_sets, sample_tasks
-from authoring.transfer.exporting import prepare_export
 from tests.authoring.making.shop import Maker
 from tests.authoring.programme import CALLS, written
 from tests.authoring.releases.making import holding
+from tests.authoring.transfer.examples import export, said
 from tests.model_server import plays
 from verification.batches import services as batches
 from verification.batches.order import Order
@@ -35,15 +35,6 @@ tasks = [Task(folder) for folder in root.glob("tasks/*") if Task.is_valid_dir(fo
 assert all(task.config.environment.mcp_servers[0].url and task.instruction for task in tasks)
 print(len(tasks), len([Trajectory.model_validate_json(file.read_text()) for file in root.glob("runs/*/*.json")]))
 """
-
-
-def exported(project, layout):
-    tasks = selectors.tasks_named(project, [])
-    return prepare_export(actor=None, project=project, tasks=tasks, layout=layout, drafts=True)
-
-
-def said_of(export, key):
-    return " ".join(note.text for notes in export.losses.values() for note in notes if key in note.tasks)
 
 
 @pytest.fixture
@@ -92,7 +83,7 @@ def world_of(folder, environment):
 @pytest.mark.parametrize("sample", [0, 2], ids=["work", "refusal"])
 def test_a_harbor_tasks_scripts_reward_the_solution_and_not_idleness(project, tmp_path, bare, sample):
     spec = drafts.import_task(actor=None, project=project, spec=sample_tasks()[sample])[0].spec
-    write_folder(exported(project, "harbor").files, tmp_path / "out")
+    write_folder(export(project, "harbor").files, tmp_path / "out")
     folder = tmp_path / "out/tasks" / spec.id
     with world_of(folder, bare) as reward_after:
         assert reward_after() == "0"
@@ -105,7 +96,7 @@ def test_a_harbor_tasks_scripts_reward_the_solution_and_not_idleness(project, tm
 @pytest.mark.parametrize("name", [one.name for one in sample_sets() if one.name != "itsm"])
 def test_the_other_worlds_run_without_goldsmith_too(project, tmp_path, bare, name):
     spec = drafts.import_task(actor=None, project=project, spec=sample_tasks(name)[0])[0].spec
-    write_folder(exported(project, "harbor").files, tmp_path / "out")
+    write_folder(export(project, "harbor").files, tmp_path / "out")
     with world_of(tmp_path / "out/tasks" / spec.id, bare) as reward_after:
         assert reward_after("solution/solve.sh") == "1"
 
@@ -115,7 +106,7 @@ def test_a_projects_own_world_runs_without_goldsmith_too(project, lead, tmp_path
     shop.start()
     shop.saves("world-publish")
     shop.task("finish", "update_repair", repair_id="R-001", status="Done")
-    write_folder(exported(project, "harbor").files, tmp_path / "out")
+    write_folder(export(project, "harbor").files, tmp_path / "out")
     with world_of(tmp_path / "out/tasks/finish", bare) as reward_after:
         assert [reward_after(), reward_after("solution/solve.sh")] == ["0", "1"]
 
@@ -127,13 +118,13 @@ def test_harbors_own_models_accept_the_folders_and_the_runs(tried, author, proje
         drafts.import_task(actor=None, project=project, spec=spec)
     for key in ("Odd/id", "odd id"):
         written(author, project, key, tags=['"quoted" \\ 😀 \x7f'])
-    write_folder(exported(project, "harbor").files, tmp_path / "out")
+    write_folder(export(project, "harbor").files, tmp_path / "out")
     check = subprocess.run([python, "-I", "-c", HARBOR_CHECK, tmp_path / "out"], capture_output=True, text=True)
     assert check.stdout.split() == ["6", "8"], check.stderr
 
 
 def test_nothing_that_a_harbor_agent_can_reach_holds_the_gold_or_the_verifiers(tried, project):
-    files = exported(project, "harbor").files
+    files = export(project, "harbor").files
     for answer in ("check-of-the-state", "It is with Noor", '"assigned_to": "USER_003"\n'):
         places = {path.split("/")[2] if path.startswith("tasks/") else "runs" for path in holding(files, answer)}
         assert places and places <= {"solution", "tests", "runs"}
@@ -150,16 +141,16 @@ def test_what_harbor_cannot_grade_as_strictly_is_listed(author, project):
     written(author, project, "lax", verifiers=[JUDGE, {"kind": "sql", "query": "SELECT 1", "expected": 1}])
     written(author, project, "asks", verifiers=[STATE, {"kind": "calls", "asks_before": ["update_incident"]}])
     written(author, project, "broken", gold=[{"name": "no_such_tool"}])
-    export = exported(project, "harbor")
-    assert sorted(key for key, status in export.statuses.items() if status == "left_out") == ["broken", "judged", "lax"]
-    assert said_of(export, "sound") == ""
-    assert "need a model" in said_of(export, "partly") and "no user to ask" in said_of(export, "asks")
-    assert "doing nothing would not fail" in said_of(export, "lax")
+    bundle = export(project, "harbor")
+    assert sorted(key for key, status in bundle.statuses.items() if status == "left_out") == ["broken", "judged", "lax"]
+    assert said(bundle, "sound") == ""
+    assert "need a model" in said(bundle, "partly") and "no user to ask" in said(bundle, "asks")
+    assert "doing nothing would not fail" in said(bundle, "lax")
 
 
 def test_chat_has_the_gold_and_passing_runs_in_both_spellings(tried, author, project, tmp_path):
     written(author, project, "silent", tools=[call["name"] for call in CALLS])
-    files = exported(project, "chat").files
+    files = export(project, "chat").files
     openai, trl, sources = (
         list(map(json.loads, files[path].splitlines()))
         for path in ("openai/train.jsonl", "trl/train.jsonl", "sources.jsonl")

@@ -10,11 +10,11 @@ from authoring.transfer.exporting import NothingApproved
 from authoring.transfer.importing import import_files
 from core.errors import UserError
 from core.models import Project
+from tests.authoring.releases.making import approve
 from tests.authoring.transfer.examples import (
     GOLD,
     POLICY,
     QUERY,
-    approve,
     bring,
     edit,
     export,
@@ -212,7 +212,7 @@ def test_the_same_tasks_give_the_same_bytes_and_name_no_one(project, elsewhere, 
     elsewhere.name = project.name
     for place, ordered in ((project, tasks), (elsewhere, tasks[::-1])):
         bring(place, {"tasks.json": ordered, "orchard.json": seed()})
-        approve(place, "another", reviewer)
+        approve(reviewer, place.tasks.get(key="another"))
     files = export(project, layout).files
     assert zip_bytes(files) == zip_bytes(export(elsewhere, layout).files)
     assert not any(b"ravi" in content.lower() for content in files.values())
@@ -220,7 +220,7 @@ def test_the_same_tasks_give_the_same_bytes_and_name_no_one(project, elsewhere, 
 
 def test_only_approved_tasks_leave_unless_drafts_are_asked_for_and_marked(project, reviewer):
     bring(project, {"tasks.json": [goldsmith_task(id="a"), goldsmith_task(id="b")], "orchard.json": seed()})
-    approve(project, "a", reviewer)
+    approve(reviewer, project.tasks.get(key="a"))
     assert export(project, "goldsmith", with_drafts=False).statuses == {"a": "approved"}
     assert [task["id"] for task in json.loads(export(project, "goldsmith").files["unreviewed-tasks.json"])] == ["b"]
     for layout, path in (("enterprise-worlds", "itsm/test.parquet"), ("enterpriseops-gym", "gold/itsm.parquet")):
