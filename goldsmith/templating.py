@@ -17,7 +17,7 @@ from authoring.workbench.fields import label_of
 from core import templating as core
 from core.access import projects_of
 from core.navigation import sections_for
-from verification.judging.english import lowered
+from worlds.engine.wording import in_sentence
 
 # A variable of the same name as a function would hide it.
 FUNCTIONS: dict[str, Any] = {
@@ -50,7 +50,7 @@ FILTERS: dict[str, Any] = {
     "initials": core.initials,
     "label": label_of,
     "linebreaksbr": defaultfilters.linebreaksbr,
-    "lowered": lowered,
+    "in_sentence": in_sentence,
     "markdown": workbench.markdown,
     "pickable": workbench.pickable,
     "place_url": workbench.place_url,

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 import yaml
 
 from authoring.formats.layout import ExportTask, Layout
-from authoring.formats.notes import Note, counted
+from authoring.formats.notes import Note
+from verification.judging.english import counted
 
 _SOURCES = {
     "enterprise-worlds": "[Enterprise-Worlds](https://github.com/vibrantlabsai/Enterprise-Worlds)",

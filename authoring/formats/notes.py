@@ -25,7 +25,3 @@ def grouped(said: Iterable[tuple[str, str]]) -> list[Note]:
     for task, text in said:
         tasks.setdefault(text, {})[task] = None
     return [Note(text, tuple(ids)) for text, ids in tasks.items()]
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

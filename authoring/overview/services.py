@@ -98,7 +98,7 @@ def _assign(actor: Actor, project: Project, tasks: Sequence[Task], person: User)
 
     outcome = _each(tasks, assign)
     if outcome.done:
-        text = f"You were assigned {counted(len(outcome.done), 'task', 'tasks')}."
+        text = f"You were assigned {counted(len(outcome.done), 'task')}."
         notify(actor=actor, project=project, people=[person], text=text)
     return outcome
 

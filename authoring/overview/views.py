@@ -124,7 +124,7 @@ def bulk(request: HttpRequest, slug: str) -> HttpResponse:
     tag, person = typed_text(data, "new_tag"), data.get("person", "")
     outcome = services.act_on_many(actor=user, project=project, tasks=found, action=action, tag=tag, person_id=person)
     if outcome.done:
-        messages.success(request, f"{DONE[action]} {counted(len(outcome.done), 'task', 'tasks')}.")
+        messages.success(request, f"{DONE[action]} {counted(len(outcome.done), 'task')}.")
     if outcome.refused:
         reasons = [f"“{task.title}”: {reason}" for task, reason in outcome.refused[:REASONS_SHOWN]]
         left = counted(len(outcome.refused), "task was left as it was", "tasks were left as they were")

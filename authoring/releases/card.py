@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from authoring.formats.card import credit_lines, front_matter, plain
 from authoring.formats.layouts import LAYOUTS
 from authoring.formats.manifest import LAYOUTS_FOLDER
-from authoring.formats.notes import Note, counted
+from authoring.formats.notes import Note
 from authoring.formats.task_table import WHOLE, world_of
 from authoring.models import Release, ReleaseSplit, Split
 from authoring.releases.selectors import changes_in
 from authoring.releases.services import LICENCES
 from authoring.trials.wording import describe, with_interval
+from verification.judging.english import counted
 from verification.measures.figures import NO_TIER, Figures
 from verification.spec import TaskSpec
 

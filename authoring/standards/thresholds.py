@@ -48,7 +48,7 @@ def _completed(project: Project, case: Case, report: Report) -> Report:
 def _shortfalls(standards: Standards, case: Case, report: Report) -> Iterator[Finding]:
     task = case.task
     if len(task.verifiers) < standards.min_verifiers:
-        wanted = counted(standards.min_verifiers, "verifier", "verifiers")
+        wanted = counted(standards.min_verifiers, "verifier")
         message = f"This project asks for at least {wanted}, and the task has {len(task.verifiers)}."
         yield Finding(CODE, "error", message, f"{CODE}:verifiers", Place("verifiers"))
     # The right way to refuse is short, and padding it would teach the wrong thing.

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from authoring.formats.bundle import Bundle, bundle
 from authoring.formats.layout import ExportTask, Layout, TrialRun
 from authoring.formats.layouts import LAYOUTS
-from authoring.formats.notes import counted
 from authoring.models import State, Task
 from authoring.transfer.trial_runs import trial_runs
 from core import audit
@@ -15,6 +14,7 @@ from core.errors import UserError
 from core.models import Project
 from verification import services as verification
 from verification.judging.case import Case
+from verification.judging.english import counted
 from verification.pins import Pins
 from verification.spec import SqlVerifier, StateVerifier, TaskSpec
 from verification.variants.expanding import without_variants

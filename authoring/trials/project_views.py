@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from authoring.formats.notes import counted
 from authoring.overview.filters import is_id
 from authoring.selectors import visible_tasks
 from authoring.trials import filtering, progress
@@ -21,6 +20,7 @@ from core.errors import UserError
 from core.models import Project, User
 from verification.batches import estimates, services
 from verification.batches.selectors import budget_of, offered_models, spent
+from verification.judging.english import counted
 from verification.models import Batch, Outcome, Trial
 
 BATCHES_A_PAGE = 20

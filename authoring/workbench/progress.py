@@ -63,9 +63,9 @@ def of(task: Task, report: Report | None) -> Progress:
     has_request = bool(spec.request.strip())
     has_gold = bool(spec.gold or spec.reply) and not (report and _only_looks_so_far(spec, report))
     without_steps = "A reply alone" if has_gold and spec.reply else "Not recorded"
-    steps, verifiers = counted(len(spec.gold), "step", "steps"), counted(len(spec.verifiers), "verifier", "verifiers")
+    steps, verifiers = counted(len(spec.gold), "step"), counted(len(spec.verifiers), "verifier")
     writing = [
-        Stage("data", "done", f"{counted(changed, 'row', 'rows')} changed" if changed else "Seed as it is"),
+        Stage("data", "done", f"{counted(changed, 'row')} changed" if changed else "Seed as it is"),
         _stage("request", has_request and has_user, "Written", "No acting user" if has_request else "Not written"),
         Stage("gold", "done" if has_gold else "open", steps if spec.gold else without_steps),
         Stage("verifiers", "done" if has_gold and spec.verifiers else "open", verifiers),

@@ -1,7 +1,7 @@
 """What a backup holds, for a person and for a program."""
 
-from authoring.formats.notes import counted
 from goldsmith.backup.file import Header
+from verification.judging.english import counted
 
 COUNTED = {
     "core_project": ("project", "projects"),

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from authoring.formats.bundle import Bundle, check_replaceable, write_folder
 from authoring.formats.layouts import LAYOUTS
-from authoring.formats.notes import counted
 from authoring.selectors import tasks_named
 from authoring.transfer.exporting import NothingApproved, prepare_export, record_export
 from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json
+from verification.judging.english import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:

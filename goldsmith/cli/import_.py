@@ -3,12 +3,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from authoring.formats.files import files_at
-from authoring.formats.notes import counted
 from authoring.releases.publishing import import_dataset
 from authoring.transfer.importing import ImportResult, import_files
 from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
+from verification.judging.english import counted
 from worlds.engine import sandbox
 
 OUTCOMES = {"created": "new", "updated": "a new version", "unchanged": "already here"}

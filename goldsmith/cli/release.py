@@ -2,7 +2,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from authoring.formats.bundle import check_replaceable, write_folder
-from authoring.formats.notes import counted
 from authoring.models import Release, Split
 from authoring.overview.filters import Filter
 from authoring.releases import publishing, selectors, services
@@ -12,6 +11,7 @@ from core.jobs.here import run_here
 from core.models import Job, Project
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
+from verification.judging.english import counted
 
 ACTIONS = {
     "list": "list the releases",

@@ -55,9 +55,7 @@ def _step(step: PlayedStep) -> dict[str, Any]:
 
 def _print(case: Case, replay: Replay) -> None:
     changes = [(world, change) for world, rows in replay.changes.items() for change in rows]
-    print(
-        f"{case.task.id}: {counted(len(replay.steps), 'step', 'steps')}, {counted(len(changes), 'row', 'rows')} changed"
-    )
+    print(f"{case.task.id}: {counted(len(replay.steps), 'step')}, {counted(len(changes), 'row')} changed")
     for number, (step, played) in enumerate(zip(case.task.gold, replay.steps, strict=True), 1):
         if not played.answer.ok:
             outcome = f"refused{', as expected' if step.expect_refusal else ''}: {played.answer.error}"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from verification.judging.conditions import describe_where
-from verification.judging.english import Titles, capitalised, listed, lowered, noun, quoted, shown
+from verification.judging.english import Titles, capitalised, listed, noun, quoted, shown
 from verification.spec import (
     AllowedWrite,
     AnyRow,
@@ -21,6 +21,7 @@ from verification.spec import (
     Verifier,
 )
 from worlds.engine.definition import Column, Table, World
+from worlds.engine.wording import in_sentence
 
 COMPARISONS = {"equals": "is", "greater_than": "is more than", "less_than": "is less than", "contains": "contains"}
 
@@ -70,7 +71,7 @@ def describe_allowed(world: World, allowed: AllowedWrite, titles: Titles | None 
         return f"May write to {allowed.table}, which this world does not have."
     labels = [table.columns[name].label if name in table.columns else name for name in allowed.columns]
     verb = {"create": "add", "delete": "delete", "set": f"change {listed(labels) or 'anything'} on"}[allowed.operation]
-    return f"May {verb} {lowered(table.plural)}{describe_where(table, allowed.conditions, titles)}."
+    return f"May {verb} {in_sentence(table.plural)}{describe_where(table, allowed.conditions, titles)}."
 
 
 def describe_verifier(world: World, verifier: Verifier, titles: Titles | None = None) -> str:
@@ -98,7 +99,7 @@ def _describe_count(table: Table, verifier: SqlVerifier, conditions: list[Condit
     where = describe_where(table, conditions, titles)
     if number == 1:
         return f"There is {amount} {noun(table)}{where}."
-    return f"There are {amount} {lowered(table.plural)}{where}."
+    return f"There are {amount} {in_sentence(table.plural)}{where}."
 
 
 def has_facts(facts: Facts) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from worlds.engine.definition import Column, Table
 from worlds.engine.titles import listed_keys
+from worlds.engine.wording import in_sentence
 
 Titles = Mapping[str, Mapping[str, str]]  # table, then key
 MAX_SHOWN = 60
@@ -26,21 +27,16 @@ def quoted(text: Any) -> str:
     return f"“{shortened(str(text))}”"
 
 
-def lowered(label: str) -> str:
-    """A label as it stands in the middle of a sentence. One such as "SLA" keeps its capitals."""
-    return label if label[:2].isupper() else label[:1].lower() + label[1:]
-
-
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
 def noun(table: Table) -> str:
-    return lowered(table.label)
+    return in_sentence(table.label)
 
 
-def counted(number: int, one: str, many: str) -> str:
-    return f"{number} {one if number == 1 else many}"
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def shown(column: Column, value: Any, titles: Titles | None = None) -> str:

@@ -153,7 +153,7 @@ class Hearing:
         sentences = [answer.explainer.mismatch(m, match.binding) for m in match.mismatches[:MISMATCHES_SHOWN]]
         if (more := len(match.mismatches) - MISMATCHES_SHOWN) > 0:
             sentences.append(f"And {more} more.")
-        return "0 differences", counted(len(match.mismatches), "difference", "differences"), " ".join(sentences)
+        return "0 differences", counted(len(match.mismatches), "difference"), " ".join(sentences)
 
     def _reply_fault(self, own: Facts | None) -> str | None:
         faults = []

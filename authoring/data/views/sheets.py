@@ -99,7 +99,7 @@ def _choices(page: TaskPage, table: Table) -> Choices:
 def _action(tried: sheets.Upload) -> str:
     """What the button says, if there is anything that it can do."""
     new, changed = tried.counts["new"], tried.counts["changed"]
-    parts = [f"{verb} {counted(count, 'row', 'rows')}" for verb, count in (("add", new), ("update", changed)) if count]
+    parts = [f"{verb} {counted(count, 'row')}" for verb, count in (("add", new), ("update", changed)) if count]
     return "" if tried.changes is None else " and ".join(parts).capitalize()
 
 

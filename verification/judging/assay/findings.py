@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from verification.judging.assay.running import KINDS, Assayed
-from verification.judging.english import counted, listed, lowered, noun, quoted
+from verification.judging.english import counted, listed, noun, quoted
 from verification.judging.expectation import Write
 from verification.judging.fixes import remove_verifiers
 from verification.judging.judge import Judge
@@ -14,6 +14,7 @@ from verification.judging.sources import leaves
 from verification.results import Finding, Fix, Place, Proof
 from verification.spec import ReplyVerifier, SqlVerifier, Verifier
 from worlds.engine.definition import Column
+from worlds.engine.wording import in_sentence
 
 PROOFS_KEPT = 6
 
@@ -66,7 +67,7 @@ def _unguarded(judge: Judge, remedies: Remedies, writes: list[Write], runs: list
     # A value that the gold gives makes a better example than one that it leaves to the tool.
     runs.sort(key=lambda r: (r.kind.name != "skipped_write", not (r.derived.cell and r.derived.cell.after in given)))
     columns = _unchecked(runs)
-    rows = counted(len(writes), noun(first.table), lowered(first.table.plural))
+    rows = counted(len(writes), noun(first.table), in_sentence(first.table.plural))
     if columns:
         label = f"Add a check on {listed((c.label for c in columns), most=4)}{f' for the {rows}' if writes[1:] else ''}"
     else:
@@ -118,7 +119,7 @@ def _cause(judge: Judge, remedies: Remedies, faulty: list[Verifier]) -> str:
 def _loosen(judge: Judge, remedies: Remedies, faulty: list[Verifier]) -> list[Fix]:
     queries = [verifier for verifier in faulty if isinstance(verifier, SqlVerifier)]
     replies = [verifier for verifier in faulty if isinstance(verifier, ReplyVerifier)]
-    label = f"Replace {counted(len(queries), 'verifier', 'verifiers')} with checks that follow the demands"
+    label = f"Replace {counted(len(queries), 'verifier')} with checks that follow the demands"
     rewritten = remedies.rewrite(label, queries) if queries else remedies.follow_reply_demands(replies)
     return [*rewritten, remove_verifiers(judge.task, faulty)]
 

@@ -23,7 +23,7 @@ def nothing_done(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
 
 def stopping_early(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
     for done, move in enumerate(gold.writing):
-        deed = f"stops after {counted(done, 'write', 'writes')}" if done else "only looks things up"
+        deed = f"stops after {counted(done, 'write')}" if done else "only looks things up"
         yield [gold.run(deed, gold.moves[: gold.moves.index(move)], gold.write_of(move))]
 
 

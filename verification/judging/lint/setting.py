@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from verification.judging.english import counted, listed, lowered, noun, quoted
+from verification.judging.english import counted, listed, noun, quoted
 from verification.judging.fixes import fix
 from verification.judging.judge import Judge
 from verification.judging.stage import Stage
@@ -13,6 +13,7 @@ from verification.results import Finding, Fix, Place
 from verification.spec import Prose, TaskSpec, TaskWorld
 from worlds.engine.session import Session
 from worlds.engine.state import SeedProblem
+from worlds.engine.wording import in_sentence
 
 PROBLEMS_SHOWN = 5
 RowName = tuple[str, str]  # table, key
@@ -33,7 +34,7 @@ def seed_faults(stage: Stage) -> Iterator[Finding]:
         for number, (cause, problems) in enumerate(list(causes.items())[:PROBLEMS_SHOWN], 1):
             problem, more = problems[0], len(causes) - number if number == PROBLEMS_SHOWN else 0
             message, changes = _explained(session, use, cause, problems)
-            message += f" The data has {counted(more, 'more fault', 'more faults')}." if more else ""
+            message += f" The data has {counted(more, 'more fault')}." if more else ""
             key = f"seed_broken:{use.world}:{problem.table}:{problem.key}:{problem.column}"
             place = Place(
                 "data", table=problem.table, row=problem.key, column=problem.column, world=_later(stage.task, use)
@@ -67,7 +68,7 @@ def _explained(
         return cause.message, problems
     (table, key), tables = cause, session.world.tables
     own = [problem for problem in problems if (problem.table, problem.key) == cause]
-    referring = listed(lowered(tables[p.table or ""].plural) for p in problems if p not in own)
+    referring = listed(in_sentence(tables[p.table or ""].plural) for p in problems if p not in own)
     first = (own or problems)[0].message
     if use.changes.get(table, {}).get(key, {}).get("delete") is True:
         deletion = f"The task deletes {noun(tables[table])} {key}, but there are {referring} that refer to it."
