@@ -16,8 +16,6 @@ from verification.judging.case import Case
 from verification.results import Replay
 from verification.spec import TaskSpec
 from worlds.engine.changes import as_task_changes
-from worlds.engine.definition import World
-from worlds.services import get_world
 
 
 class Played(Shown):
@@ -37,10 +35,6 @@ class Playback(Shown):
 
 def case_of(task: Task) -> Case:
     return verification.case_of(task.project, task.spec)
-
-
-def worlds_of(case: Case) -> dict[str, World]:
-    return {name: get_world(start.world_file.name) for name, start in case.starts.items()}
 
 
 def draft_in(user: User, task: Task, version: int, world: str) -> Draft:
@@ -63,6 +57,6 @@ def played_steps(replay: Replay) -> list[Played]:
 
 def playback(case: Case, replay: Replay) -> Playback:
     """A Replay holds whole rows, secret columns and all, so it is never shown as it is."""
-    worlds = worlds_of(case)
+    worlds = case.worlds
     changes = {name: as_task_changes(worlds[name], rows) for name, rows in replay.changes.items()}
     return Playback(steps=played_steps(replay), changes_by_world=changes)

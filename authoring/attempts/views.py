@@ -15,7 +15,6 @@ from verification import services as verification
 from verification.judging.case import Case
 from verification.judging.prompt import system_prompt
 from worlds.engine import sandbox
-from worlds.engine.loading import load_world
 from worlds.gym import protocol
 from worlds.gym.routes import mcp_response
 from worlds.gym.server import is_from_another_site
@@ -80,5 +79,4 @@ def _refusal(message: str) -> HttpResponse:
 
 
 def _calls(attempt: Attempt, case: Case) -> dict[str, Any]:
-    worlds = {name: load_world(start.world_file) for name, start in case.starts.items()}
-    return {"attempt": attempt, "steps": show_steps(worlds, verification.play(case, attempt.run))}
+    return {"attempt": attempt, "steps": show_steps(case.worlds, verification.play(case, attempt.run))}

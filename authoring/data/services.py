@@ -18,7 +18,6 @@ from verification.judging.sources import leaves
 from verification.spec import TaskSpec, TaskWorld
 from worlds.engine import sandbox
 from worlds.engine.definition import Row, Table
-from worlds.engine.loading import load_world
 from worlds.engine.state import Start
 from worlds.engine.wording import in_sentence
 
@@ -57,8 +56,7 @@ class Draft:
 def follow_new_ids(spec: TaskSpec, before: Case) -> None:
     """Other data gives the gold's new rows other ids. Steps that name those must follow, also in an imported gold."""
     if not before.missing:
-        worlds = {name: load_world(start.world_file) for name, start in before.starts.items()}
-        link_gold(worlds, spec, verification.replay(before).steps)
+        link_gold(before.worlds, spec, verification.replay(before).steps)
 
 
 def add_row(*, draft: Draft, table: Table, values: Row) -> str:

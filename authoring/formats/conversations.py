@@ -9,7 +9,6 @@ from verification.judging.toolbox import Toolbox
 from verification.spec import TaskSpec
 from verification.trials.simulator import single_request
 from verification.trials.transcript import ToolCall, Turn
-from worlds.engine.loading import load_world
 from worlds.gym.protocol import Said
 
 
@@ -37,7 +36,7 @@ def gold_turns(case: Case) -> list[Turn] | str:
 
 def tool_definitions(case: Case, names: list[str]) -> list[dict[str, Any]]:
     """In OpenAI's shape, which ATIF and TRL use too."""
-    toolbox = Toolbox({name: load_world(start.world_file) for name, start in case.starts.items()}, None)
+    toolbox = Toolbox(case.worlds, None)
     return [
         {
             "type": "function",

@@ -29,7 +29,6 @@ from verification.judging.stage import steps_of
 from verification.results import PlayedStep, Replay
 from verification.spec import Step
 from worlds.engine import sandbox
-from worlds.engine.loading import load_world
 
 
 class SolvePage:
@@ -37,7 +36,7 @@ class SolvePage:
         self.request, self.user, self.solve = request, solve.solver, solve
         self.project = solve.revision.task.project
         self.case = services.case_of(solve)
-        self.worlds = {name: load_world(start.world_file) for name, start in self.case.starts.items()}
+        self.worlds = self.case.worlds
 
     @cached_property
     def replay(self) -> Replay:

@@ -14,7 +14,6 @@ from verification.judging.toolbox import Toolbox
 from verification.results import Finding, Place, Report
 from verification.variants.services import with_variant_findings
 from worlds.engine import sandbox
-from worlds.engine.loading import load_world
 
 CODE = "below_threshold"
 
@@ -54,7 +53,7 @@ def _shortfalls(standards: Standards, case: Case, report: Report) -> Iterator[Fi
     # The right way to refuse is short, and padding it would teach the wrong thing.
     if task.infeasible is not None or not (standards.min_steps or standards.min_tools or standards.min_tables):
         return
-    toolbox = Toolbox({name: load_world(start.world_file) for name, start in case.starts.items()}, None)
+    toolbox = Toolbox(case.worlds, None)
     called = [entry for step in task.gold if (entry := toolbox.find(step.name, step.world))]
     tables = {(entry.world, entry.tool.table) for entry in called if entry.tool.table}
     tables |= {(row.world, row.table) for row in report.rows}

@@ -15,7 +15,6 @@ from verification.services import case_of
 from verification.spec import JudgeVerifier
 from verification.trials.distractors import tools_with_distractors
 from verification.trials.endpoint import CHARACTERS_IN_A_TOKEN
-from worlds.engine.loading import load_world
 
 # Round guesses, in tokens.
 TOOL_ANSWER = 500
@@ -58,8 +57,7 @@ def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
 def _work(case: Case, order: Order) -> Iterator[tuple[Model | None, int, int]]:
     """For each part in one trial: who plays it if not the agent, its calls, and the tokens that they read."""
     task, setup = case.task, order.setup
-    worlds = {name: load_world(start.world_file) for name, start in case.starts.items()}
-    tools = [entry.tool for entry in tools_with_distractors(task, worlds, setup.tools)]
+    tools = [entry.tool for entry in tools_with_distractors(task, case.worlds, setup.tools)]
     texts = [case.policy, task.policy_addition, task.request]
     texts += [tool.description + json.dumps(tool.input_schema) for tool in tools]
     opening = sum(map(len, texts)) // CHARACTERS_IN_A_TOKEN

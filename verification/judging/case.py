@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from core.errors import UserError
 from verification.judging.stage import Stage
 from verification.spec import TaskSpec
+from worlds.engine.definition import World
+from worlds.engine.loading import load_world
 from worlds.engine.session import Session, open_session
 from worlds.engine.state import Start
 
@@ -17,6 +19,10 @@ class Case:
     starts: dict[str, Start]  # by world
     policy: str = ""
     missing: list[str] = field(default_factory=list)  # a sentence for each thing that the project lacks
+
+    @property
+    def worlds(self) -> dict[str, World]:
+        return {name: load_world(start.world_file) for name, start in self.starts.items()}
 
 
 @contextmanager

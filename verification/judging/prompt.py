@@ -7,7 +7,6 @@ from verification.judging.case import Case, open_stage
 from verification.judging.stage import Stage
 from verification.judging.toolbox import Toolbox
 from worlds.engine.definition import Tool
-from worlds.engine.loading import load_world
 
 
 def system_prompt(case: Case) -> str:
@@ -22,8 +21,7 @@ def prompt_on(stage: Stage, policy: str) -> str:
 
 
 def offered_tools(case: Case) -> list[Tool]:
-    worlds = {name: load_world(start.world_file) for name, start in case.starts.items()}
-    return [replace(entry.tool, name=entry.name) for entry in Toolbox(worlds, case.task.tools).offered]
+    return [replace(entry.tool, name=entry.name) for entry in Toolbox(case.worlds, case.task.tools).offered]
 
 
 def _users(stage: Stage) -> list[str]:

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from pydantic import Field
 
 from authoring import selectors
-from authoring.api.editing import case_of, draft_in, worlds_of
+from authoring.api.editing import case_of, draft_in
 from authoring.api.routing import endpoint
 from authoring.api.sandboxed import page_of_rows
 from authoring.api.shapes import Given, Id, JobStatus, Position, Shown, TaskDetail, Versioned
@@ -179,7 +179,7 @@ def share_as_new_seed_version(user: User, task: Task, world: str, body: NewSeedV
 def _world(task: Task, name: str) -> World:
     case = case_of(task)
     if name in case.starts:
-        return worlds_of(case)[name]
+        return case.worlds[name]
     raise UserError(" ".join(case.missing)) if case.missing else Http404
 
 

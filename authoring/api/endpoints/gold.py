@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pydantic import Field
 
-from authoring.api.editing import Playback, case_of, edit, playback, worlds_of
+from authoring.api.editing import Playback, case_of, edit, playback
 from authoring.api.routing import endpoint
 from authoring.api.shapes import Given, Position, TaskDetail, Versioned
 from authoring.gold import recording
@@ -83,7 +83,7 @@ def _change(user: User, task: Task, version: int, summary: str, change: Callable
         case = case_of(task)
         if case.missing:
             raise UserError(" ".join(case.missing))
-        worlds, played = worlds_of(case), verification.replay(case).steps
+        worlds, played = case.worlds, verification.replay(case).steps
         recording.link_gold(worlds, spec, played)
         before = list(spec.gold)
         change(spec)

@@ -6,7 +6,6 @@ from authoring.formats.layout import ExportTask, Written
 from verification.judging.toolbox import Toolbox
 from verification.trials.distractors import tools_with_distractors
 from verification.trials.setup import ToolChoice
-from worlds.engine.loading import load_world
 
 ORACLE = "oracle"
 DISTRACTED: dict[str, ToolChoice] = {"plus_5_tools": "plus_5", "plus_10_tools": "plus_10", "plus_15_tools": "plus_15"}
@@ -14,7 +13,7 @@ DISTRACTED: dict[str, ToolChoice] = {"plus_5_tools": "plus_5", "plus_10_tools": 
 
 def tools_by_config(task: ExportTask, written: Written) -> dict[str, list[str]]:
     spec = task.spec
-    worlds = {name: load_world(start.world_file) for name, start in task.case.starts.items()}
+    worlds = task.case.worlds
     every = [tool for world in worlds.values() for tool in world.tools]
     if spec.tools is None:
         # With a world missing, only the empty list still means all of them.
@@ -35,7 +34,7 @@ def tools_by_config(task: ExportTask, written: Written) -> dict[str, list[str]]:
 
 def unreachable_tool(task: ExportTask) -> str | None:
     """A tool that the gold needs and the runner hides, since an earlier world has one of its name."""
-    toolbox = Toolbox({name: load_world(start.world_file) for name, start in task.case.starts.items()}, None)
+    toolbox = Toolbox(task.case.worlds, None)
     first = {entry.tool.name: entry.world for entry in reversed(toolbox.tools)}
     needed = (toolbox.find(step.name, step.world) for step in task.spec.gold)
     return next((entry.name for entry in needed if entry and entry.world != first[entry.tool.name]), None)
