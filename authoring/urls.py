@@ -9,6 +9,7 @@ from authoring.request import views as request
 from authoring.review import views as review
 from authoring.solving import views as solving
 from authoring.standards import views as standards
+from authoring.transfer import views as transfer
 from authoring.trials import urls as trials
 from authoring.workbench import findings, pickers, views
 
@@ -47,7 +48,7 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("comments/", review.comment, name="task-comment"),
     path("comments/<int:comment_id>/", review.resolve, name="task-resolve"),
     path("trials/", include(trials.task_patterns)),
-    path("export/", review.export, name="task-export"),
+    path("export/", transfer.section, name="task-export"),
 ]
 
 urlpatterns = [

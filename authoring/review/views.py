@@ -106,11 +106,6 @@ def resolve(page: TaskPage, comment_id: int) -> HttpResponse:
     return _thread(page, found.anchor)
 
 
-@task_view
-def export(page: TaskPage) -> HttpResponse:
-    return page.section("export", "review/export.html")
-
-
 def _decide(page: TaskPage) -> HttpResponse:
     data = page.request.POST
     decided = services.decide(

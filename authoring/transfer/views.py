@@ -18,6 +18,7 @@ from authoring.samples import sample_files, sample_sets
 from authoring.selectors import visible_tasks
 from authoring.transfer.exporting import prepare_export, record_export, variant_id
 from authoring.transfer.importing import import_files
+from authoring.workbench.page import TaskPage, task_view
 from core.access import current_user, get_project, require
 from core.errors import UserError
 from core.models import Project
@@ -43,6 +44,11 @@ def import_page(request: HttpRequest, slug: str) -> HttpResponse:
         tasks = {line.task.key: line.task for line in result.tasks}
         context |= {"result": result, "notes": _with_tasks(result.task_notes, tasks)}
     return render(request, "transfer/import.html", context)
+
+
+@task_view
+def section(page: TaskPage) -> HttpResponse:
+    return page.section("export", "transfer/section.html")
 
 
 @require_GET
