@@ -1,36 +1,21 @@
-from django import forms
-from django.contrib.auth.password_validation import validate_password
+from typing import Any
 
-from core.accounts.invitations import MAX_DAYS, MAX_PLACES
-from core.models import Project, Role
+from django import forms
+
+from core.errors import UserError
+from core.models import Role
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    for field in form:
+        if field.errors:
+            raise UserError(f"{field.label}: {field.errors[0]}")
+    return form.cleaned_data
 
 
 def role_field() -> forms.ChoiceField:
     help_text = "A reviewer writes tasks and approves other people's."
     return forms.ChoiceField(choices=Role.choices, initial=Role.REVIEWER, help_text=help_text)
-
-
-class PasswordForm(forms.Form):
-    password = forms.CharField(
-        strip=False,
-        validators=[validate_password],
-        help_text="At least 8 characters.",
-        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
-    )
-
-
-class NewAccountForm(PasswordForm):
-    name = forms.CharField(max_length=100, widget=forms.TextInput(attrs={"autofocus": True, "autocomplete": "name"}))
-    email = forms.EmailField(max_length=254, widget=forms.EmailInput(attrs={"autocomplete": "username"}))
-    field_order = ["name", "email", "password"]
-
-
-class PersonForm(forms.Form):
-    name = forms.CharField(max_length=100)
-    email = forms.EmailField(max_length=254, help_text="They sign in with it. You get a link to send them.")
-    project = forms.ModelChoiceField(Project.objects.all(), required=False, to_field_name="slug", empty_label="None")
-    role = role_field()
-    is_admin = forms.BooleanField(required=False, label="Admin: adds people and opens every project")
 
 
 class MemberForm(forms.Form):
@@ -40,20 +25,3 @@ class MemberForm(forms.Form):
 
 class ProjectForm(forms.Form):
     name = forms.CharField(max_length=100, widget=forms.TextInput(attrs={"autofocus": True}))
-
-
-class InvitationForm(forms.Form):
-    role = role_field()
-    places = forms.IntegerField(label="People who can use it", min_value=1, max_value=MAX_PLACES, initial=1)
-    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=MAX_DAYS, initial=7)
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(max_length=100, help_text="What will use it, such as “Nightly export”.")
-    days = forms.IntegerField(
-        label="Days until it expires", min_value=1, max_value=3650, required=False, help_text="If empty, it never does."
-    )
-
-
-class LostPasswordForm(forms.Form):
-    email = forms.EmailField(max_length=254, widget=forms.EmailInput(attrs={"autofocus": True}))

@@ -11,6 +11,7 @@ from authoring.models import Standards, Submission
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError
+from core.forms import cleaned
 from core.models import Project
 from verification.spec import MAX_STEPS
 
@@ -82,12 +83,9 @@ def save_standards(*, actor: Actor, project: Project, **changes: Any) -> Standar
     before = values_of(standards)
     if unknown := changes.keys() - before.keys():
         raise UserError(f"There is no standard called {', '.join(sorted(unknown))}.")
-    form = StandardsForm(before | changes)
-    for field in form:
-        if field.errors:
-            raise UserError(f"{field.label}: {field.errors[0]}")
-    after = {name: 0 if value is None else value for name, value in form.cleaned_data.items()}
-    after["guidelines"] = form.cleaned_data["guidelines"].replace("\r\n", "\n")
+    given = cleaned(StandardsForm(before | changes))
+    after = {name: 0 if value is None else value for name, value in given.items()}
+    after["guidelines"] = given["guidelines"].replace("\r\n", "\n")
     changed = {name: value for name, value in after.items() if value != before[name]}
     if not changed:
         return standards

@@ -7,6 +7,7 @@ from authoring.models import State, Task
 from authoring.selectors import visible_tasks
 from authoring.trials.wording import FAULTS, PLANS, TOOLS
 from core.errors import UserError
+from core.forms import cleaned
 from core.models import Project, User
 from verification.batches.order import MAX_K, Order
 from verification.batches.selectors import offered_models
@@ -36,13 +37,6 @@ def _helper(label: str) -> "forms.ModelChoiceField[Any]":
 
 def _k() -> forms.IntegerField:
     return forms.IntegerField(min_value=1, max_value=MAX_K, initial=4, label="Trials of a task by each model")
-
-
-def cleaned(form: forms.Form) -> dict[str, Any]:
-    for field in form:
-        if field.errors:
-            raise UserError(f"{field.label}: {field.errors[0]}")
-    return form.cleaned_data
 
 
 class StartForm(forms.Form):

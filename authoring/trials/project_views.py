@@ -13,10 +13,11 @@ from django_htmx.http import HttpResponseClientRefresh
 from authoring.overview.filters import is_id
 from authoring.selectors import visible_tasks
 from authoring.trials import filtering, progress
-from authoring.trials.forms import BudgetForm, RuleForm, StartForm, cleaned, start_form
+from authoring.trials.forms import BudgetForm, RuleForm, StartForm, start_form
 from authoring.trials.sortings import rule_of
 from core.access import allows, current_user, get_project, require
 from core.errors import UserError
+from core.forms import cleaned
 from core.models import Project, User
 from verification.batches import estimates, services
 from verification.batches.selectors import budget_of, offered_models, spent

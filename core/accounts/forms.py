@@ -1,31 +1,46 @@
-"""django-allauth's forms, in Goldsmith's words."""
+from django import forms
+from django.contrib.auth.password_validation import validate_password
 
-from datetime import timedelta
-from typing import Any
-
-from allauth.account import forms
-from django.core.exceptions import ValidationError
-
-from core.limits import Limit
-
-PASSWORD_CHANGES = Limit("change of password", 5, timedelta(minutes=1))
+from core.accounts.invitations import MAX_DAYS, MAX_PLACES
+from core.forms import role_field
+from core.models import Project
 
 
-class SignInForm(forms.LoginForm):  # type: ignore[misc]
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.fields["login"].widget.attrs["autofocus"] = True
+class PasswordForm(forms.Form):
+    password = forms.CharField(
+        strip=False,
+        validators=[validate_password],
+        help_text="At least 8 characters.",
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    )
 
 
-class ChangePasswordForm(forms.ChangePasswordForm):  # type: ignore[misc]
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.fields["oldpassword"].label = "Current password"
-        self.fields["password1"].label = "New password"
-        self.fields["password1"].help_text = "At least 8 characters."
-        self.fields["password2"].label = "New password again"
+class NewAccountForm(PasswordForm):
+    name = forms.CharField(max_length=100, widget=forms.TextInput(attrs={"autofocus": True, "autocomplete": "name"}))
+    email = forms.EmailField(max_length=254, widget=forms.EmailInput(attrs={"autocomplete": "username"}))
+    field_order = ["name", "email", "password"]
 
-    def clean_oldpassword(self) -> str:
-        if PASSWORD_CHANGES.spend(str(self.user.pk)):
-            raise ValidationError("Too many attempts. Wait a minute, then try again.")
-        return str(super().clean_oldpassword())
+
+class PersonForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    email = forms.EmailField(max_length=254, help_text="They sign in with it. You get a link to send them.")
+    project = forms.ModelChoiceField(Project.objects.all(), required=False, to_field_name="slug", empty_label="None")
+    role = role_field()
+    is_admin = forms.BooleanField(required=False, label="Admin: adds people and opens every project")
+
+
+class InvitationForm(forms.Form):
+    role = role_field()
+    places = forms.IntegerField(label="People who can use it", min_value=1, max_value=MAX_PLACES, initial=1)
+    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=MAX_DAYS, initial=7)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=100, help_text="What will use it, such as “Nightly export”.")
+    days = forms.IntegerField(
+        label="Days until it expires", min_value=1, max_value=3650, required=False, help_text="If empty, it never does."
+    )
+
+
+class LostPasswordForm(forms.Form):
+    email = forms.EmailField(max_length=254, widget=forms.EmailInput(attrs={"autofocus": True}))

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST
 
 from core.access import current_user, get_project
 from core.accounts import invitations
+from core.accounts.forms import InvitationForm, NewAccountForm
 from core.accounts.services import full_link, start_session
 from core.errors import UserError
-from core.forms import InvitationForm, NewAccountForm
 
 
 @never_cache

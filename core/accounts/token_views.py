@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from core.access import current_user
 from core.accounts import tokens
-from core.forms import TokenForm
+from core.accounts.forms import TokenForm
 
 
 @never_cache

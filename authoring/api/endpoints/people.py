@@ -12,7 +12,7 @@ from authoring.api.reading import cleaned
 from authoring.api.routing import endpoint
 from authoring.api.shapes import Given, Paging, Person, Shown
 from core.accounts import services, tokens
-from core.forms import PersonForm
+from core.accounts.forms import PersonForm
 from core.models import ApiToken, Role, User
 
 
