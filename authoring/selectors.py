@@ -17,6 +17,7 @@ from core.prepared import Blank, prepared
 from core.remembering import once_a_request
 
 UNDECIDED = (State.VALIDATING, State.AWAITING_SOLVE, State.IN_REVIEW)
+HANDED_IN = (*UNDECIDED, State.APPROVED)  # so that there is nothing to submit
 
 
 class Sight(NamedTuple):

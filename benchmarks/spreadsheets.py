@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from authoring.spreadsheets.reading import SECONDS, read_for_start
+from authoring.spreadsheets.reading import SECONDS, read_for_starts
 from authoring.spreadsheets.writing import write_csv, write_xlsx
 from verification.spec import DEFAULT_CLOCK
 from worlds.engine import sandbox
@@ -33,7 +33,7 @@ def main(count: int, folder: Path) -> None:
             began = perf_counter()
             data = write(table, rows)
             written = perf_counter()
-            reading = sandbox.run(read_for_start, start, name, data, seconds=SECONDS)
+            reading = sandbox.run(read_for_starts, [start], name, data, seconds=SECONDS)
             read = perf_counter()
             if [row.values for row in reading.rows] != rows:
                 sys.exit(f"{name} did not read back unchanged.")

@@ -327,3 +327,8 @@ def _fill_ids(items: list[Step] | list[Verifier], prefix: str) -> None:
     free = (name for n in count(len(given) + 1) if (name := f"{prefix}{n}") not in taken)
     for item in items:
         item.id = item.id or next(free)
+
+
+def gold_run(spec: TaskSpec) -> Run:
+    calls = [Call(name=s.name, arguments=s.arguments, world=s.world, exchanges=s.exchanges) for s in spec.gold]
+    return Run(calls=calls, reply=spec.reply)

@@ -4,7 +4,6 @@ from authoring import drafts
 from authoring.combining import setting
 from authoring.combining.worlds import Worlds, name_first_world
 from authoring.gold.recording import link_gold, unused_id
-from authoring.verifiers.edits import gold_run
 from authoring.workbench.fields import label_of
 from core.errors import UserError
 from core.models import Project
@@ -12,7 +11,7 @@ from verification import services as verification
 from verification.judging.case import Case
 from verification.judging.suggestions import unused_name, with_added
 from verification.results import PlayedStep
-from verification.spec import MAX_STEPS, Facts, Run, SqlVerifier, TaskSpec, Verifier
+from verification.spec import MAX_STEPS, Facts, Run, SqlVerifier, TaskSpec, Verifier, gold_run
 from verification.variants.following import followed
 
 

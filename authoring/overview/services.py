@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from authoring import drafts, selectors
-from authoring.models import State, Task
+from authoring.models import Task
 from authoring.notifications.services import notify
 from authoring.overview.people import writer_with_id
 from authoring.review import services as review
@@ -105,7 +105,7 @@ def _assign(actor: Actor, project: Project, tasks: Sequence[Task], person: User)
 
 def _require_editable(task: Task, refusal: str) -> None:
     current = selectors.current_submission(drafts.locked(task, task.version))
-    if current and current.state in (*selectors.UNDECIDED, State.APPROVED):
+    if current and current.state in selectors.HANDED_IN:
         raise UserError(refusal)
 
 

@@ -90,7 +90,7 @@ def _user_fields(page: TaskPage) -> list[Field]:
         if not page.case.missing:
             people = page.worlds[use.world].tables[page.worlds[use.world].user_table]
             reference = Reference(people.name, people.key[0])
-            titles = sandbox.run(row_titles, page.case, use.world, 0, {people.name: [use.user] if use.user else []})
+            titles = sandbox.run(row_titles, page.case, use.world, {people.name: [use.user] if use.user else []})
         hint = "Who is asking. The agent has this person's role and rights."
         argument = Argument("user", label, "text", hint=hint, required=True, references=reference)
         fields.append(build_field(argument, f"user.{position}", use.user, picker_for(page, titles, world=use.world)))

@@ -36,7 +36,7 @@ def submit(*, actor: Actor, task: Task, version: int) -> Submission:
     require(actor, task.project, "write")
     task = drafts.locked(task, version)
     current = selectors.current_submission(task)
-    if current and current.state in (*selectors.UNDECIDED, State.APPROVED):
+    if current and current.state in selectors.HANDED_IN:
         return current
     if current and current.state == State.REJECTED:
         raise UserError("This version was rejected, so it cannot be submitted again unchanged.")
@@ -162,13 +162,14 @@ def _store_report(submission: Submission, report: Report) -> None:
     if not is_first:
         return
     states.settle_one(task)
-    if accepted:  # With the report, so that a job that runs again does not start the filter again.
-        filtering.start_trials(None, task.project, submission.revision.spec)
     if not accepted:
         # Not by email: whoever submits a thousand tasks at once may have hundreds of these.
         people, text = [task.author, submission.submitted_by], f"“{task.title}” did not pass validation."
         notify(actor=None, project=task.project, people=people, task=task, text=text, email=False)
-    elif (last := selectors.reviews_of.first(task)) and last.decision == Decision.CHANGES_REQUESTED:
+        return
+    # With the report, so that a job that runs again does not start the filter again.
+    filtering.start_trials(None, task.project, submission.revision.spec)
+    if (last := selectors.reviews_of.first(task)) and last.decision == Decision.CHANGES_REQUESTED:
         text = f"“{task.title}”, which you sent back, has been submitted again."
         notify(actor=None, project=task.project, people=[last.reviewer], task=task, text=text)
 

@@ -146,5 +146,5 @@ def _acting_users(page: TaskPage) -> list[str]:
     names = []
     for use in page.spec.worlds:
         table, key = page.worlds[use.world].user_table, use.user or ""
-        names.append(sandbox.run(row_titles, page.case, use.world, 0, {table: [key]})[table].get(key, key))
+        names.append(sandbox.run(row_titles, page.case, use.world, {table: [key]})[table].get(key, key))
     return names

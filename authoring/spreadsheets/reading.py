@@ -34,11 +34,7 @@ _OTHER_FILES = {
 _FENCED = re.compile(r"(\s*)```\w*(.*)```\s*", re.DOTALL)
 
 
-def read_for_start(start: Start, table: str, data: bytes | str, choices: Choices = NO_CHOICES) -> Reading:
-    return read_for_starts([start], table, data, choices)
-
-
-def read_for_starts(starts: list[Start], table: str, data: bytes | str, choices: Choices) -> Reading:
+def read_for_starts(starts: list[Start], table: str, data: bytes | str, choices: Choices = NO_CHOICES) -> Reading:
     """For the sandbox. Names are looked up in all of the starts, which share a world."""
     with ExitStack() as stack:
         lookup = SessionLookup(*(stack.enter_context(open_session(start)) for start in starts))

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from authoring.verifiers import demand_display, edits, verdict_display
+from authoring.verifiers import demand_display, verdict_display
 from authoring.workbench.fields import label_of
 from verification.judging.describe import describe_allowed
 from verification.judging.english import listed
 from verification.judging.toolbox import Toolbox
 from verification.pins import pinned_worlds
 from verification.results import Report
-from verification.spec import TaskSpec
+from verification.spec import TaskSpec, gold_run
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def allowed_writes(report: Report, spec: TaskSpec) -> list[str]:
 
 
 def other_answers(spec: TaskSpec) -> list[OtherAnswer]:
-    gold, toolbox = edits.gold_run(spec), Toolbox(pinned_worlds(spec), None)
+    gold, toolbox = gold_run(spec), Toolbox(pinned_worlds(spec), None)
     answers = []
     for run in spec.alternatives:
         writes = [

@@ -1,6 +1,5 @@
 """Running a project's rule on a task, and keeping the task's sort in step with its trials."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -10,7 +9,7 @@ from django.db.models import QuerySet
 
 from authoring.notifications.services import notify
 from authoring.trials.sortings import content_of, rule_of, sorting_of
-from core import audit, blobs
+from core import audit
 from core.access import Actor, require
 from core.errors import UserError
 from core.models import Job, Project
@@ -19,7 +18,7 @@ from verification.batches.order import MAX_K, Order
 from verification.batches.selectors import current_trials, offered_models
 from verification.measures.end_states import end_states
 from verification.measures.sorts import Decision, Result, Rule, decide
-from verification.models import FilterRule, Model, Outcome, Sort, Sorting, Trial
+from verification.models import FilterRule, Model, Outcome, Sort, Sorting, Trial, store_spec
 from verification.services import case_of
 from verification.spec import TaskSpec
 from verification.trials.setup import PlanChoice, Setup, grading_digest, visible_digest
@@ -73,7 +72,7 @@ def start_trials(actor: Actor, project: Project, spec: TaskSpec) -> None:
         return
     models = {model.pk: model.name for model in stored.agents.all()}
     rule = Rule(models, stored.k, stored.hard_below, stored.easy_above)
-    fields = {"spec_blob": _blob(spec), "rule": asdict(rule), "may_start_trials": True, "sort": Sort.RUNNING}
+    fields = {"spec_blob": store_spec(spec), "rule": asdict(rule), "may_start_trials": True, "sort": Sort.RUNNING}
     sorting, _ = project.sortings.update_or_create(task_key=spec.id, content=content_of(spec), defaults=fields)
     try:
         _top_up(actor, sorting, "none")
@@ -98,7 +97,7 @@ def sort_tasks(job: Job) -> None:
         seen = visible_digest(draft, with_plan=False)
         alike = [sorting for sorting in sortings if visible_digest(sorting.spec, with_plan=False) == seen]
         if alike and sorting_of(job.project, draft) is None:
-            fields = {"spec_blob": _blob(draft), "rule": alike[-1].rule, "may_start_trials": False}
+            fields = {"spec_blob": store_spec(draft), "rule": alike[-1].rule, "may_start_trials": False}
             sortings.append(
                 job.project.sortings.get_or_create(task_key=key, content=content_of(draft), defaults=fields)[0]
             )
@@ -202,10 +201,6 @@ def _trials(sorting: Sorting) -> QuerySet[Trial]:
 
 def _rule(sorting: Sorting) -> Rule:
     return Rule(**sorting.rule | {"models": {int(pk): name for pk, name in sorting.rule["models"].items()}})
-
-
-def _blob(spec: TaskSpec) -> str:
-    return blobs.put(json.dumps(spec.to_json()).encode())
 
 
 def _store(sorting: Sorting, decision: Decision) -> None:

@@ -58,7 +58,7 @@ def world_fields(page: TaskPage, use: TaskWorld, given: VariantWorld) -> WorldFi
     world, case = page.worlds[use.world], whole_seed(page, use, given)
     people, titles = world.tables[world.user_table], {}
     if given.user and not case.missing:
-        titles = sandbox.run(row_titles, case, use.world, 0, {people.name: [given.user]})
+        titles = sandbox.run(row_titles, case, use.world, {people.name: [given.user]})
     reference = Reference(people.name, people.key[0])
     argument = Argument("user", "Acting user", "text", hint="If empty, the task’s own.", references=reference)
     picker = Picker(page.url("task-variant-users", world=use.world, seed=given.seed), titles)

@@ -13,7 +13,7 @@ from authoring.workbench.page import TaskPage, task_view
 from core.errors import UserError
 from verification import services as verification
 from verification.judging.describe import has_facts
-from verification.spec import AllowedWrite, Facts
+from verification.spec import AllowedWrite, Facts, gold_run
 
 OPERATIONS = {"create": "add a record", "set": "change a record", "delete": "delete a record"}
 
@@ -75,7 +75,7 @@ def accept(page: TaskPage) -> HttpResponse:
         proofs = [proof for finding in page.report.findings if finding.key == key for proof in finding.proofs]
         run = edits.item_at(proofs, context.position(page)).run
     else:
-        run = edits.gold_run(page.spec)
+        run = gold_run(page.spec)
     return save(page, "Accepted another right answer", lambda spec: edits.accept(spec, run))
 
 

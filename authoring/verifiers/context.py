@@ -70,7 +70,7 @@ def options(labels: dict[str, str], chosen: str | None) -> list[Option]:
 
 def titles_in(page: TaskPage, table: Table, given: list[Condition]) -> Titles:
     keys = conditions.referred(table, given)
-    return sandbox.run(row_titles, page.case, page.use.world, 0, keys) if keys else {}
+    return sandbox.run(row_titles, page.case, page.use.world, keys) if keys else {}
 
 
 def condition_lines(page: TaskPage, table: Table, given: conditions.Numbered) -> dict[str, Any]:

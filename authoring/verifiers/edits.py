@@ -8,7 +8,6 @@ from verification.judging.suggestions import unused_name
 from verification.results import DemandedRow
 from verification.spec import (
     AllowedWrite,
-    Call,
     CellDemand,
     Facts,
     ReplyVerifier,
@@ -56,11 +55,6 @@ def set_reply(spec: TaskSpec, facts: Facts | None) -> None:
     if facts is not None and not is_read:
         name = unused_name("The reply says what it must", other_names(spec))
         spec.verifiers.append(ReplyVerifier(name=name, category="goal"))
-
-
-def gold_run(spec: TaskSpec) -> Run:
-    calls = [Call(name=s.name, arguments=s.arguments, world=s.world, exchanges=s.exchanges) for s in spec.gold]
-    return Run(calls=calls, reply=spec.reply)
 
 
 def accept(spec: TaskSpec, run: Run) -> None:

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from authoring.verifiers.edits import gold_run
 from authoring.verifiers.lookups import Matches, matching_rows, query_rows
 from authoring.verifiers.verdict_display import Outcome, outcome
 from verification import services as verification
 from verification.judging.case import Case
 from verification.results import Verdict
-from verification.spec import Run, SqlVerifier, Verifier
+from verification.spec import Run, SqlVerifier, Verifier, gold_run
 from worlds.engine import sandbox
 from worlds.engine.state import QueryResult
 

@@ -20,7 +20,7 @@ from verification.judging.prompt import offered_tools
 from verification.judging.suggestions import unused_name
 from verification.spec import CallsVerifier, JudgeVerifier, SqlVerifier, StateVerifier, TaskSpec, Verifier
 from worlds.engine import sandbox
-from worlds.engine.session import QueryError
+from worlds.engine.queries import QueryError
 
 LONGEST_WRITTEN_NAME = 120
 

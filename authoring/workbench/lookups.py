@@ -22,8 +22,9 @@ def search_start(start: Start, table: str, text: str) -> list[tuple[Row, str, st
         return _search(session, table, text)
 
 
-def row_titles(case: Case, world: str, upto: int, keys: Mapping[str, list[str]]) -> dict[str, dict[str, str]]:
-    with open_case(case, upto) as sessions:
+def row_titles(case: Case, world: str, keys: Mapping[str, list[str]]) -> dict[str, dict[str, str]]:
+    """Before the gold."""
+    with open_case(case, 0) as sessions:
         return {table: titles(sessions[world], table, wanted) for table, wanted in keys.items()}
 
 

@@ -12,7 +12,7 @@ from django.utils.functional import cached_property
 
 from authoring import drafts, selectors
 from authoring.history.changes import changes_since
-from authoring.models import Decision, Review, Standards, State, Task
+from authoring.models import Decision, Review, Standards, Task
 from authoring.overview.services import may_archive
 from authoring.request.similar import similar_tasks
 from authoring.review.threads import Threads
@@ -61,7 +61,7 @@ class TaskPage:
     @cached_property
     def sent_back_by(self) -> Review | None:
         """The review that the author has yet to answer by submitting again."""
-        if self.task.state in (*selectors.UNDECIDED, State.APPROVED) or not self._as_opened.has_revisions:
+        if self.task.state in selectors.HANDED_IN or not self._as_opened.has_revisions:
             return None
         latest = selectors.reviews_of.first(self.task)
         return latest if latest and latest.decision != Decision.APPROVED else None

@@ -13,6 +13,7 @@ from verification.batches import services
 from verification.batches.estimates import estimate
 from verification.batches.here import run_here
 from verification.batches.order import Order
+from verification.batches.selectors import offered_models
 from verification.catalogue.keys import endpoint_of
 from verification.catalogue.services import model_at, model_named
 from verification.models import Model, Outcome, Trial
@@ -85,7 +86,7 @@ def _model(name: str, options: Namespace) -> Model:
 
 def _helper(name: str | None, options: Namespace) -> Model | None:
     """A model that an admin has added, or failing that one on the agent's server."""
-    return (Model.objects.filter(is_offered=True, name=name).first() or _model(name, options)) if name else None
+    return (offered_models().filter(name=name).first() or _model(name, options)) if name else None
 
 
 def _print_estimate(project: Project, order: Order, options: Namespace) -> None:

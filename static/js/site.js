@@ -27,7 +27,7 @@ function raise(popover) {
   popover.showPopover();
 }
 
-export function toast(message, level = "success") {
+function toast(message, level = "success") {
   for (const shown of [...notices.children]) {
     if (shown.firstElementChild.textContent === message) shown.remove();
   }

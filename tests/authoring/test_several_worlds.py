@@ -8,7 +8,6 @@ from authoring import drafts
 from authoring.formats.bundle import zip_bytes
 from authoring.history.differences import differences
 from authoring.samples import sample_tasks
-from authoring.verifiers.edits import gold_run
 from core.models import Project
 from tests.authoring.desk import Desk
 from tests.authoring.transfer.examples import bring, export, said
@@ -16,7 +15,7 @@ from tests.model_server import plays
 from tests.verification.trials.conftest import attempt, only_loopback, start  # noqa: F401
 from verification import services as verification
 from verification.judging.prompt import offered_tools, system_prompt
-from verification.spec import CallsVerifier, Run, SqlVerifier, TaskSpec
+from verification.spec import CallsVerifier, Run, SqlVerifier, TaskSpec, gold_run
 from worlds.services import find_policy, find_seed, save_policy, save_seed
 
 SAMPLES = {spec.id: spec for name in ("itsm", "csm", "hr", "tasks_across_worlds") for spec in sample_tasks(name)}

@@ -16,12 +16,10 @@ from worlds.engine.integrity import broken_constraint, broken_reference
 from worlds.engine.journal import Journal
 from worlds.engine.loading import load_world
 from worlds.engine.opening import prepare
-from worlds.engine.queries import Parameters, QueryError, QueryTimeout
+from worlds.engine.queries import Parameters, QueryTimeout
 from worlds.engine.schema import CHANGES_VIEW
 from worlds.engine.state import Answer, QueryResult, RowChange, Start
 from worlds.engine.wording import shown
-
-__all__ = ["QueryError", "Session", "open_session", "start_rows"]
 
 CALL_SECONDS = 5.0
 _TICK = timedelta(seconds=1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from authoring.data.sandboxed.reading import Moment
-from worlds.engine.session import QueryError
+from worlds.engine.queries import QueryError
 
 MAX_ROWS = 500
 MAX_CELL_CHARACTERS = 500

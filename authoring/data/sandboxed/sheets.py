@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from authoring.data.sandboxed.editor import Editor, differs, edit, is_automatic
 from authoring.data.sandboxed.grid import View, all_rows
 from authoring.data.sandboxed.reading import Moment, Titles, titles_around, without_secrets
-from authoring.spreadsheets.reading import read_for_start
+from authoring.spreadsheets.reading import read_for_starts
 from authoring.spreadsheets.results import Choices, Reading, ReadRow
 from authoring.spreadsheets.writing import write_csv, write_xlsx
 from worlds.engine.definition import Row, Table
@@ -36,7 +36,7 @@ class Upload:
 
 
 def try_upload(start: Start, name: str, data: bytes | str, choices: Choices) -> Upload:
-    reading = read_for_start(start, name, data, choices)
+    reading = read_for_starts([start], name, data, choices)
     matched = {heading.column for heading in reading.columns if heading.column}
 
     def write(editor: Editor) -> tuple[list[Tried], Titles]:
