@@ -16,8 +16,8 @@ from core.accounts.services import path_to_choose_password
 from core.jobs.queueing import QUEUES
 from core.models import Worker
 from tests.authoring import programme
+from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
-from tests.verification.trials.conftest import only_loopback  # noqa: F401
 from verification.batches.order import Order
 from verification.batches.services import start
 from verification.spec import Call

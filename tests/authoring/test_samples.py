@@ -4,8 +4,8 @@ from django.urls import reverse
 from authoring.formats.files import files_at
 from authoring.samples import create_sample_project, sample_files, sample_sets, sample_tasks
 from authoring.transfer.importing import import_files
+from tests.verification.judging.tasks import applied
 from verification import services as verification
-from verification.judging.fixes import applied
 from worlds.engine import loading, tools
 from worlds.engine.loading import bundled_names
 

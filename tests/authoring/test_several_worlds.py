@@ -11,8 +11,9 @@ from authoring.samples import sample_tasks
 from core.models import Project
 from tests.authoring.desk import Desk
 from tests.authoring.transfer.examples import bring, export, said
+from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
-from tests.verification.trials.conftest import attempt, only_loopback, start  # noqa: F401
+from tests.verification.trials.conftest import attempt, start  # noqa: F401
 from verification import services as verification
 from verification.judging.prompt import offered_tools, system_prompt
 from verification.spec import CallsVerifier, Run, SqlVerifier, TaskSpec, gold_run
@@ -23,11 +24,6 @@ SAMPLES = {spec.id: spec for name in ("itsm", "csm", "hr", "tasks_across_worlds"
 
 def sample(key, **fields):
     return SAMPLES[key].model_copy(update=fields, deep=True)
-
-
-@pytest.fixture
-def desk_for(project, author):
-    return lambda spec, user=author: Desk(user, drafts.import_task(actor=user, project=project, spec=spec)[0])
 
 
 def case_of(project, spec):

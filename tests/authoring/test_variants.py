@@ -8,10 +8,9 @@ from authoring.formats.bundle import zip_bytes
 from authoring.standards import thresholds
 from core.errors import UserError
 from core.models import Project
-from tests.authoring.desk import Desk
 from tests.authoring.transfer.examples import bring, export, rows_of
+from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
-from tests.verification.trials.conftest import only_loopback  # noqa: F401
 from verification import services as verification
 from verification.measures.figures import Attempt
 from verification.measures.holding import by_model, by_task
@@ -63,11 +62,6 @@ def task(*variants, **fields):
             **fields,
         }
     )
-
-
-@pytest.fixture
-def desk_for(project, author):
-    return lambda spec: Desk(author, drafts.import_task(actor=author, project=project, spec=spec)[0])
 
 
 def findings_of(project, spec):

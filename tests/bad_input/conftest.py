@@ -1,2 +1,2 @@
 from tests.access.conftest import scene  # noqa: F401
-from tests.verification.trials.conftest import only_loopback  # noqa: F401
+from tests.loopback import only_loopback  # noqa: F401

@@ -17,8 +17,9 @@ from core.jobs import enqueue, running
 from core.models import AuditEntry, Job
 from core.operations import retrying
 from tests.authoring import programme
-from tests.authoring.releases.conftest import hub, only_loopback, unread  # noqa: F401
+from tests.authoring.releases.conftest import hub, unread  # noqa: F401
 from tests.authoring.releases.making import approved, released
+from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays, says
 from verification.batches import services as batches
 from verification.batches.order import Order

@@ -24,7 +24,7 @@ from tests.outside.checking import bare_environment, parser_for, report
 from tests.site import wait_for
 from tests.worlds.tools.harness import open_rows, read_cases
 from worlds.engine.loading import bundled_folder, bundled_world
-from worlds.engine.seeds import seed_as_sql, seed_from_sql
+from worlds.engine.seeds import packed_from_sql, seed_as_sql, unpack_seed
 from worlds.engine.values import parsed_json
 
 ENVIRONMENT = "envs/calendar_env"
@@ -222,7 +222,7 @@ def check_our_cases(server, folder):
 
 
 def check_its_seed(server, folder, checkout):
-    rows = seed_from_sql(WORLD, server.ask("/api/sample-data")["sql_content"])
+    rows = unpack_seed(packed_from_sql(WORLD, server.ask("/api/sample-data")["sql_content"]).content)
     print(f"Its seed imports: {sum(map(len, rows.values()))} rows")
     with open_rows(bundled_folder("calendar"), rows, folder, rows["users"][0]["user_id"]) as session:
         server.seed(session)

@@ -3,10 +3,14 @@ import pytest
 from tests.worlds.library import ENDLESS, FILES, SEED
 from worlds.engine import seeds
 from worlds.engine.loading import bundled_world, world_from_files
-from worlds.engine.seeds import SeedError, pack_seed, seed_as_sql, seed_from_json, seed_from_sql, unpack_seed
+from worlds.engine.seeds import SeedError, pack_seed, packed_from_sql, seed_as_sql, seed_from_json, unpack_seed
 
 WORLD = world_from_files(FILES)
 BOOK = {"book_id": "B_1", "title": "Kim"}
+
+
+def seed_from_sql(world, text):
+    return unpack_seed(packed_from_sql(world, text).content)
 
 
 def test_the_same_rows_pack_the_same_however_they_are_spelt():

@@ -45,7 +45,3 @@ def demand_cell(task: TaskSpec, label: str, write: Write, column: str, demand: C
         demands.rows.append(row)
     row.cells = {name: cell for name, cell in {**row.cells, column: demand}.items() if cell is not None}
     return fix(task, label, demands=demands)
-
-
-def applied(task: TaskSpec, chosen: Fix) -> TaskSpec:
-    return TaskSpec.model_validate({**task.to_json(), **chosen.fields})

@@ -58,11 +58,6 @@ def seed_from_json(world: World, data: Any) -> Rows:
     return unpack_seed(packed_from_json(world, data).content)
 
 
-def seed_from_sql(world: World, text: str) -> Rows:
-    """Runs users' SQL, so call it in the sandbox."""
-    return unpack_seed(packed_from_sql(world, text).content)
-
-
 def packed_from_json(world: World, data: Any) -> PackedSeed:
     if not isinstance(data, Mapping):
         raise SeedError("a seed is an object with an entry for each table")

@@ -6,7 +6,7 @@ from huggingface_hub import constants, hf_hub_url
 
 from authoring.releases import building
 from tests.hub_server import WRITER, Hub
-from tests.verification.trials.conftest import only_loopback  # noqa: F401
+from tests.loopback import only_loopback  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

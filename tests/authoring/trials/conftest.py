@@ -1,14 +1,8 @@
 import pytest
 
-from authoring import drafts
-from tests.authoring.desk import Desk
-from tests.verification.trials.conftest import only_loopback, short_waits, start  # noqa: F401
+from tests.loopback import only_loopback  # noqa: F401
+from tests.verification.trials.conftest import short_waits, start  # noqa: F401
 from tests.verification.trials.tasks import task
-
-
-@pytest.fixture
-def desk_for(project, author):
-    return lambda spec: Desk(author, drafts.import_task(actor=author, project=project, spec=spec)[0])
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from verification.judging import grading, suggestions, validation
-from verification.judging.fixes import applied
 from verification.spec import Run, TaskSpec
 
 STATE = {"kind": "state", "name": "Matches gold"}
@@ -115,3 +114,7 @@ def mended(case_of, spec):
         labels.append(left[0].fixes[0].label)
         case = case_of(applied(case.task, left[0].fixes[0]))
     return case, labels
+
+
+def applied(task, fix):
+    return TaskSpec.model_validate(task.to_json() | fix.fields)

@@ -1,0 +1,9 @@
+import pytest
+
+from authoring import drafts
+from tests.authoring.desk import Desk
+
+
+@pytest.fixture
+def desk_for(project, author):
+    return lambda spec, user=author: Desk(user, drafts.import_task(actor=user, project=project, spec=spec)[0])
