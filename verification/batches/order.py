@@ -1,6 +1,6 @@
 """What a batch is to be."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from core.errors import UserError
@@ -39,6 +39,9 @@ class Order:
 
     @property
     def unpriced(self) -> list[str]:
-        """The names of the models whose calls would count as free."""
-        taking_part = [*self.models, self.simulator, self.judge, self.planner]
-        return sorted({model.name for model in taking_part if model and model.price is None})
+        return unpriced([*self.models, self.simulator, self.judge, self.planner])
+
+
+def unpriced(models: Iterable[Model | None]) -> list[str]:
+    """The names of those whose calls would count as free."""
+    return sorted({model.name for model in models if model and model.price is None})

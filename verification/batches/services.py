@@ -14,10 +14,10 @@ from core.errors import UserError
 from core.jobs.running import LEASE
 from core.models import Job, Project
 from verification.batches import scheduling
-from verification.batches.order import Order
+from verification.batches.order import Order, unpriced
 from verification.batches.selectors import budget_of, current_trials, spent, trials_of
-from verification.models import Batch, Budget, Cause, Outcome, Trial, store_spec
-from verification.services import pin
+from verification.models import Batch, Budget, Cause, Model, Outcome, Trial, store_spec
+from verification.pins import Pins
 from verification.spec import TaskSpec
 from verification.trials.setup import grading_digest, visible_digest
 from verification.variants.services import with_variants
@@ -39,7 +39,7 @@ def start(*, actor: Actor, project: Project, order: Order, then: str = "", hold:
         batch.held_until += LEASE
     batch.save()
     tasks = []
-    for spec in (pin(project, spec) for spec in order.specs):
+    for spec in map(Pins(project).pin, order.specs):
         visible = visible_digest(spec, with_plan=order.setup.plan == "expert")
         tasks.append({"task_key": spec.id, "visible": visible, **_graded_by(spec)})
     # Every task gets its first trial before any gets its second, in case the budget runs out.
@@ -66,8 +66,9 @@ def cancel(*, actor: Actor, batch: Batch) -> int:
 def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
     """Lets those of the trials that are invalid go on from their last saved turn."""
     require(actor, project, "write")
-    _require_budget(project, [])
     invalid = trials.filter(project=project, outcome=Outcome.INVALID)
+    parts = invalid.values_list("model", "batch__simulator", "batch__judge", "batch__planner")
+    _require_budget(project, unpriced(Model.objects.filter(pk__in={pk for part in parts for pk in part if pk})))
     # One that was cancelled in the middle of a call has that call still to save.
     idle = invalid.exclude(calling__isnull=False, job__state=Job.State.RUNNING, job__overdue_at__gt=timezone.now())
     chosen = dict(idle.values_list("id", "model_id"))
@@ -114,10 +115,10 @@ def set_budget(*, actor: Actor, project: Project, dollars: Decimal | None) -> No
     _record(actor, project, "budget.set", project.slug, dollars=dollars)
 
 
-def _require_budget(project: Project, unpriced: list[str]) -> None:
+def _require_budget(project: Project, without_price: list[str]) -> None:
     budget = budget_of(project)
-    if budget is not None and unpriced:
-        raise UserError(f"This project has a budget, so an admin must first give a price for {', '.join(unpriced)}.")
+    if budget is not None and (names := ", ".join(without_price)):
+        raise UserError(f"This project has a budget, so an admin must first give a price for {names}.")
     if budget is not None and spent(project) >= budget:
         raise UserError(f"This project has spent its budget of ${budget:,.2f}. A lead can raise it.")
 

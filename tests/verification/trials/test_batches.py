@@ -167,6 +167,14 @@ def test_a_budget_needs_a_price(project, lead, start, model_server):
         start(task(), model_server(plays(task())).add_model(input_price=None, output_price=None))
 
 
+def test_a_budget_set_later_needs_a_price_before_a_retry(project, lead, start, model_server):
+    batch = start(task(), model_server(plays(task())).add_model(input_price=None, output_price=None))
+    services.cancel(actor=lead, batch=batch)
+    services.set_budget(actor=lead, project=project, dollars=Decimal(5))
+    with pytest.raises(UserError, match="price for scripted"):
+        services.retry(actor=lead, project=project, trials=batch.trials.all())
+
+
 def test_cancelling_saves_the_call_under_way_and_makes_no_other(threaded, author, start, model_server):
     release = threading.Event()
     server = model_server(lambda request: release.wait(30) and finds())
