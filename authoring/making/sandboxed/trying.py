@@ -61,6 +61,6 @@ def carry_seeds(packed_world: bytes, seeds: dict[str, Path]) -> dict[str, Packed
         except UserError as error:
             raise UserError(
                 f"The rows of the seed “{name}” would no longer fit: {str(error).rstrip('.')}."
-                " A new column that is required needs a default."
+                " If the column is new and required, give it a default."
             ) from None
     return fitted

@@ -34,7 +34,7 @@ def test_a_new_column_joins_the_usual_tools_and_one_that_goes_leaves_them(shop):
 def test_a_change_that_the_rows_do_not_fit_is_refused(shop):
     said = shop.refusal("world-table", "bike", **column("column.name", kind="integer"))
     assert "table bike, row 1 (BIKE_001), column name" in said
-    assert "needs a default" in shop.refusal(
+    assert "give it a default" in shop.refusal(
         "world-table", "bike", **column("new.0", label="Size", kind="text", required="on")
     )
 
