@@ -49,7 +49,7 @@ class _Statement(Generic[Row]):
         compiler.as_sql = lambda: (self.sql, self.filled(values))
         queryset: Any = self.queryset.all()
         queryset.query.get_compiler = lambda *_, **__: compiler
-        with _planned_once():
+        with bound_by_server():
             return list(queryset)
 
 
@@ -72,7 +72,7 @@ class prepared(Generic[Row]):
 
     def _of_keys(self, outer: str, values: tuple[Value, ...], shape: dict[str, Hashable]) -> int:
         statement = self._statement("keys", len(values), **shape)
-        with _planned_once(), connection.cursor() as cursor:
+        with bound_by_server(), connection.cursor() as cursor:
             cursor.execute(outer.format(statement.sql), statement.filled(values))
             return int(cursor.fetchone()[0])
 
@@ -84,8 +84,8 @@ class prepared(Generic[Row]):
 
 
 @contextmanager
-def _planned_once() -> Iterator[None]:
-    """PostgreSQL keeps the plans of what is asked meanwhile. Not for all queries: some of Django's cannot be bound."""
+def bound_by_server() -> Iterator[None]:
+    """Meanwhile PostgreSQL gets values apart from the SQL, and keeps its plans. Not all of Django's SQL allows it."""
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor != "postgresql":
         yield
