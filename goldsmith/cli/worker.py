@@ -61,6 +61,7 @@ def _work(queue: str, options: Namespace) -> int:
     store.waits_for_ever = True
     if queue == "validation":
         sandbox.favour_throughput()
+        sandbox.warm_up("verification.judging.validation")
         # Celery would connect anew for each job. It still does for trials, whose threads are too many to keep one each.
         app.conf["CELERY_DB_REUSE_MAX"] = JOBS_BETWEEN_RECONNECTIONS
     has_connected = threading.Event()
