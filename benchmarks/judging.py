@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 import django
 
+from tests.site import COMMAND
 from verification.judging import validation
 from verification.judging.assay.running import run_assay
 from verification.judging.case import Case, open_stage
@@ -29,7 +30,6 @@ from worlds.engine.loading import load_world
 from worlds.engine.seeds import pack_seed
 from worlds.engine.session import start_rows
 
-GOLDSMITH = [sys.executable, "-c", "import sys; from goldsmith.cli import main; sys.exit(main())"]
 REPEATS = 5
 SCALE = 100
 SCALED_TASKS = 5
@@ -59,7 +59,7 @@ def compare_grading(options: argparse.Namespace, folder: Path) -> None:
     first.write_text(lines[0])
 
     def ours(runs: Path) -> Timing:
-        times = [timed([*GOLDSMITH, "grade", str(runs), "--only", "state", "--json"]) for _ in range(REPEATS + 1)]
+        times = [timed([*COMMAND, "grade", str(runs), "--only", "state", "--json"]) for _ in range(REPEATS + 1)]
         return sorted(times[1:])[REPEATS // 2]
 
     def theirs(runs: Path) -> Timing:
@@ -166,7 +166,7 @@ def main() -> None:
             os.environ.pop(variable, None)
         os.environ.update(GOLDSMITH_HOME=str(folder / "home"), PYTHONPYCACHEPREFIX=str(folder / "bytecode"))
         os.environ["DJANGO_SETTINGS_MODULE"] = "goldsmith.settings"
-        timed([*GOLDSMITH, "import", str(options.checkout / "data" / "itsmbench")])
+        timed([*COMMAND, "import", str(options.checkout / "data" / "itsmbench")])
         if options.python:
             compare_grading(options, folder)
         compare_sizes(time_validation(), folder)

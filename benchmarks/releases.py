@@ -6,23 +6,13 @@ Run it from the project's root, on Linux, with DATABASE_URL set: python -m bench
 import sys
 import time
 from argparse import ArgumentParser
-from contextlib import suppress
-from pathlib import Path
 
+from benchmarks.processes import peak_megabytes
 from benchmarks.scratch import scratch_site
 from tests.site import Site
 
 MOST_TIME, MOST_MEMORY = 12, 2  # for ten times the tasks
 LOOK_SECONDS = 0.05
-
-
-def peak_megabytes(pid: int) -> float:
-    """The sum of the highest that the process and each of its living descendants have reached."""
-    with suppress(FileNotFoundError, ProcessLookupError, IndexError):  # It has just ended.
-        own = int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
-        children = " ".join(file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/children"))
-        return own + sum(peak_megabytes(int(child)) for child in children.split())
-    return 0
 
 
 def watched(site: Site, *arguments: str) -> tuple[float, float]:

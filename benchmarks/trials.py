@@ -7,35 +7,16 @@ Run it from the project's root, on Linux: python -m benchmarks.trials
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import replace
-from pathlib import Path
 
-import django
-
+from benchmarks.processes import own_seconds, peak_megabytes
+from benchmarks.scratch import scratch_site
 from tests.model_server import ModelServer, plays
 
 TRIALS = 100
 SECONDS_A_TURN = 1
 TASK = "sample-escalate"
-
-
-def family(pid: int) -> list[int]:
-    """The process, and its sandboxes."""
-    children = [
-        int(child) for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
-    ]
-    return [pid, *children]
-
-
-def peak_megabytes(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
-
-
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def measure(worker: subprocess.Popen[bytes]) -> bool:
@@ -59,33 +40,23 @@ def measure(worker: subprocess.Popen[bytes]) -> bool:
 
     with ModelServer(gold) as server:
         run(server, 1)  # The worker imports the provider's library on its first call.
-        turns, cpu_before = len(server.requests), cpu_seconds(worker.pid)
+        turns, cpu_before = len(server.requests), own_seconds(worker.pid)
         server.script = lambda request: replace(gold(request), delay=SECONDS_A_TURN)
         seconds = run(server, TRIALS)
-    ideal, megabytes = turns * SECONDS_A_TURN, sum(map(peak_megabytes, family(worker.pid)))
+    ideal, megabytes = turns * SECONDS_A_TURN, peak_megabytes(worker.pid)
     print(f"{TRIALS} trials of {turns} turns: {seconds:.1f} s, {seconds / ideal:.2f} times the ideal {ideal} s")
     print(f"Peak memory of the worker and its sandboxes: {megabytes:.0f} MB")
     print(
-        f"The worker's processor time: {(cpu_seconds(worker.pid) - cpu_before) / turns / TRIALS * 1000:.1f} ms a turn"
+        f"The worker's processor time: {(own_seconds(worker.pid) - cpu_before) / turns / TRIALS * 1000:.1f} ms a turn"
     )
     return seconds <= 1.3 * ideal and megabytes <= 500
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as home:
-        for name in ("DATABASE_URL", "REDIS_URL"):
-            os.environ.pop(name, None)
-        os.environ.update(GOLDSMITH_HOME=home, DJANGO_SETTINGS_MODULE="goldsmith.settings")
-        django.setup()
-        from goldsmith.database import migrate_if_needed
-
-        migrate_if_needed()
-        command = [sys.executable, "-m", "goldsmith", "worker", "--queue", "trials"]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as worker:
-            try:
-                return 0 if measure(worker) else 1
-            finally:
-                worker.terminate()
+    for name in ("DATABASE_URL", "REDIS_URL"):
+        os.environ.pop(name, None)
+    with scratch_site() as site:
+        return 0 if measure(site.spawn("worker", "--queue", "trials")) else 1
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from authoring.standards.targets import add_target
 from benchmarks.filling import add_people, fill
 from benchmarks.people.browser import PAUSE, Browser, Timing, Trial
 from benchmarks.people.habits import Author, Lead, Person, Reviewer, is_plain
-from benchmarks.people.processor import seconds_used
+from benchmarks.processes import seconds_used
 from core.models import Membership, Project, Role
 from tests.site import Site
 from verification.spec import Demands, Step, TaskSpec

@@ -1,4 +1,4 @@
-"""The processor time that each part of the site has used, as Linux's /proc gives it."""
+"""The processor time and memory that a site has used, as Linux's /proc gives it."""
 
 import os
 import time
@@ -22,6 +22,20 @@ def seconds_used(server: int) -> Counter[str]:
                     if "postgres" in Path(f"/proc/{pid}/comm").read_text():
                         used["PostgreSQL"] += _ticks(pid)
     return Counter({part: ticks / TICKS for part, ticks in used.items()} | {"The benchmark": time.process_time()})
+
+
+def own_seconds(pid: int) -> float:
+    """Without those of its children that are still running."""
+    return _ticks(pid) / TICKS
+
+
+def peak_megabytes(pid: int) -> float:
+    """The sum of the highest that the process and each of its living descendants have reached."""
+    with suppress(FileNotFoundError, ProcessLookupError, IndexError):  # It has just ended.
+        own = int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+        children = " ".join(file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/children"))
+        return own + sum(peak_megabytes(int(child)) for child in children.split())
+    return 0
 
 
 def _add_family(pid: int, part: str, parents: dict[int, int], used: Counter[str]) -> None:
