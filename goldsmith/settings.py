@@ -171,7 +171,10 @@ SESSION_COOKIE_AGE = 30 * 24 * 3600
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 ACCOUNT_ADAPTER = "core.accounts.adapter.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_FORMS = {"login": "core.accounts.forms.SignInForm", "change_password": "core.accounts.forms.ChangePasswordForm"}
+ACCOUNT_FORMS = {
+    "login": "core.accounts.allauth_forms.SignInForm",
+    "change_password": "core.accounts.allauth_forms.ChangePasswordForm",
+}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_RATE_LIMITS = False  # allauth counts in one process, where core.limits counts in all.
 ACCOUNT_SESSION_REMEMBER = True
