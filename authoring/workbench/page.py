@@ -5,10 +5,12 @@ from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlencode, urlsplit
 
+from django.contrib.messages import get_messages
 from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.functional import cached_property
+from django_htmx.http import trigger_client_event
 
 from authoring import drafts, selectors
 from authoring.history.changes import changes_since
@@ -191,6 +193,8 @@ class TaskPage:
         response = self.part(template, frame | (context or {}))
         # Going back must not show an old version of the task, nor a section without its frame.
         response["Cache-Control"] = "no-store"
+        for message in get_messages(self.request) if alone else ():  # Or it would wait for the next whole page.
+            trigger_client_event(response, "toast", {"message": str(message), "level": message.level_tag})
         return response
 
 

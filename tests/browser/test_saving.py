@@ -64,6 +64,18 @@ def test_typing_outlives_a_lost_connection_an_expired_sign_in_and_a_reload(page)
     expect(page.get_by_role("button", name="Discard it")).to_have_count(0)
 
 
+def test_an_undo_says_what_it_took_back_and_the_typing_stays_gone(page):
+    open_sample(page)
+    page.get_by_label("Extra rules").press_sequentially("Never at night.")
+    wait_until_saved(page)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#notices")).to_contain_text("Undid: ")
+    expect(page.get_by_label("Extra rules")).to_have_value("")
+    page.reload()
+    expect(page.get_by_label("Extra rules")).to_have_value("")
+    expect(page.locator("#notices")).not_to_contain_text("Undid: ")
+
+
 def test_typing_outlives_a_database_that_is_away_and_a_full_disk(page, browser):
     # In a context of its own, since the fixture's takes these answers for bugs.
     with browser.new_context(storage_state=page.context.storage_state()) as context:

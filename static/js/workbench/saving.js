@@ -33,10 +33,11 @@ function saveSoon(form, delay) {
   timers.set(form, setTimeout(save, delay));
 }
 
-function typed({ target, type }) {
+function typed({ target, type, isTrusted }) {
   const form = target.closest("form[data-keep]");
   if (!form) return;
-  remember(form, target);
+  // The browser's own "change" repeats an "input", whose text may have been saved since.
+  if (type === "input" || !isTrusted) remember(form, target);
   if (!("autosave" in form.dataset) || !isWaiting(form)) return;
   if (indicator.dataset.state !== "retrying") show("saving");
   saveSoon(form, type === "change" ? 0 : AUTOSAVE_DELAY);
