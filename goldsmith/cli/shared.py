@@ -1,10 +1,12 @@
 """Options and output that several commands have in common."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 
 from authoring.models import Task
 from authoring.selectors import tasks_named
+from core.models import Project
 from core.projects import project_named
 from verification.results import json_safe
 
@@ -23,7 +25,12 @@ def add_task_arguments(parser: ArgumentParser) -> None:
 
 
 def chosen_tasks(options: Namespace) -> list[Task]:
-    return tasks_named(project_named(options.project), options.tasks)
+    project = project_named(options.project)
+    if not (tasks := tasks_named(project, options.tasks)):
+        others = ", ".join(Project.objects.exclude(pk=project.pk).order_by("slug").values_list("slug", flat=True))
+        advice = f" --project can name another: {others}." if others else ""
+        print(f"The project {project.slug} has no tasks.{advice}", file=sys.stderr)
+    return tasks
 
 
 def print_json(line: object) -> None:

@@ -44,6 +44,14 @@ def test_export_on_an_empty_home_says_that_there_is_nothing_to_write(new_site, t
     assert "nothing was written" in done.stderr
 
 
+def test_a_command_that_finds_no_task_names_the_other_projects(new_site, tmp_path):
+    (tmp_path / "rules.md").write_text("Be kind.")
+    new_site.run("import", tmp_path / "rules.md", "--project", "helpdesk")
+    done = new_site.run("validate", "--json")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert done.stderr == "The project default has no tasks. --project can name another: helpdesk.\n"
+
+
 def test_a_damaged_database_is_reported_plainly(new_site):
     new_site.home.mkdir()
     (new_site.home / "goldsmith.sqlite3").write_text("This is no database. " * 100)
