@@ -64,7 +64,7 @@ def card(split: ReleaseSplit, found: Findings) -> str:
     parts = [
         front_matter(release.title, found.configs, unreviewed=False, licence=release.licence),
         f"# {plain(release.title)} {plain(release.version)}{'' if is_public else ', held out'}",
-        f"{counted(found.tally.tasks, 'task')} that test AI agents on enterprise work, made with Goldsmith. "
+        f"{counted(found.tally.tasks, 'task')} for testing AI agents on enterprise work, made with Goldsmith. "
         "Each has a request, a starting state, a gold run and verifiers.",
         *([] if is_public else ["**These tasks are held out. Do not publish them.**"]),
         "## Use",
