@@ -1,5 +1,7 @@
 """Judging a project's tasks. Each function that plays a run sends one request to the sandbox."""
 
+from collections.abc import Iterable
+
 from core.errors import UserError
 from core.models import Project
 from verification.judging import grading, suggestions, validation
@@ -36,7 +38,7 @@ def case_of(project: Project, spec: TaskSpec) -> Case:
     return Pins(project).case_of(spec)
 
 
-def cases_of(project: Project, specs: list[TaskSpec]) -> list[Case]:
+def cases_of(project: Project, specs: Iterable[TaskSpec]) -> list[Case]:
     return list(map(Pins(project).case_of, specs))
 
 

@@ -11,7 +11,7 @@ from verification.batches.order import Order
 from verification.batches.selectors import budget_of, spent
 from verification.judging.case import Case
 from verification.models import Model
-from verification.pins import Pins
+from verification.services import cases_of
 from verification.spec import JudgeVerifier
 from verification.trials.distractors import tools_with_distractors
 from verification.trials.endpoint import CHARACTERS_IN_A_TOKEN
@@ -42,7 +42,7 @@ def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
     require(actor, project, "view")
     read = written = 0
     cost = Decimal(0)
-    for case in map(Pins(project).case_of, order.specs):
+    for case in cases_of(project, order.specs):
         for helper, calls, tokens in () if case.missing else _work(case, order):
             for model in (helper or agent for agent in order.models):
                 output = calls * min(MESSAGE + REASONING.get(model.effort, USUAL_REASONING), model.max_tokens)

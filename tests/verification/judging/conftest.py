@@ -1,9 +1,9 @@
-import hashlib
 import json
 from functools import cache
 
 import pytest
 
+from tests.worlds.library import stored
 from verification.judging.case import Case
 from verification.spec import TaskSpec
 from worlds.engine.loading import bundled_folder, bundled_world, pack_world
@@ -16,18 +16,13 @@ def case_of(tmp_path_factory):
     """Makes a case of a task on bundled seeds, with no database and no sandbox. The world "sister" is a second ITSM."""
     folder = tmp_path_factory.mktemp("blobs")
 
-    def stored(content):
-        path = folder / hashlib.sha256(content).hexdigest()
-        path.write_bytes(content)
-        return path
-
     @cache
     def files(name, seed):
         if name == "sister":
             return files("itsm", seed)
         source, world = bundled_folder(name), bundled_world(name)
         rows = seed_from_json(world, json.loads((source / "seeds" / f"{seed}.json").read_text()))
-        return stored(pack_world(source)), stored(pack_seed(world, rows))
+        return stored(folder, pack_world(source)), stored(folder, pack_seed(world, rows))
 
     def make(task, **fields):
         task = TaskSpec.model_validate({**(task.to_json() if isinstance(task, TaskSpec) else task), **fields})
