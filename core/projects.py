@@ -9,6 +9,7 @@ from core import audit
 from core.access import Actor, require, require_admin
 from core.errors import UserError
 from core.models import Membership, Project, Role, User
+from core.signals import rights_changed
 
 DEFAULT_SLUG = "default"
 MAX_SLUG = 60
@@ -56,6 +57,7 @@ def set_role(*, actor: Actor, project: Project, user: User, role: str) -> None:
         _refuse_to_lock_out(actor, user)
     Membership.objects.update_or_create(project=project, user=user, defaults={"role": role})
     audit.record(actor=actor, project=project, action="member.role_set", subject=user.email, role=role)
+    rights_changed.send(User, actor=actor, user=user, project=project)
 
 
 @transaction.atomic
@@ -65,6 +67,7 @@ def remove_member(*, actor: Actor, project: Project, user: User) -> None:
     removed, _ = Membership.objects.filter(project=project, user=user).delete()
     if removed:
         audit.record(actor=actor, project=project, action="member.removed", subject=user.email)
+        rights_changed.send(User, actor=actor, user=user, project=project)
 
 
 def _refuse_to_lock_out(actor: Actor, user: User) -> None:

@@ -17,6 +17,7 @@ from authoring.workbench.fields import label_of
 from core import templating as core
 from core.access import projects_of
 from core.navigation import sections_for
+from core.versions import version_input
 from worlds.engine.wording import in_sentence
 
 # A variable of the same name as a function would hide it.
@@ -36,6 +37,7 @@ FUNCTIONS: dict[str, Any] = {
     "static": core.static,
     "trials_card": trials.trials_card,
     "url": core.url,
+    "version_input": version_input,
     "written_rows": verifiers.written_rows,
 }
 FILTERS: dict[str, Any] = {

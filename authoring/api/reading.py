@@ -15,6 +15,7 @@ from authoring.formats.files import BrokenFile
 from authoring.formats.text import Flaw, check, parse_json
 from authoring.solving import services as solving
 from core.access import get_project
+from core.errors import plain_cause
 from core.models import Project, User
 
 FAULTS_SHOWN = 20
@@ -77,4 +78,4 @@ def _checked(data: Any, shape: type[Shape]) -> Shape:
         if error.error_count() > MAX_FAULTS:
             raise Invalid({"body": too_many_faults(error)}) from None
         faults = error.errors()[:FAULTS_SHOWN]
-        raise Invalid({".".join(map(str, fault["loc"])) or "body": fault["msg"] for fault in faults}) from None
+        raise Invalid({".".join(map(str, fault["loc"])) or "body": plain_cause(fault) for fault in faults}) from None

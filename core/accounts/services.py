@@ -13,6 +13,7 @@ from core.errors import UserError
 from core.limits import client_of
 from core.models import Project, Role, User
 from core.projects import set_role
+from core.signals import rights_changed
 
 
 def needs_setup() -> bool:
@@ -117,6 +118,7 @@ def set_active(*, actor: Actor, user: User, active: bool) -> None:
     user.is_active = active
     user.save(update_fields=["is_active", "password"])
     audit.record(actor=actor, project=None, action=f"person.{'re' if active else 'de'}activated", subject=user.email)
+    rights_changed.send(User, actor=actor, user=user, project=None)
 
 
 @transaction.atomic
@@ -129,6 +131,7 @@ def set_admin(*, actor: Actor, user: User, admin: bool) -> None:
     user.is_admin = admin
     user.save(update_fields=["is_admin"])
     audit.record(actor=actor, project=None, action=f"admin.{'added' if admin else 'removed'}", subject=user.email)
+    rights_changed.send(User, actor=actor, user=user, project=None)
 
 
 def _keep_another_admin(user: User) -> None:

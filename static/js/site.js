@@ -73,6 +73,16 @@ document.addEventListener("htmx:responseError", (event) => {
   toast(isMessage ? xhr.responseText : `That did not work (error ${xhr.status}). Try again.`, "error");
 });
 
+// A form that was opened before someone else's change comes back with what changed. One that stays learns its version.
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.xhr.status !== 409 || !detail.xhr.getResponseHeader("HX-Reselect")) return;
+  detail.shouldSwap = true;
+  detail.isError = false;
+});
+
+document.addEventListener("saved-version", ({ target, detail }) => (target.closest("form").elements.seen.value = detail.value));
+
 // Menus, dialogs, confirmations and copy buttons.
 
 function closeMenus(except) {

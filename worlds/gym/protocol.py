@@ -12,7 +12,7 @@ from typing import Any, Literal, Protocol, TypeVar
 from pydantic import BaseModel, StrictInt, StrictStr, ValidationError
 from pydantic_core import from_json
 
-from core.errors import UserError
+from core.errors import UserError, plain_cause
 from worlds.engine.state import Answer
 from worlds.engine.wording import shown
 
@@ -95,7 +95,7 @@ def error(code: int, message: str, answers: int | str | None = None) -> dict[str
 
 def first_flaw(invalid: ValidationError) -> str:
     flaw = invalid.errors()[0]
-    return f"{flaw['loc'][0]}: {flaw['msg']}." if flaw["loc"] else "Send one JSON object."
+    return f"{flaw['loc'][0]}: {plain_cause(flaw)}." if flaw["loc"] else "Send one JSON object."
 
 
 def _parsed(body: bytes) -> Any:
