@@ -50,6 +50,7 @@ class Verdict:
     expected: Any = None
     actual: Any = None
     message: str = ""
+    more: list[str] = field(default_factory=list)  # the differences that the message only counts
 
     def __post_init__(self) -> None:
         # Here, since commands, the API, stored trials and exports each write verdicts in their own way.

@@ -8,7 +8,7 @@ from verification.judging import grading, suggestions, validation
 from verification.judging.case import Case
 from verification.judging.suggestions import with_suggestions
 from verification.pins import Pins
-from verification.results import Grade, Replay, Report
+from verification.results import Finding, Grade, Place, Replay, Report
 from verification.spec import Run, SqlVerifier, TaskSpec
 from worlds.engine import sandbox
 from worlds.engine.loading import is_made
@@ -21,6 +21,7 @@ __all__ = [
     "pin",
     "play",
     "replay",
+    "stopped",
     "suggest",
     "suggested_again",
     "validate",
@@ -28,6 +29,7 @@ __all__ = [
 ]
 
 SECONDS_FOR_EACH_RUN = 0.1
+STOPPED = "validation_stopped"
 
 
 def pin(project: Project, spec: TaskSpec) -> TaskSpec:
@@ -43,7 +45,7 @@ def cases_of(project: Project, specs: Iterable[TaskSpec]) -> list[Case]:
 
 
 def replay(case: Case) -> Replay:
-    return sandbox.run(grading.replay, case)
+    return sandbox.run(grading.replay, case, content=_content(case))
 
 
 def play(case: Case, run: Run) -> Replay:
@@ -53,7 +55,7 @@ def play(case: Case, run: Run) -> Replay:
 def grade(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
     """With `only`, by the verifiers of that kind alone."""
     seconds = sandbox.SECONDS + SECONDS_FOR_EACH_RUN * len(runs)
-    return sandbox.run(grading.grade, case, list(map(grading.packed, runs)), only, seconds=seconds)
+    return sandbox.run(grading.grade, case, list(map(grading.packed, runs)), only, seconds=seconds, lengthy=True)
 
 
 def grade_offline(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
@@ -64,13 +66,32 @@ def grade_offline(case: Case, runs: list[Run], only: str | None = None) -> list[
     return grading.grade(case, list(map(grading.packed, runs)), only)
 
 
-def validate(case: Case) -> Report:
-    return sandbox.run(validation.validate, case)
+def validate(case: Case, *, unhurried: bool = False) -> Report:
+    """A task that cannot be validated to the end, as when its time runs out, gets a finding that says so."""
+    try:
+        return sandbox.run(
+            validation.validate,
+            case,
+            seconds=sandbox.SECONDS,
+            lengthy=True,
+            unhurried=unhurried,
+            content=_content(case),
+        )
+    except UserError as error:
+        return Report([stopped(error)])
+
+
+def stopped(error: UserError, place: Place | None = None) -> Finding:
+    """Returns the finding for a validation that the error ended."""
+    message = f"Goldsmith could not finish testing this task. {error}"
+    if isinstance(error, sandbox.SandboxError):
+        message += " Shorten the gold or simplify slow SQL. If the machine was only busy, try again in two minutes."
+    return Finding(STOPPED, "error", message, STOPPED, place or Place("verifiers"))
 
 
 def suggest(case: Case) -> list[SqlVerifier]:
     """Raises a UserError if the gold does not run cleanly."""
-    return sandbox.run(suggestions.suggest, case)
+    return sandbox.run(suggestions.suggest, case, lengthy=True)
 
 
 def suggested_again(case: Case) -> TaskSpec:
@@ -81,3 +102,7 @@ def suggested_again(case: Case) -> TaskSpec:
         raise
     except UserError:
         return case.task
+
+
+def _content(case: Case) -> tuple[str, ...]:
+    return case.task.digest(), repr(case.starts), case.policy, *case.missing

@@ -1,6 +1,5 @@
 """The validation that a task's page shows. Making one takes longer than any page, so it is kept by content."""
 
-import threading
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -13,19 +12,14 @@ from authoring.standards import thresholds
 from core import shared_cache
 from core.prepared import Blank, prepared
 from verification import services as verification
-from verification.judging import validation
 from verification.judging.case import Case
 from verification.results import Report
-from worlds.engine import sandbox
+from worlds.engine import sandbox_turns
 
 KEPT_SECONDS = 600
-UNHURRIED_SECONDS = 15
-# Each holds one of the web process's threads, and pages need the rest.
-_unhurried_places = threading.BoundedSemaphore(sandbox.MAX_CHILDREN + 2)
+STOPPED_KEPT_SECONDS = 120  # The machine may only have been busy.
 
-
-class Busy(Exception):
-    """Too many drafts are being validated. Ask again in a moment."""
+Busy = sandbox_turns.Busy
 
 
 def at_hand(task: Task) -> Report | None:
@@ -40,9 +34,10 @@ def at_hand(task: Task) -> Report | None:
 
 def make(task: Task, case: Case, *, unhurried: bool) -> Report:
     """`unhurried` is for when nobody is looking at an empty page meanwhile, and can raise Busy."""
-    report = _validate_unhurried(case) if unhurried else verification.validate(case)
+    report = verification.validate(case, unhurried=unhurried)
     if not case.missing:
-        shared_cache.put(_key(task), packed(report), KEPT_SECONDS)
+        was_stopped = any(finding.code == verification.STOPPED for finding in report.findings)
+        shared_cache.put(_key(task), packed(report), STOPPED_KEPT_SECONDS if was_stopped else KEPT_SECONDS)
     return report
 
 
@@ -56,17 +51,6 @@ def unpacked(text: str) -> Report:
 
 def _key(task: Task) -> str:
     return f"report:{task.project_id}:{task.digest}"
-
-
-def _validate_unhurried(case: Case) -> Report:
-    if not _unhurried_places.acquire(blocking=False):
-        raise Busy
-    try:
-        return sandbox.run(validation.validate, case, unhurried=True, seconds=UNHURRIED_SECONDS)
-    except sandbox.SandboxError:  # A machine that is never idle would never get to it.
-        return verification.validate(case)
-    finally:
-        _unhurried_places.release()
 
 
 def _accepted(task: Task) -> Report | None:

@@ -1,6 +1,7 @@
 """Grades runs against their tasks' verifiers."""
 
 import gc
+import sys
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from pathlib import Path
@@ -9,9 +10,10 @@ from authoring.formats.runs import RunLine, read_runs_at
 from authoring.selectors import visible_tasks
 from core.errors import UserError
 from core.projects import project_named
-from goldsmith.cli.shared import add_json_option, add_project_option, print_json
+from goldsmith.cli.shared import about_task, add_json_option, add_project_option, print_json
 from verification import services
-from verification.results import Grade
+from verification.judging.case import Case
+from verification.results import Grade, Verdict
 
 KINDS = ("sql", "state", "calls", "reply", "judge")
 OUTCOMES = {True: "pass", False: "fail", None: "undecided"}
@@ -45,7 +47,12 @@ def run(options: Namespace) -> int:
     grades: dict[int, Grade] = {}
     for case in cases:
         own = by_task[case.task.id]
-        graded = services.grade_offline(case, [line.run for line in own], options.only)
+        try:
+            graded = services.grade_offline(case, [line.run for line in own], options.only)
+        except UserError as error:
+            message = about_task(case.task.id, error)
+            print(message, file=sys.stderr)
+            graded = [_undecided(case, options.only, message)] * len(own)
         grades.update(zip(map(id, own), graded, strict=True))
     for line in lines:
         _print(line, grades[id(line)], as_json=options.json)
@@ -54,6 +61,11 @@ def run(options: Namespace) -> int:
         print(f"{passed} of {len(lines)} passed")
     gc.freeze()  # Or it walks them all once more as Python exits.
     return 0 if passed == len(lines) else 1
+
+
+def _undecided(case: Case, only: str | None, message: str) -> Grade:
+    verifiers = [verifier for verifier in case.task.verifiers if only in (None, verifier.kind)]
+    return Grade(None, [Verdict(each.id, each.name, each.kind, "error", message=message) for each in verifiers])
 
 
 def _print(line: RunLine, grade: Grade, *, as_json: bool) -> None:

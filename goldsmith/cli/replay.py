@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from core.errors import UserError
-from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
+from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments, chosen_tasks, print_json
 from verification import services
 from verification.judging.case import Case
 from verification.judging.english import counted
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
             replay = services.replay(case)
         except UserError as error:
             clean = False
-            print(error, file=sys.stderr)
+            print(about_task(task.key, error), file=sys.stderr)
             if options.json:
                 print_json({"task": task.key, "steps": [], "changes": {}, "error": str(error)})
             continue

@@ -16,6 +16,7 @@ from core.operations import site_key, tally
 from goldsmith.cli.child_worker import child_worker
 from goldsmith.cli.listening import add_address_options, announce, count_up_to, listen, name_for_clients
 from goldsmith.cli.request_bodies import Channel
+from goldsmith.cli.spare_threads import spare_threads
 from goldsmith.cli.web_processes import web_processes
 
 DEFAULT_PORT = 8000
@@ -68,7 +69,7 @@ def _serve(listener: socket, threads: int, announcement: str = "") -> None:
         url_scheme="https" if settings.SITE_URL.startswith("https:") else "http",
     )
     server.channel_class = Channel  # type: ignore[union-attr]
-    with tally.saving():
+    with tally.saving(), spare_threads(server.task_dispatcher.set_thread_count, threads):
         if announcement:
             announce(announcement)
         server.run()

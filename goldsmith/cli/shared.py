@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from authoring.models import Task
 from authoring.selectors import tasks_named
+from core.errors import UserError
 from core.models import Project
 from core.projects import project_named
 from verification.results import json_safe
@@ -31,6 +32,11 @@ def chosen_tasks(options: Namespace) -> list[Task]:
         advice = f" --project can name another: {others}." if others else ""
         print(f"The project {project.slug} has no tasks.{advice}", file=sys.stderr)
     return tasks
+
+
+def about_task(key: str, error: UserError) -> str:
+    """Returns the error's message with the task named in it, since a command goes on to the other tasks."""
+    return str(error) if str(error).startswith(f"{key} ") else f"{key}: {error}"
 
 
 def print_json(line: object) -> None:

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from authoring import drafts
 from authoring.models import Task
 from core.errors import UserError
-from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
+from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments, chosen_tasks, print_json
 from verification import services
 from verification.judging.describe import COMPARISONS
 from verification.spec import SqlVerifier, TaskSpec
@@ -28,7 +28,7 @@ def run(options: Namespace) -> int:
                 _apply(task, verifiers)
         except UserError as error:
             status = 1
-            print(error, file=sys.stderr)
+            print(about_task(task.key, error), file=sys.stderr)
             if options.json:
                 print_json({"task": task.key, "verifiers": [], "error": str(error)})
             continue

@@ -19,17 +19,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project, tasks, ready = project_named(options.project), chosen_tasks(options), True
+    project, tasks, ready = project_named(options.project), chosen_tasks(options), 0
     cases = services.cases_of(project, [task.spec for task in tasks])
     with closing(thresholds.validate_all(project, cases)) as reports:
         for task, report in zip(tasks, reports, strict=True):
-            ready &= report.ready
+            ready += report.ready
             if options.json:
                 line = {"task": task.key, "ready": report.ready, "findings": list(map(_finding, report.findings))}
                 print_json(line | {"not_judged": _not_judged(report), "assay": list(map(asdict, report.assay))})
             else:
                 _print(task.key, report)
-    return 0 if ready else 1
+    if ready and not options.json:
+        print("Validation cannot tell whether a gold does all that its request asks. A reviewer decides that.")
+    return 0 if ready == len(tasks) else 1
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
@@ -50,7 +52,7 @@ def _not_judged(report: Report) -> int:
 
 
 def _print(key: str, report: Report) -> None:
-    parts = ["ready" if report.ready else "not ready"]
+    parts = ["the verifiers match this gold" if report.ready else "has errors"]
     if waiting := _not_judged(report):
         parts.append(f"{counted(waiting, 'check needs', 'checks need')} a model")
     if report.assay:

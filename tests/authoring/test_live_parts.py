@@ -2,14 +2,12 @@
 
 import random
 import socket
-import threading
 import uuid
 
 import pytest
 
 from authoring.models import Task
 from authoring.request.similar import NEARLY_THE_SAME, SHOWN, similar_tasks
-from authoring.workbench import reports
 from tests.authoring.desk import Desk
 from tests.authoring.programme import edit, now, require, submitted, written
 from verification.judging import validation
@@ -53,16 +51,16 @@ def test_an_accepted_task_shows_the_worker_s_report_under_today_s_thresholds(aut
 
 
 def test_a_busy_process_has_the_page_ask_again_but_serves_one_that_is_waited_for(unchecked, monkeypatch):
-    monkeypatch.setattr(reports, "_unhurried_places", threading.Semaphore(0))
+    monkeypatch.setattr(sandbox._unhurried, "places", 0)
     answer = unchecked.get("task-progress", section="gold")
     assert answer.status_code == 204 and "ask-again" in answer["HX-Trigger"]
     assert "data-code=" in unchecked.text("task-submit")
 
 
 def test_findings_still_come_when_nothing_is_left_over_for_them(unchecked, validations, monkeypatch):
-    monkeypatch.setattr(reports, "UNHURRIED_SECONDS", 0)
+    monkeypatch.setattr(sandbox, "UNHURRIED_SECONDS", 0)
     assert "data-code=" in unchecked.text("task-progress", section="gold", live="findings")
-    assert [options.get("unhurried") for options in validations] == [True, None]
+    assert [options.get("unhurried") for options in validations] == [True]
 
 
 def test_findings_are_made_afresh_while_redis_is_away(unchecked, validations, settings):

@@ -30,6 +30,7 @@ from verification.spec import (
 )
 
 MISMATCHES_SHOWN = 3
+MISMATCHES_KEPT = 1_000
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,13 @@ class Hearing:
                 status, message = ("fail", fault) if fault else ("pass", "")
             except UserError as error:
                 status, message = "error", str(error)
-        return Verdict(verifier.id, verifier.name, verifier.kind, status, expected, actual, message)
+        is_unlike_gold = status == "fail" and isinstance(verifier, StateVerifier)
+        more = self._differences(MISMATCHES_SHOWN, MISMATCHES_KEPT) if is_unlike_gold else []
+        return Verdict(verifier.id, verifier.name, verifier.kind, status, expected, actual, message, more)
+
+    def _differences(self, start: int, end: int) -> list[str]:
+        answer, match = self.matches[0]
+        return [answer.explainer.mismatch(mismatch, match.binding) for mismatch in match.mismatches[start:end]]
 
     def _check(self, verifier: Verifier) -> tuple[object, object, str | None]:
         stage = self._judge.stage
@@ -149,8 +156,8 @@ class Hearing:
             return facts and f"A reply that {describe_facts(facts)}", self._reply, fault and f"The reply {fault}."
         if not self._judge.gold_is_usable:
             raise UserError("There is no gold run that plays cleanly to compare with.")
-        answer, match = self.matches[0]
-        sentences = [answer.explainer.mismatch(m, match.binding) for m in match.mismatches[:MISMATCHES_SHOWN]]
+        _, match = self.matches[0]
+        sentences = self._differences(0, MISMATCHES_SHOWN)
         if (more := len(match.mismatches) - MISMATCHES_SHOWN) > 0:
             sentences.append(f"And {more} more.")
         return "0 differences", counted(len(match.mismatches), "difference"), " ".join(sentences)

@@ -6,17 +6,20 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
 
 from core.errors import UserError
+from worlds.engine.sandbox_turns import Lane, Outcome, Turn, in_turn
 
 SECONDS = 60.0
+UNHURRIED_SECONDS = 15.0
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 MAX_CHILDREN = max(2, min(4, _CORES))
+MAX_FOR_A_PERSON = 16  # in each lane, running and waiting together
 LOWEST_PRIORITY = 19
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
 
@@ -46,7 +49,7 @@ class _Child:
         if unhurried:
             _give_way(self.process.pid)
 
-    def ask(self, request: bytes, seconds: float) -> tuple[str, Any]:
+    def ask(self, request: bytes, seconds: float) -> Outcome:
         assert self.process.stdin and self.process.stdout
         timer = threading.Timer(seconds, self.process.kill)
         timer.daemon = True
@@ -54,7 +57,7 @@ class _Child:
         try:
             pickle.dump(request, self.process.stdin)
             self.process.stdin.flush()
-            reply: tuple[str, Any] = pickle.load(self.process.stdout)
+            reply: Outcome = pickle.load(self.process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             return "died", None
         finally:
@@ -80,34 +83,39 @@ def _give_way(pid: int) -> None:
             os.setpriority(os.PRIO_PROCESS, pid, LOWEST_PRIORITY)
 
 
-class _Pool:
-    def __init__(self, unhurried: bool) -> None:
-        self.unhurried = unhurried
-        self.idle: list[_Child] = []
-        self.places = threading.BoundedSemaphore(MAX_CHILDREN)
+_pages = Lane(MAX_CHILDREN, MAX_FOR_A_PERSON)
+_lengthy = Lane(MAX_CHILDREN, MAX_FOR_A_PERSON)
+_unhurried = Lane(MAX_CHILDREN + 2, most_for_a_person=2, gives_way=True)
 
-
-_prompt, _unhurried = _Pool(unhurried=False), _Pool(unhurried=True)
+_idle: dict[bool, list[_Child]] = {False: [], True: []}  # by whether they are unhurried
 _lock = threading.Lock()
 
 
-def run(function: Callable[..., Result], *arguments: Any, seconds: float = SECONDS, unhurried: bool = False) -> Result:
+def run(
+    function: Callable[..., Result],
+    *arguments: Any,
+    seconds: float = SECONDS,
+    lengthy: bool = False,
+    unhurried: bool = False,
+    content: Hashable = None,
+) -> Result:
     """Calls a module-level function in a child. It must be safe to call again.
 
-    One SQLite function on long text can run far past any deadline. The child then names that query and ends, and the
-    work starts again in another, where the query fails at once like any other that is too slow.
-
-    `unhurried` work has children of its own, at a low priority, so that it never holds up a page.
+    `lengthy` work, and any that is given more than the usual time, waits apart from the quick work of pages.
+    `unhurried` work starts at a low priority, and raises Busy rather than wait.
+    Callers that give the same function and `content` at the same time share one call, so none may change its result.
     """
-    pool = _unhurried if unhurried else _prompt
-    stuck: frozenset[str] = frozenset()
-    with pool.places:
-        deadline = monotonic() + seconds
-        while True:
-            outcome, value = _attempt(pool, pickle.dumps((function, arguments, stuck)), deadline - monotonic())
-            if outcome != "stuck":
-                break
-            stuck |= {value}
+
+    def work(turn: Turn) -> Outcome:
+        if unhurried:
+            outcome = _finish(function, arguments, min(seconds, UNHURRIED_SECONDS), giving_way=turn)
+            # A machine that is never idle would never get to it, so it gets another go at the usual priority.
+            if outcome[0] not in ("late", "died"):
+                return outcome
+        return _finish(function, arguments, seconds)
+
+    lane = _unhurried if unhurried else _lengthy if lengthy or seconds > SECONDS else _pages
+    outcome, value = in_turn(lane, None if content is None else (function, content), work)
     if outcome == "returned":
         result: Result = value
         return result
@@ -117,51 +125,74 @@ def run(function: Callable[..., Result], *arguments: Any, seconds: float = SECON
         raise RuntimeError(f"{function.__name__} failed in the sandbox:\n{value}")
     if outcome == "memory":
         raise SandboxError("The work needed more memory than it may use, and was stopped.")
-    if monotonic() >= deadline:
+    if outcome == "late":
         raise SandboxError(f"The work took more than {seconds:g} seconds, and was stopped.")
     raise SandboxError("The process that did the work ended unexpectedly. It may have run out of memory.")
 
 
 def favour_throughput() -> None:
     """Call it before any work. On one core, a second child lets quick work pass slow work, but slows them both."""
-    _prompt.places = threading.BoundedSemaphore(min(MAX_CHILDREN, _CORES))
+    _pages.places = _lengthy.places = min(MAX_CHILDREN, _CORES)
 
 
 def warm_up(*modules: str) -> None:
     """Starts a child that imports the modules while the caller gets on with something else."""
     with _lock:
-        if not _prompt.idle:
-            _prompt.idle.append(_Child(_prompt.unhurried, modules))
+        if not _idle[False]:
+            _idle[False].append(_Child(unhurried=False, modules=modules))
 
 
 @atexit.register
 def shut_down() -> None:
     """Ends the idle children. Busy ones end by themselves when this process does."""
     with _lock:
-        for pool in (_prompt, _unhurried):
-            while pool.idle:
-                pool.idle.pop().end()
+        for children in _idle.values():
+            while children:
+                children.pop().end()
 
 
-def _attempt(pool: _Pool, request: bytes, seconds: float) -> tuple[str, Any]:
-    child, outcome = _take(pool), "died"
+def _finish(
+    function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float, giving_way: Turn | None = None
+) -> Outcome:
+    """Gets an answer from a child, or the reason why there is none.
+
+    One SQLite function on long text can run far past any deadline. The child then names that query and ends, and the
+    work starts again in another, where the query fails at once like any other that is too slow.
+    """
+    stuck: frozenset[str] = frozenset()
+    deadline = monotonic() + seconds
+    while True:
+        outcome, value = _attempt(pickle.dumps((function, arguments, stuck)), deadline - monotonic(), giving_way)
+        if outcome != "stuck":
+            return ("late" if outcome == "died" and monotonic() >= deadline else outcome), value
+        stuck |= {value}
+
+
+def _attempt(request: bytes, seconds: float, giving_way: Turn | None) -> Outcome:
+    unhurried = giving_way is not None
+    child, outcome = _take(unhurried), "died"
+    if giving_way:
+        giving_way.hurry = child.process.kill
     try:
         outcome, value = child.ask(request, seconds)
     finally:
-        if outcome in ("returned", "refused"):
-            with _lock:
-                pool.idle.append(child)
-        else:
+        if giving_way:
+            giving_way.hurry = None
+        with _lock:
+            is_kept = outcome in ("returned", "refused") and len(_idle[unhurried]) < 2 * MAX_CHILDREN
+            if is_kept:
+                _idle[unhurried].append(child)
+        if not is_kept:
             child.end()
     return outcome, value
 
 
-def _take(pool: _Pool) -> _Child:
-    """The child that was used last, whose caches are the warmest."""
+def _take(unhurried: bool) -> _Child:
+    """Returns the child that was used last, whose caches are the warmest."""
     with _lock:
-        while pool.idle:
-            child = pool.idle.pop()
+        while _idle[unhurried]:
+            child = _idle[unhurried].pop()
             if child.process.poll() is None:
                 return child
             child.end()
-    return _Child(pool.unhurried)
+    return _Child(unhurried)

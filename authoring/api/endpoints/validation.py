@@ -24,7 +24,10 @@ MAX_RUNS = 1_000
 
 
 class Validation(Shown):
-    ready: bool = Field(description="No finding is an error.")
+    ready: bool = Field(
+        description="No finding is an error: the verifiers match this gold. "
+        "It does not say that the gold does what was asked."
+    )
     can_be_submitted: bool = Field(description="It is ready, and each warning has a reason.")
     findings: list[Finding]
     before: list[Verdict] = Field(description="Of a run that does nothing.")
