@@ -1,7 +1,6 @@
 """Form fields made from a tool's arguments or a table's columns, and the values read back from them."""
 
 import json
-import math
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,14 +9,13 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-from authoring.workbench.instants import read_instant
+from authoring.data.typed_values import read_typed
 from core.errors import UserError
 from verification.judging.english import Titles
 from worlds.engine.definition import Argument, Column
 
 INITIALS = {word.lower(): word for word in ("ACL", "CI", "CIs", "HR", "KB", "SLA", "SLAs", "SQL")}
 CAMEL_CASE = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
-LARGEST_INTEGER = 2**63 - 1
 
 
 @dataclass(frozen=True)
@@ -150,27 +148,13 @@ def _search_url(argument: Argument, picker: Picker) -> str:
 def parse_value(argument: Argument, text: str, clock: str) -> Any:
     try:
         match argument.type:
+            case "integer" | "number" | "instant":
+                return read_typed(argument.label, argument.type, text, clock)
             case "boolean":
                 return {"true": True, "false": False}[text]
-            case "integer" | "number":
-                return _number(text, whole=argument.type == "integer")
-            case "instant":
-                return read_instant(text, clock)
             case "list" | "object":
                 return json.loads(text)
     except (KeyError, ValueError, RecursionError):
-        wanted = {
-            "boolean": "Yes or No",
-            "integer": "a whole number",
-            "number": "a number such as 1250.50",
-            "instant": "a date such as 2026-03-02 09:00, or words such as “3 days ago”",
-        }.get(argument.type, "JSON")
+        wanted = "Yes or No" if argument.type == "boolean" else "JSON"
         raise UserError(f"{argument.label} needs {wanted}, not “{text[:60]}”.") from None
     return text
-
-
-def _number(text: str, *, whole: bool) -> int | float:
-    number = int(text) if whole or text.lstrip("+-").isdigit() else float(text)
-    if abs(number) > LARGEST_INTEGER or not math.isfinite(number):
-        raise ValueError(text)
-    return number

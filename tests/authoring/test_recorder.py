@@ -108,7 +108,7 @@ def test_a_nested_argument_is_shown_in_words():
     assert shown.text == "Response status: Needs action"
 
 
-@pytest.mark.parametrize("text", ["1,5", "nan", "1e999", "9" * 30])
+@pytest.mark.parametrize("text", ["1,5,0", "nan", "1e999", "9" * 30])
 def test_what_is_no_number_is_refused_by_its_label(text):
     with pytest.raises(UserError, match="Cost needs a number"):
         read_field(Argument("cost", "Cost", "number"), "cost", QueryDict(f"cost={text}"), CLOCK)
