@@ -1,5 +1,6 @@
 """The table and tool forms: what they show, and what a filled one says."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from django.http import QueryDict
@@ -11,6 +12,8 @@ from authoring.making.schema_text import KINDS, ColumnPlan
 from authoring.workbench.fields import as_text, typed_text
 from core.errors import UserError
 from worlds.engine.definition import Column, Reference, Table, Tool, World
+
+KeyFinder = Callable[[Reference, str], str]  # gives the key of the row that a typed name means
 
 NEW_COLUMNS = 2
 FINDS = {"": "No", "optional": "May give it", "contains": "May give part of it", "required": "Must give it"}
@@ -38,6 +41,7 @@ class GuardRow:
     sentence: guards.Sentence | None
     sql: str = ""
     say: str = ""
+    is_misread: bool = False  # Its SQL compares a date with a time, which the sentence does not mean.
 
 
 def column_rows(table: Table) -> list[ColumnRow]:
@@ -97,11 +101,15 @@ def way_of(body: Body, role: str, column: str) -> str:
 def guard_rows(world: World, tool: Tool, body: Body) -> list[GuardRow]:
     """With an empty one at the end."""
     said = [(guard["refuse"].strip(), guard["say"].strip()) for guard in body.get("guards", [])]
-    rows = [GuardRow(guards.read_sentence(world, tool, sql), sql, say) for sql, say in said]
+    rows = []
+    for sql, say in said:
+        sentence = guards.read_sentence(world, tool, sql)
+        is_misread = sentence is not None and sentence.value == guards.TODAY and sql.endswith(" $now")
+        rows.append(GuardRow(sentence, sql, say, is_misread))
     return [*rows, GuardRow(guards.Sentence())]
 
 
-def read_tool(world: World, tool: Tool, body: Body, data: QueryDict) -> Body:
+def read_tool(world: World, tool: Tool, body: Body, data: QueryDict, key_for: KeyFinder | None = None) -> Body:
     """The declaration with the form's changes. What the form does not show stays as it is."""
     body = body | {"about": typed_text(data, "about")}
     if not body["about"]:
@@ -116,18 +124,24 @@ def read_tool(world: World, tool: Tool, body: Body, data: QueryDict) -> Body:
                 if not way:
                     del arguments[name]
         set_arguments(body, role, arguments)
-    rows = range(len(body.pop("guards", [])) + 1)
-    found = [guard for number in rows if (guard := _read_guard(world, tool, f"guard.{number}", data))]
+    rows = enumerate(guard_rows(world, tool, body))
+    found = [guard for n, row in rows if (guard := _read_guard(world, tool, row, f"guard.{n}", data, key_for))]
+    body.pop("guards", None)
     return body | ({"guards": found} if found else {})
 
 
-def _read_guard(world: World, tool: Tool, field: str, data: QueryDict) -> dict[str, str] | None:
+def _read_guard(
+    world: World, tool: Tool, row: GuardRow, field: str, data: QueryDict, key_for: KeyFinder | None
+) -> dict[str, str] | None:
     subject, operator, value, sql, say = (
         typed_text(data, f"{field}.{part}") for part in ("subject", "operator", "value", "sql", "say")
     )
-    if f"{field}.remove" in data or not (subject or sql or say):
+    if f"{field}.remove" in data or not (subject or value or sql or say):
         return None
-    refuse = sql or guards.as_sql(world, tool, guards.Sentence(subject, operator, value))
+    sentence = guards.Sentence(subject, operator, value)
+    if key_for and sentence != row.sentence and (target := guards.row_named_by(world, tool, sentence)):
+        sentence = replace(sentence, value=key_for(target, value))
+    refuse = sql or guards.as_sql(world, tool, sentence)
     if not say:
         raise UserError("Say what the agent is told when the guard refuses a call.")
     return {"refuse": refuse, "say": say}

@@ -1,16 +1,18 @@
 """A list of conditions on a row, in its three forms: a test, SQL and English."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from core.errors import UserError
 from verification.judging.english import Titles, listed, quoted, shown
-from verification.judging.values import is_number, sql_cell, sql_like, sql_name, sql_value, typed
+from verification.judging.values import is_instant, is_number, sql_cell, sql_like, sql_name, sql_value, typed
 from verification.spec import Condition
 from worlds.engine.definition import Column, Row, Table
 
 _WORDS = {"is": "is", "is_not": "is not", "above": "is above", "below": "is below"}
 _TIME_WORDS = {**_WORDS, "above": "is after", "below": "is before"}
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _SIGNS = {"is": "=", "is_not": "IS NOT", "above": ">", "below": "<"}
 
 
@@ -25,7 +27,7 @@ def holds(table: Table, conditions: Sequence[Condition], row: Row) -> bool:
 
 
 def _holds(column: Column, condition: Condition, cell: Any) -> bool:
-    value, wanted = typed(column, cell), typed(column, condition.value)
+    value, wanted = _compared(column, condition, cell), _compared(column, condition, condition.value)
     match condition.operator:
         case "is" | "is_not":
             return bool(value == wanted) == (condition.operator == "is")
@@ -38,13 +40,24 @@ def _holds(column: Column, condition: Condition, cell: Any) -> bool:
     return bool(value > wanted if condition.operator == "above" else value < wanted)
 
 
+def _is_by_day(column: Column, condition: Condition) -> bool:
+    """Say whether days are compared, which they are if either the column or the value has no time of day."""
+    return column.date_only or (is_instant(column) and bool(_DAY.fullmatch(str(condition.value))))
+
+
+def _compared(column: Column, condition: Condition, value: Any) -> Any:
+    value = typed(column, value)
+    day = _DAY.match(value) if isinstance(value, str) and _is_by_day(column, condition) else None
+    return day[0] if day else value
+
+
 def _sought(condition: Condition) -> str:
     return "" if condition.value is None else str(condition.value)
 
 
 def condition_sql(table: Table, condition: Condition) -> str:
     column = column_of(table, condition.column)
-    name, value = sql_name(column.name), typed(column, condition.value)
+    name, value = sql_name(column.name), _compared(column, condition, condition.value)
     match condition.operator:
         case "is_empty" | "is_not_empty":
             return f"COALESCE({name}, '') {'=' if condition.operator == 'is_empty' else '!='} ''"
@@ -54,7 +67,8 @@ def condition_sql(table: Table, condition: Condition) -> str:
             return f"{name} IS NULL"
         case "above" | "below" if is_number(column) and isinstance(value, str):
             raise UserError(f"{column.label} is a number, and {quoted(value)} is not.")
-    return f"{sql_cell(column)} {_SIGNS[condition.operator]} {sql_value(value)}"
+    cell = f"date({name})" if _is_by_day(column, condition) else sql_cell(column)
+    return f"{cell} {_SIGNS[condition.operator]} {sql_value(value)}"
 
 
 def where_sql(table: Table, conditions: Sequence[Condition]) -> str:
@@ -89,5 +103,5 @@ def _describe(table: Table, condition: Condition, titles: Titles | None) -> str:
         return f"{column.label} contains {quoted(condition.value)}"
     words = _TIME_WORDS if column.type == "instant" else _WORDS
     own_title = (titles or {}).get(table.name, {}).get(str(condition.value)) if table.key == (column.name,) else None
-    value = own_title or shown(column, typed(column, condition.value), titles)
+    value = own_title or shown(column, _compared(column, condition, condition.value), titles)
     return f"{'it' if own_title else column.label} {words[condition.operator]} {value}"

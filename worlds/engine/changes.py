@@ -13,7 +13,7 @@ from worlds.engine.slicing import Selection
 from worlds.engine.sql import quoted
 from worlds.engine.state import Changes, RowChange, SeedProblem
 from worlds.engine.values import BadValue, filed_row, stored_values
-from worlds.engine.wording import in_sentence, no_such, shown
+from worlds.engine.wording import in_sentence, no_such, one_by_one, shown
 
 
 def as_task_changes(world: World, changes: Iterable[RowChange], *, secrets: bool = False) -> Changes:
@@ -118,4 +118,4 @@ def _outside_choices(table: Table, row: Row) -> Iterator[BadValue]:
     for name, value in row.items():
         column = table.columns[name]
         if column.choices and value is not None and value not in column.choices + column.former_choices:
-            yield BadValue(f"{shown(value)} is not one of {', '.join(column.choices)}", name)
+            yield BadValue(f"{shown(value)} is not one of {one_by_one(column.choices)}", name)

@@ -10,7 +10,7 @@ from worlds.engine.definition import Row, Table, World
 from worlds.engine.sql import quoted
 from worlds.engine.state import RowChange, SeedProblem
 from worlds.engine.values import parsed_json
-from worlds.engine.wording import in_sentence, shown
+from worlds.engine.wording import in_sentence, one_by_one, shown
 
 MAX_PROBLEMS = 100
 
@@ -84,6 +84,6 @@ def broken_constraint(world: World, error: apsw.ConstraintError, table: Table | 
     if kind == "CHECK":
         column = table.columns.get(detail.split()[0]) if table else None
         if column and column.choices and detail.upper().split()[1:2] == ["IN"]:
-            return f"{column.name} must be one of {', '.join(column.choices)}"
+            return f"{column.name} must be one of {one_by_one(column.choices)}"
         return f"the values break the rule {' '.join(detail.split())}"
     return "the row is still in use" if "FOREIGN KEY" in kind else str(error)

@@ -1,6 +1,6 @@
 """Pieces of the engine's messages."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import Any
 
@@ -8,6 +8,11 @@ from typing import Any
 def shown(value: Any) -> str:
     text = repr(value)
     return text if len(text) <= 80 else text[:79] + "…"
+
+
+def one_by_one(choices: Iterable[str]) -> str:
+    """List the choices with commas between, putting in quotes any that holds a comma itself."""
+    return ", ".join(f'"{choice}"' if "," in choice else choice for choice in choices)
 
 
 def no_such(kind: str, name: Any, known: Collection[str]) -> str:

@@ -22,7 +22,7 @@ from worlds.engine.sql import quoted
 from worlds.engine.state import Changes, RowChange, Start
 from worlds.engine.titles import title_of
 from worlds.engine.values import BadValue, stored_value
-from worlds.engine.wording import in_sentence
+from worlds.engine.wording import in_sentence, one_by_one
 
 MAX_CHANGED_ROWS = 10_000
 
@@ -147,7 +147,7 @@ class Editor:
         if column.date_only:
             value = value[: len("2026-03-02")]
         if column.choices and value not in column.choices:
-            choices = ", ".join(choice.replace("_", " ") for choice in column.choices)
+            choices = one_by_one(choice.replace("_", " ") for choice in column.choices)
             raise BadValue(f"{column.label} cannot be “{value[:60]}”. It is one of: {choices}.", column.name)
         if (to := column.references) and (to.table, str(value)) not in self.coming and not self.target(column, value):
             wanted = in_sentence(self.world.tables[to.table].label)

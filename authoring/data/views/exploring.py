@@ -8,9 +8,10 @@ from authoring.data.changes import seed_changes
 from authoring.data.diagram import draw
 from authoring.data.sandboxed.console import run_query
 from authoring.data.sandboxed.layout import STATUS_NAMES
+from authoring.data.typed_values import as_compared
 from authoring.data.views.address import column_of, draft_of, grid_url, kept, moment_of, show_tab, table_of
 from authoring.verifiers.completions import completions
-from authoring.workbench.fields import argument_for, as_text, build_field, read_field
+from authoring.workbench.fields import argument_for, as_text, build_field, read_field, typed_text
 from authoring.workbench.page import TaskPage, task_view
 from authoring.workbench.pickers import picker_for
 from core.errors import UserError
@@ -32,6 +33,7 @@ def add_filter(page: TaskPage) -> HttpResponse:
         value = None if operator.endswith("empty") else read_field(argument, "value", query, page.spec.clock)
         if value is None and not operator.endswith("empty"):
             raise UserError(f"Give a value to compare {column.label} with.")
+        value = as_compared(column, typed_text(query, "value"), value)
         where = [*query.getlist("where"), f"{column.name}:{operator}:{as_text(value)}"]
         return page.saved(grid_url(page, where=where, page=None, row=None))
     field = build_field(argument, "value", None, picker_for(page, {}, upto=moment_of(page).upto or 0))
@@ -80,7 +82,7 @@ def _operators(column: Column) -> dict[str, str]:
     if column.choices or column.references or column.type == "boolean":
         found = same
     elif column.type == "instant":
-        found = {"above": "is after", "below": "is before"}
+        found = {"above": "is after", "below": "is before"} | same
     elif column.type == "text":
         found = {"contains": "contains"} | same
     else:

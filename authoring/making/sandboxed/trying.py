@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from authoring.spreadsheets.lookup import Names, SessionLookup
+from authoring.spreadsheets.sheets import BadCell, in_quotes
 from core.errors import UserError
+from verification.judging.english import listed
 from verification.judging.sources import leaves
-from worlds.engine.definition import World
+from worlds.engine.definition import Reference, World
 from worlds.engine.made import made_world
 from worlds.engine.seeds import PackedSeed, Rows, packed_from_json, unpack_seed
 from worlds.engine.session import open_session
@@ -42,6 +45,18 @@ def try_tool(start: Start, name: str, arguments: dict[str, Any]) -> Tried:
         for change in changes:
             found[change.table][change.key] = title_of(session, change.table, change.after or change.before or {})
         return Tried(answer, changes, dict(found), user)
+
+
+def key_for(start: Start, target: Reference, name: str) -> str:
+    """Return the key of the one row that a name or an id stands for."""
+    with open_session(start) as session:
+        try:
+            keys = list(Names(SessionLookup(session), target).find(name))
+        except BadCell as error:
+            raise UserError(f"{in_quotes(name)} {error}") from None
+    if len(keys) > 1:
+        raise UserError(f"More than one row goes by {in_quotes(name)}. Give its id: {listed(map(str, keys), 'or')}.")
+    return str(keys[0])
 
 
 def _carried(world: World, seed: bytes) -> PackedSeed:

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from authoring.gold.answers import blocks
 from authoring.making import editing, forms, guards, services
+from authoring.making.sandboxed import trying
 from authoring.making.views.page import WorldPage, form_view, trying_view, world_view
 from authoring.workbench.fields import Picker, build_field, read_field
 from authoring.workbench.lookups import search_start
@@ -49,8 +50,11 @@ def tool(page: WorldPage, tool: str) -> HttpResponse:
     if page.is_post:
         is_removed = "remove" in page.request.POST
 
+        def key_for(target: Reference, name: str) -> str:
+            return sandbox.run(trying.key_for, services.start_of(page.own), target, name)
+
         def change(files: Files) -> None:
-            changed = None if is_removed else forms.read_tool(world, found, body, page.request.POST)
+            changed = None if is_removed else forms.read_tool(world, found, body, page.request.POST, key_for)
             editing.put_tool(files, tool, changed, found.table)
 
         page.edit(f"{'Removed' if is_removed else 'Changed'} the tool {tool}", change)

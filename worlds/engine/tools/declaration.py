@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from core.errors import plain_cause
 from worlds.engine.definition import Action, ValueType, WorldError
 
 Match = Literal["equals", "ignoring_case", "contains", "after", "from", "before", "until"]
@@ -120,5 +121,5 @@ def read_tool(body: Any) -> ToolDeclaration:
     except ValidationError as error:
         first = error.errors()[0]
         place = "".join(f"{part + 1 if isinstance(part, int) else part}: " for part in first["loc"])
-        cause = "there is no such key" if first["type"] == "extra_forbidden" else first["msg"]
-        raise WorldError(place + cause.removeprefix("Value error, ")) from error
+        cause = "there is no such key" if first["type"] == "extra_forbidden" else plain_cause(first)
+        raise WorldError(place + cause) from error

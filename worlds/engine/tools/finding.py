@@ -151,8 +151,9 @@ def _filter(parameter: Parameter, world: World, table: Table, snippets: Snippets
         test = _test(parameter, title_sql(world, world.tables[target.table], "named"))
         keys = f"SELECT {quoted(target.column)} FROM {quoted(target.table)} AS named WHERE {test.text}"
         return Sql(f"{subject} IN ({keys})", test.getters)
-    # Seeds spell instants in several ways.
-    return _test(parameter, f"datetime({subject})" if column.type == "instant" else subject)
+    if column.type == "instant":  # Seeds spell instants in several ways, and a date is compared only with a date.
+        subject = f"{'date' if column.date_only else 'datetime'}({subject})"
+    return _test(parameter, subject)
 
 
 def _test(parameter: Parameter, subject: str) -> Sql:

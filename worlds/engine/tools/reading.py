@@ -12,6 +12,7 @@ from typing import Any
 from worlds.engine.definition import Action, Refusal
 from worlds.engine.tools.parameters import Parameter
 from worlds.engine.values import BOOLEANS, NOT_TEXT
+from worlds.engine.wording import one_by_one
 
 MAX_TEXT = 100_000
 MAX_SEARCH_TEXT = 2_000
@@ -111,7 +112,7 @@ def _scalar_reader(parameter: Parameter, action: Action) -> Reader:
         if tidy:
             value = value.strip().lower() if tidy == "lower" else value.strip()
         if choices and value not in choices and str(value) not in choices:
-            raise Refusal(f"{name} cannot be {shown(value)}. Choose one of: {', '.join(choices)}.")
+            raise Refusal(f"{name} cannot be {shown(value)}. Choose one of: {one_by_one(choices)}.")
         if shape and not (_fits(value, shape.glob) and not _fits(value, shape.never)):
             raise Refusal(f"{name} cannot be {shown(value)}. Write it like {shape.example}.")
         if least is not None and value < least:
@@ -185,7 +186,7 @@ def _instant(value: Any, parameter: Parameter) -> str:
             parsed = moment(value)
             # As a bound, a bare date stays bare: it then sorts just before every time of that day.
             bare = parameter.role == "find" and parameter.match != "equals" and len(value.strip()) <= 10
-            bare |= parameter.role != "find" and parameter.column is not None and parameter.column.date_only
+            bare |= parameter.column is not None and parameter.column.date_only
             return parsed.date().isoformat() if bare else parsed.isoformat(" ", "seconds")
     raise Refusal(f"{parameter.name} must be a date or a time such as 2026-03-02 09:00:00, not {shown(value)}.")
 
