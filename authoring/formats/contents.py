@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from authoring.formats.text import Flaw
+from core.errors import plain_cause
 from verification.spec import TaskSpec
 
 MAX_FAULTS = 10_000
@@ -77,7 +78,7 @@ def validated(model: type[Model], data: Any) -> Model:
             raise Flaw((), too_many_faults(error)) from None
         # A misspelt key is reported as both unknown and missing, and the first is the more useful.
         first = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
-        raise Flaw(_path_in(data, first), _cause(first)) from None
+        raise Flaw(_path_in(data, first), f"{plain_cause(first)}.") from None
 
 
 def too_many_faults(error: ValidationError) -> str:
@@ -93,19 +94,3 @@ def _path_in(data: Any, error: ErrorDetails) -> list[str | int]:
             path.append(part)
             data = data[part]  # type: ignore[index]
     return [*path, error["loc"][-1]] if error["type"] == "missing" else path
-
-
-def _cause(error: ErrorDetails) -> str:
-    match error["type"]:
-        case "missing":
-            return "this key is missing."
-        case "extra_forbidden":
-            return "this key is not part of the format. Check its spelling."
-        case "model_type" | "dict_type" | "model_attributes_type":
-            return "this should be an object, in { }."
-        case "union_tag_not_found":
-            return "the key “kind” is missing."
-        case "union_tag_invalid":
-            return f"the kind “{error['ctx']['tag']}” is not one of {error['ctx']['expected_tags']}."
-    message = error["msg"].removeprefix("Value error, ").replace("Input should", "this should")
-    return f"{message[0].lower()}{message[1:]}."
