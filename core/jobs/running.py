@@ -37,6 +37,7 @@ class _Kind:
     run: Handler
     on_success: Callable[[Job], None] | None
     on_failure: Callable[[Job, str], None] | None
+    is_long: bool
 
 
 _kinds: dict[str, _Kind] = {}
@@ -44,15 +45,20 @@ _in_hand: dict[tuple[int, int], Job] = {}  # The jobs that this process is runni
 
 
 def handler(
-    kind: str, *, on_success: Callable[[Job], None] | None = None, on_failure: Callable[[Job, str], None] | None = None
+    kind: str,
+    *,
+    on_success: Callable[[Job], None] | None = None,
+    on_failure: Callable[[Job, str], None] | None = None,
+    is_long: bool = False,
 ) -> Callable[[H], H]:
     """Registers a function in an app's `jobs` module. It runs again after a crash or an outage, so make that harmless.
 
     `on_success` and `on_failure` run just once, in the transaction that marks the job as done, or as failed for good.
+    Jobs that can take many minutes are marked `is_long`, so that a worker keeps most of its threads from them.
     """
 
     def register(function: H) -> H:
-        _kinds[kind] = _Kind(function, on_success, on_failure)
+        _kinds[kind] = _Kind(function, on_success, on_failure, is_long)
         return function
 
     return register
@@ -61,6 +67,11 @@ def handler(
 @cache
 def find_handlers() -> None:
     autodiscover_modules("jobs")
+
+
+def long_kinds() -> list[str]:
+    find_handlers()
+    return [name for name, kind in _kinds.items() if kind.is_long]
 
 
 def run_job(job_id: int) -> None:
