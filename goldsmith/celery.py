@@ -7,16 +7,19 @@ from contextlib import closing
 
 from celery import Celery
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import DatabaseError, close_old_connections
 
 from core.jobs.running import run_job
+from core.jobs.turns import Person, Turns
 from core.outages import outage_of
+from worlds.engine.sandbox_turns import working_for
 
 logger = logging.getLogger(__name__)
 
 EMBEDDED_BROKER = settings.HOME / "broker.sqlite3"
 BROKER_WAIT_SECONDS = 5
 
+turns: Turns | None = None  # A worker of the validation queue sets it. Trials have a scheduler of their own.
 _hung_at = float("-inf")
 
 app = Celery("goldsmith")
@@ -52,7 +55,18 @@ else:
 def run_job_task(job_id: int) -> None:
     close_old_connections()  # The database may have restarted since this thread's last job.
     try:
-        run_job(job_id)
+        if turns:
+            turns.serve(job_id, _run)
+        else:
+            _run(job_id, None)
+    except DatabaseError as error:
+        logger.warning("Job %s will be sent again, as the queue could not be read: %s", job_id, error)
+
+
+def _run(job_id: int, person: Person) -> None:
+    try:
+        with working_for(lambda: person):
+            run_job(job_id)
     except Exception as error:
         if outage := outage_of(error):
             logger.warning("%s. Job %s will run again.", outage.value, job_id, extra={"job": job_id})

@@ -21,8 +21,10 @@ from core.errors import UserError
 from core.jobs import QUEUES, store, workers
 from core.jobs.queueing import resend_overdue
 from core.jobs.running import THIS_PROCESS, find_handlers
+from core.jobs.turns import Turns
 from core.operations.site_key import warn_if_different
 from core.outages import outage_of
+from goldsmith import celery
 from goldsmith.celery import app, prune_broker
 from goldsmith.cli.child_worker import child_worker
 from worlds.engine import sandbox
@@ -32,12 +34,13 @@ logger = logging.getLogger(__name__)
 GRACE_SECONDS = 10
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000  # At the default of 700, the collector keeps walking every live trial.
 JOBS_BETWEEN_RECONNECTIONS = 1_000
-THREADS = {"validation": 4, "trials": 100}  # A trial spends its time waiting for a model.
+# One thread of the validation queue is kept from any one person. A trial spends its time waiting for a model.
+THREADS = {"validation": 5, "trials": 100}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--queue", action="append", choices=QUEUES, help="take only this queue (default: all)")
-    parser.add_argument("--threads", type=int, help="jobs run at once in each queue (default: 4, or 100 trials)")
+    parser.add_argument("--threads", type=int, help="jobs run at once in each queue (default: 5, or 100 trials)")
     parser.add_argument("--attached", action="store_true", help=SUPPRESS)  # Started by `serve`.
 
 
@@ -60,6 +63,8 @@ def _work(queue: str, options: Namespace) -> int:
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     store.waits_for_ever = True
     if queue == "validation":
+        celery.turns = turns = Turns(queue, options.threads or THREADS[queue])
+        signals.worker_shutting_down.connect(lambda **_: turns.stop(), weak=False)
         sandbox.favour_throughput()
         sandbox.warm_up("verification.judging.validation")
         # Celery would connect anew for each job. It still does for trials, whose threads are too many to keep one each.
