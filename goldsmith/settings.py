@@ -132,6 +132,7 @@ MIDDLEWARE = [
     "core.middleware.SignInRequiredMiddleware",
     "core.middleware.StorableAddressMiddleware",
     "core.middleware.UserErrorMiddleware",
+    "authoring.sharing_sandboxes.SandboxMiddleware",
     "core.remembering.middleware",
 ]
 CSRF_FAILURE_VIEW = "core.error_pages.csrf_failure"
