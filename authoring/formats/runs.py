@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from authoring.formats.contents import too_many_faults
-from authoring.formats.text import MAX_VALUES, decode
-from core.errors import UserError
+from authoring.formats.text import MAX_VALUES, decode, value_at
+from core.errors import UserError, plain_cause
 from verification.spec import MAX_STEPS, Run
 from worlds.engine.json_text import has_more_values
 
@@ -20,6 +20,7 @@ MAX_DEPTH = 50
 MAX_FILE_BYTES = 500_000_000
 MAX_FILE_VALUES = 20_000_000
 MAX_RUNS = 1_000_000
+_LIST = re.compile(r"\s*\[")
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
 _CALL_KEYS = ("name", "arguments", "world", "exchanges")
 
@@ -32,16 +33,20 @@ class RunLine:
     run: Run
 
 
-def read_runs_at(path: Path) -> list[RunLine]:
-    """A pipe has no size until it has been read."""
+def read_runs_at(path: Path, encoding: str = "", say: Callable[[str], object] = str) -> list[RunLine]:
     with path.open("rb") as file:
+        # A pipe has no size until it has been read.
         if path.stat().st_size > MAX_FILE_BYTES or len(data := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
             raise UserError(f"{path} is larger than {MAX_FILE_BYTES // 10**6} MB. Split it up.")
-    return read_runs(str(path), data)
+    return read_runs(str(path), data, encoding, say)
 
 
-def read_runs(name: str, data: bytes) -> list[RunLine]:
-    text = decode(name, data)[0].replace("\r\n", "\n").replace("\r", "\n")
+def read_runs(name: str, data: bytes, encoding: str = "", say: Callable[[str], object] = str) -> list[RunLine]:
+    """Read a file of runs. `say` is told how it was read, if it is not Unicode."""
+    text, note = decode(name, data, encoding)
+    if note:
+        say(f"{name}: {note}")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if has_more_values(text, MAX_FILE_VALUES):
         raise UserError(f"{name} holds more than {MAX_FILE_VALUES:,} values. Split it up.")
     lines: list[RunLine] = []
@@ -58,19 +63,16 @@ def read_runs(name: str, data: bytes) -> list[RunLine]:
 
 
 def _objects(name: str, text: str) -> Iterator[tuple[int, Any]]:
-    decoder, number, position = json.JSONDecoder(), 1, 0
-    text = text.rstrip().rstrip("\x1a")
-    if text.lstrip().startswith("[") and text.endswith("]"):
-        text = text.replace("[", " ", 1)[:-1]
-    while (gap := _BETWEEN.match(text, position)) and gap.end() < len(text):
+    """Yield each run with its line, whether the runs stand in a list or follow one another."""
+    opening = _LIST.match(text)
+    position, in_list = (opening.end(), True) if opening else (0, False)
+    decoder, number = json.JSONDecoder(), text.count("\n", 0, position) + 1
+    while (gap := _BETWEEN.match(text, position)) and (in_list or gap.end() < len(text)):
         number += gap[0].count("\n")
-        try:
-            value, position = decoder.raw_decode(text, gap.end())
-        except json.JSONDecodeError as error:
-            place = f"column {error.colno}" if error.lineno == number else f"line {error.lineno}, column {error.colno}"
-            raise UserError(f"{name}, line {number}: this is not valid JSON ({error.msg}, at {place}).") from None
-        except (RecursionError, ValueError):
-            raise UserError(f"{name}, line {number}: a value is nested too deeply, or a number is too long.") from None
+        if in_list and text.startswith("]", gap.end()):
+            position, in_list = gap.end() + 1, False
+            continue
+        value, position = value_at(name, text, gap.end(), decoder)
         if position - gap.end() > MAX_VALUES and has_more_values(text[gap.end() : position], MAX_VALUES):
             raise UserError(f"{name}, line {number}: a run may hold up to {MAX_VALUES:,} values.")
         yield number, value
@@ -98,7 +100,7 @@ def _run_line(number: int, value: Any) -> RunLine:
         place = [
             f"call {part + 1}" if isinstance(part, int) else f'"{part}"' for part in first["loc"] if part != "calls"
         ]
-        raise UserError(f"{', '.join(place[:2])}: {first['msg'].lower()}.") from None
+        raise UserError(f"{', '.join(place[:2])}: {plain_cause(first)}.") from None
 
 
 def _call(call: Any) -> Any:

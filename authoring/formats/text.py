@@ -1,6 +1,5 @@
 """Text and JSON as people save them, read strictly enough that nothing is lost or changed on the way in."""
 
-import codecs
 import json
 import math
 import re
@@ -8,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from authoring import decoding
 from authoring.formats.files import MAX_FILE_VALUES, Allowance, BrokenFile
 from worlds.engine.json_text import count_values, has_more_values
 from worlds.engine.values import NOT_TEXT
@@ -39,23 +39,19 @@ class _RepeatedKey(str):
     """Stands in for an object that has this key twice, until `check` finds where it is."""
 
 
-def decode(name: str, data: bytes) -> tuple[str, bool]:
-    """The text, and whether its encoding had to be guessed."""
-    detected = json.detect_encoding(data)
-    # Accents, but not one valid UTF-8 sequence: what Windows calls ANSI.
-    guessed = detected == "utf-8" and not data.isascii() and data.decode(errors="ignore").isascii()
-    encoding = "cp1252" if guessed else detected
+def decode(name: str, data: bytes, encoding: str = "") -> tuple[str, str]:
+    """Return a file's text, and a note for the user if it was not Unicode."""
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        before = data.removeprefix(codecs.BOM_UTF8)[: error.start].decode(encoding, errors="replace")
-        raise BrokenFile(name, "this is not valid text. Save the file as UTF-8.", _place(before, len(before))) from None
+        decoded = decoding.decode(data, encoding)
+    except decoding.NotText as error:
+        raise BrokenFile(name, str(error)) from None
+    text = decoded.text
     # Mixed line ends are left alone, since there they belong to the values of an SQL seed.
     if text.count("\n") in (0, text.count("\r\n")):
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise BrokenFile(name, "a NUL character cannot be stored.", _place(text, text.index("\0")))
-    return text, guessed
+    return text, decoded.note
 
 
 def parse_file(name: str, text: str, allowance: Allowance) -> Any:
@@ -73,14 +69,7 @@ def parse_json(name: str, text: str, most: int = MAX_VALUES) -> Any:
     decoder = json.JSONDecoder(object_pairs_hook=_object)
     values, position = [], _skip_space(text, 0)
     while position < len(text):
-        try:
-            value, end = decoder.raw_decode(text, position)
-        except json.JSONDecodeError as error:
-            raise BrokenFile(name, _syntax_cause(error), _place(text, error.pos)) from None
-        except RecursionError:
-            raise BrokenFile(name, f"it is nested more than {MAX_DEPTH} deep.", _place(text, position)) from None
-        except ValueError:
-            raise BrokenFile(name, "a number in this value has too many digits.", _place(text, position)) from None
+        value, end = value_at(name, text, position, decoder)
         values.append(value)
         if len(values) > MAX_LINES:
             raise BrokenFile(name, f"it holds more than {MAX_LINES:,} lines of JSON.")
@@ -88,6 +77,18 @@ def parse_json(name: str, text: str, most: int = MAX_VALUES) -> Any:
     if not values:
         raise BrokenFile(name, "the file is empty.")
     return values[0] if len(values) == 1 else values
+
+
+def value_at(name: str, text: str, position: int, decoder: json.JSONDecoder) -> tuple[Any, int]:
+    """Read the JSON value that starts at `position`, and return it with the position of its end."""
+    try:
+        return decoder.raw_decode(text, position)
+    except json.JSONDecodeError as error:
+        raise BrokenFile(name, _syntax_cause(error), _place(text, error.pos)) from None
+    except RecursionError:
+        raise BrokenFile(name, f"it is nested more than {MAX_DEPTH} deep.", _place(text, position)) from None
+    except ValueError:
+        raise BrokenFile(name, "a number in this value has too many digits.", _place(text, position)) from None
 
 
 def parse_cell(value: Any, path: KeyPath) -> Any:

@@ -21,7 +21,7 @@ from authoring.models import Task
 from authoring.spreadsheets.reading import SECONDS
 from authoring.spreadsheets.results import Choices, Heading, Question, ReadRow
 from authoring.spreadsheets.sheets import MAX_FILE_BYTES
-from core.errors import UserError
+from core.errors import UserError, plain_fault
 from core.models import User
 from worlds.engine import sandbox
 from worlds.engine.definition import Table
@@ -83,7 +83,7 @@ def _choices(query: SheetChoices, table: Table) -> Choices:
     try:
         choices = TypeAdapter(Choices).validate_json(query.choices)
     except ValidationError as error:
-        raise UserError(f"choices: {error.errors()[0]['msg']}.") from None
+        raise UserError(f"choices: {plain_fault(error.errors()[0])}.") from None
     if unknown := [name for name in choices.columns.values() if name is not None and name not in table.columns]:
         raise UserError(f"choices: {table.name} has no column {unknown[0]}.")
     return choices

@@ -33,7 +33,9 @@ def zipped(members, compression=zipfile.ZIP_DEFLATED):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_files_read_alike_however_they_were_saved(encoding, line_end):
     texts = {"task.json": TEXT, "desk-policy.md": examples.POLICY}
-    contents = read({name: text.replace("\n", line_end).encode(encoding) for name, text in texts.items()})
+    # Only an old Macintosh ends its lines with a carriage return alone.
+    saved_as = "mac_roman" if (encoding, line_end) == ("cp1252", "\r") else encoding
+    contents = read({name: text.replace("\n", line_end).encode(saved_as) for name, text in texts.items()})
     assert contents.tasks[0].spec.request == "Rename the café."
     assert contents.policies[0].text == examples.POLICY
     assert bool(contents.notes) == (encoding == "cp1252")
@@ -59,7 +61,7 @@ def test_json_lines_hold_a_task_each():
         (TEXT.replace("café", "\\u0000"), "request: the text holds a NUL"),
         (TEXT.replace('"phone"', '"\\ud83d"'), "gold[0].arguments: the text holds half of a character"),
         (TEXT.replace("café", "\0"), "line 11, column 25: a NUL character"),
-        (TEXT.encode().replace(b"Rename", b"\xff"), "line 11, column 14: this is not valid text"),
+        (TEXT.encode()[: TEXT.encode().index(b"\xa9")].replace(b"Rename", "é".encode()), "Line 11 is not valid text"),
         (TEXT.replace('"+1-202-555-0199"', "[" * 100 + "]" * 100), "nested more than 64 deep"),
         ("[" * 200_000, "nested more than 64 deep"),
         ([TASK, TASK], "task 2 (new-phone): task 1 has the same id"),

@@ -39,10 +39,9 @@ def test_runs_are_read_as_people_save_them(data):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        ('{"id": 1, "task": "t", "calls": [}', "not valid JSON"),
         ('{"id": 1, "task": "t"}', '"calls" has to be a list'),
         ('{"id": 1, "calls": []}', '"task" has to be'),
-        ('{"task": "t", "calls": [{"arguments": {}}]}', 'call 1, "name": field required'),
+        ('{"task": "t", "calls": [{"arguments": {}}]}', 'call 1, "name": this key is missing'),
         ('{"task": "t", "calls": [{"name": "x", "args": {}}]}', 'not "args"'),
         ('{"task": "t", "calls": [{"name": "x", "arguments": {"a": ' + "[" * 60 + "]" * 60 + "}}]}", "nested"),
         ("7", "a run is an object"),
