@@ -63,19 +63,23 @@ class Decoded:
         return f"The file is not UTF-8, and was read as {name}: “{sample}”. If that is wrong, name another encoding."
 
 
-def decode(data: bytes, encoding: str = "") -> Decoded:
-    """Read a file's text. `encoding` is what the user says that it is, if it is not Unicode."""
+def encoding_of(data: bytes, named: str = "") -> str:
+    """Detect a file's encoding. `named` is what the user says that it is, if it is not Unicode."""
     try:
         detected = chardet.detect(
             data,
             max_bytes=len(data) + 1,  # The first accent may be anywhere.
-            include_encodings=[*UNICODE, *([encoding] if encoding else ENCODINGS)],
+            include_encodings=[*UNICODE, *([named] if named else ENCODINGS)],
             no_match_encoding=None,
             compat_names=False,
         )
     except ValueError:
-        raise UserError(f"There is no encoding called {encoding[:40]!r}. Try one of {', '.join(ENCODINGS)}.") from None
-    encoding = detected["encoding"] or encoding or "utf-8"
+        raise UserError(f"There is no encoding called {named[:40]!r}. Try one of {', '.join(ENCODINGS)}.") from None
+    return detected["encoding"] or named or "utf-8"
+
+
+def decode(data: bytes, named: str = "") -> Decoded:
+    encoding = encoding_of(data, named)
     try:
         return Decoded(data.decode(encoding).lstrip("\ufeff"), encoding)
     except UnicodeDecodeError as error:

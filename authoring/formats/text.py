@@ -66,7 +66,7 @@ def parse_json(name: str, text: str, most: int = MAX_VALUES) -> Any:
     """One value, or a list of them where they follow one another as in JSON Lines. Pass each to `check`."""
     if has_more_values(text, most):
         raise BrokenFile(name, f"it holds more than {most:,} values.")
-    decoder = json.JSONDecoder(object_pairs_hook=_object)
+    decoder = json.JSONDecoder(object_pairs_hook=object_of)
     values, position = [], _skip_space(text, 0)
     while position < len(text):
         value, end = value_at(name, text, position, decoder)
@@ -84,7 +84,7 @@ def value_at(name: str, text: str, position: int, decoder: json.JSONDecoder) -> 
     try:
         return decoder.raw_decode(text, position)
     except json.JSONDecodeError as error:
-        raise BrokenFile(name, _syntax_cause(error), _place(text, error.pos)) from None
+        raise BrokenFile(name, syntax_cause(error), _place(text, error.pos)) from None
     except RecursionError:
         raise BrokenFile(name, f"it is nested more than {MAX_DEPTH} deep.", _place(text, position)) from None
     except ValueError:
@@ -97,9 +97,9 @@ def parse_cell(value: Any, path: KeyPath) -> Any:
         if has_more_values(value, MAX_VALUES):
             raise Flaw(path, f"it holds more than {MAX_VALUES:,} values.")
         try:
-            value = json.loads(value, object_pairs_hook=_object)
+            value = json.loads(value, object_pairs_hook=object_of)
         except json.JSONDecodeError as error:
-            raise Flaw(path, f"{_syntax_cause(error)} ({_place(error.doc, error.pos)} of the cell)") from None
+            raise Flaw(path, f"{syntax_cause(error)} ({_place(error.doc, error.pos)} of the cell)") from None
         except (RecursionError, ValueError):
             raise Flaw(path, "its JSON is nested too deeply, or has a number with too many digits.") from None
         check(value, tuple(path))
@@ -155,7 +155,7 @@ def json_cell(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _RepeatedKey:
+def object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _RepeatedKey:
     value = dict(pairs)
     if len(value) == len(pairs):
         return value
@@ -173,7 +173,7 @@ def _place(text: str, position: int) -> str:
     return f"line {line}, column {column}"
 
 
-def _syntax_cause(error: json.JSONDecodeError) -> str:
+def syntax_cause(error: json.JSONDecodeError) -> str:
     rest = error.doc[error.pos : error.pos + 20].strip()
     if not rest:
         return "the JSON ends too early. The file may be cut short."
