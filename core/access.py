@@ -38,6 +38,11 @@ def require(actor: Actor, project: Project, right: Right) -> None:
         raise PermissionDenied(REFUSALS[right])
 
 
+def outranks(role: str | None, other: str | None) -> bool:
+    """Says whether `role` allows more than `other`. None is the role of someone who is not a member."""
+    return RIGHTS.get(role or "", set()) > RIGHTS.get(other or "", set())
+
+
 def require_admin(actor: Actor) -> None:
     if actor is not None and not actor.is_admin:
         raise PermissionDenied("Only an admin can do that.")

@@ -13,6 +13,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     email_is_vouched_for = models.BooleanField(default=True)  # Not when someone typed it on following an invitation.
     is_founder = models.BooleanField(default=False)  # Made by the setup link.
+    link_salt = models.CharField(max_length=16, default="")  # Replaced to end their password links.
     created_at = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
@@ -65,6 +66,8 @@ class Invitation(models.Model):
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     expires_at = models.DateTimeField()
     places_left = models.PositiveIntegerField()
+    # Those who lost a role while it was open, and who could otherwise take the role back with it.
+    closed_to = models.ManyToManyField(User, related_name="+")
 
 
 class ApiToken(models.Model):
@@ -94,6 +97,17 @@ class RateWindow(models.Model):
     key = models.CharField(primary_key=True, max_length=64)
     count = models.PositiveIntegerField(default=0)
     ends_at = models.DateTimeField(db_index=True)
+
+
+class SentForm(models.Model):
+    """A form that is being handled or has been. Only its sender has the key to what is sealed here."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    sent_at = models.DateTimeField(default=timezone.now)
+    landing = models.BinaryField(null=True)  # Where its sender ended up. None while it is being handled.
+    answer = models.BinaryField(null=True)
+    answer_until = models.DateTimeField(null=True, db_index=True)
+    kept_until = models.DateTimeField(db_index=True)
 
 
 class AuditEntries(models.QuerySet["AuditEntry"]):

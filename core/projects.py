@@ -3,13 +3,15 @@
 from itertools import count
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.text import slugify
 
 from core import audit
-from core.access import Actor, require, require_admin
+from core.access import Actor, outranks, require, require_admin, role_of
 from core.errors import UserError
 from core.models import Membership, Project, Role, User
 from core.signals import rights_changed
+from core.versions import Values
 
 DEFAULT_SLUG = "default"
 MAX_SLUG = 60
@@ -55,9 +57,21 @@ def set_role(*, actor: Actor, project: Project, user: User, role: str) -> None:
         raise UserError(f"Choose one of these roles: {', '.join(Role.values)}.")
     if role != Role.LEAD:
         _refuse_to_lock_out(actor, user)
+    if outranks(role_of(user, project), role):
+        _close_invitations(project, user)
     Membership.objects.update_or_create(project=project, user=user, defaults={"role": role})
     audit.record(actor=actor, project=project, action="member.role_set", subject=user.email, role=role)
     rights_changed.send(User, actor=actor, user=user, project=project)
+
+
+@transaction.atomic
+def add_member(*, actor: Actor, project: Project, user: User, role: str) -> None:
+    """Refuses to change the role of a member, whom someone else may have added a moment ago."""
+    require(actor, project, "manage")
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    if (held := role_of(user, project)) not in (None, role):
+        raise UserError(f"{user.name} is a member already, with the role of {held}. Change it in the list.")
+    set_role(actor=actor, project=project, user=user, role=role)
 
 
 @transaction.atomic
@@ -66,8 +80,18 @@ def remove_member(*, actor: Actor, project: Project, user: User) -> None:
     _refuse_to_lock_out(actor, user)
     removed, _ = Membership.objects.filter(project=project, user=user).delete()
     if removed:
+        _close_invitations(project, user)
         audit.record(actor=actor, project=project, action="member.removed", subject=user.email)
         rights_changed.send(User, actor=actor, user=user, project=project)
+
+
+def role_values(user: User, role: str | None) -> Values:
+    return {f"{user.name}’s role": role or "none, as they are not a member"}
+
+
+def _close_invitations(project: Project, user: User) -> None:
+    for invitation in project.invitations.filter(expires_at__gt=timezone.now(), places_left__gt=0):
+        invitation.closed_to.add(user)
 
 
 def _refuse_to_lock_out(actor: Actor, user: User) -> None:

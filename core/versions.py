@@ -8,7 +8,6 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
-from typing import Any
 
 from django import forms
 from django.db import transaction
@@ -30,16 +29,17 @@ class Secret(str):
 
 class Stale(UserError):
     def __init__(self, seen: str, now: Values) -> None:
-        self.seen, self.version = seen, version_of(now)
+        self.seen, self.now, self.version = seen, now, version_of(now)
         self.changes = {label: _shown(value) for label, value in now.items() if not _saw(seen, label, value)}
         said = " ".join(f"{label} is now {shortened(text, 200)}." for label, text in self.changes.items())
         super().__init__(f"Someone changed this after you opened it, so nothing was saved. {said}")
 
-    def merged(self, form: forms.Form, typed: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
+    def merged(self, form: forms.Form, typed: Mapping[str, object]) -> dict[str, object]:
         """The values to show again: what this person changed, and the present ones wherever they changed nothing."""
+        labels = {name: str(form[name].label) for name in typed}
         return {
-            name: value if _saw(self.seen, form[name].label, typed[name]) else typed[name]
-            for name, value in stored.items()
+            name: self.now[labels[name]] if _saw(self.seen, labels[name], value) else value
+            for name, value in typed.items()
         }
 
 

@@ -2,16 +2,17 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from core.access import allows, current_user, get_project, require, require_admin, visible_projects
+from core.access import allows, current_user, get_project, require, require_admin, role_of, visible_projects
 from core.accounts.services import person_with_email
 from core.errors import UserError
 from core.forms import MemberForm, ProjectForm
-from core.models import Role
-from core.projects import create_project, remove_member, set_role
+from core.models import Project, Role
+from core.projects import add_member, create_project, remove_member, role_values, set_role
+from core.versions import Stale, in_place_of, seen_by, unchanged, version_of
 
 ROLE_SUMMARIES = {
     Role.LEAD: "Writes, approves and manages the members",
@@ -47,31 +48,44 @@ def members(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         try:
             person = person_with_email(form.cleaned_data["email"])
-            set_role(actor=user, project=project, user=person, role=form.cleaned_data["role"])
+            add_member(actor=user, project=project, user=person, role=form.cleaned_data["role"])
         except UserError as error:
             form.add_error("email", str(error))
         else:
             messages.success(request, f"{person.name} is a member of {project.name}.")
             return redirect("members", slug)
-    context = {
-        "project": project,
-        "form": form,
-        "memberships": project.memberships.select_related("user").order_by("user__name"),
-        "roles": ROLE_SUMMARIES,
-        "may_manage": allows(user, project, "manage"),
-    }
-    return render(request, "core/members.html", context)
+    return _members_page(request, project, form)
 
 
 @require_POST
 def member(request: HttpRequest, slug: str, user_id: int) -> HttpResponse:
     user = current_user(request)
     project = get_project(user, slug)
-    person = get_object_or_404(project.memberships, user_id=user_id).user
-    if "remove" in request.POST:
-        remove_member(actor=user, project=project, user=person)
-        messages.success(request, f"{person.name} is no longer a member.")
-        return redirect("members", slug)
-    role = request.POST.get("role", "")
-    set_role(actor=user, project=project, user=person, role=role)
-    return trigger_client_event(HttpResponse(status=204), "toast", {"message": f"{person.name}'s role is now {role}."})
+    require(user, project, "manage")
+    if (membership := project.memberships.filter(user_id=user_id).first()) is None:
+        raise UserError("They are no longer a member of this project. Reload the page to see who is.")
+    person, role = membership.user, request.POST.get("role", "")
+    try:
+        with unchanged(project, seen_by(request), lambda: role_values(person, role_of(person, project))):
+            if "remove" in request.POST:
+                remove_member(actor=user, project=project, user=person)
+                messages.success(request, f"{person.name} is no longer a member.")
+                return redirect("members", slug)
+            set_role(actor=user, project=project, user=person, role=role)
+    except Stale as stale:
+        return in_place_of("members", _members_page(request, project, MemberForm(), stale))
+    saved = trigger_client_event(HttpResponse(status=204), "toast", {"message": f"{person.name}'s role is now {role}."})
+    return trigger_client_event(saved, "saved-version", {"value": version_of(role_values(person, role))})
+
+
+def _members_page(request: HttpRequest, project: Project, form: MemberForm, stale: Stale | None = None) -> HttpResponse:
+    memberships = project.memberships.select_related("user").order_by("user__name")
+    context = {
+        "project": project,
+        "form": form,
+        "memberships": [(one, version_of(role_values(one.user, one.role))) for one in memberships],
+        "roles": ROLE_SUMMARIES,
+        "may_manage": allows(current_user(request), project, "manage"),
+        "stale": stale,
+    }
+    return render(request, "core/members.html", context, status=409 if stale else 200)

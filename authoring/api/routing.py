@@ -6,9 +6,10 @@ A function names what it needs: `user`, `request`, the parts of its address, `qu
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, TypeVar
 
+from django.db.models import Model
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils.functional import cached_property
@@ -22,6 +23,7 @@ from rest_framework.views import APIView
 from authoring.api import reading
 from authoring.api.shapes import Paging
 from core.access import Right, current_user, require, require_admin
+from core.versions import Values, unchanged, version_of
 
 PROJECT = "projects/<slug:project>/"
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -38,6 +40,8 @@ class Endpoint:
     paged: bool
     status: int
     prepare: Callable[[Any], Any]
+    values: Callable[..., Values] | None
+    owner: Callable[..., Model]
 
     @cached_property
     def takes(self) -> dict[str, Any]:
@@ -63,6 +67,19 @@ class Endpoint:
             known["body"] = reading.read_body(request, self.takes["body"])
         if "files" in self.takes:
             known["files"] = reading.read_files(request)
+        if self.values is None:
+            return self._respond(request, known)
+        read = partial(_call, self.values, known)
+        if self.method == "GET":
+            version = version_of(read())  # First, so that it is never newer than the answer.
+            response = self._respond(request, known)
+            response["ETag"] = f'"{version}"'
+            return response
+        seen = request.headers.get("If-Match", "").removeprefix("W/").strip('"*')
+        with unchanged(_call(self.owner, known), seen, read):
+            return self._respond(request, known)
+
+    def _respond(self, request: Request, known: dict[str, Any]) -> HttpResponseBase:
         result = self.function(**{name: known[name] for name in self.takes})
         if isinstance(result, HttpResponseBase):
             return result
@@ -93,12 +110,18 @@ def endpoint(
     paged: bool = False,
     status: int = 200,
     prepare: Callable[[Any], Any] = list,
+    values: Callable[..., Values] | None = None,
+    owner: Callable[..., Model] = lambda project: project,
 ) -> Callable[[Function], Function]:
-    """`line` is a method and a route. `prepare` turns the items of one page into what is shown."""
+    """`line` is a method and a route. `prepare` turns the items of one page into what is shown.
+
+    `values` reads the shared data whose version a GET gives as its ETag, and a write checks against its If-Match while
+    the `owner` row is locked. Both name what they need, as the function does.
+    """
 
     def register(function: Function) -> Function:
         method, route = line.split()
-        ENDPOINTS.append(Endpoint(function, method, route, needs, shows, paged, status, prepare))
+        ENDPOINTS.append(Endpoint(function, method, route, needs, shows, paged, status, prepare, values, owner))
         return function
 
     return register
@@ -122,6 +145,10 @@ def patterns() -> list[URLPattern]:
         view: Any = type("View", (EndpointView,), {"endpoints": endpoints, **handlers})
         found.append(path(route, view.as_view()))
     return found
+
+
+def _call(function: Callable[..., Any], known: dict[str, Any]) -> Any:
+    return function(**{name: known[name] for name in inspect.signature(function).parameters})
 
 
 @cache

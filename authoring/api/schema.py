@@ -17,6 +17,9 @@ from authoring.api.shapes import Error
 REFERENCE = "#/components/schemas/{model}"
 FILE = {"type": "string", "format": "binary"}
 UPLOAD = {"type": "object", "properties": {"files": {"type": "array", "items": FILE}}, "required": ["files"]}
+IF_MATCH = OpenApiParameter(
+    "If-Match", location="header", description="The ETag that you read. If that has changed since, the answer is 409."
+)
 WHO = {
     "account": "For anyone who has an account.",
     "view": "For the project's members.",
@@ -57,14 +60,17 @@ class EndpointSchema(AutoSchema):
         return self.get_operation_id().replace("_", " ").capitalize()
 
     def get_description(self) -> str:  # type: ignore[override]
-        return f"{inspect.getdoc(self.endpoint.function) or ''} {WHO[self.endpoint.needs]}".strip()
+        versions = "Gives an ETag." if self.method == "GET" else "Takes an If-Match."
+        parts = inspect.getdoc(self.endpoint.function), self.endpoint.values and versions, WHO[self.endpoint.needs]
+        return " ".join(filter(None, parts))
 
     def get_tags(self) -> list[str]:
         return [self.endpoint.function.__module__.rpartition(".")[2]]
 
     def get_override_parameters(self) -> list[Any]:
         shape = self.endpoint.query.model_json_schema() if self.endpoint.query else {}
-        return [
+        headers = [IF_MATCH] if self.endpoint.values and self.method != "GET" else []
+        return headers + [
             OpenApiParameter(
                 name, field, required=name in shape.get("required", ()), description=field.pop("description", "")
             )

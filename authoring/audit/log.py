@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KT
 
 from authoring.audit import wording
 from authoring.models import Revision, Solve, Task
 from core import audit
 from core.access import require, require_admin
 from core.models import AuditEntry, Project, User
+from core.searching import patterns_for, people_matching
 
 ABOUT_A_TASK = ("task.", "review.", "comment.", "solve.", "address.")
 HEADINGS = [
@@ -72,10 +74,16 @@ def narrowed(
     since: date | None = None,
     until: date | None = None,
 ) -> QuerySet[AuditEntry]:
-    """`q` is part of a subject, or of its task's title. Both days count."""
-    if q:
-        titled = Task.objects.filter(title__icontains=q, project=OuterRef("project"), key=OuterRef("subject"))
-        entries = entries.filter(Q(subject__icontains=q) | Exists(titled))
+    """Each word of `q` is in the subject, its task's title, or the name of someone involved. Both days count."""
+    for pattern in patterns_for(q):
+        titled = Task.objects.filter(title__regex=pattern).values("pk")
+        about = Task.objects.filter(pk__in=titled, project=OuterRef("project"), key=OuterRef("subject"))
+        people = people_matching(pattern)
+        emails = people.values("email")
+        involved = Q(actor__in=people) | Q(subject__in=emails) | Q(named__in=emails)
+        entries = entries.alias(named=KT("details__person")).filter(
+            involved | Q(subject__regex=pattern) | Exists(about)
+        )
     conditions = {"actor": person, "action": action, "at__date__gte": since, "at__date__lte": until}
     return entries.filter(**{name: value for name, value in conditions.items() if value})
 

@@ -11,6 +11,7 @@ from core import audit
 from core.access import Actor, require
 from core.errors import UserError
 from core.models import Project
+from core.versions import Secret, Values
 
 VARIABLE = "HF_TOKEN"
 
@@ -38,6 +39,11 @@ def token_source(project: Project) -> str | None:
     if HubToken.objects.filter(project=project).exists():
         return "project"
     return "server" if os.environ.get(VARIABLE, "").strip() else None
+
+
+def token_values(project: Project) -> Values:
+    stored = HubToken.objects.filter(project=project).first()
+    return {"The project’s token": Secret(stored.sealed) if stored else "removed"}
 
 
 def token_of(project: Project) -> str | None:

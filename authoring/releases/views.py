@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -18,6 +19,7 @@ from core import blobs
 from core.access import allows, current_user, get_project, require
 from core.errors import UserError
 from core.models import Job, Project, User
+from core.versions import Stale, Values, seen_by, unchanged, version_of
 
 
 @require_GET
@@ -43,18 +45,22 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     latest = project.releases.first()
     given = request.POST if request.method == "POST" else _like(latest)
     context = {"project": project, "latest": latest, "given": given, **_choices(user, project, given)}
+    context["seen"] = seen_by(request) or version_of(_release_values(latest))
     if request.method == "GET":
         return render(request, "releases/new.html", context)
     try:
-        made = services.create_release(
-            actor=user,
-            project=project,
-            version=typed_text(given, "version"),
-            licence=typed_text(given, "licence"),
-            chosen=Filter.read(given),
-            hold_out_tag=typed_text(given, "hold_out_tag"),
-            layouts=given.getlist("layout"),
-        )
+        with unchanged(project, seen_by(request), lambda: _release_values(project.releases.first())):
+            made = services.create_release(
+                actor=user,
+                project=project,
+                version=typed_text(given, "version"),
+                licence=typed_text(given, "licence"),
+                chosen=Filter.read(given),
+                hold_out_tag=typed_text(given, "hold_out_tag"),
+                layouts=given.getlist("layout"),
+            )
+    except Stale as stale:
+        return render(request, "releases/new.html", {**context, "stale": stale, "seen": stale.version}, status=409)
     except UserError as error:
         return render(request, "releases/new.html", {**context, "refusal": str(error)}, status=422)
     return redirect(made)
@@ -68,8 +74,11 @@ def count(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_GET
 def release(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    user, found = _release(request, slug, pk)
-    running = _running(found)
+    return _release_page(request, _release(request, slug, pk)[1])
+
+
+def _release_page(request: HttpRequest, found: Release, stale: Stale | None = None) -> HttpResponse:
+    user, running = current_user(request), _running(found)
     found.refresh_from_db()  # in case its job ended just now, since the page would then never ask again
     changes = selectors.changes_in(found)
     context = {
@@ -82,9 +91,13 @@ def release(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "pushes": Push.objects.filter(split__release=found).select_related("job", "split"),
         "last_push": Push.objects.filter(split__release__project=found.project, split__name=Split.PUBLIC).first(),
         "token_source": tokens.token_source(found.project),
+        "push_version": version_of(_push_values(found.project)),
+        "token_version": version_of(tokens.token_values(found.project)),
+        "stale": stale,
+        "typed": request.POST,
         **(_files(found) if found.state == "ready" else {}),
     }
-    return render(request, "releases/release.html", context)
+    return render(request, "releases/release.html", context, status=409 if stale else 200)
 
 
 @require_GET
@@ -123,8 +136,13 @@ def download(request: HttpRequest, slug: str, pk: int) -> FileResponse:
 def push(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     user, found = _release(request, slug, pk)
     dataset, split = request.POST.get("dataset", ""), request.POST.get("split", Split.PUBLIC)
+    private = "public" not in request.POST
+    require(user, found.project, "manage")
     try:
-        publishing.push(actor=user, release=found, dataset=dataset, split=split, private="public" not in request.POST)
+        with unchanged(found.project, seen_by(request), partial(_push_values, found.project)):
+            publishing.push(actor=user, release=found, dataset=dataset, split=split, private=private)
+    except Stale as stale:
+        return _release_page(request, found, stale)
     except UserError as error:
         messages.error(request, str(error))
     return redirect(found)
@@ -134,8 +152,12 @@ def push(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def token(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     user, found = _release(request, slug, pk)
+    require(user, found.project, "manage")
     try:
-        tokens.save_token(actor=user, project=found.project, token=request.POST.get("token", ""))
+        with unchanged(found.project, seen_by(request), partial(tokens.token_values, found.project)):
+            tokens.save_token(actor=user, project=found.project, token=request.POST.get("token", ""))
+    except Stale as stale:
+        return _release_page(request, found, stale)
     except UserError as error:
         messages.error(request, str(error))
     return redirect(found)
@@ -156,6 +178,18 @@ def _release(request: HttpRequest, slug: str, pk: int) -> tuple[User, Release]:
 def _running(found: Release) -> Job | None:
     pushes = Push.objects.filter(split__release=found).values("job")
     return Job.objects.filter(Q(pk=found.job_id) | Q(pk__in=pushes), finished_at=None).order_by("pk").first()
+
+
+def _release_values(latest: Release | None) -> Values:
+    """A new release takes its choices from the last, above all what that one held out."""
+    held_out = f"tasks tagged {latest.hold_out_tag}" if latest and latest.hold_out_tag else "nothing"
+    return {"The last release": f"{latest.version}, which holds out {held_out}" if latest else "none"}
+
+
+def _push_values(project: Project) -> Values:
+    """A push replaces a dataset's files, which may be those of someone else's push."""
+    last = Push.objects.filter(split__release__project=project).select_related("split__release").first()
+    return {"The last push": f"of {last.split.release.version} to {last.dataset}" if last else "none"}
 
 
 def _like(latest: Release | None) -> QueryDict:

@@ -13,6 +13,7 @@ from core.access import Actor, require
 from core.errors import UserError
 from core.forms import cleaned
 from core.models import Project
+from core.versions import Values, labelled
 from verification.spec import MAX_STEPS
 
 MAX_APPROVALS = 10
@@ -73,6 +74,10 @@ class StandardsForm(forms.Form):
 
 def values_of(standards: Standards) -> dict[str, Any]:
     return model_to_dict(standards, fields=list(StandardsForm.base_fields))
+
+
+def labelled_standards(project: Project) -> Values:
+    return labelled(StandardsForm(), values_of(selectors.standards_of(project)))
 
 
 @transaction.atomic

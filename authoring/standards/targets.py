@@ -1,15 +1,15 @@
 """Targets, shared out as assignments, and how far along they are."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
 from django.db import transaction
-from django.db.models import Count, Prefetch
+from django.db.models import Count, Prefetch, Q
 
 from authoring import selectors
-from authoring.models import Assignment, State, Target
+from authoring.models import Assignment, State, Target, Task
 from authoring.notifications.services import notify
 from authoring.overview.filters import Filter, is_id
 from authoring.overview.people import writer_with_id
@@ -17,6 +17,7 @@ from core import audit
 from core.access import Actor, allows, require
 from core.errors import UserError
 from core.models import Project, User
+from core.versions import Values, version_of
 from verification.spec import Tier
 from worlds.services import world_hash
 
@@ -39,8 +40,17 @@ class Tally:
 @dataclass(frozen=True)
 class TargetProgress:
     target: Target
-    total: Tally
     shares: list[tuple[Assignment, Tally]]
+    states: Counter[str] | None  # Of all its tasks, if they were counted along with the shares.
+
+    @property
+    def total(self) -> Tally:
+        states = sum(_states_by_author(self.target).values(), Counter()) if self.states is None else self.states
+        return _tally(self.target.count, states)
+
+    @property
+    def version(self) -> str:
+        return version_of(share_values(share for share, _ in self.shares))
 
     @property
     def query(self) -> str:
@@ -109,25 +119,36 @@ def filter_of(target: Target) -> Filter:
     return Filter(world=target.world, tier=target.tier, tag=target.tag)
 
 
+def share_values(shares: Iterable[Assignment]) -> Values:
+    listed = ", ".join(f"{share.person.name} {share.count:,}" for share in shares)
+    return {"The sharing of this target": listed or "among nobody"}
+
+
 def progress_of(actor: Actor, project: Project, person: User | None = None) -> list[TargetProgress]:
-    """Of the project's targets, or only of one person's shares. A task counts for its author."""
-    tasks, targets = selectors.visible_tasks(actor, project), project.targets.all()
-    assignments = Assignment.objects.select_related("person")
-    if person:
-        tasks, targets = tasks.filter(author=person), targets.filter(assignments__person=person)
-        assignments = assignments.filter(person=person)
+    """Of the project's targets, or only of those that `person` has a share of.
+
+    The figures count every task, also those that the actor cannot open. Someone who sees only their own tasks gets only
+    their own shares.
+    """
+    require(actor, project, "view")
+    targets = project.targets.filter(assignments__person=person) if person else project.targets.all()
+    person = actor if selectors.sees_only_own(actor, project) and not person else person
+    assignments = Assignment.objects.select_related("person").filter(Q(person=person) if person else Q())
     found = []
     for target in targets.prefetch_related(Prefetch("assignments", assignments)):
-        matching = filter_of(target).apply(tasks).values_list("author", "state")
-        counted = matching.annotate(count=Count("pk")).order_by()
-        states: dict[int | None, Counter[str]] = {}
-        for author, state, count in counted:
-            states.setdefault(author, Counter())[state] = count
-        shares = [
-            (share, _tally(share.count, states.get(share.person_id, Counter()))) for share in target.assignments.all()
-        ]
-        found.append(TargetProgress(target, _tally(target.count, sum(states.values(), Counter())), shares))
+        states = _states_by_author(target, person)
+        shares = [(share, _tally(share.count, states[share.person_id])) for share in target.assignments.all()]
+        found.append(TargetProgress(target, shares, None if person else sum(states.values(), Counter())))
     return found
+
+
+def _states_by_author(target: Target, only: User | None = None) -> dict[int | None, Counter[str]]:
+    tasks = Task.objects.filter(Q(author=only) if only else Q(), project=target.project_id, archived_at=None)
+    counted = filter_of(target).apply(tasks).values_list("author", "state").annotate(count=Count("pk")).order_by()
+    states: dict[int | None, Counter[str]] = defaultdict(Counter)
+    for author, state, count in counted:
+        states[author][state] = count
+    return states
 
 
 def _tally(wanted: int, states: Counter[str]) -> Tally:

@@ -5,12 +5,14 @@ from django.db.models import QuerySet
 
 from authoring.models import State, Task
 from authoring.selectors import visible_tasks
+from authoring.trials.sortings import rule_of
 from authoring.trials.wording import FAULTS, PLANS, TOOLS
 from core.errors import UserError
 from core.forms import cleaned
 from core.models import Project, User
+from core.versions import Values, labelled
 from verification.batches.order import MAX_K, Order
-from verification.batches.selectors import offered_models
+from verification.batches.selectors import budget_of, offered_models
 from verification.batches.services import MAX_BUDGET
 from verification.trials.setup import MAX_STEPS, Setup
 from verification.variants.services import with_variants
@@ -104,3 +106,16 @@ class BudgetForm(forms.Form):
         label="Budget in US dollars",
         help_text="For all of this project’s trials, past ones included. Leave it empty for no limit.",
     )
+
+
+def rule_values(project: Project) -> Values:
+    """While the filter is off, the form shows its defaults."""
+    form, rule = RuleForm(), rule_of(project)
+    stored = {**vars(rule), "models": list(rule.agents.all()), "helper": rule.helper} if rule else {}
+    values = {name: stored.get(name, field.initial) for name, field in form.fields.items()}
+    return {"The filter": rule is not None, **labelled(form, values)}
+
+
+def budget_values(project: Project) -> Values:
+    dollars = budget_of(project)
+    return labelled(BudgetForm(), {"dollars": None if dollars is None else round(dollars, 2)})

@@ -1,5 +1,6 @@
 """A project's batches, its filter and its budget."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -13,12 +14,13 @@ from django_htmx.http import HttpResponseClientRefresh
 from authoring.overview.filters import is_id
 from authoring.selectors import visible_tasks
 from authoring.trials import filtering, progress
-from authoring.trials.forms import BudgetForm, RuleForm, StartForm, start_form
+from authoring.trials.forms import BudgetForm, RuleForm, StartForm, budget_values, rule_values, start_form
 from authoring.trials.sortings import rule_of
 from core.access import allows, current_user, get_project, require
 from core.errors import UserError
 from core.forms import cleaned
 from core.models import Project, User
+from core.versions import Stale, in_place_of, labelled, seen_by, unchanged, version_of
 from verification.batches import estimates, services
 from verification.batches.selectors import budget_of, offered_models, spent
 from verification.judging.english import counted
@@ -97,34 +99,57 @@ def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def rule(request: HttpRequest, slug: str) -> HttpResponse:
     user = current_user(request)
     project = get_project(user, slug)
-    if request.method == "POST":
-        require(user, project, "manage")
-        if "off" in request.POST:
-            filtering.turn_off(actor=user, project=project)
-        else:
-            filtering.set_rule(actor=user, project=project, **cleaned(RuleForm(request.POST)))
-        messages.success(
-            request, "The filter is off." if "off" in request.POST else "Saved. It runs on each submission."
-        )
-        return HttpResponseClientRefresh()
-    stored, money = rule_of(project), _money(project)
-    initial = {**vars(stored), "models": stored.agents.all(), "helper": stored.helper} if stored else {}
-    context = {
-        "rule": stored,
-        "form": RuleForm(initial=initial),
-        "has_models": offered_models().exists(),
-        "budget_form": BudgetForm(initial={"dollars": None if money["budget"] is None else round(money["budget"], 2)}),
-        "can_manage": allows(user, project, "manage"),
-    }
-    return _show(request, project, "trials/rule.html", context | money)
+    if request.method != "POST":
+        return _rule_page(request, project)
+    require(user, project, "manage")
+    form = RuleForm(request.POST)
+    typed = {} if "off" in request.POST else cleaned(form)
+    try:
+        with unchanged(project, seen_by(request), partial(rule_values, project)):
+            if typed:
+                filtering.set_rule(actor=user, project=project, **typed)
+            else:
+                filtering.turn_off(actor=user, project=project)
+    except Stale as stale:
+        return in_place_of("rule", _rule_page(request, project, stale.merged(form, typed), stale_rule=stale))
+    messages.success(request, "Saved. It runs on each submission." if typed else "The filter is off.")
+    return HttpResponseClientRefresh()
 
 
 @require_POST
 def budget(request: HttpRequest, slug: str) -> HttpResponse:
     user = current_user(request)
-    services.set_budget(actor=user, project=get_project(user, slug), **cleaned(BudgetForm(request.POST)))
+    project = get_project(user, slug)
+    require(user, project, "manage")
+    form = BudgetForm(request.POST)
+    typed = cleaned(form)
+    try:
+        with unchanged(project, seen_by(request), partial(budget_values, project), labelled(form, typed)):
+            services.set_budget(actor=user, project=project, **typed)
+    except Stale as stale:
+        return in_place_of("budget", _rule_page(request, project, stale.merged(form, typed), stale_budget=stale))
     messages.success(request, "The budget is saved.")
     return HttpResponseClientRefresh()
+
+
+def _rule_page(
+    request: HttpRequest, project: Project, kept: dict[str, object] | None = None, **stale: Stale
+) -> HttpResponse:
+    of_rule, of_budget = rule_values(project), budget_values(project)
+    stored = {**of_rule, **of_budget}
+    initial = {field.name: stored[field.label] for field in (*RuleForm(), *BudgetForm())} | (kept or {})
+    context = {
+        "rule": rule_of(project),
+        "form": RuleForm(initial=initial),
+        "rule_version": version_of(of_rule),
+        "has_models": offered_models().exists(),
+        "budget_form": BudgetForm(initial=initial),
+        "budget_version": version_of(of_budget),
+        "can_manage": allows(current_user(request), project, "manage"),
+    }
+    page = _show(request, project, "trials/rule.html", context | _money(project) | stale)
+    page.status_code = 409 if stale else 200
+    return page
 
 
 def _show(request: HttpRequest, project: Project, template: str, context: dict[str, Any]) -> HttpResponse:

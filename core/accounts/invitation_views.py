@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from core.access import current_user, get_project
+from core.access import current_user, get_project, outranks, role_of
 from core.accounts import invitations
 from core.accounts.forms import InvitationForm, NewAccountForm
 from core.accounts.services import full_link, start_session
@@ -44,7 +44,9 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         raise invitations.InvitationEnded
     if request.user.is_authenticated:
         if request.method != "POST":
-            return render(request, "core/join.html", {"invitation": invitation})
+            role = role_of(current_user(request), invitation.project)
+            context = {"invitation": invitation, "role": role, "is_a_rise": outranks(invitation.role, role)}
+            return render(request, "core/join.html", context)
         invitations.accept(actor=current_user(request), invitation=invitation)
         return redirect("project-home", invitation.project.slug)
     request.session[invitations.IN_SESSION] = secret

@@ -9,10 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core import audit
-from core.access import Actor, allows, require
+from core.access import Actor, allows, outranks, require, role_of
 from core.accounts.tokens import hash_of
 from core.errors import UserError
 from core.models import Invitation, Membership, Project, Role, User
+from core.signals import rights_changed
 
 MAX_DAYS = 90
 MAX_PLACES = 1_000
@@ -58,14 +59,20 @@ class InvitationEnded(UserError):
 
 @transaction.atomic
 def accept(*, actor: User, invitation: Invitation) -> None:
-    """Someone who is a member already keeps their role, and takes no place."""
-    _, joined = Membership.objects.get_or_create(
-        project=invitation.project, user=actor, defaults={"role": invitation.role}
-    )
-    if joined:
-        if not _open().filter(pk=invitation.pk).update(places_left=F("places_left") - 1):
-            raise InvitationEnded
-        _record(actor, invitation, "invitation.accepted")
+    """A member whose role is as high already keeps it, and takes no place."""
+    project = invitation.project
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    if not outranks(invitation.role, role_of(actor, project)):
+        return
+    if invitation.closed_to.contains(actor):
+        raise UserError(
+            "A lead has changed your place in this project since this link was made. Ask for a new invitation."
+        )
+    if not _open().filter(pk=invitation.pk).update(places_left=F("places_left") - 1):
+        raise InvitationEnded
+    Membership.objects.update_or_create(project=project, user=actor, defaults={"role": invitation.role})
+    _record(actor, invitation, "invitation.accepted")
+    rights_changed.send(User, actor=actor, user=actor, project=project)
 
 
 @transaction.atomic

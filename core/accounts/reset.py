@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.mail import send_mail
 
 from core import audit
-from core.accounts.services import path_to_choose_password
+from core.accounts.services import end_password_links, path_to_choose_password
 from core.errors import UserError
 from core.limits import Limit
 from core.models import User
@@ -19,7 +19,7 @@ FOR_AN_ADDRESS = Limit("reset for an address", 3, timedelta(hours=1))
 FROM_A_CLIENT = Limit("reset from a client", 60, timedelta(hours=1))
 BODY = """Hello {name},
 
-Choose a new password for Goldsmith here. The link works once, for 7 days.
+Choose a new password for Goldsmith here. The link works once, for 7 days, and replaces any earlier one.
 
 {link}
 
@@ -33,6 +33,7 @@ def email_password_link(*, email: str, client: str) -> None:
     if FROM_A_CLIENT.spend(client) or FOR_AN_ADDRESS.spend(email):
         raise UserError("Too many links have been asked for. Look in your junk mail, or try again in an hour.")
     if user := User.objects.filter(email=email, is_active=True).first():
+        end_password_links(user)
         audit.record(actor=user, project=None, action="password.link_emailed", subject=email, client=client)
         body = BODY.format(name=user.name, link=settings.SITE_URL + path_to_choose_password(user))
         # Waiting for the mail server would show who has an account, and a job would store the link.

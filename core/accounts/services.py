@@ -1,6 +1,8 @@
+import secrets
+
 from django.conf import settings
 from django.contrib.auth import login
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.urls import reverse
@@ -14,6 +16,12 @@ from core.limits import client_of
 from core.models import Project, Role, User
 from core.projects import set_role
 from core.signals import rights_changed
+from core.versions import Values
+
+
+class _LinkTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        return super()._make_hash_value(user, timestamp) + user.link_salt
 
 
 def needs_setup() -> bool:
@@ -76,23 +84,33 @@ def person_with_email(email: str) -> User:
     return user
 
 
+@transaction.atomic
 def password_path(*, actor: Actor, user: User) -> str:
-    """Where the user chooses a password. Choosing one, or signing in, ends the link."""
+    """Makes a link with which the user chooses a password. Choosing one, signing in or a newer link ends it."""
     require_admin(actor)
     if not user.is_active:
         raise UserError(f"{user.name} is deactivated. Reactivate them first.")
+    end_password_links(user)
     audit.record(actor=actor, project=None, action="password.link_made", subject=user.email)
     return path_to_choose_password(user)
 
 
+def end_password_links(user: User) -> None:
+    user.link_salt = secrets.token_hex(8)
+    user.save(update_fields=["link_salt"])
+
+
 def path_to_choose_password(user: User) -> str:
-    return reverse("choose-password", args=[user.pk, default_token_generator.make_token(user)])
+    return reverse("choose-password", args=[user.pk, _LinkTokens().make_token(user)])
 
 
 def owner_of_link(user_id: int, token: str) -> User:
     user = User.objects.filter(pk=user_id, is_active=True).first()
-    if user is None or not default_token_generator.check_token(user, token):
-        raise UserError("This link has been used or has expired. Sign in, or ask your admin for a new one.")
+    if user is None or not _LinkTokens().check_token(user, token):
+        raise UserError(
+            "This link has been used or has expired, or a newer one has replaced it. "
+            "Sign in, or ask your admin for a new one."
+        )
     return user
 
 
@@ -132,6 +150,11 @@ def set_admin(*, actor: Actor, user: User, admin: bool) -> None:
     user.save(update_fields=["is_admin"])
     audit.record(actor=actor, project=None, action=f"admin.{'added' if admin else 'removed'}", subject=user.email)
     rights_changed.send(User, actor=actor, user=user, project=None)
+
+
+def account_values(user: User) -> Values:
+    standing = "deactivated" if not user.is_active else "an admin’s" if user.is_admin else "active, and no admin’s"
+    return {f"{user.name}’s account": standing}
 
 
 def _keep_another_admin(user: User) -> None:

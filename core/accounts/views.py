@@ -5,7 +5,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -16,6 +16,7 @@ from core.accounts.forms import LostPasswordForm, NewAccountForm, PasswordForm, 
 from core.errors import UserError
 from core.limits import client_of
 from core.models import Project, User
+from core.versions import Stale, seen_by, unchanged, version_of
 
 
 @login_not_required
@@ -72,7 +73,7 @@ def lost_password(request: HttpRequest) -> HttpResponse:
 def people(request: HttpRequest) -> HttpResponse:
     admin = current_user(request)
     require_admin(admin)
-    form = _person_form(request)
+    form = _person_form(request, request.POST or None)
     if form.is_valid():
         try:
             person = services.add_person(actor=admin, **form.cleaned_data)
@@ -80,11 +81,10 @@ def people(request: HttpRequest) -> HttpResponse:
             form.add_error("email", str(error))
         else:
             return _redirect_with_link(request, person)
-    context = {"form": form, "people": User.objects.prefetch_related("memberships__project")}
+    context = _people_context(form)
     if person_id := request.session.pop("show_link_for", None):
         linked = User.objects.get(pk=person_id)
-        path = services.password_path(actor=admin, user=linked)
-        context |= {"linked": linked, "link": services.full_link(request, path)}
+        context |= {"linked": linked, "link": services.full_link(request, services.path_to_choose_password(linked))}
     return render(request, "core/people.html", context)
 
 
@@ -99,25 +99,37 @@ def change_person(request: HttpRequest, user_id: int) -> HttpResponse:
     admin = current_user(request)
     require_admin(admin)
     person, change = get_object_or_404(User, pk=user_id), request.POST.get("change")
-    if change in ("deactivate", "reactivate"):
-        services.set_active(actor=admin, user=person, active=change == "reactivate")
-    elif change in ("promote", "demote"):
-        services.set_admin(actor=admin, user=person, admin=change == "promote")
-    else:
+    if change not in ("deactivate", "reactivate", "promote", "demote"):
         raise UserError("Choose what to change.")
+    try:
+        with unchanged(person, seen_by(request), lambda: services.account_values(User.objects.get(pk=user_id))):
+            if change in ("deactivate", "reactivate"):
+                services.set_active(actor=admin, user=person, active=change == "reactivate")
+            else:
+                services.set_admin(actor=admin, user=person, admin=change == "promote")
+    except Stale as stale:
+        context = _people_context(_person_form(request, None)) | {"stale": stale}
+        return render(request, "core/people.html", context, status=409)
     if change == "reactivate":
         return _redirect_with_link(request, person)
     messages.success(request, f"Saved the change to {person.name}'s account.")
     return redirect("home" if person == admin else "people")
 
 
-def _person_form(request: HttpRequest) -> PersonForm:
+def _people_context(form: PersonForm) -> dict[str, object]:
+    found = User.objects.prefetch_related("memberships__project")
+    return {"form": form, "people": [(person, version_of(services.account_values(person))) for person in found]}
+
+
+def _person_form(request: HttpRequest, typed: QueryDict | None) -> PersonForm:
     slug = (
         request.GET.get("project") or current_user(request).memberships.values_list("project__slug", flat=True).last()
     )
-    return PersonForm(request.POST or None, initial={"project": slug})
+    return PersonForm(typed, initial={"project": slug})
 
 
 def _redirect_with_link(request: HttpRequest, person: User) -> HttpResponse:
+    """The link is a secret, so the session holds only whose it is, and the page works it out again."""
+    services.password_path(actor=current_user(request), user=person)
     request.session["show_link_for"] = person.pk
     return redirect("people")

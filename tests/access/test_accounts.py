@@ -45,12 +45,12 @@ def test_an_invitation_makes_an_account_with_its_role_and_is_then_used_up(client
     assert "expired, been used" in Client().get(link).text
 
 
-def test_an_invitation_adds_an_account_but_never_takes_it_over_or_changes_a_role(lead, viewer, outsider):
+def test_an_invitation_adds_an_account_but_never_takes_it_over_or_lowers_a_role(lead, reviewer, outsider):
     link = invite(lead)
     assert "already has an account" in Client().post(link, NEWCOMER | {"email": outsider.email}).text
-    signed_in(viewer).post(link)
+    signed_in(reviewer).post(link)
     signed_in(outsider).post(link)
-    assert [person.memberships.get().role for person in (viewer, outsider)] == ["viewer", "author"]
+    assert [person.memberships.get().role for person in (reviewer, outsider)] == ["reviewer", "author"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from core.versions import Secret, Values, labelled
 from verification.models import Model
 from verification.trials.endpoint import EFFORTS, PROVIDERS
 
@@ -61,3 +62,8 @@ class ModelForm(forms.Form):
         for name in self.settings:
             setattr(model, name, self.cleaned_data[name])
         model.name = model.name or model.model_id[-200:]
+
+
+def model_values(model: Model) -> Values:
+    form = ModelForm(None, model)
+    return {**labelled(form, form.initial), "Key": Secret(model.sealed_key)}

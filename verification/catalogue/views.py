@@ -1,3 +1,5 @@
+from contextlib import AbstractContextManager, nullcontext
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -6,11 +8,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from core.access import current_user, require_admin
 from core.errors import UserError
+from core.versions import Stale, seen_by, unchanged, version_of
 from verification.batches.selectors import offered_models
 from verification.catalogue import services
-from verification.catalogue.forms import ModelForm
+from verification.catalogue.forms import ModelForm, model_values
 from verification.catalogue.keys import variable_of
 from verification.models import Model
+
+KEY_AGAIN = "Enter the key again: it is never sent back to a page."
 
 
 @require_safe
@@ -24,19 +29,23 @@ def models(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     model = _model(request, pk)
     form = ModelForm(request.POST if request.method == "POST" else None, model)
-    context = {"form": form, "pk": pk, "name": model.name, "has_key": bool(model.sealed_key)}
+    context = {"form": form, **_about(model), "version": seen_by(request) or version_of(model_values(model))}
     if form.is_valid():
         form.fill(model)
         key, forget_key = form.cleaned_data["key"], form.cleaned_data["forget_key"]
         try:
-            services.save_model(actor=current_user(request), model=model, key=key, forget_key=forget_key)
+            with _unchanged(request, model) if pk else nullcontext():
+                services.save_model(actor=current_user(request), model=model, key=key, forget_key=forget_key)
         except services.BadSetting as error:
             form.add_error(error.field, str(error))
+        except Stale as stale:
+            typed = {name: form.cleaned_data[name] for name in form.settings}
+            return _refused(request, _model(request, pk), stale, stale.merged(form, typed))
         else:
             messages.success(request, f"Saved {model.name}. Test it to see that it answers.")
             return redirect("models")
     if form.errors and form.cleaned_data.get("key"):
-        form.add_error("key", "Enter the key again: it is never sent back to a page.")
+        form.add_error("key", KEY_AGAIN)
     return render(request, "models/edit.html", context)
 
 
@@ -53,7 +62,11 @@ def test(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
     model = _model(request, pk)
-    services.remove_model(actor=current_user(request), model=model)
+    try:
+        with _unchanged(request, model):
+            services.remove_model(actor=current_user(request), model=model)
+    except Stale as stale:
+        return _refused(request, model, stale, {})
     messages.success(request, f"Removed {model.name}.")
     return redirect("models")
 
@@ -61,3 +74,20 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
 def _model(request: HttpRequest, pk: int | None) -> Model:
     require_admin(current_user(request))
     return Model() if pk is None else get_object_or_404(offered_models(), pk=pk)
+
+
+def _about(model: Model) -> dict[str, object]:
+    return {"pk": model.pk, "name": model.name, "has_key": bool(model.sealed_key)}
+
+
+def _unchanged(request: HttpRequest, model: Model) -> AbstractContextManager[None]:
+    return unchanged(model, seen_by(request), lambda: model_values(_model(request, model.pk)))
+
+
+def _refused(request: HttpRequest, model: Model, stale: Stale, kept: dict[str, object]) -> HttpResponse:
+    form = ModelForm(None, model)
+    form.initial = {**form.initial, **kept, "forget_key": "forget_key" in request.POST}
+    if request.POST.get("key"):
+        messages.warning(request, KEY_AGAIN)
+    context = {"form": form, **_about(model), "version": stale.version, "stale": stale}
+    return render(request, "models/edit.html", context, status=409)

@@ -11,9 +11,10 @@ from authoring.api.reading import cleaned
 from authoring.api.routing import endpoint
 from authoring.api.shapes import Given, Shown
 from core.models import User
+from core.versions import Values
 from verification.batches.selectors import offered_models
 from verification.catalogue import services
-from verification.catalogue.forms import ModelForm
+from verification.catalogue.forms import ModelForm, model_values
 from verification.models import Model
 from verification.trials.endpoint import PROVIDERS
 
@@ -66,20 +67,29 @@ def add_model(user: User, body: NewModel) -> Model:
     return _save(user, Model(), body)
 
 
-@endpoint("PUT models/<int:model>/", "admin", SavedModel)
+def _settings(model: int) -> Values:
+    return model_values(read_model(model))
+
+
+@endpoint("GET models/<int:model>/", "admin", SavedModel, values=_settings)
+def read_model(model: int) -> Model:
+    return get_object_or_404(offered_models(), pk=model)
+
+
+@endpoint("PUT models/<int:model>/", "admin", SavedModel, values=_settings, owner=read_model)
 def replace_model(user: User, model: int, body: NewModel) -> Model:
-    return _save(user, get_object_or_404(offered_models(), pk=model), body)
+    return _save(user, read_model(model), body)
 
 
-@endpoint("DELETE models/<int:model>/", "admin")
+@endpoint("DELETE models/<int:model>/", "admin", values=_settings, owner=read_model)
 def remove_model(user: User, model: int) -> None:
-    services.remove_model(actor=user, model=get_object_or_404(offered_models(), pk=model))
+    services.remove_model(actor=user, model=read_model(model))
 
 
 @endpoint("POST models/<int:model>/test/", "admin", ModelTest)
 def try_model(user: User, model: int) -> ModelTest:
     """Makes one small call to it."""
-    return ModelTest(result=services.try_connection(actor=user, model=get_object_or_404(offered_models(), pk=model)))
+    return ModelTest(result=services.try_connection(actor=user, model=read_model(model)))
 
 
 def _save(user: User, model: Model, body: NewModel) -> Model:

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import Field
@@ -14,6 +13,8 @@ from authoring.api.shapes import Given, Paging, Person, Shown
 from core.accounts import services, tokens
 from core.accounts.forms import PersonForm
 from core.models import ApiToken, Role, User
+from core.searching import patterns_for, people_matching
+from core.versions import Values
 
 
 class Account(Person):
@@ -69,7 +70,7 @@ def revoke_token(user: User, token: int) -> None:
 
 @endpoint("GET people/", "admin", Account, paged=True)
 def list_people(query: PeopleQuery) -> QuerySet[User]:
-    return User.objects.filter(Q(name__icontains=query.q) | Q(email__icontains=query.q))
+    return User.objects.filter(*(Q(pk__in=people_matching(pattern)) for pattern in patterns_for(query.q)))
 
 
 @endpoint("POST people/", "admin", Account, status=201)
@@ -78,11 +79,19 @@ def add_person(user: User, body: NewAccount) -> User:
     return services.add_person(actor=user, **cleaned(PersonForm(body.model_dump(mode="json"))))
 
 
-@endpoint("PATCH people/<int:person>/", "admin", Account)
-@transaction.atomic
+def _account(person: int) -> Values:
+    return services.account_values(read_person(person))
+
+
+@endpoint("GET people/<int:person>/", "admin", Account, values=_account)
+def read_person(person: int) -> User:
+    return get_object_or_404(User, pk=person)
+
+
+@endpoint("PATCH people/<int:person>/", "admin", Account, values=_account, owner=read_person)
 def change_person(user: User, person: int, body: AccountChange) -> User:
     """Deactivating ends their sessions, tokens and password at once. The last admin stays."""
-    found = get_object_or_404(User, pk=person)
+    found = read_person(person)
     if body.is_admin is not None:
         services.set_admin(actor=user, user=found, admin=body.is_admin)
     if body.is_active is not None:
@@ -92,5 +101,6 @@ def change_person(user: User, person: int, body: AccountChange) -> User:
 
 @endpoint("POST people/<int:person>/password-link/", "admin", PasswordLink)
 def make_password_link(user: User, request: Request, person: int) -> PasswordLink:
-    path = services.password_path(actor=user, user=get_object_or_404(User, pk=person))
+    """Their earlier links stop working."""
+    path = services.password_path(actor=user, user=read_person(person))
     return PasswordLink(link=services.full_link(request, path))

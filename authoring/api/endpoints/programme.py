@@ -16,9 +16,10 @@ from authoring.notifications import services as notifications
 from authoring.overview import coverage, filters, flow, home
 from authoring.overview.people import writer_with_id
 from authoring.standards import targets
-from authoring.standards.services import save_standards
+from authoring.standards.services import labelled_standards, save_standards
 from core.charts import Chart
 from core.models import Project, User
+from core.versions import Values
 
 
 class ProjectStandards(Shown, Given):
@@ -116,12 +117,12 @@ class ReadNews(Given):
     ids: list[Id] = Field(max_length=500)
 
 
-@endpoint(f"GET {PROJECT}standards/", "view", ProjectStandards)
+@endpoint(f"GET {PROJECT}standards/", "view", ProjectStandards, values=labelled_standards)
 def read_standards(project: Project) -> Standards:
     return selectors.standards_of(project)
 
 
-@endpoint(f"PATCH {PROJECT}standards/", "manage", ProjectStandards)
+@endpoint(f"PATCH {PROJECT}standards/", "manage", ProjectStandards, values=labelled_standards)
 def change_standards(user: User, project: Project, body: ProjectStandards) -> Standards:
     """What is left out stays as it is."""
     return save_standards(actor=user, project=project, **body.model_dump(exclude_unset=True))
@@ -138,12 +139,21 @@ def add_target(user: User, project: Project, body: NewTarget) -> Target:
     return targets.add_target(actor=user, project=project, people=people, **body.model_dump(exclude={"people"}))
 
 
-@endpoint(f"DELETE {PROJECT}targets/<int:target>/", "manage")
+def _shares(project: Project, target: int) -> Values:
+    return targets.share_values(get_object_or_404(project.targets, pk=target).assignments.all())
+
+
+@endpoint(f"GET {PROJECT}targets/<int:target>/", "manage", TargetStanding, values=_shares)
+def read_target(user: User, project: Project, target: int) -> targets.TargetProgress:
+    return next(one for one in targets.progress_of(user, project) if one.target.pk == target)
+
+
+@endpoint(f"DELETE {PROJECT}targets/<int:target>/", "manage", values=_shares)
 def remove_target(user: User, project: Project, target: int) -> None:
     targets.remove_target(actor=user, target=get_object_or_404(project.targets, pk=target))
 
 
-@endpoint(f"PUT {PROJECT}targets/<int:target>/assignments/<int:person>/", "manage")
+@endpoint(f"PUT {PROJECT}targets/<int:target>/assignments/<int:person>/", "manage", values=_shares)
 def set_assignment(user: User, project: Project, target: int, person: int, body: NewShare) -> None:
     found = get_object_or_404(project.targets, pk=target)
     targets.set_share(actor=user, target=found, person=targets.holder_with_id(found, str(person)), count=body.count)

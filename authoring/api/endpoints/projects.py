@@ -12,10 +12,11 @@ from authoring.api.routing import PROJECT, endpoint
 from authoring.api.shapes import Given, Id, JobStatus, Paging, Person, Shown
 from authoring.audit import log
 from core import projects
-from core.access import visible_projects
+from core.access import role_of, visible_projects
 from core.accounts import invitations
 from core.accounts.services import full_link, person_with_email
 from core.models import AuditEntry, Invitation, Job, Membership, Project, Role, User
+from core.versions import Values
 
 
 class ProjectName(Shown):
@@ -62,7 +63,7 @@ class JobQuery(Paging):
 
 
 class AuditQuery(Paging):
-    q: str = Field(default="", max_length=300, description="Part of a subject, or of its task's title.")
+    q: str = Field(default="", max_length=300, description="Words of a subject, its task's title or a person's name.")
     person: Id | None = None
     action: str = ""
     since: date | None = None
@@ -105,7 +106,22 @@ def list_members(project: Project) -> QuerySet[Membership]:
     return project.memberships.select_related("user").order_by("pk")
 
 
-@endpoint(f"POST {PROJECT}members/", "manage", Member)
+def _role(project: Project, person: int) -> Values:
+    membership = read_member(project, person)
+    return projects.role_values(membership.user, membership.role)
+
+
+def _role_by_email(project: Project, body: NewMember) -> Values:
+    person = person_with_email(body.email)
+    return projects.role_values(person, role_of(person, project))
+
+
+@endpoint(f"GET {PROJECT}members/<int:person>/", "view", Member, values=_role)
+def read_member(project: Project, person: int) -> Membership:
+    return get_object_or_404(project.memberships, user=person)
+
+
+@endpoint(f"POST {PROJECT}members/", "manage", Member, values=_role_by_email)
 def set_member(user: User, project: Project, body: NewMember) -> Membership:
     """Adds someone who has an account, or changes their role."""
     person = person_with_email(body.email)
@@ -113,9 +129,9 @@ def set_member(user: User, project: Project, body: NewMember) -> Membership:
     return project.memberships.get(user=person)
 
 
-@endpoint(f"DELETE {PROJECT}members/<int:person>/", "manage")
+@endpoint(f"DELETE {PROJECT}members/<int:person>/", "manage", values=_role)
 def remove_member(user: User, project: Project, person: int) -> None:
-    projects.remove_member(actor=user, project=project, user=get_object_or_404(project.memberships, user=person).user)
+    projects.remove_member(actor=user, project=project, user=read_member(project, person).user)
 
 
 @endpoint(f"GET {PROJECT}invitations/", "manage", OpenInvitation, paged=True)

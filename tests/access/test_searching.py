@@ -1,0 +1,39 @@
+import pytest
+
+from authoring.standards.targets import add_target
+from core.projects import set_role
+from tests.authoring.programme import member, written
+from tests.forms import signed_in
+
+
+def actions_found(lead, text):
+    lines = signed_in(lead).get("/api/v1/projects/helpdesk/audit/", {"q": text}).json()["results"]
+    return sorted(line["entry"]["action"] for line in lines)
+
+
+@pytest.mark.parametrize("text", ["Dvořák", "DVOŘÁK", "dvorak", "Dvor\u030ca\u0301k", "dvorak soren"])
+def test_the_audit_log_is_searched_by_the_names_of_those_who_act_and_are_acted_on(lead, project, text):
+    person = member(project, "Søren Dvořák")
+    set_role(actor=lead, project=project, user=person, role="author")
+    add_target(actor=lead, project=project, count=1, people=[person])
+    written(person, project)
+    assert actions_found(lead, text) == ["member.role_set", "target.assigned", "task.created"]
+
+
+@pytest.mark.parametrize("text", ["école", "ECOLE", "strasse", "STRAßE", "принтер", "(a+b)", "人事"])
+def test_a_title_is_found_in_any_case_and_with_or_without_accents(lead, project, text):
+    written(lead, project, title="École, Große Straße: ПРИНТЕР (a+b) 人事部")
+    written(lead, project, key="other", title="Another")
+    assert actions_found(lead, text) == ["task.created"]
+
+
+@pytest.mark.parametrize("text", [".*", "[a-z]", "\\w", "%", "_", "^"])
+def test_punctuation_stands_for_itself(lead, project, text):
+    written(lead, project)
+    assert actions_found(lead, text) == []
+
+
+def test_people_are_found_without_their_accents(admin, project):
+    member(project, "Łucja Émond")
+    found = signed_in(admin).get("/api/v1/people/", {"q": "emond lucja"}).json()["results"]
+    assert [one["name"] for one in found] == ["Łucja Émond"]
