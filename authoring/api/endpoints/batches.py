@@ -13,7 +13,7 @@ from authoring.api.routing import PROJECT, endpoint
 from authoring.api.shapes import Counted, Given, Id, Person, Shown
 from authoring.selectors import visible_tasks
 from authoring.trials import filtering, progress
-from authoring.trials.forms import BudgetForm, RuleForm, StartForm
+from authoring.trials.forms import BudgetForm, RuleForm, StartForm, budget_values, rule_values
 from authoring.trials.sortings import rule_of
 from core.models import Project, User
 from verification.batches import estimates, services
@@ -112,18 +112,18 @@ def retry_batch(user: User, project: Project, batch: int) -> Counted:
     return Counted(count=services.retry(actor=user, project=project, trials=trials))
 
 
-@endpoint(f"GET {PROJECT}budget/", "view", Spending)
+@endpoint(f"GET {PROJECT}budget/", "view", Spending, values=budget_values)
 def read_budget(project: Project) -> Spending:
     return Spending(dollars=budget_of(project), spent=spent(project))
 
 
-@endpoint(f"PUT {PROJECT}budget/", "manage", Spending)
+@endpoint(f"PUT {PROJECT}budget/", "manage", Spending, values=budget_values)
 def set_budget(user: User, project: Project, body: NewBudget) -> Spending:
     services.set_budget(actor=user, project=project, **cleaned(BudgetForm(body.model_dump())))
     return read_budget(project)
 
 
-@endpoint(f"GET {PROJECT}sorting-rule/", "view", SortingRule)
+@endpoint(f"GET {PROJECT}sorting-rule/", "view", SortingRule, values=rule_values)
 def read_sorting_rule(project: Project) -> dict[str, Any] | None:
     """The filter that sorts each submitted task by its trials."""
     rule = rule_of(project)
@@ -133,11 +133,11 @@ def read_sorting_rule(project: Project) -> dict[str, Any] | None:
     return {"models": [model.pk for model in rule.agents.all()], "helper": rule.helper_id, **numbers}
 
 
-@endpoint(f"PUT {PROJECT}sorting-rule/", "manage")
+@endpoint(f"PUT {PROJECT}sorting-rule/", "manage", values=rule_values)
 def set_sorting_rule(user: User, project: Project, body: SortingRule) -> None:
     filtering.set_rule(actor=user, project=project, **cleaned(RuleForm(body.model_dump())))
 
 
-@endpoint(f"DELETE {PROJECT}sorting-rule/", "manage")
+@endpoint(f"DELETE {PROJECT}sorting-rule/", "manage", values=rule_values)
 def turn_sorting_off(user: User, project: Project) -> None:
     filtering.turn_off(actor=user, project=project)
