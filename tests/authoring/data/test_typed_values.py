@@ -39,3 +39,12 @@ def test_a_typed_value_is_read_as_a_cell_of_a_sheet_is(kind, text, value):
 def test_a_value_with_two_meanings_or_none_is_not_guessed(kind, text, said):
     with pytest.raises(UserError, match=said):
         read_typed("Cost", kind, text, CLOCK)
+
+
+def test_the_cell_editor_the_new_row_form_and_filters_take_such_values(desk):
+    desk.set("configuration_item", "CI_001", "cost", "1,250")
+    desk.add("incident", short_description="Jam", caller_id="USER_019", resolved="5 March 2026")
+    assert desk.rows("configuration_item")["CI_001"]["cost"] == 1250
+    assert desk.rows("incident")["INC_043"]["resolved"] == "2026-03-05 00:00:00"
+    answer = desk.get("task-data-filter", table="configuration_item", column="cost", operator="is", value="$1,250")
+    assert answer["Location"].endswith("cost:is:1250")
