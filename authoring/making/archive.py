@@ -7,14 +7,12 @@ from authoring.formats.contents import FoundWorld
 from authoring.formats.files import BrokenFile
 from authoring.formats.world_folders import world_folder
 from authoring.making import services
-from authoring.making.sandboxed import trying
 from authoring.making.sandboxed.beginning import Beginning
 from core import audit, blobs
 from core.access import Actor, require
 from core.errors import UserError
 from core.models import Project
 from worlds import services as worlds
-from worlds.engine import sandbox
 from worlds.engine.definition import World
 from worlds.engine.loading import bundled_names
 from worlds.engine.made import files_of, made_world, pack_made
@@ -27,7 +25,7 @@ def export_world(*, actor: Actor, world: OwnWorld) -> bytes:
     """The draft as a zip, with its policy and the latest version of each seed."""
     require(actor, world.project, "view")
     packed = blobs.get(world.digest)
-    fitted = sandbox.run(trying.carry_seeds, packed, services.seed_files(world), seconds=services.SECONDS)
+    fitted = services.fitted_seeds(world, packed, services.seed_files(world))
     seeds = {name: seed.content for name, seed in fitted.items()}
     audit.record(actor=actor, project=world.project, action="world.exported", subject=world.name, digest=world.digest)
     return zip_bytes(world_folder(world.name, files_of(packed), services.policy_of(world), seeds))

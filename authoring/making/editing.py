@@ -1,15 +1,16 @@
 """What the forms do to a world's files. Nothing here runs SQL: the result is checked in the sandbox."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from authoring.making import proposing, schema_text
 from authoring.making.names import id_pattern, name_for
 from authoring.making.schema_text import ColumnPlan
 from core.errors import UserError
-from worlds.engine.definition import Action, World
+from worlds.engine.definition import Action, Table, World
 from worlds.engine.made import Files, made_world, pack_made
+from worlds.engine.schema import label_for, plural_of
 from worlds.engine.yaml_text import read_yaml
 
 Body = dict[str, Any]
@@ -90,6 +91,9 @@ def change_table(files: Files, world: World, name: str, plan: TablePlan) -> None
             schema = schema_text.with_changed_column(schema, name, old, new)
         if old is None or (old.label, old.kind) != (new.label, new.kind):
             _describe(_section(_section(settings, "columns"), new.name), old, new)
+        if new.renamed:
+            renames = [{was: now} for was, now in (*table.columns[new.name].renamed_choices, *new.renamed)]
+            _section(_section(settings, "columns"), new.name)["renamed_choices"] = renames
     files["schema.sql"] = schema
     _write_about(files, about, {*wanted, *(c for t in world.tables.values() if t is not table for c in t.columns)})
     _follow_columns(files, world, name, gone)
@@ -144,7 +148,7 @@ def _follow_columns(files: Files, world: World, name: str, gone: set[str]) -> No
         body = dict(old := tool_body(files, tool.name)[1])
         if "sql" in body or "function" in body:
             continue
-        is_usual = tool.action == "create" or tool.name == proposing.tool_name(before, tool.action, ())
+        is_usual = tool.action == "create" or tool.name in _usual_names(before, tool.action)
         for role in ("find", "set"):
             given = arguments_of(body, role)
             kept = {key: one for key, one in given.items() if one[1].get("column", key) not in gone}
@@ -158,6 +162,12 @@ def _follow_columns(files: Files, world: World, name: str, gone: set[str]) -> No
                 set_arguments(body, role, kept)
         if body != old:
             put_tool(files, tool.name, body, name)
+
+
+def _usual_names(table: Table, action: Action) -> set[str]:
+    """Return the names that the table's usual tool has by the table's present label, and by its first."""
+    first = replace(table, label=label_for(table.name), plural=plural_of(label_for(table.name)))
+    return {proposing.tool_name(one, action, ()) for one in (table, first)}
 
 
 def _describe(settings: Body, old: ColumnPlan | None, new: ColumnPlan) -> None:

@@ -1,5 +1,6 @@
 """The table and tool forms: what they show, and what a filled one says."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -25,10 +26,6 @@ class ColumnRow:
     field: str
     plan: ColumnPlan
     is_key: bool = False
-
-    @property
-    def choices(self) -> str:
-        return ", ".join(self.plan.choices)
 
     @property
     def default(self) -> str:
@@ -58,15 +55,19 @@ def read_table(world: World, table: Table, data: QueryDict) -> TablePlan:
         elif label and f"{row.field}.remove" not in data:
             taken = {name.lower() for name in (*table.columns, *(column.name for column in columns))}
             plan = replace(row.plan, label=label, name=row.plan.name or name_for(label, "column", taken))
-            columns.append(_read_column(world, row, plan, data))
+            columns.append(_read_column(world, table, row, plan, data))
+        elif not label and any(typed_text(data, f"{row.field}.{part}") for part in ("choices", "default")):
+            raise UserError("Give the new column a name.")
     return TablePlan(typed_text(data, "label"), typed_text(data, "plural"), data.getlist("title"), columns)
 
 
-def _read_column(world: World, row: ColumnRow, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
-    kind, choices, default = (typed_text(data, f"{row.field}.{part}") for part in ("kind", "choices", "default"))
-    plan = replace(plan, required=f"{row.field}.required" in data)
-    if choices != row.choices:
-        plan = replace(plan, choices=tuple(dict.fromkeys(filter(None, map(str.strip, choices.split(","))))))
+def _read_column(world: World, table: Table, row: ColumnRow, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
+    kind, default = (typed_text(data, f"{row.field}.{part}") for part in ("kind", "default"))
+    plan = _read_choices(row.field, replace(plan, required=f"{row.field}.required" in data), data)
+    is_referred_to = any(t.references[c].column == plan.name for t, c in world.referrers[table.name])
+    if plan.renamed and (plan.references or is_referred_to):
+        raise UserError(f"The choices of {plan.label} link the rows of two tables, so they cannot be renamed.")
+    default = dict(plan.renamed).get(default, default)
     target = world.tables.get(kind.removeprefix("table:")) if kind.startswith("table:") else None
     if kind in KINDS:
         plan = replace(plan, kind=kind, references=None)
@@ -81,6 +82,26 @@ def _read_column(world: World, row: ColumnRow, plan: ColumnPlan, data: QueryDict
         return plan
     column = Column(plan.name, plan.label, KINDS[plan.kind][2], "exact", choices=plan.choices, date_only=kind == "date")
     return replace(plan, default=guards.typed_value(column, default, plan.label) if default else None)
+
+
+def _read_choices(field: str, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
+    """Each choice has a box of its own, so typing over one renames it, and emptying one removes it."""
+    typed = {}
+    for number, choice in enumerate(plan.choices):
+        text = typed_text(data, name) if (name := f"{field}.choice.{number}") in data else choice
+        # A box drops line breaks and outer spaces, which is no rename.
+        typed[str(number)] = choice, choice if text == re.sub("[\r\n]", "", choice).strip() else text
+    renamed = {old: new for old, new in typed.values() if new and new != old}
+    for name in renamed.keys() & renamed.values():
+        raise UserError(
+            f"In {plan.label}, “{name}” would be renamed and another choice would take its name. To change the order,"
+            " use the arrows. To rename both, save one and then the other."
+        )
+    ordered = [typed[number][1] for number in (*data.getlist(f"{field}.order"), *typed) if number in typed]
+    added = [line.strip() for line in typed_text(data, f"{field}.choices").splitlines()]
+    if len(added) == 1 and not plan.choices:  # One choice is no choice, so this line is a list.
+        added = [part.strip() for part in added[0].split(",")]
+    return replace(plan, choices=tuple(filter(None, dict.fromkeys([*ordered, *added]))), renamed=tuple(renamed.items()))
 
 
 def roles_of(tool: Tool, body: Body) -> dict[str, dict[str, str]]:

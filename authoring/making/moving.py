@@ -5,7 +5,7 @@ from typing import Any
 
 from authoring import drafts
 from authoring.data.services import Draft
-from authoring.making.sandboxed import trying
+from authoring.making.sandboxed import fitting
 from authoring.making.services import SECONDS
 from authoring.models import Label, Task
 from authoring.seeds.moving import Move, plan_move, try_moves
@@ -96,7 +96,7 @@ def _seed_for(project: Project, use: TaskWorld, target: str, digest: str) -> See
         raise UserError(f"{target} has no seed called {use.seed}. Choose one for the task that both worlds have.")
     try:
         own = {use.seed: blobs.path(use.seed_hash or latest.digest)}
-        fitted = sandbox.run(trying.carry_seeds, blobs.get(digest), own, seconds=SECONDS)[use.seed]
+        fitted = sandbox.run(fitting.fit_seeds, blobs.get(digest), own, {}, None, seconds=SECONDS)[use.seed]
     except UserError:
         return latest
     return worlds.find_seed(project, target, use.seed, fitted.digest) or latest

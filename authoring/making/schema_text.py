@@ -1,7 +1,7 @@
 """Writes and edits `schema.sql`. An edit touches one column's text, so that what a form cannot show is kept."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -54,6 +54,7 @@ class ColumnPlan:
     default: Any = None
     choices: tuple[str, ...] = ()
     references: Reference | None = None
+    renamed: tuple[tuple[str, str], ...] = ()  # the choices that this edit renames, each with its new name
 
     @classmethod
     def of(cls, column: Column) -> "ColumnPlan":
@@ -134,6 +135,18 @@ def with_changed_column(schema: str, table: str, old: ColumnPlan, new: ColumnPla
             part = " ".join(filter(None, [head + rest, *changed.values()]))
         kept.append(part)
     return before + _listed(kept) + after
+
+
+def with_rewritten_rules(schema: str, rewrite: Callable[[str, str | None, str], str]) -> str:
+    """Pass each index, constraint and column through `rewrite`, with its table and, for a column, its name."""
+    for start, statement in reversed(list(statements(schema))):
+        if index := _INDEX.match(statement):
+            schema = schema[:start] + rewrite(index[1], None, statement) + schema[start + len(statement) :]
+        elif table := _TABLE.match(statement):
+            before, parts, after = _split(schema, table[1])
+            written = [rewrite(table[1], None if _CONSTRAINT.match(part) else _name_of(part), part) for part in parts]
+            schema = schema if written == parts else before + _listed(written) + after
+    return schema
 
 
 def _unless_clause(found: re.Match[str]) -> str:

@@ -12,7 +12,8 @@ from django.shortcuts import get_object_or_404
 from authoring import drafts
 from authoring.making.editing import set_settings
 from authoring.making.names import name_for
-from authoring.making.sandboxed import trying
+from authoring.making.renaming import follow_in_files, renames_between
+from authoring.making.sandboxed import fitting, trying
 from authoring.making.sandboxed.beginning import Beginning
 from authoring.making.sandboxed.sources import read_source
 from authoring.spreadsheets.sheets import MAX_FILE_BYTES
@@ -26,6 +27,7 @@ from worlds.engine import sandbox
 from worlds.engine.definition import World
 from worlds.engine.loading import bundled_names, load_world
 from worlds.engine.made import Files, files_of, made_world, pack_made
+from worlds.engine.seeds import PackedSeed
 from worlds.engine.state import Start
 from worlds.engine.wording import no_such
 from worlds.models import OwnWorld, OwnWorldVersion
@@ -127,13 +129,40 @@ def edit_world(*, actor: Actor, world: OwnWorld, edits: int, summary: str, chang
     _require_seen(world, edits)
     files, before = draft_files(world), draft_of(world)
     change(files)
-    packed = pack_made(files)
-    after = made_world(packed)
+    after = made_world(pack_made(files))
     if after.name != world.name:
         raise UserError(f"world.yaml, name: a world keeps its name, {world.name}. Copy it to get another.")
-    if after.schema != before.schema:
-        sandbox.run(trying.carry_seeds, packed, seed_files(world), seconds=SECONDS)
+    follow_in_files(files, before, after)
+    packed = pack_made(files)
+    made_world(packed)
+    if after.schema != before.schema or renames_between(before, after):
+        fitted_seeds(world, packed, seed_files(world), held_to=before)
     store_draft(actor, world, edits, summary, digest=blobs.put(packed))
+
+
+def edit_files(*, actor: Actor, world: OwnWorld, edits: int, texts: Mapping[str, str]) -> None:
+    """Give these files a new text each. An empty file of tools is removed."""
+
+    def change(files: Files) -> None:
+        if unknown := texts.keys() - files.keys():
+            raise UserError(f"The world has no file called {min(unknown)[:80]}.")
+        files.update(texts)
+        for name in [name for name, text in files.items() if name.startswith("tools/") and not text.strip()]:
+            del files[name]
+        before, after = draft_of(world).tables, made_world(pack_made(files)).tables
+        if replaced := fitting.replaced_columns(before, after):
+            sandbox.run(fitting.require_empty, seed_files(world), replaced, seconds=SECONDS)
+
+    edit_world(actor=actor, world=world, edits=edits, summary="Edited the files", change=change)
+
+
+def fitted_seeds(
+    world: OwnWorld, packed: bytes, sources: dict[str, Path], *, held_to: World | None = None
+) -> dict[str, PackedSeed]:
+    """Fit the world's seeds to a draft. A row may not lose a value that was allowed in the version `held_to`."""
+    renames = renames_between(_written_for(world), made_world(packed))
+    tables = held_to.tables if held_to else None
+    return sandbox.run(fitting.fit_seeds, packed, sources, renames, tables, seconds=SECONDS)
 
 
 def edit_policy(*, actor: Actor, world: OwnWorld, edits: int, text: str) -> None:
@@ -146,7 +175,7 @@ def publish(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorldVersion:
     """New tasks then get the draft, with its policy and with the seeds fitted to it. Other tasks stay as they are."""
     require_editor(actor, world)
     packed, project, sources = blobs.get(world.digest), world.project, seed_files(world)
-    fitted = sandbox.run(trying.carry_seeds, packed, sources, seconds=SECONDS)
+    fitted = fitted_seeds(world, packed, sources, held_to=_written_for(world))
     with transaction.atomic():
         _locked(world, edits)
         if seed_files(world) != sources:
@@ -201,9 +230,10 @@ def delete_world(*, actor: Actor, world: OwnWorld, edits: int) -> None:
 def start_of(world: OwnWorld, user: str | None = None) -> Start:
     """The draft on its first seed, for trying tools."""
     sources = dict(list(seed_files(world).items())[:1])
-    key = f"fitted:{world.digest}:{''.join(file.name for file in sources.values())}"  # A picker asks at each key.
+    # A picker asks at each key.
+    key = f"fitted:{world.digest}:{world.versions.count()}:{''.join(file.name for file in sources.values())}"
     if not blobs.exists(seed := cache.get(key, "")):
-        fitted = sandbox.run(trying.carry_seeds, blobs.get(world.digest), sources, seconds=SECONDS)
+        fitted = fitted_seeds(world, blobs.get(world.digest), sources)
         cache.set(key, seed := blobs.put(next((one.content for one in fitted.values()), b"{}")))
     return Start(blobs.path(world.digest), blobs.path(seed), user, DEFAULT_CLOCK)
 
@@ -214,6 +244,12 @@ def try_tool(*, actor: Actor, world: OwnWorld, tool: str, arguments: dict[str, A
     if tool not in (tools := draft_of(world).tools):
         raise UserError(no_such("tool", tool, tools).capitalize() + ".")
     return sandbox.run(trying.try_tool, start_of(world, user), tool, arguments)
+
+
+def _written_for(world: OwnWorld) -> World | None:
+    """Return the version that the world's stored seeds fit: the latest, or else the one that it was copied from."""
+    digest = latest.digest if (latest := world.versions.first()) else world.copied_digest
+    return load_world(blobs.path(digest)) if digest else None
 
 
 def _free_name(project: Project, title: str) -> str:

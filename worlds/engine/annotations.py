@@ -35,6 +35,7 @@ _COLUMN = {
     "json": bool,
     "lists": str,
     "former_choices": list,
+    "renamed_choices": object,  # checked by _renames
 }
 _KINDS = {str: "text", dict: "a mapping of names to settings", list: "a list of text", bool: "true or false"}
 _PATTERN = re.compile(r"(?:[^{}]*[^{}\d])?\{(?::0\d{1,2})?\}")
@@ -133,7 +134,17 @@ def _column(column: Column, settings: dict[str, Any], place: str) -> Column:
         settings.setdefault("compare", "ignored")
     if "former_choices" in settings:
         settings["former_choices"] = tuple(settings["former_choices"])
+    if "renamed_choices" in settings:
+        settings["renamed_choices"] = _renames(settings["renamed_choices"], f"{place}.renamed_choices")
     return replace(column, **settings) if settings else column
+
+
+def _renames(given: Any, place: str) -> tuple[tuple[str, str], ...]:
+    if isinstance(given, list) and all(isinstance(item, dict) for item in given):
+        pairs = tuple(pair for item in given for pair in item.items())
+        if all(isinstance(name, str) for pair in pairs for name in pair):
+            return pairs
+    raise _error(place, "it must be a list such as [{Done: Finished}], with each old name and its new one")
 
 
 def _section(given: Any, keys: dict[str, Any], place: str, required: Collection[str] = ()) -> dict[str, Any]:

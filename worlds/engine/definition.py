@@ -31,6 +31,7 @@ class Column:
     default: Any = None
     choices: tuple[str, ...] = ()
     former_choices: tuple[str, ...] = ()  # stored rows may hold these, but no tool writes them
+    renamed_choices: tuple[tuple[str, str], ...] = ()  # each old name with its new one, the oldest first
     references: Reference | None = None
     pattern: str | None = None  # such as "INC_{:03}": the world numbers these itself
     numbered_by: str | None = None  # the column whose number the pattern repeats; None counts on its own

@@ -15,7 +15,6 @@ from authoring.spreadsheets.sheets import MAX_FILE_BYTES
 from core.errors import UserError
 from core.models import Job, Project, User
 from worlds.engine.changes import as_task_changes
-from worlds.engine.made import Files
 from worlds.models import OwnWorld, OwnWorldVersion
 from worlds.services import world_names
 
@@ -107,16 +106,8 @@ def read_world_draft(user: User, project: Project, own: str) -> dict[str, Any]:
 @endpoint(f"PATCH {OWN}", "write", WorldDraft)
 def edit_world_files(user: User, project: Project, own: str, body: WorldFiles) -> dict[str, Any]:
     """Only a lead, or the owner of a copy, edits, publishes or deletes it."""
-
-    def change(files: Files) -> None:
-        if unknown := body.files.keys() - files.keys():
-            raise UserError(f"The world has no file called {min(unknown)[:80]}.")
-        files.update(body.files)
-        for name in [name for name, text in files.items() if name.startswith("tools/") and not text.strip()]:
-            del files[name]
-
     world = services.get_own_world(user, project, own)
-    services.edit_world(actor=user, world=world, edits=body.edits, summary="Edited its files", change=change)
+    services.edit_files(actor=user, world=world, edits=body.edits, texts=body.files)
     return read_world_draft(user, project, own)
 
 

@@ -1,8 +1,7 @@
-"""Trying a tool of a draft, and fitting a seed to another version of its world."""
+"""Trying a tool of a draft, and finding a row of its first seed."""
 
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from authoring.spreadsheets.lookup import Names, SessionLookup
@@ -10,9 +9,7 @@ from authoring.spreadsheets.sheets import BadCell, in_quotes
 from core.errors import UserError
 from verification.judging.english import listed
 from verification.judging.sources import leaves
-from worlds.engine.definition import Reference, World
-from worlds.engine.made import made_world
-from worlds.engine.seeds import PackedSeed, Rows, packed_from_json, unpack_seed
+from worlds.engine.definition import Reference
 from worlds.engine.session import open_session
 from worlds.engine.state import Answer, RowChange, Start
 from worlds.engine.titles import title_of, titles
@@ -57,25 +54,3 @@ def key_for(start: Start, target: Reference, name: str) -> str:
     if len(keys) > 1:
         raise UserError(f"More than one row goes by {in_quotes(name)}. Give its id: {listed(map(str, keys), 'or')}.")
     return str(keys[0])
-
-
-def _carried(world: World, seed: bytes) -> PackedSeed:
-    """The seed without the tables and columns that the world no longer has, and with defaults in its new columns."""
-    rows: Rows = {}
-    for name, held in unpack_seed(seed).items():
-        if table := world.tables.get(name):
-            rows[name] = [{c.name: row.get(c.name, c.default) for c in table.columns.values()} for row in held]
-    return packed_from_json(world, rows)
-
-
-def carry_seeds(packed_world: bytes, seeds: dict[str, Path]) -> dict[str, PackedSeed]:
-    fitted = {}
-    for name, file in seeds.items():
-        try:
-            fitted[name] = _carried(made_world(packed_world), file.read_bytes())
-        except UserError as error:
-            raise UserError(
-                f"The rows of the seed “{name}” would no longer fit: {str(error).rstrip('.')}."
-                " If the column is new and required, give it a default."
-            ) from None
-    return fitted

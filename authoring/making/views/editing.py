@@ -1,8 +1,10 @@
 """The forms for a world's tables, policy and settings, and its files as text."""
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 
 from authoring.making import editing, forms, services
+from authoring.making.renaming import old_names_in_prose
 from authoring.making.schema_text import KINDS
 from authoring.making.views.page import WorldPage, form_view, world_view
 from worlds.engine.made import Files
@@ -43,6 +45,8 @@ def table(page: WorldPage, table: str) -> HttpResponse:
         editing.change_table(files, world, table, forms.read_table(world, found, page.request.POST))
 
     page.edit(f"Changed the table {table}", change)
+    for place, name in old_names_in_prose(world, services.draft_of(page.own), services.policy_of(page.own)):
+        messages.warning(page.request, f"{place} still says “{name}”. Reword it if it means that choice.")
     return page.saved("world-table", table)
 
 
@@ -84,11 +88,6 @@ def files(page: WorldPage) -> HttpResponse:
         if opened not in names:
             raise Http404
         return page.show("files", "files", files=[(name, page.files[name]) for name in names], opened=opened)
-
-    def change(files: Files) -> None:
-        files |= {name: page.request.POST.get(f"file.{name}", text) for name, text in files.items()}
-        for name in [name for name, text in files.items() if name.startswith("tools/") and not text.strip()]:
-            del files[name]
-
-    page.edit("Edited the files", change)
+    texts = {name: page.request.POST[f"file.{name}"] for name in names if f"file.{name}" in page.request.POST}
+    services.edit_files(actor=page.user, world=page.own, edits=page.edits, texts=texts)
     return page.saved("world-files")

@@ -24,7 +24,8 @@ def test_an_untouched_table_form_changes_no_column(name):
         for row in forms.column_rows(table):
             plan = row.plan
             kind = f"table:{plan.references.table}" if plan.references else plan.kind
-            shown = {"kind": kind, "choices": row.choices, "default": row.default, "required": plan.required or None}
+            shown = {"kind": kind, "choices": "", "default": row.default, "required": plan.required or None}
+            shown |= {f"choice.{number}": choice for number, choice in enumerate(plan.choices)}
             fields |= {f"{row.field}.{part}": value for part, value in ({"label": plan.label} | shown).items()}
         read = forms.read_table(world, table, sent(fields))
         assert read.columns == [ColumnPlan.of(column) for column in table.columns.values()]
