@@ -9,8 +9,8 @@ STATEMENTS = {
     "The gold runs cleanly, with the tools on offer": {"gold_step_failed", "unknown_tool", "tool_not_offered"},
     "The gold passes its verifiers": {"no_verifiers", "verifier_error", "verifier_fails_on_gold"},
     "Doing nothing fails": {"passes_without_work"},
-    "Wrong runs fail": {"wrong_run_passes"},
-    "Other right runs pass": {"right_run_fails"},
+    "Runs that differ from the gold fail": {"wrong_run_passes"},
+    "Other ways to the gold’s result pass": {"right_run_fails"},
 }
 # Each of these statements means something only once those before it hold.
 FOUNDATIONS = 3
