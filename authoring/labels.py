@@ -1,5 +1,6 @@
-"""Keeps a task's labels in step with its content."""
+"""Keeps a task's labels and marks in step with its content."""
 
+from authoring import kinship
 from authoring.models import Label, Task
 from verification.spec import TaskSpec
 
@@ -13,6 +14,9 @@ def as_label(text: str) -> str:
 
 
 def store_labels(task: Task, spec: TaskSpec, before: TaskSpec | None = None) -> None:
+    # Not whenever the request changes: half-typed requests would make kin of unrelated tasks.
+    if before is None or spec.gold != before.gold:
+        kinship.mark(task, spec)
     if before is not None:
         if _labels(spec) == _labels(before):
             return

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from authoring.kinship import with_kin
 from authoring.models import Comment, Decision, Review, Revision, Solve, Standards, State, Submission, Task
 from core.access import Actor, allows, require, role_of
 from core.errors import UserError
@@ -18,17 +19,18 @@ from core.remembering import once_a_request
 
 UNDECIDED = (State.VALIDATING, State.AWAITING_SOLVE, State.IN_REVIEW)
 HANDED_IN = (*UNDECIDED, State.APPROVED)  # so that there is nothing to submit
+LACKS_SOLVE = Q(needs_solve=True, solve=None, solve_waiver="")  # a condition on submissions
 
 
 class Sight(NamedTuple):
     """Which of a project's tasks someone may know of."""
 
-    hidden: tuple[int, ...] = ()
+    solving: tuple[int, ...] = ()  # These tasks are hidden, and so are their kin.
     only_own: bool = False
 
     def narrow(self, tasks: QuerySet[Task], person: Actor | Blank) -> QuerySet[Task]:
-        if self.hidden:
-            tasks = tasks.exclude(pk__in=self.hidden)
+        if self.solving:
+            tasks = tasks.exclude(with_kin(self.solving))
         return tasks.filter(written_by(person)) if self.only_own else tasks
 
     def tasks(self, person: Blank, project: Blank) -> QuerySet[Task]:
@@ -52,6 +54,34 @@ def visible_tasks(actor: Actor, project: Project, *, archived: bool | None = Fal
 def written_by(person: Actor | Blank) -> Q:
     """A condition on tasks."""
     return Q(author=person) | Q(pk__in=Task.editors.through.objects.filter(user=person).values("task"))
+
+
+def worked_on_by(person: User | Blank) -> Q:
+    """A condition on tasks: the person may not review them."""
+    submitted = Submission.objects.filter(submitted_by=person).values("revision__task")
+    return written_by(person) | Q(pk__in=submitted)
+
+
+def seen_by(person: User) -> Q:
+    """A condition on tasks: the person knows something of their gold, so may not solve them blind."""
+    first, *others = (
+        rows.order_by()
+        for rows in (
+            Task.readers.through.objects.filter(user=person).values("task"),
+            Task.editors.through.objects.filter(user=person).values("task"),
+            Task.objects.filter(author=person).values("pk"),
+            Submission.objects.filter(submitted_by=person).values("revision__task"),
+            Review.objects.filter(reviewer=person).values("submission__revision__task"),
+            Comment.objects.filter(author=person).values("task"),
+            Solve.objects.filter(solver=person).values("revision__task"),
+        )
+    )
+    return with_kin(first.union(*others))
+
+
+def hidden_by_solves(person: User) -> QuerySet[Task]:
+    """Return the tasks, of any project, that could give away what the person is solving blind."""
+    return Task.objects.filter(with_kin(being_solved_by(person)))
 
 
 @once_a_request
@@ -103,6 +133,7 @@ def _task(pk: Blank, person: Blank) -> QuerySet[Task]:
     asked = {
         "role": Subquery(Membership.objects.filter(project=OuterRef("project"), user=person).values("role")),
         "is_solving": Exists(Solve.objects.filter(solver=person, finished_at=None)),
+        "is_read": Exists(Task.readers.through.objects.filter(task=pk, user=person)),
         "has_comments": Exists(Comment.objects.filter(task=pk)),
         "has_revisions": Exists(Revision.objects.filter(task=pk)),
     }
@@ -116,7 +147,7 @@ def submissions() -> QuerySet[Submission]:
 
 @cache  # It is slow to build.
 def _submissions_with_state() -> QuerySet[Submission]:
-    reviews = Review.objects.filter(submission=OuterRef("pk")).order_by()
+    reviews = Review.objects.filter(submission=OuterRef("pk"), lapsed_because="").order_by()
     objection = reviews.exclude(decision=Decision.APPROVED).values("decision")[:1]
     approvals = reviews.values("submission").annotate(count=Count("pk")).values("count")
     decided = Coalesce(
@@ -126,7 +157,7 @@ def _submissions_with_state() -> QuerySet[Submission]:
         output_field=CharField(),
     )
     state = Case(
-        When(accepted=True, needs_solve=True, solve=None, then=Value(State.AWAITING_SOLVE)),
+        When(LACKS_SOLVE, accepted=True, then=Value(State.AWAITING_SOLVE)),
         When(accepted=True, then=decided),
         When(accepted=False, then=Value(State.NEEDS_FIXES)),
         When(job__state="failed", then=Value(State.DRAFT)),

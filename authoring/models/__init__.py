@@ -1,6 +1,6 @@
 from authoring.models.programme import Assignment, Notification, SavedFilter, Standards, Target
 from authoring.models.releases import HubToken, Push, Release, ReleasedTask, ReleaseSplit, Split
-from authoring.models.review import Claim, Comment, Decision, Review, Solve, Submission
+from authoring.models.review import Claim, Comment, Decision, Mark, Review, Solve, Submission
 from authoring.models.tasks import Label, Revision, Snapshot, State, Task
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Decision",
     "HubToken",
     "Label",
+    "Mark",
     "Notification",
     "Push",
     "Release",

@@ -19,6 +19,17 @@ class Decision(models.TextChoices):
     REJECTED = "rejected", "Rejected"
 
 
+class Mark(models.Model):
+    """Tasks that share a mark give each other's gold away. See authoring.kinship."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="marks", db_index=False)
+    value = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "value"], name="one_mark_of_a_value")]
+        indexes = [models.Index(fields=["value", "task"], name="tasks_by_mark")]
+
+
 class Solve(models.Model):
     """A second person's attempt at a revision, from what an agent would see."""
 
@@ -50,6 +61,9 @@ class Submission(models.Model):
     approvals_needed = models.PositiveSmallIntegerField(default=1)
     needs_solve = models.BooleanField(default=False)
     solve = models.ForeignKey(Solve, models.PROTECT, null=True, related_name="+")  # a finished one
+    solve_waiver = models.TextField(default="")  # why a lead sent it to review without the solve that it needs
+    waived_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    held_up_in = models.CharField(max_length=20, default="")  # the state in which the leads were told that it is stuck
 
     if TYPE_CHECKING:
         state: str  # added by selectors.submissions
@@ -75,11 +89,17 @@ class Review(models.Model):
     decision = models.CharField(max_length=20, choices=Decision)
     comment = models.TextField(blank=True)
     checked = models.JSONField(default=list)  # the lines of the checklist that were ticked
+    trials_answer = models.TextField(default="")  # why the task is sound although its trials mark it suspect
     decided_at = models.DateTimeField(auto_now_add=True)
+    lapsed_because = models.TextField(default="")  # Empty while it counts. See authoring.review.lapsing.
 
     class Meta:
         ordering = ["-pk"]
-        constraints = [models.UniqueConstraint(fields=["submission", "reviewer"], name="one_review_a_person")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["submission", "reviewer"], condition=models.Q(lapsed_because=""), name="one_review_a_person"
+            )
+        ]
 
 
 class Comment(models.Model):

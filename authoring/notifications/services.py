@@ -1,11 +1,12 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from authoring.kinship import with_kin
 from authoring.models import Notification, Task
-from authoring.selectors import being_solved_by
+from authoring.selectors import being_solved_by, hidden_by_solves
 from core import jobs
 from core.access import Actor, allows, projects_of
 from core.errors import UserError
@@ -14,6 +15,7 @@ from core.prepared import Blank, prepared
 
 EMAIL = "email_notifications"
 LONGEST_SUBJECT = 150
+NAMED_ONE_BY_ONE = 10
 
 
 def notify(
@@ -34,6 +36,25 @@ def notify(
         jobs.enqueue(project=project, kind=EMAIL, payload={"notifications": [one.pk for one in made]}, actor=None)
 
 
+def notify_of_tasks(
+    *,
+    actor: Actor,
+    project: Project,
+    tasks_of: Mapping[User, Collection[Task]],
+    text: Callable[[str], str],
+    email: bool = True,
+) -> None:
+    """Tell each person of each of their tasks, or of many in one notice. `text` is handed words that name a task."""
+    for person, tasks in tasks_of.items():
+        if len(tasks) > NAMED_ONE_BY_ONE:
+            notify(
+                actor=actor, project=project, people=[person], text=text(f"each of {len(tasks):,} tasks"), email=email
+            )
+            continue
+        for task in tasks:
+            notify(actor=actor, project=project, people=[person], task=task, text=text(f"“{task.title}”"), email=email)
+
+
 def notifications_of(user: User) -> QuerySet[Notification]:
     return _shown.queryset(user, **_limits(user))
 
@@ -50,8 +71,10 @@ def _limits(user: User) -> dict[str, tuple[int, ...]]:
 def _shown(
     user: User | Blank, *, projects: tuple[int, ...], solving: tuple[int, ...], unread: bool = False
 ) -> QuerySet[Notification]:
-    """Those of a project that the person has left, or of a task that they are solving blind, are held back."""
-    theirs = Notification.objects.filter(recipient=user, project__in=projects).exclude(task__in=solving)
+    """Those of a project that the person has left, or of a task that their blind solve hides, are held back."""
+    theirs = Notification.objects.filter(recipient=user, project__in=projects)
+    if solving:
+        theirs = theirs.exclude(task__in=Task.objects.filter(with_kin(solving)))
     return theirs.filter(is_read=False) if unread else theirs
 
 
@@ -71,6 +94,8 @@ def send_emails(job: Job) -> None:
     waiting = Notification.objects.filter(pk__in=job.payload["notifications"], is_emailed=False)
     failures = []
     for one in waiting.filter(is_read=False).select_related("recipient", "project"):
+        if one.task_id and hidden_by_solves(one.recipient).filter(pk=one.task_id).exists():
+            continue  # They find it on the site once their solve has ended.
         subject = " ".join(f"[{one.project.name}] {one.text}".split())[:LONGEST_SUBJECT]
         body = f"{one.text}\n\n{settings.SITE_URL}{address_of(one)}\n"
         try:

@@ -9,9 +9,10 @@ from django.db.models.functions import Coalesce
 
 from authoring import selectors
 from authoring.models import Comment, Review, Solve, State, Task
-from authoring.review import claims
+from authoring.review import claims, holdups
 from authoring.solving import services as solving
 from authoring.standards.targets import TargetProgress, progress_of
+from core.access import allows
 from core.models import Project, User
 from core.prepared import Blank, prepared
 
@@ -37,10 +38,11 @@ class Agenda:
     to_solve: int
     open_solve: Solve | None
     assignments: list[TargetProgress]
+    held_up: list[Task]  # for a lead
 
     @property
     def is_empty(self) -> bool:
-        waiting = self.to_review or self.to_solve or self.open_solve
+        waiting = self.to_review or self.to_solve or self.open_solve or self.held_up
         return not (self.came_back.count or self.drafts.count or self.assignments or waiting)
 
 
@@ -61,7 +63,12 @@ def agenda_of(person: User, project: Project) -> Agenda:
         to_solve=solving.waiting_for(person, project).count(),
         open_solve=solving.open_solve(person, project),
         assignments=progress_of(person, project, person),
+        held_up=_held_up(person, project) if allows(person, project, "manage") else [],
     )
+
+
+def _held_up(lead: User, project: Project) -> list[Task]:
+    return list(holdups.held_up(project, selectors.visible_tasks(lead, project)).only("title", "state", "project"))
 
 
 @prepared

@@ -26,7 +26,7 @@ def recently(
 ) -> Counted:
     """`count(tasks)`, which may be minutes old if there are many. `name` says what is counted, and of which tasks."""
     sight = selectors.sight_of(user, project)
-    sees = user.pk if sight.only_own else "all", sight.hidden
+    sees = user.pk if sight.only_own else "all", sight.solving
     key = "recently:" + hashlib.sha256(ascii((project.pk, sees, name)).encode()).hexdigest()
     counted: Counted | None = cache.get(key)
     if counted is not None:

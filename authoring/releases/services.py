@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import IO
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from authoring.formats.bundle import write_zip
 from authoring.formats.goldsmith_files import GOLDSMITH
@@ -16,7 +16,8 @@ from authoring.labels import as_label
 from authoring.models import Release, ReleasedTask, Split, State, Task
 from authoring.overview.filters import Filter
 from authoring.releases.selectors import built_of, ready_split
-from authoring.selectors import current_submissions, visible_tasks
+from authoring.selectors import current_submissions, hidden_by_solves, visible_tasks
+from authoring.solving.blindness import note_readers
 from core import audit, blobs
 from core.access import Actor, require
 from core.errors import UserError
@@ -67,7 +68,10 @@ def create_release(
         previous=project.releases.exclude(built_at=None).first(),
         created_by=actor,
     )
-    tasks = _freeze(release, (chosen or Filter()).narrow(visible_tasks(actor, project)))
+    matching = (chosen or Filter()).narrow(visible_tasks(None, project))
+    if actor and matching.filter(state=State.APPROVED, pk__in=hidden_by_solves(actor)).exists():
+        raise UserError("Your open blind solve hides one of these tasks from you. Finish it or give it up first.")
+    tasks = _freeze(release, matching)
     audit.record(actor=actor, project=project, action="release.made", subject=version, tasks=tasks)
     _queue_build(actor, release, send)
     return release
@@ -100,7 +104,9 @@ def delete_release(*, actor: Actor, release: Release) -> None:
 
 def files_of(*, actor: Actor, release: Release, split: str) -> dict[str, str]:
     """Each path's blob."""
-    files = built_of(ready_split(actor, release, split)).files
+    found = ready_split(actor, release, split)
+    files = built_of(found).files
+    note_readers(actor, found.tasks.values_list("revision__task", flat=True))
     details = {"split": split}
     audit.record(actor=actor, project=release.project, action="release.downloaded", subject=release.version, **details)
     return files
@@ -125,7 +131,8 @@ def _check_choices(version: str, licence: str, layouts: Sequence[str]) -> None:
 
 
 def _freeze(release: Release, tasks: QuerySet[Task]) -> int:
-    approved = current_submissions(tasks, State.APPROVED).annotate(approvals=Count("reviews"))
+    approvals = Count("reviews", filter=Q(reviews__lapsed_because=""))
+    approved = current_submissions(tasks, State.APPROVED).annotate(approvals=approvals)
     rows = list(approved.values_list("revision__task", "revision", "approvals", "solve"))
     if not rows:
         raise UserError("No approved task matches. Only approved tasks can be released.")

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, OuterRef, QuerySet, Subquery, When
 from django.utils import timezone
 
 from authoring import selectors
@@ -17,25 +17,21 @@ from core.remembering import once_a_request
 LEASE = timedelta(minutes=30)
 
 
-def worked_on_by(person: User | Blank) -> Q:
-    """A condition on tasks."""
-    submitted = Submission.objects.filter(submitted_by=person).values("revision__task")
-    return selectors.written_by(person) | Q(pk__in=submitted)
-
-
 def take_turn(project: Project) -> None:
     """Until the transaction ends, nobody else in the project is handed a task."""
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
 
 
-def count_waiting(reviewer: User, project: Project, besides: Task | None = None) -> int:
+def count_waiting(reviewer: User, project: Project) -> int:
     """How many tasks this person could take now."""
     if not allows(reviewer, project, "review"):
         return 0
-    sight = selectors.sight_of(reviewer, project)
-    if besides:
-        sight = sight._replace(hidden=(*sight.hidden, besides.pk))
-    return _waiting.count(reviewer, project, timezone.now(), sight=sight)
+    return _waiting.count(reviewer, project, timezone.now(), sight=selectors.sight_of(reviewer, project))
+
+
+def is_another_waiting(reviewer: User, task: Task) -> bool:
+    sight = selectors.sight_of(reviewer, task.project)
+    return _waiting.queryset(reviewer, task.project, timezone.now(), sight=sight).exclude(pk=task.pk).exists()
 
 
 @transaction.atomic
@@ -66,6 +62,12 @@ def release(*, actor: User, task: Task) -> None:
     _held(actor, task).update(expires_at=timezone.now())
 
 
+def end(reviewer: User, tasks: QuerySet[Task]) -> None:
+    """Take these tasks back from someone who may no longer review them."""
+    held = Claim.objects.filter(reviewer=reviewer, submission__revision__task__in=tasks, expires_at__gt=timezone.now())
+    held.update(expires_at=timezone.now())
+
+
 @once_a_request
 def holder_of(submission: Submission) -> User | None:
     claim = _live_claims.first(submission, timezone.now())
@@ -83,9 +85,9 @@ def _waiting(reviewer: Blank, project: Blank, now: Blank, *, sight: selectors.Si
     return (
         sight.tasks(reviewer, project)
         .filter(state=State.IN_REVIEW)
-        .exclude(worked_on_by(reviewer))
+        .exclude(selectors.worked_on_by(reviewer))
         .exclude(submission_id__in=held_by_others.values("submission"))
-        .exclude(submission_id__in=Review.objects.filter(reviewer=reviewer).values("submission"))
+        .exclude(submission_id__in=Review.objects.filter(reviewer=reviewer, lapsed_because="").values("submission"))
     )
 
 

@@ -1,5 +1,7 @@
 """Comments on a step, a verifier or a row of the task's data."""
 
+from collections.abc import Iterator
+
 from django.db import transaction
 
 from authoring.models import Comment, Task
@@ -17,12 +19,23 @@ MAX_LENGTH = 20_000
 
 def subjects(spec: TaskSpec) -> dict[str, str]:
     """What can be commented on, by its anchor."""
-    found = {f"step/{step.id}": f"Step {n}, {label_of(step.name)}" for n, step in enumerate(spec.gold, 1)}
-    found |= {f"verifier/{one.id}": f"Verifier “{one.name or one.id}”" for one in spec.verifiers}
+    return {anchor: subject for anchor, subject, _ in _parts(spec)}
+
+
+def _parts(spec: TaskSpec) -> Iterator[tuple[str, str, object]]:
+    """Yield each part's anchor, name and content."""
+    for number, step in enumerate(spec.gold, 1):
+        yield f"step/{step.id}", f"Step {number}, {label_of(step.name)}", step
+    for verifier in spec.verifiers:
+        yield f"verifier/{verifier.id}", f"Verifier “{verifier.name or verifier.id}”", verifier
     for use in spec.worlds:
         for table, rows in use.changes.items():
-            found |= {f"row/{use.world}/{table}/{key}": f"{label_of(table)} {key}" for key in rows}
-    return found
+            for key, change in rows.items():
+                yield f"row/{use.world}/{table}/{key}", f"{label_of(table)} {key}", change
+
+
+def _part(spec: TaskSpec, anchor: str) -> object:
+    return next((content for own, _, content in _parts(spec) if own == anchor), None)
 
 
 def check_length(text: str) -> None:
@@ -31,7 +44,8 @@ def check_length(text: str) -> None:
 
 
 @transaction.atomic
-def add_comment(*, actor: User, task: Task, anchor: str, text: str) -> Comment:
+def add_comment(*, actor: User, task: Task, anchor: str, text: str, version: int | None = None) -> Comment:
+    """`version` is the one that the writer read. Edits since to other parts of the task do not matter."""
     require(actor, task.project, "write")
     if task.archived_at:
         raise UserError("This task is archived. Restore it first.")
@@ -41,6 +55,9 @@ def add_comment(*, actor: User, task: Task, anchor: str, text: str) -> Comment:
     subject = subjects(task.spec).get(anchor)
     if subject is None:
         raise UserError("What you are commenting on is no longer in the task. Reload the page.")
+    seen = task.snapshots.filter(version__lte=version).first() if version and version != task.version else None
+    if seen and _part(seen.spec, anchor) != _part(task.spec, anchor):
+        raise UserError("What you are commenting on has been changed since you opened the page. Reload it to see how.")
     people = [task.author, *(other.author for other in task.comments.filter(anchor=anchor).select_related("author"))]
     comment = task.comments.create(anchor=anchor, subject=subject.replace("\0", ""), author=actor, text=text)
     audit.record(

@@ -6,13 +6,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from authoring import drafts, selectors, states
-from authoring.models import Decision, Review, State, Submission, Task
+from authoring import drafts, kinship, selectors, states
+from authoring.models import Decision, Review, Revision, State, Submission, Task
 from authoring.notifications.services import notify
-from authoring.review import claims, comments
+from authoring.review import claims, comments, holdups
 from authoring.solving.services import solve_for
 from authoring.standards import thresholds
 from authoring.trials import filtering
+from authoring.trials.sortings import sorting_of
 from authoring.workbench import reports
 from core import audit, jobs
 from core.access import Actor, allows, require
@@ -20,7 +21,9 @@ from core.errors import UserError
 from core.models import Job, User
 from core.prepared import Blank, prepared
 from verification import services as verification
+from verification.models import Sort
 from verification.results import Report
+from verification.spec import TaskSpec
 
 VALIDATE = "validate_submission"
 VERBS: dict[str, str] = {
@@ -40,6 +43,9 @@ def submit(*, actor: Actor, task: Task, version: int) -> Submission:
         return current
     if current and current.state == State.REJECTED:
         raise UserError("This version was rejected, so it cannot be submitted again unchanged.")
+    kinship.mark(task, task.spec)
+    if _repeats_rejected(task):
+        raise UserError("This was rejected before, under another id or other tags. Change it before you submit it.")
     standards, revision = selectors.standards_of(task.project), drafts.freeze(task)
     submission = Submission.objects.create(
         revision=revision,
@@ -54,6 +60,19 @@ def submit(*, actor: Actor, task: Task, version: int) -> Submission:
     states.settle_one(task)
     _record(actor, task, "task.submitted", submission)
     return submission
+
+
+def _repeats_rejected(task: Task) -> bool:
+    """Later tasks do not count: a copy may be rejected just for being one."""
+    earlier = task.project.tasks.filter(kinship.with_kin([task.pk]), pk__lte=task.pk)
+    rejections = Review.objects.filter(submission__revision__task__in=earlier, decision=Decision.REJECTED)
+    rejected = Revision.objects.filter(pk__in=rejections.values("submission__revision"))
+    return any(_substance(revision.spec) == _substance(task.spec) for revision in rejected)
+
+
+def _substance(spec: TaskSpec) -> str:
+    title = drafts.columns_of(spec)["title"]
+    return spec.model_copy(update={"id": "", "tags": [], "title": title.split("Copy of ")[-1]}).digest()
 
 
 def validate_submission(job: Job) -> None:
@@ -90,6 +109,11 @@ def report_of(submission: Submission) -> Report:
     return reports.unpacked(submission.report)
 
 
+def is_suspect(task: Task) -> bool:
+    sorting = sorting_of(task.project, task.spec)
+    return sorting is not None and sorting.sort == Sort.SUSPECT
+
+
 def why_not_reviewer(user: User, submission: Submission) -> str | None:
     task = submission.revision.task
     if _worked_on.exists(task, user):
@@ -105,36 +129,58 @@ def why_not_reviewer(user: User, submission: Submission) -> str | None:
 
 @prepared
 def _worked_on(task: Blank, person: Blank) -> QuerySet[Task]:
-    return Task.objects.filter(claims.worked_on_by(person), pk=task)
+    return Task.objects.filter(selectors.worked_on_by(person), pk=task)
 
 
 @prepared
 def _review_by(submission: Blank, person: Blank) -> QuerySet[Review]:
-    return Review.objects.filter(submission=submission, reviewer=person)
+    return Review.objects.filter(submission=submission, reviewer=person, lapsed_because="")
 
 
 @transaction.atomic
 def decide(
-    *, actor: User, task: Task, version: int, decision: str, comment: str = "", checked: Collection[str] = ()
+    *,
+    actor: User,
+    task: Task,
+    version: int,
+    decision: str,
+    comment: str = "",
+    checked: Collection[str] = (),
+    trials_answer: str = "",
+    submission_id: int | None = None,
 ) -> Review:
-    """`decision` is one of Decision. `checked` holds the lines of the project's checklist that the reviewer ticked."""
+    """`decision` is one of Decision. `checked` holds the lines of the project's checklist that the reviewer ticked.
+
+    `submission_id` names the round that the reviewer read: a task can be sent back and come again at the same version.
+    """
     require(actor, task.project, "review")
     # The lock keeps an edit or a second decision from slipping in beside this one.
     task = drafts.locked(task, version)
     submission = selectors.current_submission(task)
     if submission is None or submission.state != State.IN_REVIEW:
         raise UserError("This task is not waiting for review. Reload the page.")
+    if submission_id not in (None, submission.pk):
+        raise UserError("This task was sent back and submitted again since you opened it. Reload the page to see why.")
     if reason := why_not_reviewer(actor, submission):
         raise UserError(reason)
     checklist = selectors.standards_of(task.project).checklist
     _check_grounds(task, decision, comment, unticked=[line for line in checklist if line not in checked])
+    comments.check_length(trials_answer := trials_answer.strip())
+    if decision == Decision.APPROVED and not trials_answer and is_suspect(task):
+        raise UserError(
+            "The trials mark this task suspect. To approve it, read them and answer why it is sound all the same. "
+            "If the page has no box for that, reload it."
+        )
     ticked = [line for line in checklist if line in checked]
-    review = submission.reviews.create(reviewer=actor, decision=decision, comment=comment, checked=ticked)
+    review = submission.reviews.create(
+        reviewer=actor, decision=decision, comment=comment, checked=ticked, trials_answer=trials_answer
+    )
     states.settle_one(task)
     claims.release(actor=actor, task=task)
     _record(actor, task, f"task.{decision}", submission)
     text = f"{actor.name} {VERBS[decision]} “{task.title}”."
-    if decision == Decision.APPROVED and (more := submission.approvals_needed - submission.reviews.count()):
+    given = submission.reviews.filter(lapsed_because="")
+    if decision == Decision.APPROVED and (more := submission.approvals_needed - given.count()):
         text += f" It needs {more} more."
     notify(actor=actor, project=task.project, people=[task.author, submission.submitted_by], task=task, text=text)
     return review
@@ -167,6 +213,7 @@ def _store_report(submission: Submission, report: Report) -> None:
         people, text = [task.author, submission.submitted_by], f"“{task.title}” did not pass validation."
         notify(actor=None, project=task.project, people=people, task=task, text=text, email=False)
         return
+    holdups.report(task.project, Task.objects.filter(pk=task.pk), actor=submission.submitted_by, email=False)
     # With the report, so that a job that runs again does not start the filter again.
     filtering.start_trials(None, task.project, submission.revision.spec)
     if (last := selectors.reviews_of.first(task)) and last.decision == Decision.CHANGES_REQUESTED:

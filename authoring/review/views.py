@@ -10,14 +10,15 @@ from authoring.data.changes import seed_changes
 from authoring.gold.steps import show_steps
 from authoring.history.differences import differences
 from authoring.models import Decision, State, Submission
-from authoring.review import claims, comments, services
+from authoring.review import claims, comments, holdups, services
 from authoring.review.checklist import checklist
 from authoring.review.threads import Threads
+from authoring.solving import services as solving
 from authoring.solving.hearing import hearing_of
 from authoring.workbench.fields import typed_text
 from authoring.workbench.lookups import row_titles
 from authoring.workbench.page import TaskPage, task_view
-from core.access import current_user, get_project
+from core.access import allows, current_user, get_project
 from worlds.engine import sandbox
 
 DECIDED: dict[str, str] = {
@@ -44,7 +45,7 @@ def submit(page: TaskPage) -> HttpResponse:
 @task_view
 def review(page: TaskPage) -> HttpResponse:
     if page.request.method == "POST":
-        return _decide(page)
+        return _waive_solve(page) if "waiver" in page.request.POST else _decide(page)
     submission = selectors.current_submission(page.task)
     reviews = selectors.reviews_of.all(page.task)
     earlier = [one for one in reviews if submission is None or one.submission_id != submission.pk]
@@ -59,7 +60,8 @@ def review(page: TaskPage) -> HttpResponse:
     }
     if submission and submission.accepted:
         context |= _submitted(page, submission)
-        context["approvals"] = sum(one.decision == Decision.APPROVED for one in reviews if one not in earlier)
+        counting = [one for one in reviews if one not in earlier and not one.lapsed_because]
+        context["approvals"] = sum(one.decision == Decision.APPROVED for one in counting)
     return trigger_client_event(page.section("review", "review/review.html", context), "task-changed")
 
 
@@ -77,7 +79,7 @@ def next_task(request: HttpRequest, slug: str) -> HttpResponse:
 @task_view
 def skip(page: TaskPage) -> HttpResponse:
     claims.release(actor=page.user, task=page.task)
-    if not claims.count_waiting(page.user, page.project, besides=page.task):
+    if not claims.is_another_waiting(page.user, page.task):
         messages.info(page.request, "You put it back. No other task is waiting for your review.")
         return HttpResponseClientRedirect(reverse("project-home", args=[page.project.slug]))
     return _on_to_the_next(page)
@@ -95,7 +97,8 @@ def renew(page: TaskPage) -> HttpResponse:
 def comment(page: TaskPage) -> HttpResponse:
     data = page.request.POST
     text, anchor = typed_text(data, "text"), data.get("anchor", "").replace("\0", "")
-    return _thread(page, comments.add_comment(actor=page.user, task=page.task, anchor=anchor, text=text).anchor)
+    comments.add_comment(actor=page.user, task=page.task, anchor=anchor, text=text, version=page.number("version", 0))
+    return _thread(page, anchor)
 
 
 @require_POST
@@ -115,9 +118,16 @@ def _decide(page: TaskPage) -> HttpResponse:
         decision=data.get("decision", ""),
         comment=typed_text(data, "comment"),
         checked=[line for name in data if name.startswith("checked.") for line in data.getlist(name)],
+        trials_answer=typed_text(data, "trials_answer"),
+        submission_id=page.number("submission_id", 0) or None,
     )
     messages.success(page.request, DECIDED[decided.decision].format(page.task.title))
     return _on_to_the_next(page)
+
+
+def _waive_solve(page: TaskPage) -> HttpResponse:
+    solving.waive(actor=page.user, task=page.task, version=page.version, reason=typed_text(page.request.POST, "waiver"))
+    return page.saved(page.url("task-review"))
 
 
 def _on_to_the_next(page: TaskPage) -> HttpResponse:
@@ -134,6 +144,9 @@ def _submitted(page: TaskPage, submission: Submission) -> dict[str, object]:
         "users": _acting_users(page),
         "hearing": hearing_of(submission.solve, page.case, page.worlds) if submission.solve else None,
         "cannot_decide": services.why_not_reviewer(page.user, submission),
+        "is_suspect": services.is_suspect(page.task),
+        "is_held_up": holdups.is_held_up(page.task),
+        "may_manage": allows(page.user, page.project, "manage"),
         "is_held": claims.holder_of(submission) == page.user,
     }
 

@@ -1,4 +1,4 @@
-"""Starting, playing and finishing a blind solve. While it is open, selectors.visible_tasks hides the task."""
+"""Starting, playing and finishing a blind solve. While it is open, the task and its kin are hidden from the solver."""
 
 from datetime import timedelta
 
@@ -7,11 +7,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from authoring import selectors, states
-from authoring.models import Comment, Review, Solve, State, Submission, Task
+from authoring import drafts, selectors, states
+from authoring.models import Solve, State, Submission, Task
 from authoring.models.tasks import HoldsSpec
 from authoring.notifications.services import notify
-from authoring.review import claims, comments
+from authoring.review import claims, comments, holdups
+from authoring.solving import blindness
+from authoring.solving.blindness import note_reader as note_reader
 from authoring.workbench.fields import as_text, label_of
 from core import audit
 from core.access import allows, require
@@ -28,24 +30,11 @@ from verification.trials.setup import visible_digest
 LEASE = timedelta(hours=2)
 
 
-def note_reader(*, actor: User, task: Task) -> None:
-    """Call this when a task is shown to someone: they cannot solve it blind afterwards."""
-    if selectors.standards_of(task.project).blind_solve and not task.readers.filter(pk=actor.pk).exists():
-        task.readers.add(actor)
-
-
 def waiting_for(person: User, project: Project) -> QuerySet[Submission]:
     """What this person could solve now, longest waiting first. It is not limited to the tasks that they may see."""
     if not allows(person, project, "write") or not _awaiting.exists(project):
         return Submission.objects.none()
-    unseen = (
-        selectors.visible_tasks(None, project)
-        .exclude(claims.worked_on_by(person))
-        .exclude(readers=person)
-        .exclude(pk__in=Review.objects.filter(reviewer=person).values("submission__revision__task"))
-        .exclude(pk__in=Comment.objects.filter(author=person).values("task"))
-        .exclude(pk__in=Solve.objects.filter(solver=person).values("revision__task"))
-    )
+    unseen = selectors.visible_tasks(None, project).exclude(selectors.seen_by(person))
     taken = Solve.objects.filter(revision=OuterRef("revision"), finished_at=None, expires_at__gt=timezone.now())
     return selectors.queued_submissions(unseen, State.AWAITING_SOLVE).exclude(Exists(taken)).order_by("pk")
 
@@ -137,7 +126,7 @@ def take_back(*, actor: User, solve: Solve, position: int) -> None:
 
 
 def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
-    """Grades the run, and sends the task on to review whatever the grade."""
+    """Grades the run. Whatever the grade, a task that is waiting for this solve goes on to review."""
     comments.check_length(reply)
     comments.check_length(note)
     if not (solve.run.calls or reply):
@@ -151,11 +140,12 @@ def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
         solve.note, solve.finished_at = note, timezone.now()
         _save(solve, Run(calls=solve.run.calls, reply=reply or None))
         for submission in selectors.submissions_of(task).filter(solve=None, state__in=selectors.UNDECIDED):  # type: ignore[misc]
-            if _sight(submission.revision) == _sight(solve.revision):
+            if fits(solve, submission.revision):
                 Submission.objects.filter(pk=submission.pk).update(solve=solve)
         states.settle_one(task)
         _record(solve, "solve.finished", passed=grade.passed)
-        if grade.passed is False:
+        holdups.report(task.project, Task.objects.filter(pk=task.pk))
+        if grade.passed is False and fits(solve, task):
             text = f"The blind solve of “{task.title}” by {actor.name} disagrees with its verifiers."
             notify(actor=actor, project=task.project, people=[task.author], task=task, text=text)
     return grade
@@ -164,20 +154,38 @@ def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
 @transaction.atomic
 def give_up(*, actor: User, solve: Solve) -> None:
     """The task goes to someone else."""
-    solve = _locked(actor, solve)
-    _record(solve, "solve.given_up")
-    solve.revision.task.readers.add(actor)
-    solve.delete()
+    blindness.drop(_locked(actor, solve), actor=actor, action="solve.given_up")
+
+
+@transaction.atomic
+def waive(*, actor: User, task: Task, version: int, reason: str) -> Submission:
+    """Send one task to review without the solve that it is waiting for. Its reviewer reads the reason."""
+    require(actor, task.project, "manage")
+    task = drafts.locked(task, version)
+    submission = selectors.current_submission(task)
+    if submission is None or submission.state != State.AWAITING_SOLVE:
+        raise UserError("This task is not waiting for a blind solve. Reload the page.")
+    comments.check_length(reason)
+    if not (reason := reason.strip()):
+        raise UserError("Say why it goes to review without a blind solve.")
+    Submission.objects.filter(pk=submission.pk).update(solve_waiver=reason, waived_by=actor)
+    states.settle_one(task)
+    details = {"reason": reason, "revision": submission.revision.number}
+    audit.record(actor=actor, project=task.project, action="solve.waived", subject=task.key, **details)
+    text = f"{actor.name} sent “{task.title}” to review without a blind solve."
+    notify(actor=actor, project=task.project, people=[task.author, submission.submitted_by], task=task, text=text)
+    holdups.report(task.project, Task.objects.filter(pk=task.pk), actor=actor)
+    return selectors.submissions_of(task).get(pk=submission.pk)
 
 
 def solve_for(task: Task) -> Solve | None:
-    """A finished solve counts for as long as an agent would see the same, whatever becomes of gold and verifiers."""
     finished = Solve.objects.filter(revision__task=task, finished_at__isnull=False).select_related("revision")
-    return next((solve for solve in finished.order_by("pk") if _sight(solve.revision) == _sight(task)), None)
+    return next((solve for solve in finished.order_by("pk") if fits(solve, task)), None)
 
 
-def _sight(holder: HoldsSpec) -> str:
-    return visible_digest(holder.spec, with_plan=False)
+def fits(solve: Solve, content: HoldsSpec) -> bool:
+    """A solve counts for as long as an agent would see the same, whatever becomes of gold and verifiers."""
+    return visible_digest(solve.revision.spec, with_plan=False) == visible_digest(content.spec, with_plan=False)
 
 
 def _locked(actor: User, solve: Solve, position: int | None = None) -> Solve:

@@ -20,6 +20,7 @@ from authoring.models import Solve
 from authoring.overview.filters import is_id
 from authoring.solving import services
 from authoring.solving.hearing import hearing_of
+from authoring.solving.standing import standing_of
 from authoring.workbench.fields import Picker, typed_text
 from core.access import current_user, get_project
 from core.errors import UserError
@@ -108,11 +109,13 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 @solve_view
 def solve(page: SolvePage) -> HttpResponse:
     if page.solve.finished_at:
-        return page.show("solving/finished.html", {"hearing": hearing_of(page.solve, page.case, page.worlds)})
+        hearing = hearing_of(page.solve, page.case, page.worlds)
+        return page.show("solving/finished.html", {"hearing": hearing, "standing": standing_of(page.solve)})
     steps = show_steps(page.worlds, page.replay, steps_of(services.run_of(page.solve)))
     asked = dict(page.solve.asked)
     facts = services.facts_of(page.solve)
     context = {
+        "standing": standing_of(page.solve),
         "request_text": page.case.task.request,
         "prompt": sandbox.run(system_prompt, page.case),
         "to_ask": [(name, fact.question) for name, fact in facts.items() if name not in asked],

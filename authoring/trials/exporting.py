@@ -11,6 +11,7 @@ from authoring.formats.layout import file_name
 from authoring.formats.parquet import ColumnType, parquet_bytes
 from authoring.formats.text import json_cell
 from authoring.selectors import visible_tasks
+from authoring.solving.blindness import note_readers
 from authoring.trials.reports import finished_trials
 from core import audit
 from core.access import Actor, require
@@ -67,12 +68,15 @@ An invalid trial has a `run_error` and no `reward`: it is not a fail. Compare on
 def download(*, actor: Actor, project: Project) -> bytes:
     """A zip of the current trials of every draft, with a card that `load_dataset` reads."""
     require(actor, project, "view")
-    files = trajectory_files(project, [task.spec for task in visible_tasks(actor, project)])
+    tasks = visible_tasks(actor, project)
+    files = trajectory_files(project, [task.spec for task in tasks])
     if not files:
         raise UserError("No trial of the tasks as they now stand has finished, so there is nothing to download.")
     configs = {path.partition("/")[0]: {SPLIT: path} for path in files}
     card = f"{front_matter(f'{project.name}: trials', configs, unreviewed=True)}\n\n{CARD}"
     audit.record(actor=actor, project=project, action="trials.exported", subject=project.slug)
+    tried = tasks.filter(key__in=project.trials.exclude(outcome="").values("task_key"))
+    note_readers(actor, tried.values_list("pk", flat=True))
     return zip_bytes({"README.md": card.encode(), **files})
 
 

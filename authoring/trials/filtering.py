@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from authoring.notifications.services import notify
+from authoring.review import lapsing
 from authoring.trials.sortings import content_of, rule_of, sorting_of
 from core import audit
 from core.access import Actor, require
@@ -132,6 +133,8 @@ def _settle(actor: Actor, sorting: Sorting) -> None:
         return
     decision = _decision(sorting, trials)  # Outside the transaction, since it may play every run.
     with transaction.atomic():
+        # The task is locked before its sorting, as in a validation, so that no two transactions wait for each other.
+        sorting.project.tasks.select_for_update(no_key=True).only("project").get(key=sorting.task_key)
         sorting = Sorting.objects.select_for_update().get(pk=sorting.pk)
         if dict(_trials(sorting).values_list("pk", "outcome")) != {trial.pk: trial.outcome for trial in trials}:
             return  # Whatever changed them brings another job.
@@ -212,6 +215,7 @@ def _store(sorting: Sorting, decision: Decision) -> None:
             task = sorting.project.tasks.get(key=sorting.task_key)
             text = f"“{task.title}” may be broken. {decision.reason}"
             notify(actor=None, project=task.project, people=[task.author, *task.editors.all()], task=task, text=text)
+            lapsing.on_suspicion(task, sorting.content)
     # From here on only a regrade or a retry can move it, and neither may start trials.
     Sorting.objects.filter(pk=sorting.pk).update(
         sort=decision.sort, reason=decision.reason, evidence=decision.evidence, may_start_trials=False

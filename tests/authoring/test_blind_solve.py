@@ -3,34 +3,15 @@ from django.urls import reverse
 from django.utils import timezone
 
 from authoring.models import Notification, Solve
+from authoring.overview.services import archive
 from authoring.review import claims
 from authoring.solving import services
 from authoring.urls import task_patterns
 from core.errors import UserError
-from tests.authoring.desk import Desk
+from tests.access.test_api import Api
+from tests.authoring.desk import REQUEST, Desk
 from tests.authoring.programme import CALLS, Visitor, decide, edit, member, now, require, submit, submitted
-
-
-class Solver(Visitor):
-    def __init__(self, user, project):
-        super().__init__(user, project)
-        self.first_page = self.post("solve-next").text
-        self.pk = Solve.objects.get(solver=user).pk
-
-    def see(self, route="solve", **query):
-        return self.client.get(reverse(route, args=[self.pk]), query)
-
-    def do(self, route, **data):
-        data = {"version": len(Solve.objects.get(pk=self.pk).run.calls), **data}
-        return self.client.post(reverse(route, args=[self.pk]), data, headers={"HX-Request": "true"})
-
-    def call(self, name, arguments, **more):
-        return self.do("solve-record", tool=name, **{f"argument.{k}": v for k, v in arguments.items()}, **more)
-
-    def follow(self, calls):
-        for call in calls:
-            assert self.call(**call).status_code == 303
-        assert self.do("solve-finish", reply="Done.").status_code == 200
+from tests.authoring.solver import Solver
 
 
 @pytest.fixture(autouse=True)
@@ -157,3 +138,47 @@ def test_a_solve_counts_until_what_the_agent_sees_changes(author, sam, project):
     assert submit(author, edit(author, task, plan="Find both.")).state == "in_review"
     assert submit(author, edit(author, task, request=f"{task.request} Thanks.")).state == "awaiting_solve"
     assert services.start_next(actor=sam, project=project) is None
+
+
+def test_a_solver_is_told_that_the_task_goes_on_to_review(author, sam, project):
+    submitted(author, project)
+    solver = Solver(sam, project)
+    solver.follow(CALLS)
+    assert "goes on to review" in solver.see().text
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "said"),
+    [
+        (lambda author, task: edit(author, task, request="Something else."), "has been edited"),
+        (lambda author, task: submit(author, edit(author, task, request=f"{REQUEST} Thanks.")), "has been edited"),
+        (lambda author, task: edit(author, task, plan="Find both."), "once it is submitted again"),
+        (lambda author, task: archive(actor=author, task=task), "has been archived"),
+    ],
+)
+def test_a_solver_is_told_what_became_of_the_task_meanwhile(author, sam, project, meanwhile, said):
+    task, solver = submitted(author, project), Solver(sam, project)
+    meanwhile(author, task)
+    assert said in solver.see().text
+    solver.follow(CALLS)
+    assert said in solver.see().text and "goes on to review" not in solver.see().text
+    assert said in Api(sam)(f"GET solves/{solver.pk}")["standing"]
+
+
+def test_a_solver_is_told_that_another_finished_first(author, sam, lead, project):
+    submitted(author, project)
+    late = Solver(sam, project)
+    Solve.objects.update(expires_at=timezone.now())
+    Solver(lead, project).follow(CALLS)
+    late.follow(CALLS)
+    assert "Someone else" in late.see().text and "goes on to review" not in late.see().text
+
+
+def test_every_difference_of_a_solve_can_be_opened(author, sam, reviewer, project):
+    task, solver = submitted(author, project), Solver(sam, project)
+    others = [f"INC_0{number}" for number in range(30, 38)]
+    solver.follow([{"name": "update_incident", "arguments": {"incident_id": key, "worknotes": "Hi"}} for key in others])
+    [verdict] = Api(reviewer)(f"GET tasks/{task.pk}/blind-solve")["grade"]["verdicts"]
+    assert len(verdict["more"]) == int(verdict["actual"].split()[0]) - 3 >= 5
+    page = Desk(reviewer, task).words("task-review")
+    assert all(" ".join(sentence.split()) in page for sentence in verdict["more"])

@@ -10,10 +10,10 @@ from authoring import selectors
 from authoring.api.editing import case_of
 from authoring.api.endpoints.validation import Validation, validation_of
 from authoring.api.routing import endpoint
-from authoring.api.shapes import Given, JobStatus, Person, Shown, TaskSummary, Versioned
+from authoring.api.shapes import Given, Id, JobStatus, Person, Shown, TaskSummary, Versioned
 from authoring.models import Comment, Decision, Review, State, Submission, Task
-from authoring.review import claims, comments, services
-from authoring.solving.services import run_of
+from authoring.review import claims, comments, holdups, services
+from authoring.solving.services import run_of, waive
 from core.errors import UserError
 from core.models import Project, User
 from verification import services as verification
@@ -34,6 +34,8 @@ class TaskSubmission(Shown):
     submitted_at: datetime
     approvals_needed: int
     needs_solve: bool
+    solve_waiver: str = Field(description="Why a lead sent it to review without its blind solve, if one did.")
+    waived_by: Person | None
     job: JobStatus | None
 
 
@@ -41,6 +43,12 @@ class NewReview(Versioned):
     decision: Decision
     comment: str = ""
     checked: list[str] = Field(default=[], description="The lines of the project's checklist that hold.")
+    trials_answer: str = Field(default="", description="Why it is sound. Needed to approve a task sorted as suspect.")
+    submission_id: Id | None = Field(default=None, description="The one that you read. A later one is not decided.")
+
+
+class SolveWaiver(Versioned):
+    reason: str
 
 
 class TaskReview(Shown):
@@ -50,7 +58,9 @@ class TaskReview(Shown):
     decision: Decision
     comment: str
     checked: list[str]
+    trials_answer: str
     decided_at: datetime
+    lapsed_because: str = Field(description="Why an approval stopped counting. Empty while it counts.")
 
 
 class SolveHearing(Shown):
@@ -63,6 +73,7 @@ class SolveHearing(Shown):
 class NewComment(Given):
     anchor: str = Field(description="step/ID, verifier/ID or row/WORLD/TABLE/KEY.")
     text: str
+    version: Id | None = Field(default=None, description="The one that you read. A part changed since is refused.")
 
 
 class Resolution(Given):
@@ -113,6 +124,18 @@ def read_blind_solve(task: Task) -> dict[str, object] | None:
     }
 
 
+@endpoint("POST tasks/<int:task>/blind-solve/waiver/", "manage", TaskSubmission)
+def waive_blind_solve(user: User, task: Task, body: SolveWaiver) -> Submission:
+    """Sends this one task to review without the solve that it is waiting for."""
+    return waive(actor=user, task=task, **body.model_dump())
+
+
+@endpoint("GET projects/<slug:project>/held-up/", "manage", TaskSummary, paged=True)
+def list_held_up_tasks(user: User, project: Project) -> QuerySet[Task]:
+    """Those that wait for a blind solve or an approval that nobody in the project can give."""
+    return holdups.held_up(project, selectors.visible_tasks(user, project)).select_related("author").defer("content")
+
+
 @endpoint("POST projects/<slug:project>/claims/", "review", TaskSummary)
 def claim_next_task(user: User, project: Project) -> Task | None:
     """It is yours for 30 minutes. If you hold one already, you get that one."""
@@ -148,7 +171,7 @@ def list_comments(task: Task) -> QuerySet[Comment]:
 
 @endpoint("POST tasks/<int:task>/comments/", "write", TaskComment, status=201)
 def add_comment(user: User, task: Task, body: NewComment) -> Comment:
-    return comments.add_comment(actor=user, task=task, anchor=body.anchor, text=body.text)
+    return comments.add_comment(actor=user, task=task, **body.model_dump())
 
 
 @endpoint("PATCH tasks/<int:task>/comments/<int:comment>/", "write", TaskComment)

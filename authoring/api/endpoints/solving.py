@@ -8,6 +8,7 @@ from authoring.api.routing import endpoint
 from authoring.api.shapes import Given, Position, Shown
 from authoring.models import Solve
 from authoring.solving import services
+from authoring.solving.standing import standing_of
 from core.models import Project, User
 from verification import services as verification
 from verification.results import Grade
@@ -20,6 +21,7 @@ class BlindSolve(Shown):
     facts: dict[str, str | None] = Field(description="What the user knows. Each is null until it has been asked for.")
     steps: list[Played]
     finished: bool
+    standing: str = Field(description="What the solve counts for. Empty while the task is still waiting for it.")
 
 
 class FactQuestion(Given):
@@ -41,7 +43,7 @@ class SolveEnding(Given):
 
 @endpoint("POST projects/<slug:project>/solves/", "write", BlindSolve)
 def start_solve(user: User, project: Project) -> BlindSolve | None:
-    """If you have one open, you get that one. Until it ends, its task is hidden from you."""
+    """If you have one open, you get that one. Until it ends, its task and any copies are hidden from you."""
     solve = services.start_next(actor=user, project=project)
     return read_solve(solve) if solve else None
 
@@ -56,6 +58,7 @@ def read_solve(solve: Solve) -> BlindSolve:
         facts={name: fact.answer if name in asked else None for name, fact in services.facts_of(solve).items()},
         steps=played_steps(verification.play(case, solve.run)),
         finished=solve.finished_at is not None,
+        standing=standing_of(solve),
     )
 
 

@@ -1,0 +1,48 @@
+"""Approvals that stop counting although the task's content is the same. Each stays on record, with the reason."""
+
+from django.db import transaction
+
+from authoring import selectors, states
+from authoring.models import Decision, Review, Task
+from authoring.notifications.services import notify
+from authoring.trials.sortings import content_of
+from core import audit
+from core.access import Actor
+from core.models import User
+
+
+@transaction.atomic
+def on_becoming_author(*, actor: Actor, task: Task, person: User) -> None:
+    """Or going back to a version that they approved would leave the task approved by its own author."""
+    _lapse(actor, task, [review for review in _approvals(task) if review.reviewer == person], "It became their task.")
+
+
+@transaction.atomic
+def on_suspicion(task: Task, content: str) -> None:
+    """Trials can end after an approval. `content` is that of the sorting which marks the task suspect."""
+    unanswered = [
+        review
+        for review in _approvals(task)
+        if not review.trials_answer and content_of(review.submission.revision.spec) == content
+    ]
+    _lapse(None, task, unanswered, "The trials marked the task suspect afterwards.")
+    text = (
+        f"The trials mark “{task.title}” suspect, so an approval of it no longer counts. "
+        "It can be approved again with an answer to them."
+    )
+    people = [task.author, *(review.reviewer for review in unanswered)] if unanswered else []
+    notify(actor=None, project=task.project, people=people, task=task, text=text)
+
+
+def _approvals(task: Task) -> list[Review]:
+    """Locks the task first, as a decision does, so that none is missed."""
+    Task.objects.select_for_update(no_key=True).only("pk").get(pk=task.pk)
+    return list(selectors.reviews_of.queryset(task).filter(decision=Decision.APPROVED, lapsed_because=""))
+
+
+def _lapse(actor: Actor, task: Task, reviews: list[Review], reason: str) -> None:
+    Review.objects.filter(pk__in=[review.pk for review in reviews]).update(lapsed_because=reason)
+    for review in reviews:
+        details = {"person": review.reviewer.email, "reason": reason, "revision": review.submission.revision.number}
+        audit.record(actor=actor, project=task.project, action="review.lapsed", subject=task.key, **details)
+    states.settle_one(task)

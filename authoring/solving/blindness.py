@@ -1,0 +1,37 @@
+"""Keeps track of who has seen a task's gold, so that they are never offered it, or its kin, as a blind solve."""
+
+from collections.abc import Iterable
+
+from authoring.models import Solve, State, Task
+from authoring.review import holdups
+from core import audit
+from core.access import Actor, visible_projects
+from core.models import User
+
+AT_ONCE = 500
+
+
+def note_reader(*, actor: User, task: Task) -> None:
+    """The task must come from `selectors.get_task` for this actor."""
+    if not task.is_read:  # type: ignore[attr-defined]
+        note_readers(actor, [task.pk])
+
+
+def note_readers(actor: Actor, ids: Iterable[int]) -> None:
+    """Call this when someone is shown tasks or downloads them, whether or not the project requires solves yet."""
+    if actor is None:
+        return
+    Reader = Task.readers.through
+    readers = [Reader(task_id=pk, user_id=actor.pk) for pk in ids]
+    Reader.objects.bulk_create(readers, batch_size=AT_ONCE, ignore_conflicts=True)
+    # They may have been the last person who could solve one of these, or its kin.
+    for project in visible_projects(actor).filter(standards__blind_solve=True) if readers else ():
+        holdups.report(project, project.tasks.filter(state=State.AWAITING_SOLVE))
+
+
+def drop(solve: Solve, *, actor: Actor, action: str) -> None:
+    """End an open solve without a result, so that the task goes to someone else."""
+    task, number = solve.revision.task, solve.revision.number
+    audit.record(actor=actor, project=task.project, action=action, subject=task.key, revision=number)
+    solve.delete()
+    note_readers(solve.solver, [task.pk])
