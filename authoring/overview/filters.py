@@ -72,12 +72,15 @@ def is_id(text: str) -> bool:
 
 
 def chosen_in(query: QueryDict, tasks: QuerySet[Task]) -> QuerySet[Task]:
-    """Of `tasks`, those that the query names as `task`, or if it names none those that match its filter."""
+    """Of `tasks`, those that the query names as `task`, or if it names none those that match its filter.
+
+    A named task may have been archived since the page was drawn, which holds up none of the others.
+    """
     named = set(query.getlist("task")) - {""}
     if not named:
         return Filter.read(query).apply(tasks).order_by("pk")
     found = tasks.filter(pk__in=list(filter(is_id, named))).order_by("pk")
-    if found.count() < len(named):
+    if not found.exists():
         raise Http404
     return found
 

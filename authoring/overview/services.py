@@ -1,6 +1,6 @@
 """Archiving, restoring and assigning tasks, and doing one thing to many."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from django.core.exceptions import PermissionDenied
@@ -8,9 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from authoring import drafts, selectors
-from authoring.models import Task
+from authoring.models import Review, State, Task
 from authoring.notifications.services import notify
 from authoring.overview.people import writer_with_id
+from authoring.review import claims, holdups, lapsing
 from authoring.review import services as review
 from core import audit
 from core.access import Actor, allows, require
@@ -42,9 +43,19 @@ def restore(*, actor: Actor, task: Task) -> None:
 
 
 def act_on_many(
-    *, actor: Actor, project: Project, tasks: Sequence[Task], action: str, tag: str = "", person_id: str = ""
+    *,
+    actor: Actor,
+    project: Project,
+    tasks: Sequence[Task],
+    action: str,
+    tag: str = "",
+    person_id: str = "",
+    authors_seen: Mapping[int, str] | None = None,
 ) -> Outcome:
-    """A task that cannot be done is left as it was, and does not hold up the others."""
+    """A task that cannot be done is left as it was, and does not hold up the others.
+
+    `authors_seen` has, by task, the id of the author that the actor's list showed, or nothing for no author.
+    """
     require(actor, project, "manage" if action == "assign" else "write")
     if len(tasks) > MAX_AT_ONCE:
         raise UserError(f"That can be done to {MAX_AT_ONCE:,} tasks at once. Narrow the list first.")
@@ -56,7 +67,7 @@ def act_on_many(
                 raise UserError(f"Type a tag of up to {MAX_TAG} characters.")
             return _each(tasks, lambda task: _add_tag(actor, task, tag))
         case "assign":
-            return _assign(actor, project, tasks, writer_with_id(project, person_id))
+            return _assign_all(actor, project, tasks, writer_with_id(project, person_id), authors_seen or {})
         case "archive" | "restore":
             return _each(tasks, lambda task: _set_archived(actor, task, archived=action == "archive"))
     raise UserError("Choose what to do with the tasks.")
@@ -76,37 +87,47 @@ def _each(tasks: Sequence[Task], act: Callable[[Task], None]) -> Outcome:
 
 
 def _submit(actor: Actor, task: Task) -> None:
-    _require_editable(task, "It has been submitted already.")
+    if drafts.locked(task, task.version).state in selectors.HANDED_IN:
+        raise UserError("It has been submitted already.")
     review.submit(actor=actor, task=task, version=task.version)
 
 
 def _add_tag(actor: Actor, task: Task, tag: str) -> None:
     if tag in task.spec.tags:
         return
-    _require_editable(task, "A tag is part of the task, so adding one would undo its submission.")
+    if (state := drafts.locked(task, task.version).state) != State.DRAFT:
+        raise UserError(f"A tag is part of the task, so adding one would turn “{State(state).label}” into “Draft”.")
     summary = f"Added the tag “{tag}”"
     drafts.edit(actor=actor, task=task, version=task.version, summary=summary, change=lambda s: s.tags.append(tag))
 
 
 @transaction.atomic
-def _assign(actor: Actor, project: Project, tasks: Sequence[Task], person: User) -> Outcome:
+def _assign_all(
+    actor: Actor, project: Project, tasks: Sequence[Task], person: User, authors_seen: Mapping[int, str]
+) -> Outcome:
     """Makes them that person's tasks: they count for that person, and come back to them."""
-
-    def assign(task: Task) -> None:
-        Task.objects.filter(pk=task.pk).update(author=person)
-        audit.record(actor=actor, project=project, action="task.assigned", subject=task.key, person=person.email)
-
-    outcome = _each(tasks, assign)
-    if outcome.done:
-        text = f"You were assigned {counted(len(outcome.done), 'task')}."
-        notify(actor=actor, project=project, people=[person], text=text)
+    outcome = _each(tasks, lambda task: _assign(actor, task, person, authors_seen.get(task.pk)))
+    if new := [task.pk for task in outcome.done if task.author_id != person.pk]:
+        notify(actor=actor, project=project, people=[person], text=f"You were assigned {counted(len(new), 'task')}.")
+        holdups.report(project, project.tasks.filter(pk__in=new))
     return outcome
 
 
-def _require_editable(task: Task, refusal: str) -> None:
-    current = selectors.current_submission(drafts.locked(task, task.version))
-    if current and current.state in selectors.HANDED_IN:
-        raise UserError(refusal)
+def _assign(actor: Actor, task: Task, person: User, author_seen: str | None) -> None:
+    task = drafts.locked(task, task.version)
+    if task.author == person:
+        return
+    if author_seen not in (None, str(task.author_id or "")):
+        raise UserError(f"It was assigned to {task.author} since you opened the list.")
+    approvals = Review.objects.filter(submission=task.submission_id, reviewer=person, lapsed_because="")
+    if task.state in selectors.HANDED_IN and approvals.exists():
+        raise UserError(f"{person.name} approved it, and nobody approves their own task.")
+    if selectors.hidden_by_solves(person).filter(pk=task.pk).exists():
+        raise UserError(f"{person.name} cannot see it until their blind solve has ended.")
+    Task.objects.filter(pk=task.pk).update(author=person)
+    audit.record(actor=actor, project=task.project, action="task.assigned", subject=task.key, person=person.email)
+    lapsing.on_becoming_author(actor=actor, task=task, person=person)
+    claims.end(person, Task.objects.filter(pk=task.pk))
 
 
 @transaction.atomic

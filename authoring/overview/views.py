@@ -13,7 +13,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from authoring import drafts, selectors
 from authoring.models import Label, State, Task
-from authoring.overview import filters, services
+from authoring.overview import filters, services, ticking
 from authoring.overview.coverage import coverage_charts, label_counts, spread_charts
 from authoring.overview.filters import ARCHIVED, Filter
 from authoring.overview.flow import flow_charts
@@ -32,7 +32,6 @@ from verification.spec import Tier
 from worlds.services import outlines_of, seeds_of
 
 TASKS_A_PAGE = 50
-REASONS_SHOWN = 3
 DONE = {"submit": "Submitted", "tag": "Tagged", "assign": "Assigned", "archive": "Archived", "restore": "Restored"}
 
 
@@ -109,26 +108,32 @@ def bulk(request: HttpRequest, slug: str) -> HttpResponse:
     """Acts on the ticked tasks, or with `all` on every task that the list's filter matches."""
     user = current_user(request)
     project = get_project(user, slug)
-    data, chosen = request.POST.copy(), Filter.read(request.POST)
+    data, chosen = request.POST, Filter.read(request.POST)
     action = data.get("action", "")
     require(user, project, "view" if action == "export" else "write")
-    if "all" in data:
-        data.setlist("task", [])
-    elif not any(data.getlist("task")):
-        raise UserError("Tick the tasks first.")
+    if action == "export" and "all" in data:
+        return redirect(f"{reverse('export', args=[slug])}?{chosen.query}")
+    ticked = ticking.read(user, project, data)
     if action == "export":
-        query = urlencode({"task": data.getlist("task")}, doseq=True) or chosen.query
+        outcome = services.Outcome(done=[task for task in ticked.tasks if not task.archived_at])
+        outcome.refused = [(task, "This task is archived.") for task in ticked.tasks if task.archived_at]
+    else:
+        outcome = services.act_on_many(
+            actor=user,
+            project=project,
+            tasks=ticked.tasks,
+            action=action,
+            tag=typed_text(data, "new_tag"),
+            person_id=data.get("person", ""),
+            authors_seen=ticked.authors_seen,
+        )
+    if outcome.refused or ticked.out_of_sight:
+        messages.error(request, ticking.why_left(outcome, ticked.out_of_sight))
+    if outcome.done and action == "export":
+        query = urlencode({"task": [task.pk for task in outcome.done]}, doseq=True)
         return redirect(f"{reverse('export', args=[slug])}?{query}")
-    among = selectors.visible_tasks(user, project, archived=chosen.state == ARCHIVED)
-    found = list(filters.chosen_in(data, among)[: services.MAX_AT_ONCE + 1])
-    tag, person = typed_text(data, "new_tag"), data.get("person", "")
-    outcome = services.act_on_many(actor=user, project=project, tasks=found, action=action, tag=tag, person_id=person)
     if outcome.done:
         messages.success(request, f"{DONE[action]} {counted(len(outcome.done), 'task')}.")
-    if outcome.refused:
-        reasons = [f"“{task.title}”: {reason}" for task, reason in outcome.refused[:REASONS_SHOWN]]
-        left = counted(len(outcome.refused), "task was left as it was", "tasks were left as they were")
-        messages.error(request, "\n".join([f"{left}.", *reasons]))
     return _to_list(project, chosen)
 
 
@@ -168,7 +173,9 @@ def new_task(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _with_tags(ids: list[int]) -> list[Task]:
     """In the same order, each with its `tags`, its `author_name` and only what else the list shows."""
-    shown = Task.objects.only("key", "title", "request", "state", "updated_at").annotate(author_name=F("author__name"))
+    shown = Task.objects.only("key", "title", "request", "state", "updated_at", "author").annotate(
+        author_name=F("author__name")
+    )
     tasks: dict[int, Any] = shown.in_bulk(ids)
     tags = defaultdict(list)
     for pk, tag in (
