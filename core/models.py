@@ -31,10 +31,21 @@ class User(AbstractBaseUser):
         return self.name
 
 
+HOLDING = "~"  # starts the slug of a project in which an import gathers its tasks. See authoring.transfer.holding.
+
+
+class RealProjects(models.Manager["Project"]):
+    def get_queryset(self) -> models.QuerySet["Project"]:
+        return super().get_queryset().exclude(slug__startswith=HOLDING)
+
+
 class Project(models.Model):
     slug = models.SlugField(unique=True, max_length=60)
     name = models.CharField(max_length=100)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = RealProjects()
+    with_holdings: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         ordering = ["name", "slug"]

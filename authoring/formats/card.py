@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import yaml
 
-from authoring.formats.layout import ExportTask, Layout
+from authoring.formats.layout import Layout
 from authoring.formats.notes import Note
 from verification.judging.english import counted
 
@@ -19,16 +19,17 @@ _SOURCES = {
 def card(
     title: str,
     layout: Layout,
-    tasks: list[ExportTask],
+    statuses: Mapping[str, str],
+    origins: Counter[str],
     configs: dict[str, dict[str, str]],
     losses: dict[str, list[Note]],
 ) -> str:
-    drafts = tuple(task.spec.id for task in tasks if not task.approved)
+    drafts = tuple(key for key, status in statuses.items() if status != "approved")
     parts = [
         front_matter(title, configs, unreviewed=bool(drafts)),
         f"# {plain(title)}",
-        f"{counted(len(tasks), 'task')} for AI agents, exported from Goldsmith in the `{layout.name}` layout. "
-        f"Approved by a reviewer: {len(tasks) - len(drafts):,}. Unreviewed drafts: {len(drafts):,}.",
+        f"{counted(len(statuses), 'task')} for AI agents, exported from Goldsmith in the `{layout.name}` layout. "
+        f"Approved by a reviewer: {len(statuses) - len(drafts):,}. Unreviewed drafts: {len(drafts):,}.",
     ]
     if drafts:
         parts += ["## Unreviewed drafts", "Nobody has approved these tasks, and they may be unsound:", _ids(drafts)]
@@ -37,7 +38,7 @@ def card(
         parts += [f"### {heading}", "\n".join(f"- {plain(note.text)}\n\n  {_ids(note.tasks)}" for note in notes)]
     if not losses:
         parts.append("Nothing was lost from these tasks.")
-    if sources := credit_lines(Counter(task.spec.origin.format for task in tasks if task.spec.origin)):
+    if sources := credit_lines(origins):
         parts += ["## Sources", *sources]
     return "\n\n".join(parts) + "\n"
 

@@ -1,8 +1,10 @@
 """Gold runs and passing trials as conversations for fine-tuning."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from authoring.formats.conversations import gold_turns, tool_definitions
+from authoring.formats.growing import JsonLines
 from authoring.formats.layout import ExportTask, Layout, Written
 from authoring.formats.text import json_cell
 from verification.trials.transcript import Turn
@@ -11,19 +13,20 @@ from worlds.engine import sandbox
 SPELLINGS = ("openai", "trl")
 
 
-def write(tasks: list[ExportTask]) -> Written:
+def write(tasks: Iterable[ExportTask]) -> Written:
     written = Written()
-    lines: dict[str, list[bytes]] = {f"{spelling}/train.jsonl": [] for spelling in SPELLINGS} | {"sources.jsonl": []}
+    lines = {f"{spelling}/train.jsonl": JsonLines() for spelling in SPELLINGS} | {"sources.jsonl": JsonLines()}
     for task in tasks:
         for model, turns in _runs(task, written):
             tools = tool_definitions(task.case, turns[0].tools)
             for spelling in SPELLINGS:
                 messages = [_message(turn, spelling) for turn in _to_last_answer(turns)]
-                lines[f"{spelling}/train.jsonl"].append(_line({"messages": messages, "tools": tools}))
+                lines[f"{spelling}/train.jsonl"].append({"messages": messages, "tools": tools})
             # In a file of its own, since OpenAI refuses a line with any other key.
             source = {"task": task.spec.id, "model": model, "review_status": task.review_status}
-            lines["sources.jsonl"].append(_line(source))
-    written.files = {path: b"".join(own) for path, own in lines.items()}
+            lines["sources.jsonl"].append(source)
+    for path, own in lines.items():
+        written.files.put(path, own.pieces())
     written.configs = {spelling: {"train": f"{spelling}/train.jsonl"} for spelling in SPELLINGS}
     return written
 
@@ -59,10 +62,6 @@ def _message(turn: Turn, spelling: str) -> dict[str, Any]:
             for call in turn.calls
         ]
     return message
-
-
-def _line(value: dict[str, Any]) -> bytes:
-    return f"{json_cell(value)}\n".encode(errors="replace")
 
 
 CHAT = Layout(

@@ -106,6 +106,13 @@ def leads_out(path: str) -> bool:
     return bool(joined.anchor) or ".." in joined.parts
 
 
+def inside(path: str) -> str:
+    """The layouts make safe names. A stored release's paths may have come with a backup, from anywhere."""
+    if leads_out(path):
+        raise UserError(f"The path {path} leads out of the export.")
+    return path
+
+
 def _check_size(file: InputFile) -> None:
     if file.size > MAX_FILE_BYTES:
         raise BrokenFile(file.name, f"the file is larger than {MAX_FILE_BYTES // MEGABYTE} MB.")

@@ -1,11 +1,14 @@
 """What a writer is given, and what it gives back."""
 
+import hashlib
 import re
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from authoring.formats.manifest import Entry
+from authoring.formats.scratch import Files
 from verification.judging.case import Case
 from verification.spec import SqlVerifier, TaskSpec
 from verification.trials.transcript import Turn
@@ -45,7 +48,7 @@ class ExportTask:
         return "approved" if self.approved else "unreviewed"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Loss:
     task: str
     kind: LossKind
@@ -54,13 +57,13 @@ class Loss:
 
 @dataclass
 class Written:
-    files: dict[str, bytes] = field(default_factory=dict)
+    files: Files = field(default_factory=Files)
     named: dict[str, Entry] = field(default_factory=dict)
     configs: dict[str, dict[str, str]] = field(default_factory=dict)  # config, then split, to its file
     losses: list[Loss] = field(default_factory=list)
 
     def lose(self, task: ExportTask, kind: LossKind, text: str) -> None:
-        self.losses.append(Loss(task.spec.id, kind, text))
+        self.losses.append(Loss(task.spec.id, kind, sys.intern(text)))
 
     def note_missing(self, task: ExportTask) -> None:
         if task.case.missing:
@@ -70,8 +73,7 @@ class Written:
         """Adds a file under a name that any file system takes, and that no other content has. Returns its path."""
         stem = f"{folder}/{file_name(name)}"
         path, number = f"{stem}{suffix}", 1
-        taken = {known.casefold(): known for known in self.files}
-        while path.casefold() in taken and (self.files.get(path), self.named.get(path)) != (content, entry):
+        while self.files.has_in_any_case(path) and (self.files.get(path), self.named.get(path)) != (content, entry):
             number += 1
             path = f"{stem}-{number}{suffix}"
         self.files[path] = content
@@ -86,17 +88,25 @@ class Layout:
     title: str
     summary: str  # one line, for someone choosing between layouts
     usage: str  # Markdown, for the card
-    write: Callable[[list[ExportTask]], Written]
+    write: Callable[[Iterable[ExportTask]], Written]  # It takes one task at a time, and keeps none.
     needs_state_as_sql: bool = False
     needs_trials: bool = False
     keeps_variants: bool = False  # inside their task. Otherwise each is written as a task
     suits: Callable[[list[str]], bool] = lambda worlds: True  # whether the Export page may start on it, for a task
 
 
-def each_with_variants(tasks: list[ExportTask]) -> list[ExportTask]:
-    return [each for task in tasks for each in (task, *task.variants)]
+def each_with_variants(tasks: Iterable[ExportTask]) -> Iterator[ExportTask]:
+    for task in tasks:
+        yield task
+        yield from sorted(task.variants, key=lambda variant: variant.spec.id)
 
 
 def file_name(name: str) -> str:
-    safe = re.sub(r"[^A-Za-z0-9._-]+", "_", name).strip("._")[:100] or "unnamed"
-    return f"{safe}_" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", safe, re.IGNORECASE) else safe
+    """Return a name that any file system takes, and that no shell reads as an option or a command."""
+    safe = re.sub(r"[^A-Za-z0-9._-]+", "_", name).lstrip("._-")[:100].rstrip("._") or "unnamed"
+    return re.sub(r"^(con|prn|aux|nul|(com|lpt)\d)(?=$|\.)", r"\1_", safe, flags=re.IGNORECASE)
+
+
+def marked_name(name: str, key: str, digits: int) -> str:
+    """Add a hash of a task's id to a name that was made from it, so that no two tasks share the name."""
+    return f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:digits]}"

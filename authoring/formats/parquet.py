@@ -1,14 +1,16 @@
 """Parquet, in and out. pyarrow is slow to import, so only these functions import it."""
 
-import io
 import os
-from collections.abc import Mapping, Sequence
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from authoring.formats.files import MAX_FILE_BYTES, MAX_FILE_VALUES, MEGABYTE, Allowance, BrokenFile
+from authoring.formats.scratch import pieces_in, scratch_file
 from worlds.engine import sandbox
 
 MAX_ROWS = 100_000
+ROWS_IN_A_GROUP = 500
 
 # A mapping stands for a list of records with those fields.
 ColumnType = Literal["text", "integer", "number", "boolean", "texts"] | Mapping[str, "ColumnType"]
@@ -64,10 +66,45 @@ def _too_large(name: str) -> BrokenFile:
     return BrokenFile(name, f"it unpacks to over {limits}.")
 
 
-def parquet_bytes(columns: Mapping[str, ColumnType], rows: Sequence[Mapping[str, Any]]) -> bytes:
-    """Types are stated, never inferred, so that an empty or null column still loads."""
+class ParquetTable:
+    """Is written a group of rows at a time. Types are stated, never inferred, so that a null column still loads."""
+
+    def __init__(self, columns: Mapping[str, ColumnType]) -> None:
+        import pyarrow
+        import pyarrow.parquet
+
+        self._file = scratch_file(self)
+        self._writer = pyarrow.parquet.ParquetWriter(self._file, pyarrow.schema(_fields(columns)))
+        weakref.finalize(self, self._writer.close)  # Before its file is closed, which came first and so goes last.
+        self._rows: list[Mapping[str, Any]] = []
+
+    def append(self, row: Mapping[str, Any]) -> None:
+        if len(self._rows) == ROWS_IN_A_GROUP:
+            self._write_group()
+        self._rows.append(row)
+
+    def pieces(self) -> Iterator[bytes]:
+        """Finish the file and read it."""
+        self._write_group()
+        self._writer.close()
+        yield from pieces_in(self._file)
+
+    def _write_group(self) -> None:
+        import pyarrow
+
+        self._writer.write_table(pyarrow.Table.from_pylist(self._rows, schema=self._writer.schema))
+        self._rows = []
+
+
+def parquet_bytes(columns: Mapping[str, ColumnType], rows: Iterable[Mapping[str, Any]]) -> bytes:
+    table = ParquetTable(columns)
+    for row in rows:
+        table.append(row)
+    return b"".join(table.pieces())
+
+
+def _fields(kinds: Mapping[str, ColumnType]) -> list[tuple[str, Any]]:
     import pyarrow
-    import pyarrow.parquet
 
     types = {
         "text": pyarrow.string(),
@@ -76,17 +113,10 @@ def parquet_bytes(columns: Mapping[str, ColumnType], rows: Sequence[Mapping[str,
         "boolean": pyarrow.bool_(),
         "texts": pyarrow.list_(pyarrow.string()),
     }
-
-    def fields(kinds: Mapping[str, ColumnType]) -> list[tuple[str, Any]]:
-        return [
-            (name, types[kind] if isinstance(kind, str) else pyarrow.list_(pyarrow.struct(fields(kind))))
-            for name, kind in kinds.items()
-        ]
-
-    schema = pyarrow.schema(fields(columns))
-    output = io.BytesIO()
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(list(rows), schema=schema), output)
-    return output.getvalue()
+    return [
+        (name, types[kind] if isinstance(kind, str) else pyarrow.list_(pyarrow.struct(_fields(kind))))
+        for name, kind in kinds.items()
+    ]
 
 
 def _plain(column: Any) -> Any:

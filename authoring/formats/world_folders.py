@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from authoring.formats.contents import FoundWorld
 from authoring.formats.files import MAX_FILE_BYTES, MEGABYTE, Allowance, BrokenFile, InputFile
 from authoring.formats.layout import Written
+from authoring.formats.scratch import Files
 from authoring.formats.text import Flaw, check, decode, json_bytes, parse_file
 from worlds.engine import loading, made
 from worlds.engine.seeds import unpack_seed
@@ -13,7 +14,7 @@ SEED_NAMES = "seeds/names.json"  # for the seeds whose name no file can have
 
 
 def world_folder(folder: str, files: made.Files, policy: str, seeds: Mapping[str, bytes]) -> dict[str, bytes]:
-    written = Written({name: text.encode() for name, text in files.items()})
+    written = Written(Files({name: text.encode() for name, text in files.items()}))
     written.files[SEED_NAMES] = b""
     paths = {written.add("seeds", name, ".json", json_bytes(unpack_seed(seed))): name for name, seed in seeds.items()}
     del written.files[SEED_NAMES]

@@ -2,24 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
-from time import monotonic
 
 from django.db import transaction
 from django.utils import timezone
 
 from authoring.formats.bundle import NothingFits, bundle
 from authoring.formats.card import plain
-from authoring.formats.goldsmith_files import GOLDSMITH, pinned_files
-from authoring.formats.layout import LOSS_HEADINGS, Layout
+from authoring.formats.goldsmith_files import GOLDSMITH, Pinned
+from authoring.formats.layout import LOSS_HEADINGS, ExportTask, Layout
 from authoring.formats.layouts import LAYOUTS
 from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, Entry, Manifest
 from authoring.formats.notes import Note, grouped
 from authoring.formats.task_table import table_bytes
-from authoring.formats.text import json_bytes
 from authoring.models import Release, ReleasedTask, ReleaseSplit
 from authoring.releases import leaks
 from authoring.releases.card import Findings, canary_line, card
@@ -31,38 +28,19 @@ from authoring.releases.trials import frozen_trials
 from authoring.transfer.exporting import for_export
 from core import audit, blobs
 from core.errors import UserError
-from core.jobs import report_progress
+from core.jobs.progress import Progress, progress_of
 from core.models import Job
 from verification.pins import Pins
 from verification.spec import TaskSpec
 
-REPORT_SECONDS = 0.3
-TASKS_IN_A_LAYOUT = 1500  # A layout is written whole in memory, so a larger split gets several.
-
-
-@dataclass
-class _Progress:
-    job: Job
-    total: int
-    done: int = 0
-    note: str = ""
-    reported_at: float = 0
-
-    def begin(self, note: str) -> None:
-        self.note, self.reported_at = note, monotonic()
-        report_progress(self.job, self.done, self.total, note)
-
-    def step(self) -> None:
-        self.done += 1
-        if monotonic() - self.reported_at > REPORT_SECONDS:
-            self.begin(self.note)
+TASKS_IN_A_LAYOUT = 1500  # Each file is stored whole, so a larger split gets several.
 
 
 def build(job: Job) -> None:
     release = Release.objects.get(pk=job.payload["release"])
     tasks = ReleasedTask.objects.filter(split__release=release).count()
-    progress = _Progress(job, tasks * (2 + len(release.layouts)))
-    progress.begin("Looking for what must not leave")
+    progress = progress_of(job)
+    progress.begin("Looking for what must not leave", total=tasks * (2 + len(release.layouts)))
     leaks.check(release)
     built = {split: _Builder(split, progress).build() for split in release.splits.all()}
     with transaction.atomic():
@@ -82,7 +60,7 @@ def build(job: Job) -> None:
 class _Builder:
     """Builds one split, and is given nothing of the other."""
 
-    def __init__(self, split: ReleaseSplit, progress: _Progress) -> None:
+    def __init__(self, split: ReleaseSplit, progress: Progress) -> None:
         self.split, self.release, self.progress = split, split.release, progress
         progress.begin(f"{split.get_name_display()}: gathering the trials")
         self.trials = frozen_trials(split)
@@ -129,8 +107,10 @@ class _Builder:
                 self.found.tally.add(spec)
                 self.progress.step()
         # One task stands for all that have its worlds, seeds and policies.
-        examples = [for_export(self.pins, spec, GOLDSMITH, True, []) for spec in by_pins.values()]
-        for path, content, entry in pinned_files(examples):
+        pinned = Pinned()
+        for spec in by_pins.values():
+            pinned.add(for_export(self.pins, spec, GOLDSMITH, True, []))
+        for path, content, entry in pinned.files():
             self._add(path, content)
             if entry:
                 self.named[path] = entry
@@ -153,17 +133,12 @@ class _Builder:
         self, layout: Layout, specs: Iterable[TaskSpec], folder: str, taken: set[str]
     ) -> dict[str, list[Note]]:
         """An export that stands alone. Returns its losses. `taken` are the configs that others have declared."""
-        tasks = []
-        for spec in specs:
-            runs = self.trials.runs_of(spec.id) if layout.needs_trials else []
-            tasks.append(for_export(self.pins, spec, layout, True, runs))
-            self.progress.step()
+        title, footer = f"{self.release.title} {self.release.version}", f"\n{canary_line(self.release)}\n"
         try:
-            export = bundle(layout, tasks, f"{self.release.title} {self.release.version}")
+            export = bundle(layout, self._prepared(layout, specs), title, footer)
         except NothingFits as error:  # Another part, or the other split, may have tasks that do fit.
             self._add(f"{folder}/README.md", f"{plain(str(error))}\n".encode())
             return error.losses
-        export.files["README.md"] += f"\n{canary_line(self.release)}\n".encode()
         stored = cache(blobs.put)  # Harbor's folders repeat most of their files.
         for path, content in export.files.items():
             self.files[f"{folder}/{path}"] = stored(content)
@@ -175,6 +150,12 @@ class _Builder:
                     self._declare(config, split, f"{folder}/{path}")
         return export.losses
 
+    def _prepared(self, layout: Layout, specs: Iterable[TaskSpec]) -> Iterator[ExportTask]:
+        for spec in specs:
+            runs = self.trials.runs_of(spec.id) if layout.needs_trials else []
+            yield for_export(self.pins, spec, layout, True, runs)
+            self.progress.step()
+
     def _add(self, path: str, content: bytes) -> None:
         self.files[path] = blobs.put(content)
         self.size += len(content)
@@ -183,8 +164,8 @@ class _Builder:
         self.found.configs.setdefault(config, {}).setdefault(split, []).append(path)
 
     def _manifest(self) -> bytes:
-        manifest = Manifest(layout="release", files=sorted(self.files), named=self.named)
-        return json_bytes(manifest.model_dump(exclude_none=True))
+        hashes = dict(sorted(self.files.items()))
+        return Manifest(layout="release", files=list(hashes), sha256=hashes, named=self.named).as_bytes()
 
     def _begin(self, work: str) -> None:
         self.progress.begin(f"{self.split.get_name_display()}: {work}")

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from authoring.formats.bundle import write_folder
+from authoring.formats.folders import write_folder
 from authoring.releases.leaks import refuse
 from core import blobs
 from core.errors import UserError

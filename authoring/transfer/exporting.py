@@ -1,16 +1,21 @@
 """Chooses a project's tasks for an export, and hands them to a layout with all that they pin."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from django.db.models import QuerySet
 
 from authoring.formats.bundle import Bundle, bundle
 from authoring.formats.layout import ExportTask, Layout, TrialRun
 from authoring.formats.layouts import LAYOUTS
+from authoring.formats.scratch import Shelf
 from authoring.models import State, Task
 from authoring.transfer.trial_runs import trial_runs
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError
+from core.jobs.progress import Progress
 from core.models import Project
 from verification import services as verification
 from verification.judging.case import Case
@@ -21,24 +26,55 @@ from verification.variants.expanding import without_variants
 from verification.variants.services import variants_of
 from worlds.engine.sandbox import SandboxError
 
+TASKS_AT_ONCE = 100
 
-def prepare_export(*, actor: Actor, project: Project, tasks: Sequence[Task], layout: str, drafts: bool) -> Bundle:
-    """`tasks` carry their `state`. Only the approved ones are written, unless `drafts`."""
+
+def prepare_export(
+    *,
+    actor: Actor,
+    project: Project,
+    tasks: Iterable[Task],
+    layout: str,
+    drafts: bool,
+    progress: Progress | None = None,
+) -> Bundle:
+    """Only the approved tasks are written, unless `drafts`. Pass many tasks through `one_by_one`."""
     require(actor, project, "view")
-    if layout not in LAYOUTS:
-        raise UserError(f"There is no layout called “{layout}”. Choose one of {', '.join(LAYOUTS)}.")
-    if not tasks:
+    chosen, progress = layout_named(layout), progress or Progress()
+    progress.begin("Reading the tasks")
+    # All are copied first, so that the export is of one moment however long it takes to write.
+    copies, count = Shelf[tuple[str, bool]](), 0
+    for task in tasks:
+        count += 1
+        if (approved := task.state == State.APPROVED) or drafts:
+            copies[task.key] = task.content, approved
+    if not count:
         raise UserError(f"The project {project.slug} has no tasks to export.")
-    chosen = [task for task in tasks if drafts or task.state == State.APPROVED]
-    if not chosen:
-        raise NothingApproved(f"Nothing is approved yet ({counted(len(tasks), 'draft')}).")
-    runs = trial_runs(project, [task.spec for task in chosen]) if LAYOUTS[layout].needs_trials else {}
+    if not copies:
+        raise NothingApproved(f"Nothing is approved yet ({counted(count, 'draft')}).")
+    progress.begin("Writing the tasks", total=len(copies))
+    return bundle(chosen, _prepared(project, copies.in_order_of_keys(), chosen, progress), project.name)
+
+
+def one_by_one(tasks: QuerySet[Task]) -> Iterator[Task]:
+    return tasks.only("project", "key", "content", "state").iterator(chunk_size=TASKS_AT_ONCE)
+
+
+def layout_named(name: str) -> Layout:
+    if name not in LAYOUTS:
+        raise UserError(f"There is no layout called “{name}”. Choose one of {', '.join(LAYOUTS)}.")
+    return LAYOUTS[name]
+
+
+def _prepared(
+    project: Project, copies: Iterator[tuple[str, bool]], layout: Layout, progress: Progress
+) -> Iterator[ExportTask]:
     pins = Pins(project)
-    prepared = [
-        for_export(pins, task.spec, LAYOUTS[layout], task.state == State.APPROVED, runs.get(task.key, []))
-        for task in chosen
-    ]
-    return bundle(LAYOUTS[layout], prepared, project.name)
+    while some := [(Task(content=content).spec, approved) for content, approved in islice(copies, TASKS_AT_ONCE)]:
+        runs = trial_runs(project, [spec for spec, _ in some]) if layout.needs_trials else {}
+        for spec, approved in some:
+            yield for_export(pins, spec, layout, approved, runs.get(spec.id, []))
+            progress.step()
 
 
 def record_export(*, actor: Actor, project: Project, layout: str, export: Bundle) -> None:

@@ -2,7 +2,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from authoring.formats.bundle import Bundle, check_replaceable, write_folder
+from authoring.formats.bundle import Bundle
+from authoring.formats.folders import check_replaceable, write_folder
 from authoring.formats.layouts import LAYOUTS
 from authoring.selectors import tasks_named
 from authoring.transfer.exporting import NothingApproved, prepare_export, record_export

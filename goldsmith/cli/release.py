@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from authoring.formats.bundle import check_replaceable, write_folder
+from authoring.formats.folders import check_replaceable, write_folder
 from authoring.models import Release, Split
 from authoring.overview.filters import Filter
 from authoring.releases import publishing, selectors, services

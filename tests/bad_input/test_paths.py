@@ -7,8 +7,9 @@ import zipfile
 
 import pytest
 
-from authoring.formats.bundle import write_folder, zip_bytes
+from authoring.formats.bundle import zip_bytes
 from authoring.formats.files import BrokenFile
+from authoring.formats.folders import write_folder
 from authoring.formats.layouts import LAYOUTS
 from authoring.formats.world_folders import world_folder
 from authoring.releases.publishing import import_dataset

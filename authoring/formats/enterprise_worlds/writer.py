@@ -1,5 +1,7 @@
 import re
+import sys
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -8,9 +10,10 @@ from authoring.formats.enterprise_worlds.arguments import steps_to_write
 from authoring.formats.enterprise_worlds.losses import losses_of
 from authoring.formats.enterprise_worlds.task_object import IDENTITY, LAYOUT, WORLD
 from authoring.formats.enterprise_worlds.task_writer import assertions_of, leftovers_of, task_object
-from authoring.formats.layout import ExportTask, Layout, Written, file_name
+from authoring.formats.growing import JsonList
+from authoring.formats.layout import ExportTask, Layout, Loss, Written, file_name
 from authoring.formats.manifest import Entry
-from authoring.formats.parquet import ColumnType, parquet_bytes
+from authoring.formats.parquet import ColumnType, ParquetTable
 from authoring.formats.text import json_bytes, json_cell
 from worlds.engine import sandbox
 from worlds.engine.definition import Row, World
@@ -41,10 +44,11 @@ COLUMNS: dict[str, ColumnType] = {
 }
 
 
-def write(tasks: list[ExportTask]) -> Written:
+def write(tasks: Iterable[ExportTask]) -> Written:
     written = Written()
     seeds: dict[tuple[str | None, str | None], tuple[str, list[str]]] = {}
-    kept, objects, rows = [], [], []
+    policies: dict[str, tuple[str, str]] = {}  # each task's, as its name and text
+    objects, table = JsonList(), ParquetTable(COLUMNS)
     for task in tasks:
         if (person := _person_and_changes(task, written)) is None:
             continue
@@ -53,12 +57,13 @@ def write(tasks: list[ExportTask]) -> Written:
             seeds[use.seed, use.seed_hash] = _add_seed(task, written)
         seed_file, odd_ids = seeds[use.seed, use.seed_hash]
         _add_losses(task, odd_ids, written)
-        kept.append(task)
-        objects.append(task_object(task.spec, *person, seed_file))
-        rows.append(_row(task, objects[-1], seed_file))
-    _add_policies(kept, written)
-    written.files[f"{WORLD}/tasks.json"] = json_bytes(objects)
-    written.files[f"{WORLD}/test.parquet"] = parquet_bytes(COLUMNS, rows)
+        if task.case.policy:
+            policies[task.spec.id] = task.spec.policy or WORLD, sys.intern(task.case.policy)
+        objects.append(raw := task_object(task.spec, *person, seed_file))
+        table.append(_row(task, raw, seed_file))
+    _add_policies(policies, written)
+    written.files.put(f"{WORLD}/tasks.json", objects.pieces())
+    written.files.put(f"{WORLD}/test.parquet", table.pieces())
     written.configs[WORLD] = {"test": f"{WORLD}/test.parquet"}
     return written
 
@@ -148,18 +153,17 @@ def _add_losses(task: ExportTask, odd_ids: list[str], written: Written) -> None:
         )
 
 
-def _add_policies(tasks: list[ExportTask], written: Written) -> None:
+def _add_policies(policies: dict[str, tuple[str, str]], written: Written) -> None:
     """The runner has one policy for all tasks, so it gets the one that most of them use."""
-    tasks = [task for task in tasks if task.case.policy]
-    if not tasks:
+    if not policies:
         return
-    common = Counter(task.case.policy for task in tasks).most_common(1)[0][0]
+    common = Counter(text for _, text in policies.values()).most_common(1)[0][0]
     written.files[f"{WORLD_FOLDER}/policy.md"] = common.encode()
-    for task in tasks:
-        if task.case.policy != common:
-            name = task.spec.policy or WORLD
-            path = written.add("policies", name, ".md", task.case.policy.encode(), Entry(name=name))
-            written.lose(task, "running", f"It gets the policy.md that most tasks use. Its own policy is in {path}.")
+    for key, (name, text) in policies.items():
+        if text != common:
+            path = written.add("policies", name, ".md", text.encode(), Entry(name=name))
+            said = f"It gets the policy.md that most tasks use. Its own policy is in {path}."
+            written.losses.append(Loss(key, "running", said))
 
 
 def _row(task: ExportTask, raw: dict[str, Any], seed_file: str) -> dict[str, Any]:

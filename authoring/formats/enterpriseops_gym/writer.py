@@ -1,6 +1,6 @@
 import hashlib
 import re
-from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from authoring.formats.enterpriseops_gym.reader import leftovers_of
@@ -17,9 +17,9 @@ from authoring.formats.enterpriseops_gym.tools import (
     unreachable_tool,
 )
 from authoring.formats.enterpriseops_gym.verifier_writer import verifier_configs, verifiers_of
-from authoring.formats.layout import ExportTask, Written, file_name
+from authoring.formats.layout import ExportTask, Written, file_name, marked_name
 from authoring.formats.losses import has_writing_aids
-from authoring.formats.parquet import ColumnType, parquet_bytes
+from authoring.formats.parquet import ColumnType, ParquetTable
 from authoring.formats.text import json_cell
 from core.errors import UserError
 from verification.judging.prompt import system_prompt
@@ -35,6 +35,7 @@ from worlds.gym.context import CLOCK, CLOCK_TICKS, DEFAULT_PORT, USER, domain_of
 
 SEED_SECONDS = 120
 MOST_TURNS = 50
+MAX_ID_BYTES = 200  # A file's name may have 255, and the runner adds to the id.
 GOLD = "gold"
 # The runner hands every column but the first two to a constructor that rejects any it does not know.
 TASK_COLUMNS: dict[str, ColumnType] = {
@@ -55,18 +56,20 @@ GOLD_COLUMNS: dict[str, ColumnType] = dict.fromkeys(
 )
 
 
-def write(tasks: list[ExportTask], *, portable: bool = False) -> Written:
+def write(tasks: Iterable[ExportTask], *, portable: bool = False) -> Written:
     """`portable` is for the original servers: their addresses, and SQL that needs nothing of Goldsmith's."""
     writer = _Writer(portable)
-    rows: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
+    tables: dict[tuple[str, str], ParquetTable] = {}
     for task in tasks:
         for config, row in writer.rows_by_config(task).items():
-            rows[config, re.sub(r"[^A-Za-z0-9]", "_", row["domain"])].append(row)
+            if (place := (config, re.sub(r"[^A-Za-z0-9]", "_", row["domain"]))) not in tables:
+                tables[place] = ParquetTable(GOLD_COLUMNS if config == GOLD else TASK_COLUMNS)
+            tables[place].append(row)
     written = writer.written
     for config in (ORACLE, *DISTRACTED, GOLD):
-        written.configs[config] = {split: f"{config}/{split}.parquet" for split in sorted({s for _, s in rows})}
+        written.configs[config] = {split: f"{config}/{split}.parquet" for split in sorted({s for _, s in tables})}
         for split, path in written.configs[config].items():
-            written.files[path] = parquet_bytes(GOLD_COLUMNS if config == GOLD else TASK_COLUMNS, rows[config, split])
+            written.files.put(path, tables[config, split].pieces())
     return written
 
 
@@ -121,9 +124,9 @@ class _Writer:
 
     def _task_id(self, task: ExportTask) -> str:
         key = task.spec.id
-        if not re.search(r"[/\\]", key):
+        if re.fullmatch(r"\w([\w. -]*[\w-])?", key) and len(key.encode()) <= MAX_ID_BYTES:
             return key
-        safe = f"{file_name(key)}-{hashlib.sha256(key.encode()).hexdigest()[:6]}"
+        safe = marked_name(file_name(key), key, digits=6)
         self.written.lose(task, "running", f"Its id becomes {safe}, since the runner makes a file name of it.")
         return safe
 
@@ -162,9 +165,8 @@ class _Writer:
     def _seed_path(self, use: TaskWorld, start: Start) -> str:
         """A seed there is the whole starting state, so a task with changes or tenants has one of its own."""
         shared = not start.changes and start.tenants is None
-        key = json_cell(
-            [use.world, use.seed, use.seed_hash, None if shared else [start.tenants, start.changes, start.clock]]
-        )
+        own = None if shared else [start.tenants, start.changes, start.clock]
+        key = hashlib.sha256(json_cell([use.world, use.seed, use.seed_hash, own]).encode()).hexdigest()
         if key not in self.seed_paths:
             sql = sandbox.run(_start_as_sql, start, self.portable, seconds=SEED_SECONDS).encode()
             name = use.seed or use.world

@@ -1,7 +1,7 @@
 """Harbor's task folders. The worlds run in a container of their own, and the verifiers are Goldsmith's."""
 
 import gzip
-import hashlib
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +10,7 @@ from authoring.formats.conversations import gold_turns
 from authoring.formats.harbor import scripts
 from authoring.formats.harbor.atif import trajectory
 from authoring.formats.harbor.runtime import pinned_libraries, runtime_zip
-from authoring.formats.layout import ExportTask, Layout, Written, file_name
+from authoring.formats.layout import ExportTask, Layout, Written, file_name, marked_name
 from authoring.formats.text import json_bytes, json_cell
 from verification.judging import grading
 from verification.judging.case import Case
@@ -23,7 +23,7 @@ from worlds.engine import sandbox
 _TO_PLAY = ("id", "worlds", "clock", "clock_ticks", "tools")
 
 
-def write(tasks: list[ExportTask]) -> Written:
+def write(tasks: Iterable[ExportTask]) -> Written:
     written = Written()
     for task in tasks:
         verifiers = _carried(task, written)
@@ -35,8 +35,8 @@ def write(tasks: list[ExportTask]) -> Written:
         if task.spec.persona:
             written.lose(task, "running", "There is no simulated user, so the persona's facts come with the request.")
         name = _folder_name(task.spec.id)
-        written.files |= {f"tasks/{name}/{path}": content for path, content in _folder(task, case, gold).items()}
-        written.files |= {f"runs/{name}/{path}": content for path, content in _runs(task, gold).items()}
+        written.files.update({f"tasks/{name}/{path}": content for path, content in _folder(task, case, gold).items()})
+        written.files.update({f"runs/{name}/{path}": content for path, content in _runs(task, gold).items()})
     return written
 
 
@@ -125,9 +125,8 @@ def _calls(turns: list[Turn]) -> list[Call]:
 
 
 def _folder_name(key: str) -> str:
-    """An id that had to be changed gets a hash, so that two tasks never share a folder."""
     name = file_name(key).lower()
-    return name if name == key else f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:8]}"
+    return name if name == key else marked_name(name, key, digits=8)
 
 
 @lru_cache(maxsize=64)

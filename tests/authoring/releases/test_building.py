@@ -6,8 +6,8 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from authoring.data.services import Draft
-from authoring.formats.bundle import write_folder
 from authoring.formats.files import files_at
+from authoring.formats.folders import write_folder
 from authoring.overview.filters import Filter
 from authoring.releases import building, contents, empty_store, selectors, services
 from authoring.seeds.services import share_as_new_seed

@@ -13,7 +13,7 @@ import datasets
 import pytest
 
 from authoring import drafts
-from authoring.formats.bundle import write_folder
+from authoring.formats.folders import write_folder
 from authoring.formats.harbor.runtime import LIBRARIES
 from authoring.samples import sample_sets, sample_tasks
 from tests.authoring.making.shop import Maker

@@ -3,8 +3,9 @@ import json
 import datasets
 import pytest
 
-from authoring.formats.bundle import write_folder, zip_bytes
+from authoring.formats.bundle import zip_bytes
 from authoring.formats.files import files_at
+from authoring.formats.folders import write_folder
 from authoring.samples import sample_tasks
 from authoring.transfer.exporting import NothingApproved
 from authoring.transfer.importing import import_files
