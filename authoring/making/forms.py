@@ -38,7 +38,6 @@ class GuardRow:
     sentence: guards.Sentence | None
     sql: str = ""
     say: str = ""
-    is_misread: bool = False  # Its SQL compares a date with a time, which the sentence does not mean.
 
 
 def column_rows(table: Table) -> list[ColumnRow]:
@@ -122,11 +121,7 @@ def way_of(body: Body, role: str, column: str) -> str:
 def guard_rows(world: World, tool: Tool, body: Body) -> list[GuardRow]:
     """With an empty one at the end."""
     said = [(guard["refuse"].strip(), guard["say"].strip()) for guard in body.get("guards", [])]
-    rows = []
-    for sql, say in said:
-        sentence = guards.read_sentence(world, tool, sql)
-        is_misread = sentence is not None and sentence.value == guards.TODAY and sql.endswith(" $now")
-        rows.append(GuardRow(sentence, sql, say, is_misread))
+    rows = [GuardRow(guards.read_sentence(world, tool, sql), sql, say) for sql, say in said]
     return [*rows, GuardRow(guards.Sentence())]
 
 

@@ -65,12 +65,13 @@ def test_a_guard_with_only_its_value_is_not_dropped(loans):
     assert "Choose what" in loans.refusal("world-tool", "update_loan", about="Change.", **{"guard.0.value": "today"})
 
 
-def test_a_stored_guard_that_compares_a_date_with_a_time_opens_as_a_sentence_and_is_mended_by_saving(loans):
+def test_a_stored_guard_that_compares_a_date_with_a_time_is_right_and_opens_as_a_sentence(loans):
     tool = """update_loan: {about: Change., update: loan, find: [id!], set: [note],
         guards: [{refuse: $old.end_date < $now, say: No.}]}"""
     loans.saves("world-files", **{"file.tools/loan.yaml": tool})
     page = loans.client.get(loans.url("world-tool", "update_loan")).text
-    assert 'name="guard.0.value" value="today"' in page and "Save to put it right" in page
+    assert 'name="guard.0.value" value="today"' in page
+    assert refused(loans) == ["yesterday"]
     loans.saves("world-tool", "update_loan", **guard("end_date", "<", "today"))
     assert refused(loans) == ["yesterday"]
 
@@ -89,3 +90,22 @@ def test_a_tool_finds_by_a_date_column_in_whole_days(loans, match, value, found)
     tool = f"due: {{about: Find., list: loan, find: [end_date: {match}], answer: $rows}}"
     loans.saves("world-files", **{"file.tools/loan.yaml": tool})
     assert [row["id"] for row in loans.call("due", end_date=value).result] == found
+
+
+@pytest.mark.parametrize(
+    ("sql", "fires_on"),
+    [
+        ("$old.end_date = $now", ["morning", "evening"]),
+        ("$old.end_date IS NOT $now", ["yesterday", "tomorrow"]),
+        ("$now > $new.end_date", ["yesterday"]),
+        ("(SELECT end_date FROM loan WHERE id = $old.id) < $now", ["yesterday"]),
+        ("EXISTS (SELECT 1 FROM loan l WHERE l.id = :id AND l.end_date >= $now)", LOANS[1:]),
+        ("datetime($old.seen) < $now", ["yesterday", "morning"]),
+        ("$now > $old.end_date || ' 08:00'", LOANS[:3]),
+    ],
+)
+def test_sql_compares_the_clock_with_a_date_column_in_whole_days(loans, sql, fires_on):
+    tool = f"""update_loan: {{about: Change., update: loan, find: [id!], set: [note],
+        guards: [{{refuse: "{sql}", say: No.}}]}}"""
+    loans.saves("world-files", **{"file.tools/loan.yaml": tool})
+    assert refused(loans) == fires_on

@@ -13,6 +13,7 @@ from worlds.engine.definition import CallContext, Row, Table, WorldError
 from worlds.engine.guard import QUERY, TOOL, Guard
 from worlds.engine.numbering import next_ids
 from worlds.engine.sql import quoted
+from worlds.engine.tools.days import is_compared_with_date
 from worlds.engine.tools.parameters import Parameter, column_named
 
 _PLACEHOLDER = r"(?<![\w:$])[:$][A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?"
@@ -103,6 +104,8 @@ class Snippets:
             if token[1]:
                 getters.append(self.getter(token[1], rows))
                 self.used |= {token[1], token[1].partition(".")[0]}
+            if token[1] == "$now" and is_compared_with_date(token, self._table, self._tables):
+                return "date(?)"
             return "?" if token[1] else token[0]
 
         text = _SQL_TOKEN.sub(bind, source.strip().removesuffix(";")) + "\n"  # ends a closing comment
