@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from authoring import drafts
-from authoring.data.sandboxed import deleting, differences, rows, sheets
+from authoring.data.sandboxed import deleting, differences, restoring, rows, sheets
 from authoring.gold.recording import link_gold
 from authoring.models import Task
 from authoring.spreadsheets.reading import SECONDS as READING_SECONDS
@@ -103,8 +103,16 @@ def upload_rows(*, draft: Draft, table: Table, data: bytes | str, choices: Choic
 
 
 def revert(*, draft: Draft, table: str, key: str, column: str | None) -> None:
-    edited = sandbox.run(differences.revert, draft.start(), table, key, column)
-    draft.revise(f"Took back a change to {key}", changes=edited.changes)
+    """A deleted row comes back with all that its deletion took."""
+    start = draft.start()
+    is_deleted = not column and restoring.is_deleted(start.changes, table, key)
+    if is_deleted and (back := sandbox.run(restoring.restore_row, start, table, key, _deletion(draft, table, key))):
+        others = {"row": back.result.rows, "reference": back.result.references}
+        along = " and ".join(counted(count, noun) for noun, count in others.items() if count)
+        draft.revise(f"Brought back {back.result.title}{along and f', with {along}'}", changes=back.changes)
+    else:
+        edited = sandbox.run(differences.revert, start, table, key, column)
+        draft.revise(f"Took back a change to {key}", changes=edited.changes)
 
 
 def revert_all(*, draft: Draft) -> None:
@@ -119,3 +127,14 @@ def words_in(spec: TaskSpec) -> set[str]:
     """What the gold's arguments and the request spell out, among it the ids of the rows that the task is about."""
     given = {str(value) for _, value in leaves([step.arguments for step in spec.gold])}
     return given | {word.strip(".,;:!?()") for word in spec.request.split()}
+
+
+def _deletion(draft: Draft, table: str, key: str) -> restoring.Deletion:
+    """Find the edit that deleted the row. An imported or copied task may have come without it."""
+    after = draft.use(draft.task.spec).changes
+    for snapshot in draft.task.snapshots.iterator(chunk_size=10):
+        before = next((use.changes for use in snapshot.spec.worlds if use.world == draft.world), after)
+        if not restoring.is_deleted(before, table, key):
+            return restoring.Deletion(before, after)
+        after = before
+    return restoring.Deletion({}, {})

@@ -75,6 +75,11 @@ class Editor:
         self._write(table, lambda: storage.insert(self.db, table, [(None, row.values())]))
         return row
 
+    def put_back(self, table: Table, row: Row) -> None:
+        """Insert a deleted row as it was, even if it holds a value that a new row could not."""
+        self._require_distinct(table, row, before=None)
+        self._write(table, lambda: storage.insert(self.db, table, [(None, [row[name] for name in table.columns])]))
+
     def update(self, table: Table, key: str, given: Row) -> None:
         before = existing(self.session, table, key)
         values = {

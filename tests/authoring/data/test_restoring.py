@@ -1,0 +1,76 @@
+"""Reverting a deleted row."""
+
+import pytest
+
+from tests.authoring.data.helpers import data_desk
+
+
+def delete(desk, table, key, **how):
+    desk.saves("task-data-delete", {"table": table, "row": key}, **how)
+
+
+def revert(desk, table, key):
+    desk.saves("task-data-revert", table=table, key=key)
+
+
+def having(desk, table, **values):
+    return [key for key, row in desk.rows(table).items() if values.items() <= row.items()]
+
+
+@pytest.mark.parametrize("how", [{}, {"dependants": "hand_over", "heir": "USER_019"}])
+@pytest.mark.parametrize("user", ["USER_003", "USER_007", "USER_018"])
+def test_all_that_went_with_a_row_comes_back(desk, user, how):
+    delete(desk, "users", user, **how)
+    assert len(desk.changes) > 1
+    revert(desk, "users", user)
+    assert desk.changes == {}
+    assert desk.task.snapshots.first().summary.startswith("Brought back ")
+
+
+def test_the_same_holds_in_a_task_that_came_with_the_deletion(desk, author, project):
+    delete(desk, "users", "USER_007")
+    imported = data_desk(author, project, id="imported", changes=desk.changes)
+    revert(imported, "users", "USER_007")
+    assert imported.changes == {}
+
+
+def test_the_authors_own_rows_and_edits_come_back_and_their_own_deletions_stand(desk):
+    desk.add("incident", short_description="Jam", caller_id="USER_019")
+    desk.set("incident", "INC_001", "assigned_to", "USER_019")
+    desk.set("incident", having(desk, "incident", caller_id="USER_019")[0], "short_description", "Reworded")
+    delete(desk, "user_role", having(desk, "user_role", user_id="USER_019")[0])
+    before = desk.changes
+    delete(desk, "users", "USER_019")
+    revert(desk, "users", "USER_019")
+    assert desk.changes == before
+
+
+def test_a_reference_that_was_given_another_value_since_keeps_it(desk):
+    key = having(desk, "incident", assigned_to="USER_007")[0]
+    delete(desk, "users", "USER_007")
+    desk.set("incident", key, "assigned_to", "USER_003")
+    revert(desk, "users", "USER_007")
+    assert {name: list(entries) for name, entries in desk.changes.items()} == {"incident": [key]}
+    assert desk.rows("incident")[key]["assigned_to"] == "USER_003"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("column", ["assigned_to", "caller_id"])
+def test_two_deletions_are_reverted_in_either_order(desk, column, order):
+    rows = [("incident", "INC_001"), ("users", desk.rows("incident")["INC_001"][column])]
+    for row in rows:
+        delete(desk, *row)
+    if (column, order) == ("caller_id", 1):
+        assert "Revert that first" in desk.refusal("task-data-revert", table="incident", key="INC_001")
+        order = -1
+    for row in rows[::order]:
+        revert(desk, *row)
+        assert desk.rows("incident")  # which finds no dangling reference
+    assert desk.changes == {}
+
+
+def test_a_row_whose_unique_value_was_taken_meanwhile_is_refused_with_the_reason(desk):
+    name = desk.rows("role")["ROLE_003"]["name"]
+    delete(desk, "role", "ROLE_003", dependants="hand_over", heir="ROLE_002")
+    desk.add("role", name=name)
+    assert "already has the same" in desk.refusal("task-data-revert", table="role", key="ROLE_003")
