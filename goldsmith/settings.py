@@ -120,6 +120,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "core.middleware.content_security_policy",
+    "core.repeats.keep_answers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "core.operations.middleware.HostMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -131,6 +132,7 @@ MIDDLEWARE = [
     "core.middleware.VisitorsSendLittleMiddleware",
     "core.middleware.SignInRequiredMiddleware",
     "core.middleware.StorableAddressMiddleware",
+    "core.repeats.RepeatsMiddleware",
     "core.middleware.UserErrorMiddleware",
     "authoring.sharing_sandboxes.SandboxMiddleware",
     "core.remembering.middleware",
@@ -148,7 +150,10 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [_assets / "templates"],
-        "OPTIONS": {"environment": "goldsmith.templating.environment"},
+        "OPTIONS": {
+            "environment": "goldsmith.templating.environment",
+            "context_processors": ["core.repeats.form_keys"],
+        },
     },
     {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True},  # for allauth's messages
 ]

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from core import repeats
 from core.jobs.queueing import QUEUES, reap, resend
 from core.jobs.running import renew_leases
 from core.models import Job, Worker
@@ -30,6 +31,7 @@ def beat(name: str, queues: list[str]) -> None:
     # Every lease runs out while the database is away. Live workers get time to renew theirs before any is taken back.
     if now - steady_since >= SETTLING:
         reap()
+    repeats.forget_old()
 
 
 def leave(name: str) -> None:

@@ -1,4 +1,5 @@
 // What every page needs: CSRF, toasts, the connection banner, menus and dialogs.
+import "./repeats.js";
 
 const TOAST_SECONDS = 6;
 const PROBE_SECONDS = 3;

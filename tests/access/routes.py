@@ -91,6 +91,7 @@ API = [
     ("author", "archive_task unarchive_task"),
     ("review", "claim_next_task renew_claim release_claim review_task"),
     ("manage", "set_member remove_member list_invitations make_invitation revoke_invitation list_audit_entries"),
+    ("manage", "list_held_up_tasks waive_blind_solve"),
     ("manage", "change_standards add_target remove_target set_assignment"),
     ("manage", "set_budget set_sorting_rule turn_sorting_off"),
     ("view", "list_releases read_release download_release"),
