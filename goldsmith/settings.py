@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "verification",
     "authoring",
     "authoring.attempts",
+    "authoring.transfer",
 ]
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

@@ -42,7 +42,7 @@ PAGES = [
     ("- author", "world-publish world-delete"),
     ("- manage", "world-adopt"),
     # A task
-    ("view -", "task-variants task-variant-gold task-variant-users task-append-choices"),
+    ("view -", "task-variants task-variant-gold task-variant-verifiers task-variant-users task-append-choices"),
     ("write write", "task-variant task-world-add task-append"),
     ("- write", "task-parameter task-world-remove"),
     ("view write", "task task-progress task-json task-policy task-proof task-history"),
@@ -68,12 +68,13 @@ PAGES = [
 # The API's endpoints, by their operation ids.
 API = [
     ("account", "read_own_account list_tokens list_projects list_notifications mark_notifications_read"),
-    ("admin", "list_people add_person change_person make_password_link create_project list_site_audit_entries"),
-    ("admin", "list_models add_model replace_model remove_model try_model"),
+    ("admin", "list_people read_person add_person change_person make_password_link create_project list_site_audit_entries"),
+    ("admin", "list_models read_model add_model replace_model remove_model try_model"),
     ("admin", "list_queues list_workers list_site_jobs retry_job retry_failed_jobs"),
     ("owner", "revoke_token read_job remove_saved_filter"),
     ("owner", "read_solve give_up_solve ask_for_fact add_solve_call take_back_solve_call finish_solve"),
     ("view", "read_project list_members list_jobs read_standards list_targets read_agenda read_charts"),
+    ("view", "read_member read_target"),
     ("view", "list_saved_filters save_filter list_worlds read_world list_seeds list_seed_versions list_policies"),
     ("view", "list_tasks read_task list_history read_past_version list_revisions list_rows run_query replay_gold"),
     ("view", "play_run read_agent_view validate_task suggest_verifiers grade_runs export_tasks preview_export"),
