@@ -12,9 +12,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import ValidationError
 
+from authoring import kinship, withdrawing
 from authoring.formats.contents import MAX_FAULTS, too_many_faults
+from authoring.history import editors
 from authoring.labels import store_labels
 from authoring.models import Revision, Snapshot, State, Task
+from authoring.notifications.services import notify
 from authoring.selectors import current_submission, visible_tasks
 from core import audit
 from core.access import Actor, require
@@ -57,6 +60,7 @@ def duplicate_task(*, actor: Actor, task: Task) -> Task:
     require(actor, task.project, "write")
     spec = task.spec.model_copy(update={"id": _opaque_id(), "title": f"Copy of {task.title}"})
     copy = _insert(actor, task.project, spec, f"Copied from {task.key}")
+    kinship.derive(copy, task)
     # Otherwise an author could approve their own work by having someone copy it.
     copy.editors.add(*task.editors.all())
     return copy
@@ -130,10 +134,17 @@ def edit(
     return _store(actor, task, spec, summary, typing=typing)
 
 
+@transaction.atomic
 def restore(*, actor: Actor, task: Task, version: int, snapshot: Snapshot) -> Task:
     require(actor, task.project, "write")
     _require_version(task, version)
-    return _store(actor, task, snapshot.spec, f"Restored version {snapshot.version}")
+    later = task.snapshots.filter(version__gt=snapshot.version).select_related("author").defer("content")
+    people = {entry.author for entry in later}
+    restored = _store(actor, task, snapshot.spec, f"Restored version {snapshot.version}", returning=True)
+    if actor and restored.digest != task.digest:
+        text = f"{actor.name} restored version {snapshot.version} of “{task.title}”, from before an edit of yours."
+        notify(actor=actor, project=task.project, people=people, task=task, text=text)
+    return restored
 
 
 @transaction.atomic
@@ -145,7 +156,12 @@ def undo(*, actor: Actor, task: Task, version: int) -> Task:
         raise UserError("There is nothing to undo.")
     # The latest entry may itself be an undo. The edit that goes is the first that was made from the version restored.
     undone = task.snapshots.filter(undo_to=latest.undo_to).defer("content").earliest("version")
-    task = _store(actor, task, latest.undo_to.spec, f"Undid: {undone.summary}")
+    if undone.author and undone.author != actor:
+        raise UserError(
+            f"The last edit is {undone.author.name}’s: {undone.summary}. Undo takes back only your own. "
+            "To go back all the same, restore an earlier version from the history."
+        )
+    task = _store(actor, task, latest.undo_to.spec, f"Undid: {undone.summary}", returning=True)
     task.snapshots.filter(version=task.version).update(undo_to=latest.undo_to.undo_to_id)
     return task
 
@@ -230,25 +246,39 @@ def columns_of(spec: TaskSpec) -> dict[str, Any]:
 def _insert(actor: Actor, project: Project, spec: TaskSpec, summary: str) -> Task:
     task = Task.objects.create(project=project, key=spec.id, author=actor, **columns_of(spec))
     store_labels(task, spec)
-    _remember(actor, task, summary, previous=None)
+    _remember(actor, task, Snapshot(summary=summary))
+    if actor:
+        task.editors.add(actor)
     return task
 
 
 @transaction.atomic
-def _store(actor: Actor, seen: Task, spec: TaskSpec, summary: str, *, typing: bool = False) -> Task:
-    task = locked(seen, seen.version)
+def _store(
+    actor: Actor, seen: Task, spec: TaskSpec, summary: str, *, typing: bool = False, returning: bool = False
+) -> Task:
+    """`returning` says that `spec` is an earlier version of the task."""
+    task, columns = locked(seen, seen.version), columns_of(spec)
+    if columns["digest"] != task.digest:
+        withdrawing.withdraw(actor, task, summary, confirmed=seen.may_withdraw)
+    task.may_withdraw = seen.may_withdraw
     task.version += 1
-    if task.author_id is None:
-        task.author = actor
-    for name, value in columns_of(spec).items():
+    for name, value in columns.items():
         setattr(task, name, value)
     # Content that was submitted before, as after an undo, has its state back.
-    submission = current_submission(task) if _revisions.exists(task, task.digest) else None
+    is_frozen = _revisions.exists(task, task.digest)
+    submission = current_submission(task) if is_frozen else None
     task.submission_id, task.state = (submission.pk, submission.state) if submission else (None, State.DRAFT)
-    task.save()
-    store_labels(task, spec, before=seen.spec)
     previous = _snapshots.first(task)
     assert previous, "A task has one from the start."
+    entry = Snapshot(summary=summary, undo_to=previous, editors_before=list(task.editors.values_list("pk", flat=True)))
+    is_back = (returning or is_frozen) and editors.put_back(task)
+    if actor and not is_back:
+        if actor.pk not in entry.editors_before:
+            task.editors.add(actor)
+        if task.author_id is None:
+            task.author, entry.took_task = actor, True
+    task.save()
+    store_labels(task, spec, before=seen.spec)
     same_sitting = (previous.author_id, previous.summary) == (actor and actor.pk, summary) and (
         task.updated_at - previous.saved_at < TYPING_PAUSE
     )
@@ -257,7 +287,7 @@ def _store(actor: Actor, seen: Task, spec: TaskSpec, summary: str, *, typing: bo
         previous.version, previous.content, previous.saved_at = task.version, task.content, task.updated_at
         previous.save()
     else:
-        _remember(actor, task, summary, previous)
+        _remember(actor, task, entry)
     regrade(project=task.project, spec=spec)
     return task
 
@@ -277,19 +307,12 @@ def _snapshots(task: Blank) -> QuerySet[Snapshot]:
     return Snapshot.objects.filter(task=task).defer("content")
 
 
-def _remember(actor: Actor, task: Task, summary: str, previous: Snapshot | None) -> None:
-    summary = summary.replace("\0", "")[:300]
-    task.snapshots.create(
-        version=task.version,
-        content=task.content,
-        author=actor,
-        summary=summary,
-        undo_to=previous,
-        saved_at=task.updated_at,
-    )
-    if actor is not None:
-        task.editors.add(actor)
-    action = "task.edited" if previous else "task.created"
+def _remember(actor: Actor, task: Task, entry: Snapshot) -> None:
+    """Stores `entry` in the history, with the task's content as it now stands."""
+    entry.task, entry.version, entry.content, entry.saved_at = task, task.version, task.content, task.updated_at
+    entry.author, entry.summary = actor, entry.summary.replace("\0", "")[:300]
+    entry.save()
+    action = "task.edited" if entry.undo_to else "task.created"
     audit.record(
-        actor=actor, project=task.project, action=action, subject=task.key, summary=summary, digest=task.digest
+        actor=actor, project=task.project, action=action, subject=task.key, summary=entry.summary, digest=task.digest
     )

@@ -21,7 +21,7 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from authoring.api import reading
-from authoring.api.shapes import Paging
+from authoring.api.shapes import Paging, Versioned
 from core.access import Right, current_user, require, require_admin
 from core.versions import Values, unchanged, version_of
 
@@ -67,6 +67,8 @@ class Endpoint:
             known["body"] = reading.read_body(request, self.takes["body"])
         if "files" in self.takes:
             known["files"] = reading.read_files(request)
+        if isinstance(given := known.get("body", known.get("query")), Versioned):
+            known["task"].may_withdraw = given.withdraw
         if self.values is None:
             return self._respond(request, known)
         read = partial(_call, self.values, known)

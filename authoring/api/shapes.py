@@ -32,6 +32,12 @@ class Paging(Given):
 
 class Versioned(Given):
     version: Id = Field(description="The task's version as you last read it. If it has moved on, the answer is 409.")
+    withdraw: bool | None = Field(
+        default=None,
+        exclude=True,
+        description="Whether an edit may make a draft of a task that is handed in or approved. If not, the answer is "
+        "422. Left out, it may if you are the task's author or a lead.",
+    )
 
 
 class Person(Shown):

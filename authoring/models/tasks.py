@@ -66,6 +66,10 @@ class Task(HoldsSpec):
     updated_at = models.DateTimeField()
     archived_at = models.DateTimeField(null=True)
 
+    # Not stored. It carries the editor's answer to whether their edit may make a draft of a task that is handed in
+    # or approved. None means that they were not asked. See authoring.withdrawing.
+    may_withdraw: bool | None = None
+
     if TYPE_CHECKING:  # added by selectors.get_task
         role: str | None
         is_solving: bool
@@ -119,6 +123,9 @@ class Snapshot(HoldsSpec):
     summary = models.CharField(max_length=300)
     undo_to = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     saved_at = models.DateTimeField()
+    # What to put back if the task returns to the content before this edit. See authoring.history.editors.
+    editors_before = models.JSONField(null=True)  # people's ids
+    took_task = models.BooleanField(default=False)  # The task had no author until this edit.
 
     class Meta:
         ordering = ["-version"]

@@ -12,13 +12,13 @@ from django.shortcuts import render
 from django.utils.functional import cached_property
 from django_htmx.http import trigger_client_event
 
-from authoring import drafts, selectors
+from authoring import drafts, selectors, withdrawing
 from authoring.history.changes import changes_since
 from authoring.models import Decision, Review, Standards, Task
 from authoring.overview.services import may_archive
 from authoring.request.similar import similar_tasks
 from authoring.review.threads import Threads
-from authoring.solving.services import note_reader
+from authoring.solving.blindness import note_reader
 from authoring.standards.thresholds import held_to
 from authoring.workbench import progress, reports
 from core.access import Right, allows, current_user, require
@@ -48,6 +48,13 @@ class TaskPage:
     def can_edit(self) -> bool:
         return not self.task.archived_at and allows(self.user, self.project, "write")
 
+    @property
+    def is_handed_in(self) -> bool:
+        return self.task.state in selectors.HANDED_IN
+
+    def edits_in(self, section: str) -> bool:
+        return self.can_edit and section in progress.EDITING_SECTIONS
+
     @cached_property
     def can_archive(self) -> bool:
         return may_archive(self.user, self.task)
@@ -63,7 +70,7 @@ class TaskPage:
     @cached_property
     def sent_back_by(self) -> Review | None:
         """The review that the author has yet to answer by submitting again."""
-        if self.task.state in selectors.HANDED_IN or not self._as_opened.has_revisions:
+        if self.is_handed_in or not self._as_opened.has_revisions:
             return None
         latest = selectors.reviews_of.first(self.task)
         return latest if latest and latest.decision != Decision.APPROVED else None
@@ -162,11 +169,11 @@ class TaskPage:
         return url(name, self.task.pk, *arguments) + (f"?{urlencode(given)}" if given else "")
 
     def edit(self, summary: str, change: Callable[[TaskSpec], None], *, typing: bool = False) -> None:
-        before = self.task.version
+        version = self.task.version if self.edited else self.version
         self.task = drafts.edit(
-            actor=self.user, task=self.task, version=self.version, summary=summary, change=change, typing=typing
+            actor=self.user, task=self.task, version=version, summary=summary, change=change, typing=typing
         )
-        self.edited = self.task.version != before
+        self.edited = self.task.version != self._as_opened.version
 
     def saved(self, then: str | None = None) -> HttpResponse:
         """The answer to an edit: the section at `then`, or for an autosave only the new version."""
@@ -201,13 +208,14 @@ class TaskPage:
 def task_view(
     view: Callable[Concatenate[TaskPage, P], HttpResponse], posts_need: Right = "write"
 ) -> Callable[..., HttpResponse]:
-    """Checks who is asking, hands the view a TaskPage, and answers a conflicting edit with what changed."""
+    """Checks who is asking, hands the view a TaskPage, and answers an edit that has to wait with a question."""
 
     @wraps(view)
     def checked(request: HttpRequest, pk: int, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
         page = TaskPage(request, selectors.get_task(current_user(request), pk))
         if request.method == "POST":
             require(page.user, page.project, posts_need)
+            page.task.may_withdraw = bool(request.POST.get("withdraw"))
         note_reader(actor=page.user, task=page.task)
         try:
             return view(page, *args, **kwargs)
@@ -216,6 +224,9 @@ def task_view(
             response = page.part("workbench/parts/conflict.html", context, status=409)
             response["Task-Version"] = str(conflict.task.version)
             return response
+        except withdrawing.Unconfirmed as waiting:
+            asked = {"task": waiting.task, "approvers": waiting.approvers}
+            return page.part("workbench/parts/withdraw.html", asked, status=409)
 
     return checked
 

@@ -17,6 +17,8 @@ SECTIONS = {
     "review": "Review",
     "export": "Export",
 }
+# Where a task is written. Elsewhere it is being read, and no key edits it.
+EDITING_SECTIONS = ("data", "request", "gold", "verifiers", "variants", "json")
 SUBMITTED = (State.AWAITING_SOLVE, State.IN_REVIEW, State.CHANGES_REQUESTED, State.APPROVED, State.REJECTED)
 
 Mark = Literal["done", "open", "problem"]
@@ -94,7 +96,7 @@ def _with_findings(stage: Stage, report: Report) -> Stage:
 def _submit_stage(state: str) -> Stage:
     if state == State.NEEDS_FIXES:
         return Stage("submit", "problem", "Needs fixes")
-    return _stage("submit", state in SUBMITTED, "Validated", "Validating" if state == State.VALIDATING else "Not yet")
+    return _stage("submit", state in SUBMITTED, "Submitted", "Validating" if state == State.VALIDATING else "Not yet")
 
 
 def _review_stage(state: str) -> Stage:
@@ -126,4 +128,4 @@ def _advice(state: str, writing: list[Stage]) -> tuple[str, str]:
             return stage.section, f"Look at the findings in {stage.label}"
         if stage.mark == "open":
             return stage.section, to_begin[stage.section]
-    return "submit", "Submit it for review"
+    return "submit", "Check that the gold does all that is asked, then submit it"

@@ -39,11 +39,16 @@ class Desk:
 
     def post(self, route, *arguments, **data):
         url = reverse(route, args=[self.pk, *arguments])
-        return self.client.post(url, {"version": self.task.version, **data}, headers={"HX-Request": "true"})
+        return self._post(url, data)
 
     def send(self, route, place=None, **data):
         url = f"{reverse(route, args=[self.pk])}?{urlencode(place or {})}"
-        return self.client.post(url, {"version": self.task.version, **data}, headers={"HX-Request": "true"})
+        return self._post(url, data)
+
+    def _post(self, url, data):
+        """Says yes in advance to editing a task that is handed in."""
+        data = {"version": self.task.version, "withdraw": "yes", **data}
+        return self.client.post(url, data, headers={"HX-Request": "true"})
 
     def saves(self, route, place=None, **data):
         response = self.send(route, place, **data)
@@ -58,7 +63,8 @@ class Desk:
         return response.text
 
     def type(self, **fields):
-        changed = {name.split(".")[0] if name.startswith("facts.") else name for name in fields} - {"version"}
+        names = [name for name in fields if name not in ("version", "withdraw")]
+        changed = dict.fromkeys(name.split(".")[0] if name.startswith("facts.") else name for name in names)
         return self.post("task-request", changed=" ".join(changed), **fields)
 
     def record(self, tool, arguments, **more):

@@ -53,7 +53,9 @@ def edit(author, task, **fields):
     def change(spec):
         drafts.replace_content(spec, spec.to_json() | fields)
 
-    return drafts.edit(actor=author, task=now(task), version=now(task).version, summary="Edited", change=change)
+    task = now(task)
+    task.may_withdraw = True
+    return drafts.edit(actor=author, task=task, version=task.version, summary="Edited", change=change)
 
 
 def decide(reviewer, task, decision="approved", comment="", **more):

@@ -91,3 +91,64 @@ def test_typing_outlives_a_database_that_is_away_and_a_full_disk(page, browser):
             wait_until_saved(own)
     page.reload()
     expect(page.get_by_label("Extra rules")).to_have_value("Typed during a 507.")
+
+
+def test_saved_does_not_show_while_the_reply_is_not(page):
+    open_sample(page)
+    go_to(page, "gold")
+    page.route("**/gold/reply/", lambda route: route.abort())
+    page.get_by_label("Reply to the user").fill("Never sent.")
+    expect(page.locator("#save-state")).to_contain_text("Not saved yet")
+    page.reload()
+    expect(page.get_by_label("Reply to the user")).to_have_value("Never sent.")
+    expect(page.locator("#save-state")).to_contain_text("Not saved")
+
+    go_to(page, "request")
+    page.get_by_label("Title").fill("Renamed")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Renamed")
+    page.unroute("**/gold/reply/")
+    page.get_by_role("link", name="The reply is not saved").click()
+    page.get_by_role("button", name="Save it").click()
+    wait_until_saved(page)
+
+
+def test_a_reply_typed_while_a_step_runs_is_saved(page):
+    open_sample(page)
+    go_to(page, "gold")
+    held = []
+    page.route("**/gold/step/", lambda route: held.append(route))
+    page.get_by_role("button", name="Move step 2 up").click()
+    page.get_by_label("Reply to the user").press_sequentially("Typed meanwhile.")
+    reply = page.get_by_label("Reply to the user").input_value()
+    with page.expect_response("**/gold/reply/"):
+        held[0].continue_()
+    wait_until_saved(page)
+    expect(page.get_by_label("Reply to the user")).to_be_focused()
+    page.reload()
+    expect(page.get_by_label("Reply to the user")).to_have_value(reply)
+    expect(page.get_by_role("button", name="Discard it")).to_have_count(0)
+
+
+def test_the_mark_follows_typing_that_waits_for_a_button_and_not_a_refused_button(page):
+    open_sample(page)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#notices")).to_contain_text("nothing to undo")
+    wait_until_saved(page)
+    page.goto(page.url.replace("/request/", "/json/"))
+    content = page.get_by_label("The task file").input_value()
+    page.get_by_label("The task file").fill("{")
+    expect(page.locator("#save-state")).to_contain_text("Not saved")
+    page.get_by_label("The task file").fill(content)
+    wait_until_saved(page)
+
+
+def test_typing_on_into_the_conflict_dialog_presses_no_button(page):
+    other = page.context.new_page()
+    other.goto(open_sample(page))
+    page.get_by_label("Extra rules").fill("Never at night.")
+    wait_until_saved(page)
+    other.get_by_label("The expert’s plan").fill("My")
+    expect(other.get_by_role("dialog")).to_be_visible()
+    expect(other.locator("button:focus")).to_have_count(0)
+    other.keyboard.press("Escape")
+    expect(other.get_by_role("button", name="Save it")).to_be_visible()

@@ -60,7 +60,3 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("focusin", ({ target }) => {
   if (form() && chosen() && !form().contains(target)) choose(null);
 });
-
-document.addEventListener("toggle", ({ target }) => {
-  if (target.matches(".thread details[open]")) target.querySelector("textarea").focus();
-}, true);

@@ -1,36 +1,60 @@
-// Sends the task's version with every edit, shows whether it is saved, and tries again when it is not.
-import { forget, remember, unsent } from "./typing.js";
+// Sends the task's version with every edit, shows whether everything is saved, and tries again when it is not.
+import { forget, hasTyping, hideNotice, isUnsaved, remember, showNotice, unsent } from "./typing.js";
 
 const AUTOSAVE_DELAY = 500;
 const RETRY_DELAY = 3000;
-const LABELS = { saved: "Saved", saving: "Saving…", retrying: "Not saved yet. Trying again…", failed: "Not saved" };
+const LABELS = { saved: "Saved", saving: "Saving…", retrying: "Not saved yet. Trying again…", typed: "Not saved yet", failed: "Not saved" };
 
 const indicator = document.getElementById("save-state");
 const section = () => document.getElementById("section");
-const timers = new Map();
-const sentTyping = new WeakMap();
+const timers = new WeakMap();
+// The forms that are saving themselves. By name, since a form can be swapped for a fresh copy meanwhile.
+const autosaving = new Set();
+const underWay = new Map(); // by request: its form and the typing that it carries
+const answers = new WeakMap(); // by element: what to add to its next request, after a question
+let trouble = null; // "retrying" or "failed", until an edit gets through
 let whenSaved = null;
 let knownVersion = section().dataset.version;
 
 const isEdit = ({ verb, elt }) => verb === "post" && !elt.closest("[data-preview]");
-const isWaiting = (form) => form.isConnected && Object.keys(unsent(form)).length > 0;
+const savesItself = (element) => "autosave" in element.dataset;
+const unsavedForms = () => [...document.querySelectorAll("form[data-keep]:not(dialog:not([open]) *)")].filter(isUnsaved);
 
-function show(state) {
-  indicator.dataset.state = state;
-  indicator.textContent = LABELS[state];
+// A link to another section, if typing there never reached the server.
+function unsavedElsewhere() {
+  const links = [...(document.getElementById("kept-elsewhere")?.content.children ?? [])];
+  return links.find(({ dataset }) => hasTyping(dataset.kept) && !document.querySelector(`[data-keep=${dataset.kept}]`));
+}
+
+// Worked out afresh each time: that one edit got through says nothing of the other forms.
+function currentState() {
+  const forms = unsavedForms();
+  if (underWay.size || forms.some((form) => autosaving.has(form.dataset.keep))) return trouble === "retrying" ? trouble : "saving";
+  if (trouble === "failed" || forms.some(savesItself)) return "failed";
+  return forms.length ? "typed" : "saved";
+}
+
+function refresh() {
+  if (indicator.dataset.state === "viewing") return;
+  const state = currentState();
+  const link = state === "saved" && unsavedElsewhere();
+  indicator.dataset.state = link ? "failed" : state;
+  if (indicator.textContent !== (link?.textContent ?? LABELS[state])) indicator.replaceChildren(link ? link.cloneNode(true) : LABELS[state]);
+  if (state === "saving") return;
   const then = whenSaved;
-  if (state !== "saving") whenSaved = null;
-  if (state === "saved") then?.();
+  whenSaved = null;
+  if (state === "saved" || state === "typed") then?.();
 }
 
 function saveSoon(form, delay) {
+  autosaving.add(form.dataset.keep);
   clearTimeout(timers.get(form));
-  const save = () => {
-    timers.delete(form);
-    if (isWaiting(form)) htmx.trigger(form, "save");
-    else if (indicator.dataset.state === "saving" && !timers.size && !document.querySelector("form[data-autosave].htmx-request")) show("saved");
-  };
-  timers.set(form, setTimeout(save, delay));
+  timers.set(form, setTimeout(() => form.isConnected && isUnsaved(form) && htmx.trigger(form, "save"), delay));
+}
+
+function stopSaving(form) {
+  autosaving.delete(form.dataset.keep);
+  clearTimeout(timers.get(form));
 }
 
 function typed({ target, type, isTrusted }) {
@@ -38,9 +62,8 @@ function typed({ target, type, isTrusted }) {
   if (!form) return;
   // The browser's own "change" repeats an "input", whose text may have been saved since.
   if (type === "input" || !isTrusted) remember(form, target);
-  if (!("autosave" in form.dataset) || !isWaiting(form)) return;
-  if (indicator.dataset.state !== "retrying") show("saving");
-  saveSoon(form, type === "change" ? 0 : AUTOSAVE_DELAY);
+  if (savesItself(form) && isUnsaved(form) && !document.querySelector("#conflict[open]")) saveSoon(form, type === "change" ? 0 : AUTOSAVE_DELAY);
+  refresh();
 }
 
 function announceVersion() {
@@ -49,18 +72,54 @@ function announceVersion() {
   document.body.dispatchEvent(new Event("task-changed"));
 }
 
-function showConflict({ xhr, requestConfig }) {
+// The server holds an edit back with a question: the task was changed elsewhere, or it is handed in.
+function ask({ xhr, requestConfig: { elt, path, formData } }) {
   const dialog = document.getElementById("conflict");
-  dialog.innerHTML = xhr.responseText;
-  dialog.querySelector("[data-resolve=reload]").onclick = () => location.reload();
-  dialog.querySelector("[data-resolve=overwrite]").onclick = () => {
-    section().dataset.version = xhr.getResponseHeader("Task-Version");
+  const sendAgain = (answer) => {
+    // One edit can meet both questions, so the earlier answer goes along.
+    answers.set(elt, { version: formData.get("version"), withdraw: formData.get("withdraw") ?? "", ...answer });
     dialog.close();
-    // The rest of the page is out of date, and editing it would now overwrite unseen.
-    whenSaved = () => location.reload();
-    htmx.ajax("post", requestConfig.path, { source: requestConfig.elt, values: requestConfig.formData });
+    if (savesItself(elt)) htmx.trigger(elt, "save");
+    else htmx.ajax("post", path, { source: elt, values: formData });
   };
+  const actions = {
+    reload: () => location.reload(),
+    overwrite: () => sendAgain({ version: xhr.getResponseHeader("Task-Version") }),
+    withdraw: () => sendAgain({ withdraw: "yes" }),
+  };
+  dialog.close();
+  dialog.innerHTML = xhr.responseText;
+  for (const button of dialog.querySelectorAll("[data-resolve]")) button.onclick = actions[button.dataset.resolve];
   dialog.showModal();
+  if (savesItself(elt)) {
+    stopSaving(elt);
+    showNotice(elt);
+  }
+}
+
+function succeeded({ xhr, requestConfig }) {
+  const { form, typing } = underWay.get(xhr);
+  if (form) forget(form, typing);
+  if (form && !isUnsaved(form)) stopSaving(form);
+  trouble = null;
+  // After "Save mine on top" the rest of the page is out of date, and editing it would overwrite unseen.
+  if (requestConfig.formData.get("version") !== section().dataset.version) return location.reload();
+  section().dataset.version = xhr.getResponseHeader("Task-Version") ?? section().dataset.version;
+  announceVersion();
+}
+
+function failed({ detail: { xhr, requestConfig } }) {
+  if (!isEdit(requestConfig)) return;
+  const { elt } = requestConfig;
+  const passes = xhr.status === 0 || xhr.status === 401 || xhr.status >= 502;
+  if (passes && savesItself(elt)) {
+    trouble = "retrying";
+    return saveSoon(elt, RETRY_DELAY);
+  }
+  if (savesItself(elt)) stopSaving(elt);
+  // A refusal has its own message, and leaves nothing unsaved but what is still in a form.
+  trouble = xhr.status === 422 ? null : "failed";
+  whenSaved = null;
 }
 
 document.addEventListener("input", typed);
@@ -68,56 +127,62 @@ document.addEventListener("change", typed);
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
-  detail.formData.set("version", section().dataset.version);
+  const added = { version: section().dataset.version, ...answers.get(detail.elt) };
+  answers.delete(detail.elt);
   // Only what this person touched is saved, so other fields keep what others wrote.
-  if ("autosave" in detail.elt.dataset) detail.formData.set("changed", Object.keys(unsent(detail.elt)).join(" "));
+  if (savesItself(detail.elt)) added.changed = Object.keys(unsent(detail.elt)).join(" ");
+  for (const [name, value] of Object.entries(added)) detail.formData.set(name, value);
 });
 
-document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-  if (!isEdit(detail.requestConfig)) return;
-  if (indicator.dataset.state !== "retrying") show("saving");
-  const form = detail.elt.closest("form[data-keep]");
-  if (form) sentTyping.set(detail.xhr, [form, unsent(form)]);
+document.addEventListener("htmx:beforeRequest", ({ detail: { xhr, elt, requestConfig } }) => {
+  if (!isEdit(requestConfig)) return;
+  // A button inside a form that saves itself does something else, and does not save the form.
+  const form = savesItself(elt) ? elt : elt.closest("form[data-keep]:not([data-autosave])");
+  underWay.set(xhr, { form, typing: form && unsent(form) });
+  xhr.addEventListener("loadend", () => {
+    underWay.delete(xhr);
+    refresh();
+  });
+  refresh();
 });
 
 // This comes before the swap, so that a fresh form is not filled with what was just saved.
 document.addEventListener("htmx:beforeOnLoad", (event) => {
-  const { xhr, requestConfig } = event.detail;
-  if (!isEdit(requestConfig)) return;
+  const { xhr } = event.detail;
+  if (!underWay.has(xhr)) return;
   if (xhr.status === 409) {
     event.preventDefault();
-    show("failed");
-    showConflict(event.detail);
-  } else if (xhr.status < 400) {
-    if (sentTyping.has(xhr)) forget(...sentTyping.get(xhr));
-    section().dataset.version = xhr.getResponseHeader("Task-Version") ?? section().dataset.version;
-    announceVersion();
-    show(timers.size ? "saving" : "saved");
-  } else failed(event);
+    trouble = whenSaved = null;
+    ask(event.detail);
+  } else if (xhr.status < 400) succeeded(event.detail);
+  else failed(event);
 });
 
-function failed({ detail: { xhr, requestConfig } }) {
-  if (!isEdit(requestConfig)) return;
-  const passes = xhr.status === 0 || xhr.status === 401 || xhr.status >= 502;
-  if (passes && "autosave" in requestConfig.elt.dataset) {
-    show("retrying");
-    saveSoon(requestConfig.elt, RETRY_DELAY);
-  } else show("failed");
-}
-
-// An edit that was refused and then given up leaves nothing unsaved.
-document.addEventListener("click", ({ target }) => {
-  const gaveUp = target.closest("[data-cancel]") && !document.querySelector("form[data-autosave]");
-  if (gaveUp && indicator.dataset.state === "failed") show("saved");
+// A form that was swapped while it was saving itself carries on.
+document.addEventListener("typing-restored", ({ target: form }) => {
+  if (!autosaving.has(form.dataset.keep)) return;
+  hideNotice(form);
+  saveSoon(form, AUTOSAVE_DELAY);
 });
+
 document.addEventListener("htmx:sendError", failed);
 document.addEventListener("htmx:timeout", failed);
 document.addEventListener("htmx:afterSettle", announceVersion);
+document.addEventListener("htmx:afterSettle", refresh);
+document.addEventListener("close", refresh, true);
+window.addEventListener("storage", refresh);
 
 document.addEventListener("click", (event) => {
+  // An edit that failed and is then given up leaves nothing unsaved.
+  if (event.target.closest("[data-cancel]")) {
+    if (trouble === "failed") trouble = null;
+    refresh();
+  }
   const link = event.target.closest("a[href]:not([hx-get], [target], [download])");
   if (!link || event.ctrlKey || event.metaKey || indicator.dataset.state !== "saving") return;
   event.preventDefault();
   whenSaved = () => location.assign(link.href);
-  for (const form of timers.keys()) saveSoon(form, 0);
+  for (const form of unsavedForms().filter(savesItself)) saveSoon(form, 0);
 });
+
+refresh();

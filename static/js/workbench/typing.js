@@ -10,6 +10,11 @@ export const hasTyping = (name) => localStorage.getItem(prefix + name) !== null;
 const typedHere = new WeakMap();
 export const unsent = (form) => typedHere.get(form) ?? {};
 
+const shown = (form) => JSON.stringify([...new FormData(form)]);
+const asServed = new WeakMap();
+// A form that saves itself is not served again, so it can only go by what was typed.
+export const isUnsaved = (form) => Object.keys(unsent(form)).length > 0 && ("autosave" in form.dataset || shown(form) !== asServed.get(form));
+
 const stored = (form) => JSON.parse(localStorage.getItem(keyOf(form)) ?? "{}");
 
 function store(form, values) {
@@ -39,6 +44,10 @@ export function remember(form, control) {
 export function forget(form, sent = unsent(form)) {
   store(form, without(stored(form), sent));
   typedHere.set(form, without(unsent(form), sent));
+  hideNotice(form);
+}
+
+export function hideNotice(form) {
   form.querySelector(":scope > .restored")?.remove();
 }
 
@@ -51,7 +60,8 @@ function restoreList(list, entries) {
   }
 }
 
-function showNotice(form) {
+export function showNotice(form) {
+  hideNotice(form);
   const notice = document.getElementById("restored-notice").content.firstElementChild.cloneNode(true);
   notice.querySelector("[data-save]").hidden = !("autosave" in form.dataset);
   notice.querySelector("[data-save]").onclick = () => htmx.trigger(form, "save");
@@ -64,8 +74,7 @@ function showNotice(form) {
 
 function restore(form) {
   typedHere.set(form, stored(form));
-  const shown = () => JSON.stringify([...new FormData(form)]);
-  const before = shown();
+  asServed.set(form, shown(form));
   for (const [name, entries] of Object.entries(unsent(form))) {
     const list = [...form.querySelectorAll("[data-list]")].find((one) => one.dataset.list === name);
     if (list) restoreList(list, entries);
@@ -74,7 +83,8 @@ function restore(form) {
       if (control.type !== "file") setValue(control, entries.filter(([key]) => key === control.name).map(([, value]) => value));
     }
   }
-  if (shown() === before) return forget(form);
+  if (shown(form) === asServed.get(form)) return forget(form);
+  for (let part = form; (part = part.parentElement.closest("details")); ) part.open = true;
   for (const details of form.querySelectorAll("details")) details.open ||= Object.keys(unsent(form)).some((name) => details.querySelector(`[name="${CSS.escape(name)}"]`));
   showNotice(form);
   form.dispatchEvent(new Event("typing-restored", { bubbles: true }));

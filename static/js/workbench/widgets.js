@@ -99,6 +99,7 @@ function enhance(root) {
   for (const select of root.querySelectorAll("select[data-picker]:not(.tomselected)")) makePicker(select);
   const unopened = "dialog[data-show]:not([open])";
   (root.matches?.(unopened) ? root : root.querySelector(unopened))?.showModal();
+  if (document.activeElement.closest("form[data-autosave]")) return; // Someone is typing there.
   const first = root.querySelector("[data-focus]");
   const control = first?.matches("input, select, textarea, button, a") ? first : first?.querySelector("input:not([type=hidden]), select, textarea");
   (control?.tomselect ?? control)?.focus({ preventScroll: true });
@@ -136,6 +137,16 @@ document.addEventListener("click", ({ target }) => {
     button.closest(".list-item").remove();
     list.dispatchEvent(new Event("change", { bubbles: true }));
   }
+});
+
+// Opening a box to write in puts the cursor there at once, or the next keys would be taken for shortcuts.
+document.addEventListener("click", (event) => {
+  const details = event.target.closest("summary")?.parentElement;
+  const box = details?.querySelector(":scope > form :is(textarea, input:not([type]))");
+  if (!box || details.open) return;
+  event.preventDefault();
+  details.open = true;
+  box.focus();
 });
 
 document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.tomselect?.destroy());
