@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from authoring import kinship, withdrawing
 from authoring.formats.contents import MAX_FAULTS, too_many_faults
+from authoring.fresh_ids import give_fresh_ids
 from authoring.history import editors
 from authoring.labels import store_labels
 from authoring.models import Revision, Snapshot, State, Task
@@ -26,6 +27,7 @@ from core.models import Project
 from core.prepared import Blank, prepared
 from verification import services as verification
 from verification.batches.services import regrade
+from verification.following.services import follow_edit
 from verification.spec import StateVerifier, TaskSpec, TaskWorld
 from worlds.services import is_world_version
 
@@ -107,11 +109,18 @@ def pin_waiting(*, actor: Actor, project: Project) -> None:
 
 
 def edit(
-    *, actor: Actor, task: Task, version: int, summary: str, change: Callable[[TaskSpec], None], typing: bool = False
+    *,
+    actor: Actor,
+    task: Task,
+    version: int,
+    summary: str,
+    change: Callable[[TaskSpec], None],
+    typing: bool = False,
+    keeps_ids: bool = False,
 ) -> Task:
     """Applies `change` to a copy of the draft, if the editor has seen its latest `version`.
 
-    Saves made while `typing` share one entry in the history.
+    Saves made while `typing` share one entry in the history. A whole task file `keeps_ids` as it spells them.
     """
     require(actor, task.project, "write")
     spec = task.spec.model_copy(deep=True)
@@ -128,9 +137,9 @@ def edit(
     if spec.id != task.key:
         raise UserError(f"A task keeps its id, {task.key}. Duplicate the task to get another.")
     _require_own_worlds(task, spec)
-    # A step added at the end changes no earlier answer.
-    if (spec.worlds, spec.gold[: len(task.spec.gold)]) != (task.spec.worlds, task.spec.gold):
-        _follow_sources(task.project, spec)
+    if not keeps_ids:
+        give_fresh_ids(task, spec)
+    spec = follow_edit(task.project, task.spec, spec)
     return _store(actor, task, spec, summary, typing=typing)
 
 
@@ -215,15 +224,6 @@ def _require_own_worlds(task: Task, spec: TaskSpec) -> None:
     for name, digest in {(use.world, use.world_hash) for use in spec.worlds} - held:
         if digest and not is_world_version(name, digest, task.project):
             raise UserError(f"The project has no version of the world {name[:50]} with that world_hash. Leave it out.")
-
-
-def _follow_sources(project: Project, spec: TaskSpec) -> None:
-    """Writes back the values that steps take from earlier answers, so that the stored gold runs anywhere."""
-    if any(step.sources for step in spec.gold):
-        case = verification.case_of(project, spec)
-        if not case.missing:
-            for step, played in zip(spec.gold, verification.replay(case).steps, strict=True):
-                step.arguments = played.arguments
 
 
 def columns_of(spec: TaskSpec) -> dict[str, Any]:

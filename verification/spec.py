@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from datetime import date, datetime
 from itertools import count
 from typing import Annotated, Any, Literal, Self
@@ -88,8 +89,13 @@ class Step(Call):
     id: str = ""
     expect_refusal: bool = False
     note: str = ""
-    sources: dict[str, Source] = {}  # by argument
+    sources: dict[str, Source] = {}  # by argument, or by a place inside one, such as "attendees.0.email"
     unknowable: list[str] = []  # arguments that the author says an agent could not have known
+
+    def under_ids(self, ids: Mapping[str, str]) -> Self:
+        """Return a copy in which these steps have their new ids, be it this step or one of its sources."""
+        sources = {key: Source(step=ids.get(one.step, one.step), path=one.path) for key, one in self.sources.items()}
+        return self.model_copy(update={"id": ids.get(self.id, self.id), "sources": sources})
 
 
 class Run(Part):

@@ -3,35 +3,43 @@
 from authoring import drafts
 from authoring.combining import setting
 from authoring.combining.worlds import Worlds, name_first_world
-from authoring.gold.recording import link_gold, unused_id
 from authoring.workbench.fields import label_of
 from core.errors import UserError
 from core.models import Project
 from verification import services as verification
+from verification.following.services import follow_edit, follow_prelude
 from verification.judging.case import Case
+from verification.judging.stage import steps_of
+from verification.judging.step_ids import rename_steps, unused_step_ids
 from verification.judging.suggestions import unused_name, with_added
 from verification.results import PlayedStep
-from verification.spec import MAX_STEPS, Facts, Run, SqlVerifier, TaskSpec, Verifier, gold_run
-from verification.variants.following import followed
+from verification.spec import MAX_STEPS, Facts, Run, SqlVerifier, Step, TaskSpec, Verifier, gold_run
 
 
 def append(project: Project, spec: TaskSpec, other: TaskSpec, worlds: Worlds) -> TaskSpec:
     """Changes both specs on the way, so give it copies. `worlds` holds those of both."""
     if len(spec.gold) + len(other.gold) > MAX_STEPS:
         raise UserError(f"Together they have more than {MAX_STEPS} steps, which is the most that a gold may have.")
-    own_before, other_before = (_played(project, each, worlds) for each in (spec, other))
     for each in (spec, other):
         _spell_out_reply_facts(project, each)
+    _renumber(other, after=spec)
+    own_before, other_before = spec.model_copy(deep=True), other.model_copy(deep=True)
     setting.merge(spec, other, worlds)
     if other.worlds[0].world != spec.worlds[0].world:
         name_first_world(other)
-    _renumber(other, after=spec)
-    after = verification.replay(_case(project, spec.model_copy(update={"gold": spec.gold + other.gold}))).steps
-    own_after, other_after = after[: len(spec.gold)], after[len(spec.gold) :]
-    _require_same_outcomes("this task", own_before, own_after)
-    _require_same_outcomes("the other task", other_before, other_after)
-    spec = followed(spec, own_before, own_after)
-    _join_answers(spec, followed(other, other_before, other_after))
+    other.worlds, other.tools = spec.worlds, spec.tools
+    spec = follow_edit(project, own_before, spec)
+
+    def other_after(steps: list[Step]) -> TaskSpec:
+        return follow_prelude(project, other_before, other, steps)
+
+    second = other_after(spec.gold)
+    played = _played(project, spec.model_copy(update={"gold": spec.gold + second.gold}))
+    _require_same_outcomes("this task", _played(project, own_before), played[: len(spec.gold)])
+    _require_same_outcomes("the other task", _played(project, other_before), played[len(spec.gold) :])
+    # Each right answer to the first part may leave the second part other ids.
+    pairs = [(run, gold_run(other_after(steps_of(run)))) for run in spec.alternatives]
+    _join_answers(spec, second, [*pairs, *((gold_run(spec), run) for run in second.alternatives)])
     return _with_side_effects_rewritten(project, spec)
 
 
@@ -39,11 +47,8 @@ def _case(project: Project, spec: TaskSpec) -> Case:
     return verification.case_of(project, spec)
 
 
-def _played(project: Project, spec: TaskSpec, worlds: Worlds) -> list[PlayedStep]:
-    """Also ties the steps to the ids that earlier ones generate, since those are about to shift."""
-    played = verification.replay(_case(project, spec)).steps
-    link_gold({use.world: worlds[use.world] for use in spec.worlds}, spec, played)
-    return played
+def _played(project: Project, spec: TaskSpec) -> list[PlayedStep]:
+    return verification.replay(_case(project, spec)).steps
 
 
 def _spell_out_reply_facts(project: Project, spec: TaskSpec) -> None:
@@ -53,16 +58,9 @@ def _spell_out_reply_facts(project: Project, spec: TaskSpec) -> None:
 
 
 def _renumber(other: TaskSpec, after: TaskSpec) -> None:
-    first = int(unused_id(after)[1:])
-    ids = {step.id: f"s{number}" for number, step in enumerate(other.gold, first)}
-    for step in other.gold:
-        step.id = ids[step.id]
-        kept = {name: source for name, source in step.sources.items() if source.step in ids}
-        step.sources = {name: source.model_copy(update={"step": ids[source.step]}) for name, source in kept.items()}
-    for demand in other.demands.rows:
-        maker, dot, nth = demand.row[1:].partition(".")
-        if demand.row.startswith("@") and maker in ids:
-            demand.row = f"@{ids[maker]}{dot}{nth}"
+    # A source whose step is gone gets an unused id too, or it would find a step of the first part.
+    named = (name for step in other.gold for name in (step.id, *(source.step for source in step.sources.values())))
+    rename_steps(other, dict(zip(dict.fromkeys(named), unused_step_ids(after), strict=False)))
 
 
 def _require_same_outcomes(whose: str, before: list[PlayedStep], after: list[PlayedStep]) -> None:
@@ -72,9 +70,7 @@ def _require_same_outcomes(whose: str, before: list[PlayedStep], after: list[Pla
             raise UserError(f"Once they are joined, step {number} of {whose}, “{label_of(was.name)}”, {outcome}")
 
 
-def _join_answers(spec: TaskSpec, other: TaskSpec) -> None:
-    own_gold, other_gold = gold_run(spec), gold_run(other)
-    pairs = [*((run, other_gold) for run in spec.alternatives), *((own_gold, run) for run in other.alternatives)]
+def _join_answers(spec: TaskSpec, other: TaskSpec, pairs: list[tuple[Run, Run]]) -> None:
     spec.alternatives = [
         Run(calls=a.calls + b.calls, reply=setting.joined(a.reply or spec.reply, b.reply or other.reply) or None)
         for a, b in pairs

@@ -34,8 +34,6 @@ def remove(spec: TaskSpec, name: str, worlds: Worlds) -> None:
         return (entry.world if entry else world) != name
 
     spec.gold = [step for step in spec.gold if stays(step.name, step.world)]
-    for step in spec.gold:
-        step.sources = {key: one for key, one in step.sources.items() if any(s.id == one.step for s in spec.gold)}
     for run in spec.alternatives:
         run.calls = [call for call in run.calls if stays(call.name, call.world)]
     for verifier in spec.verifiers:

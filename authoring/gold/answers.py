@@ -7,6 +7,7 @@ from typing import Any
 
 from authoring.workbench.fields import as_text, label_of
 from authoring.workbench.values import Shown, show
+from verification.following.records import table_of
 from verification.judging.english import Titles
 from verification.judging.sources import Path
 from worlds.engine.definition import Table, World
@@ -62,12 +63,6 @@ def summary(world: World, result: Any, titles: Titles) -> str:
     if records and _is_records(records) and (table := table_of(world, records[0])):
         return summary(world, records[0], titles) if len(records) == 1 else f"{table.plural} ({len(records)})"
     return ""
-
-
-def table_of(world: World, record: dict[str, Any]) -> Table | None:
-    """A row also holds other tables' keys as references, so the table with most columns in common wins."""
-    keyed = [table for table in world.tables.values() if all(column in record for column in table.key)]
-    return max(keyed, key=lambda table: len(table.columns.keys() & record.keys()), default=None)
 
 
 def path_to(result: Any, name: str, value: Any) -> Path | None:

@@ -1,6 +1,6 @@
 """The form in which a step is written."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,9 @@ from authoring.gold.steps import tool_label
 from authoring.workbench.fields import Field, Picker, as_text, build_field, read_field, typed_text
 from core.errors import UserError
 from verification.judging.english import listed
+from verification.judging.sources import links_of, lost_links
 from verification.judging.toolbox import Toolbox
+from verification.results import PlayedStep
 from verification.spec import Exchange, Source, Step
 from worlds.engine.definition import Argument, Tool, World
 
@@ -66,6 +68,14 @@ def argument_fields(tool: Tool, step: Step, picker: Picker) -> list[ArgumentFiel
     ]
 
 
+def without_lost_values(step: Step, earlier: Sequence[PlayedStep]) -> Step:
+    """Empty each field whose source is gone, since its old id may now be another record's."""
+    lost = {str(link.path[0]) for link in lost_links(step, {played.id: played.answer for played in earlier})}
+    arguments = {name: value for name, value in step.arguments.items() if name not in lost}
+    sources = {name: source for name, source in step.sources.items() if name not in lost}
+    return step.model_copy(update={"arguments": arguments | dict.fromkeys(lost), "sources": sources})
+
+
 def exchanges_field(step: Step, picker: Picker) -> Field:
     return build_field(EXCHANGES, "exchanges", [exchange.model_dump() for exchange in step.exchanges], picker)
 
@@ -88,12 +98,19 @@ def read_step(choice: ToolChoice, data: QueryDict, clock: str, old: Step) -> Ste
         name=choice.value,
         world=old.world if old.name == choice.value else None,
         arguments=arguments,
-        sources={name: _source(text) for name in arguments if (text := data.get(f"source.{name}"))},
+        sources=_sources(data, arguments, old),
         note=typed_text(data, "note"),
         expect_refusal="expect_refusal" in data,
         unknowable=[name for name in data.getlist("unknowable") if name in arguments],
         exchanges=[Exchange(question=one.get("question", ""), answer=one.get("answer", "")) for one in exchanges],
     )
+
+
+def _sources(data: QueryDict, arguments: dict[str, Any], old: Step) -> dict[str, Source]:
+    sent = {name: _source(text) for name in arguments if (text := data.get(f"source.{name}"))}
+    # A source that came back with another value is left over from before, and would put the old value back.
+    stale = {link.key for link in links_of(old) if sent.get(link.key) == link.source}
+    return {name: one for name, one in sent.items() if name not in stale or arguments[name] == old.arguments[name]}
 
 
 def _source(text: str) -> Source:

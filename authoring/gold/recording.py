@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from authoring.gold.answers import path_to
 from core.errors import UserError
+from core.models import Project
+from verification.following.services import link_step
+from verification.judging.step_ids import unused_step_ids
 from verification.results import PlayedStep
 from verification.spec import Source, Step, TaskSpec
 from worlds.engine.definition import Reference, World
@@ -17,16 +20,21 @@ def position_of(spec: TaskSpec, step_id: str) -> int:
     raise UserError("That step is no longer in the gold. Reload the page.")
 
 
-def unused_id(spec: TaskSpec) -> str:
-    numbers = [int(step.id[1:]) for step in spec.gold if step.id[1:].isdecimal() and len(step.id) < 10]
-    return f"s{max(numbers, default=0) + 1}"
+def add(project: Project, spec: TaskSpec, step: Step, position: int) -> None:
+    position = min(position, len(spec.gold))
+    spec.gold.insert(position, step.model_copy(update={"id": next(unused_step_ids(spec))}))
+    link_step(project, spec, position)
+
+
+def replace(project: Project, spec: TaskSpec, step_id: str, step: Step) -> None:
+    position = position_of(spec, step_id)
+    spec.gold[position] = step.model_copy(update={"id": step_id})
+    link_step(project, spec, position)
 
 
 def remove(spec: TaskSpec, step_id: str) -> None:
+    """Delete a step and the demands on its new rows. Steps that used its answer show as broken."""
     del spec.gold[position_of(spec, step_id)]
-    for step in spec.gold:
-        step.sources = {name: source for name, source in step.sources.items() if source.step != step_id}
-    # Left behind, these would attach to the next step that gets the same id.
     made = re.compile(rf"@{re.escape(step_id)}(\.\d+)?")
     spec.demands.rows = [row for row in spec.demands.rows if not made.fullmatch(row.row)]
 

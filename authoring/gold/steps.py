@@ -7,16 +7,19 @@ from authoring.gold import answers
 from authoring.workbench.fields import label_of
 from authoring.workbench.values import Shown, ShownChange, show, show_change
 from verification.judging.english import Titles
+from verification.judging.sources import links_of, lost_links, why_lost
 from verification.results import PlayedStep, Replay
 from verification.spec import Step
 from worlds.engine.definition import Tool, World
+from worlds.engine.state import Answer
 
 
 @dataclass(frozen=True)
 class ShownArgument:
     label: str
     value: Shown
-    from_step: int | None
+    from_steps: list[int]
+    lost_from: str  # where it came from, if that gives it no more
     unknowable: bool
 
 
@@ -31,8 +34,12 @@ class ShownStep:
     changes: list[ShownChange]
 
     @property
+    def has_lost_value(self) -> bool:
+        return any(argument.lost_from for argument in self.arguments)
+
+    @property
     def broken(self) -> bool:
-        return self.played.answer.ok == self.recorded.expect_refusal
+        return self.has_lost_value or self.played.answer.ok == self.recorded.expect_refusal
 
 
 def tool_of(worlds: Mapping[str, World], played: PlayedStep) -> Tool | None:
@@ -48,16 +55,18 @@ def show_steps(worlds: Mapping[str, World], replay: Replay, gold: Sequence[Step]
     """`gold` adds the author's notes and marks, when the run is the gold."""
     recorded = gold or [Step(name=played.name) for played in replay.steps]
     numbers = {step.id: number for number, step in enumerate(gold, 1)}
-    shown = []
+    shown, earlier = [], dict[str, Answer]()
     for number, (played, step) in enumerate(zip(replay.steps, recorded, strict=True), 1):
         world, tool, titles = worlds.get(played.world), tool_of(worlds, played), replay.titles_in(played.world)
+        lost = {link.path[0]: why_lost(link, step, gold) for link in lost_links(step, earlier)}
+        earlier[step.id] = played.answer
         shown.append(
             ShownStep(
                 number=number,
                 label=tool_label(worlds, played.world, tool) if tool else label_of(played.name),
                 played=played,
                 recorded=step,
-                arguments=_arguments(tool, played, step, titles, numbers),
+                arguments=_arguments(tool, played, step, titles, numbers, lost),
                 summary=answers.summary(world, played.answer.result, titles) if world else "",
                 changes=[show_change(worlds[played.world], change, titles) for change in played.changes],
             )
@@ -66,17 +75,23 @@ def show_steps(worlds: Mapping[str, World], replay: Replay, gold: Sequence[Step]
 
 
 def _arguments(
-    tool: Tool | None, played: PlayedStep, step: Step, titles: Titles, numbers: Mapping[str, int]
+    tool: Tool | None,
+    played: PlayedStep,
+    step: Step,
+    titles: Titles,
+    numbers: Mapping[str, int],
+    lost: Mapping[str | int, str],
 ) -> list[ShownArgument]:
     shown = []
     for name, value in played.arguments.items():
         argument = tool.arguments.get(name) if tool else None
-        source = step.sources.get(name)
+        sources = {link.source.step for link in links_of(step) if link.path[0] == name}
         shown.append(
             ShownArgument(
                 label=argument.label if argument else name,
                 value=show(argument, value, titles),
-                from_step=numbers.get(source.step) if source else None,
+                from_steps=sorted(numbers[one] for one in sources if one in numbers),
+                lost_from=lost.get(name, ""),
                 unknowable=name in step.unknowable,
             )
         )

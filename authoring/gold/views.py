@@ -50,19 +50,19 @@ def record(page: TaskPage) -> HttpResponse:
     choice = composer.tool_choices(page.worlds).get(data.get("tool", ""))
     if choice is None:
         raise UserError("Pick a tool first.")
-    edited = data.get("step")
-    step_id = edited or recording.unused_id(page.spec)
+    edited, gold = data.get("step"), page.spec.gold
+    at = min(page.number("at", len(gold)), len(gold))
 
     def change(spec: TaskSpec) -> None:
-        recording.link_gold(page.worlds, spec, page.replay.steps)
-        position = recording.position_of(spec, edited) if edited else page.number("at", len(spec.gold))
-        old = spec.gold.pop(position) if edited else Step(id=step_id, name=choice.value)
+        old = spec.gold[recording.position_of(spec, edited)] if edited else Step(name=choice.value)
         step = composer.read_step(choice, data, spec.clock, old)
-        recording.link_generated_ids(page.worlds, step, page.replay.steps[:position])
-        spec.gold.insert(position, step)
+        if edited:
+            recording.replace(page.project, spec, edited, step)
+        else:
+            recording.add(page.project, spec, step, at)
 
     page.edit(f"{'Edited' if edited else 'Recorded'} the step “{choice.label}”", change)
-    return page.saved(page.url("task-gold", open=step_id, ran=1))
+    return page.saved(page.url("task-gold", open=edited or page.task.spec.gold[at].id, ran=1))
 
 
 @require_POST
@@ -75,7 +75,6 @@ def change_step(page: TaskPage) -> HttpResponse:
         raise Http404
 
     def change(spec: TaskSpec) -> None:
-        recording.link_gold(page.worlds, spec, page.replay.steps)
         if action == "delete":
             recording.remove(spec, step_id)
         elif action == "expect":
@@ -112,7 +111,7 @@ def _composer(page: TaskPage, editing: Step | None, tool: str, position: int) ->
     routes = {"form": "task-step-form", "record": "task-record", "answer": "task-answer"}
     context["urls"] = {name: page.url(route) for name, route in routes.items()}
     if choice := choices.get(tool):
-        step = editing or Step(name=tool)
+        step = composer.without_lost_values(editing, page.replay.steps[:position]) if editing else Step(name=tool)
         picker = picker_for(
             page, page.replay.titles_in(choice.world) if editing else {}, upto=position, world=choice.world
         )

@@ -1,14 +1,15 @@
 """Taking a trial's run into its task, as another right answer or as the gold."""
 
 from authoring import drafts
-from authoring.gold.recording import link_gold
 from authoring.models import Task
 from authoring.verifiers import edits
 from core.errors import UserError
 from core.models import User
 from verification import services as verification
 from verification.batches.selectors import case_as_tried, current_trials
+from verification.following.services import link_steps
 from verification.judging.stage import steps_of
+from verification.judging.step_ids import unused_step_ids
 from verification.judging.toolbox import Toolbox
 from verification.models import Trial
 from verification.pins import pinned_worlds
@@ -36,10 +37,13 @@ def accept(*, actor: User, task: Task, version: int, trial: Trial) -> None:
 def start_gold(*, actor: User, task: Task, version: int, trial: Trial) -> None:
     def change(spec: TaskSpec) -> None:
         run = _usable_run(spec, trial)
-        spec.gold, spec.reply, spec.drafted_by = steps_of(run), run.reply, trial.model.name
+        # Under the old steps' ids, the new ones would take over their comments.
+        steps = zip(steps_of(run), unused_step_ids(spec), strict=False)
+        spec.gold = [step.model_copy(update={"id": name}) for step, name in steps]
+        spec.reply, spec.drafted_by = run.reply, trial.model.name
         # These were about the old gold's rows and reply.
         spec.demands.rows, spec.demands.reply = [], None
-        link_gold(pinned_worlds(spec), spec, verification.play(case_as_tried(trial), run).steps)
+        link_steps(task.project, spec)
 
     summary = f"Started the gold from a run by {trial.model.name}"
     drafts.edit(actor=actor, task=task, version=version, summary=summary, change=change)

@@ -5,9 +5,9 @@ import re
 from core.errors import UserError
 from core.models import Project
 from verification import services as verification
-from verification.judging.sources import leaves
+from verification.following.substitution import JUDGED, SAID, Substitution
+from verification.judging.sources import leaves, source_key
 from verification.spec import MAX_PARAMETERS, MAX_VARIANTS, TaskSpec, Variant
-from verification.variants.substitution import JUDGED, SAID, Substitution
 from worlds.engine.wording import shown
 
 LONGEST_OFFERED = 80
@@ -17,7 +17,12 @@ _NAMED = re.compile(r"(?<=[^.!?\n] )[A-Z0-9][\w@.-]*\w(?: [A-Z0-9](?:[\w-]*\w)?)
 
 def own_values(spec: TaskSpec) -> list[str]:
     """What is worth marking. A value that a step takes from an earlier answer follows by itself."""
-    typed = [[value for name, value in step.arguments.items() if name not in step.sources] for step in spec.gold]
+    typed = [
+        value
+        for step in spec.gold
+        for path, value in leaves(step.arguments)
+        if not step.sources.keys() & {path[0], source_key(path)}
+    ]
     given = [value for _, value in leaves([spec.persona.facts if spec.persona else {}, typed])]
     texts = [*_NAMED.findall(spec.request), *(str(value) for value in given if not isinstance(value, bool))]
     marked = set(spec.parameters.values())

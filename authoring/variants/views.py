@@ -10,7 +10,7 @@ from core.access import require
 from core.errors import UserError
 from verification import services as verification
 from verification.spec import TaskSpec, Variant, VariantWorld
-from verification.variants.services import findings_by_variant, variants_of
+from verification.variants.services import findings_by_variant, report_on, variants_of
 from worlds.engine import sandbox
 
 
@@ -67,6 +67,14 @@ def gold(page: TaskPage) -> HttpResponse:
     spec = variants_of(page.project, page.spec)[_named(page).name]
     steps = show_steps(page.worlds, verification.replay(verification.case_of(page.project, spec)), spec.gold)
     return page.part("gold/transcript.html", {"steps": steps, "reply": spec.reply})
+
+
+@require_GET
+@task_view
+def verifiers(page: TaskPage) -> HttpResponse:
+    spec = variants_of(page.project, page.spec)[_named(page).name]
+    context = {"spec": spec, "report": report_on(page.project, spec)}
+    return page.part("variants/verifiers.html", context)
 
 
 @require_GET

@@ -168,10 +168,18 @@ class TaskPage:
         given = {key: value for key, value in query.items() if value is not None}
         return url(name, self.task.pk, *arguments) + (f"?{urlencode(given)}" if given else "")
 
-    def edit(self, summary: str, change: Callable[[TaskSpec], None], *, typing: bool = False) -> None:
+    def edit(
+        self, summary: str, change: Callable[[TaskSpec], None], *, typing: bool = False, keeps_ids: bool = False
+    ) -> None:
         version = self.task.version if self.edited else self.version
         self.task = drafts.edit(
-            actor=self.user, task=self.task, version=version, summary=summary, change=change, typing=typing
+            actor=self.user,
+            task=self.task,
+            version=version,
+            summary=summary,
+            change=change,
+            typing=typing,
+            keeps_ids=keeps_ids,
         )
         self.edited = self.task.version != self._as_opened.version
 

@@ -69,5 +69,5 @@ def task_file(page: TaskPage) -> HttpResponse:
             raise UserError(f"{flaw.key}: {flaw.cause}") from None
         drafts.replace_content(spec, verification.pin(page.project, drafts.checked(data)).to_json())
 
-    page.edit("Edited the JSON", replace)
+    page.edit("Edited the JSON", replace, keeps_ids=True)
     return page.saved(page.url("task-json"))

@@ -43,7 +43,7 @@ def test_a_step_that_a_move_breaks_is_flagged(author, project):
     assert "step-broken" in desk.text("task-gold")
 
 
-def test_a_clicked_value_remembers_its_source_until_that_step_is_deleted(author, project):
+def test_a_clicked_value_remembers_its_source(author, project):
     desk = blank_desk(author, project)
     desk.record("get_user_using_name", {"first_name": "Noor", "last_name": "Haddad"})
     desk.record(
@@ -51,8 +51,6 @@ def test_a_clicked_value_remembers_its_source_until_that_step_is_deleted(author,
     )
     desk.record("get_user_using_name", {"first_name": "Farah", "last_name": "Qureshi"}, step="s1")
     assert desk.spec.gold[1].arguments == {"user_id": "USER_010"}
-    desk.post("task-step", step="s1", action="delete")
-    assert [(step.arguments, step.sources) for step in desk.spec.gold] == [({"user_id": "USER_010"}, {})]
 
 
 def test_a_deleted_step_takes_the_demands_on_every_row_that_it_made():

@@ -12,13 +12,13 @@ from tests.authoring.transfer.examples import bring, export, rows_of
 from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
 from verification import services as verification
+from verification.following.substitution import Substitution
 from verification.measures.figures import Attempt
 from verification.measures.holding import by_model, by_task
 from verification.models import Trial
 from verification.spec import TaskSpec, Variant
 from verification.variants.expanding import expand
 from verification.variants.services import variants_of
-from verification.variants.substitution import Substitution
 from worlds.services import find_seed, save_seed
 
 COLD_CHAIN = {

@@ -1,26 +1,87 @@
 """Values that a step takes from the answers to earlier steps."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from verification.spec import Step
+from verification.spec import Source, Step
 from worlds.engine.state import Answer
 
 Path = list[str | int]
+# In a source's path, this stands for a list's position when the value may only be where it was picked: in that list.
+ANY_POSITION = "*"
+
+
+class Link(NamedTuple):
+    """One value in a step's arguments, and where it came from."""
+
+    key: str  # in the step's `sources`
+    path: Path  # in the step's arguments
+    value: Any  # as it is stored
+    source: Source
+
+    def candidates(self, answers: Mapping[str, Answer]) -> list[Any]:
+        """List the values at the source, at any position of a list."""
+        answer = answers.get(self.source.step)
+        return list(_values_at(answer.result, self.source.path, any_position=True)) if answer else []
+
+    def is_choice(self, answers: Mapping[str, Answer]) -> bool:
+        """Say whether the source offers several values to pick from."""
+        return len(set(map(str, self.candidates(answers)))) > 1
+
+    def followed(self, answers: Mapping[str, Answer]) -> Any:
+        """Return the value that the source gives, or None if it gives none."""
+        # A row added to a list moves the others along, which must not aim the step at another row.
+        if self.value in self.candidates(answers):
+            return self.value
+        answer = answers.get(self.source.step)
+        return next(_values_at(answer.result, self.source.path, any_position=False), None) if answer else None
+
+
+def source_key(path: Path) -> str:
+    """Spell a place in the arguments as `sources` does, such as "user_id" or "attendees.0.email"."""
+    return ".".join(map(str, path))
+
+
+def links_of(step: Step) -> list[Link]:
+    if not step.sources:
+        return []
+    places = {source_key(path): (path, value) for path, value in leaves(step.arguments)}
+    places |= {name: ([name], value) for name, value in step.arguments.items()}
+    return [Link(key, *places[key], source) for key, source in step.sources.items() if key in places]
+
+
+def lost_links(step: Step, answers: Mapping[str, Answer]) -> list[Link]:
+    """List the links whose source gives no value. `answers` are those of the earlier steps, by id."""
+    return [link for link in links_of(step) if link.followed(answers) is None]
+
+
+def why_lost(link: Link, step: Step, gold: Sequence[Step]) -> str:
+    """Finish the sentence "It took its value from …"."""
+    ids = [one.id for one in gold]
+    if link.source.step not in ids:
+        return "a step that has been deleted"
+    position = ids.index(link.source.step)
+    fault = "now comes later" if position >= ids.index(step.id) else "no longer gives it"
+    return f"step {position + 1}, which {fault}"
 
 
 def followed_arguments(step: Step, answers: Mapping[str, Answer]) -> dict[str, Any]:
     """The step's arguments as the data now has them. A value whose source is gone stays as it was stored."""
     arguments = dict(step.arguments)
-    for name, source in step.sources.items():
-        answer = answers.get(source.step)
-        if answer is None or name not in arguments:
-            continue
-        # A row added to a list moves the others along, which must not aim the step at another row.
-        if arguments[name] in _values_at(answer.result, source.path, any_position=True):
-            continue
-        arguments[name] = next(_values_at(answer.result, source.path, any_position=False), arguments[name])
+    # Inner places go first, since a link to the whole argument may give it another shape.
+    for link in sorted(links_of(step), key=lambda link: -len(link.path)):
+        if (value := link.followed(answers)) is not None:
+            arguments = replaced(arguments, link.path, value)
     return arguments
+
+
+def replaced(whole: Any, path: Sequence[str | int], value: Any) -> Any:
+    """Return a copy with another value at a path that exists."""
+    if not path:
+        return value
+    copy = whole.copy()
+    copy[path[0]] = replaced(whole[path[0]], path[1:], value)
+    return copy
 
 
 def _values_at(value: Any, path: Sequence[str | int], *, any_position: bool) -> Iterator[Any]:
@@ -33,6 +94,8 @@ def _values_at(value: Any, path: Sequence[str | int], *, any_position: bool) -> 
         inner = [value[head]]
     elif isinstance(value, list) and str(head).isdecimal():
         inner = value if any_position else value[int(head) : int(head) + 1]
+    elif isinstance(value, list) and head == ANY_POSITION and any_position:
+        inner = value
     for item in inner:
         yield from _values_at(item, path[1:], any_position=any_position)
 

@@ -11,7 +11,7 @@ from verification.judging.assay.running import Assayed, counts, run_assay
 from verification.judging.case import Case, open_stage
 from verification.judging.demand_table import demanded_rows
 from verification.judging.judge import Hearing, Judge
-from verification.judging.lint import demands, gold, setting, verifiers
+from verification.judging.lint import demands, gold, links, setting, verifiers
 from verification.judging.lint.provenance import Tracer
 from verification.judging.naming import titles_for
 from verification.judging.remedies import Remedies
@@ -39,7 +39,7 @@ def validate(case: Case) -> Report:
         )
         findings += [*judged, *verifiers.duplicates(task), *verifiers.clock_readers(task), *setting.leaks(judge)]
         rows = demanded_rows(judge, results)
-        return Report(_waived(task, findings), before, after, counts(results), rows, judge.gold.reply, titles)
+        return Report(waived(task, findings), before, after, counts(results), rows, judge.gold.reply, titles)
 
 
 def _judge_verifiers(
@@ -47,6 +47,9 @@ def _judge_verifiers(
 ) -> tuple[list[Finding], list[Assayed]]:
     task, remedies = judge.task, Remedies(judge)
     unstarted = not task.gold and not task.reply and task.infeasible is None
+    if broken := links.broken_links(judge):
+        at_fault = {finding.place.step for finding in broken}
+        return [*broken, *(one for one in gold.gold_failures(judge) if one.place.step not in at_fault)], []
     if faults := demands.demand_errors(judge) if not unstarted else []:
         return [*gold.gold_failures(judge), *faults], []
     # These have nothing to go by until the gold plays, or has a reply. That is reported once, not for each of them.
@@ -116,7 +119,7 @@ def _idle_passes(judge: Judge, remedies: Remedies, before: list[Verdict]) -> Ite
         yield Finding("wrong_run_passes", "error", message, "wrong_run_passes:reply", Place("gold"), [], fixes, True)
 
 
-def _waived(task: TaskSpec, findings: list[Finding]) -> list[Finding]:
+def waived(task: TaskSpec, findings: list[Finding]) -> list[Finding]:
     reasons = {waiver.finding: waiver.reason for waiver in task.waivers if waiver.reason.strip()}
     answered = [
         replace(finding, severity="warning", reason=reasons[finding.key])

@@ -1,13 +1,12 @@
 """A variant as an ordinary task."""
 
+from verification.following.substitution import JUDGED, SAID, Substitution
 from verification.spec import TaskSpec, Variant, Waiver
-from verification.variants.substitution import JUDGED, SAID, Substitution
 
 
 def expand(task: TaskSpec, variant: Variant) -> TaskSpec:
     """It keeps the task's id. What its gold takes from earlier answers is followed when it is played."""
-    values = {task.parameters[name]: value for name, value in variant.values.items()}
-    expanded = Substitution(values).in_task(without_variants(task), (*SAID, *JUDGED))
+    expanded = Substitution(swapped_values(task, variant)).in_task(without_variants(task), (*SAID, *JUDGED))
     for use in expanded.worlds:
         if other := variant.worlds.get(use.world):
             use.user = other.user or use.user
@@ -21,6 +20,11 @@ def expand(task: TaskSpec, variant: Variant) -> TaskSpec:
     # What an imported task kept of its file is about the original.
     expanded.origin = None
     return expanded
+
+
+def swapped_values(task: TaskSpec, variant: Variant) -> dict[str, str]:
+    """Map each value of the task itself to the one that the variant has in its place."""
+    return {task.parameters[name]: value for name, value in variant.values.items() if value != task.parameters[name]}
 
 
 def without_variants(task: TaskSpec) -> TaskSpec:

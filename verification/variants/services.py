@@ -7,33 +7,35 @@ from django.core.cache import cache
 
 from core.models import Project
 from verification import services as verification
+from verification.following.variants import Followed, follow_variant
 from verification.judging.case import Case
+from verification.judging.validation import waived
 from verification.results import Finding, Place, Report
 from verification.spec import SqlVerifier, TaskSpec
 from verification.trials.setup import visible_digest
-from verification.variants.expanding import expand, finding_key
-from verification.variants.following import followed
+from verification.variants.expanding import expand, finding_key, swapped_values
+from worlds.engine import sandbox
 
 
 def variants_of(project: Project, spec: TaskSpec) -> dict[str, TaskSpec]:
     """By name, each with its gold's values followed and its suggested SQL written afresh. The spec must be pinned."""
-    if not spec.variants:
-        return {}
-    key = f"variants:{project.pk}:{spec.digest()}"
-    found: dict[str, TaskSpec] | None = cache.get(key)
-    if found is None:
-        own = verification.case_of(project, spec)
-        cases = verification.cases_of(project, [expand(spec, variant) for variant in spec.variants])
-        found = {variant.name: _settled(own, case) for variant, case in zip(spec.variants, cases, strict=True)}
-        if not any(case.missing for case in (own, *cases)):
-            cache.set(key, found)
-    return found
+    return {name: variant.task for name, variant in _followed(project, spec).items()}
+
+
+def stopped_variants(project: Project, spec: TaskSpec) -> dict[str, str]:
+    """Say, by name, why each variant whose gold may not fit its request must not be tried or exported as a task."""
+    return {
+        name: finding.message
+        for name, variant in _followed(project, spec).items()
+        for finding in reversed(variant.findings)
+        if finding.severity == "error"
+    }
 
 
 def distinct_variants(project: Project, spec: TaskSpec) -> dict[str, TaskSpec]:
     """Trials are told apart by what their agent saw, so those that look like an earlier one are left out."""
-    repeats = _repeats(spec)
-    return {name: variant for name, variant in variants_of(project, spec).items() if name not in repeats}
+    left_out = _repeats(spec) | stopped_variants(project, spec)
+    return {name: variant for name, variant in variants_of(project, spec).items() if name not in left_out}
 
 
 def with_variants(project: Project, specs: Iterable[TaskSpec]) -> list[TaskSpec]:
@@ -50,8 +52,20 @@ def findings_by_variant(project: Project, spec: TaskSpec) -> dict[str, list[Find
     repeats = _repeats(spec)
     return {
         name: [_named(name, finding) for finding in _findings(project, variant, repeats.get(name))]
-        for name, variant in variants_of(project, spec).items()
+        for name, variant in _followed(project, spec).items()
     }
+
+
+def report_on(project: Project, variant: TaskSpec) -> Report:
+    """Validate one of the tasks that `variants_of` returns."""
+    key = f"variant-report:{project.pk}:{variant.digest()}"
+    report: Report | None = cache.get(key)
+    if report is None:
+        case = verification.case_of(project, variant)
+        report = verification.validate(case)
+        if not (case.missing or any(finding.code == verification.STOPPED for finding in report.findings)):
+            cache.set(key, report)
+    return report
 
 
 def with_variant_findings(project: Project, spec: TaskSpec, report: Report) -> Report:
@@ -64,14 +78,30 @@ def with_variant_findings(project: Project, spec: TaskSpec, report: Report) -> R
     return replace(report, findings=sorted(findings, key=lambda finding: finding.severity != "error"))
 
 
-def _settled(own: Case, case: Case) -> TaskSpec:
+def _followed(project: Project, spec: TaskSpec) -> dict[str, Followed]:
+    if not spec.variants:
+        return {}
+    key = f"followed-variants:{project.pk}:{spec.digest()}"
+    found: dict[str, Followed] | None = cache.get(key)
+    if found is None:
+        own, *cases = verification.cases_of(project, [spec, *(expand(spec, variant) for variant in spec.variants)])
+        found = {
+            variant.name: _settled(own, case, swapped_values(spec, variant))
+            for variant, case in zip(spec.variants, cases, strict=True)
+        }
+        if not any(case.missing for case in (own, *cases)):
+            cache.set(key, found)
+    return found
+
+
+def _settled(own: Case, case: Case, values: dict[str, str]) -> Followed:
     if own.missing or case.missing:
-        return case.task
-    played = verification.replay(case).steps
-    task = followed(case.task, verification.replay(own).steps, played)
+        return Followed(case.task, [])
+    followed = sandbox.run(follow_variant, own, case, values)
+    task = followed.task
     if any(isinstance(verifier, SqlVerifier) and verifier.suggested for verifier in task.verifiers):
-        return verification.suggested_again(replace(case, task=task))
-    return task
+        task = verification.suggested_again(replace(case, task=task))
+    return Followed(task, waived(task, followed.findings))
 
 
 def _repeats(spec: TaskSpec) -> dict[str, str]:
@@ -82,18 +112,15 @@ def _repeats(spec: TaskSpec) -> dict[str, str]:
     return {name: f"“{first}”" if first else "the task itself" for name, first in firsts.items() if first != name}
 
 
-def _findings(project: Project, variant: TaskSpec, twin: str | None) -> Iterator[Finding]:
+def _findings(project: Project, variant: Followed, twin: str | None) -> Iterator[Finding]:
     if twin:
         message = f"An agent is given just what {twin} gives. Change a value in the request, the user or the data."
         yield Finding("variant_repeats", "error", message, "variant_repeats", Place("variants"))
         return
-    key = f"variant-findings:{project.pk}:{variant.digest()}"
-    findings: list[Finding] | None = cache.get(key)
-    if findings is None:
-        case = verification.case_of(project, variant)
-        findings = verification.validate(case).findings
-        if not case.missing:
-            cache.set(key, findings)
+    findings = report_on(project, variant.task).findings
+    # A gold that does not play leaves much unfollowed, which would only hide the cause.
+    if not any(finding.code in ("seed_broken", "gold_step_failed") for finding in findings):
+        yield from variant.findings
     yield from findings
 
 

@@ -1,7 +1,5 @@
 """The gold's steps."""
 
-from collections.abc import Callable
-
 from pydantic import Field
 
 from authoring.api.editing import Playback, case_of, edit, playback
@@ -10,7 +8,6 @@ from authoring.api.shapes import Given, Position, TaskDetail, Versioned
 from authoring.gold import recording
 from authoring.models import Task
 from authoring.workbench.fields import label_of
-from core.errors import UserError
 from core.models import User
 from verification import services as verification
 from verification.spec import Run, Step, TaskSpec
@@ -48,24 +45,21 @@ def play_run(task: Task, body: RunToPlay) -> Playback:
 
 @endpoint("POST tasks/<int:task>/steps/", "write", TaskDetail, status=201)
 def add_step(user: User, task: Task, body: NewStep) -> Task:
-    """An id that an earlier step generated is tied to that step, as in the recorder."""
-    step = body.step.model_copy(update={"id": recording.unused_id(task.spec)})
+    """A value that an earlier step's answer gave is tied to that step, as in the recorder."""
     position = len(task.spec.gold) if body.position is None else body.position
-    summary = f"Recorded the step “{label_of(step.name)}”"
-    return _change(user, task, body.version, summary, lambda spec: spec.gold.insert(position, step))
+    summary = f"Recorded the step “{label_of(body.step.name)}”"
+    return edit(user, task, body.version, summary, lambda spec: recording.add(task.project, spec, body.step, position))
 
 
 @endpoint("PUT tasks/<int:task>/steps/<str:step>/", "write", TaskDetail)
 def replace_step(user: User, task: Task, step: str, body: ChangedStep) -> Task:
-    def change(spec: TaskSpec) -> None:
-        spec.gold[recording.position_of(spec, step)] = body.step.model_copy(update={"id": step})
-
-    return _change(user, task, body.version, f"Edited the step “{label_of(body.step.name)}”", change)
+    summary = f"Edited the step “{label_of(body.step.name)}”"
+    return edit(user, task, body.version, summary, lambda spec: recording.replace(task.project, spec, step, body.step))
 
 
 @endpoint("DELETE tasks/<int:task>/steps/<str:step>/", "write", TaskDetail)
 def delete_step(user: User, task: Task, step: str, query: Versioned) -> Task:
-    return _change(user, task, query.version, "Deleted a step", lambda spec: recording.remove(spec, step))
+    return edit(user, task, query.version, "Deleted a step", lambda spec: recording.remove(spec, step))
 
 
 @endpoint("POST tasks/<int:task>/steps/<str:step>/move/", "write", TaskDetail)
@@ -73,22 +67,4 @@ def move_step(user: User, task: Task, step: str, body: StepMove) -> Task:
     def change(spec: TaskSpec) -> None:
         recording.move(spec, step, body.position - recording.position_of(spec, step))
 
-    return _change(user, task, body.version, "Moved a step", change)
-
-
-def _change(user: User, task: Task, version: int, summary: str, change: Callable[[TaskSpec], None]) -> Task:
-    """Ids are tied to their steps before the change, so that they follow it, and after it for the new step."""
-
-    def linked(spec: TaskSpec) -> None:
-        case = case_of(task)
-        if case.missing:
-            raise UserError(" ".join(case.missing))
-        worlds, played = case.worlds, verification.replay(case).steps
-        recording.link_gold(worlds, spec, played)
-        before = list(spec.gold)
-        change(spec)
-        for position, step in enumerate(spec.gold):
-            if step not in before:
-                recording.link_generated_ids(worlds, step, played[:position])
-
-    return edit(user, task, version, summary, linked)
+    return edit(user, task, body.version, "Moved a step", change)

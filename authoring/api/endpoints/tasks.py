@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404
 from pydantic import Field
 
 from authoring import drafts, selectors
-from authoring.api.editing import edit
 from authoring.api.routing import endpoint
 from authoring.api.shapes import Given, HoldsTaskFile, Id, Paging, Person, Shown, TaskDetail, TaskSummary, Versioned
 from authoring.models import Revision, Snapshot, Task
@@ -176,4 +175,12 @@ def list_revisions(task: Task) -> QuerySet[Revision]:
 
 def _store(user: User, task: Task, version: int, summary: str, spec: TaskSpec) -> Task:
     content = verification.pin(task.project, spec).to_json()
-    return edit(user, task, version, summary, lambda draft: drafts.replace_content(draft, content))
+    drafts.edit(
+        actor=user,
+        task=task,
+        version=version,
+        summary=summary,
+        change=lambda draft: drafts.replace_content(draft, content),
+        keeps_ids=True,
+    )
+    return selectors.get_task(user, task.pk)

@@ -1,7 +1,6 @@
 """Finding the lookups that would show an agent the values that the gold uses unseen."""
 
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 from verification.judging.english import listed
@@ -9,7 +8,8 @@ from verification.judging.fixes import fix
 from verification.judging.judge import Judge
 from verification.judging.lint.knowledge import Knowledge
 from verification.judging.slots import Slot
-from verification.judging.sources import Path, leaves
+from verification.judging.sources import Path, leaves, source_key
+from verification.judging.step_ids import unused_step_ids
 from verification.judging.toolbox import WorldTool
 from verification.judging.values import sql_name, typed
 from verification.results import Fix
@@ -46,16 +46,14 @@ def find_lookup(judge: Judge, knowledge: Knowledge, index: int, slot: Slot) -> L
 
 
 def insert_lookups(task: TaskSpec, lookups: list[Lookup]) -> Fix:
-    taken = {step.id for step in task.gold} | {row.row.lstrip("@") for row in task.demands.rows}
-    ids = (f"s{number}" for number in count(len(task.gold) + 1) if f"s{number}" not in taken)
+    ids = unused_step_ids(task)
     gold = []
     for index, original in enumerate(task.gold):
         step = original.model_copy(deep=True)
         for lookup in (lookup for lookup in lookups if lookup.before == index):
             gold.append(Step(id=next(ids), name=lookup.entry.name, arguments=lookup.arguments))
             step.unknowable = [name for name in step.unknowable if name != lookup.slot.path[0]]
-            if len(lookup.slot.path) == 1:
-                step.sources[lookup.slot.argument.name] = Source(step=gold[-1].id, path=lookup.path)
+            step.sources[source_key(lookup.slot.path)] = Source(step=gold[-1].id, path=lookup.path)
         gold.append(step)
     label = "Insert the missing lookup" if len(lookups) == 1 else f"Insert the {len(lookups)} missing lookups"
     if withheld := list(dict.fromkeys(lookup.entry.name for lookup in lookups if not lookup.entry.offered)):

@@ -1,7 +1,7 @@
 """Putting other values in a task, as whole words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from verification.spec import TaskSpec
@@ -16,25 +16,37 @@ _SQL_TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|'(?:[^']|'')*'|"[^"]*"|`[^`]*`|\[
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
+def whole_words(phrases: Iterable[str]) -> str:
+    """Build a pattern that finds any of the phrases, the longest first."""
+    words = "|".join(map(re.escape, sorted(filter(None, phrases), key=len, reverse=True))) or "(?!)"
+    # The 3 of 2026-03-3, 3.5 or 09:3 is a part of something else.
+    return rf"(?<!\w)(?!(?<=\d[-.:])\d)(?:{words})(?!\w)(?!(?<=\d)[-.:]\d)"
+
+
+def says(text: str, phrase: str) -> bool:
+    return phrase in text and re.search(whole_words([phrase]), text) is not None
+
+
 class Substitution:
     """All values change at once, the longest first, so that two can swap places."""
 
     def __init__(self, values: Mapping[str, str]) -> None:
         self._values = values
-        words = "|".join(map(re.escape, sorted(values, key=len, reverse=True))) or "(?!)"
-        # The 3 of 2026-03-3, 3.5 or 09:3 is a part of something else.
-        self._pattern = re.compile(rf"(?<!\w)(?!(?<=\d[-.:])\d)(?:{words})(?!\w)(?!(?<=\d)[-.:]\d)")
+        self._pattern = re.compile(whole_words(values))
 
     def in_task(self, task: TaskSpec, keys: tuple[str, ...]) -> TaskSpec:
         data = task.to_json()
-        return TaskSpec.model_validate(data | {key: self._in_part(key, data[key]) for key in keys if key in data})
+        changed = TaskSpec.model_validate(data | {key: self._in_part(key, data[key]) for key in keys if key in data})
+        for verifier in changed.verifiers if "verifiers" in keys else ():
+            verifier.name = self.in_text(verifier.name)
+        return changed
 
     def in_text(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._values[found[0]], text)
+        return self._pattern.sub(self._in_words, text)
 
     def in_sql(self, query: str) -> str:
         """Only literals change, and whatever the new value is, it stays one literal."""
-        return _SQL_TOKEN.sub(lambda found: self._in_token(found[0]), query)
+        return _SQL_TOKEN.sub(self._in_token, query)
 
     def in_value(self, value: Any) -> Any:
         if isinstance(value, dict):
@@ -48,7 +60,11 @@ class Substitution:
         number = _NUMBER.fullmatch(new)
         return new if number is None else float(new) if number[1] else int(new)
 
-    def _in_token(self, token: str) -> str:
+    def _in_words(self, found: re.Match[str]) -> str:
+        return self._values[found[0]]
+
+    def _in_token(self, found: re.Match[str]) -> str:
+        token = found[0]
         if token.startswith("'"):
             return _literal(self.in_text(token[1:-1].replace("''", "'")))
         if not _NUMBER.fullmatch(token) or (new := self._values.get(token)) is None:

@@ -1,0 +1,116 @@
+"""Playing a run where it was written and where it now has to work, and renaming what differs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from verification.following.records import Place, Survey, acting_user, referred, survey, told
+from verification.following.renaming import Pair, Renaming, new_row_shifts
+from verification.judging.sources import Link, links_of
+from verification.judging.stage import Stage, steps_of
+from verification.spec import Demands, Run, Step, TaskSpec
+
+# A renamed text can change what a later step finds, so the run is played until it stays the same.
+MAX_ROUNDS = 10
+
+
+@dataclass(frozen=True)
+class Carried:
+    task: TaskSpec
+    played: Survey
+    pairs: list[Pair]  # of the records that the run uses
+    referred: list[Pair]  # of the records that those refer to
+
+
+@dataclass(frozen=True)
+class Carrier:
+    old: Stage
+    new: Stage
+    parameters: Mapping[str, str] = field(default_factory=dict)
+
+    def carry(
+        self,
+        was: Survey,
+        rename: Callable[[Renaming], TaskSpec],
+        chosen: Sequence[Pair] = (),
+        retargeted: Callable[[Place], bool] = lambda place: False,
+    ) -> Carried:
+        """`chosen` records are swapped outright. At a `retargeted` place, another record is the author's own doing."""
+        swapped = {pair.old.identity for pair in chosen}
+        used = {place: record for place, record in was.used.items() if record.identity not in swapped}
+        heard = told(self.new.task)
+        staying = [Pair(record, record) for record in used.values()]
+        task = rename(Renaming(self.new, heard, self.parameters, list(chosen), staying, ()))
+        # Where a row was deleted and its id given out again, a text may mean either.
+        reused = {str(value) for record in was.used.values() for value in record.ids.values() if isinstance(value, str)}
+        made = {mark: new for mark, new in was.made.items() if new.value not in reused}
+        for _ in range(MAX_ROUNDS):
+            played, now = task.gold, survey(self.new, task.gold)
+            pairs = [
+                Pair(old, new)
+                for place, old in used.items()
+                if (new := now.used.get(place)) and new.table.name == old.table.name
+                if new.identity == old.identity or not retargeted(place)
+            ]
+            beyond = list(self._referred([*chosen, *pairs]))
+            in_use = {record.identity for record in (*was.used.values(), *now.used.values())}
+            found = [*pairs, *(pair for pair in beyond if pair.old.identity not in in_use)]
+            task = rename(
+                Renaming(self.new, heard, self.parameters, list(chosen), found, new_row_shifts(made, now.made))
+            )
+            if task.gold == played:
+                break
+        return Carried(task, now, [*chosen, *pairs], beyond)
+
+    def _referred(self, pairs: list[Pair]) -> Iterator[Pair]:
+        """A reply may name an incident's assignee, whom no step looks up."""
+        for pair in {(pair.old.identity, pair.new.identity): pair for pair in pairs}.values():
+            if pair.old.row == pair.new.row or pair.old.world not in self.old.worlds:
+                continue
+            me, news = acting_user(self.old, pair.old.world), referred(self.new, pair.new)
+            for column, old in referred(self.old, pair.old).items():
+                if column in news and not (me and me.identity == old.identity):
+                    yield Pair(old, news[column])
+
+
+def with_played_arguments(carried: Carried) -> TaskSpec:
+    """Write in the values that steps take from earlier answers, so that the stored gold runs anywhere."""
+    steps = zip(carried.task.gold, carried.played.steps, strict=True)
+    gold = [step.model_copy(update={"arguments": one.arguments}) if step.sources else step for step, one in steps]
+    return carried.task.model_copy(update={"gold": gold})
+
+
+def without_idle_links(task: TaskSpec, played: Survey, written: TaskSpec) -> TaskSpec:
+    """Keep a link that was only worked out where its value moved or was lost, so that other steps stay as written."""
+    for position, (step, old) in enumerate(zip(task.gold, written.gold, strict=True)):
+        if step.sources.keys() - old.sources.keys():
+            answers = played.before(position)
+            values = {link.key: link.value for link in links_of(old.model_copy(update={"sources": step.sources}))}
+            idle = {link.key for link in links_of(step) if link.followed(answers) == values.get(link.key)}
+            step.sources = {key: one for key, one in step.sources.items() if key in old.sources or key not in idle}
+    return task
+
+
+def guesses(was: Survey, carried: Carried) -> Iterator[tuple[Step, Link]]:
+    """Yield each link whose record has left a list of several, so that only its position could choose another."""
+    earlier = was.before(len(was.steps))
+    for position, step in enumerate(carried.task.gold):
+        answers = carried.played.before(position) if step.sources else {}
+        for link in links_of(step):
+            several = link.is_choice(earlier) or link.is_choice(answers)
+            if several and link.followed(answers) not in (None, link.value):
+                yield step, link
+
+
+def as_gold(task: TaskSpec, run: Run) -> TaskSpec:
+    """Make a task whose gold is another right answer, so that it can be carried in the same way."""
+    bare = {"alternatives": [], "verifiers": [], "demands": Demands()}
+    return task.model_copy(update={"gold": steps_of(run), "reply": run.reply or task.reply, **bare})
+
+
+def as_alternative(carried: TaskSpec, written: Run, reply: str | None) -> Run:
+    """An answer that shared the gold's `reply` gets its own once the two number their rows differently."""
+    calls = [
+        call.model_copy(update={"arguments": step.arguments, "exchanges": step.exchanges})
+        for call, step in zip(written.calls, carried.gold, strict=True)
+    ]
+    return Run(calls=calls, reply=carried.reply if written.reply or carried.reply != reply else written.reply)

@@ -1,0 +1,162 @@
+"""What a variant may have kept from its task by mistake. Each doubt stops it until the author mends or answers it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from verification.following.carrying import Carried, Carrier, guesses
+from verification.following.records import Place, Record, Survey, acting_user, referred, told
+from verification.following.substitution import JUDGED, Substitution, says
+from verification.following.wanted import Wanted
+from verification.judging.english import listed
+from verification.judging.prose.phrases import folded, occurs
+from verification.judging.sources import leaves, links_of
+from verification.results import Finding
+from verification.results import Place as PagePlace
+from verification.spec import TaskSpec
+from worlds.engine.wording import in_sentence
+
+CODE = "variant_not_followed"
+_FIGURE_OR_DAY = re.compile(r"\d|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow)\b", re.IGNORECASE)
+
+Doubt = tuple[str, str]  # what it is about, and the message
+
+
+def about(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Finding]:
+    """`task` has its gold as it was written, with its links."""
+    for subject, message in _unmet(was, carried, wanted):
+        yield Finding(CODE, "error", message, f"{CODE}:{subject}", PagePlace("variants"))
+    # These may be right as they are, which only the author can tell.
+    for subject, message in (
+        *_picked_by_position(was, carried, wanted),
+        *_picked_by_description(carrier, task, was, carried, wanted),
+        *_old_names(carrier, carried),
+        *_idle_parameters(carrier, task, carried, wanted),
+        *_old_answers(carrier, task, was, carried),
+    ):
+        yield Finding(CODE, "error", message, f"{CODE}:{subject}", PagePlace("variants"), waivable=True)
+
+
+def _unmet(was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Doubt]:
+    for one in wanted:
+        now = (carried.played.used.get(place) for place, old in was.used.items() if old.identity == one.old.identity)
+        if wrong := next((record for record in now if record and not one.is_met_by(record)), None):
+            kind, name = in_sentence(one.old.table.label), " ".join(one.names)
+            cause = (
+                f"{len(one.matches)} records go by “{name}”. Choose a name that only one has"
+                if len(one.matches) > 1
+                else f"its data has no {kind} called “{name}”. Choose one that it has"
+            )
+            yield ":".join(one.old.identity), f"The gold would use {wrong.title} in place of {name}: {cause}."
+
+
+def _picked_by_position(was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Doubt]:
+    named, numbers = {one.old.identity for one in wanted if len(one.matches) == 1}, _numbers(carried)
+    for step, link in guesses(was, carried):
+        place = Place(step.id, link.key)
+        if place not in was.used or was.used[place].identity not in named:
+            record = carried.played.used.get(place)
+            value = record.title if record else link.followed(carried.played.before(numbers[step.id]))
+            message = (
+                f"Step {numbers[step.id]} would use {value} only because of its place in the list that step "
+                f"{numbers[link.source.step]} finds. Narrow that search to one record, or say why this one is right."
+            )
+            yield f"position:{link.source.step}:{link.value}", message
+
+
+def _picked_by_description(
+    carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried, wanted: list[Wanted]
+) -> Iterator[Doubt]:
+    """The request says "Noor's incident", the author picked it from a long list, and the variant says "Farah's"."""
+    heard, answers = told(carrier.old.task), was.before(len(was.steps))
+    given = {Place(step.id, link.key) for step in task.gold for link in links_of(step) if not link.is_choice(answers)}
+    settled = {one.old.identity for one in wanted if any(says(told(carrier.new.task), name) for name in one.names)}
+    settled |= {me.identity for world in carrier.old.worlds if (me := acting_user(carrier.old, world))}
+    for place, old in was.used.items():
+        new = carried.played.used.get(place)
+        if not place.argument or place in given or old.identity in settled or not new or new.identity != old.identity:
+            continue
+        before, after = _description(carrier, old, is_new=False), _description(carrier, new, is_new=True)
+        for value, other in carrier.parameters.items():
+            if says(heard, value) and says(before, value.casefold()) and not says(after, other.casefold()):
+                message = (
+                    f"The request now says “{other}”, but the gold still uses {old.title}, which goes with “{value}”. "
+                    f"Add a step that finds it by “{value}”, and pick it from that step’s answer."
+                )
+                yield f"described:{':'.join(old.identity)}", message
+                break
+
+
+def _description(carrier: Carrier, record: Record, *, is_new: bool) -> str:
+    columns, others = record.table.columns, referred(carrier.new if is_new else carrier.old, record)
+    texts = [cell for name, cell in record.row.items() if isinstance(cell, str) and not columns[name].secret]
+    return "\n".join([*texts, *(other.title for other in others.values())]).replace("_", " ").casefold()
+
+
+def _old_names(carrier: Carrier, carried: Carried) -> Iterator[Doubt]:
+    """What the agent is given changes only through parameters, so it can go on naming a record that was swapped."""
+    staying = {record.identity: record for record in carried.played.used.values()}
+    for where, text in (("request", told(carrier.new.task)), ("plan", carrier.new.task.plan)):
+        rest = text
+        for name in sorted({name for one in staying.values() for name in _names(one)}, key=len, reverse=True):
+            rest = Substitution({name: ""}).in_text(rest)
+        for old, new in {pair.old.identity: pair for pair in carried.pairs}.values():
+            if said := next((name for name in _names(old) if name not in _names(new) and says(rest, name)), None):
+                message = f"The {where} still says “{said}”, but the gold uses {new.title}. Mark it as a parameter too."
+                yield f"{where}:{said}", message
+
+
+def _names(record: Record) -> list[str]:
+    return [name for name in (*record.names.values(), *map(str, record.ids.values())) if not name.isdecimal()]
+
+
+def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted: list[Wanted]) -> Iterator[Doubt]:
+    """The gold may spell a value in another way than the request, such as a date, and so escape the swap."""
+    heard, now_heard = told(carrier.old.task), folded(told(carrier.new.task))
+    writes = [step for step in carried.played.steps if step.changes]
+    given = {folded(str(value)) for step in carried.played.steps for _, value in leaves(step.arguments)}
+    for value, other in carrier.parameters.items():
+        if not says(heard, value) or occurs(value, now_heard):
+            continue
+        names_a_record = any(says(name, other) for one in wanted for name in one.names)
+        is_idle = not names_a_record and Substitution({value: other}).in_task(task, JUDGED) == task
+        is_kept = folded(value) in given or (is_idle and any(occurs(value, text) for text in given))
+        if is_kept or (is_idle and writes and _FIGURE_OR_DAY.search(value)):
+            message = (
+                f"The request says “{other}” in place of “{value}”, but the gold does not follow. "
+                "If it spells the value in another way, mark that as a parameter too."
+            )
+            yield f"idle:{value}", message
+
+
+def _old_answers(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:
+    """A reply may quote what a lookup found, such as a status or a count, which is another thing in the variant."""
+    is_judged = any(verifier.kind in ("reply", "judge") for verifier in task.verifiers)
+    if not (is_judged or not any(step.changes for step in was.steps)):
+        return
+    reply, before = folded(carried.task.reply or ""), folded(task.reply or "")
+    known = folded("\n".join([told(carrier.new.task), *carrier.parameters.values()]))
+    for number, (old, new) in enumerate(zip(was.steps, carried.played.steps, strict=True), 1):
+        if old.changes or not new.answer.ok:
+            continue
+        found, now = _facts(old.answer.result), _facts(new.answer.result)
+        gone = [value for name, value in found - now if occurs(value, before) and occurs(value, reply)]
+        if stale := sorted({value for value in gone if not occurs(value, known)}):
+            message = (
+                f"The reply still says {listed([f'“{value}”' for value in stale])}, which step {number} does not find "
+                f"here. Mark {'it' if len(stale) == 1 else 'each'} as a parameter, and give the variant’s own value."
+            )
+            yield f"reply:{old.id}:{','.join(stale)}", message
+
+
+def _facts(answer: Any, name: str = "") -> set[tuple[str, str]]:
+    """List an answer's values by the field that holds them, and the length of each list."""
+    if isinstance(answer, dict):
+        return {fact for field, part in answer.items() for fact in _facts(part, field)}
+    if isinstance(answer, list):
+        return {(f"{name} count", str(len(answer))), *(fact for part in answer for fact in _facts(part, name))}
+    return set() if answer in (None, "") or isinstance(answer, bool) else {(name, str(answer).replace("_", " "))}
+
+
+def _numbers(carried: Carried) -> dict[str, int]:
+    return {step.id: number for number, step in enumerate(carried.task.gold, 1)}

@@ -1,0 +1,229 @@
+"""Putting records' new ids and names in place of their old ones, all through a task."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from verification.following.records import NewId, Record, given_values, is_identifier
+from verification.following.substitution import JUDGED, Substitution, says, whole_words
+from verification.judging import marks
+from verification.judging.sources import links_of, replaced
+from verification.judging.stage import Stage
+from verification.judging.values import sql_value
+from verification.spec import AnyRow, Condition, OneOf, SqlVerifier, Step, TaskSpec
+from worlds.engine.definition import Reference, Table
+
+_COMPARED_COLUMN = re.compile(r"""(\w+)["`\]]?\s*(?:[=!]?=|<>|\sIS|\s(?:NOT\s+)?IN\s*\([\d\s,]*)\s*$""", re.IGNORECASE)
+_SELECTED_COLUMN = re.compile(r"\s*SELECT\s+(?:DISTINCT\s+)?(?:\w+\.)?(\w+)\s+FROM\b", re.IGNORECASE)
+_ID_WORD = re.compile(r"(?:\b(?:id|number|no)\b\.?:?|#)\s*$", re.IGNORECASE)
+_LAST_WORD = re.compile(r"(\w+)\s+$")
+_LOOK_BACK = 200
+
+
+class Pair(NamedTuple):
+    """A record, and the one that has taken its place. They may be the same."""
+
+    old: Record
+    new: Record
+
+
+class Shift(NamedTuple):
+    """What one id has become."""
+
+    world: str
+    target: Reference
+    old: Any
+    new: Any
+    is_new_row: bool
+
+
+def new_row_shifts(was: Mapping[str, NewId], now: Mapping[str, NewId]) -> Iterator[Shift]:
+    """The id of a row that is not made any more becomes a mark, and a mark whose row is back becomes its id."""
+    for mark, old in was.items():
+        new = now.get(mark)
+        yield Shift((new or old).world, old.target, old.value, new.value if new else mark, True)
+    for mark, new in now.items():
+        yield Shift(new.world, new.target, mark, new.value, True)
+
+
+class Renaming(Substitution):
+    """`told` is what the agent hears. A name or an id that it still hears is left in texts, unless it is `chosen`."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        told: str,
+        parameters: Mapping[str, str],
+        chosen: list[Pair],
+        found: list[Pair],
+        new_rows: Iterable[Shift],
+    ) -> None:
+        self._stage, self._told, self._parameters = stage, told, Substitution(parameters)
+        # An old record's id in an argument changes only through its link, or because the variant says so.
+        shifts = [*new_rows, *_id_shifts(chosen)]
+        self._in_arguments = _by_cell(shifts)
+        shifts += _id_shifts(found)
+        self._in_cells = _by_cell(shifts)
+        self._numbers: dict[str, list[Shift]] = defaultdict(list)
+        for shift in shifts:
+            if str(shift.old).isdecimal() and shift.world in stage.worlds:
+                self._numbers[str(shift.old)].append(shift)
+        super().__init__(self._words(shifts, chosen, found) | dict(parameters))
+        self._pattern = re.compile(f"{marks.MARK.pattern}|{whole_words([*self._values, *self._numbers])}")
+
+    def applied(self, task: TaskSpec, keys: tuple[str, ...] = ()) -> TaskSpec:
+        """Rename all that a run is judged by, and the `keys`. Other right answers make their own rows, so they stay."""
+        result = self.in_task(task, (*(key for key in JUDGED if key != "alternatives"), *keys))
+        for step, written in zip(result.gold, task.gold, strict=True):
+            step.arguments = self._arguments(written)
+        for row, old_row in zip(result.demands.rows, task.demands.rows, strict=True):
+            if not (table := self._table(row.world, row.table)):
+                continue
+            if not row.row.startswith("@") and len(parts := old_row.row.split(":")) == len(table.key):
+                cells = zip(table.key, parts, strict=True)
+                row.row = ":".join(str(self._cell(row.world, table, name, part)) for name, part in cells)
+            for name, cell in row.cells.items():
+                old = old_row.cells[name]
+                if isinstance(cell, OneOf) and isinstance(old, OneOf):
+                    cell.values = [self._cell(row.world, table, name, value) for value in old.values]
+                elif isinstance(cell, AnyRow) and isinstance(old, AnyRow) and name in table.references:
+                    cell.conditions = self._conditions(row.world, table.references[name].table, old.conditions)
+        for write, old_write in zip(result.demands.allowed, task.demands.allowed, strict=True):
+            write.conditions = self._conditions(write.world, write.table, old_write.conditions)
+        for verifier, old_verifier in zip(result.verifiers, task.verifiers, strict=True):
+            if isinstance(verifier, SqlVerifier) and isinstance(old_verifier, SqlVerifier):
+                self._finish_query(verifier, old_verifier)
+        return result
+
+    def _words(self, shifts: list[Shift], chosen: list[Pair], found: list[Pair]) -> dict[str, str]:
+        outcomes: dict[str, set[str]] = defaultdict(set)
+        for shift in shifts:
+            if not str(shift.old).isdecimal():
+                outcomes[str(shift.old)].add(str(shift.new))
+        for old, new in (*chosen, *found):
+            for part in old.names.keys() & new.names.keys():
+                if not old.names[part].isdecimal():
+                    outcomes[old.names[part]].add(new.names[part])
+        of_new_rows = {str(shift.old) for shift in shifts if shift.is_new_row}
+        sure = of_new_rows | {str(word) for old, _ in chosen for word in (*old.names.values(), *old.ids.values())}
+        words = {}
+        for word, news in outcomes.items():
+            if len(news) == 1 and (word in sure or not says(self._told, word)):
+                words[word] = min(news)
+            else:
+                # Kept as itself, a full name also shields the first name inside it.
+                words[word] = marks.unsure(sorted(news)) if word in of_new_rows else word
+        lower = {old.lower(): new for old, new in words.items() if is_identifier(old) and old != new}
+        return lower | words
+
+    def _arguments(self, step: Step) -> dict[str, Any]:
+        entry = self._stage.toolbox.find(step.name, step.world)
+        arguments: dict[str, Any] = self._parameters.in_value(step.arguments)
+        linked = [link.path for link in links_of(step)]
+        for path, argument, value in given_values(entry.tool, step.arguments) if entry else ():
+            is_linked = any(path[: len(link)] == link for link in linked)
+            target = argument.references
+            is_text = not (target or argument.choices) and isinstance(value, str) and not value.isdecimal()
+            shift = self._in_arguments.get((entry.world, target, str(value))) if entry and target else None
+            if shift and not (is_linked and shift.is_new_row):
+                arguments = replaced(arguments, path, _like(value, shift.new))
+            elif is_text and (not is_linked or value in self._chosen_ids):
+                arguments = replaced(arguments, path, self.in_text(value))
+        return arguments
+
+    @property
+    def _chosen_ids(self) -> set[Any]:
+        return {shift.old for shift in self._in_arguments.values() if not shift.is_new_row}
+
+    def _table(self, world: str | None, name: str) -> Table | None:
+        found = self._stage.worlds.get(world or self._stage.first_world)
+        return found.tables.get(name) if found else None
+
+    def _cell(self, world: str | None, table: Table, name: str, value: Any) -> Any:
+        target = table.references.get(name, Reference(table.name, name))
+        if shift := self._in_cells.get((world or self._stage.first_world, target, str(value))):
+            return _like(value, shift.new)
+        is_plain = name in table.columns and (table.columns[name].choices or str(value).isdecimal())
+        return (self._parameters if is_plain else self).in_value(value)
+
+    def _conditions(self, world: str | None, name: str, conditions: list[Condition]) -> list[Condition]:
+        if not (table := self._table(world, name)):
+            return conditions
+        return [one.model_copy(update={"value": self._cell(world, table, one.column, one.value)}) for one in conditions]
+
+    def _finish_query(self, verifier: SqlVerifier, old: SqlVerifier) -> None:
+        if verifier.sentence and old.sentence:
+            verifier.sentence.conditions = self._conditions(old.world, old.sentence.table, old.sentence.conditions)
+        selected = _SELECTED_COLUMN.match(old.query)
+        if selected and (new := self._number_in(selected[1], str(old.expected), old.query)) is not None:
+            verifier.expected = _like(old.expected, new)
+        elif str(old.expected).isdecimal():
+            verifier.expected = (
+                self._parameters.in_value(old.expected) if isinstance(old.expected, str) else old.expected
+            )
+
+    def _in_token(self, found: re.Match[str]) -> str:
+        token = found[0]
+        # SQLite reads a name in double quotes as text when no column has it, and published verifiers rely on that.
+        if token.startswith('"') and is_identifier(text := token[1:-1]) and self._values.get(text, text) != text:
+            return sql_value(self._values[text])
+        if token in self._numbers and (compared := _COMPARED_COLUMN.search(_text_before(found))):
+            new = self._number_in(compared[1], token, found.string)
+            if new is not None:
+                return sql_value(new)
+        return super()._in_token(found)
+
+    def _number_in(self, column: str, number: str, query: str) -> Any:
+        """Return what a bare id has become, if the query has it in a column that holds such ids."""
+        news = set()
+        for shift in self._numbers.get(number, ()):
+            referrers = self._stage.worlds[shift.world].referrers.get(shift.target.table, [])
+            holders = [(shift.target.table, shift.target.column), *((table.name, name) for table, name in referrers)]
+            if any(name == column.lower() and says(query.lower(), table.lower()) for table, name in holders):
+                news.add(shift.new)
+        return marks.unsure(sorted(map(str, news))) if len(news) > 1 else next(iter(news), None)
+
+    def _in_words(self, found: re.Match[str]) -> str:
+        word = found[0]
+        if word in self._values or word not in self._numbers:
+            return self._values.get(word, word)
+        before, shifts = _text_before(found), self._numbers[word]
+        noun = _LAST_WORD.search(_ID_WORD.sub("", before))
+        named = [shift for shift in shifts if noun and noun[1].lower() in self._nouns(shift)]
+        new_rows = [] if says(self._told, word) else [shift for shift in shifts if shift.is_new_row]
+        # "Group 9", "id 9" and a fact that is just "9" are ids. The 9 of "9 more" may be anything.
+        is_id = bool(named or _ID_WORD.search(before) or found.string == word)
+        readings = [str(shift.new) for shift in named or new_rows]
+        if is_id and len(set(readings)) == 1:
+            return readings[0]
+        if set(readings) <= {word}:
+            return word
+        return next(filter(marks.MARK.fullmatch, readings), None) or marks.unsure([word, *readings])
+
+    def _nouns(self, shift: Shift) -> set[str]:
+        table = self._table(shift.world, shift.target.table)
+        return {name.lower().split()[-1] for name in (table.label, table.plural) if name.strip()} if table else set()
+
+
+def _id_shifts(pairs: Iterable[Pair]) -> Iterator[Shift]:
+    for old, new in pairs:
+        for name in old.ids.keys() & new.ids.keys():
+            yield Shift(new.world, Reference(old.table.name, name), old.row[name], new.row[name], False)
+
+
+def _by_cell(shifts: Iterable[Shift]) -> dict[tuple[str, Reference, str], Shift]:
+    """An id that has become two different things is left out."""
+    grouped: dict[tuple[str, Reference, str], list[Shift]] = defaultdict(list)
+    for shift in shifts:
+        grouped[shift.world, shift.target, str(shift.old)].append(shift)
+    return {cell: some[0] for cell, some in grouped.items() if len({shift.new for shift in some}) == 1}
+
+
+def _like(old: Any, new: Any) -> Any:
+    """A numbered key that was written as text stays text."""
+    return str(new) if isinstance(old, str) and old.isdecimal() else new
+
+
+def _text_before(found: re.Match[str]) -> str:
+    return found.string[max(0, found.start() - _LOOK_BACK) : found.start()]

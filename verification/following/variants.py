@@ -1,0 +1,62 @@
+"""Making a variant's gold, reply and checks be about the records that its own request names."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from verification.following import doubts
+from verification.following.carrying import Carrier, as_alternative, as_gold, with_played_arguments, without_idle_links
+from verification.following.linking import linked
+from verification.following.records import Place, Survey, acting_user, survey
+from verification.following.renaming import Pair
+from verification.following.substitution import JUDGED
+from verification.following.wanted import Wanted, wanted_records
+from verification.judging.case import Case, open_stage
+from verification.results import Finding
+from verification.spec import TaskSpec
+
+
+@dataclass(frozen=True)
+class Followed:
+    task: TaskSpec
+    findings: list[Finding]  # about what could not follow
+
+
+def follow_variant(own: Case, variant: Case, values: Mapping[str, str]) -> Followed:
+    """`values` gives, for each parameter's value in the task itself, the one that takes its place."""
+    with open_stage(own) as old, open_stage(variant) as new:
+        carrier = Carrier(old, new, values)
+        # Parameters and records are replaced in one pass, so that two can swap places.
+        written = variant.task.model_copy(update={key: getattr(own.task, key) for key in JUDGED})
+        task, findings = _follow(carrier, own.policy, written)
+        others = [_follow(carrier, own.policy, as_gold(written, run)) for run in written.alternatives]
+        task.alternatives = [
+            as_alternative(other, run, task.reply) for (other, _), run in zip(others, written.alternatives, strict=True)
+        ]
+        every = [*findings, *(finding for _, found in others for finding in found)]
+        return Followed(task, list({finding.key: finding for finding in reversed(every)}.values())[::-1])
+
+
+def _follow(carrier: Carrier, policy: str, written: TaskSpec) -> tuple[TaskSpec, list[Finding]]:
+    was = survey(carrier.old, written.gold)
+    task = written.model_copy(update={"gold": linked(carrier.old, policy, written.gold, was)})
+    wanted = wanted_records(carrier, task, was)
+    chosen = [*_found(wanted), *_acting_users(carrier, task, was, wanted)]
+    carried = carrier.carry(was, lambda renaming: renaming.applied(task), chosen)
+    findings = list(doubts.about(carrier, task, was, carried, wanted))
+    return without_idle_links(with_played_arguments(carried), carried.played, written), findings
+
+
+def _found(wanted: list[Wanted]) -> Iterator[Pair]:
+    for one in wanted:
+        if len(one.matches) == 1 and (one.matches[0].identity, one.matches[0].row) != (one.old.identity, one.old.row):
+            yield Pair(one.old, one.matches[0])
+
+
+def _acting_users(carrier: Carrier, task: TaskSpec, was: Survey, wanted: list[Wanted]) -> Iterator[Pair]:
+    """Whoever says "assign it to me" is another person now. One whom the request names, or a step finds, is not."""
+    found = (was.used.get(Place(step.id, key)) for step in task.gold for key in step.sources)
+    settled = {one.old.identity for one in wanted} | {record.identity for record in found if record}
+    for world in carrier.old.worlds:
+        old, new = acting_user(carrier.old, world), acting_user(carrier.new, world)
+        if old and new and old.row != new.row and old.identity not in settled:
+            yield Pair(old, new)

@@ -1,0 +1,77 @@
+"""Which record a variant means, where its task picked one by name."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verification.following.carrying import Carrier
+from verification.following.records import Place, Record, Survey, acting_user, is_identifier, record_of, told
+from verification.following.substitution import Substitution, says
+from verification.judging.sources import links_of
+from verification.spec import TaskSpec
+from worlds.engine.titles import search
+
+MOST_MATCHES = 200
+
+
+@dataclass(frozen=True)
+class Wanted:
+    old: Record
+    names: list[str]  # that the record in its place has to go by
+    matches: list[Record]
+
+    def is_met_by(self, record: Record) -> bool:
+        return all(_goes_by(record, name) for name in self.names)
+
+
+def wanted_records(carrier: Carrier, task: TaskSpec, was: Survey) -> list[Wanted]:
+    """`task` has its gold as it was written, with every link that can be worked out."""
+    heard, parameters = told(carrier.old.task), Substitution(carrier.parameters)
+    linked = {Place(step.id, link.key) for step in task.gold for link in links_of(step)}
+    picked = {record.identity for place, record in was.used.items() if place.argument and place not in linked}
+    wanted = []
+    for old in {record.identity: record for record in was.used.values()}.values():
+        me = acting_user(carrier.old, old.world)
+        names = list(_names_in(heard, old, carrier))
+        if not names and old.identity in picked and not (me and me.identity == old.identity):
+            # Nothing says why it was picked, so it has to be the same one. In another seed it may have another id.
+            names = [str(value) for value in old.ids.values() if str(value) in carrier.parameters][:1] or [old.title]
+        if names:
+            new_names = list(map(parameters.in_text, names))
+            wanted.append(Wanted(old, new_names, _matches(carrier, old, new_names)))
+    return wanted
+
+
+def _names_in(heard: str, record: Record, carrier: Carrier) -> Iterator[str]:
+    """Yield what the user calls the record: its id, its title, or a part of its name that is a parameter."""
+    if ids := [value for value in record.ids.values() if is_identifier(value) and says(heard, value)]:
+        yield from ids
+    elif says(heard, record.title):
+        yield record.title
+    else:
+        # "Okafor" in the request is not every Okafor, if it stands there only in someone else's full name.
+        parts = [value for value in carrier.parameters if says(heard, value) and says(record.title, value)]
+        others = [one for one in _search(carrier, record, " ".join(parts)) if says(heard, one.title)] if parts else []
+        for other in others:
+            heard = heard.replace(other.title, "")
+        yield from (part for part in parts if says(heard, part) and not part.isdecimal())
+
+
+def _matches(carrier: Carrier, old: Record, names: list[str]) -> list[Record]:
+    session = carrier.new.sessions[old.world]
+    same_key = session.row(old.table.name, old.identity[2])
+    rows = [*filter(None, [same_key]), *(row for row, _ in search(session, old.table.name, names[0], MOST_MATCHES))]
+    found = {one.identity: one for row in rows if (one := record_of(carrier.new, old.world, old.table.name, row))}
+    fitting = [one for one in found.values() if all(_goes_by(one, name) for name in names)]
+    # Of two namesakes, the one who was picked stays, unless the variant asks for another name.
+    stays = [one for one in fitting if one.identity == old.identity and all(_goes_by(old, name) for name in names)]
+    exact = [one for one in fitting if one.title in (*names, Substitution(carrier.parameters).in_text(old.title))]
+    return stays or exact or fitting
+
+
+def _search(carrier: Carrier, like: Record, text: str) -> list[Record]:
+    rows = search(carrier.old.sessions[like.world], like.table.name, text, MOST_MATCHES)
+    return [record_of(carrier.old, like.world, like.table.name, row) for row, _ in rows]
+
+
+def _goes_by(record: Record, name: str) -> bool:
+    return any(says(str(own).casefold(), name.casefold()) for own in (record.title, *record.ids.values()))
