@@ -135,3 +135,12 @@ def test_a_second_round_folds_the_rest_away_for_whoever_read_the_first(author, r
     assert "<ins>Find both.</ins>" in again and 'id="whole-task"' in again
     assert "<ins>Find both.</ins>" in fresh and 'id="whole-task"' not in fresh
     assert claims.claim_next(actor=reviewer, project=project) == task
+
+
+def test_a_reviewer_can_open_every_difference_since_the_last_round(author, reviewer, project):
+    task = submitted(author, project)
+    decide(reviewer, task, "changes_requested", "Add some noise.")
+    rows = {f"INC_0{number}": {"set": {"worknotes": f"Note {number}."}} for number in range(30, 85)}
+    edit(author, task, worlds=[now(task).spec.to_json()["worlds"][0] | {"changes": {"incident": rows}}])
+    page = Desk(reviewer, task).words("task-review")
+    assert "Show 5 more differences" in page and all(f"Note {number}." in page for number in range(30, 85))
