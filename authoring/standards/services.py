@@ -6,8 +6,9 @@ from django import forms
 from django.db import transaction
 from django.forms.models import model_to_dict
 
-from authoring import selectors, states
-from authoring.models import Standards, Submission
+from authoring import selectors
+from authoring.models import Standards
+from authoring.review.restating import restate
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError
@@ -81,8 +82,8 @@ def labelled_standards(project: Project) -> Values:
 
 
 @transaction.atomic
-def save_standards(*, actor: Actor, project: Project, **changes: Any) -> Standards:
-    """`changes` are named as StandardsForm's fields. Tasks that have been decided keep their decision."""
+def save_standards(*, actor: Actor, project: Project, confirm: str | None = None, **changes: Any) -> Standards:
+    """`changes` are named as StandardsForm's fields, and `confirm` is for `restate`. A decided task stays decided."""
     require(actor, project, "manage")
     standards = Standards.objects.select_for_update().get_or_create(project=project)[0]
     before = values_of(standards)
@@ -96,12 +97,7 @@ def save_standards(*, actor: Actor, project: Project, **changes: Any) -> Standar
         return standards
     Standards.objects.filter(pk=standards.pk).update(**changed)
     standards.refresh_from_db()
-    waiting = project.tasks.filter(state__in=selectors.UNDECIDED)
-    states.settle(waiting)  # which locks them, as a decision does
-    undecided = selectors.submissions().filter(revision__task__project=project, state__in=selectors.UNDECIDED)  # type: ignore[misc]
-    Submission.objects.filter(pk__in=undecided.values("pk")).update(
-        approvals_needed=standards.approvals_needed, needs_solve=standards.blind_solve
-    )
-    states.settle(waiting)
+    if changed.keys() & {"approvals_needed", "blind_solve"}:
+        restate(actor=actor, project=project, standards=standards, confirm=confirm)
     audit.record(actor=actor, project=project, action="standards.changed", subject=project.slug, **changed)
     return standards

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from authoring import selectors
 from authoring.overview.filters import is_id
 from authoring.overview.people import writer_with_id, writers
+from authoring.review.restating import UnconfirmedMoves
 from authoring.standards import services, targets
 from authoring.workbench.fields import typed_text
 from core.access import allows, current_user, get_project, require
@@ -35,7 +36,9 @@ def standards(request: HttpRequest, slug: str) -> HttpResponse:
     typed = form.cleaned_data
     try:
         with unchanged(project, seen_by(request), partial(services.labelled_standards, project), labelled(form, typed)):
-            services.save_standards(actor=user, project=project, **typed)
+            services.save_standards(actor=user, project=project, confirm=request.POST.get("confirm", ""), **typed)
+    except UnconfirmedMoves as unconfirmed:
+        return render(request, "standards/standards.html", context | {"unconfirmed": unconfirmed})
     except Stale as stale:
         merged = services.StandardsForm(initial=stale.merged(form, typed))
         context |= {"form": merged, "version": stale.version, "stale": stale}
