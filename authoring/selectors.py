@@ -13,7 +13,7 @@ from authoring.kinship import with_kin
 from authoring.models import Comment, Decision, Review, Revision, Solve, Standards, State, Submission, Task
 from core.access import Actor, allows, require, role_of
 from core.errors import UserError
-from core.models import Membership, Project, User
+from core.models import HOLDING, Membership, Project, User
 from core.prepared import Blank, prepared
 from core.remembering import once_a_request
 
@@ -137,7 +137,8 @@ def _task(pk: Blank, person: Blank) -> QuerySet[Task]:
         "has_comments": Exists(Comment.objects.filter(task=pk)),
         "has_revisions": Exists(Revision.objects.filter(task=pk)),
     }
-    return Task.objects.filter(pk=pk).select_related("project__standards").annotate(**asked)
+    arrived = Task.objects.exclude(project__slug__startswith=HOLDING)  # An import's are nobody's until it has ended.
+    return arrived.filter(pk=pk).select_related("project__standards").annotate(**asked)
 
 
 def submissions() -> QuerySet[Submission]:

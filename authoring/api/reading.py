@@ -14,6 +14,7 @@ from authoring.formats.contents import MAX_FAULTS, too_many_faults
 from authoring.formats.files import BrokenFile
 from authoring.formats.text import Flaw, check, parse_json
 from authoring.solving import services as solving
+from authoring.solving.blindness import note_reader
 from core.access import get_project
 from core.errors import plain_cause
 from core.models import Project, User
@@ -30,7 +31,7 @@ def read_path(user: User, given: dict[str, Any]) -> tuple[Project | None, dict[s
         return project, given | {"project": project}
     if "task" in given:
         task = selectors.get_task(user, given["task"])
-        solving.note_reader(actor=user, task=task)
+        note_reader(actor=user, task=task)
         return task.project, given | {"task": task}
     if "solve" in given:
         solve = solving.get_solve(user, given["solve"])

@@ -11,9 +11,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
 
 from authoring.audit import wording
-from authoring.models import Revision, Solve, Task
+from authoring.models import Revision, Task
+from authoring.selectors import hidden_by_solves
+from authoring.solving.blindness import note_readers
 from core import audit
-from core.access import require, require_admin
+from core.access import Actor, require, require_admin
 from core.models import AuditEntry, Project, User
 from core.searching import patterns_for, people_matching
 
@@ -60,8 +62,7 @@ def visible_entries(actor: User, project: Project | None) -> QuerySet[AuditEntry
     else:
         require_admin(actor)
     entries = AuditEntry.objects.filter(project=project) if project else AuditEntry.objects.all()
-    solving = Solve.objects.filter(solver=actor, finished_at=None)
-    hidden = solving.filter(revision__task__project=OuterRef("project"), revision__task__key=OuterRef("subject"))
+    hidden = hidden_by_solves(actor).filter(project=OuterRef("project"), key=OuterRef("subject"))
     return entries.exclude(Exists(hidden)).select_related("actor", "project").order_by("-pk")
 
 
@@ -88,7 +89,8 @@ def narrowed(
     return entries.filter(**{name: value for name, value in conditions.items() if value})
 
 
-def lines_of(entries: Iterable[AuditEntry]) -> list[Line]:
+def lines_of(reader: Actor, entries: Iterable[AuditEntry]) -> list[Line]:
+    """An edit's summary names steps and rows, so whoever reads one is no longer offered that task to solve blind."""
     entries = list(entries)
     about = {entry.pk: (entry.project_id, entry.subject) for entry in entries if entry.action.startswith(ABOUT_A_TASK)}
     found = Task.objects.filter(key__in={key for _, key in about.values()}).only("project", "key", "title")
@@ -100,19 +102,20 @@ def lines_of(entries: Iterable[AuditEntry]) -> list[Line]:
         task = tasks.get(about.get(entry.pk))
         frozen_later = numbers.get((task.pk, entry.details.get("digest"))) if task else None
         lines.append(Line(entry, task, entry.details.get("revision", frozen_later)))
+    note_readers(reader, {line.task.pk for line in lines if line.task and line.entry.action == "task.edited"})
     return lines
 
 
 def download(*, actor: User, project: Project | None, entries: QuerySet[AuditEntry]) -> Iterator[bytes]:
     audit.record(actor=actor, project=project, action="audit.downloaded", subject=project.slug if project else "site")
-    return _csv(entries)
+    return _csv(actor, entries)
 
 
-def _csv(entries: QuerySet[AuditEntry]) -> Iterator[bytes]:
+def _csv(reader: User, entries: QuerySet[AuditEntry]) -> Iterator[bytes]:
     yield _rows([HEADINGS]).encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
     batch = list(entries[:ENTRIES_AT_ONCE])
     while batch:
-        yield _rows(map(_cells, lines_of(batch))).encode(errors="replace")
+        yield _rows(map(_cells, lines_of(reader, batch))).encode(errors="replace")
         batch = list(entries.filter(pk__lt=batch[-1].pk)[:ENTRIES_AT_ONCE])
 
 

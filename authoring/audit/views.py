@@ -43,5 +43,5 @@ def audit_log(request: HttpRequest, slug: str | None = None) -> HttpResponseBase
         content = log.download(actor=user, project=project, entries=entries)
         return StreamingHttpResponse(content, "text/csv; charset=utf-8", headers={"Content-Disposition": saved_as})
     listed = Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("p"))
-    context = {"project": project, "form": form, "listed": listed, "lines": log.lines_of(listed)}
+    context = {"project": project, "form": form, "listed": listed, "lines": log.lines_of(user, listed)}
     return render(request, "audit/log.html", context)

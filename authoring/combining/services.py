@@ -2,12 +2,12 @@
 
 from django.db import transaction
 
-from authoring import drafts
+from authoring import drafts, kinship
 from authoring.combining import appending
 from authoring.combining import worlds as task_worlds
 from authoring.models import Task
 from authoring.selectors import get_task
-from authoring.solving.services import note_reader
+from authoring.solving.blindness import note_reader
 from core.access import Actor, require
 from core.errors import UserError
 from verification import services as verification
@@ -65,7 +65,7 @@ def append_task(*, actor: Actor, task: Task, version: int, other: int) -> Task:
         )
         # Whoever wrote or read a part can no longer approve the whole, or solve it blind.
         task.editors.add(*source.editors.all(), *filter(None, [source.author]))
-        task.readers.add(*source.readers.all())
+        kinship.derive(task, source)
     return task
 
 

@@ -30,7 +30,17 @@ def mark_tasks(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     marks.bulk_create(made, batch_size=400)
 
 
+def end_stranded_solves(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    """Someone who had lost the right to write could not end their solve, which went on hiding its task from them."""
+    solves = apps.get_model("authoring", "Solve").objects.using(editor.connection.alias)
+    for solve in solves.filter(finished_at=None, solver__is_admin=False):
+        task = solve.revision.task
+        if not task.project.memberships.filter(user=solve.solver_id).exclude(role="viewer").exists():
+            task.readers.add(solve.solver_id)
+            solve.delete()
+
+
 class Migration(migrations.Migration):
     dependencies = [("authoring", "0005_marks_and_lapses")]
 
-    operations = [migrations.RunPython(mark_tasks, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(step, migrations.RunPython.noop) for step in (mark_tasks, end_stranded_solves)]

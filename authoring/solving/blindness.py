@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Q
+
+from authoring.kinship import with_kin
 from authoring.models import Solve, State, Task
 from authoring.review import holdups
 from core import audit
-from core.access import Actor, visible_projects
-from core.models import User
+from core.access import Actor
+from core.models import Project, User
 
 AT_ONCE = 500
 
@@ -21,12 +24,12 @@ def note_readers(actor: Actor, ids: Iterable[int]) -> None:
     """Call this when someone is shown tasks or downloads them, whether or not the project requires solves yet."""
     if actor is None:
         return
-    Reader = Task.readers.through
-    readers = [Reader(task_id=pk, user_id=actor.pk) for pk in ids]
-    Reader.objects.bulk_create(readers, batch_size=AT_ONCE, ignore_conflicts=True)
+    Reader, read = Task.readers.through, list(ids)
+    Reader.objects.bulk_create((Reader(task_id=pk, user_id=actor.pk) for pk in read), AT_ONCE, ignore_conflicts=True)
     # They may have been the last person who could solve one of these, or its kin.
-    for project in visible_projects(actor).filter(standards__blind_solve=True) if readers else ():
-        holdups.report(project, project.tasks.filter(state=State.AWAITING_SOLVE))
+    waiting = Task.objects.filter(with_kin(read) if len(read) <= AT_ONCE else Q(), state=State.AWAITING_SOLVE)
+    for project in Project.objects.filter(pk__in=waiting.values("project")):
+        holdups.report(project, waiting.filter(project=project))
 
 
 def drop(solve: Solve, *, actor: Actor, action: str) -> None:

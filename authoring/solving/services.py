@@ -13,7 +13,6 @@ from authoring.models.tasks import HoldsSpec
 from authoring.notifications.services import notify
 from authoring.review import claims, comments, holdups
 from authoring.solving import blindness
-from authoring.solving.blindness import note_reader as note_reader
 from authoring.workbench.fields import as_text, label_of
 from core import audit
 from core.access import allows, require
