@@ -10,7 +10,6 @@ from core.errors import UserError
 
 GetResponse = Callable[[HttpRequest], HttpResponse]
 LARGEST_ID = 2**63 - 1
-MAX_VISITOR_BYTES = 2_500_000  # above an MCP message, the most that anyone sends without signing in
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -35,21 +34,6 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
             # htmx would follow a redirect and swap the sign-in page over the author's typing.
             return error_response(request, 401, "Signed out", "Your sign-in has expired.")
         return super().handle_no_permission(request, view_func)
-
-
-class VisitorsSendLittleMiddleware(MiddlewareMixin):
-    """The check for forged requests parses a whole upload before anything has asked who sent it.
-
-    The API has no such check before its own, and reads a body only once it knows who is asking.
-    """
-
-    def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        length = request.META.get("CONTENT_LENGTH") or ""
-        is_large = length.isdecimal() and int(length) > MAX_VISITOR_BYTES
-        if is_large and not request.path.startswith("/api/") and not request.user.is_authenticated:
-            limit = f"Sign in to send more than {MAX_VISITOR_BYTES / 10**6:g} MB."
-            return error_response(request, 401 if request.headers.get("HX-Request") else 413, "Signed out", limit)
-        return None
 
 
 class UserErrorMiddleware(MiddlewareMixin):

@@ -130,7 +130,6 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "core.middleware.VisitorsSendLittleMiddleware",
     "core.middleware.SignInRequiredMiddleware",
     "core.middleware.StorableAddressMiddleware",
     "core.repeats.RepeatsMiddleware",

@@ -11,8 +11,10 @@ from rest_framework.views import exception_handler
 from authoring.drafts import EditConflict
 from core.error_pages import error_body
 from core.errors import UserError
+from core.versions import Stale
 
 NOT_FOUND = "There is nothing at this address, or it belongs to a project that you are not a member of."
+NO_TOKEN = "Send a personal token, as `Authorization: Bearer TOKEN`."
 
 
 class Invalid(Exception):
@@ -33,12 +35,14 @@ def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
             return _refusal(404, NOT_FOUND)
         case EditConflict():
             return _refusal(409, f"The task is at version {error.task.version} now.", version=error.task.version)
+        case Stale():
+            return _refusal(409, str(error), changed=error.changes)
         case UserError():
             return _refusal(422, str(error))
     response = exception_handler(error, context)
     if response is not None:
         unknown = isinstance(error, NotAuthenticated)
-        message = "Send a personal token, as `Authorization: Bearer TOKEN`." if unknown else str(error)
+        message = NO_TOKEN if unknown else str(error)
         response.data = error_body(response.status_code, message)
     return response
 

@@ -65,15 +65,15 @@ def finish(page: TaskPage) -> HttpResponse:
 @require_POST
 def mcp(request: HttpRequest) -> HttpResponse:
     if is_from_another_site(request):
-        return _refusal("This address does not answer to other sites' pages.")
+        return mcp_refusal("This address does not answer to other sites' pages.")
     try:
         address = services.address_with(request.GET.get("token", ""))
     except services.AddressClosed as error:
-        return _refusal(str(error))
+        return mcp_refusal(str(error))
     return mcp_response(request, address)
 
 
-def _refusal(message: str) -> HttpResponse:
+def mcp_refusal(message: str) -> HttpResponse:
     """Not a 401, which would send an MCP client looking for OAuth."""
     return JsonResponse(protocol.error(protocol.CANNOT_SERVE, message), status=403)
 

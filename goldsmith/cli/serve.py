@@ -13,10 +13,11 @@ from waitress.server import create_server
 
 from core.accounts.services import needs_setup, setup_path
 from core.operations import site_key, tally
+from goldsmith.cli.admitting import channel_behind
 from goldsmith.cli.child_worker import child_worker
 from goldsmith.cli.listening import add_address_options, announce, count_up_to, listen, name_for_clients
-from goldsmith.cli.request_bodies import Channel
 from goldsmith.cli.spare_threads import spare_threads
+from goldsmith.cli.uploaders import refusal_of_visitor
 from goldsmith.cli.web_processes import web_processes
 
 DEFAULT_PORT = 8000
@@ -68,7 +69,7 @@ def _serve(listener: socket, threads: int, announcement: str = "") -> None:
         clear_untrusted_proxy_headers=False,  # core.limits.client_of decides which to believe.
         url_scheme="https" if settings.SITE_URL.startswith("https:") else "http",
     )
-    server.channel_class = Channel  # type: ignore[union-attr]
+    server.channel_class = channel_behind(refusal_of_visitor)  # type: ignore[union-attr]
     with tally.saving(), spare_threads(server.task_dispatcher.set_thread_count, threads):
         if announcement:
             announce(announcement)

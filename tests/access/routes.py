@@ -68,7 +68,8 @@ PAGES = [
 # The API's endpoints, by their operation ids.
 API = [
     ("account", "read_own_account list_tokens list_projects list_notifications mark_notifications_read"),
-    ("admin", "list_people read_person add_person change_person make_password_link create_project list_site_audit_entries"),
+    ("admin", "list_people read_person add_person change_person make_password_link"),
+    ("admin", "create_project list_site_audit_entries"),
     ("admin", "list_models read_model add_model replace_model remove_model try_model"),
     ("admin", "list_queues list_workers list_site_jobs retry_job retry_failed_jobs"),
     ("owner", "revoke_token read_job remove_saved_filter"),

@@ -3,8 +3,6 @@
 import sys
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
 
 from authoring.formats.files import BrokenFile
 from benchmarks import oversized
@@ -45,18 +43,6 @@ def test_each_way_in_refuses_clearly_in_little_memory_and_stores_nothing():
             assert got.is_refused and inputs[name].refusal in got.message and "Traceback" not in got.message, name
             assert 20 < got.megabytes < MEGABYTES, name
         assert own.python(STORED) == "0"
-
-
-def test_a_visitors_upload_is_refused_unread_and_a_members_is_read(client, project, author):
-    def upload(**headers):
-        file = SimpleUploadedFile("policy.md", b"Be kind." * 400_000)
-        return client.post(reverse("import", args=[project.slug]), {"files": file}, headers=headers)
-
-    refused = upload()
-    assert refused.status_code == 413 and not hasattr(refused.wsgi_request, "_files")
-    assert upload(**{"HX-Request": "true"}).status_code == 401
-    client.force_login(author)
-    assert "1,000,000 characters" in upload().text
 
 
 @pytest.mark.parametrize(

@@ -44,20 +44,27 @@ class Gym:
         start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
         return [response.content]
 
-    def _answer(self, request: HttpRequest) -> HttpResponse:
+    def refusal_of_stranger(self, request: HttpRequest) -> HttpResponse | None:
+        """Needs no body, so the server can ask before it reads one."""
         if is_from_another_site(request):
             return _refusal(HTTPStatus.FORBIDDEN, "The gym does not answer to other sites' pages.")
         if self.token is None and not is_loopback(split_domain_port(request.headers.get("Host", ""))[0]):
             return _refusal(HTTPStatus.FORBIDDEN, "With no token, the gym answers only to localhost and 127.0.0.1.")
-        path = request.path_info.strip("/")
-        if path == "healthz":
+        first = request.path_info.strip("/").partition("/")[0]
+        if self.token is not None and not self._is_token(first) and not self._is_token(_bearer(request)):
+            message = "Send the gym's token as a Bearer token, or as the first part of the path."
+            return _refusal(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
+        return None
+
+    def _answer(self, request: HttpRequest) -> HttpResponse:
+        path, refusal = request.path_info.strip("/"), self.refusal_of_stranger(request)
+        if path == "healthz" and (refusal is None or refusal.status_code == HTTPStatus.UNAUTHORIZED):
             return JsonResponse({"status": "healthy"})
+        if refusal:
+            return refusal
         first, _, rest = path.partition("/")
         if self._is_token(first):
             path = rest
-        elif self.token is not None and not self._is_token(_bearer(request)):
-            message = "Send the gym's token as a Bearer token, or as the first part of the path."
-            return _refusal(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
         try:
             return self._route(request, path)
         except Exception:
