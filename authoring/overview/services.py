@@ -139,3 +139,5 @@ def _set_archived(actor: Actor, task: Task, *, archived: bool) -> None:
     if to_change.update(archived_at=timezone.now() if archived else None):
         action = "task.archived" if archived else "task.restored"
         audit.record(actor=actor, project=task.project, action=action, subject=task.key, digest=task.digest)
+        if not archived:
+            holdups.report(task.project, Task.objects.filter(pk=task.pk))

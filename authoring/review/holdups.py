@@ -1,4 +1,4 @@
-"""Finds the tasks that wait for a solve or an approval which nobody in the project can give, and tells its leads."""
+"""Finds the tasks that wait for a solve, an approval or a fix which nobody will give, and tells the leads."""
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -6,12 +6,15 @@ from django.utils import timezone
 from authoring import selectors
 from authoring.models import Review, Solve, State, Submission, Task
 from authoring.notifications.services import notify_of_tasks
+from authoring.overview.people import writers
 from core.access import RIGHTS, Actor, Right
 from core.models import Project, Role, User
 
 NEWS: dict[str, str] = {
     State.AWAITING_SOLVE: "Nobody can solve {} blind. Add a member, or waive the solve.",
     State.IN_REVIEW: "Too few people can review {}. Add a reviewer, or ask for fewer approvals.",
+    State.CHANGES_REQUESTED: "The author of {} can no longer make the changes. Assign it to someone else.",
+    State.NEEDS_FIXES: "The author of {} can no longer make the fixes. Assign it to someone else.",
 }
 
 
@@ -28,7 +31,8 @@ def staff(project: Project, right: Right) -> QuerySet[User]:
 
 def held_up(project: Project, tasks: QuerySet[Task]) -> QuerySet[Task]:
     waiting = tasks.filter(archived_at=None)
-    return project.tasks.filter(pk__in=_unsolvable(project, waiting) | _unreviewable(project, waiting)).order_by("pk")
+    found = _unsolvable(project, waiting) | _unreviewable(project, waiting) | _orphaned(project, waiting)
+    return project.tasks.filter(pk__in=found).order_by("pk")
 
 
 def is_held_up(task: Task) -> bool:
@@ -55,6 +59,12 @@ def _unsolvable(project: Project, tasks: QuerySet[Task]) -> set[int]:
         if not left:  # which is usual after two or three people
             break
     return left
+
+
+def _orphaned(project: Project, tasks: QuerySet[Task]) -> set[int]:
+    """A task that was sent back shows on the home page of its author alone."""
+    sent_back = tasks.filter(state__in=(State.CHANGES_REQUESTED, State.NEEDS_FIXES)).exclude(author=None)
+    return set(sent_back.exclude(author__in=writers(project)).values_list("pk", flat=True))
 
 
 def _unreviewable(project: Project, tasks: QuerySet[Task]) -> set[int]:

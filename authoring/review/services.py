@@ -186,6 +186,8 @@ def decide(
     if decision == Decision.APPROVED and (more := submission.approvals_needed - given.count()):
         text += f" It needs {more} more."
     notify(actor=actor, project=task.project, people=[task.author, submission.submitted_by], task=task, text=text)
+    if decision == Decision.CHANGES_REQUESTED:
+        holdups.report(task.project, Task.objects.filter(pk=task.pk))
     return review
 
 
@@ -211,12 +213,12 @@ def _store_report(submission: Submission, report: Report) -> None:
     if not is_first:
         return
     states.settle_one(task)
+    holdups.report(task.project, Task.objects.filter(pk=task.pk), actor=submission.submitted_by, email=False)
     if not accepted:
         # Not by email: whoever submits a thousand tasks at once may have hundreds of these.
         people, text = [task.author, submission.submitted_by], f"“{task.title}” did not pass validation."
         notify(actor=None, project=task.project, people=people, task=task, text=text, email=False)
         return
-    holdups.report(task.project, Task.objects.filter(pk=task.pk), actor=submission.submitted_by, email=False)
     # With the report, so that a job that runs again does not start the filter again.
     filtering.start_trials(None, task.project, submission.revision.spec)
     if (last := selectors.reviews_of.first(task)) and last.decision == Decision.CHANGES_REQUESTED:

@@ -3,6 +3,7 @@
 import pytest
 
 from authoring.models import Notification, Solve
+from authoring.overview.services import archive, restore
 from authoring.review import claims
 from authoring.solving.services import start_next
 from core.accounts.services import set_active
@@ -145,3 +146,26 @@ def test_a_lead_hears_at_once_that_a_task_needs_more_approvals_than_there_are_re
     require(project, approvals_needed=2)
     submitted(author, project)
     assert "Too few people can review" in told(lead)
+
+
+@pytest.mark.parametrize("left_first", [False, True])
+@pytest.mark.parametrize("loss", LOSSES)
+def test_a_lead_hears_of_a_task_that_is_back_with_an_author_who_left(author, sam, lead, project, loss, left_first):
+    task, pages = submitted(author, project), Visitor(lead, project)
+    events = [lambda: decide(lead, task, "changes_requested", "Name her."), lambda: LOSSES[loss](project, author)]
+    for event in reversed(events) if left_first else events:
+        assert not told(lead)
+        event()
+    assert "Assign it to someone else" in told(lead) and "Held up" in pages.get("project-home").text
+    pages.post("bulk", action="assign", task=task.pk, person=sam.pk)
+    assert "Held up" not in pages.get("project-home").text
+
+
+def test_a_lead_hears_of_a_restored_task_that_nobody_can_solve(author, lead, project):
+    require(project, blind_solve=True)
+    task = submitted(author, project)
+    archive(actor=author, task=task)
+    Desk(lead, task).get("task-gold")
+    assert not told(lead)
+    restore(actor=author, task=task)
+    assert "Nobody can solve" in told(lead)

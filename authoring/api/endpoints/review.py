@@ -132,7 +132,7 @@ def waive_blind_solve(user: User, task: Task, body: SolveWaiver) -> Submission:
 
 @endpoint("GET projects/<slug:project>/held-up/", "manage", TaskSummary, paged=True)
 def list_held_up_tasks(user: User, project: Project) -> QuerySet[Task]:
-    """Those that wait for a blind solve or an approval that nobody in the project can give."""
+    """Those that wait for a blind solve or an approval that nobody can give, or for an author who has left."""
     return holdups.held_up(project, selectors.visible_tasks(user, project)).select_related("author").defer("content")
 
 
