@@ -23,6 +23,7 @@ from rest_framework.views import APIView
 from authoring.api import reading
 from authoring.api.shapes import Paging, Versioned
 from core.access import Right, current_user, require, require_admin
+from core.repeats import HEADER, answer_to_repeat
 from core.versions import Values, unchanged, version_of
 
 PROJECT = "projects/<slug:project>/"
@@ -60,6 +61,8 @@ class Endpoint:
         elif self.needs != "account":
             assert project is not None, "Only an address in a project can need a right in it."
             require(user, project, self.needs)
+        if self.method == "POST" and (first := answer_to_repeat(request._request, request.headers.get(HEADER))):
+            return first
         known |= {"user": user, "request": request}
         if self.query:
             known["query"] = reading.read_query(request, self.query)

@@ -13,12 +13,16 @@ from pydantic import TypeAdapter
 
 from authoring.api.routing import ENDPOINTS, Endpoint, EndpointView
 from authoring.api.shapes import Error
+from core.repeats import HEADER
 
 REFERENCE = "#/components/schemas/{model}"
 FILE = {"type": "string", "format": "binary"}
 UPLOAD = {"type": "object", "properties": {"files": {"type": "array", "items": FILE}}, "required": ["files"]}
 IF_MATCH = OpenApiParameter(
     "If-Match", location="header", description="The ETag that you read. If that has changed since, the answer is 409."
+)
+KEY = OpenApiParameter(
+    HEADER, location="header", description="Any random text. The same request with the same key is done only once."
 )
 WHO = {
     "account": "For anyone who has an account.",
@@ -70,6 +74,7 @@ class EndpointSchema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         shape = self.endpoint.query.model_json_schema() if self.endpoint.query else {}
         headers = [IF_MATCH] if self.endpoint.values and self.method != "GET" else []
+        headers += [KEY] if self.method == "POST" else []
         return headers + [
             OpenApiParameter(
                 name, field, required=name in shape.get("required", ()), description=field.pop("description", "")

@@ -17,6 +17,7 @@ from django.utils import timezone
 from authoring.models import Target, Task
 from core import repeats
 from core.accounts import invitations
+from core.accounts.tokens import make_token
 from core.jobs import workers
 from core.models import ApiToken, AuditEntry, Invitation, Project, SentForm, User
 from tests.authoring import programme
@@ -157,3 +158,27 @@ def test_an_upload_is_a_repeat_only_with_the_same_contents(lead, project):
             files=SimpleUploadedFile("task.json", task.model_copy(update={"id": name}).model_dump_json().encode())
         )
     assert SentForm.objects.count() == 2
+
+
+def test_the_api_does_a_request_with_a_key_once(lead, project):
+    def script(user):
+        return Client(headers={"Authorization": f"Bearer {make_token(actor=user, name='Script')}"})
+
+    def add(**headers):
+        return client.post("/api/v1/projects/helpdesk/targets/", {"count": 5}, "application/json", headers=headers)
+
+    client = script(lead)
+    first, again = add(Idempotency_Key="one"), add(Idempotency_Key="one")
+    assert (again.status_code, again.json(), Target.objects.count()) == (201, first.json(), 1)
+    assert len({answer.json()["id"] for answer in (first, add(Idempotency_Key="two"), add(), add())}) == 4
+    lead.api_tokens.all().delete()
+    assert add(Idempotency_Key="one").status_code == 401
+
+
+def test_the_api_makes_one_world_of_an_upload_with_a_key(lead, project):
+    client = signed_in(lead)
+    for _ in range(2):
+        upload = {"files": SimpleUploadedFile("desks.sql", b"CREATE TABLE desk (id INTEGER PRIMARY KEY, name TEXT);")}
+        made = client.post("/api/v1/projects/helpdesk/own-worlds/?title=Desks", upload, headers={repeats.HEADER: "one"})
+        assert made.status_code == 201
+    assert project.worlds.count() == 1

@@ -1,0 +1,48 @@
+"""Letters without their case and accents, for searches. This needs no Django, so a sandbox can use it."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache, lru_cache
+
+LAST_LETTER = 0x1FFF  # Latin, Greek, Cyrillic, Armenian and Georgian letters, with their extensions, lie below it.
+ACCENT = "[\u0300-\u036f]"  # Some text keeps accents apart from their letters, as a Mac's file names do.
+LIGATURES = {"ss": "ßẞ", "ae": "æÆ", "oe": "œŒ"}
+_SPELT_OUT = {ligature: letters for letters, ligatures in LIGATURES.items() for ligature in ligatures}
+
+
+def folded(text: str) -> str:
+    """Gives "dvorak" for "Dvořák", and "strasse" for "Straße"."""
+    if text.isascii():
+        return text.lower()
+    return "".join(_SPELT_OUT.get(letter, letter) for letter in plain_letters(text))
+
+
+def plain_letters(text: str) -> str:
+    """Like `folded`, but keeps a ligature as one letter."""
+    return "".join(map(_plain, re.sub(ACCENT, "", unicodedata.normalize("NFC", text))))
+
+
+def forms_of(letter: str) -> str:
+    """Every way to write a plain letter, such as "AaÀÁ…" for "a". Empty for any other character."""
+    return _forms().get(letter, "")
+
+
+@lru_cache(maxsize=4096)
+def _plain(letter: str) -> str:
+    """Unicode names a letter with an accent after the plain one, also where it cannot take them apart, as with ø."""
+    name = unicodedata.name(letter, "")
+    if " LETTER " in name and " WITH " in name:
+        try:
+            letter = unicodedata.lookup(name.partition(" WITH ")[0])
+        except KeyError:
+            return letter
+    return (letter.upper() if len(letter.upper()) == 1 else letter).lower()
+
+
+@cache
+def _forms() -> dict[str, str]:
+    forms: dict[str, str] = defaultdict(str)
+    for letter in filter(str.isalpha, map(chr, range(LAST_LETTER))):
+        forms[_plain(letter)] += letter
+    return dict(forms)
