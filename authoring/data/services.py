@@ -5,14 +5,13 @@ from typing import Any
 
 from authoring import drafts
 from authoring.data.sandboxed import deleting, differences, restoring, rows, sheets
-from authoring.gold.recording import link_gold
+from authoring.data.sandboxed.quoting import follow_data
 from authoring.models import Task
 from authoring.spreadsheets.reading import SECONDS as READING_SECONDS
 from authoring.spreadsheets.results import Choices
 from core.access import Actor, require
 from core.errors import UserError
 from verification import services as verification
-from verification.judging.case import Case
 from verification.judging.english import counted
 from verification.judging.sources import leaves
 from verification.spec import TaskSpec, TaskWorld
@@ -47,16 +46,17 @@ class Draft:
         def change(spec: TaskSpec) -> None:
             for name, value in fields.items():
                 setattr(self.use(spec), name, value)
-            if spec.worlds != self.task.spec.worlds and len(spec.gold) > 1:
-                follow_new_ids(spec, verification.case_of(self.task.project, self.task.spec))
+            follow_data_edit(self, spec)
 
         return drafts.edit(actor=self.actor, task=self.task, version=self.version, summary=summary, change=change)
 
 
-def follow_new_ids(spec: TaskSpec, before: Case) -> None:
-    """Other data gives the gold's new rows other ids. Steps that name those must follow, also in an imported gold."""
-    if not before.missing:
-        link_gold(before.worlds, spec, verification.replay(before).steps)
+def follow_data_edit(draft: Draft, spec: TaskSpec) -> None:
+    """Every edit makes ids and names follow. A reply may also quote a count or a status, which has to be marked."""
+    if spec.reply and spec.gold and spec.worlds != draft.task.spec.worlds:
+        before, after = verification.cases_of(draft.task.project, [draft.task.spec, spec])
+        if not (before.missing or after.missing):
+            spec.reply = sandbox.run(follow_data, before, after, draft.world, {}, {})[0].reply
 
 
 def add_row(*, draft: Draft, table: Table, values: Row) -> str:

@@ -5,10 +5,12 @@ from typing import Any
 
 from authoring import drafts
 from authoring.data.services import Draft
+from authoring.making.renaming import Renames, renames_between
 from authoring.making.sandboxed import fitting
 from authoring.making.services import SECONDS
 from authoring.models import Label, Task
-from authoring.seeds.moving import Move, plan_move, try_moves
+from authoring.seeds.moving import Move, plan_move
+from authoring.seeds.outlook import require_same, try_moves
 from authoring.selectors import visible_tasks
 from core import blobs
 from core.access import Actor, require
@@ -54,8 +56,9 @@ def plan_world_move(task: Task, world: str, target: str) -> Move:
         raise UserError(f"A task in {world} can move only to a copy of it, or to the world that it is a copy of.")
     if target != world and any(use.world == target for use in spec.worlds):
         raise UserError(f"The task already uses {target}.")
-    seed = _seed_for(project, next(use for use in spec.worlds if use.world == world), target, digest)
-    move = plan_move(task, world, seed.digest, digest)
+    own = next(use for use in spec.worlds if use.world == world)
+    renames = renames_between(worlds.get_world(own.world_hash or digest), worlds.get_world(digest))
+    move = plan_move(task, world, lambda use: _seed_for(project, use, target, digest, renames).digest, digest)
     moved = drafts.checked(_renamed(move.after.task.to_json(), world, target))
     holder = _policy_holder(moved, next(use for use in moved.worlds if use.world == target))
     if holder and (target != world or worlds.own_version(project, target)):
@@ -75,12 +78,16 @@ def run_check(job: Job) -> dict[str, Any]:
     return try_moves(job, tasks_behind(job.actor, job.project, world), lambda task: plan_world_move(task, world, world))
 
 
-def move_task(*, draft: Draft, target: str, shown: str) -> None:
-    """`shown` is the hash that the task was to have, when the author saw what moving would do."""
+def move_task(*, draft: Draft, target: str, accept_differences: bool, shown: str | None = None) -> None:
+    """`shown` is the hash that the task was to have, if the author saw what moving would do."""
     require(draft.actor, draft.task.project, "write")
-    moved = plan_world_move(draft.task, draft.world, target).after.task
-    if draft.version == draft.task.version and moved.digest() != shown:
-        raise UserError("The world has changed since this was tried. Close this and look again.")
+    move = plan_world_move(draft.task, draft.world, target)
+    moved = move.after.task
+    if draft.version == draft.task.version:
+        if shown not in (None, moved.digest()):
+            raise UserError("The world has changed since this was tried. Close this and look again.")
+        if not accept_differences:
+            require_same(move)
     drafts.edit(
         actor=draft.actor,
         task=draft.task,
@@ -90,13 +97,13 @@ def move_task(*, draft: Draft, target: str, shown: str) -> None:
     )
 
 
-def _seed_for(project: Project, use: TaskWorld, target: str, digest: str) -> SeedVersion:
+def _seed_for(project: Project, use: TaskWorld, target: str, digest: str, renames: Renames) -> SeedVersion:
     latest = worlds.find_seed(project, target, use.seed or "")
     if latest is None or use.seed is None or worlds.find_seed(project, use.world, use.seed, use.seed_hash) is None:
         raise UserError(f"{target} has no seed called {use.seed}. Choose one for the task that both worlds have.")
     try:
         own = {use.seed: blobs.path(use.seed_hash or latest.digest)}
-        fitted = sandbox.run(fitting.fit_seeds, blobs.get(digest), own, {}, None, seconds=SECONDS)[use.seed]
+        fitted = sandbox.run(fitting.fit_seeds, blobs.get(digest), own, renames, None, seconds=SECONDS)[use.seed]
     except UserError:
         return latest
     return worlds.find_seed(project, target, use.seed, fitted.digest) or latest

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from authoring import drafts
+from authoring.making.dependants import follow_in_guards, require_user_columns
 from authoring.making.editing import set_settings
 from authoring.making.names import name_for
 from authoring.making.renaming import follow_in_files, renames_between
@@ -132,7 +133,9 @@ def edit_world(*, actor: Actor, world: OwnWorld, edits: int, summary: str, chang
     after = made_world(pack_made(files))
     if after.name != world.name:
         raise UserError(f"world.yaml, name: a world keeps its name, {world.name}. Copy it to get another.")
+    require_user_columns(files, before, after)
     follow_in_files(files, before, after)
+    follow_in_guards(files, before, after)
     packed = pack_made(files)
     made_world(packed)
     if after.schema != before.schema or renames_between(before, after):

@@ -1,32 +1,38 @@
-"""What a task becomes on another version of its seed or world, and whether it still holds there."""
+"""What a task becomes on another version of its seed or world."""
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from authoring import drafts
-from authoring.data.services import follow_new_ids
+from authoring.data.sandboxed.comparing import Difference
+from authoring.data.sandboxed.quoting import follow_data
 from authoring.labels import seed_label
+from authoring.making.renaming import Renames, follow_in_task, renames_between
 from authoring.models import Label, Task
 from authoring.seeds import sandboxed
 from authoring.selectors import visible_tasks
 from core import blobs
 from core.access import Actor
 from core.errors import UserError
-from core.jobs import report_progress
-from core.models import Job
 from verification import services as verification
 from verification.judging.case import Case
+from verification.spec import TaskSpec, TaskWorld
+from verification.variants.services import variants_of
 from worlds.engine import sandbox
+from worlds.engine.loading import load_world
 from worlds.models import Seed
+
+SeedFinder = Callable[[TaskWorld], str]  # gives the hash of the seed that a task or a variant would start from
 
 
 @dataclass(frozen=True)
 class Move:
     before: Case
     after: Case
-    renamed: dict[str, str]  # the ids of the task's own rows that the new version has taken, and their new ones
+    differences: list[Difference]  # in what the gold reads and writes
+    renamed: dict[str, str] = field(default_factory=dict)  # the task's own ids that the new version has taken
+    choices: Renames = field(default_factory=dict)
+    variants: dict[str, "Move"] = field(default_factory=dict)
 
 
 def tasks_on(actor: Actor, seed: Seed) -> list[tuple[Task, str]]:
@@ -37,63 +43,53 @@ def tasks_on(actor: Actor, seed: Seed) -> list[tuple[Task, str]]:
     return [(task, pins[task.pk]) for task in tasks if task.pk in pins]
 
 
-def plan_move(task: Task, world: str, digest: str, world_hash: str | None = None) -> Move:
-    """To the seed with that hash, and with `world_hash` to that version of the world too."""
-    before = verification.case_of(task.project, task.spec)
+def plan_seed_move(task: Task, world: str, digest: str) -> Move:
+    """Plan the move to the seed with that hash. A variant that has another seed keeps it."""
+    own = _use(task.spec, world)
+    return plan_move(task, world, lambda use: digest if use.seed == own.seed else use.seed_hash or digest)
+
+
+def plan_move(task: Task, world: str, seed_for: SeedFinder, world_hash: str | None = None) -> Move:
+    """Plan the move of a task and its variants, with `world_hash` to that version of the world too."""
+    move = _planned(verification.case_of(task.project, task.spec), world, seed_for, world_hash)
+    for variant in move.after.task.variants:
+        if (other := variant.worlds.get(world)) and other.seed_hash:
+            other.seed_hash = seed_for(TaskWorld(world=world, seed=other.seed, seed_hash=other.seed_hash))
+    variants = variants_of(task.project, task.spec)
+    cases = zip(variants, verification.cases_of(task.project, variants.values()), strict=True)
+    moves = {name: _planned(case, world, seed_for, world_hash) for name, case in cases if not case.missing}
+    return replace(move, variants=moves)
+
+
+def _planned(before: Case, world: str, seed_for: SeedFinder, world_hash: str | None) -> Move:
     if before.missing:
         raise UserError(" ".join(before.missing))
-    start = replace(before.starts[world], seed_file=blobs.path(digest))
+    spec = before.task.model_copy(deep=True)
+    use = _use(spec, world)
+    use.seed_hash, use.world_hash = seed_for(use), world_hash or use.world_hash
+    start = replace(before.starts[world], seed_file=blobs.path(use.seed_hash))
     start = replace(start, world_file=blobs.path(world_hash)) if world_hash else start
-    renamed = sandbox.run(sandboxed.new_ids, start)
-    spec = task.spec.model_copy(deep=True)
-    follow_new_ids(spec, before)
-    spec = drafts.checked(sandboxed.with_ids(spec.to_json(), renamed) | {"id": task.key})
-    use = next(use for use in spec.worlds if use.world == world)
-    start = replace(
-        start, changes=use.changes, user=use.user, tenants=None if use.tenants is None else tuple(use.tenants)
-    )
-    use.seed_hash, use.changes = digest, sandbox.run(sandboxed.still_needed, start)
-    use.world_hash = world_hash or use.world_hash
-    starts = before.starts | {world: replace(start, changes=use.changes)}
-    return Move(before, replace(before, task=spec, starts=starts), renamed)
+
+    def case_for(moved: TaskSpec) -> Case:
+        use = _use(moved, world)
+        tenants = None if use.tenants is None else tuple(use.tenants)
+        own = replace(start, changes=use.changes, user=use.user, tenants=tenants)
+        return replace(before, task=moved, starts=before.starts | {world: own})
+
+    def with_ids(ids: dict[str, str]) -> TaskSpec:
+        moved = drafts.checked(sandboxed.with_ids(spec.to_json(), ids) | {"id": spec.id})
+        _use(moved, world).changes = sandbox.run(sandboxed.still_needed, case_for(moved).starts[world])
+        return moved
+
+    if choices := renames_between(before.worlds[world], load_world(start.world_file)):
+        follow_in_task(spec, before.worlds, world, choices)
+    renamed = sandbox.run(sandboxed.new_ids, case_for(spec).starts[world])
+    after = case_for(with_ids(renamed))
+    if renamed:  # One of the task's own rows may get the id that the gold's new row had, so both change at once.
+        after = case_for(with_ids(sandbox.run(sandboxed.shifted_ids, before, after) | renamed))
+    followed, differences = sandbox.run(follow_data, before, after, world, renamed, choices, lengthy=True)
+    return Move(before, case_for(followed), differences, renamed, choices)
 
 
-def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict[str, Any]:
-    """Which of the tasks would break, as the result of a job."""
-    results = []
-    for done, task in enumerate(tasks):
-        report_progress(job, done, len(tasks), task.title)
-        try:
-            breaks = breakages(plan(task))
-        except UserError as error:
-            breaks = [f"It could not be tried. {error}"]
-        results.append({"pk": task.pk, "title": task.title, "breaks": breaks})
-    return {"broken": [one for one in results if one["breaks"]], "sound": [one for one in results if not one["breaks"]]}
-
-
-def breakages(move: Move) -> list[str]:
-    """The errors that the move would bring. Those that the task has already are not its fault."""
-    known = Counter(finding.code for finding in verification.validate(move.before).findings)
-    errors = [
-        finding
-        for finding in verification.validate(move.after).findings
-        if finding.severity == "error" and not finding.reason
-    ]
-    grown = Counter(finding.code for finding in errors) - known
-    found = [finding.message for finding in errors if finding.code in grown]
-    # A state verifier follows the gold, so it would not notice that a step now lands on another row.
-    if not found and _writes(move.before, move.renamed) != _writes(move.after, {}):
-        found.append("The gold would write to other rows or columns than it does now.")
-    return found
-
-
-def _writes(case: Case, renamed: dict[str, str]) -> Counter[tuple[str, ...]]:
-    """A new row's id is left out, since it follows from the seed. So is a world's name, which a copy changes."""
-    places = {use.world: str(place) for place, use in enumerate(case.task.worlds)}
-    return Counter(
-        (places[world], change.table, change.operation)
-        + ((":".join(renamed.get(part, part) for part in change.key.split(":")),) if change.before else ())
-        + tuple(name for name, value in (change.after or {}).items() if change.before and change.before[name] != value)
-        for world, changes in verification.replay(case).changes.items()
-        for change in changes
-    )
+def _use(spec: TaskSpec, world: str) -> TaskWorld:
+    return next(use for use in spec.worlds if use.world == world)

@@ -8,6 +8,8 @@ from typing import Any
 from authoring.data.sandboxed.reading import open_seed, open_whole
 from authoring.data.sandboxed.rows import varied
 from core.errors import UserError
+from verification.following.records import survey
+from verification.judging.case import Case, open_stage
 from worlds.engine.numbering import next_ids
 from worlds.engine.seeds import pack_seed
 from worlds.engine.session import Session
@@ -60,6 +62,13 @@ def new_ids(start: Start) -> dict[str, str]:
                     free = first_free if is_free else varied(first_free, set(renamed.values()).__contains__)
                     renamed |= {row[column]: free} if isinstance(row.get(column), str) and row[column] else {}
     return renamed
+
+
+def shifted_ids(before: Case, after: Case) -> dict[str, str]:
+    """Return the ids and numbers of the rows that the gold makes, by their old ones."""
+    with open_stage(before) as old, open_stage(after) as new:
+        was, now = survey(old, before.task.gold).made, survey(new, after.task.gold).made
+    return {made.value: now[mark].value for mark, made in was.items() if mark in now and isinstance(made.value, str)}
 
 
 def still_needed(start: Start) -> Changes:

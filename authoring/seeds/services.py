@@ -1,13 +1,16 @@
 """Choosing a task's seed, sharing its changes as one, and moving it to a newer version."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
 
 from authoring import drafts
-from authoring.data.services import Draft, follow_new_ids
+from authoring.data.sandboxed.quoting import follow_data
+from authoring.data.services import Draft, follow_data_edit
 from authoring.seeds import sandboxed
-from authoring.seeds.moving import plan_move, tasks_on, try_moves
+from authoring.seeds.moving import Move, plan_seed_move, tasks_on
+from authoring.seeds.outlook import require_same, try_moves
 from core import blobs
 from core.access import Actor, require
 from core.errors import UserError
@@ -16,9 +19,11 @@ from core.models import Job
 from verification import services as verification
 from verification.spec import TaskSpec
 from worlds.engine import sandbox
+from worlds.engine.loading import load_world
 from worlds.engine.seeds import unpack_seed
+from worlds.engine.state import Start
 from worlds.models import Seed, SeedVersion
-from worlds.services import find_seed, save_seed
+from worlds.services import current_world, find_seed, save_seed
 
 CHECK = "check_seed"
 PACKING_SECONDS = 300
@@ -30,13 +35,8 @@ def choose_seed(*, draft: Draft, name: str, tenants: list[str]) -> None:
     require(draft.actor, draft.task.project, "write")
 
     def change(spec: TaskSpec) -> None:
-        use = draft.use(spec)
-        if name != use.seed or not find_seed(draft.task.project, draft.world, name, use.seed_hash):
-            use.seed, use.seed_hash = name, latest_of(draft, name).digest
-        use.tenants = tenants or None
-        spec.worlds = verification.pin(draft.task.project, spec).worlds
-        if spec.worlds != draft.task.spec.worlds:
-            follow_new_ids(spec, verification.case_of(draft.task.project, draft.task.spec))
+        _choose(draft, spec, name, tenants)
+        follow_data_edit(draft, spec)
 
     drafts.edit(
         actor=draft.actor,
@@ -47,8 +47,19 @@ def choose_seed(*, draft: Draft, name: str, tenants: list[str]) -> None:
     )
 
 
+def plan_choice(*, draft: Draft, name: str, tenants: list[str]) -> Move | None:
+    """Try the task on other data. Return None if there is nothing to compare."""
+    spec = draft.task.spec.model_copy(deep=True)
+    _choose(draft, spec, name, tenants)
+    before, after = verification.cases_of(draft.task.project, [draft.task.spec, spec])
+    if before.missing or after.missing or not spec.gold or before.starts == after.starts:
+        return None
+    followed, differences = sandbox.run(follow_data, before, after, draft.world, {}, {}, lengthy=True)
+    return Move(before, replace(after, task=followed), differences)
+
+
 def share_as_new_seed(*, draft: Draft, name: str) -> SeedVersion:
-    start = draft.start()
+    start = _start_to_share(draft)
     if find_seed(draft.task.project, draft.world, name):
         raise UserError(f"The project already has a seed called {name}. Give this one another name.")
     return _share(draft, name, sandbox.run(sandboxed.packed_with_changes, start, seconds=PACKING_SECONDS))
@@ -56,7 +67,7 @@ def share_as_new_seed(*, draft: Draft, name: str) -> SeedVersion:
 
 def check_new_version(*, draft: Draft) -> Job:
     """Tries the seed's other tasks on what the next version would be."""
-    start = draft.start()
+    start = _start_to_share(draft)
     seed = _require_latest(draft).seed
     digest = blobs.put(sandbox.run(sandboxed.packed_with_changes, start, seconds=PACKING_SECONDS))
     payload = {"seed": seed.pk, "digest": digest, "task": draft.task.pk, "task_digest": draft.task.digest}
@@ -86,22 +97,24 @@ def run_check(job: Job) -> dict[str, Any]:
     tasks = [
         task for task, pinned in tasks_on(job.actor, seed) if pinned != digest and task.pk != job.payload.get("task")
     ]
-    return try_moves(job, tasks, lambda task: plan_move(task, seed.world, digest))
+    return try_moves(job, tasks, lambda task: plan_seed_move(task, seed.world, digest))
 
 
-def move_task(*, draft: Draft, number: int) -> None:
-    """To the version with that number, which is the one whose effect the author was shown."""
+def move_task(*, draft: Draft, number: int, accept_differences: bool) -> None:
+    """Move the task to the version with that number, which is the one whose effect the author was shown."""
     require(draft.actor, draft.task.project, "write")
     version = latest_of(draft, draft.use(draft.task.spec).seed or "").seed.versions.filter(number=number).first()
     if version is None:
         raise UserError(f"The seed has no version {number}.")
-    moved = plan_move(draft.task, draft.world, version.digest).after.task
+    move = plan_seed_move(draft.task, draft.world, version.digest)
+    if draft.version == draft.task.version and not accept_differences:
+        require_same(move)
     drafts.edit(
         actor=draft.actor,
         task=draft.task,
         version=draft.version,
         summary=f"Moved to version {number} of {version.name}",
-        change=lambda spec: drafts.replace_content(spec, moved.to_json()),
+        change=lambda spec: drafts.replace_content(spec, move.after.task.to_json()),
     )
 
 
@@ -110,6 +123,22 @@ def latest_of(draft: Draft, name: str) -> SeedVersion:
     if version is None:
         raise UserError(f"The project has no seed called {name[:80]}.")
     return version
+
+
+def _choose(draft: Draft, spec: TaskSpec, name: str, tenants: list[str]) -> None:
+    use = draft.use(spec)
+    if name != use.seed or not find_seed(draft.task.project, draft.world, name, use.seed_hash):
+        use.seed, use.seed_hash = name, latest_of(draft, name).digest
+    use.tenants = tenants or None
+    spec.worlds = verification.pin(draft.task.project, spec).worlds
+
+
+def _start_to_share(draft: Draft) -> Start:
+    """New tasks play a seed in the latest world, whose columns and choices may not be this task's."""
+    start, latest = draft.start(), current_world(draft.world, draft.task.project)
+    if load_world(start.world_file).schema != latest.schema:
+        raise UserError(f"The tables of {latest.title} have changed. Move this task to its latest version first.")
+    return start
 
 
 def _require_latest(draft: Draft) -> SeedVersion:

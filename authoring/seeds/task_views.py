@@ -4,10 +4,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
+from authoring.data.services import Draft
 from authoring.data.views.address import draft_of, grid_url, kept
 from authoring.making.moving import relatives_of
 from authoring.seeds import services
-from authoring.seeds.moving import breakages, plan_move
+from authoring.seeds.moving import plan_seed_move
+from authoring.seeds.outlook import outlook_of
 from authoring.seeds.sandboxed import tenants_of
 from authoring.workbench.fields import typed_text
 from authoring.workbench.page import TaskPage, task_view
@@ -38,11 +40,16 @@ def choose(page: TaskPage) -> HttpResponse:
     )
     spec = verification.pin(page.project, page.spec.model_copy(update={"worlds": [use], "variants": []}))
     start = verification.case_of(page.project, spec).starts.get(use.world)
+    # Ticking a tenant asks again, to show what that would do.
+    chosen = page.request.GET.getlist("tenant") if "ticked" in page.request.GET else use.tenants or []
+    draft = Draft(page.user, page.task, page.task.version, page.use.world)
+    planned = name and services.plan_choice(draft=draft, name=name, tenants=chosen)
     context = {
+        "outlook": planned and outlook_of(planned),
         "seeds": seeds,
         "name": name,
         "relatives": relatives_of(page.project, page.use.world),
-        "chosen": use.tenants or [],
+        "chosen": chosen,
         # One that the seed lacks stays in the list, so that saving does not drop it unseen.
         "tenants": {key: key for key in use.tenants or ()} | (sandbox.run(tenants_of, start) if start else {}),
         "tenant_table": page.world.tables.get(page.world.tenant_table or ""),
@@ -75,11 +82,11 @@ def check(page: TaskPage) -> HttpResponse:
 def move(page: TaskPage) -> HttpResponse:
     require(page.user, page.project, "write")
     if page.request.method == "POST":
-        services.move_task(draft=draft_of(page), number=page.number("number", 0))
+        services.move_task(draft=draft_of(page), number=page.number("number", 0), accept_differences=True)
         return page.saved(grid_url(page, PLACE))
     latest = find_seed(page.project, page.use.world, page.use.seed or "")
     if latest is None:
         raise UserError("The project does not have this task’s seed.")
-    planned = plan_move(page.task, page.use.world, latest.digest)
-    context = {"latest": latest, "renamed": planned.renamed, "breaks": breakages(planned), "query": kept(page, PLACE)}
-    return page.part("seeds/move.html", context)
+    planned = plan_seed_move(page.task, page.use.world, latest.digest)
+    context = {"latest": latest, "renamed": planned.renamed, "outlook": outlook_of(planned)}
+    return page.part("seeds/move.html", context | {"query": kept(page, PLACE)})

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from authoring import selectors
 from authoring.api.editing import draft_in
+from authoring.api.endpoints.data import TaskMove
 from authoring.api.routing import endpoint
 from authoring.api.shapes import Id, TaskDetail, Versioned
 from authoring.combining import services
@@ -18,7 +19,7 @@ class AddedWorld(Versioned):
     user: str | None = None
 
 
-class WorldMove(Versioned):
+class WorldMove(TaskMove):
     target: str = Field(description="The world itself, or a copy of it.")
 
 
@@ -40,8 +41,7 @@ def remove_task_world(user: User, task: Task, world: str, query: Versioned) -> T
 def move_to_world_version(user: User, task: Task, world: str, body: WorldMove) -> Task:
     """To the latest version of the target."""
     draft = draft_in(user, task, body.version, world)
-    moved = moving.plan_world_move(task, world, body.target).after.task
-    moving.move_task(draft=draft, target=body.target, shown=moved.digest())
+    moving.move_task(draft=draft, target=body.target, accept_differences=body.accept_differences)
     return selectors.get_task(user, task.pk)
 
 

@@ -86,7 +86,15 @@ class NewSeedVersion(Versioned):
     check: Id = Field(description="The finished job of `check_new_seed_version`.")
 
 
-class SeedMove(Versioned):
+class TaskMove(Versioned):
+    accept_differences: bool = Field(
+        default=False,
+        description="Without it, a task that would break or whose gold would read, write or say anything else is not"
+        " moved. The answer is then 422, and lists the differences.",
+    )
+
+
+class SeedMove(TaskMove):
     number: Id
 
 
@@ -131,7 +139,7 @@ def delete_row(user: User, task: Task, world: str, table: str, key: str, query: 
 
 @endpoint(f"POST {TABLE}rows/<str:key>/revert/", "write", TaskDetail)
 def revert_row(user: User, task: Task, world: str, table: str, key: str, body: Versioned) -> Task:
-    """Makes the row as the seed has it."""
+    """Makes the row as the seed has it. A deleted row comes back with all that went with it."""
     draft = Draft(user, task, body.version, world)
     services.revert(draft=draft, table=table_of(task, world, table).name, key=key, column=None)
     return selectors.get_task(user, task.pk)
@@ -153,7 +161,8 @@ def choose_seed(user: User, task: Task, world: str, body: SeedChoice) -> Task:
 
 @endpoint(f"POST {WORLD}seed/move/", "write", TaskDetail)
 def move_to_seed_version(user: User, task: Task, world: str, body: SeedMove) -> Task:
-    seeds.move_task(draft=draft_in(user, task, body.version, world), number=body.number)
+    draft = draft_in(user, task, body.version, world)
+    seeds.move_task(draft=draft, number=body.number, accept_differences=body.accept_differences)
     return selectors.get_task(user, task.pk)
 
 

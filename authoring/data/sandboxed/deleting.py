@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from authoring.data.sandboxed.editor import MAX_CHANGED_ROWS, Edited, Editor, edit
 from authoring.data.sandboxed.reading import existing, open_whole
-from authoring.data.sandboxed.related import Referrers, referrers_of
+from authoring.data.sandboxed.related import Referrers, as_list, listers_of, lists_with, referrers_of
 from core.errors import UserError
 from worlds.engine.definition import Row, Table
 from worlds.engine.state import Start
-from worlds.engine.titles import title_of
+from worlds.engine.titles import listed_keys, title_of
 from worlds.engine.values import BadValue
 
 
@@ -25,7 +25,8 @@ def consequences_of(start: Start, name: str, key: str) -> Consequences:
     with open_whole(start) as session:
         table = session.world.tables[name]
         row = existing(session, table, key)
-        title, referrers = title_of(session, table, row), referrers_of(session, table, row)
+        title = title_of(session, table, row)
+        referrers = [*referrers_of(session, table, row), *lists_with(session, table, row)]
         try:
             _cascade(Editor(session, start, floors={}), table, row)
         except UserError as error:
@@ -58,6 +59,7 @@ def _cascade(editor: Editor, first_table: Table, first: Row) -> None:
     while waiting:
         table, row = waiting.pop()
         editor.delete(table, table.key_of(row))
+        _replace_in_lists(editor, table, row, [])
         for other, column, referrer in _referring(editor, table, row):
             if (written := written + 1) > MAX_CHANGED_ROWS:
                 raise UserError(
@@ -70,6 +72,7 @@ def _cascade(editor: Editor, first_table: Table, first: Row) -> None:
 
 
 def _hand_over(editor: Editor, table: Table, row: Row, heir: Row) -> None:
+    _replace_in_lists(editor, table, row, [table.key_of(heir)])
     for other, column, referrer in _referring(editor, table, row):
         value = {column: heir[other.references[column].column]}
         moved = referrer | value
@@ -83,6 +86,14 @@ def _hand_over(editor: Editor, table: Table, row: Row, heir: Row) -> None:
                 editor.update(other, other.key_of(referrer), value)
         except BadValue as error:
             raise UserError(f"{other.label} {other.key_of(referrer)} cannot be handed over. {error}") from None
+
+
+def _replace_in_lists(editor: Editor, table: Table, row: Row, heirs: list[str]) -> None:
+    for other, column, listers in listers_of(editor.session, table, row):
+        for lister in listers:
+            keys = listed_keys(other.columns[column], lister[column])
+            kept = [one for key in keys for one in (heirs if key == table.key_of(row) else [key])]
+            editor.update(other, other.key_of(lister), {column: as_list(table, kept)})
 
 
 def _referring(editor: Editor, table: Table, row: Row) -> list[tuple[Table, str, Row]]:

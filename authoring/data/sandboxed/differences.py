@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from authoring.data.sandboxed.editor import Edited
+from authoring.data.sandboxed.editor import Edited, edit
 from authoring.data.sandboxed.layout import COPY
 from authoring.data.sandboxed.reading import Titles, open_seed, open_whole, titles_around
 from core.errors import UserError
 from worlds.engine.definition import Row, Table
 from worlds.engine.state import RowChange, Start
+from worlds.engine.titles import title_of
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,17 @@ def revert(start: Start, name: str, key: str, column: str | None) -> Edited[None
         del changes[name][key]
     changes = {table: entries for table, entries in changes.items() if entries}
     with open_whole(start) as session:
-        known = set(session.problems)
+        known, table = set(session.problems), session.world.tables.get(name)
+        row = table and session.row(name, key)
+        title = title_of(session, name, row) if row and "set" in entry else None
     with open_seed(start) as seed:
         known.update(problem for problem in seed.problems if problem.column)
     with open_whole(replace(start, changes=changes)) as session:
         for problem in session.problems:
             if problem not in known:
                 raise UserError(f"Something else depends on that change, so see to it first. {problem.message}")
+    if table and title:
+        return edit(replace(start, changes=changes), lambda editor: editor.follow_name(table, key, title))
     return Edited(changes, None)
 
 

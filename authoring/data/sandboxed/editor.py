@@ -96,6 +96,18 @@ class Editor:
             assignments = ", ".join(f"{quoted(name)} = ?" for name in values)
             statement = f"UPDATE {quoted(table.name)} SET {assignments} WHERE rowid = ?"
             self._write(table, lambda: self.db.execute(statement, [*values.values(), place]))
+        if values.keys() & table.title:
+            self.follow_name(table, key, title_of(self.session, table, before))
+
+    def follow_name(self, table: Table, key: str, old: str) -> None:
+        """Give the row's present name to each row that keeps a copy of its `old` one."""
+        row = existing(self.session, table, key)
+        new = title_of(self.session, table, row)
+        for other, column in self.world.referrers[table.name]:
+            if (copy := column + layout.COPY) in other.columns and new != old:
+                holding = {column: row[other.references[column].column], copy: old}
+                for referrer in self.matching(other, holding, MAX_CHANGED_ROWS + 1):
+                    self.update(other, other.key_of(referrer), {copy: new})
 
     def delete(self, table: Table, key: str) -> None:
         """Rows that refer to it are the caller's to deal with."""

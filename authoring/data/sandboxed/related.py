@@ -1,12 +1,14 @@
 """The rows that refer to a row."""
 
+import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from worlds.engine.definition import Row, Table
 from worlds.engine.session import Session
 from worlds.engine.sql import quoted
-from worlds.engine.titles import title_of
+from worlds.engine.titles import listed_keys, title_of
 
 EXAMPLES = 5
 
@@ -32,3 +34,29 @@ def referrers_of(session: Session, table: Table, row: Row) -> list[Referrers]:
             titles = {other.key_of(example): title_of(session, other, example) for example in examples}
             found.append(Referrers(other.name, column, value, count, titles))
     return found
+
+
+def lists_with(session: Session, table: Table, row: Row) -> list[Referrers]:
+    found = []
+    for other, column, rows in listers_of(session, table, row):
+        titles = {other.key_of(example): title_of(session, other, example) for example in rows[:EXAMPLES]}
+        found.append(Referrers(other.name, column, table.key_of(row), len(rows), titles))
+    return found
+
+
+def listers_of(session: Session, table: Table, row: Row) -> Iterator[tuple[Table, str, list[Row]]]:
+    """Yield each column in which some rows list this one, as a group does its members, with those rows."""
+    key = table.key_of(row)
+    for other in session.world.tables.values():
+        for name, column in other.columns.items():
+            holding = (
+                session.rows(other.name, f"instr({quoted(name)}, ?)", (key,)) if column.lists == table.name else []
+            )
+            if rows := [one for one in holding if key in listed_keys(column, one[name])]:
+                yield other, name, rows
+
+
+def as_list(table: Table, keys: Iterable[str]) -> str:
+    """Spell the keys of a table's rows as a cell that lists them does."""
+    is_number = len(table.key) == 1 and table.columns[table.key[0]].type == "integer"
+    return json.dumps([int(key) if is_number and key.isdecimal() else key for key in dict.fromkeys(keys)])

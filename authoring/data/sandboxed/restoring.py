@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from authoring.data.sandboxed.editor import MAX_CHANGED_ROWS, Edited, Editor, edit
 from authoring.data.sandboxed.layout import COPY
 from authoring.data.sandboxed.reading import open_seed, open_whole
+from authoring.data.sandboxed.related import as_list, listers_of
 from core.errors import UserError
 from worlds.engine.definition import Reference, Row, Table
 from worlds.engine.session import Session
 from worlds.engine.sql import quoted
 from worlds.engine.state import Changes, Start
-from worlds.engine.titles import title_of
+from worlds.engine.titles import listed_keys, title_of
 from worlds.engine.wording import in_sentence
 
 Key = tuple[str, str]  # a table and the key of one of its rows
@@ -97,6 +98,7 @@ class _Restorer:
             emptied = [cell for column in lost for cell in (column, column + COPY) if cell in row]
             self._editor.put_back(table, row | dict.fromkeys(emptied))
         references = sum(self._point_back(*referrer) for referrer in stayed)
+        references += sum(self._list_again(self._tables[name], row) for (name, _), row in self._back.items())
         return Restored(title_of(self._now, first[0], self._back[first]), len(self._back) - 1, references)
 
     def _gather(self, first: Key) -> None:
@@ -154,10 +156,28 @@ class _Restorer:
     def _point_back(self, table: Table, column: str, row: Row) -> bool:
         """Give a reference its value again, unless the author has given it another since."""
         key = table.key_of(row)
-        entry = self._left.get(table.name, {}).get(key, {})
-        heir = (entry.get("set") or entry.get("create") or {}).get(column)
         value = (self._now.row(table.name, key) or {}).get(column, row[column])
-        if value == row[column] or value not in (None, heir):
+        if value == row[column] or value not in (None, self._left_in(table, key, column)):
             return False
         self._editor.update(table, key, {cell: row[cell] for cell in (column, column + COPY) if cell in row})
         return True
+
+    def _list_again(self, table: Table, row: Row) -> int:
+        """Put the row back in each list that had it, and return how many those are."""
+        count = 0
+        for other, name, listers in listers_of(self._origin, table, row):
+            for key, was in ((other.key_of(lister), lister[name]) for lister in listers):
+                column, now = other.columns[name], self._now.row(other.name, key)
+                if now and table.key_of(row) not in (keys := listed_keys(column, now[name])):
+                    is_as_left = now[name] == self._left_in(other, key, name)
+                    keys = listed_keys(column, was) if is_as_left else [*keys, table.key_of(row)]
+                    known = [(self._seed.row(other.name, key) or {}).get(name), was]
+                    same = (text for text in known if set(listed_keys(column, text)) == set(keys))
+                    self._editor.update(other, key, {name: next(same, as_list(table, keys))})
+                    count += 1
+        return count
+
+    def _left_in(self, table: Table, key: str, column: str) -> object:
+        entry = self._left.get(table.name, {}).get(key, {})
+        values = entry.get("set") or entry.get("create")
+        return values.get(column) if isinstance(values, dict) else None

@@ -3,6 +3,9 @@
 import pytest
 
 from tests.authoring.data.helpers import data_desk
+from verification import services as verification
+from worlds.engine.session import open_session
+from worlds.engine.titles import listed_keys
 
 
 def delete(desk, table, key, **how):
@@ -74,3 +77,30 @@ def test_a_row_whose_unique_value_was_taken_meanwhile_is_refused_with_the_reason
     delete(desk, "role", "ROLE_003", dependants="hand_over", heir="ROLE_002")
     desk.add("role", name=name)
     assert "already has the same" in desk.refusal("task-data-revert", table="role", key="ROLE_003")
+
+
+@pytest.mark.parametrize("how", [{}, {"dependants": "hand_over", "heir": "1"}])
+def test_a_deleted_row_leaves_the_lists_that_had_it_and_comes_back_to_them(author, project, how):
+    desk = data_desk(author, project, world="hr", seed="larkspur", user="10")
+
+    def lists():
+        with open_session(verification.case_of(project, desk.spec).starts["hr"]) as session:
+            columns = [(t.name, c) for t in session.world.tables.values() for c in t.columns.values()]
+            cells = [(c, row[c.name]) for name, c in columns if c.lists == "skill" for row in session.rows(name)]
+            return [key for column, value in cells for key in listed_keys(column, value)]
+
+    key = next(key for key in lists() if key != "1")
+    assert "as Skills" in desk.words("task-data-delete", table="skill", row=key)
+    delete(desk, "skill", key, **how)
+    assert key not in lists()
+    revert(desk, "skill", key)
+    assert desk.changes == {}
+
+
+def test_copies_of_a_name_follow_it_and_its_reverting(author, project):
+    copied = {"incident": {"INC_001": {"set": {"assigned_to_display": "Noor Haddad"}}}}
+    desk = data_desk(author, project, changes=copied)
+    desk.set("users", "USER_003", "last_name", "Weiss")
+    assert desk.rows("incident")["INC_001"]["assigned_to_display"] == "Noor Weiss"
+    revert(desk, "users", "USER_003")
+    assert desk.rows("incident")["INC_001"]["assigned_to_display"] == "Noor Haddad"

@@ -15,7 +15,10 @@ from core import blobs
 from core.errors import UserError
 from core.models import Job, Project
 from goldsmith.cli import main
+from tests.access.test_api import Api
+from tests.authoring.desk import Desk
 from tests.authoring.making.shop import Maker
+from tests.authoring.making.test_choices import choices
 from tests.authoring.releases.making import approve, files_of, released
 from verification import services as verification
 from verification.spec import Run
@@ -72,7 +75,7 @@ def test_a_new_version_says_which_tasks_would_break_and_they_stay_until_moved(sh
     assert "Bike shop has a newer version" in shop.client.get(reverse("task-data", args=[tasks[1].pk])).text
 
     moved, dialog = move(shop, tasks[1], "bike_shop")
-    assert "nothing breaks" in dialog
+    assert "nothing breaks" in dialog and "No longer says: Be kind." in dialog and "Now says: Be quick." in dialog
     assert (moved.spec.worlds[0].world_hash, passes(moved)) == (shop.own.digest, True)
     assert verification.case_of(shop.project, moved.spec).policy == "Be quick."
     assert moving.tasks_behind(shop.user, shop.project, "bike_shop") == [tasks[0]]
@@ -177,3 +180,58 @@ def test_only_a_published_world_is_offered_and_only_an_unpublished_one_is_delete
     shop.start("Spare")
     Maker(shop.user, project, "spare").saves("world-delete")
     assert project.worlds.count() == 1
+
+
+def test_a_task_follows_a_renamed_choice_and_its_author_is_told_of_the_words_that_cannot(shop):
+    shop.saves("world-publish")
+    task = shop.task("finish", "update_repair", repair_id="R-001", status="Done")
+    shop.saves("world-table", "repair", **choices("status", "Waiting", "Finished"))
+    shop.saves("world-publish")
+    moved, dialog = move(shop, task, "bike_shop")
+    assert "The request says “Done”, and that choice is now called “Finished”." in dialog
+    assert "would be" not in dialog and "mending" not in dialog
+    assert (moved.spec.gold[0].arguments["status"], passes(moved)) == ("Finished", True)
+
+
+def test_a_world_whose_tool_writes_or_answers_something_else_is_no_silent_move(shop):
+    shop.saves("world-publish")
+    tasks = [shop.task("add", "create_repair", title="Bell"), shop.task("ask", "get_bike", bike_id="BIKE_001")]
+    shop.saves("world-table", "repair", **choices("status", "Open", "Done", default="Done"))
+    shop.remove_column("bike", "gears")
+    shop.saves("world-publish")
+    api = Api(shop.user)
+    for task, said in zip(tasks, ["set Status of the new repair to Done, not", "would have no Gears"], strict=True):
+        address = f"POST tasks/{task.pk}/worlds/bike_shop/move"
+        assert said in api.send(address, version=1, target="bike_shop").json()["error"]["message"]
+        api(address, version=1, target="bike_shop", accept_differences=True)
+
+
+def test_a_variant_with_a_seed_of_its_own_moves_with_its_task(shop, project):
+    shop.saves("world-publish")
+    rows = worlds.find_seed(project, "bike_shop", "first").rows()
+    worlds.save_seed(actor=None, project=project, world="bike_shop", name="quiet", rows=rows | {"repair": []})
+    spec = shop.task("add", "create_repair", title="Bell").spec.to_json()
+    spec["variants"] = [{"name": "Quiet", "worlds": {"bike_shop": {"seed": "quiet"}}}]
+    task, _ = drafts.import_task(actor=None, project=project, spec=drafts.checked(spec))
+    shop.remove_column("bike", "gears")
+    shop.saves("world-publish")
+    [variant] = move(shop, task, "bike_shop")[0].spec.variants
+    assert variant.worlds["bike_shop"].seed_hash == worlds.find_seed(project, "bike_shop", "quiet").digest
+
+
+def test_a_task_on_older_tables_cannot_hand_its_rows_to_new_tasks(shop):
+    shop.saves("world-publish")
+    desk = Desk(shop.user, shop.task("ask", "get_bike", bike_id="BIKE_001"))
+    shop.saves("world-table", "repair", **choices("status", "Open", "Finished"))
+    shop.saves("world-publish")
+    assert "Move this task to its latest version" in desk.refusal("task-seed-share", name="mine")
+
+
+def test_a_policy_that_loses_the_section_which_a_task_tests_is_a_difference(shop, project):
+    shop.saves("world-policy", policy="## Refunds\nNone.")
+    shop.saves("world-publish")
+    spec = shop.task("ask", "get_bike", bike_id="BIKE_001").spec.model_copy(update={"policy_sections": ["Refunds"]})
+    task, _ = drafts.import_task(actor=None, project=project, spec=spec)
+    shop.saves("world-policy", policy="## Returns\nNone.")
+    shop.saves("world-publish")
+    assert "no section “Refunds”" in move(shop, task, "bike_shop")[1]

@@ -1,0 +1,272 @@
+"""Says, in an author's words, how what a gold reads and writes differs between two versions of its data."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
+
+from authoring.data.sandboxed.likeness import Likeness, Renames
+from verification.following.records import Record, acting_user, survey, table_of
+from verification.judging.case import Case, open_stage
+from verification.judging.directory import Directory, referred_row
+from verification.judging.english import capitalised, listed, noun, quoted
+from verification.judging.stage import Stage
+from verification.judging.values import is_compared, is_generated, typed
+from verification.results import PlayedStep
+from worlds.engine.definition import Column, Row, Table
+from worlds.engine.state import RowChange
+from worlds.engine.titles import title_of
+
+OTHER_WRITES = "The gold would write to other rows or columns"
+
+
+@dataclass(frozen=True)
+class Difference:
+    sentence: str
+    values: dict[str, str] = field(default_factory=dict)  # what a text may quote, with what it would have to say now
+
+
+def compare(before: Case, after: Case, world: str, ids: Mapping[str, str], renames: Renames) -> list[Difference]:
+    """Play the gold on both. In `world`, an id in `ids` or a choice in `renames` has only got another name."""
+    with open_stage(before) as old, open_stage(after) as new:
+        was, now = survey(old, before.task.gold), survey(new, after.task.gold)
+        comparer = _Comparer(old, new, Likeness(old.worlds, was, now, world, ids, renames))
+        found: list[Difference] = []
+        for number, (earlier, later) in enumerate(zip(was.steps, now.steps, strict=True), 1):
+            found += comparer.steps(f"step {number}", earlier, later)
+        numbers = {step.id: number for number, step in enumerate(was.steps, 1)}
+        for place, record in was.used.items():
+            found += comparer.records(f"step {numbers[place.step]}", record, now.used.get(place))
+        for name in old.worlds:
+            if user := acting_user(old, name):
+                found += comparer.records("the agent", user, acting_user(new, name))
+    # Several steps may see the same cell.
+    return list({difference.sentence: difference for difference in found}.values())
+
+
+class _Comparer:
+    def __init__(self, old: Stage, new: Stage, likeness: Likeness) -> None:
+        self._old, self._new, self._like = old, new, likeness
+        self._old_names, self._new_names = Directory(old.sessions), Directory(new.sessions)
+
+    def steps(self, step: str, old: PlayedStep, new: PlayedStep) -> Iterator[Difference]:
+        if old.answer.ok and new.answer.ok:
+            yield from self._writes(step, old, new)
+            if not (old.changes or new.changes):
+                yield from self._answers(step, old.world, "", old.answer.result, new.answer.result)
+        elif new.answer.ok:
+            yield Difference(f"{capitalised(step)} would no longer be refused.")
+        elif old.answer.ok or not self._like.is_same(old.world, "", old.answer.error, new.answer.error):
+            reason = "" if old.answer.ok else " for another reason"
+            yield Difference(f"{capitalised(step)} would be refused{reason}: {new.answer.error}")
+
+    def records(self, user: str, old: Record, new: Record | None) -> Iterator[Difference]:
+        """A request can describe a record by a cell that no answer shows, so the whole row is compared."""
+        if new is None:
+            return
+        if self._identity(old.world, old.table, old.row) == new.table.key_of(new.row):
+            yield from self._cells(old.world, old.table, old.row, new.row)
+        else:
+            was = self._old_names.row_name(old.world, old.table, old.row)
+            now = self._new_names.row_name(new.world, new.table, new.row)
+            yield Difference(f"{capitalised(user)} would use {now} in place of {was}.", {old.title: new.title})
+
+    def _writes(self, step: str, old: PlayedStep, new: PlayedStep) -> Iterator[Difference]:
+        world, left = old.world, self._compared(self._new, new)
+        for table, was in self._compared(self._old, old):
+            key = self._identity(world, table, was.after or was.before or {})
+            alike = [one for one in left if (one[1].table, one[1].operation) == (was.table, was.operation)]
+            # A new row's key follows from the data, so those are paired in order.
+            twin = next((one for one in alike if one[1].key == key), alike[0] if alike and not was.before else None)
+            if twin:
+                left.remove(twin)
+                yield from self._written(step, world, table, was, twin[1])
+            else:
+                yield Difference(
+                    f"{OTHER_WRITES}: {step} would no longer {_doing(self._old_names, world, table, was)}."
+                )
+        for table, now in left:
+            yield Difference(f"{OTHER_WRITES}: {step} would also {_doing(self._new_names, world, table, now)}.")
+
+    def _compared(self, stage: Stage, step: PlayedStep) -> list[tuple[Table, RowChange]]:
+        world = stage.worlds[step.world]
+        changes = [(world.tables[one.table], one) for one in step.changes if one.table != world.audit_trail]
+        return [(table, one) for table, one in changes if one.operation != "set" or _set_columns(table, one)]
+
+    def _written(self, step: str, world: str, table: Table, old: RowChange, new: RowChange) -> Iterator[Difference]:
+        if old.after is None or new.after is None:
+            return
+        now_table = self._new.worlds[world].tables[table.name]
+        was, now = _set_columns(table, old), _set_columns(now_table, new)
+        name = self._old_names.row_name(world, table, old.after) if old.before else f"the new {noun(table)}"
+        for verb, columns in (("no longer", was.keys() - now.keys()), ("also", now.keys() - was.keys())):
+            if old.before and columns:
+                labels = listed(column.label for column in (was | now).values() if column.name in columns)
+                yield Difference(f"{OTHER_WRITES}: {step} would {verb} change {labels} of {name}.")
+        written = was.keys() & now.keys() if old.before else (was.keys() | now.keys()) & new.after.keys()
+        for cell, column in table.columns.items():
+            if cell in written and (values := self._values(world, table, cell, old.after[cell], new.after[cell])):
+                sentence = f"{capitalised(step)} would set {column.label} of {name} to {values[1]}, not {values[0]}."
+                yield Difference(sentence, self._quotable(world, table, cell, old.after[cell], new.after[cell]))
+        if old.before and new.before:
+            yield from self._cells(world, table, old.before, new.before)
+
+    def _answers(self, step: str, world: str, name: str, old: Any, new: Any) -> Iterator[Difference]:
+        """`name` is that of the field of the answer which holds the two values."""
+        if isinstance(old, list) and isinstance(new, list):
+            yield from self._lists(step, world, name, old, new)
+        elif isinstance(old, dict) and isinstance(new, dict):
+            table = self._table(world, old)
+            if table and not self._is_same_item(world, name, old, new):
+                yield from self._lists(step, world, name, [old], [new])
+                return
+            if table:
+                yield from self._cells(world, table, old, new)
+            for key in old:
+                if key in new and not (table and key in table.columns):
+                    yield from self._answers(step, world, key, old[key], new[key])
+        elif not self._like.is_same(world, name, old, new):
+            about = f" for {name.replace('_', ' ')}" if name else ""
+            sentence = f"{capitalised(step)} would get {_spelt(new)}{about}, not {_spelt(old)}."
+            is_plain = all(isinstance(value, str | int | float) for value in (old, new))
+            yield Difference(sentence, {str(old): str(new)} if is_plain else {})
+
+    def _lists(self, step: str, world: str, name: str, old: list[Any], new: list[Any]) -> Iterator[Difference]:
+        places: dict[str, list[int]] = {}
+        for place, item in enumerate(new):
+            places.setdefault(self._mark(world, name, item, is_old=False), []).append(place)
+        marks = [self._mark(world, name, item, is_old=True) for item in old]
+        twins = [places[mark].pop(0) if places.get(mark) else None for mark in marks]
+        order = [twin for twin in twins if twin is not None]
+        for item, twin in zip(old, twins, strict=True):
+            if twin is not None:
+                yield from self._answers(step, world, name, item, new[twin])
+        gone = [item for item, twin in zip(old, twins, strict=True) if twin is None]
+        come = [new[place] for place in sorted(set(range(len(new))) - set(order))]
+        # Items that are no table's rows have nothing to be paired by but their order.
+        while gone and come and not self._table(world, gone[0]):
+            yield from self._answers(step, world, name, gone.pop(0), come.pop(0))
+        count = {str(len(old)): str(len(new))} if len(old) != len(new) else {}
+        if gone:
+            names = listed((self._item_name(self._old, world, item) for item in gone), most=4)
+            ids = {word: "none" for item in gone for word in self._words_for(world, item)}
+            yield Difference(f"{capitalised(step)} would no longer find {names}.", count | ids)
+        if come:
+            names = listed((self._item_name(self._new, world, item) for item in come), most=4)
+            yield Difference(f"{capitalised(step)} would also find {names}.", count)
+        if order != sorted(order):
+            yield Difference(f"{capitalised(step)} would list what it finds in another order.")
+
+    def _cells(self, world: str, table: Table, old: Row, new: Row) -> Iterator[Difference]:
+        now_table = self._new.worlds[world].tables.get(table.name, table)
+        for cell, column in table.columns.items():
+            if cell not in old or not (is_compared(column) or column.stamp):
+                continue
+            if cell not in now_table.columns and old[cell] not in (None, ""):
+                yield Difference(f"{table.plural} would have no {column.label}, which the gold sees now.")
+            elif cell in new and (values := self._values(world, table, cell, old[cell], new[cell])):
+                name = self._item_name(self._old, world, old, table)
+                sentence = f"{column.label} of {name} would be {values[1]}, not {values[0]}."
+                yield Difference(sentence, self._quotable(world, table, cell, old[cell], new[cell]))
+
+    def _values(self, world: str, table: Table, cell: str, old: Any, new: Any) -> tuple[str, str] | None:
+        """Return a cell before and after as a person reads it, unless the two mean the same."""
+        column, now_column = table.columns[cell], self._column_now(world, table, cell)
+        if isinstance(old, list | dict) or isinstance(new, list | dict):
+            old, new = json.dumps(old), json.dumps(new)
+        is_same = self._like.is_same(world, cell, old, new, table) or typed(column, old) == typed(now_column, new)
+        if (is_same and not self._is_renamed(world, column, old, new)) or {old, new} <= {None, ""}:
+            return None
+        was, now = self._old_names.value(world, column, old), self._new_names.value(world, now_column, new)
+        if was != now:
+            return was, now
+        return (f"{was} ({old})", f"{now} ({new})") if column.references else _where_they_part(str(old), str(new))
+
+    def _is_renamed(self, world: str, column: Column, old: Any, new: Any) -> bool:
+        """Say whether the row that a reference names goes by another name."""
+        if column.references is None or column.references.table not in self._new.worlds[world].tables:
+            return False
+        was = referred_row(self._old.sessions[world], column, old)
+        now = was and referred_row(self._new.sessions[world], column, new)
+        table = self._old.worlds[world].tables[column.references.table]
+        return bool(was and now) and not all(
+            self._like.is_same(world, cell, was[cell], now[cell], table)
+            for cell in table.title
+            if was and now and cell in now
+        )
+
+    def _quotable(self, world: str, table: Table, cell: str, old: Any, new: Any) -> dict[str, str]:
+        column = table.columns[cell]
+        if old in (None, "") or isinstance(old, list | dict) or column.type == "boolean":
+            return {}
+        words = []
+        for stage, its, value in ((self._old, column, old), (self._new, self._column_now(world, table, cell), new)):
+            session = stage.sessions[world]
+            if its.references and not its.choices and (row := referred_row(session, its, value)):
+                value = title_of(session, its.references.table, row)
+            value = typed(its, value) if its.type == "number" else value
+            words.append("none" if value in (None, "") else str(value).replace("_", " ") if its.choices else str(value))
+        return {words[0]: words[1]}
+
+    def _column_now(self, world: str, table: Table, cell: str) -> Column:
+        return self._new.worlds[world].tables.get(table.name, table).columns.get(cell, table.columns[cell])
+
+    def _table(self, world: str, item: Any) -> Table | None:
+        return table_of(self._old.worlds[world], item) if isinstance(item, dict) else None
+
+    def _identity(self, world: str, table: Table, row: Row) -> str:
+        return table.key_of({cell: self._like.now(world, cell, row.get(cell), table) for cell in table.key})
+
+    def _is_same_item(self, world: str, name: str, old: Any, new: Any) -> bool:
+        return self._mark(world, name, old, is_old=True) == self._mark(world, name, new, is_old=False)
+
+    def _mark(self, world: str, name: str, item: Any, *, is_old: bool) -> str:
+        """Return what an item of a list is recognised by: a row by its key, and anything else by all of it."""
+        if table := self._table(world, item):
+            return self._identity(world, table, item) if is_old else table.key_of(item)
+        return repr(self._like.now(world, name, item) if is_old else item)
+
+    def _item_name(self, stage: Stage, world: str, item: Any, table: Table | None = None) -> str:
+        table = table or (table_of(stage.worlds[world], item) if isinstance(item, dict) else None)
+        if table is None:
+            return _spelt(item)
+        row = stage.sessions[world].row(table.name, table.key_of(item)) or item
+        return Directory(stage.sessions).row_name(world, table, row)
+
+    def _words_for(self, world: str, item: Any) -> list[str]:
+        table = self._table(world, item)
+        if table is None:
+            return [item] if isinstance(item, str) else []
+        numbers = [str(item[cell]) for cell, column in table.columns.items() if column.pattern and item.get(cell)]
+        return [*numbers, title_of(self._old.sessions[world], table, item)]
+
+
+def _set_columns(table: Table, change: RowChange) -> dict[str, Column]:
+    before, after = change.before or {}, change.after or {}
+    return {
+        name: column
+        for name, column in table.columns.items()
+        if is_compared(column) and not is_generated(table, column) and before.get(name) != after.get(name)
+    }
+
+
+def _doing(names: Directory, world: str, table: Table, change: RowChange) -> str:
+    name = names.row_name(world, table, change.before or change.after or {})
+    if change.operation == "set":
+        return f"change {listed(column.label for column in _set_columns(table, change).values())} of {name}"
+    return f"{'delete' if change.before else 'add'} {name}"
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, dict):
+        return quoted(", ".join(str(part) for part in value.values() if isinstance(part, str) and " " in part) or value)
+    return "nothing" if value in (None, "", []) else quoted(value) if isinstance(value, str | list) else str(value)
+
+
+def _where_they_part(old: str, new: str) -> tuple[str, str]:
+    """Quote two long texts from just before their first difference."""
+    first = next((place for place, (one, other) in enumerate(zip_longest(old, new)) if one != other), 0)
+    start = max((found.end() for found in re.finditer(r"\s", old[: max(0, first - 15)])), default=0)
+    return quoted("…" * bool(start) + old[start:]), quoted("…" * bool(start) + new[start:])

@@ -1,0 +1,48 @@
+"""Makes a task follow a change to its data, and marks in its reply each value that the gold no longer finds."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from authoring.data.sandboxed.comparing import Difference, compare
+from authoring.data.sandboxed.likeness import Renames
+from verification.following.edits import follow_edit
+from verification.following.records import told
+from verification.following.substitution import whole_words
+from verification.judging import marks
+from verification.judging.case import Case
+from verification.judging.prose.phrases import folded, occurs
+from verification.spec import TaskSpec
+
+_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+
+
+def follow_data(
+    before: Case, after: Case, world: str, ids: Mapping[str, str], renames: Renames
+) -> tuple[TaskSpec, list[Difference]]:
+    """Return the task as it has to be on the other data, and how its gold's run differs there."""
+    task = follow_edit(before, after)
+    differences = compare(before, replace(after, task=task), world, ids, renames)
+    if task.reply:
+        task = task.model_copy(update={"reply": _marked(task.reply, folded(told(task)), differences)})
+    return task, differences
+
+
+def _marked(reply: str, asked: str, differences: list[Difference]) -> str:
+    """Only the author can tell whether a "high" or a "3" in the reply is the one that changed."""
+    changed = {old: new for one in differences for old, new in one.values.items() if old != new}
+    changed |= {_COUNTS[int(old)]: new for old, new in changed.items() if old in map(str, range(len(_COUNTS)))}
+    news = {old.lower(): re.sub(r"[\]\s]+", " ", new) for old, new in changed.items() if not occurs(old, asked)}
+    # A name that has followed already is right, though it may hold a word that is not.
+    kept = {new.lower() for new in changed.values() if " " in new} - news.keys()
+
+    def marked(found: re.Match[str]) -> str:
+        text = found[0]
+        first, _, second = (found["about"] or "").partition(" or ")
+        now = news.get(second.lower(), "")
+        if now and found["kind"] == "check":  # The value has changed once more, or back.
+            is_back = now.lower() == first.lower() or (now.isdecimal() and first.lower() in _COUNTS[int(now) :][:1])
+            return first if is_back else marks.unsure([first, now])
+        return marks.unsure([text, news[text.lower()]]) if text.lower() in news else text
+
+    return re.sub(f"{marks.MARK.pattern}|{whole_words([*news, *kept])}", marked, reply, flags=re.IGNORECASE)

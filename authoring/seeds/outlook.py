@@ -1,0 +1,137 @@
+"""What an author is told before a task moves: what would break, and what its gold would read, write or say."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+
+from authoring.data.sandboxed.comparing import OTHER_WRITES
+from authoring.models import Task
+from authoring.request.policy import sections_of
+from authoring.seeds.moving import Move
+from authoring.seeds.sandboxed import with_ids
+from core.errors import UserError
+from core.jobs import report_progress
+from core.models import Job
+from verification import services as verification
+from verification.following.records import told
+from verification.judging.english import listed, quoted
+from verification.judging.prose.phrases import folded, occurs
+from verification.judging.sources import leaves
+from verification.spec import TaskSpec
+
+MAX_KEPT = 20  # sentences about one task, in a job's result or a refusal
+
+
+@dataclass(frozen=True)
+class Outlook:
+    breaks: list[str]
+    differences: list[str]
+    policy: list[str]  # the lines that it gains and loses
+
+    @property
+    def reasons(self) -> list[str]:
+        """List why the task should not move unseen."""
+        found = [*self.breaks, *self.differences]
+        return found if len(found) <= MAX_KEPT else [*found[: MAX_KEPT - 1], f"And {len(found) - MAX_KEPT + 1} more."]
+
+
+def outlook_of(move: Move) -> Outlook:
+    # A state verifier follows the gold, so it would not notice that a step now lands on another row.
+    found = _differences(move)
+    breaks = [*(one for one in found if one.startswith(OTHER_WRITES)), *_new_errors(move)]
+    differences = [one for one in found if one not in breaks]
+    for name, variant in move.variants.items():
+        its = outlook_of(variant)
+        breaks += [f"Variant “{name}”: {one}" for one in its.breaks if one not in breaks]
+        differences += [f"Variant “{name}”: {one}" for one in its.differences if one not in differences]
+    return Outlook(breaks, differences, _policy_changes(move.before.policy, move.after.policy))
+
+
+def require_same(move: Move) -> None:
+    """Refuse a move that would make a difference, for a caller who has not been shown that."""
+    if reasons := outlook_of(move).reasons:
+        raise UserError(
+            f"The task was not moved, since it would not be the same. {' '.join(reasons)}"
+            " To move it all the same, send accept_differences."
+        )
+
+
+def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict[str, Any]:
+    """Sort the tasks, as the result of a job. Those that would only differ count as broken too."""
+    results = []
+    for done, task in enumerate(tasks):
+        report_progress(job, done, len(tasks), task.title)
+        try:
+            outlook = outlook_of(plan(task))
+        except UserError as error:
+            outlook = Outlook([f"It could not be tried. {error}"], [], [])
+        flags = {"only_differs": bool(outlook.differences and not outlook.breaks), "new_policy": bool(outlook.policy)}
+        results.append({"pk": task.pk, "title": task.title, "breaks": outlook.reasons, **flags})
+    return {"broken": [one for one in results if one["breaks"]], "sound": [one for one in results if not one["breaks"]]}
+
+
+def _new_errors(move: Move) -> list[str]:
+    """Errors that the task has already are not the move's fault. A validation that did not finish proves nothing."""
+    known = Counter(finding.code for finding in verification.validate(move.before).findings)
+    del known[verification.STOPPED]
+    findings = verification.validate(move.after).findings
+    errors = [finding for finding in findings if finding.severity == "error" and not finding.reason]
+    grown = Counter(finding.code for finding in errors) - known
+    return [finding.message for finding in errors if finding.code in grown]
+
+
+def _differences(move: Move) -> list[str]:
+    """Those that the request or the reply quotes come first."""
+    task = move.before.task
+    texts = {"request": folded(told(task)), "reply": folded(task.reply or "")}
+    quoting, others = [], []
+    for difference in move.differences:
+        said = [(name, old) for name, text in texts.items() for old in difference.values if occurs(old, text)]
+        if said:
+            quoting.append(f"{difference.sentence} The {said[0][0]} says {quoted(said[0][1])}.")
+        else:
+            others.append(difference.sentence)
+    texts["addition to the policy"] = folded(task.policy_addition)
+    old_names = [
+        f"The {name} says {quoted(old)}, and that choice is now called {quoted(new)}."
+        for names in move.choices.values()
+        for old, new in names.items()
+        for name, text in texts.items()
+        if occurs(old, text)
+    ]
+    lost = set(sections_of(move.before.policy)) - set(sections_of(move.after.policy))
+    sections = [
+        f"The policy has no section {quoted(one)}, which the task tests." for one in task.policy_sections if one in lost
+    ]
+    return list(dict.fromkeys([*quoting, *old_names, *sections, *_rewordings(move), *others]))
+
+
+def _rewordings(move: Move) -> Iterator[str]:
+    """The ids of the task's own rows are left out, since the author is told of those once."""
+    was, now = with_ids(_texts(move.before.task), move.renamed), _texts(move.after.task)
+    for place, old, new in zip(_places(move.before.task), was, now, strict=True):
+        words = old.split(), new.split()
+        changes = [
+            " in place of ".join(quoted(" ".join(part).strip(".,;:!?()")) for part in (words[1][c:d], words[0][a:b]))
+            for kind, a, b, c, d in SequenceMatcher(None, *words).get_opcodes()
+            if kind != "equal"
+        ]
+        if changes:
+            yield f"{place} would say {listed(changes, most=4)}."
+
+
+def _places(task: TaskSpec) -> list[str]:
+    return ["The reply", *(f"Step {number}" for number in range(1, len(task.gold) + 1))]
+
+
+def _texts(task: TaskSpec) -> list[str]:
+    written = ([value for _, value in leaves(step.arguments) if " " in str(value)] for step in task.gold)
+    return [task.reply or "", *(" ".join(values) for values in written)]
+
+
+def _policy_changes(before: str, after: str) -> list[str]:
+    old, new = (dict.fromkeys(filter(None, map(str.strip, text.splitlines()))) for text in (before, after))
+    gone = [f"No longer says: {line}" for line in old if line not in new]
+    return [*gone, *(f"Now says: {line}" for line in new if line not in old)]
