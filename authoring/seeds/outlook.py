@@ -11,6 +11,7 @@ from authoring.models import Task
 from authoring.request.policy import sections_of
 from authoring.seeds.moving import Move
 from authoring.seeds.sandboxed import with_ids
+from authoring.solving.blindness import note_readers
 from core.errors import UserError
 from core.jobs import report_progress
 from core.models import Job
@@ -69,6 +70,7 @@ def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict
             outlook = Outlook([f"It could not be tried. {error}"], [], [])
         flags = {"only_differs": bool(outlook.differences and not outlook.breaks), "new_policy": bool(outlook.policy)}
         results.append({"pk": task.pk, "title": task.title, "breaks": outlook.reasons, **flags})
+    note_readers(job.actor, [one["pk"] for one in results if one["breaks"]])  # The reasons quote their golds.
     return {"broken": [one for one in results if one["breaks"]], "sound": [one for one in results if not one["breaks"]]}
 
 
