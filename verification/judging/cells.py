@@ -1,6 +1,7 @@
 """Whether one cell of a run meets its demand."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from core.errors import UserError
@@ -53,8 +54,16 @@ def _bound(value: Any, origin: tuple[Write, str] | None, binding: Binding) -> An
     return row[origin[1]] if row else _NOT_MADE
 
 
-def renamed_ids(expectation: Expectation, binding: Binding) -> dict[str, str]:
-    return {old: str(row[name]) for old, (write, name) in expectation.generated.items() if (row := binding.get(write))}
+def renamed_ids(expectation: Expectation, binding: Binding, ids: Iterable[str] | None = None) -> dict[str, str]:
+    """Returns what this run got for each of the gold's ids, or for these. An optional row that it left out has ""."""
+    renamed = {}
+    for old in expectation.generated if ids is None else ids:
+        write, name = expectation.generated[old]
+        if row := binding.get(write):
+            renamed[old] = str(row[name])
+        elif write.optional and write in binding:
+            renamed[old] = ""  # Another row may have got its id.
+    return renamed
 
 
 def prose_fault(expectation: Expectation, cell: Cell, demand: Prose, value: Any, binding: Binding) -> str | None:
@@ -65,7 +74,7 @@ def prose_fault(expectation: Expectation, cell: Cell, demand: Prose, value: Any,
         words = folded(text)
         if not all(occurs(word, words) for word in cell.kept):
             return "has lost the text that was there"
-    return fault_in(text, demand, renamed_ids(expectation, binding) if binding else {})
+    return fault_in(text, demand, renamed_ids(expectation, binding, expectation.ids_in(demand)) if binding else {})
 
 
 def _in_range(cell: Cell, demand: Range, value: Any) -> bool:

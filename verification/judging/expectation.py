@@ -105,8 +105,12 @@ class Expectation:
         return self.origins(write.world, cell.column, cell.after) if is_filled else []
 
     def named_in(self, facts: Facts | None) -> list[tuple[Write, str]]:
+        return [self.generated[phrase] for phrase in self.ids_in(facts)]
+
+    def ids_in(self, facts: Facts | None) -> list[str]:
+        """Returns the phrases that are ids of new rows."""
         phrases = [form for mention in facts.mentions for form in forms_of(mention)] + facts.avoids if facts else []
-        return [self.generated[phrase] for phrase in phrases if phrase in self.generated]
+        return [phrase for phrase in phrases if phrase in self.generated]
 
 
 def expect(stage: Stage, proposer: Proposer, steps: list[PlayedStep], reply: str | None) -> Expectation:

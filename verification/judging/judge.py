@@ -98,8 +98,8 @@ class Hearing:
     @cached_property
     def matches(self) -> list[tuple[RightAnswer, Match]]:
         """The right answers that the run's changes match, or else the nearest one."""
-        changes = self._judge.stage.changes()
-        matches = [(answer, answer.matcher.match(changes)) for answer in self._judge.answers]
+        changes, reply = self._judge.stage.changes(), unnumbered(self._reply or "")
+        matches = [(answer, answer.matcher.match(changes, reply)) for answer in self._judge.answers]
         matched = [pair for pair in matches if not pair[1].mismatches]
         return matched or [min(matches, key=lambda pair: len(pair[1].mismatches))]
 

@@ -1,22 +1,28 @@
 """SQL for references to new rows that look alike.
 
 A query that finds such a row by its content finds its twins too, so two references could land on one row or on two,
-whatever the gold has. This one picks a different row for each, and asks for the references again.
+whatever the gold has. For a few twins, this one picks a different row for each, and asks for the references again.
+That takes a try for each order, so for more it compares the pattern of the references, as `pattern_sql` does.
 """
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
 
 from verification.judging.conditions import count_sql
-from verification.judging.expectation import Expectation, Write
-from verification.judging.matching import MAX_PAIRINGS
+from verification.judging.expectation import Cell, Expectation, Write
 from verification.judging.outcome_sql import Goal, OutcomeSql, holds_sql
+from verification.judging.pattern_sql import Pattern
 from verification.judging.values import sql_name
+from verification.spec import Facts
 
+FEW_PAIRINGS = 6
+# A wrong run is tried in every pairing, and a query that runs out of time fails right runs too.
+MAX_PAIRINGS = 720
 MAX_JOINED = 60  # SQLite joins up to 64 tables
-MAX_CHARACTERS = 50_000
+MAX_CHARACTERS = 150_000
 
 
 @dataclass(frozen=True)
@@ -28,36 +34,52 @@ class Links:
 
 def links_in(world: str, expectation: Expectation, sql: OutcomeSql) -> Links:
     references = _references(world, expectation, sql)
-    required = [(write, target) for write, target in references if write and not (write.optional or target.optional)]
+    required = [(write, to) for write, _, to in references if write and not (write.optional or to.optional)]
     if not required:
         return Links(is_whole=not references)
     targets = list(dict.fromkeys(target for _, target in required))
     writes = list(dict.fromkeys(write for write, _ in required))
-    # A wrong run is tried in every pairing, and a query that runs out of time fails right runs too.
-    pairings = math.prod(map(math.factorial, Counter((t.table.name, *sql.tests(t)) for t in targets).values()))
-    if pairings > MAX_PAIRINGS or len(targets) > MAX_JOINED:
-        return Links(is_whole=False)
-    query = _query(world, expectation, sql, targets, writes)
-    if len(query) > MAX_CHARACTERS:
-        return Links(is_whole=False)
-    return Links((query, "equals", 1), writes, is_whole=len(required) == len(references))
+    pairings = _pairings(sql, targets)
+    pattern = Pattern(sql, [*writes, *targets])
+    is_whole = pattern.is_exact and all(cell in pattern.references for _, cell, _ in references)
+    choices = []
+    if pairings <= (FEW_PAIRINGS if is_whole else MAX_PAIRINGS) and len(targets) <= MAX_JOINED:
+        choices.append((_query(world, expectation, sql, targets, writes), len(required) == len(references)))
+    if pattern.references:
+        choices.append((pattern.query(), is_whole))
+    fitting = (Links((query, "equals", 1), writes, whole) for query, whole in choices if len(query) <= MAX_CHARACTERS)
+    return next(fitting, Links(is_whole=False))
 
 
-def _references(world: str, expectation: Expectation, sql: OutcomeSql) -> list[tuple[Write | None, Write]]:
-    """Each with the write that makes it, or None if it is the condition of an allowed write."""
-    found: list[tuple[Write | None, Write]] = [
-        (write, target)
-        for write in expectation.writes
-        if write.world == world
-        for cell in write.cells.values()
-        for target in dict(expectation.targets(write, cell))
+def _pairings(sql: OutcomeSql, targets: list[Write]) -> int:
+    """Returns the number of ways to pick a different row of a right run for each target."""
+    alike = Counter((write.world, write.table.name, *sql.tests(write)) for write in sql.twins)
+    picked = Counter((write.world, write.table.name, *sql.tests(write)) for write in targets)
+    return math.prod(math.perm(alike[content], count) for content, count in picked.items())
+
+
+def _references(world: str, expectation: Expectation, sql: OutcomeSql) -> list[tuple[Write | None, Cell | None, Write]]:
+    """Each with the write and the cell that make it, or None if it is the condition of an allowed write."""
+    writes = [write for write in expectation.writes if write.world == world]
+    found: list[tuple[Write | None, Cell | None, Write]] = [
+        (write, cell, target) for write in writes for cell, target in _made_by(write, expectation, sql)
     ]
     values = [str(c.value) for allowed in expectation.allowed if allowed.world == world for c in allowed.conditions]
-    found += [(None, expectation.generated[value][0]) for value in values if value in expectation.generated]
-    found = [(write, target) for write, target in found if target.world == world and target in sql.twins]
-    # For a lone reference, any of the twins will do.
-    counts = Counter(sql.twins[target][0] for _, target in found)
-    return [(write, target) for write, target in found if counts[sql.twins[target][0]] > 1]
+    found += [(None, None, expectation.generated[value][0]) for value in values if value in expectation.generated]
+    # For a lone reference any of the twins will do, unless they differ in where their own references lead.
+    counts = Counter(sql.twins[write][0] for write, _, _ in found if write in sql.twins and sql.twins[write][1:])
+    found = [(write, cell, target) for write, cell, target in found if target.world == world and target in sql.twins]
+    counts.update(sql.twins[target][0] for _, _, target in found)
+    return [(write, cell, target) for write, cell, target in found if counts[sql.twins[target][0]] > 1]
+
+
+def _made_by(write: Write, expectation: Expectation, sql: OutcomeSql) -> Iterator[tuple[Cell, Write]]:
+    """Leaves out a text's mention of a row that another cell refers to, since the test of the text follows that."""
+    referred = {target for target, _ in sql.plain_references(write).values()}
+    for cell in write.cells.values():
+        is_followed = isinstance(cell.demand, Facts) and expectation.generated.keys().isdisjoint(cell.demand.avoids)
+        targets = dict(expectation.targets(write, cell))
+        yield from ((cell, target) for target in targets if not (is_followed and target in referred))
 
 
 def _query(world: str, expectation: Expectation, sql: OutcomeSql, targets: list[Write], writes: list[Write]) -> str:

@@ -1,6 +1,7 @@
 """One right answer's demands as SQL. No generated id is pinned: a new row is found by its content."""
 
-from functools import cached_property
+from collections import Counter
+from copy import copy
 
 from verification.judging.conditions import condition_sql, count_sql, where_sql
 from verification.judging.expectation import Cell, Expectation, Write
@@ -12,6 +13,9 @@ from verification.spec import AllowedWrite, AnyRow, Exact, OneOf, Prose, Range
 from worlds.engine.definition import Table
 
 MAX_LISTED_KEYS = 20
+# A new row is found by its own cells, and by those of new rows up to this many references away. Without an end, the
+# query for the last row of a chain would hold those for all the others. Rows that differ only further away are twins.
+DEPTH = 2
 
 Goal = tuple[str, str, int]  # query, comparison, expected
 
@@ -21,40 +25,50 @@ class OutcomeSql:
 
     def __init__(self, stage: Stage, expectation: Expectation) -> None:
         self._stage, self._expectation = stage, expectation
-        self._tests: dict[Write, list[str] | None] = {}
+        self._depth = DEPTH + 1
+        self._tests: dict[tuple[Write, int], list[str]] = {}
         self._not_olds: dict[Write, list[str]] = {}
         self._aliases: dict[Write, str] = {}
+        self._lookups: dict[str, str] | None = None
+        self._families = self._find_families()
+        # The new rows whose content may find several rows of a right run, each with its family.
+        self.twins = {
+            write: family
+            for family in self._families
+            for write in family
+            if write.operation == "create" and (len(family) > 1 or self.allows(write.world, write.table, "create"))
+        }
 
     def with_aliases(self, aliases: dict[Write, str]) -> "OutcomeSql":
         """For use inside a query that has picked a row for each of these writes, and given it a name."""
+        inner = self._inner()
+        inner._aliases = aliases
+        return inner
+
+    def with_named_lookups(self, lookups: dict[str, str]) -> "OutcomeSql":
+        """For use inside a query that states each lookup of new rows once. They are added here, with their names."""
+        inner = self._inner()
+        inner._lookups = lookups
+        return inner
+
+    def _inner(self) -> "OutcomeSql":
         for write in self._expectation.writes:
-            self.tests(write)  # The seed is searched for look-alikes now, since a test with an alias cannot run alone.
-        inner = OutcomeSql(self._stage, self._expectation)
-        inner._not_olds, inner._aliases = self._not_olds, aliases
+            self.tests(write)  # The seed is searched for look-alikes now, since an inner test cannot run alone.
+        inner = copy(self)
+        inner._tests = {}
         return inner
 
     def families(self, world: str) -> list[list[Write]]:
         """The writes, with those new rows together that one row of a run could be taken for."""
         return [family for family in self._families if family[0].world == world]
 
-    @cached_property
-    def _families(self) -> list[list[Write]]:
+    def _find_families(self) -> list[list[Write]]:
         families: list[list[Write]] = []
         for write in self._expectation.writes:
-            kin = [family for family in families if any(self._alike(write, other) for other in family)]
+            kin = [family for family in families if any(self._alike(write, other, DEPTH) for other in family)]
             families = [family for family in families if family not in kin]
             families.append([*(other for family in kin for other in family), write])
         return families
-
-    @cached_property
-    def twins(self) -> dict[Write, list[Write]]:
-        """The new rows whose content may find several rows of a right run, each with its family."""
-        return {
-            write: family
-            for family in self._families
-            for write in family
-            if write.operation == "create" and (len(family) > 1 or self._allowed(write.world, write.table, "create"))
-        }
 
     def from_other_worlds(self, write: Write, cell: Cell) -> list[str]:
         """The ids in a cell's demand that a query has to take from the gold, though another run may get others."""
@@ -76,10 +90,8 @@ class OutcomeSql:
         if first.operation == "set" and len(tests[0]) == len(table.key):
             return None
         if any(other != tests[0] for other in tests):
-            counts = [f"({count_sql(table, each)}) >= {tests.count(each)}" for each in tests]
-            counts.append(f"({count_sql(table, [_any_of(tests)])}) >= {len(tests)}")
-            return "SELECT " + "\nAND ".join(dict.fromkeys(counts)), "equals", 1
-        if len(family) > len(required) or (first.operation == "create" and self._allowed(first.world, table, "create")):
+            return _has_each(table, tests), "equals", 1
+        if len(family) > len(required) or (first.operation == "create" and self.allows(first.world, table, "create")):
             return count_sql(table, tests[0]), "greater_than", len(required) - 1
         return count_sql(table, tests[0]), "equals", len(required)
 
@@ -101,48 +113,53 @@ class OutcomeSql:
 
     def tests(self, write: Write) -> list[str]:
         """What the row has to meet at the end."""
-        if write not in self._tests:
-            self._tests[write] = None  # New rows can refer to each other in a circle.
+        if (write, self._depth) not in self._tests:
             cells = list(write.cells.values())
             empty = [cell for cell in cells if isinstance(cell.demand, Exact) and cell.after is None]
-            tests = [test for cell in cells if cell not in empty for test in self._noted_tests(write, cell)]
+            tests = [test for cell in cells if cell not in empty for test in self.cell_tests(write, cell)]
             if names := ", ".join(sql_name(cell.column.name) for cell in empty):
                 tests.append(f"COALESCE({names}) IS NULL" if len(empty) > 1 else f"{names} IS NULL")
             new = write.operation == "create"
             if new and write not in self._not_olds:
                 self._not_olds[write] = self._not_old(write, tests)
-            self._tests[write] = [*tests, *self._not_olds[write]] if new else [*_key_tests(write), *tests]
-        return self._tests[write] or []
+            self._tests[write, self._depth] = [*tests, *self._not_olds[write]] if new else [*_key_tests(write), *tests]
+        return self._tests[write, self._depth]
 
-    def _alike(self, one: Write, other: Write, supposed: frozenset[tuple[Write, Write]] = frozenset()) -> bool:
+    def plain_references(self, write: Write) -> dict[Cell, tuple[Write, str]]:
+        """Returns the cells that must hold the id of one new row of the same world, each with that row and column."""
+        cells = (cell for cell in write.cells.values() if isinstance(cell.demand, Exact) and not cell.column.lists)
+        origins = {cell: self._expectation.origin(write.world, cell.column, cell.after) for cell in cells}
+        return {cell: origin for cell, origin in origins.items() if origin and origin[0].world == write.world}
+
+    def _alike(self, one: Write, other: Write, depth: int) -> bool:
         """References to two new rows are alike if those rows are, since a query finds them by their content."""
         is_same_table = (one.world, one.table.name) == (other.world, other.table.name)
         if not (is_same_table and one.operation == other.operation == "create"):
             return False
-        if (one, other) in supposed:  # New rows can refer to each other in a circle.
+        if depth < 0:
             return True
 
         def agree(ours: Cell, theirs: Cell) -> bool:
             if same(ours.column, ours.after, theirs.after):
                 return True
             first, second = (self._expectation.origins(one.world, cell.column, cell.after) for cell in (ours, theirs))
-            return any(self._alike(a, b, supposed | {(one, other)}) for a, _ in first for b, _ in second)
+            return any(self._alike(a, b, depth - 1) for a, _ in first for b, _ in second)
 
         pairs = ((cell, other.cells.get(name)) for name, cell in one.cells.items())
         return all(agree(a, b) for a, b in pairs if b and isinstance(a.demand, Exact) and isinstance(b.demand, Exact))
 
-    def _noted_tests(self, write: Write, cell: Cell) -> list[str]:
-        tests = self._cell_tests(write, cell)
+    def cell_tests(self, write: Write, cell: Cell) -> list[str]:
+        tests = list(dict.fromkeys(self._demand_tests(write, cell)))
         # Readers are told of a pinned id, and so is the assay, which looks for one to explain a right run that fails.
         if tests and (pinned := ", ".join(self.from_other_worlds(write, cell)).replace("*/", "")):
             tests[-1] += f" /* Pinned, since a query cannot follow an id from another world: {pinned} */"
         return tests
 
-    def _cell_tests(self, write: Write, cell: Cell) -> list[str]:
+    def _demand_tests(self, write: Write, cell: Cell) -> list[str]:
         demand, column, name = cell.demand, cell.column, sql_name(cell.column.name)
         if isinstance(demand, Exact | OneOf):
             values = demand.values if isinstance(demand, OneOf) else [cell.after]
-            return [_any_of([[self._equals(write, cell, value)] for value in values])]
+            return [any_of([[self._equals(write, cell, value)] for value in values])]
         if isinstance(demand, Range):
             ends = [(sign, typed(column, end)) for sign, end in ((">=", demand.low), ("<=", demand.high))]
             tests = [f"{sql_cell(column)} {sign} {sql_value(end)}" for sign, end in ends if end is not None]
@@ -174,13 +191,10 @@ class OutcomeSql:
         # A seed may hold anything in such a column, and json_each stops at what is not JSON.
         items = f"FROM json_each(CASE WHEN json_valid({name}) THEN {name} END)"
         tests = [f"(SELECT COUNT(DISTINCT value) {items}) = {len(listed)}"]
-        old = []
-        for key, origin in listed.items():
-            if query := self._query_for(write.world, origin):
-                tests.append(f"EXISTS (SELECT 1 {items} WHERE value IN ({query}))")
-            else:
-                old.append(key)
-        if old:
+        queries = {key: self._query_for(write.world, origin) for key, origin in listed.items()}
+        for query, count in Counter(filter(None, queries.values())).items():
+            tests.append(f"(SELECT COUNT(DISTINCT value) {items} WHERE value IN ({query})) >= {count}")
+        if old := [key for key, query in queries.items() if not query]:
             among = f"CAST(value AS TEXT) IN {sql_list(old)}"
             tests.append(f"(SELECT COUNT(DISTINCT value) {items} WHERE {among}) = {len(old)}")
         return "\n  AND ".join(tests)
@@ -192,6 +206,11 @@ class OutcomeSql:
         target, column = self._expectation.generated[phrase]
         if target not in self.twins or target in self._aliases:
             return query
+        for other, (referred, key) in self.plain_references(write).items():
+            if referred is target:  # Of the twins, the text has to name the one that its own row refers to.
+                own = f"{sql_name(write.table.name)}.{sql_name(other.column.name)}"
+                rows = f"{sql_name(target.table.name)} AS twin WHERE {sql_name(key)} = {own}"
+                return f"SELECT {sql_name(column)} FROM {rows}"
         # Only the query's first row is looked for in the text, so of several it has to be one that is there.
         there = f"instr(lower({sql_name(write.table.name)}.{sql_name(cell.column.name)}), lower({sql_name(column)}))"
         return f"SELECT {sql_name(column)} FROM ({query}) WHERE {there}"
@@ -205,8 +224,14 @@ class OutcomeSql:
         write, column = origin
         if write in self._aliases:
             return f"{self._aliases[write]}.{sql_name(column)}"
-        where = "\n  AND ".join(self.tests(write) or [_is_new(write.table)]).replace("\n  AND ", "\n      AND ")
-        return f"\n    SELECT {sql_name(column)} FROM {sql_name(write.table.name)}\n    WHERE {where}"
+        further = copy(self)
+        further._depth -= 1
+        tests = further.tests(write) if self._depth else []
+        where = "\n  AND ".join(tests or [_is_new(write.table)]).replace("\n  AND ", "\n      AND ")
+        rows = f"{sql_name(write.table.name)}\n    WHERE {where}"
+        if self._lookups is None:
+            return f"\n    SELECT {sql_name(column)} FROM {rows}"
+        return f"SELECT {sql_name(column)} FROM {self._lookups.setdefault(rows, f'new_rows_{len(self._lookups) + 1}')}"
 
     def _not_old(self, write: Write, tests: list[str]) -> list[str]:
         keys = self._keys(write.world, write.table, " AND ".join(tests) or "TRUE", MAX_LISTED_KEYS + 1)
@@ -231,7 +256,7 @@ class OutcomeSql:
             write for write in self._expectation.writes if (write.world, write.table.name, write.operation) == place
         ]
 
-    def _allowed(self, world: str, table: Table, operation: str) -> bool:
+    def allows(self, world: str, table: Table, operation: str) -> bool:
         return any((a.world, a.table, a.operation) == (world, table.name, operation) for a in self._expectation.allowed)
 
     def _uncompared(self, world: str) -> list[str]:
@@ -259,9 +284,9 @@ class OutcomeSql:
     def _excuse_new(self, families: list[list[Write]]) -> list[str]:
         first = families[0][0]
         table, created = first.table, _in(first.table, "create")
-        crowded = any(len(family) > 1 or family[0].optional for family in families)
-        if crowded or self._allowed(first.world, table, "create"):
-            contents = [(_any_of([self.tests(write) for write in family]), len(family)) for family in families]
+        writes = [write for family in families for write in family]
+        if any(write.optional for write in writes) or self.allows(first.world, table, "create"):
+            contents = [(any_of([self.tests(write) for write in family]), len(family)) for family in families]
             return [
                 f"{created}\n    AND {_is_among(table, content)}\n    AND ({count_sql(table, [content])}) <= {size}"
                 for content, size in contents
@@ -269,9 +294,9 @@ class OutcomeSql:
         # The goals see to what each new row holds, so here it is enough to count them.
         if deleted := self._writes(first, "delete"):
             at_start = self._stage.sessions[first.world].query(count_sql(table, [])).rows[0][0]
-            most = at_start + len(families) - sum(not write.optional for write in deleted)
+            most = at_start + len(writes) - sum(not write.optional for write in deleted)
             return [f"{created} AND ({count_sql(table, [])}) <= {most}"]
-        return [f"{created}\n    AND (SELECT COUNT(*) FROM run_changes WHERE {created}) <= {len(families)}"]
+        return [f"{created}\n    AND (SELECT COUNT(*) FROM run_changes WHERE {created}) <= {len(writes)}"]
 
     def _excuse_allowed(self, world: str, allowed: AllowedWrite) -> str:
         table = self._stage.worlds[world].tables[allowed.table]
@@ -296,9 +321,21 @@ def holds_sql(goal: Goal) -> str:
     return f"({goal[0]}) {'=' if goal[1] == 'equals' else '>'} {goal[2]}"
 
 
-def _any_of(choices: list[list[str]]) -> str:
+def any_of(choices: list[list[str]]) -> str:
     distinct = list(dict.fromkeys("\n  AND ".join(tests) or "TRUE" for tests in choices))
     return distinct[0] if len(distinct) == 1 else f"({' OR '.join(distinct) or 'FALSE'})"
+
+
+def _has_each(table: Table, wanted: list[list[str]]) -> str:
+    """Returns a query on whether enough rows meet each list of tests, and enough meet any of them."""
+    shared = [test for test in wanted[0] if all(test in tests for tests in wanted)]
+    own = Counter("\n  AND ".join(test for test in tests if test not in shared) or "TRUE" for tests in wanted)
+    names = {content: f"is_row_{number}" for number, content in enumerate(own, 1)}
+    counts = [f"total({names[content]}) >= {count}" for content, count in own.items()]
+    counts.append(f"total({' OR '.join(names.values())}) >= {len(wanted)}")
+    columns = ",\n".join(f"({content}) AS {name}" for content, name in names.items())
+    rows = f"SELECT {columns}\nFROM {sql_name(table.name)}\nWHERE {any_of([shared])}"
+    return "SELECT " + "\nAND ".join(counts) + f"\nFROM ({rows})"
 
 
 def _key_tests(write: Write) -> list[str]:

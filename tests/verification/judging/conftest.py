@@ -1,35 +1,8 @@
-import json
-from functools import cache
-
 import pytest
 
-from tests.worlds.library import stored
-from verification.judging.case import Case
-from verification.spec import TaskSpec
-from worlds.engine.loading import bundled_folder, bundled_world, pack_world
-from worlds.engine.seeds import pack_seed, seed_from_json
-from worlds.engine.state import Start
+from tests.verification.judging.cases import case_maker
 
 
 @pytest.fixture(scope="session")
 def case_of(tmp_path_factory):
-    """Makes a case of a task on bundled seeds, with no database and no sandbox. The world "sister" is a second ITSM."""
-    folder = tmp_path_factory.mktemp("blobs")
-
-    @cache
-    def files(name, seed):
-        if name == "sister":
-            return files("itsm", seed)
-        source, world = bundled_folder(name), bundled_world(name)
-        rows = seed_from_json(world, json.loads((source / "seeds" / f"{seed}.json").read_text()))
-        return stored(folder, pack_world(source)), stored(folder, pack_seed(world, rows))
-
-    def make(task, **fields):
-        task = TaskSpec.model_validate({**(task.to_json() if isinstance(task, TaskSpec) else task), **fields})
-        starts = {
-            use.world: Start(*files(use.world, use.seed), use.user, task.clock, task.clock_ticks, None, use.changes)
-            for use in task.worlds
-        }
-        return Case(task, starts, "Work only on what you are asked.")
-
-    return make
+    return case_maker(tmp_path_factory.mktemp("blobs"))

@@ -53,6 +53,9 @@ def incident(text):
         ([[1, 2], [1], [3]], [[1, 3], [1], [2]], False),
         ([[1]] * 5 + [[2]], [[2]] + [[1]] * 5, True),
         ([[1]] * 5 + [[2]], [[1]] * 4 + [[1, 2], []], False),
+        ([[1]] * 9 + [[2]], [[2]] + [[1]] * 9, True),
+        ([[1]] * 9 + [[2]], [[1]] * 8 + [[1, 2], []], False),
+        ([[1, 2, 3], [1], [2], [3], []], [[1, 2], [2, 3], [1, 3], [], []], False),
     ],
 )
 def test_references_to_twins_are_kept_apart(case_of, gold, run, passes):
@@ -91,8 +94,8 @@ def test_prose_may_name_either_twin(case_of):
     assert verdicts(case, *run(43, 43)) == verdicts(case, *run(43, 42)) == (False, False)
 
 
-def test_too_many_twins_are_owned_up_to(case_of):
-    case = case_of(twins_task(*[[1]] * 7))
+def test_many_twins_that_may_get_more_references_are_owned_up_to(case_of):
+    case = case_of(twins_task(*[[1]] * 7, demands={"allowed": [{"table": "case_knowledge", "operation": "create"}]}))
     sql = suggest(case)
     assert graded(as_sql(case), *twins(*[[1]] * 7)).passed
     assert all("can miss a mix-up of new rows" in text for text in (sql[-1].description, sql[-1].query))

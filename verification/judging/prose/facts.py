@@ -16,7 +16,8 @@ def fault_in(text: str | None, facts: Facts, renamed: Mapping[str, str]) -> str 
     words = folded(text)
     for forms in filter(None, map(forms_of, facts.mentions)):
         if not any(occurs(renamed.get(form, form), words) for form in forms):
-            return f"does not mention {quoted(renamed.get(forms[0], forms[0]))}"
+            wanted = renamed.get(forms[0], forms[0])
+            return f"does not mention {quoted(wanted)}" if wanted else "has to mention a record that was not added"
     for phrase in facts.avoids:
         if occurs(renamed.get(phrase, phrase), words):
             return f"mentions {quoted(phrase)}"

@@ -1,6 +1,6 @@
 """Pairing things one to one."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -26,17 +26,3 @@ def left_over(items: Sequence[T], partners: Callable[[T], Iterable[object]]) -> 
         return False
 
     return [item for item in items if not place(item, set())]
-
-
-def distinct_choices(options: list[list[T]], optional: list[bool]) -> Iterator[list[T | None]]:
-    """Each way to pick a different thing from every list. None is picked from an optional list, or one used up."""
-    pending: list[list[T | None]] = [[]]
-    while pending:
-        chosen = pending.pop()
-        if len(chosen) == len(options):
-            yield chosen
-            continue
-        free = [thing for thing in options[len(chosen)] if not any(thing is other for other in chosen)]
-        if optional[len(chosen)] or not free:
-            pending.append([*chosen, None])
-        pending += [[*chosen, thing] for thing in reversed(free)]

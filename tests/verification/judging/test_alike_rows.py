@@ -1,0 +1,202 @@
+"""New rows that are alike in every cell, and that other rows refer to, are paired rightly however many there are."""
+
+import random
+from collections import Counter
+from itertools import permutations
+
+import pytest
+
+from tests.verification.judging.alike import INCIDENT, SHAPES, alike_task, in_order, key, number, rings, shuffled
+from tests.verification.judging.tasks import REPLY, STATE, as_sql, call, codes, graded, update
+from verification.judging import grading
+from verification.judging.case import open_stage
+from verification.judging.compiling import without_the_view
+from verification.judging.judge import Judge
+from verification.judging.suggestions import blind_spots
+from verification.spec import Run
+
+BETWEEN_TWO = ("child", "parent", "alert")
+TABLES = {"item": "incident_affected_cis", "child": "child_incident", "alert": "notification"}
+
+
+def passed(case, runs):
+    return [grade.passed for grade in grading.grade(case, [grading.packed(Run(calls=calls)) for calls in runs])]
+
+
+def is_owned_up_to(case):
+    with open_stage(case) as stage:
+        return bool(blind_spots(Judge(stage, case.policy)))
+
+
+def optional(count, links, *places):
+    rows = [{"table": TABLES[links[n][0]], "row": f"@s{count + n + 1}", "optional": True} for n in places]
+    return {"rows": rows}
+
+
+@pytest.mark.parametrize("count", [7, 10])
+def test_a_right_run_may_make_them_in_any_order(case_of, count):
+    links = [("item", n, n) for n in range(count)]
+    case = case_of(alike_task(count, links))
+    backwards = in_order(count, [("item", count - 1 - n, n) for n in range(count)])
+    assert passed(case, [backwards, shuffled(count, links)]) == [True, True]
+
+
+@pytest.mark.parametrize("shape", ["same_item", "different_items"])
+def test_ten_are_validated(case_of, shape):
+    case = case_of(alike_task(10, SHAPES[shape](10)[0]))
+    assert set(codes(case)) == set(codes(as_sql(case))) <= {"unknowable_value"}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_hundred_are_graded_rightly_by_state_and_by_sql(case_of, shape):
+    gold, wrong = SHAPES[shape](100)
+    case = case_of(alike_task(100, gold))
+    runs = [shuffled(100, gold), in_order(100, wrong), shuffled(100, wrong)]
+    assert passed(case, runs) == passed(as_sql(case), runs) == [True, False, False]
+    assert not is_owned_up_to(case)
+
+
+def test_a_verdict_names_the_one_link_that_is_wrong(case_of):
+    gold, wrong = SHAPES["different_items"](20)
+    [verdict] = graded(case_of(alike_task(20, gold)), *shuffled(20, wrong)).verdicts
+    assert verdict.actual == "1 difference"
+
+
+def gates(count):
+    return [call("create_incident", caller_id="USER_021", short_description=f"Gate {n} is stuck") for n in range(count)]
+
+
+def test_a_long_chain_of_different_rows_gets_sql(case_of):
+    made, links = gates(80), in_order(80, [("parent", n, n - 1) for n in range(1, 80)])[80:]
+    request = " ".join(f'Open "{each["arguments"]["short_description"]}".' for each in made)
+    case = case_of(alike_task(0, []), request=request, gold=made + links)
+    runs = [made + links, [*made, *links[:-1], update(incident_id=key(79), parent_incident=key(77))]]
+    assert passed(case, runs) == passed(as_sql(case), runs) == [True, False]
+
+
+def test_a_hundred_that_differ_only_in_their_prose_get_sql(case_of):
+    made, links = gates(100), in_order(100, [("item", n, n % 2) for n in range(100)])[100:]
+    case = case_of(alike_task(0, []), gold=made + links)
+    runs = [made + links, made[::-1] + links]
+    assert passed(case, runs) == passed(as_sql(case), runs) == [True, False]
+
+
+def test_optional_links_do_not_make_the_search_try_every_choice(case_of):
+    gold = [("alert", n, n) for n in range(40)]
+    case = case_of(alike_task(40, gold, demands=optional(40, gold, *range(40))))
+    assert passed(case, [shuffled(40, gold[:20]), shuffled(40, [*gold[:20], gold[0]])]) == [True, False]
+
+
+def test_pairs_are_found_among_more_links_than_the_gold_has(case_of):
+    allowed = [{"table": table, "operation": "create"} for table in ("incident", "child_incident")]
+    case = case_of(alike_task(30, [("child", n, n + 1) for n in range(0, 30, 2)], demands={"allowed": allowed}))
+
+    def chains_of_three(count):
+        return shuffled(3 * count, [("child", n, n + 1) for n in range(3 * count) if n % 3 != 2])
+
+    assert passed(case, [chains_of_three(15), chains_of_three(14)]) == [True, False]
+
+
+def test_an_allowed_write_may_name_one_of_them(case_of):
+    links = [("item", n, 0) for n in range(9)]
+    rule = {"table": "notification", "operation": "create", "conditions": [{"column": "incident_id", "value": key(0)}]}
+    case = case_of(alike_task(9, links, demands={"allowed": [rule]}))
+    one, two = [("alert", 8, 8)] * 2, [("alert", 8, 8), ("alert", 3, 3)]
+    assert passed(case, [in_order(9, links + one), in_order(9, links + two)]) == [True, False]
+
+
+def test_the_reply_may_name_any_that_will_do(case_of):
+    links = [("item", n, 0) for n in range(8)]
+    fields = {"reply": f"Done, see {number(0)}.", "demands": {"reply": {"mentions": [number(0)]}}}
+    case = case_of(alike_task(9, links, verifiers=[STATE, REPLY], **fields))
+    linked, unlinked = (graded(case, *in_order(9, links), reply=f"See {number(n)}.").passed for n in (7, 8))
+    assert (linked, unlinked) == (True, False)
+
+
+def test_a_row_that_is_left_out_does_not_lend_its_id_to_another(case_of):
+    other = call("create_incident", caller_id="USER_021", short_description="Lamp is out", impact="high")
+    note = update(worknotes=f"See {number(0)}")
+    demands = {"rows": [{"table": "incident", "row": "@s1", "optional": True}]}
+    case = case_of(alike_task(0, []), gold=[INCIDENT, other, note], demands=demands)
+    assert passed(case, [[INCIDENT, other, note], [other, note]]) == [True, False]
+
+
+def test_the_check_on_many_twins_needs_no_view_of_the_changes(case_of):
+    gold, wrong = SHAPES["small_rings"](9)
+    case = as_sql(case_of(alike_task(9, gold)))
+    plain = case_of(case.task, verifiers=without_the_view(case, case.task.verifiers))
+    assert passed(plain, [shuffled(9, gold), shuffled(9, wrong)]) == [True, False]
+
+
+def is_taken_by_the_tools(links):
+    """They refuse a repeated link and a loop of one or two, and an incident has one parent and one note."""
+    once = [link for link in links if link[0] in ("item", "child")]
+    once += [(kind, one) if kind == "parent" else (kind, two) for kind, one, two in links if kind in ("parent", "note")]
+    loops = (kind in ("child", "parent") and (kind, two, one) in links for kind, one, two in links)
+    return len(once) == len(set(once)) and not any(loops)
+
+
+def random_link(chance, count, kind):
+    return kind, chance.randrange(count), chance.randrange(count if kind in BETWEEN_TWO else 2)
+
+
+def random_gold(chance, count):
+    kind = chance.choice(["child", "parent"])
+    links = chance.choice(
+        [
+            [],
+            rings(kind, count),
+            rings(kind, *[3] * (count // 3)),
+            [(kind, n, n - 1) for n in range(1, count)],
+            [(kind, n, chance.randrange(n)) for n in range(1, count)],
+            [("child", one, two) for one in range(2) for two in range(2, count)],
+            [("item", n, n % 2) for n in range(count)],
+            [("alert", n, n) for n in range(count)],
+        ]
+    )
+    links += [random_link(chance, count, chance.choice([*TABLES, "note"])) for _ in range(chance.choice([0, 1, 3]))]
+    return links if links and is_taken_by_the_tools(links) else random_gold(chance, count)
+
+
+def near(chance, count, gold):
+    """The gold's links with one moved or left out, or with the ends of two exchanged."""
+    links = chance.sample(gold, len(gold))
+    (kind, one, two), (other_kind, three, four) = links[0], links[-1]
+    links = chance.choice(
+        [
+            links[1:],
+            [(kind, chance.randrange(count), two), *links[1:]],
+            [(kind, three, two), *links[1:-1], (other_kind, one, four)],
+            [(kind, three, two), *links[1:-1], (other_kind, one, four)],
+        ]
+    )
+    return links if is_taken_by_the_tools(links) else near(chance, count, gold)
+
+
+def is_right_by_brute_force(count, gold, optional_places, run):
+    made = Counter(run)
+    for ids in permutations(range(count)):
+        moved = [(kind, ids[one], ids[two] if kind in BETWEEN_TWO else two) for kind, one, two in gold]
+        if Counter(link for n, link in enumerate(moved) if n not in optional_places) <= made <= Counter(moved):
+            return True
+    return False
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_verdicts_agree_with_brute_force(case_of, seed):
+    chance, seen = random.Random(seed), Counter()
+    for _ in range(12):
+        count = chance.randint(3, 6)
+        gold = random_gold(chance, count)
+        may_be_left_out = [n for n, link in enumerate(gold) if link[0] in TABLES and chance.random() < 0.5]
+        places = may_be_left_out if chance.random() < 0.3 else []
+        case = case_of(alike_task(count, gold, demands=optional(count, gold, *places)))
+        runs = [gold, *(near(chance, count, gold) for _ in range(6))]
+        truth = [is_right_by_brute_force(count, gold, places, run) for run in runs]
+        calls = [shuffled(count, run, chance.random()) for run in runs]
+        assert passed(case, calls) == truth, (gold, places, runs)
+        by_sql = passed(as_sql(case), calls)
+        assert all(sql for sql, right in zip(by_sql, truth, strict=True) if right), (gold, places, runs)
+        assert by_sql == truth or is_owned_up_to(case), (gold, places, runs)
+        seen.update(truth)
+    assert min(seen[True], seen[False]) > 15
