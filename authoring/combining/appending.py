@@ -77,6 +77,7 @@ def _join_answers(spec: TaskSpec, other: TaskSpec, pairs: list[tuple[Run, Run]])
     ]
     spec.gold += other.gold
     spec.reply = setting.joined(spec.reply, other.reply) or None
+    spec.plan = setting.joined(spec.plan, other.plan)
     spec.drafted_by = spec.drafted_by or other.drafted_by
     _join_demands(spec, other)
     for verifier in other.verifiers:

@@ -23,7 +23,7 @@ def merge(spec: TaskSpec, other: TaskSpec, worlds: Worlds) -> None:
     task_worlds.rename_tools(other, {use.world: worlds[use.world] for use in other.worlds}, worlds)
     if spec.tools is not None:
         spec.tools = _both(spec.tools, [step.name for step in other.gold] if other.tools is None else other.tools)
-    for name in ("request", "plan", "policy_addition"):
+    for name in ("request", "policy_addition"):
         setattr(spec, name, joined(getattr(spec, name), getattr(other, name)))
     spec.infeasible = joined(spec.infeasible, other.infeasible) or spec.infeasible
     spec.policy_sections = _both(spec.policy_sections, other.policy_sections)

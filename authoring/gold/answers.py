@@ -65,17 +65,6 @@ def summary(world: World, result: Any, titles: Titles) -> str:
     return ""
 
 
-def path_to(result: Any, name: str, value: Any) -> Path | None:
-    """Where in an answer the field `name` has this value."""
-    if isinstance(result, dict) and name in result and result[name] == value:
-        return [name]
-    parts = result.items() if isinstance(result, dict) else enumerate(result) if isinstance(result, list) else ()
-    for key, part in parts:
-        if rest := path_to(part, name, value):
-            return [key, *rest]
-    return None
-
-
 def _is_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 

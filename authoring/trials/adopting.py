@@ -53,7 +53,7 @@ def _usable_run(spec: TaskSpec, trial: Trial) -> Run:
     """The run without its refused calls, and without lookups by distractors."""
     if not trial.ending:
         raise UserError("This trial has not come to its end.")
-    if variant := names_by_visible(spec).get(trial.visible):
+    if variant := names_by_visible(trial.project, spec).get(trial.visible):
         raise UserError(
             f"This trial is of the variant “{variant}”. Only a run of the task itself can be taken into it."
         )

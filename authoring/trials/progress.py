@@ -83,7 +83,7 @@ def tallies(batches: Iterable[Batch], trials: QuerySet[Trial]) -> list[Tally]:
 def rows(tasks: Iterable[Task], trials: Iterable[Trial]) -> list[Row]:
     """Those of the trials that are of these tasks."""
     by_key = {task.key: task for task in tasks}
-    seen = {key: names_by_visible(task.spec) for key, task in by_key.items()}
+    seen = {key: names_by_visible(task.project, task.spec) for key, task in by_key.items()}
     own = ((trial, seen[trial.task_key].get(trial.visible)) for trial in trials if trial.task_key in by_key)
     return [Row(trial, by_key[trial.task_key], variant is None, variant or "") for trial, variant in own]
 

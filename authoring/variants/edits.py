@@ -7,7 +7,8 @@ from core.models import Project
 from verification import services as verification
 from verification.following.substitution import JUDGED, SAID, Substitution
 from verification.judging.sources import leaves, source_key
-from verification.spec import MAX_PARAMETERS, MAX_VARIANTS, TaskSpec, Variant
+from verification.spec import MAX_PARAMETERS, MAX_VARIANTS, TaskSpec, Variant, Waiver
+from verification.variants.expanding import finding_key
 from worlds.engine.wording import shown
 
 LONGEST_OFFERED = 80
@@ -65,7 +66,16 @@ def save(project: Project, spec: TaskSpec, variant: Variant, replacing: str | No
     position = next((n for n, own in enumerate(spec.variants) if own.name == replacing), len(spec.variants))
     spec.variants[position : position + 1] = [variant]
     spec.variants = verification.pin(project, spec).variants
+    if replacing:
+        for waiver in _waivers_of(spec, replacing):
+            waiver.finding = finding_key(variant.name, waiver.finding.removeprefix(finding_key(replacing, "")))
 
 
 def remove(spec: TaskSpec, name: str) -> None:
     spec.variants = [variant for variant in spec.variants if variant.name != name]
+    # Left behind, its reasons would answer the findings of the next variant of that name.
+    spec.waivers = [waiver for waiver in spec.waivers if waiver not in _waivers_of(spec, name)]
+
+
+def _waivers_of(spec: TaskSpec, name: str) -> list[Waiver]:
+    return [waiver for waiver in spec.waivers if waiver.finding.startswith(finding_key(name, ""))]

@@ -25,7 +25,7 @@ def holdings(project: Project, specs: Iterable[TaskSpec]) -> list[TaskHolding]:
     varied = [spec for spec in specs if spec.variants]
     if not varied:
         return []
-    names = {spec.id: names_by_visible(spec) for spec in varied}
+    names = {spec.id: names_by_visible(project, spec) for spec in varied}
     trials = finished_trials(project, with_variants(project, varied))
     return by_task((names[spec.id][trial.visible], attempt_of(trial, spec)) for trial, spec in trials)
 

@@ -106,7 +106,7 @@ def _print_estimate(project: Project, order: Order, options: Namespace) -> None:
 
 
 def _finish(trials: list[Trial], tasks: list[Task], options: Namespace) -> int:
-    variants = {task.key: names_by_visible(task.spec) for task in tasks}
+    variants = {task.key: names_by_visible(task.project, task.spec) for task in tasks}
     outcomes, cost = Counter[str](), 0.0
     at_once = options.at_once or (trials[0].model.max_calls if trials else 1)
     for trial in run_here(trials, at_once):

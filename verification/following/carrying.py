@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from verification.following.records import Place, Survey, acting_user, referred, survey, told
+from verification.following.records import Place, Survey, acting_user, is_identifier, referred, survey, told
 from verification.following.renaming import Pair, Renaming, new_row_shifts
+from verification.following.substitution import says
 from verification.judging.sources import Link, links_of
 from verification.judging.stage import Stage, steps_of
 from verification.spec import Demands, Run, Step, TaskSpec
@@ -60,6 +61,17 @@ class Carrier:
             if task.gold == played:
                 break
         return Carried(task, now, [*chosen, *pairs], beyond)
+
+    def acting_users(self, gold: Sequence[Step], was: Survey) -> Iterator[Pair]:
+        """Pair the old "me" of the request with the new, unless the request names them or a step finds them."""
+        sourced = (was.used.get(Place(step.id, key)) for step in gold for key in step.sources)
+        found, heard = {record.identity for record in sourced if record}, told(self.old.task)
+        for world in self.old.worlds:
+            old, new = acting_user(self.old, world), acting_user(self.new, world)
+            if old and new and old.identity != new.identity and old.identity not in found:
+                names = [old.title, *filter(is_identifier, old.ids.values())]
+                if not any(says(heard, name) for name in names):
+                    yield Pair(old, new)
 
     def _referred(self, pairs: list[Pair]) -> Iterator[Pair]:
         """A reply may name an incident's assignee, whom no step looks up."""

@@ -30,6 +30,7 @@ def about(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried, wante
     for subject, message in (
         *_picked_by_position(was, carried, wanted),
         *_picked_by_description(carrier, task, was, carried, wanted),
+        *_left_behind(carrier, task, was, carried),
         *_old_names(carrier, carried),
         *_idle_parameters(carrier, task, carried, wanted),
         *_old_answers(carrier, task, was, carried),
@@ -42,11 +43,12 @@ def _unmet(was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Doub
         now = (carried.played.used.get(place) for place, old in was.used.items() if old.identity == one.old.identity)
         if wrong := next((record for record in now if record and not one.is_met_by(record)), None):
             kind, name = in_sentence(one.old.table.label), " ".join(one.names)
-            cause = (
-                f"{len(one.matches)} records go by “{name}”. Choose a name that only one has"
-                if len(one.matches) > 1
-                else f"its data has no {kind} called “{name}”. Choose one that it has"
-            )
+            if not one.matches:
+                cause = f"its data has no {kind} called “{name}”. Choose one that it has"
+            elif len(one.matches) > 1:
+                cause = f"{len(one.matches)} records go by “{name}”. Choose a name that only one has"
+            else:
+                cause = "the search that it picks from does not find them. Choose one that it finds"
             yield ":".join(one.old.identity), f"The gold would use {wrong.title} in place of {name}: {cause}."
 
 
@@ -61,7 +63,7 @@ def _picked_by_position(was: Survey, carried: Carried, wanted: list[Wanted]) -> 
                 f"Step {numbers[step.id]} would use {value} only because of its place in the list that step "
                 f"{numbers[link.source.step]} finds. Narrow that search to one record, or say why this one is right."
             )
-            yield f"position:{link.source.step}:{link.value}", message
+            yield f"position:{link.source.step}:{value}", message
 
 
 def _picked_by_description(
@@ -83,7 +85,7 @@ def _picked_by_description(
                     f"The request now says “{other}”, but the gold still uses {old.title}, which goes with “{value}”. "
                     f"Add a step that finds it by “{value}”, and pick it from that step’s answer."
                 )
-                yield f"described:{':'.join(old.identity)}", message
+                yield f"described:{':'.join(old.identity)}:{other}", message
                 break
 
 
@@ -93,17 +95,32 @@ def _description(carrier: Carrier, record: Record, *, is_new: bool) -> str:
     return "\n".join([*texts, *(other.title for other in others.values())]).replace("_", " ").casefold()
 
 
+def _left_behind(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:
+    """The policy names the Service Desk, which also had the task's incident. The gold may use it for either reason."""
+    heard = told(carrier.new.task)
+    linked = {Place(step.id, key) for step in task.gold for key in step.sources}
+    kept = {
+        old.identity
+        for place, old in was.used.items()
+        if place.argument and place not in linked and old == carried.played.used.get(place)
+    }
+    for old, new in carried.referred:
+        if old.identity in kept and old.identity != new.identity and not any(says(heard, name) for name in _names(old)):
+            message = (
+                f"The gold still uses {old.title}, though the record that it works on has {new.title} there instead. "
+                "If that should follow, edit the step and click the value in the earlier answer."
+            )
+            yield f"left:{':'.join(old.identity)}:{new.identity[2]}", message
+
+
 def _old_names(carrier: Carrier, carried: Carried) -> Iterator[Doubt]:
-    """What the agent is given changes only through parameters, so it can go on naming a record that was swapped."""
-    staying = {record.identity: record for record in carried.played.used.values()}
-    for where, text in (("request", told(carrier.new.task)), ("plan", carrier.new.task.plan)):
-        rest = text
-        for name in sorted({name for one in staying.values() for name in _names(one)}, key=len, reverse=True):
-            rest = Substitution({name: ""}).in_text(rest)
-        for old, new in {pair.old.identity: pair for pair in carried.pairs}.values():
-            if said := next((name for name in _names(old) if name not in _names(new) and says(rest, name)), None):
-                message = f"The {where} still says “{said}”, but the gold uses {new.title}. Mark it as a parameter too."
-                yield f"{where}:{said}", message
+    """The request changes only through parameters, so it can go on naming a record that was swapped."""
+    staying = {name: "" for record in carried.played.used.values() for name in _names(record)}
+    heard = Substitution(staying).in_text(told(carrier.new.task))
+    for old, new in {pair.old.identity: pair for pair in carried.pairs}.values():
+        if said := next((name for name in _names(old) if name not in _names(new) and says(heard, name)), None):
+            message = f"The request still says “{said}”, but the gold uses {new.title}. Mark it as a parameter too."
+            yield f"request:{said}", message
 
 
 def _names(record: Record) -> list[str]:
@@ -126,7 +143,7 @@ def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted:
                 f"The request says “{other}” in place of “{value}”, but the gold does not follow. "
                 "If it spells the value in another way, mark that as a parameter too."
             )
-            yield f"idle:{value}", message
+            yield f"idle:{value}:{other}", message
 
 
 def _old_answers(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:

@@ -72,11 +72,13 @@ def _follow(carrier: Carrier, policy: str, before: TaskSpec, after: TaskSpec, ch
     def retargeted(place: Place) -> bool:
         return place.step in rewritten and bool(place.argument or place.step in writing)
 
+    chosen = [*chosen, *carrier.acting_users(list(found.values()), was)]
     while True:
         carried = carrier.carry(was, rename, chosen, retargeted)
-        if (guess := next(guesses(was, carried), None)) is None:
+        if not (guessed := list(guesses(was, carried))):
             return carried
-        _stop_guessing(after, *guess)
+        for step, link in guessed:
+            _stop_guessing(after, step, link)
 
 
 def _under_new_ids(before: list[Step], after: list[Step]) -> list[Step]:

@@ -20,7 +20,7 @@ from verification.following.records import (
 )
 from verification.following.substitution import says
 from verification.judging.case import Case, open_stage
-from verification.judging.sources import Path, leaves, source_key
+from verification.judging.sources import Path, leaves, source_key, values_at
 from verification.judging.stage import Stage
 from verification.results import PlayedStep
 from verification.spec import Source, Step
@@ -56,21 +56,22 @@ def linked(stage: Stage, policy: str, steps: list[Step], played: Survey) -> list
 class _Linker:
     def __init__(self, stage: Stage, policy: str, played: Survey) -> None:
         self._stage, self._played = stage, played
-        self._told, self._policy = told(stage.task), policy
+        self._told, self._policy = told(stage.task), f"{policy}\n{stage.task.policy_addition}"
         self._sightings: dict[str, list[Sighting]] = defaultdict(list)
         self._new_ids = set(played.made.values())
 
     def read(self, position: int, step: PlayedStep) -> None:
-        # An answer that repeats what the step was given is not where that was found.
+        # A value was not found in an answer that repeats what its step was given, or in a write that shows it again.
         given = {str(value) for _, value in leaves(step.arguments)}
         for path, value in leaves(step.answer.result):
-            if str(value) not in given or self._is_new_id(step, path, value):
+            is_news = str(value) not in given and not (step.changes and self._sightings[str(value)])
+            if is_news or self._is_new_id(step, path, value):
                 self._sightings[str(value)].append(Sighting(position, step, path))
 
     def sources(self, step: PlayedStep) -> Iterator[tuple[str, Source]]:
         entry = self._stage.toolbox.find(step.name, step.world)
         for path, argument, value in given_values(entry.tool, step.arguments) if entry else ():
-            if argument.choices or not (argument.references or is_identifier(value)):
+            if argument.choices or not (argument.references or argument.title_of or is_identifier(value)):
                 continue
             record = self._played.used.get(Place(step.id, source_key(path)))
             if found := self._origin(step.world, argument, value, record):
@@ -81,7 +82,7 @@ class _Linker:
         # An id can be deleted and given out again, so the latest maker counts.
         if makers := [one for one in fitting if self._is_new_id(one.step, one.path, value)]:
             return makers[-1]
-        if is_identifier(value) and says(self._told, value):
+        if not str(value).isdecimal() and says(self._told, value):
             return None
         own = [one for one in fitting if self._is_own_id(one)]
         for one in own:
@@ -91,7 +92,12 @@ class _Linker:
         if record and self._is_named(record):
             fitting = own
         wanted = argument.column or argument.name
-        return max(fitting, key=lambda one: (one.position, _field(one.path) == wanted), default=None)
+        # A lookup is a likelier source than a write, a short list than a long one, and an early answer than a late.
+        return min(
+            fitting,
+            key=lambda one: (bool(one.step.changes), _rivals(one), one.position, _field(one.path) != wanted),
+            default=None,
+        )
 
     def _fits(self, sighting: Sighting, world: str, argument: Argument, value: Any) -> bool:
         """Say whether the value there names the same record. A bare number could be any table's id, or an amount."""
@@ -99,7 +105,9 @@ class _Linker:
         if is_identifier(value):
             # Two worlds can each have a USER_001, but an address is the same everywhere.
             return same_world or "@" in value or argument.references is None
-        return same_world and self._target(sighting) == argument.references
+        # Some tools take a record by its name, which answers show under many headings.
+        is_name = isinstance(value, str) and not value.isdecimal()
+        return same_world and (is_name or self._target(sighting) == argument.references)
 
     def _target(self, sighting: Sighting) -> Reference | None:
         holder, name = self._holder(sighting)
@@ -132,6 +140,11 @@ class _Linker:
             for change in step.changes
             if (step.world, Reference(change.table, _field(path)), value) in self._new_ids
         )
+
+
+def _rivals(sighting: Sighting) -> int:
+    """Count the values that stand at the same place in the rows of a list."""
+    return len(set(map(str, values_at(sighting.step.answer.result, sighting.path, any_position=True))))
 
 
 def _field(path: Path) -> str:

@@ -15,8 +15,9 @@ from verification.results import PlayedStep
 from verification.spec import Step, TaskSpec
 from worlds.engine.definition import Argument, Reference, Row, Table, Tool, World
 from worlds.engine.state import Answer
-from worlds.engine.titles import title_of
+from worlds.engine.titles import search, title_of
 
+MOST_FOUND = 200
 # A bare number or a common word could stand for anything, but these name one record wherever they stand.
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z_-]*[0-9][\w-]*|\S+@\S+\.\w+")
 
@@ -118,6 +119,12 @@ def find(stage: Stage, world: str, target: Reference, value: Any) -> Record | No
     return record_of(stage, world, target.table, rows[0]) if len(rows) == 1 else None
 
 
+def searched(stage: Stage, world: str, table: str, text: str) -> list[Record]:
+    """Return the records that hold every word of the text, those that have them in their title first."""
+    rows = search(stage.sessions[world], table, text, MOST_FOUND)
+    return [record_of(stage, world, table, row) for row, _ in rows]
+
+
 def record_of(stage: Stage, world: str, table: str, row: Row) -> Record:
     session = stage.sessions[world]
     title = title_of(session, table, row)
@@ -147,6 +154,9 @@ def _used(stage: Stage, tool: Tool, step: PlayedStep) -> Iterator[tuple[str, Rec
     for path, argument, value in given_values(tool, step.arguments):
         if argument.references and not argument.choices:
             yield source_key(path), find(stage, step.world, argument.references, value)
+        elif argument.title_of:
+            named = [one for one in searched(stage, step.world, argument.title_of, str(value)) if one.title == value]
+            yield source_key(path), named[0] if len(named) == 1 else None
         elif is_identifier(value) and "@" in value:
             people = world.tables[world.user_table]
             for name in [name for name in people.columns if "mail" in name][:1]:

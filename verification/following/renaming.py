@@ -10,6 +10,7 @@ from verification.following.substitution import JUDGED, Substitution, says, whol
 from verification.judging import marks
 from verification.judging.sources import links_of, replaced
 from verification.judging.stage import Stage
+from verification.judging.toolbox import WorldTool
 from verification.judging.values import sql_value
 from verification.spec import AnyRow, Condition, OneOf, SqlVerifier, Step, TaskSpec
 from worlds.engine.definition import Reference, Table
@@ -62,7 +63,7 @@ class Renaming(Substitution):
         self._stage, self._told, self._parameters = stage, told, Substitution(parameters)
         # An old record's id in an argument changes only through its link, or because the variant says so.
         shifts = [*new_rows, *_id_shifts(chosen)]
-        self._in_arguments = _by_cell(shifts)
+        self._in_arguments, self._chosen = _by_cell(shifts), chosen
         shifts += _id_shifts(found)
         self._in_cells = _by_cell(shifts)
         self._numbers: dict[str, list[Shift]] = defaultdict(list)
@@ -121,6 +122,7 @@ class Renaming(Substitution):
         entry = self._stage.toolbox.find(step.name, step.world)
         arguments: dict[str, Any] = self._parameters.in_value(step.arguments)
         linked = [link.path for link in links_of(step)]
+        chosen_words = {word for old, _ in self._chosen for word in (old.title, *old.ids.values())}
         for path, argument, value in given_values(entry.tool, step.arguments) if entry else ():
             is_linked = any(path[: len(link)] == link for link in linked)
             target = argument.references
@@ -128,13 +130,27 @@ class Renaming(Substitution):
             shift = self._in_arguments.get((entry.world, target, str(value))) if entry and target else None
             if shift and not (is_linked and shift.is_new_row):
                 arguments = replaced(arguments, path, _like(value, shift.new))
-            elif is_text and (not is_linked or value in self._chosen_ids):
+            elif target and (renamed := self._chosen_cell(target, value)) is not None:
+                arguments = replaced(arguments, path, renamed)
+            elif is_text and (not is_linked or value in chosen_words):
                 arguments = replaced(arguments, path, self.in_text(value))
-        return arguments
+        return arguments | (self._names_looked_up(entry, step) if entry and not entry.tool.writes else {})
 
-    @property
-    def _chosen_ids(self) -> set[Any]:
-        return {shift.old for shift in self._in_arguments.values() if not shift.is_new_row}
+    def _chosen_cell(self, target: Reference, value: Any) -> Any:
+        """A tool may refer to a record by its name, which is not among its ids."""
+        in_table = (pair for pair in self._chosen if pair.old.table.name == target.table)
+        named = (new for old, new in in_table if target.column not in old.ids and old.row[target.column] == value)
+        return next((new.row[target.column] for new in named), None)
+
+    def _names_looked_up(self, entry: WorldTool, step: Step) -> dict[str, Any]:
+        """A lookup by first name and surname is of one person, even if another in the task shares one of the two."""
+        names = {one.column or name: name for name, one in entry.tool.arguments.items() if name in step.arguments}
+        for old, new in self._chosen:
+            if (old.world, old.table.name) == (entry.world, entry.tool.table) and all(
+                column in names and step.arguments[names[column]] == old.row[column] for column in old.table.title
+            ):
+                return {names[column]: new.row[column] for column in old.table.title}
+        return {}
 
     def _table(self, world: str | None, name: str) -> Table | None:
         found = self._stage.worlds.get(world or self._stage.first_world)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from verification.following import doubts
 from verification.following.carrying import Carrier, as_alternative, as_gold, with_played_arguments, without_idle_links
 from verification.following.linking import linked
-from verification.following.records import Place, Survey, acting_user, survey
+from verification.following.records import survey
 from verification.following.renaming import Pair
 from verification.following.substitution import JUDGED
 from verification.following.wanted import Wanted, wanted_records
@@ -26,7 +26,7 @@ def follow_variant(own: Case, variant: Case, values: Mapping[str, str]) -> Follo
     with open_stage(own) as old, open_stage(variant) as new:
         carrier = Carrier(old, new, values)
         # Parameters and records are replaced in one pass, so that two can swap places.
-        written = variant.task.model_copy(update={key: getattr(own.task, key) for key in JUDGED})
+        written = variant.task.model_copy(update={key: getattr(own.task, key) for key in (*JUDGED, "plan")})
         task, findings = _follow(carrier, own.policy, written)
         others = [_follow(carrier, own.policy, as_gold(written, run)) for run in written.alternatives]
         task.alternatives = [
@@ -40,8 +40,12 @@ def _follow(carrier: Carrier, policy: str, written: TaskSpec) -> tuple[TaskSpec,
     was = survey(carrier.old, written.gold)
     task = written.model_copy(update={"gold": linked(carrier.old, policy, written.gold, was)})
     wanted = wanted_records(carrier, task, was)
-    chosen = [*_found(wanted), *_acting_users(carrier, task, was, wanted)]
-    carried = carrier.carry(was, lambda renaming: renaming.applied(task), chosen)
+    named = {one.old.identity for one in wanted}
+    chosen = [
+        *_found(wanted),
+        *(pair for pair in carrier.acting_users(task.gold, was) if pair.old.identity not in named),
+    ]
+    carried = carrier.carry(was, lambda renaming: renaming.applied(task, ("plan",)), chosen)
     findings = list(doubts.about(carrier, task, was, carried, wanted))
     return without_idle_links(with_played_arguments(carried), carried.played, written), findings
 
@@ -50,13 +54,3 @@ def _found(wanted: list[Wanted]) -> Iterator[Pair]:
     for one in wanted:
         if len(one.matches) == 1 and (one.matches[0].identity, one.matches[0].row) != (one.old.identity, one.old.row):
             yield Pair(one.old, one.matches[0])
-
-
-def _acting_users(carrier: Carrier, task: TaskSpec, was: Survey, wanted: list[Wanted]) -> Iterator[Pair]:
-    """Whoever says "assign it to me" is another person now. One whom the request names, or a step finds, is not."""
-    found = (was.used.get(Place(step.id, key)) for step in task.gold for key in step.sources)
-    settled = {one.old.identity for one in wanted} | {record.identity for record in found if record}
-    for world in carrier.old.worlds:
-        old, new = acting_user(carrier.old, world), acting_user(carrier.new, world)
-        if old and new and old.row != new.row and old.identity not in settled:
-            yield Pair(old, new)

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verification.following.carrying import Carrier
-from verification.following.records import Place, Record, Survey, acting_user, is_identifier, record_of, told
+from verification.following.records import Place, Record, Survey, acting_user, is_identifier, record_of, searched, told
 from verification.following.substitution import Substitution, says
 from verification.judging.sources import links_of
 from verification.spec import TaskSpec
-from worlds.engine.titles import search
-
-MOST_MATCHES = 200
 
 
 @dataclass(frozen=True)
@@ -50,8 +47,7 @@ def _names_in(heard: str, record: Record, carrier: Carrier) -> Iterator[str]:
     else:
         # "Okafor" in the request is not every Okafor, if it stands there only in someone else's full name.
         parts = [value for value in carrier.parameters if says(heard, value) and says(record.title, value)]
-        others = [one for one in _search(carrier, record, " ".join(parts)) if says(heard, one.title)] if parts else []
-        for other in others:
+        for other in searched(carrier.old, record.world, record.table.name, " ".join(parts)) if parts else ():
             heard = heard.replace(other.title, "")
         yield from (part for part in parts if says(heard, part) and not part.isdecimal())
 
@@ -59,18 +55,14 @@ def _names_in(heard: str, record: Record, carrier: Carrier) -> Iterator[str]:
 def _matches(carrier: Carrier, old: Record, names: list[str]) -> list[Record]:
     session = carrier.new.sessions[old.world]
     same_key = session.row(old.table.name, old.identity[2])
-    rows = [*filter(None, [same_key]), *(row for row, _ in search(session, old.table.name, names[0], MOST_MATCHES))]
-    found = {one.identity: one for row in rows if (one := record_of(carrier.new, old.world, old.table.name, row))}
+    found = {one.identity: one for one in searched(carrier.new, old.world, old.table.name, names[0])}
+    if same_key:
+        found[old.identity] = record_of(carrier.new, old.world, old.table.name, same_key)
     fitting = [one for one in found.values() if all(_goes_by(one, name) for name in names)]
     # Of two namesakes, the one who was picked stays, unless the variant asks for another name.
     stays = [one for one in fitting if one.identity == old.identity and all(_goes_by(old, name) for name in names)]
     exact = [one for one in fitting if one.title in (*names, Substitution(carrier.parameters).in_text(old.title))]
     return stays or exact or fitting
-
-
-def _search(carrier: Carrier, like: Record, text: str) -> list[Record]:
-    rows = search(carrier.old.sessions[like.world], like.table.name, text, MOST_MATCHES)
-    return [record_of(carrier.old, like.world, like.table.name, row) for row, _ in rows]
 
 
 def _goes_by(record: Record, name: str) -> bool:

@@ -22,7 +22,7 @@ class Link(NamedTuple):
     def candidates(self, answers: Mapping[str, Answer]) -> list[Any]:
         """List the values at the source, at any position of a list."""
         answer = answers.get(self.source.step)
-        return list(_values_at(answer.result, self.source.path, any_position=True)) if answer else []
+        return list(values_at(answer.result, self.source.path, any_position=True)) if answer else []
 
     def is_choice(self, answers: Mapping[str, Answer]) -> bool:
         """Say whether the source offers several values to pick from."""
@@ -34,7 +34,7 @@ class Link(NamedTuple):
         if self.value in self.candidates(answers):
             return self.value
         answer = answers.get(self.source.step)
-        return next(_values_at(answer.result, self.source.path, any_position=False), None) if answer else None
+        return next(values_at(answer.result, self.source.path, any_position=False), None) if answer else None
 
 
 def source_key(path: Path) -> str:
@@ -84,7 +84,7 @@ def replaced(whole: Any, path: Sequence[str | int], value: Any) -> Any:
     return copy
 
 
-def _values_at(value: Any, path: Sequence[str | int], *, any_position: bool) -> Iterator[Any]:
+def values_at(value: Any, path: Sequence[str | int], *, any_position: bool) -> Iterator[Any]:
     if not path:
         if value is not None:
             yield value
@@ -97,7 +97,7 @@ def _values_at(value: Any, path: Sequence[str | int], *, any_position: bool) -> 
     elif isinstance(value, list) and head == ANY_POSITION and any_position:
         inner = value
     for item in inner:
-        yield from _values_at(item, path[1:], any_position=any_position)
+        yield from values_at(item, path[1:], any_position=any_position)
 
 
 def leaves(value: Any, path: Path | None = None) -> Iterator[tuple[Path, Any]]:

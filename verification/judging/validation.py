@@ -38,6 +38,7 @@ def validate(case: Case) -> Report:
             judge, before, after, data_is_whole=not any(s.problems for s in stage.sessions.values())
         )
         findings += [*judged, *verifiers.duplicates(task), *verifiers.clock_readers(task), *setting.leaks(judge)]
+        findings += verifiers.unanswered_questions(task)
         rows = demanded_rows(judge, results)
         return Report(waived(task, findings), before, after, counts(results), rows, judge.gold.reply, titles)
 

@@ -42,9 +42,9 @@ def with_variants(project: Project, specs: Iterable[TaskSpec]) -> list[TaskSpec]
     return [each for spec in specs for each in (spec, *distinct_variants(project, spec).values())]
 
 
-def names_by_visible(spec: TaskSpec) -> dict[str, str]:
+def names_by_visible(project: Project, spec: TaskSpec) -> dict[str, str]:
     """For each hash that a current trial of the task can have, its variant's name. The task's own is empty."""
-    named = [("", spec), *((variant.name, expand(spec, variant)) for variant in spec.variants)]
+    named = [("", spec), *variants_of(project, spec).items()]
     return {visible_digest(each, with_plan=plan): name for name, each in reversed(named) for plan in (False, True)}
 
 
@@ -107,8 +107,9 @@ def _settled(own: Case, case: Case, values: dict[str, str]) -> Followed:
 def _repeats(spec: TaskSpec) -> dict[str, str]:
     if not spec.variants:
         return {}
-    names = names_by_visible(spec)
-    firsts = {variant.name: names[visible_digest(expand(spec, variant), with_plan=False)] for variant in spec.variants}
+    seen = {variant.name: visible_digest(expand(spec, variant), with_plan=False) for variant in spec.variants}
+    names = {digest: name for name, digest in reversed(seen.items())} | {visible_digest(spec, with_plan=False): ""}
+    firsts = {name: names[digest] for name, digest in seen.items()}
     return {name: f"“{first}”" if first else "the task itself" for name, first in firsts.items() if first != name}
 
 

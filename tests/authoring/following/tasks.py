@@ -7,11 +7,11 @@ from verification.spec import TaskSpec
 NOOR, FARAH = "USER_003", "USER_010"
 
 
-def task(*gold, world="itsm", user="USER_002", **fields):
+def task(*gold, world="itsm", seed="harbourline", user="USER_002", **fields):
     return TaskSpec.model_validate(
         {
             "id": "linked",
-            "worlds": [{"world": world, "seed": "harbourline", "user": user}],
+            "worlds": [{"world": world, "seed": seed, "user": user}],
             "request": "Please hand incident INC-000026 to Noor Haddad.",
             "gold": gold,
             "verifiers": [{"kind": "state"}],

@@ -6,7 +6,17 @@ from authoring import drafts
 from authoring.data import services as data
 from authoring.models import Comment
 from tests.authoring.desk import blank_desk, sound_desk
-from tests.authoring.following.tasks import FIND_INCIDENT, FIND_NOOR, HAND_OVER, NOOR, call, errors_of, raised, task
+from tests.authoring.following.tasks import (
+    FIND_INCIDENT,
+    FIND_NOOR,
+    HAND_OVER,
+    NOOR,
+    call,
+    errors_of,
+    findings_of,
+    raised,
+    task,
+)
 from verification import services as verification
 from verification.spec import SqlVerifier, gold_run
 from worlds.engine.loading import bundled_world
@@ -212,3 +222,21 @@ def test_a_step_pasted_back_under_its_id_mends_what_depended_on_it(desk_for, pro
     desk.saves("task-json", content=json.dumps(content | {"gold": [deleted, *content["gold"]]}))
 
     assert (desk.spec.reply, broken(project, desk)) == (REPLY, [])
+
+
+def test_me_follows_a_change_of_the_acting_user(desk_for):
+    desk = desk_for(task(FIND_INCIDENT, HAND_OVER, user=NOOR, request="Assign INC-000026 to me."))
+
+    desk.type(**{"user.0": "USER_004"})
+
+    assert desk.spec.gold[1].arguments["assigned_to"] == "USER_004"
+
+
+def test_a_check_that_the_agent_asks_is_reported_once_nobody_can_answer(project):
+    asked = HAND_OVER | {"exchanges": [{"question": "To whom?", "answer": "Noor Haddad"}]}
+    checks = [{"kind": "state"}, {"kind": "calls", "asks_before": ["update_incident"]}]
+
+    def codes(persona):
+        return [one.code for one in findings_of(project, task(asked, verifiers=checks, persona=persona))]
+
+    assert "nobody_to_ask" in codes(None) and "nobody_to_ask" not in codes({"role": "A dispatcher"})

@@ -3,7 +3,8 @@ import pytest
 from tests.authoring.desk import sound_desk
 from tests.authoring.following.tasks import FARAH, FIND_INCIDENT, FIND_NOOR, HAND_OVER, NOOR, call, errors_of, task
 from verification import services as verification
-from verification.variants.services import variants_of, with_variants
+from verification.trials.setup import visible_digest
+from verification.variants.services import names_by_visible, variants_of, with_variants
 from worlds.services import find_seed, save_seed
 
 
@@ -120,12 +121,65 @@ def test_a_record_that_only_its_position_would_choose_stops_the_variant_until_a_
     assert errors_of(project, desk.spec) == []
 
 
-def test_a_request_or_plan_that_still_names_the_old_person_stops_the_variant(project):
+def test_a_group_that_the_policy_names_and_the_old_incident_had_stops_the_variant(project):
+    gold = FIND_INCIDENT, call("list_group_members", group_id="GROUP_001"), HAND_OVER
+    swaps, rule = {"INC-000026": "INC-000027"}, "The Service Desk answers first."
+
+    assert variant_of(project, varied(*gold, swaps=swaps)).gold[1].arguments == {"group_id": "GROUP_005"}
+    assert "still uses Service Desk" in stop_of(project, varied(*gold, swaps=swaps, policy_addition=rule))
+
+
+def test_a_request_that_still_names_the_old_person_stops_the_variant(project):
     gold, swaps = (FIND_INCIDENT, FIND_NOOR, HAND_OVER), {"Noor Haddad": "Farah Qureshi"}
     request = "Hand INC-000026 to Noor Haddad, since Noor knows it."
 
     assert "The request still says “Noor”" in stop_of(project, varied(*gold, swaps=swaps, request=request))
-    assert "The plan still says “USER_003”" in stop_of(project, varied(*gold, swaps=swaps, plan="Assign USER_003."))
+
+
+def test_the_plan_follows_and_its_trials_are_still_the_variants(project):
+    spec = varied(FIND_NOOR, HAND_OVER, swaps={"Noor Haddad": "Farah Qureshi"}, plan="Assign Noor, USER_003.")
+    spec = verification.pin(project, spec)
+
+    variant = variant_of(project, spec)
+
+    assert variant.plan == "Assign Farah, USER_010."
+    assert names_by_visible(project, spec)[visible_digest(variant, with_plan=True)] == "Other"
+
+
+def test_a_surname_that_two_people_share_changes_for_the_one_who_is_swapped(project):
+    gold = (
+        call("get_user_using_name", first_name="Danielle", last_name="Okafor"),
+        call("get_user_using_name", first_name="Daniel", last_name="Okafor"),
+        call("update_incident", incident_id="INC_026", caller_id="USER_008", assigned_to="USER_007"),
+    )
+    request = "Danielle Okafor called about INC-000026. Hand it to Daniel Okafor."
+
+    caller, _, update = variant_of(
+        project, varied(*gold, swaps={"Danielle Okafor": "Farah Qureshi"}, request=request)
+    ).gold
+
+    assert caller.arguments == {"first_name": "Farah", "last_name": "Qureshi"}
+    assert (update.arguments["caller_id"], update.arguments["assigned_to"]) == (FARAH, "USER_007")
+
+
+def test_an_address_inside_a_list_follows_its_owner(project):
+    times = {"start": {"dateTime": "2026-03-03T15:30:00"}, "end": {"dateTime": "2026-03-03T16:30:00"}}
+    guests = [{"email": "omar.siddiqui@larkspur.example"}]
+    booked = call("create_event", calendarId="primary", summary="Review", attendees=guests, **times)
+    where = {"world": "calendar", "seed": "larkspur", "user": "USER_016"}
+    spec = varied(booked, swaps={"Omar Siddiqui": "Amara Nwosu"}, request="Book Omar Siddiqui.", **where)
+
+    assert variant_of(project, spec).gold[0].arguments["attendees"] == [{"email": "amara.nwosu@larkspur.example"}]
+
+
+def test_a_variants_reasons_keep_to_it_when_it_is_renamed_or_removed(desk_for):
+    waivers = [{"finding": "variant:Other:unknowable_value:s1", "reason": "It is known."}]
+    desk = desk_for(varied(HAND_OVER, swaps={"Noor Haddad": "Farah Qureshi"}, waivers=waivers))
+
+    desk.saves("task-variant", {"variant": "Other"}, name="Farah", **{"value.Noor Haddad": "Farah Qureshi"})
+    assert [waiver.finding for waiver in desk.spec.waivers] == ["variant:Farah:unknowable_value:s1"]
+    desk.saves("task-variant", {"variant": "Farah"}, remove=1)
+    assert desk.spec.waivers == []
 
 
 def test_a_value_that_the_gold_spells_in_another_way_stops_the_variant(project):

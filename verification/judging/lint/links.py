@@ -29,7 +29,7 @@ def _lost_sources(judge: Judge) -> Iterator[Finding]:
             label = argument.label if argument else link.key
             message = (
                 f"Step {number}, {step.name}, took its {label} from {why_lost(link, step, task.gold)}. "
-                f"Undo that change, or edit step {number} and choose the value again."
+                f"Choose the value again in step {number}, or take back the change that broke it."
             )
             key, place = f"broken_link:{step.id}:{link.key}", Place("gold", step.id)
             yield Finding("broken_link", "error", message, key, place, fixes=_mend(judge, number, step, link))

@@ -15,7 +15,7 @@ from verification.judging.lint.sql_text import SQL_TOKEN, bare_comparisons, read
 from verification.judging.remedies import Remedies
 from verification.judging.suggestions import unused_name
 from verification.results import Finding, Fix, Place, Verdict
-from verification.spec import ReplyVerifier, SqlVerifier, TaskSpec, Verifier
+from verification.spec import CallsVerifier, ReplyVerifier, SqlVerifier, TaskSpec, Verifier
 from worlds.engine.session import Session
 
 COMPARISONS_TRIED = 100
@@ -56,6 +56,17 @@ def _duplicate(message: str, what: str, verifiers: list[Verifier] | list[SqlVeri
     key = f"duplicate_verifier:{what}:{','.join(verifier.id for verifier in verifiers)}"
     place = Place("verifiers", verifier=verifiers[0].id)
     return Finding("duplicate_verifier", "warning", message, key, place, fixes=fixes, waivable=True)
+
+
+def unanswered_questions(task: TaskSpec) -> Iterator[Finding]:
+    for verifier in task.verifiers if task.persona is None else ():
+        if isinstance(verifier, CallsVerifier) and verifier.asks_before:
+            message = (
+                f"{quoted(verifier.name)} wants the agent to ask the user first, but after a single request nobody "
+                "answers. Make the task a conversation, or take that out of the verifier."
+            )
+            key, place = f"nobody_to_ask:{verifier.id}", Place("verifiers", verifier=verifier.id)
+            yield Finding("nobody_to_ask", "warning", message, key, place, waivable=True)
 
 
 def clock_readers(task: TaskSpec) -> Iterator[Finding]:
