@@ -1,8 +1,11 @@
 """The one place where the bytes of a user's file become text."""
 
+import codecs
+import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, dropwhile, islice
 
 import chardet
 
@@ -83,5 +86,29 @@ def decode(data: bytes, named: str = "") -> Decoded:
     try:
         return Decoded(data.decode(encoding).lstrip("\ufeff"), encoding)
     except UnicodeDecodeError as error:
-        line = error.object[: error.start].decode(encoding, errors="replace").count("\n") + 1
-        raise NotText(f"Line {line} is not valid text in {encoding}. Save the file again as UTF-8.") from None
+        raise _not_text(error, encoding) from None
+
+
+def sample_of(pieces: Iterator[bytes], named: str = "") -> Decoded:
+    """Read the part of a large file that tells its encoding: two pieces, from the first that is more than ASCII."""
+    data = b"".join(islice(dropwhile(lambda piece: piece.isascii() and b"\0" not in piece, pieces), 2))
+    encoding = encoding_of(data, named) if data else "utf-8"
+    return Decoded(data.decode(encoding, errors="ignore"), "utf-8" if encoding == "ascii" else encoding)
+
+
+def decode_pieces(pieces: Iterator[bytes], encoding: str) -> Iterator[str]:
+    """Decode a file without holding it whole. Every line end becomes a newline."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    line, has_begun = 1, False
+    for piece in chain(filter(None, pieces), [b""]):
+        try:
+            text = decoder.decode(piece, final=not piece)
+        except UnicodeDecodeError as error:
+            raise _not_text(error, encoding, line) from None
+        yield text if has_begun else text.lstrip("\ufeff")
+        line, has_begun = line + text.count("\n"), True
+
+
+def _not_text(error: UnicodeDecodeError, encoding: str, first_line: int = 1) -> NotText:
+    line = first_line + error.object[: error.start].decode(encoding, errors="replace").count("\n")
+    return NotText(f"Line {line} is not valid text in {encoding}. Save the file again as UTF-8.")

@@ -21,6 +21,7 @@ class Pins:
         self.find_seed = cache(partial(worlds.find_seed, project))
         self.own_version = cache(partial(worlds.own_version, project))
         self.text_of = cache(_text_of)
+        self.before = cache(worlds.hashes_before)
         self._find_policy = cache(partial(worlds.find_policy, project))
         self._is_world_version = cache(partial(worlds.is_world_version, project=project))
         self._world_hash = cache(partial(worlds.world_hash, project=project))
@@ -28,14 +29,25 @@ class Pins:
 
     def pin(self, spec: TaskSpec) -> TaskSpec:
         """Fills each missing or unknown hash with that of the project's latest version, or None if it has none."""
-        policy = self._policy(spec)
         pinned = [self._pinned(use) for use in spec.worlds]
         for position, use in enumerate(pinned):
-            later = self._later_policy(spec, use) if position else None
-            use.policy_hash = later.digest if later else None
+            has_own = position > 0 and _has_own_policy(spec, use)
+            use.policy_hash = self.policy_hash(use.world, use.policy_hash) if has_own else None
         variants = [self._pinned_variant(variant) for variant in spec.variants]
-        pins = {"worlds": pinned, "variants": variants, "policy_hash": policy.digest if policy else None}
-        return spec.model_copy(update=pins)
+        policy_hash = self.policy_hash(spec.policy or spec.worlds[0].world, spec.policy_hash)
+        return spec.model_copy(update={"worlds": pinned, "variants": variants, "policy_hash": policy_hash})
+
+    def world_hash(self, name: str, digest: str | None) -> str | None:
+        """Return `digest` if the project has that version, or else the hash of the latest."""
+        return digest if digest and self._is_world_version(name, digest) else self._world_hash(name)
+
+    def seed_hash(self, world: str, name: str, digest: str | None) -> str | None:
+        seed = (self.find_seed(world, name, digest) if digest else None) or self.find_seed(world, name)
+        return seed.digest if seed else None
+
+    def policy_hash(self, name: str, digest: str | None) -> str | None:
+        policy = self._pinned_or_latest(name, digest)
+        return policy.digest if policy else None
 
     def policies_in(self, spec: TaskSpec) -> list[PolicyVersion]:
         """Those that the agent is handed, in order."""
@@ -56,12 +68,8 @@ class Pins:
         return Case(spec, starts, "\n\n".join(map(self.text_of, self.policies_in(spec))), missing)
 
     def _pinned(self, use: TaskWorld) -> TaskWorld:
-        known = use.world_hash and self._is_world_version(use.world, use.world_hash)
-        seed = self.find_seed(use.world, use.seed, use.seed_hash) if use.seed else None
-        if seed is None and use.seed and use.seed_hash:
-            seed = self.find_seed(use.world, use.seed)
-        world_hash = use.world_hash if known else self._world_hash(use.world)
-        return use.model_copy(update={"world_hash": world_hash, "seed_hash": seed.digest if seed else None})
+        seed_hash = self.seed_hash(use.world, use.seed, use.seed_hash) if use.seed else None
+        return use.model_copy(update={"world_hash": self.world_hash(use.world, use.world_hash), "seed_hash": seed_hash})
 
     def _pinned_variant(self, variant: Variant) -> Variant:
         pinned = variant.model_copy(deep=True)
@@ -84,13 +92,15 @@ class Pins:
         return self._pinned_or_latest(spec.policy or spec.worlds[0].world, spec.policy_hash)
 
     def _later_policy(self, spec: TaskSpec, use: TaskWorld) -> PolicyVersion | None:
-        """A task that names a policy, as an imported one does, has no other unless it pins it."""
-        if spec.policy is not None and use.policy_hash is None:
-            return None
-        return self._pinned_or_latest(use.world, use.policy_hash)
+        return self._pinned_or_latest(use.world, use.policy_hash) if _has_own_policy(spec, use) else None
 
     def _pinned_or_latest(self, name: str, digest: str | None) -> PolicyVersion | None:
         return (self._find_policy(name, digest) if digest else None) or self._find_policy(name)
+
+
+def _has_own_policy(spec: TaskSpec, later: TaskWorld) -> bool:
+    """A task that names a policy, as an imported one does, has no other unless it pins it."""
+    return spec.policy is None or later.policy_hash is not None
 
 
 def pinned_worlds(spec: TaskSpec) -> dict[str, World]:

@@ -118,3 +118,6 @@ class PolicyVersion(Version):
     @property
     def text(self) -> str:
         return blobs.get(self.digest).decode()
+
+
+AnyVersion = OwnWorldVersion | SeedVersion | PolicyVersion

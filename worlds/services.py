@@ -23,6 +23,7 @@ from worlds.engine.seeds import PackedSeed, Rows
 from worlds.engine.wording import shown
 from worlds.models import (
     MAX_NAME_LENGTH,
+    AnyVersion,
     OwnWorld,
     OwnWorldVersion,
     Policy,
@@ -127,7 +128,7 @@ def save_seed(*, actor: Actor, project: Project, world: str, name: str, rows: Ro
 
 def save_packed_seed(*, actor: Actor, project: Project, world: str, name: str, packed: PackedSeed) -> SeedVersion:
     require(actor, project, "write")
-    _check_name(name, "seed")
+    check_name(name, "seed")
     _offer_seed(project, world, name)
     return _store_seed(actor, project, world, name, packed)
 
@@ -153,7 +154,7 @@ def seeds_of(project: Project, world: str) -> list[SeedVersion]:
 def save_policy(*, actor: Actor, project: Project, name: str, text: str) -> PolicyVersion:
     """Makes a new version, unless the latest has the same text."""
     require(actor, project, "write")
-    _check_name(name, "policy")
+    check_name(name, "policy")
     check_policy_length(text)
     _offer_policy(project, name)
     return _store_policy(actor, project, name, text.encode(errors="replace"))
@@ -179,6 +180,30 @@ def policies_of(project: Project) -> list[PolicyVersion]:
     for name in bundled_names():
         _offer_policy(project, name)
     return list({version.name: version for version in _all_policy_versions.all(project)}.values())
+
+
+def world_versions(project: Project, name: str) -> list[OwnWorldVersion]:
+    """Of a project's own world. Like those of seeds and policies, they come newest first."""
+    return list(_own_versions.all(project, name))
+
+
+def seed_versions(project: Project, world: str, name: str) -> list[SeedVersion]:
+    _offer_seed(project, world, name)
+    return list(_seed_versions.all(project, world, name))
+
+
+def policy_versions(project: Project, name: str) -> list[PolicyVersion]:
+    _offer_policy(project, name)
+    return list(_policy_versions(project, name))
+
+
+def hashes_before(version: AnyVersion) -> dict[int, str]:
+    """Return the hash of each earlier version, by its number."""
+    if isinstance(version, OwnWorldVersion):
+        owner: OwnWorld | Seed | Policy = version.world
+    else:
+        owner = version.seed if isinstance(version, SeedVersion) else version.policy
+    return dict(owner.versions.filter(number__lt=version.number).order_by("number").values_list("number", "digest"))
 
 
 @prepared
@@ -273,7 +298,13 @@ def _add_version(actor: Actor, owner: Seed | Policy | OwnWorld, content: bytes, 
     latest = owner.versions.first()
     if latest and (latest.digest == _digest(content) or (bundled and not latest.bundled)):
         return latest
-    number, digest = latest.number + 1 if latest else 1, blobs.put(content)
+    return record_version(actor, owner, latest.number + 1 if latest else 1, blobs.put(content), bundled, **fields)
+
+
+def record_version(
+    actor: Actor, owner: Seed | Policy | OwnWorld, number: int, digest: str, bundled: bool = False, **fields: Any
+) -> AnyVersion:
+    """The caller has stored the content, and holds the lock on the owner."""
     if not bundled:
         action = {Seed: "seed.saved", Policy: "policy.saved", OwnWorld: "world.published"}[type(owner)]
         audit.record(actor=actor, project=owner.project, action=action, subject=owner, version=number, digest=digest)
@@ -304,7 +335,7 @@ def _is_name(text: str) -> bool:
     return 0 < len(text) <= MAX_NAME_LENGTH and text.isprintable() and not text.isspace()
 
 
-def _check_name(name: str, kind: str) -> None:
+def check_name(name: str, kind: str) -> None:
     if not _is_name(name):
         raise UserError(
             f"A {kind}'s name is 1 to {MAX_NAME_LENGTH} ordinary characters on one line, unlike {shown(name)}."

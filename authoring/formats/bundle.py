@@ -12,7 +12,6 @@ from typing import IO
 from authoring.formats.card import card
 from authoring.formats.files import inside
 from authoring.formats.layout import LOSS_HEADINGS, ExportTask, Layout, each_with_variants
-from authoring.formats.manifest import MANIFEST, Manifest
 from authoring.formats.notes import Note, grouped
 from authoring.formats.scratch import Files
 from core.errors import UserError
@@ -73,8 +72,7 @@ def bundle(layout: Layout, tasks: Iterable[ExportTask], title: str, footer: str 
         raise NothingFits(f"None of these tasks can be written in the {layout.title} layout. {reasons}", losses)
     files, sources = written.files, Counter(origin for key, origin in origins.items() if key in kept)
     files["README.md"] = (card(title, layout, kept, sources, written.configs, losses) + footer).encode()
-    hashes = {path: files.sha256(path) for path in files}
-    files[MANIFEST] = Manifest(layout=layout.name, files=list(files), sha256=hashes, named=written.named).as_bytes()
+    written.add_manifest(layout.name)
     return Bundle(files, losses, statuses, written.configs)
 
 

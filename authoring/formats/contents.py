@@ -1,11 +1,13 @@
 """What the readers find in the files of one import."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
+from authoring.formats.scratch import Shelf
 from authoring.formats.text import Flaw
 from core.errors import plain_cause
 from verification.spec import TaskSpec
@@ -13,6 +15,7 @@ from verification.spec import TaskSpec
 MAX_FAULTS = 10_000
 
 Model = TypeVar("Model", bound=BaseModel)
+SeedContent = str | dict[str, Any]  # SQL, or rows by table
 
 
 @dataclass
@@ -25,12 +28,38 @@ class FoundTask:
     from_dataset: bool = False
 
 
+class FoundTasks:
+    """One task for each id, in the order in which they were found. They are on disk, so `save` one that is changed."""
+
+    def __init__(self) -> None:
+        self._shelf = Shelf[FoundTask]()
+        self._layouts: dict[str, str] = {}  # by id
+
+    def __iter__(self) -> Iterator[FoundTask]:
+        return self._shelf.in_order_of_arrival()
+
+    def __len__(self) -> int:
+        return len(self._layouts)
+
+    def __getitem__(self, position: int) -> FoundTask:
+        return self._shelf[list(self._layouts)[position]]
+
+    def save(self, task: FoundTask) -> None:
+        self._shelf[task.spec.id], self._layouts[task.spec.id] = task, task.layout
+
+    def with_id(self, key: str) -> FoundTask | None:
+        return self._shelf[key] if key in self._layouts else None
+
+    def of_layout(self, layout: str) -> Iterator[FoundTask]:
+        return (self._shelf[key] for key, own in self._layouts.items() if own == layout)
+
+
 @dataclass
 class FoundSeed:
     file: str
     name: str
     world: str
-    content: str | dict[str, Any]  # SQL, or rows by table
+    content: Callable[[], SeedContent]
     pinned_as: str | None = None  # the hash that the tasks of its export know it by
 
 
@@ -47,7 +76,8 @@ class FoundWorld:
     folder: str
     files: dict[str, str] = field(default_factory=dict)
     policy: str = ""
-    seeds: list[tuple[str, str, str | dict[str, Any]]] = field(default_factory=list)  # file, name and content
+    seeds: list[tuple[str, str, Callable[[], SeedContent]]] = field(default_factory=list)  # file, name and content
+    notes: list["FileNote"] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -58,7 +88,7 @@ class FileNote:
 
 @dataclass
 class Contents:
-    tasks: list[FoundTask] = field(default_factory=list)
+    tasks: FoundTasks = field(default_factory=FoundTasks)
     seeds: list[FoundSeed] = field(default_factory=list)
     policies: list[FoundPolicy] = field(default_factory=list)
     notes: list[FileNote] = field(default_factory=list)

@@ -1,14 +1,16 @@
-"""The files of one import, gathered from paths, uploads and zips. A zip is read in memory and never extracted."""
+"""The files of one import, gathered from paths, uploads and zips. A zip is never extracted."""
 
 import os
 import stat
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, TRIALS_FOLDER
+from authoring.formats.scratch import pieces_in, scratch_file
 from authoring.formats.zips import BadZip, open_zip, pieces_of
 from core.errors import UserError
 from worlds.engine.values import NOT_TEXT
@@ -41,8 +43,14 @@ class BrokenFile(UserError):
 class InputFile:
     name: str  # as shown to the person, with forward slashes
     size: int
-    read: Callable[[], bytes]
+    content: Callable[[], bytes | Iterable[bytes]]  # whole, or in pieces
     named: bool = True  # chosen by the person, rather than found in a folder
+
+    def pieces(self) -> Iterator[bytes]:
+        return iter([content] if isinstance(content := self.content(), bytes) else content)
+
+    def read(self) -> bytes:
+        return b"".join(self.pieces())
 
     @property
     def path(self) -> PurePosixPath:
@@ -83,8 +91,15 @@ def gather(files: Iterable[InputFile]) -> list[InputFile]:
     gathered: list[InputFile] = []
     allowance = Allowance()
     passed_over: tuple[str, ...] = ()  # A manifest is listed before these folders, in a folder and in a zip.
+    zips = Counter[str]()
     for given in files:
-        for file in _members(given) if given.named and given.suffix == ".zip" else [given]:
+        opened: Iterable[InputFile] = [given]
+        if given.named and given.suffix == ".zip":
+            zips[given.name] += 1  # Two downloads of one project have one name, and their files must not mix.
+            opened = _members(
+                replace(given, name=f"{given.name} ({zips[given.name]})") if zips[given.name] > 1 else given
+            )
+        for file in opened:
             if not file.named and file.path.as_posix().startswith(passed_over):
                 continue
             if file.path.name == MANIFEST:
@@ -134,9 +149,10 @@ def _files_under(folder: Path) -> Iterator[InputFile]:
 
 
 def _on_disk(path: Path, *, named: bool) -> InputFile:
-    def read() -> bytes:
+    def read() -> Iterator[bytes]:
         try:
-            return path.read_bytes()
+            with path.open("rb") as file:
+                yield from pieces_in(file)
         except OSError as error:
             raise BrokenFile(str(path), f"the file cannot be read ({error.strerror}).") from None
 
@@ -145,8 +161,10 @@ def _on_disk(path: Path, *, named: bool) -> InputFile:
 
 def _members(file: InputFile) -> Iterator[InputFile]:
     _check_size(file)
+    copy = scratch_file(file)
+    copy.writelines(file.pieces())
     try:
-        archive = open_zip(file.read())
+        archive = open_zip(copy)
     except BadZip as error:
         raise BrokenFile(file.name, str(error)) from None
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
@@ -156,14 +174,17 @@ def _members(file: InputFile) -> Iterator[InputFile]:
         if leads_out(member.filename):
             raise BrokenFile(file.name, "the path leads out of the zip.", member.filename)
         if not member.filename.endswith(("/", "\\")) and not any(map(_is_clutter, path.parts)):
-            name = f"{file.name}/{path}"
-            yield InputFile(name, member.file_size, partial(_read_member, archive, member, name), named=False)
+            read = partial(_read_member, file, archive, member, path)
+            yield InputFile(f"{file.name}/{path}", member.file_size, read, named=False)
 
 
-def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+def _read_member(
+    zipped: InputFile, archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: PurePosixPath
+) -> Iterator[bytes]:
+    name = f"{zipped.name}/{path}"
     if stat.S_ISLNK(member.external_attr >> 16):
         raise BrokenFile(name, "this is a link to a file, not the file. Zip the file itself.")
     try:
-        return b"".join(pieces_of(archive, member))
+        yield from pieces_of(archive, member)
     except BadZip as error:
         raise BrokenFile(name, str(error)) from None

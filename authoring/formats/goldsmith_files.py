@@ -5,9 +5,8 @@ from pathlib import Path
 
 from authoring.formats.growing import JsonList
 from authoring.formats.layout import ExportTask, Layout, Written, file_name
-from authoring.formats.manifest import Entry
+from authoring.formats.manifest import Entry, Lineage
 from authoring.formats.text import json_bytes
-from worlds.engine.loading import is_made
 from worlds.engine.made import files_of
 from worlds.engine.seeds import unpack_seed
 
@@ -25,10 +24,8 @@ def write(tasks: Iterable[ExportTask]) -> Written:
     for path, chosen in (("tasks.json", approved), ("unreviewed-tasks.json", drafts)):
         if chosen.count:
             written.files.put(path, chosen.pieces())
-    for path, content, entry in pinned.files():
-        written.files[path] = content
-        if entry:
-            written.named[path] = entry
+    written.files.update(pinned.files())
+    written.named, written.lineages = pinned.named, pinned.lineages
     return written
 
 
@@ -36,35 +33,43 @@ class Pinned:
     """The versions of seeds, policies and a project's own worlds that some tasks pin."""
 
     def __init__(self) -> None:
-        self._seeds: dict[tuple[str, str, int, str], Path] = {}
-        self._policies: dict[tuple[str, int, str], str] = {}
-        self._worlds: dict[tuple[str, int], Path] = {}
+        self._seeds: dict[tuple[str, str, int, str], tuple[Path, Lineage]] = {}
+        self._policies: dict[tuple[str, int, str], tuple[str, Lineage]] = {}
+        self._worlds: dict[tuple[str, int], tuple[Path, Lineage]] = {}
+        self._paths = Written()  # It needs no content to tell files apart, since each entry has its hash.
+        self.named, self.lineages = self._paths.named, self._paths.lineages  # whole once `files` has been read
 
     def add(self, task: ExportTask) -> None:
         for each in (task, *task.variants):
             for use in each.spec.worlds:
-                if use.seed and use.seed_hash and (start := each.case.starts.get(use.world)):
-                    number = each.versions.get(use.seed_hash, 0)
-                    self._seeds[use.world, use.seed, number, use.seed_hash] = start.seed_file
+                start, lineage = (
+                    each.case.starts.get(use.world),
+                    each.lineages.get((use.seed or "", use.seed_hash or "")),
+                )
+                if use.seed and use.seed_hash and start and lineage:
+                    self._seeds[use.world, use.seed, lineage.version, use.seed_hash] = start.seed_file, lineage
             for (name, digest), text in each.policies.items():
-                self._policies[name, each.versions[digest], digest] = text
+                self._policies[name, each.lineages[name, digest].version, digest] = text, each.lineages[name, digest]
         for name, start in task.case.starts.items():
-            self._worlds[name, task.versions.get(start.world_file.name, 0)] = start.world_file
+            if lineage := task.lineages.get((name, start.world_file.name)):  # A bundled world has none.
+                self._worlds[name, lineage.version] = start.world_file, lineage
 
-    def files(self) -> Iterator[tuple[str, bytes, Entry | None]]:
+    def files(self) -> Iterator[tuple[str, bytes]]:
         """Each with its path, oldest first. One at a time, since the seeds may be many and large."""
-        paths = Written()  # It needs no content to tell files apart, since each entry has its hash.
-        for (world, name, _, digest), seed_file in sorted(self._seeds.items()):
+        for (world, name, _, digest), (file, lineage) in sorted(self._seeds.items()):
             entry = Entry(name=name, world=world, hash=digest)
-            path = paths.add(f"{SEEDS_FOLDER}/{file_name(world)}", name, ".json", b"", entry)
-            yield path, json_bytes(unpack_seed(seed_file.read_bytes())), entry
-        for (name, _, digest), text in sorted(self._policies.items()):
-            entry = Entry(name=name, hash=digest)
-            yield paths.add("policies", name, ".md", b"", entry), text.encode(), entry
-        for (name, number), file in self._worlds.items():
-            if is_made(file):
-                for path, text in files_of(file.read_bytes()).items():
-                    yield f"worlds/{file_name(name)}-{number:04}/{path}", text.encode(), None
+            path = self._paths.add(f"{SEEDS_FOLDER}/{file_name(world)}", name, ".json", b"", entry)
+            self.lineages[path] = lineage
+            yield path, json_bytes(unpack_seed(file.read_bytes()))
+        for (name, _, digest), (text, lineage) in sorted(self._policies.items()):
+            path = self._paths.add("policies", name, ".md", b"", Entry(name=name, hash=digest))
+            self.lineages[path] = lineage
+            yield path, text.encode()
+        for (name, number), (file, lineage) in sorted(self._worlds.items()):
+            folder = f"worlds/{file_name(name)}-{number:04}"
+            self.lineages[f"{folder}/world.yaml"] = lineage
+            for path, text in files_of(file.read_bytes()).items():
+                yield f"{folder}/{path}", text.encode()
 
 
 GOLDSMITH = Layout(

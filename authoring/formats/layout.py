@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from authoring.formats.manifest import Entry
+from authoring.formats.manifest import MANIFEST, Entry, Lineage, Manifest
 from authoring.formats.scratch import Files
 from verification.judging.case import Case
 from verification.spec import SqlVerifier, TaskSpec
@@ -33,7 +33,7 @@ class TrialRun:
 class ExportTask:
     case: Case  # the task with its worlds, seeds and policy
     approved: bool
-    versions: Mapping[str, int] = field(default_factory=dict)  # of its seeds and policy, by hash
+    lineages: Mapping[tuple[str, str], Lineage] = field(default_factory=dict)  # of all that it pins, by name and hash
     state_as_sql: list[SqlVerifier] | None = None  # for a layout that asks; None if it could not be written
     trials: list[TrialRun] = field(default_factory=list)  # for a layout that asks
     policies: Mapping[tuple[str, str], str] = field(default_factory=dict)  # the case's, apart, by name and hash
@@ -59,6 +59,7 @@ class Loss:
 class Written:
     files: Files = field(default_factory=Files)
     named: dict[str, Entry] = field(default_factory=dict)
+    lineages: dict[str, Lineage] = field(default_factory=dict)  # by file
     configs: dict[str, dict[str, str]] = field(default_factory=dict)  # config, then split, to its file
     losses: list[Loss] = field(default_factory=list)
 
@@ -68,6 +69,16 @@ class Written:
     def note_missing(self, task: ExportTask) -> None:
         if task.case.missing:
             self.lose(task, "running", f"It is exported without what it waits for. {' '.join(task.case.missing)}")
+
+    def note_version(self, path: str, task: ExportTask, name: str | None, digest: str | None) -> None:
+        """Record which version of a seed or policy a file holds, if it is one that the task pins."""
+        if lineage := task.lineages.get((name or "", digest or "")):
+            self.lineages[path] = lineage
+
+    def add_manifest(self, layout: str) -> None:
+        hashes = {path: self.files.sha256(path) for path in self.files}
+        manifest = Manifest(layout=layout, files=list(hashes), sha256=hashes, named=self.named, lineages=self.lineages)
+        self.files[MANIFEST] = manifest.as_bytes()
 
     def add(self, folder: str, name: str, suffix: str, content: bytes, entry: Entry | None = None) -> str:
         """Adds a file under a name that any file system takes, and that no other content has. Returns its path."""

@@ -1,23 +1,22 @@
 """One task for each id, when several files of an import hold it."""
 
-from authoring.formats.contents import FoundTask
+from authoring.formats.contents import FoundTask, FoundTasks
 from authoring.formats.files import BrokenFile
 
 
-def one_of_each(tasks: list[FoundTask]) -> list[FoundTask]:
-    kept: dict[str, FoundTask] = {}
-    for task in tasks:
-        first = kept.setdefault(task.spec.id, task)
-        if (first.spec, first.policy_text) == (task.spec, task.policy_text):
-            continue
+def merge(tasks: FoundTasks, task: FoundTask) -> None:
+    first = tasks.with_id(task.spec.id)
+    if first is None:
+        tasks.save(task)
+    elif (first.spec, first.policy_text) != (task.spec, task.policy_text):
         if not _are_configs_of_one_task(first, task):
             cause = f"{first.file} has a different task with this id. Import one of them, or change an id."
             raise BrokenFile(task.file, cause, f"task {task.spec.id}")
-        chosen = kept[task.spec.id] = min(first, task, key=lambda found: len(found.spec.tools or ()))
+        chosen = min(first, task, key=lambda found: len(found.spec.tools or ()))
         note = "It is in several configs of the dataset. The one with the fewest tools was taken."
         if note not in chosen.notes:
             chosen.notes.append(note)
-    return list(kept.values())
+        tasks.save(chosen)
 
 
 def _are_configs_of_one_task(first: FoundTask, second: FoundTask) -> bool:

@@ -1,12 +1,16 @@
 """Parquet, in and out. pyarrow is slow to import, so only these functions import it."""
 
+import errno
 import os
+import pickle
+import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, Literal
 
-from authoring.formats.files import MAX_FILE_BYTES, MAX_FILE_VALUES, MEGABYTE, Allowance, BrokenFile
-from authoring.formats.scratch import pieces_in, scratch_file
+from authoring.formats.files import MAX_FILE_BYTES, MAX_FILE_VALUES, MEGABYTE, Allowance, BrokenFile, InputFile
+from authoring.formats.scratch import PIECE, pieces_in, scratch_file
 from worlds.engine import sandbox
 
 MAX_ROWS = 100_000
@@ -16,49 +20,69 @@ ROWS_IN_A_GROUP = 500
 ColumnType = Literal["text", "integer", "number", "boolean", "texts"] | Mapping[str, "ColumnType"]
 
 
-def read_rows(name: str, data: bytes, having_one_of: set[str], allowance: Allowance) -> list[dict[str, Any]]:
-    """The rows, or none if the file has none of these columns."""
-    if data.startswith(b"version https://git-lfs"):
-        raise BrokenFile(name, "this is a Git LFS pointer, not the data. Run `git lfs pull` first.")
-    try:
-        # In the sandbox, since what a file says of its own size may be false, and pyarrow has no cap on memory.
-        rows, size, values = sandbox.run(_unpack, name, data, having_one_of, MAX_FILE_BYTES)
-    except sandbox.SandboxError:
-        raise _too_large(name) from None
-    allowance.spend(name, size=size, values=values)
-    return rows
+class ParquetRows:
+    """A file's rows, or none if it has none of the columns asked for. They are unpacked to disk."""
+
+    def __init__(self, file: InputFile, having_one_of: set[str], allowance: Allowance) -> None:
+        self._rows = scratch_file(self)
+        with tempfile.TemporaryDirectory(prefix="goldsmith-parquet-") as folder:
+            packed, unpacked = Path(folder, "packed"), Path(folder, "unpacked")
+            with packed.open("w+b") as copy:
+                copy.writelines(file.pieces())
+                if next(pieces_in(copy), b"").startswith(b"version https://git-lfs"):
+                    raise BrokenFile(file.name, "this is a Git LFS pointer, not the data. Run `git lfs pull` first.")
+            try:
+                # In the sandbox, since what a file says of its own size may be false, and pyarrow has no cap on memory.
+                size, values = sandbox.run(_unpack, file.name, packed, unpacked, having_one_of, MAX_FILE_BYTES)
+            except sandbox.SandboxError:
+                raise _too_large(file.name) from None
+            allowance.spend(file.name, size=size, values=values)
+            with unpacked.open("rb") as rows:
+                self._rows.writelines(pieces_in(rows))
+        self._end = self._rows.tell()
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        offset = 0
+        while offset < self._end:
+            self._rows.seek(offset)
+            batch, offset = pickle.load(self._rows), self._rows.tell()
+            yield from batch
 
 
-def _unpack(name: str, data: bytes, having_one_of: set[str], most: int) -> tuple[list[dict[str, Any]], int, int]:
-    """The rows, their size and how many values they hold."""
+def _unpack(name: str, packed: Path, unpacked: Path, having_one_of: set[str], most: int) -> tuple[int, int]:
+    """Write the rows in pickled batches. Return their size, and how many values they hold."""
     # Left to themselves, these reserve address space by the gigabyte and by the core, and the sandbox has 3 GB.
     os.environ.update(ARROW_DEFAULT_MEMORY_POOL="system", OPENBLAS_NUM_THREADS="1")
     import pyarrow
     import pyarrow.parquet
 
     try:
-        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), pre_buffer=False)
-        if not having_one_of & set(file.schema_arrow.names):
-            return [], 0, 0
-        groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
-        values = sum(max(group.column(n).num_values, 0) for group in groups for n in range(group.num_columns))
-        declared = sum(group.total_byte_size for group in groups)
-        if file.metadata.num_rows > MAX_ROWS or values > MAX_FILE_VALUES or declared > most:
-            raise _too_large(name)
-        rows: list[dict[str, Any]] = []
-        size = 0
-        # A few rows at a time: a long value that every row repeats is declared only once.
-        for batch in file.iter_batches(batch_size=8, use_threads=False):
-            size += sum(_plain(column).nbytes for column in batch.columns)
-            if size > most or len(rows) + len(batch) > MAX_ROWS:
+        with (
+            unpacked.open("wb") as output,
+            pyarrow.parquet.ParquetFile(packed, pre_buffer=False, buffer_size=PIECE) as file,
+        ):
+            if not having_one_of & set(file.schema_arrow.names):
+                return 0, 0
+            groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
+            values = sum(max(group.column(n).num_values, 0) for group in groups for n in range(group.num_columns))
+            declared = sum(group.total_byte_size for group in groups)
+            if file.metadata.num_rows > MAX_ROWS or values > MAX_FILE_VALUES or declared > most:
                 raise _too_large(name)
-            rows += batch.to_pylist()
+            size = count = 0
+            # A few rows at a time: a long value that every row repeats is declared only once.
+            for batch in file.iter_batches(batch_size=8, use_threads=False):
+                size += sum(_plain(column).nbytes for column in batch.columns)
+                if size > most or (count := count + len(batch)) > MAX_ROWS:
+                    raise _too_large(name)
+                pickle.dump(batch.to_pylist(), output)
     except (MemoryError, pyarrow.ArrowCapacityError):
         raise MemoryError from None  # so that the sandbox ends the process, and its memory is given back
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError, LookupError) as error:
-        cause = " ".join(str(error).split())[:200].rstrip(".")
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            raise
+        cause = " ".join(str(error).replace(str(packed), name).split())[:200].rstrip(".")
         raise BrokenFile(name, f"this is not a whole Parquet file ({cause}).") from None
-    return rows, size, values
+    return size, values
 
 
 def _too_large(name: str) -> BrokenFile:

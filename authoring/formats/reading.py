@@ -1,20 +1,23 @@
 """Tells what each file of an import is, by its content, and hands it to its reader."""
 
 import hashlib
-import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from authoring.formats import parquet, task_table
-from authoring.formats.contents import Contents, FileNote, FoundPolicy, FoundSeed, FoundTask, validated
+from authoring.formats.contents import Contents, FileNote, FoundPolicy, FoundSeed, FoundTask, SeedContent, validated
 from authoring.formats.enterprise_worlds import reader as enterprise_worlds
 from authoring.formats.enterpriseops_gym import reader as enterpriseops_gym
 from authoring.formats.files import MAX_FILE_VALUES, READABLE, Allowance, BrokenFile, InputFile, gather
-from authoring.formats.manifest import MANIFEST, Entry, Manifest
-from authoring.formats.merging import one_of_each
-from authoring.formats.text import Flaw, check, check_size, decode, parse_file
+from authoring.formats.json_records import JsonRecords
+from authoring.formats.manifest import MANIFEST, Entry
+from authoring.formats.merging import merge
+from authoring.formats.scratch import Shelf
+from authoring.formats.sources import Sources
+from authoring.formats.text import Flaw, check, check_size, decode
 from core.errors import UserError
 from verification.spec import TaskSpec
 from worlds.engine.definition import World
@@ -33,18 +36,20 @@ _UNKNOWN = "this is not a task file, a seed or a policy in a format that Goldsmi
 
 
 def read_files(
-    files: Iterable[InputFile], worlds: Mapping[str, World], world: str | None = None, *, may_be_empty: bool = False
+    files: Iterable[InputFile],
+    worlds: Mapping[str, World],
+    world: str | None = None,
+    *,
+    encoding: str = "",
+    may_be_empty: bool = False,
+    on_task: Callable[[], None] = lambda: None,
 ) -> Contents:
     """Everything in the files, or a BrokenFile. `world` is the world of the seeds, where the person has said."""
-    reading = _Reading(worlds, world)
     gathered = gather(files)
-    for file in gathered:
-        if file.path.name == MANIFEST:
-            reading.read_manifest(file)
-    order = {name: position for position, name in enumerate(reading.entries, 1)}
-    for file in sorted(gathered, key=lambda file: order.get(posixpath.normpath(file.name), 0)):
+    sources, reading = Sources(gathered), _Reading(worlds, world, encoding, on_task)
+    for file in sorted(gathered, key=lambda file: sources.of(file.name).position):
         if file.path.name != MANIFEST:
-            reading.read(file)
+            reading.read(file, sources.of(file.name).entry)
     return reading.finish(may_be_empty)
 
 
@@ -76,27 +81,20 @@ def _kind_of(record: Any) -> _Kind | None:
 
 
 class _Reading:
-    def __init__(self, worlds: Mapping[str, World], world: str | None) -> None:
+    def __init__(
+        self, worlds: Mapping[str, World], world: str | None, encoding: str, on_task: Callable[[], None]
+    ) -> None:
         self.worlds = worlds
         self.world = world
+        self.encoding = encoding
+        self.on_task = on_task
         self.contents = Contents()
         self.allowance = Allowance()
-        self.entries: dict[str, Entry] = {}
-        self.golds: list[tuple[str, enterpriseops_gym.GoldRow]] = []
+        self.seeds = Shelf[SeedContent]()
+        self.golds = Shelf[tuple[str, enterpriseops_gym.GoldRow]]()
+        self.gold_count = 0
 
-    def read_manifest(self, file: InputFile) -> None:
-        data = parse_file(file.name, self._text(file), self.allowance)
-        try:
-            check_size(data)
-            check(data)
-            manifest = validated(Manifest, data)
-        except Flaw as flaw:
-            raise BrokenFile(file.name, flaw.cause, flaw.key) from None
-        for path, entry in manifest.named.items():
-            self.entries[posixpath.normpath(file.path.parent / path)] = entry
-
-    def read(self, file: InputFile) -> None:
-        entry = self.entries.get(posixpath.normpath(file.name))
+    def read(self, file: InputFile, entry: Entry | None) -> None:
         if entry is None and _ABOUT_THE_DATASET.fullmatch(file.path.name):
             self.contents.notes.append(FileNote(file.name, "Passed over: it describes the dataset."))
         elif file.suffix not in READABLE:
@@ -107,13 +105,12 @@ class _Reading:
             text = self._text(file)
             self._add_seed(file, entry, text, _tables_filled(text))
         elif file.suffix == ".parquet":
-            self._read_records(file, parquet.read_rows(file.name, file.read(), _DATASET_COLUMNS, self.allowance))
+            self._read_records(file, parquet.ParquetRows(file, _DATASET_COLUMNS, self.allowance))
         else:
             self._read_json(file, entry)
 
     def finish(self, may_be_empty: bool) -> Contents:
-        self.contents.tasks = one_of_each(self.contents.tasks)
-        enterpriseops_gym.join_golds(self.contents, self.golds)
+        enterpriseops_gym.join_golds(self.contents, self.golds.in_order_of_arrival())
         enterpriseops_gym.take_policies(self.contents)
         enterprise_worlds.join_policies(self.contents)
         if not (may_be_empty or self.contents.tasks or self.contents.seeds or self.contents.policies):
@@ -123,11 +120,13 @@ class _Reading:
 
     def _text(self, file: InputFile) -> str:
         self.allowance.spend(file.name, size=file.size)
-        text, guessed = decode(file.name, file.read())
-        if guessed:
-            note = "Read as Windows-1252, since it is not UTF-8. Check its accented letters."
-            self.contents.notes.append(FileNote(file.name, note))
+        text, note = decode(file.name, file.read(), self.encoding)
+        self._note(file, note)
         return text
+
+    def _note(self, file: InputFile, note: str) -> None:
+        if note:
+            self.contents.notes.append(FileNote(file.name, note))
 
     def _unknown(self, file: InputFile, cause: str = _UNKNOWN) -> None:
         if file.named:
@@ -148,10 +147,18 @@ class _Reading:
             raise BrokenFile(file.name, "the file is empty.")
 
     def _read_json(self, file: InputFile, entry: Entry | None) -> None:
-        data = parse_file(file.name, self._text(file), self.allowance)
-        if isinstance(data, list) or _kind_of(data) or enterpriseops_gym.is_gold_row(data):
-            self._read_records(file, data if isinstance(data, list) else [data])
-            return
+        self.allowance.spend(file.name, size=file.size)
+        records = JsonRecords(file, self.encoding, self.allowance)
+        self._note(file, records.note)
+        head = [] if records.is_list else list(islice(records, 2))
+        if len(head) != 1:
+            self._read_records(file, records)
+        elif _kind_of(data := head[0]) or enterpriseops_gym.is_gold_row(data):
+            self._read_records(file, head)
+        else:
+            self._read_other_json(file, entry, data)
+
+    def _read_other_json(self, file: InputFile, entry: Entry | None, data: Any) -> None:
         try:
             check(data)
         except Flaw as flaw:
@@ -161,27 +168,31 @@ class _Reading:
         else:
             self._unknown(file)
 
-    def _read_records(self, file: InputFile, records: list[Any]) -> None:
+    def _read_records(self, file: InputFile, records: Iterable[Any]) -> None:
+        """`records` is read several times."""
+        count = sum(1 for _ in islice(records, 2))
         # One kind for the file, so that a task which lacks its telling key is refused for that, not passed over.
-        kind = next(filter(None, map(_kind_of, records)), None)
-        if kind is None and not any(map(enterpriseops_gym.is_gold_row, records)):
-            self._unknown(file, _UNKNOWN if records else "it holds no tasks.")
+        telling = next((one for one in records if _kind_of(one) or enterpriseops_gym.is_gold_row(one)), None)
+        if telling is None:
+            self._unknown(file, _UNKNOWN if count else "it holds no tasks.")
             return
         seen: dict[str, int] = {}
         for number, record in enumerate(records, 1):
             try:
                 self._check_record(file, record)
-                if kind is None and enterpriseops_gym.is_gold_row(record):
-                    self.golds.append((file.name, enterpriseops_gym.read_gold_row(record)))
-                elif kind is not None:
-                    task = self._read_task(file, _kind_of(record) or kind, record, number if len(records) > 1 else None)
+                if kind := _kind_of(record) or _kind_of(telling):
+                    task = self._read_task(file, kind, record, number if count > 1 else None)
                     if seen.setdefault(task.spec.id, number) != number:
                         raise Flaw((), f"task {seen[task.spec.id]} has the same id.")
-                    self.contents.tasks.append(task)
+                    merge(self.contents.tasks, task)
+                    self.on_task()
+                elif enterpriseops_gym.is_gold_row(record):
+                    self.golds.keep((file.name, enterpriseops_gym.read_gold_row(record)))
+                    self.gold_count += 1
             except Flaw as flaw:
                 place = ", ".join(filter(None, [_task_label(record, number), flaw.key]))
                 raise BrokenFile(file.name, flaw.cause, place) from None
-            if len(self.contents.tasks) > MAX_TASKS or len(self.golds) > MAX_TASKS:
+            if max(len(self.contents.tasks), self.gold_count) > MAX_TASKS:
                 raise BrokenFile(file.name, f"with this file the import passes {MAX_TASKS:,} tasks.")
 
     def _check_record(self, file: InputFile, record: Any) -> None:
@@ -199,7 +210,7 @@ class _Reading:
             return enterpriseops_gym.read_task(file.name, record, name, self.world)
         return kind.read(file.name, record)
 
-    def _add_seed(self, file: InputFile, entry: Entry | None, content: str | dict[str, Any], tables: set[str]) -> None:
+    def _add_seed(self, file: InputFile, entry: Entry | None, content: SeedContent, tables: set[str]) -> None:
         name = entry.name if entry else file.path.stem
         world = (entry.world if entry else None) or self.world
         if world is not None and world not in self.worlds:
@@ -216,7 +227,8 @@ class _Reading:
         elif len(fitting) > 1:
             raise BrokenFile(file.name, f"its tables fit the worlds {' and '.join(fitting)}. Say which one it is for.")
         else:
-            self.contents.seeds.append(FoundSeed(file.name, name, fitting[0], content, entry.hash if entry else None))
+            kept = self.seeds.keep(content)
+            self.contents.seeds.append(FoundSeed(file.name, name, fitting[0], kept, entry.hash if entry else None))
 
 
 def _tables_filled(sql: str) -> set[str]:

@@ -5,7 +5,9 @@ import pickle
 import sqlite3
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from functools import partial
+from itertools import count
 from typing import IO, Any, NamedTuple, TypeVar
 
 PIECE = 1 << 20
@@ -20,6 +22,7 @@ class Shelf(MutableMapping[str, Value]):
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.execute("CREATE TABLE shelf (key TEXT UNIQUE, value BLOB)")
         weakref.finalize(self, self._database.close)
+        self._numbers = count()
 
     def __getitem__(self, key: str) -> Value:
         for value in self._values("WHERE key = ?", key):
@@ -38,6 +41,14 @@ class Shelf(MutableMapping[str, Value]):
 
     def __len__(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM shelf").fetchone()[0])
+
+    def keep(self, value: Value) -> Callable[[], Value]:
+        """Store a value under a key of the shelf's own, and return a function that reads it."""
+        self[key := str(next(self._numbers))] = value
+        return partial(self.__getitem__, key)
+
+    def in_order_of_arrival(self) -> Iterator[Value]:
+        return self._values("ORDER BY rowid")
 
     def in_order_of_keys(self) -> Iterator[Value]:
         return self._values("ORDER BY key")
@@ -119,7 +130,9 @@ def scratch_file(owner: object) -> IO[bytes]:
 
 
 def pieces_in(file: IO[bytes]) -> Iterator[bytes]:
-    """Read a file from its start."""
-    file.seek(0)
-    while piece := file.read(PIECE):
+    """Read a file from its start, whoever else is reading it."""
+    for offset in count(0, PIECE):
+        file.seek(offset)
+        if not (piece := file.read(PIECE)):
+            return
         yield piece

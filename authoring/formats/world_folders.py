@@ -1,11 +1,13 @@
 """A world as a folder, laid out like a bundled one. Any folder with a `world.yaml` is one."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from authoring.formats.contents import FoundWorld
+from authoring.formats.contents import FileNote, FoundWorld, SeedContent
 from authoring.formats.files import MAX_FILE_BYTES, MEGABYTE, Allowance, BrokenFile, InputFile
 from authoring.formats.layout import Written
-from authoring.formats.scratch import Files
+from authoring.formats.manifest import WORLD_LAYOUT, Lineage
+from authoring.formats.scratch import Files, Shelf
 from authoring.formats.text import Flaw, check, decode, json_bytes, parse_file
 from worlds.engine import loading, made
 from worlds.engine.seeds import unpack_seed
@@ -13,24 +15,34 @@ from worlds.engine.seeds import unpack_seed
 SEED_NAMES = "seeds/names.json"  # for the seeds whose name no file can have
 
 
-def world_folder(folder: str, files: made.Files, policy: str, seeds: Mapping[str, bytes]) -> dict[str, bytes]:
+class WorldLineages(NamedTuple):
+    world: Lineage
+    policy: Lineage
+    seeds: dict[str, Lineage]  # by name
+
+
+def world_folder(
+    folder: str, files: made.Files, policy: str, seeds: Mapping[str, bytes], lineages: WorldLineages
+) -> dict[str, bytes]:
     written = Written(Files({name: text.encode() for name, text in files.items()}))
     written.files[SEED_NAMES] = b""
     paths = {written.add("seeds", name, ".json", json_bytes(unpack_seed(seed))): name for name, seed in seeds.items()}
     del written.files[SEED_NAMES]
     if renamed := {path: name for path, name in paths.items() if path != f"seeds/{name}.json"}:
         written.files[SEED_NAMES] = json_bytes(renamed)
+    written.lineages = {"world.yaml": lineages.world} | {path: lineages.seeds[name] for path, name in paths.items()}
     if policy:
-        written.files["policy.md"] = policy.encode()
-    return {f"{folder}/{name}": content for name, content in sorted(written.files.items())}
+        written.files["policy.md"], written.lineages["policy.md"] = policy.encode(), lineages.policy
+    written.add_manifest(WORLD_LAYOUT)
+    return {f"{folder}/{name}": content for name, content in written.files.items()}
 
 
-def take_worlds(files: list[InputFile]) -> tuple[list[FoundWorld], list[InputFile]]:
+def take_worlds(files: list[InputFile], encoding: str = "") -> tuple[list[FoundWorld], list[InputFile]]:
     """The worlds in the order of their folders, and the files that are no part of one."""
     folders = sorted({file.path.parent for file in files if file.path.name == "world.yaml"})
     worlds = {folder: FoundWorld(str(folder / "world.yaml").removesuffix("/world.yaml")) for folder in folders}
     names: dict[str, str] = {}
-    seeds, rest, allowance = [], [], Allowance()
+    seeds, rest, allowance, shelf = [], [], Allowance(), Shelf[SeedContent]()
     for file in files:
         folder = next((one for one in list(file.path.parents)[:2] if one in worlds), None)
         inside = file.path.relative_to(folder).as_posix() if folder else ""
@@ -42,11 +54,13 @@ def take_worlds(files: list[InputFile]) -> tuple[list[FoundWorld], list[InputFil
         if file.size > most:
             raise BrokenFile(file.name, f"the file is larger than {most // MEGABYTE} MB.")
         allowance.spend(file.name, size=file.size)
-        text = decode(file.name, file.read())[0]
+        text, note = decode(file.name, file.read(), encoding)
+        if note:
+            world.notes.append(FileNote(file.name, note))
         if inside == SEED_NAMES:
             names |= {str(folder / path): str(name) for path, name in _object(file, text, allowance).items()}
         elif is_seed:
-            seeds.append((world, file, text if file.suffix == ".sql" else _object(file, text, allowance)))
+            seeds.append((world, file, shelf.keep(text if file.suffix == ".sql" else _object(file, text, allowance))))
         elif inside == "policy.md":
             world.policy = text
         else:

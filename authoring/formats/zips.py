@@ -5,6 +5,9 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
+from typing import IO
+
+from authoring.formats.scratch import pieces_in
 
 MAX_ENTRIES = 100_000  # with folders and hidden files
 _ENTRY = b"PK\x01\x02"
@@ -16,12 +19,13 @@ class BadZip(Exception):
     """The cause, as a sentence. Whoever catches it knows the file's name."""
 
 
-def open_zip(data: bytes) -> zipfile.ZipFile:
+def open_zip(data: bytes | IO[bytes]) -> zipfile.ZipFile:
+    file = io.BytesIO(data) if isinstance(data, bytes) else data
     # zipfile makes an object of every entry as it opens, whatever number the zip states.
-    if data.count(_ENTRY) > MAX_ENTRIES:
+    if sum(piece.count(_ENTRY) for piece in pieces_in(file)) > MAX_ENTRIES:
         raise BadZip(f"the zip lists more than {MAX_ENTRIES:,} files and folders.")
     try:
-        return zipfile.ZipFile(io.BytesIO(data))
+        return zipfile.ZipFile(file)
     except _DAMAGE:
         raise BadZip("this is not a zip file, or it is incomplete.") from None
 

@@ -1,11 +1,13 @@
 """A world as one archive, and worlds among the files of an import."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Sequence
 
 from authoring.formats.bundle import zip_bytes
 from authoring.formats.contents import FoundWorld
 from authoring.formats.files import BrokenFile
-from authoring.formats.world_folders import world_folder
+from authoring.formats.manifest import Lineage
+from authoring.formats.world_folders import WorldLineages, world_folder
 from authoring.making import services
 from authoring.making.sandboxed.beginning import Beginning
 from core import audit, blobs
@@ -16,7 +18,7 @@ from worlds import services as worlds
 from worlds.engine.definition import World
 from worlds.engine.loading import bundled_names
 from worlds.engine.made import files_of, made_world, pack_made
-from worlds.models import OwnWorld, OwnWorldVersion
+from worlds.models import AnyVersion, OwnWorld
 
 Loaded = tuple[FoundWorld, World]
 
@@ -28,7 +30,13 @@ def export_world(*, actor: Actor, world: OwnWorld) -> bytes:
     fitted = services.fitted_seeds(world, packed, services.seed_files(world))
     seeds = {name: seed.content for name, seed in fitted.items()}
     audit.record(actor=actor, project=world.project, action="world.exported", subject=world.name, digest=world.digest)
-    return zip_bytes(world_folder(world.name, files_of(packed), services.policy_of(world), seeds))
+    project, name, policy = world.project, world.name, services.policy_of(world)
+    lineages = WorldLineages(
+        _lineage(worlds.world_versions(project, name), packed),
+        _lineage(worlds.policy_versions(project, name), policy.encode()),
+        {seed: _lineage(worlds.seed_versions(project, name, seed), content) for seed, content in seeds.items()},
+    )
+    return zip_bytes(world_folder(name, files_of(packed), policy, seeds, lineages))
 
 
 def load_worlds(found: Iterable[FoundWorld]) -> list[Loaded]:
@@ -44,19 +52,23 @@ def load_worlds(found: Iterable[FoundWorld]) -> list[Loaded]:
     return loaded
 
 
-def store_world(actor: Actor, project: Project, found: FoundWorld, name: str) -> tuple[OwnWorldVersion, bool]:
-    """Publishes it, unless the project has this version. Says whether it is new. Unpublished edits are kept."""
-    packed = pack_made(found.files)
-    digest = blobs.put(packed)
-    if known := worlds.own_version(project, name, digest):
-        return known, False
+def world_to_publish(actor: Actor, project: Project, found: FoundWorld, name: str, *, is_latest: bool) -> OwnWorld:
+    """Return the locked world that gets an imported version. An unedited draft follows the latest."""
+    digest = blobs.put(pack_made(found.files))
     world = project.worlds.select_for_update().filter(name=name).first()
     if world is None:
-        world = services.insert_world(actor, project, name, Beginning(found.files, {}, []))
-    elif not services.may_edit(actor, world):
+        return services.insert_world(actor, project, name, Beginning(found.files, {}, []))
+    if not services.may_edit(actor, world):
         raise BrokenFile(found.folder, f"this is a new version of the world {name}, which only a lead can publish.")
-    elif (latest := world.versions.first()) is None and digest != world.digest:
+    if (latest := world.versions.first()) is None and digest != world.digest:
         raise BrokenFile(found.folder, f"the project has an unpublished world called {name}. Publish or delete it.")
-    elif latest and latest.digest == world.digest:
+    if is_latest and latest and latest.digest == world.digest:
         services.store_draft(actor, world, world.edits, "Imported a new version", digest=digest)
-    return worlds.publish_world(actor=actor, world=world, packed=packed), True
+    return world
+
+
+def _lineage(versions: Sequence[AnyVersion], content: bytes) -> Lineage:
+    """`versions` come newest first. Content that is not the latest, such as a draft's, would be the next."""
+    digest, history = hashlib.sha256(content).hexdigest(), {one.number: one.digest for one in reversed(versions)}
+    number = max(history, default=0) + (not versions or versions[0].digest != digest)
+    return Lineage(version=number, hash=digest, earlier={each: own for each, own in history.items() if each < number})

@@ -14,7 +14,7 @@ from authoring.formats.card import plain
 from authoring.formats.goldsmith_files import GOLDSMITH, Pinned
 from authoring.formats.layout import LOSS_HEADINGS, ExportTask, Layout
 from authoring.formats.layouts import LAYOUTS
-from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, Entry, Manifest
+from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, Manifest
 from authoring.formats.notes import Note, grouped
 from authoring.formats.task_table import table_bytes
 from authoring.models import Release, ReleasedTask, ReleaseSplit
@@ -67,7 +67,7 @@ class _Builder:
         self.pins = Pins(self.release.project)
         self.found = Findings(self.trials.figures)
         self.files: dict[str, str] = {}  # each path's blob
-        self.named: dict[str, Entry] = {}
+        self.pinned = Pinned()
         self.digests: dict[str, str] = {}  # by task
         self.size = 0
 
@@ -107,13 +107,10 @@ class _Builder:
                 self.found.tally.add(spec)
                 self.progress.step()
         # One task stands for all that have its worlds, seeds and policies.
-        pinned = Pinned()
         for spec in by_pins.values():
-            pinned.add(for_export(self.pins, spec, GOLDSMITH, True, []))
-        for path, content, entry in pinned.files():
+            self.pinned.add(for_export(self.pins, spec, GOLDSMITH, True, []))
+        for path, content in self.pinned.files():
             self._add(path, content)
-            if entry:
-                self.named[path] = entry
 
     def _write_layout(self, layout: Layout) -> None:
         specs, parts = specs_of(self.split), math.ceil(len(self.digests) / TASKS_IN_A_LAYOUT)
@@ -165,7 +162,8 @@ class _Builder:
 
     def _manifest(self) -> bytes:
         hashes = dict(sorted(self.files.items()))
-        return Manifest(layout="release", files=list(hashes), sha256=hashes, named=self.named).as_bytes()
+        named, lineages = self.pinned.named, self.pinned.lineages
+        return Manifest(layout="release", files=list(hashes), sha256=hashes, named=named, lineages=lineages).as_bytes()
 
     def _begin(self, work: str) -> None:
         self.progress.begin(f"{self.split.get_name_display()}: {work}")

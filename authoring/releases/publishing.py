@@ -10,7 +10,8 @@ from django.db import transaction
 from authoring.models import Push, Release, Split
 from authoring.releases import tokens
 from authoring.releases.selectors import built_of, ready_split
-from authoring.transfer.importing import ImportResult, import_files
+from authoring.transfer.importing import import_files
+from authoring.transfer.results import ImportResult
 from core import audit, blobs
 from core.access import Actor, allows, require
 from core.errors import UserError

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from authoring.formats.bundle import Bundle, bundle
 from authoring.formats.layout import ExportTask, Layout, TrialRun
 from authoring.formats.layouts import LAYOUTS
+from authoring.formats.manifest import Lineage
 from authoring.formats.scratch import Shelf
 from authoring.models import State, Task
 from authoring.transfer.trial_runs import trial_runs
@@ -25,6 +26,7 @@ from verification.spec import SqlVerifier, StateVerifier, TaskSpec
 from verification.variants.expanding import without_variants
 from verification.variants.services import variants_of
 from worlds.engine.sandbox import SandboxError
+from worlds.models import AnyVersion
 
 TASKS_AT_ONCE = 100
 
@@ -90,13 +92,12 @@ def for_export(pins: Pins, spec: TaskSpec, layout: Layout, approved: bool, trial
     case = pins.case_of(spec if layout.keeps_variants else without_variants(spec))
     sql = _state_as_sql(case) if layout.needs_state_as_sql else None
     policies = pins.policies_in(spec)
-    versions = _versions(pins, spec) | {policy.digest: policy.number for policy in policies}
     texts = {(policy.name, policy.digest): pins.text_of(policy) for policy in policies}
     variants = [
         for_export(pins, variant.model_copy(update={"id": variant_id(spec, name)}), layout, approved, [])
         for name, variant in variants_of(pins.project, spec).items()
     ]
-    return ExportTask(case, approved, versions, sql, trials, texts, variants)
+    return ExportTask(case, approved, _lineages(pins, spec), sql, trials, texts, variants)
 
 
 def variant_id(spec: TaskSpec, name: str) -> str:
@@ -115,7 +116,13 @@ def _state_as_sql(case: Case) -> list[SqlVerifier] | None:
         return None
 
 
-def _versions(pins: Pins, spec: TaskSpec) -> dict[str, int]:
-    seeds = [pins.find_seed(use.world, use.seed or "", use.seed_hash) for use in spec.worlds]
-    own = [pins.own_version(use.world, use.world_hash) for use in spec.worlds]
-    return {version.digest: version.number for version in (*seeds, *own) if version is not None}
+def _lineages(pins: Pins, spec: TaskSpec) -> dict[tuple[str, str], Lineage]:
+    named: list[tuple[str, AnyVersion | None]] = [(policy.name, policy) for policy in pins.policies_in(spec)]
+    for use in spec.worlds:
+        named.append((use.seed or "", pins.find_seed(use.world, use.seed or "", use.seed_hash)))
+        named.append((use.world, pins.own_version(use.world, use.world_hash)))
+    return {
+        (name, version.digest): Lineage(version=version.number, hash=version.digest, earlier=pins.before(version))
+        for name, version in named
+        if version is not None
+    }

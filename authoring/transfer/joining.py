@@ -4,20 +4,18 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from authoring import drafts
 from authoring.formats.contents import FoundPolicy, FoundSeed, FoundTask
 from authoring.formats.enterprise_worlds.task_object import LAYOUT as ENTERPRISE_WORLDS
 from authoring.formats.enterpriseops_gym import reader as gym
 from authoring.formats.enterpriseops_gym.task_config import LAYOUT as ENTERPRISEOPS_GYM
 from authoring.formats.files import BrokenFile
 from authoring.models import Revision, Task
-from authoring.selectors import visible_tasks
+from authoring.waiting import is_waiting
 from core import blobs
-from core.access import Actor
-from core.models import Project
-from verification.pins import Pins, pinned_worlds
+from verification.pins import Pins
 from verification.spec import TaskSpec, TaskWorld, VariantWorld
-from worlds.engine.definition import Row
+from worlds.engine.definition import Row, World
+from worlds.engine.loading import load_world
 from worlds.engine.seeds import unpack_seed
 
 
@@ -25,16 +23,19 @@ from worlds.engine.seeds import unpack_seed
 class Arrivals:
     """The hashes under which the seeds and policies of one import were stored."""
 
-    seeds: dict[tuple[str, str | None], tuple[FoundSeed, str]] = field(default_factory=dict)
+    seeds: dict[tuple[str, str | None], str] = field(default_factory=dict)
     policies: dict[str | None, str] = field(default_factory=dict)  # by text
     renamed: dict[str | None, str] = field(default_factory=dict)  # by the hash that an export gave them
+    undated: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)  # a seed's file and hash
 
-    def add_seed(self, seed: FoundSeed, digest: str) -> None:
-        earlier, earlier_digest = self.seeds.get((seed.world, seed.name), (seed, digest))
-        if earlier_digest != digest and not (earlier.pinned_as and seed.pinned_as):
-            cause = f"{earlier.file} is a different seed with the same name, “{seed.name}”. Rename one of them."
-            raise BrokenFile(seed.file, cause)
-        self.seeds[seed.world, seed.name] = seed, digest
+    def add_seed(self, seed: FoundSeed, digest: str, *, is_dated: bool) -> None:
+        """Versions of one seed come oldest first. `is_dated` says that its export gave it a place among them."""
+        if not is_dated:
+            other_file, other = self.undated.setdefault((seed.world, seed.name), (seed.file, digest))
+            if other != digest:
+                cause = f"{other_file} is a different seed with the same name, “{seed.name}”. Rename one of them."
+                raise BrokenFile(seed.file, cause)
+        self.seeds[seed.world, seed.name] = digest
         if seed.pinned_as:
             self.renamed[seed.pinned_as] = digest
 
@@ -44,7 +45,7 @@ class Arrivals:
             self.renamed[policy.pinned_as] = digest
 
 
-def joined(pins: Pins, found: FoundTask, arrivals: Arrivals, *, is_new: bool) -> tuple[TaskSpec, list[str]]:
+def joined(pins: Pins, found: FoundTask, arrivals: Arrivals, revisions: list[Revision]) -> tuple[TaskSpec, list[str]]:
     """The task, pinned to what came with it, else to what it had on an earlier import, else to the latest."""
     spec = found.spec.model_copy(update=deepcopy({"worlds": found.spec.worlds, "variants": found.spec.variants}))
     spec.policy_hash = arrivals.policies.get(found.policy_text) or arrivals.renamed.get(
@@ -54,11 +55,10 @@ def joined(pins: Pins, found: FoundTask, arrivals: Arrivals, *, is_new: bool) ->
     for world, use in [*seeded, *(pair for variant in spec.variants for pair in variant.worlds.items())]:
         use.seed_hash = arrivals.renamed.get(use.seed_hash, use.seed_hash)
         if use.seed_hash is None and (world, use.seed) in arrivals.seeds:
-            use.seed_hash = arrivals.seeds[world, use.seed][1]
+            use.seed_hash = arrivals.seeds[world, use.seed]
     for later in spec.worlds:
         later.policy_hash = arrivals.renamed.get(later.policy_hash, later.policy_hash)
-    if not is_new:
-        _keep_earlier_pins(pins.project, spec, found)
+    _keep_earlier_pins(revisions, spec, found)
     pinned = pins.pin(spec)
     notes = _moved_pins(spec, pinned)
     if found.layout == ENTERPRISE_WORLDS and pinned.policy is None:
@@ -73,20 +73,16 @@ def joined(pins: Pins, found: FoundTask, arrivals: Arrivals, *, is_new: bool) ->
     return pinned, notes
 
 
-def join_waiting(actor: Actor, project: Project) -> list[Task]:
-    """Returns the drafts that had waited for something which is now here."""
-    versions = dict(project.tasks.values_list("pk", "version"))
-    drafts.pin_waiting(actor=actor, project=project)
-    moved = [pk for pk, version in project.tasks.values_list("pk", "version") if versions.get(pk, version) != version]
-    tasks = []
-    for task in project.tasks.filter(pk__in=moved).order_by("pk"):
-        if any(use.user is None for use in task.spec.worlds):
-            summary = "Found the acting user in the seed"
-            task = drafts.edit(actor=None, task=task, version=task.version, summary=summary, change=_read_context)
-            drafts.freeze(task)
-        tasks.append(task)
-    visible = set(visible_tasks(actor, project).filter(pk__in=moved).values_list("pk", flat=True))
-    return [task for task in tasks if task.pk in visible]
+def rejoined(pins: Pins, task: Task) -> TaskSpec | None:
+    """Return a draft's content with what it was waiting for, if that has come."""
+    if task.archived_at or not is_waiting(task.content):
+        return None
+    spec = pins.pin(task.spec)
+    if spec.digest() == task.digest:
+        return None
+    if any(use.user is None for use in spec.worlds):
+        _read_context(spec)
+    return spec
 
 
 def shortfalls(spec: TaskSpec) -> list[str]:
@@ -107,9 +103,8 @@ def shortfalls(spec: TaskSpec) -> list[str]:
     return notes
 
 
-def _keep_earlier_pins(project: Project, spec: TaskSpec, found: FoundTask) -> None:
+def _keep_earlier_pins(revisions: list[Revision], spec: TaskSpec, found: FoundTask) -> None:
     """Otherwise the same file would count as a new task, and undo edits, whenever a seed or world had moved on."""
-    revisions = Revision.objects.filter(task__project=project, task__key=spec.id).order_by("number")
     before = next((old.spec for old in revisions if all(use.seed_hash for use in old.spec.worlds)), None)
     if before is None:
         return
@@ -138,7 +133,7 @@ def _moved_pins(given: TaskSpec, pinned: TaskSpec) -> list[str]:
 
 def _read_context(spec: TaskSpec) -> None:
     """Fills in what an EnterpriseOps-Gym task says in terms of its world and seed."""
-    loaded = list(pinned_worlds(spec).values())
+    loaded = [_world_with(use.world_hash) for use in spec.worlds if use.world_hash]
     if len(loaded) < len(spec.worlds):
         return
     for use, world in zip(spec.worlds, loaded, strict=True):
@@ -146,6 +141,12 @@ def _read_context(spec: TaskSpec) -> None:
             use.user = gym.user_in_context(spec, world, _table_of(use.seed_hash, world.user_table)) or use.user
     if spec.tools is None:
         spec.tools = gym.unrestricted_tools(spec, loaded)
+
+
+@lru_cache(maxsize=16)
+def _world_with(world_hash: str) -> World:
+    """The hash has just been pinned, so it is that of a world, though perhaps of one that is still to be stored."""
+    return load_world(blobs.path(world_hash))
 
 
 @lru_cache(maxsize=4)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from authoring.formats.files import files_at
 from authoring.releases.publishing import import_dataset
-from authoring.transfer.importing import ImportResult, import_files
+from authoring.transfer.importing import import_files
+from authoring.transfer.results import ImportResult
 from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json

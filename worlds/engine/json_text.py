@@ -1,13 +1,19 @@
 """How much a JSON text will be once it is parsed. `[[],[],…]` takes twenty times its size in memory."""
 
+from collections.abc import Iterable
+
 _PIECE = 1_000_000
 
 
 def count_values(text: str, most: int) -> int:
     """Commas and opening brackets outside strings, which is about one for each value. Stops once past `most`."""
+    return count_values_in((text[start : start + _PIECE] for start in range(0, len(text), _PIECE)), most)
+
+
+def count_values_in(texts: Iterable[str], most: int) -> int:
     count, in_string, carried = 0, False, ""
-    for start in range(0, len(text), _PIECE):
-        piece = carried + text[start : start + _PIECE]
+    for text in texts:
+        piece = carried + text
         if "\\" in piece:
             piece = piece.replace("\\\\", "").replace('\\"', "")
         carried = "\\" if piece.endswith("\\") else ""

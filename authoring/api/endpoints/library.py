@@ -19,7 +19,7 @@ from authoring.formats.files import files_at
 from authoring.formats.layouts import LAYOUTS
 from authoring.samples import sample_files
 from authoring.seeds.services import check_latest
-from authoring.transfer import exporting, importing
+from authoring.transfer import exporting, importing, results
 from authoring.transfer.views import as_input_file
 from core.errors import UserError
 from core.models import Job, Project, User
@@ -100,7 +100,7 @@ class FileRemark(Shown):
 
 class Imported(Shown):
     tasks: list[TaskArrival]
-    data: list[importing.ImportedData]
+    data: list[results.ImportedData]
     file_notes: list[FileRemark]
 
 
@@ -164,13 +164,13 @@ def save_policy(user: User, project: Project, body: NewPolicy) -> PolicyVersion:
 
 
 @endpoint(f"POST {PROJECT}imports/", "write", Imported)
-def import_files(user: User, project: Project, query: ImportQuery, files: Uploads) -> importing.ImportResult:
+def import_files(user: User, project: Project, query: ImportQuery, files: Uploads) -> results.ImportResult:
     """Tasks, seeds and policies in any known format: all of them or, if one is broken, none."""
     return importing.import_files(actor=user, project=project, files=map(as_input_file, files), world=query.world)
 
 
 @endpoint(f"POST {PROJECT}imports/samples/", "write", Imported)
-def import_samples(user: User, project: Project, body: SampleSet) -> importing.ImportResult:
+def import_samples(user: User, project: Project, body: SampleSet) -> results.ImportResult:
     return importing.import_files(actor=user, project=project, files=files_at(sample_files(body.name)))
 
 

@@ -13,7 +13,7 @@ from authoring.api.routing import PROJECT, endpoint
 from authoring.api.shapes import Given, JobStatus, Person, Shown
 from authoring.models import Release
 from authoring.releases import publishing, selectors, services, tokens
-from authoring.transfer.importing import ImportResult
+from authoring.transfer.results import ImportResult
 from core.models import Job, Project, User
 
 RELEASE = PROJECT + "releases/<int:release>/"

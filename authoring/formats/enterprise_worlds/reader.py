@@ -72,10 +72,10 @@ def join_policies(contents: Contents) -> None:
     for policy in policies:
         if policy.name.lower() == "policy":
             policy.name = POLICY
-    for task in contents.tasks:
-        if task.layout == LAYOUT and policies:
-            policy = _nearest(task, policies)
-            task.spec.policy, task.policy_text = policy.name, policy.text
+    for task in contents.tasks.of_layout(LAYOUT) if policies else ():
+        policy = _nearest(task, policies)
+        task.spec.policy, task.policy_text = policy.name, policy.text
+        contents.tasks.save(task)
 
 
 def _nearest(task: FoundTask, policies: list[FoundPolicy]) -> FoundPolicy:

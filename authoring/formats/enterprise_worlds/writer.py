@@ -12,7 +12,7 @@ from authoring.formats.enterprise_worlds.task_object import IDENTITY, LAYOUT, WO
 from authoring.formats.enterprise_worlds.task_writer import assertions_of, leftovers_of, task_object
 from authoring.formats.growing import JsonList
 from authoring.formats.layout import ExportTask, Layout, Loss, Written, file_name
-from authoring.formats.manifest import Entry
+from authoring.formats.manifest import Entry, Lineage
 from authoring.formats.parquet import ColumnType, ParquetTable
 from authoring.formats.text import json_bytes, json_cell
 from worlds.engine import sandbox
@@ -48,6 +48,7 @@ def write(tasks: Iterable[ExportTask]) -> Written:
     written = Written()
     seeds: dict[tuple[str | None, str | None], tuple[str, list[str]]] = {}
     policies: dict[str, tuple[str, str]] = {}  # each task's, as its name and text
+    lineages: dict[str, Lineage] = {}  # by a policy's text
     objects, table = JsonList(), ParquetTable(COLUMNS)
     for task in tasks:
         if (person := _person_and_changes(task, written)) is None:
@@ -57,11 +58,12 @@ def write(tasks: Iterable[ExportTask]) -> Written:
             seeds[use.seed, use.seed_hash] = _add_seed(task, written)
         seed_file, odd_ids = seeds[use.seed, use.seed_hash]
         _add_losses(task, odd_ids, written)
+        lineages |= {text: task.lineages[version] for version, text in task.policies.items()}
         if task.case.policy:
             policies[task.spec.id] = task.spec.policy or WORLD, sys.intern(task.case.policy)
         objects.append(raw := task_object(task.spec, *person, seed_file))
         table.append(_row(task, raw, seed_file))
-    _add_policies(policies, written)
+    _add_policies(policies, lineages, written)
     written.files.put(f"{WORLD}/tasks.json", objects.pieces())
     written.files.put(f"{WORLD}/test.parquet", table.pieces())
     written.configs[WORLD] = {"test": f"{WORLD}/test.parquet"}
@@ -112,6 +114,7 @@ def _add_seed(task: ExportTask, written: Written) -> tuple[str, list[str]]:
     written.files[f"{WORLD_FOLDER}/fk_spec.json"] = json_bytes(_foreign_keys(world))
     # The runner finds a seed by its file name alone, so that is its name from here on.
     path = written.add(WORLD_FOLDER, "seed-fk_spec" if name == "fk_spec" else name, ".json", json_bytes(tables))
+    written.note_version(path, task, name, task.spec.worlds[0].seed_hash)
     return PurePosixPath(path).name, _odd_ids(world, tables)
 
 
@@ -153,15 +156,17 @@ def _add_losses(task: ExportTask, odd_ids: list[str], written: Written) -> None:
         )
 
 
-def _add_policies(policies: dict[str, tuple[str, str]], written: Written) -> None:
+def _add_policies(policies: dict[str, tuple[str, str]], lineages: dict[str, Lineage], written: Written) -> None:
     """The runner has one policy for all tasks, so it gets the one that most of them use."""
     if not policies:
         return
     common = Counter(text for _, text in policies.values()).most_common(1)[0][0]
     written.files[f"{WORLD_FOLDER}/policy.md"] = common.encode()
+    written.lineages[f"{WORLD_FOLDER}/policy.md"] = lineages[common]
     for key, (name, text) in policies.items():
         if text != common:
             path = written.add("policies", name, ".md", text.encode(), Entry(name=name))
+            written.lineages[path] = lineages[text]
             said = f"It gets the policy.md that most tasks use. Its own policy is in {path}."
             written.losses.append(Loss(key, "running", said))
 

@@ -1,5 +1,6 @@
 import hashlib
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Any
@@ -84,10 +85,9 @@ def read_gold_row(record: dict[str, Any]) -> GoldRow:
     return validated(GoldRow, {**record, "gold": parse_cell(record["gold"], ["gold"])})
 
 
-def join_golds(contents: Contents, golds: list[tuple[str, GoldRow]]) -> None:
-    tasks = {task.spec.id: task for task in contents.tasks if task.layout == LAYOUT}
+def join_golds(contents: Contents, golds: Iterable[tuple[str, GoldRow]]) -> None:
     for file, row in golds:
-        if (task := tasks.get(row.task_id)) is None:
+        if (task := contents.tasks.with_id(row.task_id)) is None or task.layout != LAYOUT:
             contents.notes.append(FileNote(file, f"Passed over the gold of {row.task_id}: its task is not here."))
             continue
         added = {"gold": row.gold, "plan": row.plan or "", "reply": row.reply, "infeasible": row.infeasible}
@@ -95,15 +95,17 @@ def join_golds(contents: Contents, golds: list[tuple[str, GoldRow]]) -> None:
             task.spec = validated(TaskSpec, {**task.spec.to_json(), **added})
         except Flaw as flaw:
             raise BrokenFile(file, flaw.cause, f"task {row.task_id}") from None
+        contents.tasks.save(task)
 
 
 def take_policies(contents: Contents) -> None:
     """Each distinct system prompt becomes a policy, named by its content so that any import agrees on the name."""
     taken: dict[str, FoundPolicy] = {}
-    for task in contents.tasks:
-        if task.layout == LAYOUT and task.policy_text is not None:
+    for task in contents.tasks.of_layout(LAYOUT):
+        if task.policy_text is not None:
             name = f"system-prompt-{hashlib.sha256(task.policy_text.encode()).hexdigest()[:8]}"
             task.spec.policy = name
+            contents.tasks.save(task)
             taken.setdefault(name, FoundPolicy(task.file, name, task.policy_text))
     contents.policies += taken.values()
 

@@ -138,7 +138,7 @@ class _Writer:
         ours = (CLOCK, CLOCK_TICKS, USER, *([domain.user_header] if start and use.user else []))
         context = {key: value for key, value in (original.context or {}).items() if header_name(key) not in ours}
         if start is not None:
-            server["seed_database_file"] = self._seed_path(use, start)
+            server["seed_database_file"] = self._seed_path(task, use, start)
             if is_made(start.world_file):
                 text = f"Only Goldsmith's gym, given the project, serves its world {use.world}, at its latest version."
                 self.written.lose(task, "running", text)
@@ -162,7 +162,7 @@ class _Writer:
             return gym
         return imported if imported and imported != gym else f"http://localhost:{port}" if port else gym
 
-    def _seed_path(self, use: TaskWorld, start: Start) -> str:
+    def _seed_path(self, task: ExportTask, use: TaskWorld, start: Start) -> str:
         """A seed there is the whole starting state, so a task with changes or tenants has one of its own."""
         shared = not start.changes and start.tenants is None
         own = None if shared else [start.tenants, start.changes, start.clock]
@@ -172,6 +172,7 @@ class _Writer:
             name = use.seed or use.world
             name = name if shared else f"{name[:80]}-{hashlib.sha256(sql).hexdigest()[:8]}"
             self.seed_paths[key] = self.written.add(f"seeds/{file_name(use.world)}", name, ".sql", sql)
+            self.written.note_version(self.seed_paths[key], task, name, use.seed_hash)
         return self.seed_paths[key]
 
     def _add_losses(self, task: ExportTask, leftovers: Leftovers) -> None:

@@ -1,0 +1,53 @@
+"""What the manifests among an import's files say about the files beside them."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from authoring.formats.contents import validated
+from authoring.formats.files import Allowance, BrokenFile, InputFile
+from authoring.formats.manifest import MANIFEST, WORLD_LAYOUT, Entry, Lineage, Manifest
+from authoring.formats.text import Flaw, check, check_size, decode, parse_file
+
+_NUMBERED_WORLD = re.compile(r"worlds/[^/]+-0*([1-9]\d{0,5})/world\.yaml")
+
+
+@dataclass(frozen=True)
+class Source:
+    export: str | None = None  # the folder of the export of tasks that holds the file
+    entry: Entry | None = None
+    lineage: Lineage | None = None
+    position: int = 0  # among the named files, which come oldest first
+
+
+class Sources:
+    def __init__(self, files: Iterable[InputFile]) -> None:
+        self._by_path: dict[str, Source] = {}
+        allowance = Allowance()
+        for file in files:
+            if file.path.name == MANIFEST:
+                self._add(str(file.path.parent), _read(file, allowance))
+
+    def of(self, name: str) -> Source:
+        return self._by_path.get(posixpath.normpath(name), Source())
+
+    def _add(self, folder: str, manifest: Manifest) -> None:
+        export = None if manifest.layout == WORLD_LAYOUT else folder
+        positions = {path: position for position, path in enumerate(manifest.named, 1)}
+        for path in {*manifest.files, *manifest.named}:
+            lineage = manifest.lineages.get(path)
+            if lineage is None and (numbered := _NUMBERED_WORLD.fullmatch(path)):
+                lineage = Lineage(version=int(numbered[1]))
+            source = Source(export, manifest.named.get(path), lineage, positions.get(path, 0))
+            self._by_path[posixpath.normpath(posixpath.join(folder, path))] = source
+
+
+def _read(file: InputFile, allowance: Allowance) -> Manifest:
+    data = parse_file(file.name, decode(file.name, file.read())[0], allowance)
+    try:
+        check_size(data)
+        check(data)
+        return validated(Manifest, data)
+    except Flaw as flaw:
+        raise BrokenFile(file.name, flaw.cause, flaw.key) from None

@@ -1,0 +1,186 @@
+"""Stores many tasks at once without keeping others from saving.
+
+They are written a few at a time into a hidden project, the holding. One transaction of a few statements then moves them
+to the real project. A task that is there already gets a stand-in, whose content and history it takes over.
+"""
+
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+from typing import Any, Self
+
+from django.db import connection
+from django.db.models import Case, Exists, F, IntegerField, Model, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce, JSONObject
+from django.utils import timezone
+
+from authoring import states, withdrawing
+from authoring.drafts import columns_of
+from authoring.kinship import marks_of
+from authoring.labels import labels_of
+from authoring.models import Label, Mark, Revision, Snapshot, State, Task
+from authoring.selectors import HANDED_IN
+from core.access import Actor
+from core.errors import UserError
+from core.models import HOLDING, AuditEntry, Project
+from core.writing import in_turn
+from verification.batches.services import regrade
+from verification.models import Trial
+from verification.spec import TaskSpec
+
+ABANDONED_AFTER = timedelta(minutes=5)
+ABANDONED = "abandoned"
+TASKS_AT_ONCE = 200
+_FROM_CONTENT = ("version", "content", "digest", "title", "request", "searched", "tier", "step_count", "verifier_count")
+
+Editor = Task.editors.through
+
+
+class Holding:
+    """Use it in a `with` block. What has not been moved by the end is discarded."""
+
+    def __init__(self, actor: Actor, project: Project) -> None:
+        self._actor, self._project = actor, project
+        self._unsaved: dict[type[Model], list[Any]] = {}
+
+    def __enter__(self) -> Self:
+        self._place = Project.with_holdings.create(slug=f"{HOLDING}{secrets.token_hex(12)}")
+        self._held = Task.objects.filter(project=self._place)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _discard(self._place)
+
+    def add(self, spec: TaskSpec, summary: str, *, by: Actor, replacing: Task | None = None) -> Task:
+        """Nothing is written until `save`. The task to replace must come from `with_history`."""
+        version = replacing.version + 1 if replacing else 1
+        task = Task(project=self._place, key=spec.id, version=version, author=by, **columns_of(spec))
+        entry = Snapshot(
+            task=task, version=version, content=task.content, author=by, summary=summary, saved_at=task.updated_at
+        )
+        if replacing:
+            entry.undo_to_id = replacing.last_snapshot  # type: ignore[attr-defined]
+            entry.editors_before = [person.pk for person in replacing.editors.all()]
+            entry.took_task = by is not None and replacing.author_id is None
+        rows = [task, entry, Revision(task=task, number=1, digest=task.digest, content=task.content)]
+        rows += [*labels_of(task, spec), *marks_of(task, spec), *([Editor(task=task, user=by)] if by else [])]
+        for row in rows:
+            self._unsaved.setdefault(type(row), []).append(row)
+        return task
+
+    def save(self) -> None:
+        with in_turn():
+            self._keep()
+            for model, rows in self._unsaved.items():
+                model._default_manager.bulk_create(rows)
+        self._unsaved = {}
+
+    def keys_among(self, keys: Collection[str]) -> set[str]:
+        return set(self._held.filter(key__in=keys).values_list("key", flat=True))
+
+    def remove(self, keys: Collection[str]) -> None:
+        with in_turn():
+            self._held.filter(key__in=keys).only("pk").delete()
+
+    def overtaken(self) -> list[str]:
+        """Lock the tasks to be replaced, and return the ids of those that others have made or changed meanwhile."""
+        self._keep()
+        if connection.features.has_select_for_update:
+            list(self._replaced().select_for_update().order_by("pk").values_list("pk"))
+        changed = self._real().exclude(version=OuterRef("version") - 1, archived_at=None)
+        return list(self._held.filter(Exists(changed)).values_list("key", flat=True))
+
+    def move(self) -> None:
+        """Call it in the transaction in which nothing was `overtaken`."""
+        self._audit()
+        if self._replaced().exists():
+            self._replace()
+        self._held.exclude(Exists(self._real())).update(project=self._project, updated_at=timezone.now())
+
+    def _replace(self) -> None:
+        """Does for all the tasks at once what `drafts` does for an edit."""
+        stand_in = self._held.filter(key=OuterRef("key"))
+        entry = Snapshot.objects.filter(task__project=self._place, task__key=OuterRef("key"))
+        handed_in = self._replaced().filter(state__in=HANDED_IN).defer("content", "request", "searched")
+        for task in handed_in.annotate(summary=Subquery(entry.values("summary"))).select_related("author"):
+            withdrawing.withdraw(self._actor, task, task.summary, confirmed=None)
+        self._replaced().update(
+            **{column: Subquery(stand_in.values(column)) for column in _FROM_CONTENT},
+            author=Coalesce(F("author"), Subquery(stand_in.values("author"))),
+            state=State.DRAFT,
+            submission_id=None,
+            updated_at=timezone.now(),
+        )
+        Label.objects.filter(task__in=self._replaced()).delete()
+        same_content = Revision.objects.filter(task=OuterRef("pk"), digest=OuterRef("digest"))
+        states.settle(self._replaced().filter(Exists(same_content)))
+        key = Subquery(Task.objects.filter(pk=OuterRef(OuterRef("task"))).values("key"))
+        real = Subquery(self._project.tasks.filter(key=key).values("pk"))
+        stand_ins = self._held.filter(Exists(self._real()))
+
+        def of_real(model: Any) -> QuerySet[Any]:
+            rows: QuerySet[Any] = model.objects.filter(task__project=self._project, task__key=key)
+            return rows
+
+        def lacked(model: Any, column: str) -> QuerySet[Any]:
+            there = of_real(model).filter(**{column: OuterRef(column)})
+            rows: QuerySet[Any] = model.objects.filter(~Exists(there), task__in=stand_ins)
+            return rows
+
+        Snapshot.objects.filter(task__in=stand_ins).update(task=real)
+        Label.objects.filter(task__in=stand_ins).update(task=real)
+        lacked(Mark, "value").update(task=real)
+        lacked(Editor, "user").update(task=real)
+        last = Subquery(of_real(Revision).order_by("-number").values("number")[:1])
+        lacked(Revision, "digest").update(task=real, number=Coalesce(last, 0) + 1)
+        tried = Trial.objects.filter(project=self._project).values("task_key")
+        for task in self._replaced().filter(key__in=tried).only("content").iterator(TASKS_AT_ONCE):
+            regrade(project=self._project, spec=task.spec)
+
+    def _audit(self) -> None:
+        """Adds every task's entry in one statement. The log cannot hold them sooner, since it forgets nothing."""
+        columns = {
+            "at": Value(timezone.now()),
+            "actor_id": F("author"),
+            "project_id": Value(self._project.pk, IntegerField()),
+            "action": Case(When(version=1, then=Value("task.created")), default=Value("task.edited")),
+            "subject": F("task__key"),
+            "details": JSONObject(summary="summary", digest="task__digest"),
+        }
+        entries = Snapshot.objects.filter(task__project=self._place).order_by("task_id").values_list(*columns.values())
+        select, parameters = entries.query.sql_with_params()
+        with connection.cursor() as cursor:
+            cursor.execute(f"INSERT INTO {AuditEntry._meta.db_table} ({', '.join(columns)}) {select}", parameters)
+
+    def _real(self) -> QuerySet[Task]:
+        return self._project.tasks.filter(key=OuterRef("key"))
+
+    def _replaced(self) -> QuerySet[Task]:
+        return self._project.tasks.filter(key__in=self._held.values("key"))
+
+    def _keep(self) -> None:
+        """Its date says when it was last in use."""
+        ours = Project.with_holdings.filter(pk=self._place.pk).exclude(name=ABANDONED)
+        if not ours.update(created_at=timezone.now()):
+            raise UserError("The import stood still for minutes and was given up. Nothing was imported. Try again.")
+
+
+def with_history(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    """Add what `Holding.add` needs to know of a task that it replaces."""
+    latest = Snapshot.objects.filter(task=OuterRef("pk")).order_by("-version").values("pk")[:1]
+    return tasks.annotate(last_snapshot=Subquery(latest)).prefetch_related("editors")
+
+
+def discard_abandoned() -> None:
+    """Clears up after the imports that were killed."""
+    idle = Project.with_holdings.filter(slug__startswith=HOLDING, created_at__lt=timezone.now() - ABANDONED_AFTER)
+    for place in idle:
+        if idle.filter(pk=place.pk).update(name=ABANDONED, created_at=timezone.now()):
+            _discard(place)
+
+
+def _discard(place: Project) -> None:
+    while some := list(place.tasks.values_list("pk", flat=True)[:TASKS_AT_ONCE]):
+        with in_turn():
+            Task.objects.filter(pk__in=some).only("pk").delete()
+    Project.with_holdings.filter(pk=place.pk).delete()

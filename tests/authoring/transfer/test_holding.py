@@ -1,0 +1,158 @@
+"""An import is stored in short transactions, and yet is seen whole or not at all."""
+
+import json
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.urls import reverse
+from django.utils import timezone
+
+from authoring import drafts
+from authoring.formats import scratch
+from authoring.formats.files import BrokenFile, files_at
+from authoring.models import Notification, Task
+from authoring.transfer import holding, staging
+from authoring.transfer.importing import import_files
+from core.errors import UserError
+from core.jobs.progress import Progress
+from core.models import AuditEntry, Project
+from tests.authoring.releases.making import approve
+from tests.authoring.transfer.examples import bring, edit, given, goldsmith_task, seed
+
+
+def many(count=5, **fields):
+    return {"t.json": [goldsmith_task(id=f"t{number}", **fields) for number in range(count)], "orchard.json": seed()}
+
+
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    monkeypatch.setattr(staging, "TASKS_AT_ONCE", 2)
+
+
+def bring_while(project, files, meanwhile, actor=None):
+    """Calls `meanwhile` once, when the first tasks have been written."""
+    calls = [meanwhile]
+
+    def report(done, total, note):
+        if total and done and calls:
+            calls.pop()()
+
+    return import_files(actor=actor, project=project, files=given(files), progress=Progress(report, every_seconds=-1))
+
+
+def test_nothing_is_seen_and_no_lock_is_held_until_the_end(transactional_db, project, admin, client):
+    client.force_login(admin)
+
+    def look():
+        assert not connection.in_atomic_block
+        held = Task.objects.all()
+        assert (len(held), project.tasks.count(), project.seeds.count(), project.audit_entries.count()) == (2, 0, 0, 0)
+        assert list(Project.objects.all()) == [project]
+        assert client.get(reverse("task-data", args=[held[0].pk])).status_code == 404
+
+    assert len(bring_while(project, many(), look).tasks) == project.tasks.count() == Task.objects.count() == 5
+    assert Project.with_holdings.count() == 1
+
+
+def test_an_import_that_is_stopped_leaves_nothing(project):
+    def stop():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        bring_while(project, many(), stop)
+    assert (Task.objects.count(), project.seeds.count(), Project.with_holdings.count()) == (0, 0, 1)
+
+
+def test_what_a_killed_import_left_is_cleared_away_and_it_cannot_go_on(project):
+    def sweep():
+        holding.discard_abandoned()
+        assert Task.objects.count() == 2
+        Project.with_holdings.update(created_at=timezone.now() - holding.ABANDONED_AFTER - timedelta(seconds=1))
+        holding.discard_abandoned()
+        assert (Task.objects.count(), Project.with_holdings.get()) == (0, project)
+
+    with pytest.raises(UserError, match="given up"):
+        bring_while(project, many(), sweep)
+    assert not Task.objects.exists()
+
+
+def test_two_imports_at_once_give_one_copy(project):
+    result = bring_while(project, many(), lambda: bring(project, many()))
+    assert {line.outcome for line in result.tasks} == {"unchanged"}
+    assert {line.id for line in result.tasks} == set(Task.objects.values_list("pk", flat=True))
+    assert AuditEntry.objects.filter(action="task.created").count() == 5
+
+
+def test_an_edit_made_meanwhile_stays_in_the_history(project):
+    bring(project, many())
+    bring_while(project, many(title="New"), lambda: edit(project, "t0", lambda spec: setattr(spec, "title", "Typed")))
+    task = project.tasks.get(key="t0")
+    assert [entry.spec.title for entry in task.snapshots.all()[:2]] == ["New", "Typed"]
+    assert drafts.undo(actor=None, task=task, version=3).title == "Typed"
+
+
+def test_an_edit_made_meanwhile_to_a_waiting_draft_is_kept(project):
+    bring(project, {"t.json": many()["t.json"]})
+    files = {"orchard.json": seed()}
+    result = bring_while(project, files, lambda: edit(project, "t0", lambda spec: setattr(spec, "title", "Typed")))
+    task = project.tasks.get(key="t0")
+    assert (task.title, bool(task.spec.worlds[0].seed_hash), len(result.no_longer_waiting)) == ("Typed", True, 5)
+
+
+def stored(task):
+    """All that is kept about a task, but for ids and times."""
+
+    def rows(related, *own):
+        left_out = {"id", "task_id", "project_id", "created_at", "updated_at", "saved_at", "undo_to_id", *own}
+        return sorted(str({name: row[name] for name in row.keys() - left_out}) for row in related.values())
+
+    return {
+        "task": rows(Task.objects.filter(pk=task.pk)),
+        "undo": list(task.snapshots.values_list("version", "undo_to__version")),
+        "audit": list(task.project.audit_entries.filter(subject=task.key).values_list("actor", "action", "details")),
+        **{name: rows(getattr(task, name)) for name in ("snapshots", "revisions", "labels", "marks", "editors")},
+    }
+
+
+def test_it_stores_what_importing_one_task_stores(project, admin):
+    other = Project.objects.create(slug="other", name="Other")
+    for place in (project, other):
+        bring(place, {"orchard.json": seed()})
+    for actor, fields in (
+        (None, {}),
+        (admin, {"tags": ["a"], "request": "Another.", "gold": []}),
+        (admin, {"tags": ["b"]}),
+    ):
+        import_files(actor=actor, project=project, files=given({"t.json": goldsmith_task(**fields)}))
+        drafts.import_task(actor=actor, project=other, spec=drafts.checked(goldsmith_task(**fields)))
+        assert stored(project.tasks.get()) == stored(other.tasks.get())
+
+
+def test_only_its_author_or_a_lead_replaces_an_approved_task(project, author, reviewer, lead):
+    import_files(actor=lead, project=project, files=given(many()))
+    approve(reviewer, project.tasks.get(key="t4"))
+    with pytest.raises(UserError, match="is approved"):
+        import_files(actor=author, project=project, files=given(many(title="New")))
+    assert not project.tasks.filter(title="New").exists()
+    result = import_files(actor=lead, project=project, files=given(many(title="New")))
+    assert "is a draft again" in result.tasks[4].notes[-1]
+    assert (
+        project.tasks.get(key="t4").state,
+        Notification.objects.filter(text__contains="no longer approved").count(),
+    ) == ("draft", 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1250"])
+@pytest.mark.parametrize("piece", [997, 1024])
+def test_a_file_read_in_pieces_gives_the_same_tasks_and_places(project, tmp_path, monkeypatch, encoding, piece):
+    monkeypatch.setattr(scratch, "PIECE", piece)
+    request = 'Pan Dvořák žádá o nové číslo, "prosím". ' * 60
+    tasks = [goldsmith_task(id=f"t{number}", request=request if number > 3 else "Hello") for number in range(7)]
+    text = json.dumps(tasks, indent=1, ensure_ascii=False)
+    (file := tmp_path / "t.json").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    result = import_files(actor=None, project=project, files=files_at([file]))
+    assert [line.task.spec.request for line in result.tasks] == [task["request"] for task in tasks]
+    file.write_bytes(f"{text[:-2]}, oops]".encode(encoding))
+    with pytest.raises(BrokenFile, match=f"line {text.count(chr(10))}, column 5: this is not valid JSON"):
+        import_files(actor=None, project=project, files=files_at([file]))
