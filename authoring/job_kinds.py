@@ -12,6 +12,7 @@ from authoring.releases import publishing
 from authoring.releases import services as releases
 from authoring.review import services as review
 from authoring.seeds import services as seeds
+from authoring.transfer import export_jobs, import_jobs
 from authoring.trials import filtering
 from core.models import Job
 from core.operations.retrying import KINDS, Kind, Link
@@ -112,6 +113,11 @@ class WorldCheck(Kind):
         return "" if job.payload["world"] in world_names(job.project) else "The world has been deleted."
 
 
+class Transfer(Kind):
+    def obstacle(self, job: Job) -> str:
+        return "Whoever started it was shown the failure, and can start it again."
+
+
 def _batch_url(job: Job, batch_id: int) -> str:
     return reverse("batch", args=[job.project.slug, batch_id])
 
@@ -123,6 +129,8 @@ KINDS.update(
         filtering.SORT: Sorting("Sorting by trials"),
         releases.BUILD: Build("Release build"),
         publishing.PUSH: HubPush("Push to Hugging Face"),
+        import_jobs.IMPORT: Transfer("Import"),
+        export_jobs.EXPORT: Transfer("Export"),
         notifications.EMAIL: Email("Email"),
         seeds.CHECK: SeedCheck("Check of a seed’s tasks"),
         worlds.CHECK: WorldCheck("Check of a world’s tasks"),

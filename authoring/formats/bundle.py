@@ -11,18 +11,17 @@ from typing import IO
 
 from authoring.formats.card import card
 from authoring.formats.files import inside
-from authoring.formats.layout import LOSS_HEADINGS, ExportTask, Layout, each_with_variants
+from authoring.formats.layout import LOSS_HEADINGS, ExportTask, Layout, Loss, each_with_variants
 from authoring.formats.notes import Note, grouped
 from authoring.formats.scratch import Files
 from core.errors import UserError
 
 
 @dataclass(frozen=True)
-class Bundle:
-    files: Files
+class Summary:
     losses: dict[str, list[Note]]  # by heading
     statuses: dict[str, str]  # by task: approved, unreviewed or left_out
-    configs: dict[str, dict[str, str]]
+    parents: dict[str, str]  # the task of each variant that is written as a task
 
     @property
     def approved(self) -> int:
@@ -41,6 +40,12 @@ class Bundle:
         return self.approved + self.drafts
 
 
+@dataclass(frozen=True)
+class Bundle(Summary):
+    files: Files
+    configs: dict[str, dict[str, str]]
+
+
 class NothingFits(UserError):
     def __init__(self, message: str, losses: dict[str, list[Note]]) -> None:
         super().__init__(message)
@@ -51,15 +56,22 @@ def bundle(layout: Layout, tasks: Iterable[ExportTask], title: str, footer: str 
     """Writes tasks that come in the order of their ids. `footer` ends the card."""
     statuses: dict[str, str] = {}
     origins: dict[str, str] = {}
+    parents: dict[str, str] = {}
+    withheld: list[Loss] = []
 
     def noted() -> Iterator[ExportTask]:
         for task in tasks if layout.keeps_variants else each_with_variants(tasks):
             statuses[task.spec.id] = task.review_status
             if task.spec.origin:
                 origins[task.spec.id] = sys.intern(task.spec.origin.format)
-            yield task
+            parents.update((variant.spec.id, task.spec.id) for variant in task.variants)
+            if task.left_out_because:
+                withheld.append(Loss(task.spec.id, "left_out", task.left_out_because))
+            else:
+                yield task
 
     written = layout.write(noted())
+    written.losses += withheld
     losses = {
         heading: notes
         for kind, heading in LOSS_HEADINGS.items()
@@ -73,7 +85,7 @@ def bundle(layout: Layout, tasks: Iterable[ExportTask], title: str, footer: str 
     files, sources = written.files, Counter(origin for key, origin in origins.items() if key in kept)
     files["README.md"] = (card(title, layout, kept, sources, written.configs, losses) + footer).encode()
     written.add_manifest(layout.name)
-    return Bundle(files, losses, statuses, written.configs)
+    return Bundle(losses, statuses, parents, files, written.configs)
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

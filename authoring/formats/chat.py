@@ -17,14 +17,15 @@ def write(tasks: Iterable[ExportTask]) -> Written:
     written = Written()
     lines = {f"{spelling}/train.jsonl": JsonLines() for spelling in SPELLINGS} | {"sources.jsonl": JsonLines()}
     for task in tasks:
-        for model, turns in _runs(task, written):
-            tools = tool_definitions(task.case, turns[0].tools)
-            for spelling in SPELLINGS:
-                messages = [_message(turn, spelling) for turn in _to_last_answer(turns)]
-                lines[f"{spelling}/train.jsonl"].append({"messages": messages, "tools": tools})
-            # In a file of its own, since OpenAI refuses a line with any other key.
-            source = {"task": task.spec.id, "model": model, "review_status": task.review_status}
-            lines["sources.jsonl"].append(source)
+        with written.attempt(task):
+            for model, turns in _runs(task, written):
+                tools = tool_definitions(task.case, turns[0].tools)
+                for spelling in SPELLINGS:
+                    messages = [_message(turn, spelling) for turn in _to_last_answer(turns)]
+                    lines[f"{spelling}/train.jsonl"].append({"messages": messages, "tools": tools})
+                # In a file of its own, since OpenAI refuses a line with any other key.
+                source = {"task": task.spec.id, "model": model, "review_status": task.review_status}
+                lines["sources.jsonl"].append(source)
     for path, own in lines.items():
         written.files.put(path, own.pieces())
     written.configs = {spelling: {"train": f"{spelling}/train.jsonl"} for spelling in SPELLINGS}

@@ -4,6 +4,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -12,6 +13,7 @@ from authoring.formats.scratch import Files
 from verification.judging.case import Case
 from verification.spec import SqlVerifier, TaskSpec
 from verification.trials.transcript import Turn
+from worlds.engine.sandbox import SandboxError
 
 LossKind = Literal["left_out", "grading", "running", "detail"]
 LOSS_HEADINGS: dict[LossKind, str] = {
@@ -38,10 +40,18 @@ class ExportTask:
     trials: list[TrialRun] = field(default_factory=list)  # for a layout that asks
     policies: Mapping[tuple[str, str], str] = field(default_factory=dict)  # the case's, apart, by name and hash
     variants: list["ExportTask"] = field(default_factory=list)  # each an ordinary task, with an id of its own
+    left_out_because: str = ""
+    is_required: bool = False  # If its work runs out of time, the export fails, where it would go on without it.
 
     @property
     def spec(self) -> TaskSpec:
         return self.case.task
+
+    def unfinished(self, error: SandboxError) -> str:
+        """Say why the task is left out, or refuse if it must not be."""
+        if self.is_required:
+            raise SandboxError(f"{self.spec.id}: {error}")
+        return f"It could not be written. {error}"
 
     @property
     def review_status(self) -> str:
@@ -65,6 +75,16 @@ class Written:
 
     def lose(self, task: ExportTask, kind: LossKind, text: str) -> None:
         self.losses.append(Loss(task.spec.id, kind, sys.intern(text)))
+
+    @contextmanager
+    def attempt(self, task: ExportTask) -> Iterator[None]:
+        """Leave out a task whose work runs out of time or memory. Do that work before writing any of the task."""
+        noted = len(self.losses)
+        try:
+            yield
+        except SandboxError as error:
+            del self.losses[noted:]
+            self.lose(task, "left_out", task.unfinished(error))
 
     def note_missing(self, task: ExportTask) -> None:
         if task.case.missing:

@@ -1,7 +1,6 @@
 """A world as a folder, laid out like a bundled one. Any folder with a `world.yaml` is one."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from authoring.formats.contents import FileNote, FoundWorld, SeedContent
 from authoring.formats.files import MAX_FILE_BYTES, MEGABYTE, Allowance, BrokenFile, InputFile
@@ -15,24 +14,25 @@ from worlds.engine.seeds import unpack_seed
 SEED_NAMES = "seeds/names.json"  # for the seeds whose name no file can have
 
 
-class WorldLineages(NamedTuple):
-    world: Lineage
-    policy: Lineage
-    seeds: dict[str, Lineage]  # by name
-
-
 def world_folder(
-    folder: str, files: made.Files, policy: str, seeds: Mapping[str, bytes], lineages: WorldLineages
+    folder: str,
+    files: made.Files,
+    policy: str,
+    seeds: Mapping[str, bytes],
+    lineages: Mapping[str, Lineage] | None = None,
 ) -> dict[str, bytes]:
+    """`lineages` has that of `world.yaml`, of `policy.md`, and of each seed as `seeds/` and its name."""
     written = Written(Files({name: text.encode() for name, text in files.items()}))
     written.files[SEED_NAMES] = b""
     paths = {written.add("seeds", name, ".json", json_bytes(unpack_seed(seed))): name for name, seed in seeds.items()}
     del written.files[SEED_NAMES]
     if renamed := {path: name for path, name in paths.items() if path != f"seeds/{name}.json"}:
         written.files[SEED_NAMES] = json_bytes(renamed)
-    written.lineages = {"world.yaml": lineages.world} | {path: lineages.seeds[name] for path, name in paths.items()}
     if policy:
-        written.files["policy.md"], written.lineages["policy.md"] = policy.encode(), lineages.policy
+        written.files["policy.md"] = policy.encode()
+    names = {path: f"seeds/{name}" for path, name in paths.items()}
+    known = lineages or {}
+    written.lineages = {path: known[name] for path in written.files if (name := names.get(path, path)) in known}
     written.add_manifest(WORLD_LAYOUT)
     return {f"{folder}/{name}": content for name, content in written.files.items()}
 

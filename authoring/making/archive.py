@@ -7,7 +7,7 @@ from authoring.formats.bundle import zip_bytes
 from authoring.formats.contents import FoundWorld
 from authoring.formats.files import BrokenFile
 from authoring.formats.manifest import Lineage
-from authoring.formats.world_folders import WorldLineages, world_folder
+from authoring.formats.world_folders import world_folder
 from authoring.making import services
 from authoring.making.sandboxed.beginning import Beginning
 from core import audit, blobs
@@ -31,11 +31,11 @@ def export_world(*, actor: Actor, world: OwnWorld) -> bytes:
     seeds = {name: seed.content for name, seed in fitted.items()}
     audit.record(actor=actor, project=world.project, action="world.exported", subject=world.name, digest=world.digest)
     project, name, policy = world.project, world.name, services.policy_of(world)
-    lineages = WorldLineages(
-        _lineage(worlds.world_versions(project, name), packed),
-        _lineage(worlds.policy_versions(project, name), policy.encode()),
-        {seed: _lineage(worlds.seed_versions(project, name, seed), content) for seed, content in seeds.items()},
-    )
+    lineages = {
+        "world.yaml": _lineage(worlds.world_versions(project, name), packed),
+        "policy.md": _lineage(worlds.policy_versions(project, name), policy.encode()),
+        **{f"seeds/{seed}": _lineage(worlds.seed_versions(project, name, seed), rows) for seed, rows in seeds.items()},
+    }
     return zip_bytes(world_folder(name, files_of(packed), policy, seeds, lineages))
 
 

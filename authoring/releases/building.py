@@ -108,7 +108,7 @@ class _Builder:
                 self.progress.step()
         # One task stands for all that have its worlds, seeds and policies.
         for spec in by_pins.values():
-            self.pinned.add(for_export(self.pins, spec, GOLDSMITH, True, []))
+            self.pinned.add(for_export(self.pins, spec, GOLDSMITH, True, [], is_required=True))
         for path, content in self.pinned.files():
             self._add(path, content)
 
@@ -150,7 +150,7 @@ class _Builder:
     def _prepared(self, layout: Layout, specs: Iterable[TaskSpec]) -> Iterator[ExportTask]:
         for spec in specs:
             runs = self.trials.runs_of(spec.id) if layout.needs_trials else []
-            yield for_export(self.pins, spec, layout, True, runs)
+            yield for_export(self.pins, spec, layout, True, runs, is_required=True)
             self.progress.step()
 
     def _add(self, path: str, content: bytes) -> None:

@@ -12,6 +12,7 @@ from huggingface_hub.errors import HfHubHTTPError, RevisionNotFoundError
 
 from authoring.formats.files import BrokenFile, InputFile, leads_out
 from authoring.formats.manifest import MANIFEST
+from authoring.formats.scratch import pieces_in
 from authoring.releases.tokens import endpoint
 from core.errors import UserError
 from core.outages import DiskFull, Outage, outage_of
@@ -84,10 +85,11 @@ class Dataset:
         tree = self._api.list_repo_tree(self.name, recursive=True, revision=revision, repo_type="dataset")
         return {entry.path: entry for entry in tree if isinstance(entry, RepoFile) and entry.path != THE_HUBS_OWN}
 
-    def _download(self, path: str, commit: str | None, scratch: Path) -> bytes:
+    def _download(self, path: str, commit: str | None, scratch: Path) -> Iterator[bytes]:
         with self._explained("read"):
             saved = self._api.hf_hub_download(self.name, path, repo_type="dataset", revision=commit, cache_dir=scratch)
-        return Path(saved).read_bytes()
+        with Path(saved).open("rb") as file:
+            yield from pieces_in(file)
 
     @contextmanager
     def _explained(self, verb: str) -> Iterator[None]:

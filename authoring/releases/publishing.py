@@ -2,11 +2,14 @@
 
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
 
+from authoring.formats.files import InputFile
 from authoring.models import Push, Release, Split
 from authoring.releases import tokens
 from authoring.releases.selectors import built_of, ready_split
@@ -67,16 +70,22 @@ def record_push(job: Job) -> None:
 
 
 def import_dataset(
-    *, actor: Actor, project: Project, dataset: str, revision: str | None = None, world: str | None = None
+    *, actor: Actor, project: Project, dataset: str, revision: str | None = None, **choices: Any
 ) -> ImportResult:
+    """`choices` are those of `import_files`."""
+    with dataset_files(actor=actor, project=project, dataset=dataset, revision=revision) as files:
+        return import_files(actor=actor, project=project, files=files, **choices)
+
+
+@contextmanager
+def dataset_files(*, actor: Actor, project: Project, dataset: str, revision: str | None) -> Iterator[list[InputFile]]:
     """The token is used for leads only, or an author could read the held-out split with it."""
     from authoring.releases.hub import Dataset
 
     require(actor, project, "write")
     source = Dataset(_dataset_name(dataset), tokens.token_of(project) if allows(actor, project, "manage") else None)
     with tempfile.TemporaryDirectory(prefix="goldsmith-hub-") as scratch:
-        files = source.files((revision or "").strip() or None, Path(scratch))
-        return import_files(actor=actor, project=project, files=files, world=world)
+        yield source.files((revision or "").strip() or None, Path(scratch))
 
 
 def _dataset_name(text: str) -> str:

@@ -2,33 +2,38 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from django.db.models import QuerySet
 
-from authoring.formats.bundle import Bundle, bundle
-from authoring.formats.layout import ExportTask, Layout, TrialRun
+from authoring.formats.bundle import Bundle, Summary, bundle
+from authoring.formats.layout import ExportTask, Layout, TrialRun, file_name
 from authoring.formats.layouts import LAYOUTS
 from authoring.formats.manifest import Lineage
 from authoring.formats.scratch import Shelf
 from authoring.models import State, Task
+from authoring.selectors import hidden_by_solves
+from authoring.solving.blindness import note_readers
 from authoring.transfer.trial_runs import trial_runs
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError
 from core.jobs.progress import Progress
-from core.models import Project
+from core.models import Project, User
+from core.writing import in_turn
 from verification import services as verification
 from verification.judging.case import Case
 from verification.judging.english import counted
 from verification.pins import Pins
 from verification.spec import SqlVerifier, StateVerifier, TaskSpec
 from verification.variants.expanding import without_variants
-from verification.variants.services import variants_of
+from verification.variants.services import stopped_variants, variants_of
 from worlds.engine.sandbox import SandboxError
 from worlds.models import AnyVersion
 
 TASKS_AT_ONCE = 100
+READERS_AT_ONCE = 2_000
 
 
 def prepare_export(
@@ -79,25 +84,49 @@ def _prepared(
             progress.step()
 
 
-def record_export(*, actor: Actor, project: Project, layout: str, export: Bundle) -> None:
+def record_export(*, actor: Actor, project: Project, layout: str, export: Summary) -> None:
+    """Call this as the files are handed over. Whoever has them has seen the golds."""
+    keys = (key for key, status in export.statuses.items() if status != "left_out")
+    written = iter({export.parents.get(key, key) for key in keys})
+    while actor and (some := list(islice(written, READERS_AT_ONCE))):
+        with in_turn():
+            note_readers(actor, project.tasks.filter(key__in=some).values_list("pk", flat=True))
     details = {"approved": export.approved, "drafts": export.drafts}
     audit.record(actor=actor, project=project, action="export.made", subject=layout, **details)
+
+
+def require_not_solving(person: User, project: Project, export: Summary) -> None:
+    """For an export that was made before the person began a solve."""
+    hidden = hidden_by_solves(person).filter(project=project).values_list("key", flat=True)
+    if not export.statuses.keys().isdisjoint(hidden):
+        raise UserError("This export would give away a task that you are solving blind. Finish the solve first.")
+
+
+def zip_name(project: Project, layout: str, export: Summary) -> str:
+    return f"{file_name(project.slug)}-{layout}{'-unreviewed' if export.drafts else ''}.zip"
 
 
 class NothingApproved(UserError):
     """There are only drafts, and they were not asked for."""
 
 
-def for_export(pins: Pins, spec: TaskSpec, layout: Layout, approved: bool, trials: list[TrialRun]) -> ExportTask:
+def for_export(
+    pins: Pins, spec: TaskSpec, layout: Layout, approved: bool, trials: list[TrialRun], *, is_required: bool = False
+) -> ExportTask:
     case = pins.case_of(spec if layout.keeps_variants else without_variants(spec))
-    sql = _state_as_sql(case) if layout.needs_state_as_sql else None
-    policies = pins.policies_in(spec)
-    texts = {(policy.name, policy.digest): pins.text_of(policy) for policy in policies}
-    variants = [
-        for_export(pins, variant.model_copy(update={"id": variant_id(spec, name)}), layout, approved, [])
-        for name, variant in variants_of(pins.project, spec).items()
-    ]
-    return ExportTask(case, approved, _lineages(pins, spec), sql, trials, texts, variants)
+    texts = {(policy.name, policy.digest): pins.text_of(policy) for policy in pins.policies_in(spec)}
+    task = ExportTask(case, approved, _lineages(pins, spec), trials=trials, policies=texts, is_required=is_required)
+    try:
+        sql = _state_as_sql(case) if layout.needs_state_as_sql else None
+        stopped, variants = stopped_variants(pins.project, spec), []
+        for name, variant in variants_of(pins.project, spec).items():
+            named = variant.model_copy(update={"id": variant_id(spec, name)})
+            variants.append(for_export(pins, named, layout, approved, [], is_required=is_required))
+            if name in stopped:
+                variants[-1] = replace(variants[-1], left_out_because=f"A variant of it is stopped. {stopped[name]}")
+    except SandboxError as error:
+        return replace(task, left_out_because=task.unfinished(error))
+    return replace(task, state_as_sql=sql, variants=variants)
 
 
 def variant_id(spec: TaskSpec, name: str) -> str:

@@ -1,4 +1,4 @@
-"""Running one job in this process, for a command that cannot count on a worker."""
+"""Running one job in this process, for a caller that cannot count on a worker."""
 
 import threading
 import time
@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from core.jobs.running import renew_leases, run_job
 from core.jobs.store import stored
-from core.jobs.workers import HEARTBEAT_SECONDS
+from core.jobs.workers import HEARTBEAT_SECONDS, unserved_queues
 from core.models import Job
 
 
@@ -28,6 +28,17 @@ def run_here(job: Job) -> None:
             time.sleep(1)
     finally:
         ended.set()
+
+
+def wait_for(job: Job) -> Job:
+    """Return the job once it has ended. If no worker is there to run it, it is run here."""
+    while not Job.objects.filter(pk=job.pk, finished_at__isnull=False).exists():
+        if job.queue in unserved_queues():
+            run_here(job)
+        else:
+            time.sleep(0.2)
+    job.refresh_from_db()
+    return job
 
 
 def _keep_leases(ended: threading.Event) -> None:

@@ -12,7 +12,7 @@ from time import monotonic
 from django.db.models import Min, QuerySet
 from django.utils import timezone
 
-from core.jobs.running import LONGEST_POSTPONEMENT_SECONDS
+from core.jobs.running import LONGEST_POSTPONEMENT_SECONDS, long_kinds
 from core.models import Job
 
 HEAD_START = timedelta(seconds=5)  # for a command that runs its own job
@@ -24,6 +24,7 @@ class Turns:
     def __init__(self, queue: str, threads: int) -> None:
         self._queue = queue
         self._most_for_a_person = max(1, threads - 1)
+        self._most_long = max(1, threads // 2)
         self._in_hand: dict[int, Person] = {}  # by job
         self._last_served: dict[Person, float] = {}
         self._is_stopping = False
@@ -53,6 +54,8 @@ class Turns:
         with self._lock:
             running = self._running()
             waiting = self._open_to_choice().exclude(pk__in=self._in_hand)
+            if Job.objects.filter(pk__in=self._in_hand, kind__in=long_kinds()).count() >= self._most_long:
+                waiting = waiting.exclude(kind__in=long_kinds())
             choices = [
                 (running[person], self._last_served.get(person, 0.0), job, person)
                 for person, job in waiting.values_list("actor").annotate(Min("pk"))

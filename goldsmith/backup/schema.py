@@ -23,7 +23,7 @@ KINDS = {
 KIND_OF_FIELD = {f"{field}Field": kind for kind, fields in KINDS.items() for field in fields.split()}
 
 # What describes the processes of one installation, or is worked out again on demand.
-LEFT_OUT = {"core_sentform", "core_worker", "operations_requestcount", "operations_sitekey"}
+LEFT_OUT = {"core_sentform", "core_worker", "operations_requestcount", "operations_sitekey", "transfer_piece"}
 
 
 @dataclass(frozen=True)

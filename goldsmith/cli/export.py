@@ -5,10 +5,11 @@ from pathlib import Path
 from authoring.formats.bundle import Bundle
 from authoring.formats.folders import check_replaceable, write_folder
 from authoring.formats.layouts import LAYOUTS
-from authoring.selectors import tasks_named
-from authoring.transfer.exporting import NothingApproved, prepare_export, record_export
+from authoring.selectors import tasks_named, visible_tasks
+from authoring.transfer.exporting import NothingApproved, one_by_one, prepare_export, record_export
 from core.errors import UserError
 from core.projects import project_named
+from goldsmith.cli.progress import shown_progress
 from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json
 from verification.judging.english import counted
 
@@ -24,12 +25,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     check_replaceable(options.out)
     project = project_named(options.project)
-    tasks = sorted(tasks_named(project, options.tasks), key=lambda task: task.pk)
-    if not tasks:
+    named = tasks_named(project, options.tasks) if options.tasks else None
+    everything = visible_tasks(None, project)
+    if not (count := len(named) if named else everything.count()):
         print(f"The project {project.slug} has no tasks, so nothing was written.", file=sys.stderr)
         return 0
     try:
-        export = prepare_export(actor=None, project=project, tasks=tasks, layout=options.format, drafts=options.drafts)
+        export = prepare_export(
+            actor=None,
+            project=project,
+            tasks=named or one_by_one(everything),
+            layout=options.format,
+            drafts=options.drafts,
+            progress=shown_progress(),
+        )
     except NothingApproved as error:
         raise UserError(f"{error} Add --drafts to export drafts, marked as unreviewed.") from None
     write_folder(export.files, options.out)
@@ -37,7 +46,7 @@ def run(options: Namespace) -> int:
     if options.json:
         _print_lines(export)
     else:
-        _print_text(export, options.out, held_back=len(tasks) - export.total - export.left_out)
+        _print_text(export, options.out, held_back=count - len(export.statuses.keys() - export.parents))
     return 1 if export.left_out else 0
 
 

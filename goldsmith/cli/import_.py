@@ -8,6 +8,7 @@ from authoring.transfer.importing import import_files
 from authoring.transfer.results import ImportResult
 from core.errors import UserError
 from core.projects import project_named
+from goldsmith.cli.progress import shown_progress
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 from verification.judging.english import counted
 from worlds.engine import sandbox
@@ -20,6 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dataset", metavar="OWNER/NAME", help="a dataset on Hugging Face, in place of files")
     parser.add_argument("--revision", help="the dataset's version, branch or commit (default: the latest)")
     parser.add_argument("--world", help="the world of the seeds (default: worked out from their tables)")
+    parser.add_argument(
+        "--encoding", default="", help="of text that is not Unicode, such as cp1250 (default: detected)"
+    )
     add_project_option(parser)
     add_json_option(parser)
 
@@ -31,11 +35,13 @@ def run(options: Namespace) -> int:
     if any(file.suffix == ".sql" for file in files):
         sandbox.warm_up("worlds.engine.seeds")
     project = project_named(options.project, create=True)
+    choices = {"world": options.world, "encoding": options.encoding, "progress": shown_progress()}
     if options.dataset:
-        source = {"dataset": options.dataset, "revision": options.revision}
-        result = import_dataset(actor=None, project=project, world=options.world, **source)
+        result = import_dataset(
+            actor=None, project=project, dataset=options.dataset, revision=options.revision, **choices
+        )
     else:
-        result = import_files(actor=None, project=project, files=files, world=options.world)
+        result = import_files(actor=None, project=project, files=files, **choices)
     (_print_lines if options.json else _print_text)(result)
     return 0
 
@@ -44,7 +50,7 @@ def _print_lines(result: ImportResult) -> None:
     for data in result.data:
         print_json({data.kind: data.name, "version": data.version, "outcome": data.outcome})
     for line in result.tasks:
-        print_json({"task": line.task.key, "outcome": line.outcome, "notes": line.notes})
+        print_json({"task": line.key, "outcome": line.outcome, "notes": line.notes})
     for note in result.file_notes:
         print_json(asdict(note))
 
@@ -52,7 +58,8 @@ def _print_lines(result: ImportResult) -> None:
 def _print_text(result: ImportResult) -> None:
     for data in result.data:
         size = f"{data.world}, {counted(data.rows, 'row')}, " if data.rows is not None else ""
-        print(f"{data.kind.capitalize()} {data.name} ({size}version {data.version}): {OUTCOMES[data.outcome]}")
+        outcome = OUTCOMES[data.outcome] + ("" if data.is_latest else ", and not the latest")
+        print(f"{data.kind.capitalize()} {data.name} ({size}version {data.version}): {outcome}")
     if result.tasks:
         print(f"{counted(len(result.tasks), 'task')}: {result.summary}")
     if result.no_longer_waiting:

@@ -17,6 +17,7 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import DatabaseError, close_old_connections
 
+from authoring.transfer import holding, parcels
 from core.errors import UserError
 from core.jobs import QUEUES, store, workers
 from core.jobs.queueing import resend_overdue
@@ -76,6 +77,9 @@ def _work(queue: str, options: Namespace) -> int:
     tending = Chore("Tending the queue", lambda: _tend_queue(queue, has_connected))
     signals.worker_ready.connect(lambda **_: heartbeat.start(), weak=False)
     signals.worker_ready.connect(lambda **_: tending.start(), weak=False)
+    clearing = Chore("Clearing up after imports and exports", _clear_up)
+    if queue == "validation":
+        signals.worker_ready.connect(lambda **_: clearing.start(), weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Having a receiver keeps Django's logging.
     warnings.filterwarnings("ignore", category=SecurityWarning)  # As root, it advises an option that we do not have.
     if settings.JSON_LOGS:  # Celery writes its farewell to standard output as plain text.
@@ -95,6 +99,7 @@ def _work(queue: str, options: Namespace) -> int:
     try:
         worker.start()
     finally:
+        clearing.stopping.set()  # Not waited for: the next worker finishes what it was doing.
         tending.stop()
         heartbeat.stop()
         close_old_connections()
@@ -132,6 +137,11 @@ def _tend_queue(queue: str, has_connected: threading.Event) -> None:
         has_connected.clear()
     resend_overdue()
     prune_broker()
+
+
+def _clear_up() -> None:
+    holding.discard_abandoned()
+    parcels.discard_expired()
 
 
 def _on_connecting(then: Callable[[], None]) -> None:

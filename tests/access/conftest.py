@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
+from authoring.formats.files import InputFile
 from authoring.making import services as making
 from authoring.overview.filters import Filter, save_filter
 from authoring.releases.services import create_release
@@ -11,6 +12,7 @@ from authoring.review.comments import add_comment
 from authoring.seeds.services import check_latest
 from authoring.solving.services import add_call, start_next
 from authoring.standards.targets import add_target
+from authoring.transfer import export_jobs, import_jobs
 from core.accounts import invitations, tokens
 from core.accounts.services import path_to_choose_password
 from core.jobs.queueing import QUEUES
@@ -43,6 +45,10 @@ def scene(project, lead, author, model_server, run_jobs, monkeypatch):
     job = check_latest(actor=owner, seed=seed)
     programme.decide(lead, programme.submitted(author, project, "approved"))
     release = create_release(actor=lead, project=project, version="1.0", licence="cc-by-4.0")
+    policy = InputFile("policy.md", 8, lambda: b"Be kind.")
+    imported = import_jobs.start(actor=owner, project=project, order=import_jobs.Order(), files=[policy])
+    approved = project.tasks.filter(key="approved")
+    exported = export_jobs.start(actor=owner, project=project, tasks=approved, layout="goldsmith", drafts=True)
     run_jobs()
     Worker.objects.create(name="For the health check", queues=QUEUES, seen_at=timezone.now() + timedelta(days=1))
     invitation, link = invitations.invite(actor=lead, project=project, role="viewer", days=1, places=5)
@@ -69,6 +75,8 @@ def scene(project, lead, author, model_server, run_jobs, monkeypatch):
         "tool": next(iter(making.draft_of(own).tools)),
         "seed": seed.pk,
         "job": job.pk,
+        "import": imported.pk,
+        "export": exported.pk,
         "model": model.pk,
         "batch": batch.pk,
         "trial": batch.trials.get().pk,

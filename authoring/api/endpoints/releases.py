@@ -4,16 +4,16 @@ from datetime import datetime
 from typing import Literal
 
 from django.db.models import QuerySet
-from django.http import FileResponse
+from django.http import FileResponse, HttpResponse
 from pydantic import Field
 
-from authoring.api.endpoints.library import Imported
 from authoring.api.endpoints.tasks import TaskFilter
+from authoring.api.endpoints.transfer import Imported, imported
 from authoring.api.routing import PROJECT, endpoint
 from authoring.api.shapes import Given, JobStatus, Person, Shown
 from authoring.models import Release
 from authoring.releases import publishing, selectors, services, tokens
-from authoring.transfer.results import ImportResult
+from authoring.transfer import import_jobs
 from core.models import Job, Project, User
 
 RELEASE = PROJECT + "releases/<int:release>/"
@@ -98,8 +98,10 @@ def push_release(user: User, project: Project, release: int, body: HubPush) -> J
 
 
 @endpoint(f"POST {PROJECT}imports/hub/", "write", Imported)
-def import_from_hub(user: User, project: Project, body: HubDataset) -> ImportResult:
-    return publishing.import_dataset(actor=user, project=project, **body.model_dump())
+def import_from_hub(user: User, project: Project, body: HubDataset) -> HttpResponse:
+    return imported(
+        import_jobs.begin(actor=user, project=project, order=import_jobs.Order(**body.model_dump()), files=[])
+    )
 
 
 @endpoint(f"PUT {PROJECT}hub-token/", "manage")

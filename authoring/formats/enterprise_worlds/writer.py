@@ -51,18 +51,19 @@ def write(tasks: Iterable[ExportTask]) -> Written:
     lineages: dict[str, Lineage] = {}  # by a policy's text
     objects, table = JsonList(), ParquetTable(COLUMNS)
     for task in tasks:
-        if (person := _person_and_changes(task, written)) is None:
-            continue
-        use = task.spec.worlds[0]
-        if (use.seed, use.seed_hash) not in seeds:
-            seeds[use.seed, use.seed_hash] = _add_seed(task, written)
-        seed_file, odd_ids = seeds[use.seed, use.seed_hash]
-        _add_losses(task, odd_ids, written)
-        lineages |= {text: task.lineages[version] for version, text in task.policies.items()}
-        if task.case.policy:
-            policies[task.spec.id] = task.spec.policy or WORLD, sys.intern(task.case.policy)
-        objects.append(raw := task_object(task.spec, *person, seed_file))
-        table.append(_row(task, raw, seed_file))
+        with written.attempt(task):
+            if (person := _person_and_changes(task, written)) is None:
+                continue
+            use = task.spec.worlds[0]
+            if (use.seed, use.seed_hash) not in seeds:
+                seeds[use.seed, use.seed_hash] = _add_seed(task, written)
+            seed_file, odd_ids = seeds[use.seed, use.seed_hash]
+            _add_losses(task, odd_ids, written)
+            lineages |= {text: task.lineages[version] for version, text in task.policies.items()}
+            if task.case.policy:
+                policies[task.spec.id] = task.spec.policy or WORLD, sys.intern(task.case.policy)
+            objects.append(raw := task_object(task.spec, *person, seed_file))
+            table.append(_row(task, raw, seed_file))
     _add_policies(policies, lineages, written)
     written.files.put(f"{WORLD}/tasks.json", objects.pieces())
     written.files.put(f"{WORLD}/test.parquet", table.pieces())

@@ -61,10 +61,11 @@ def write(tasks: Iterable[ExportTask], *, portable: bool = False) -> Written:
     writer = _Writer(portable)
     tables: dict[tuple[str, str], ParquetTable] = {}
     for task in tasks:
-        for config, row in writer.rows_by_config(task).items():
-            if (place := (config, re.sub(r"[^A-Za-z0-9]", "_", row["domain"]))) not in tables:
-                tables[place] = ParquetTable(GOLD_COLUMNS if config == GOLD else TASK_COLUMNS)
-            tables[place].append(row)
+        with writer.written.attempt(task):
+            for config, row in writer.rows_by_config(task).items():
+                if (place := (config, re.sub(r"[^A-Za-z0-9]", "_", row["domain"]))) not in tables:
+                    tables[place] = ParquetTable(GOLD_COLUMNS if config == GOLD else TASK_COLUMNS)
+                tables[place].append(row)
     written = writer.written
     for config in (ORACLE, *DISTRACTED, GOLD):
         written.configs[config] = {split: f"{config}/{split}.parquet" for split in sorted({s for _, s in tables})}
@@ -115,7 +116,7 @@ class _Writer:
                 if self.portable and domain_of(use.world).port is None and use.world not in leftovers.servers:
                     raise UserError(f"No original server has the world {use.world}.")
             return verifiers_of(task, self.written, portable=self.portable)
-        except sandbox.SandboxError:  # Running out of time must not drop a sound task.
+        except sandbox.SandboxError:  # It says nothing of the task, and a release must not go on without it.
             raise
         except UserError as error:
             del self.written.losses[noted:]

@@ -26,17 +26,22 @@ _TO_PLAY = ("id", "worlds", "clock", "clock_ticks", "tools")
 def write(tasks: Iterable[ExportTask]) -> Written:
     written = Written()
     for task in tasks:
-        verifiers = _carried(task, written)
-        case = replace(task.case, task=task.spec.model_copy(update={"verifiers": verifiers, "origin": None}))
-        gold = sandbox.run(proven_gold, case)
-        if isinstance(gold, str):
-            written.lose(task, "left_out", gold)
-            continue
-        if task.spec.persona:
-            written.lose(task, "running", "There is no simulated user, so the persona's facts come with the request.")
-        name = _folder_name(task.spec.id)
-        written.files.update({f"tasks/{name}/{path}": content for path, content in _folder(task, case, gold).items()})
-        written.files.update({f"runs/{name}/{path}": content for path, content in _runs(task, gold).items()})
+        with written.attempt(task):
+            verifiers = _carried(task, written)
+            case = replace(task.case, task=task.spec.model_copy(update={"verifiers": verifiers, "origin": None}))
+            gold = sandbox.run(proven_gold, case)
+            if isinstance(gold, str):
+                written.lose(task, "left_out", gold)
+                continue
+            if task.spec.persona:
+                written.lose(
+                    task, "running", "There is no simulated user, so the persona's facts come with the request."
+                )
+            name = _folder_name(task.spec.id)
+            written.files.update(
+                {f"tasks/{name}/{path}": content for path, content in _folder(task, case, gold).items()}
+            )
+            written.files.update({f"runs/{name}/{path}": content for path, content in _runs(task, gold).items()})
     return written
 
 

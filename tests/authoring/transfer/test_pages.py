@@ -55,7 +55,7 @@ def test_what_a_variant_loses_is_listed_under_its_task(client, project, author):
     bring(project, {"t.json": varied, "orchard.json": seed()})
     client.force_login(author)
     losses = client.get(EXPORT + "losses/", {"layout": "chat", "drafts": "on"}).context["losses"]
-    assert [tasks for _, tasks in losses["Graded differently"]] == [[project.tasks.get()]]
+    assert [some.tasks for _, some in losses["Graded differently"]] == [[project.tasks.get()]]
 
 
 def test_a_viewer_may_export_but_not_import_and_an_outsider_neither(client, two_tasks, viewer, outsider):

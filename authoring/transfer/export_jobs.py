@@ -1,0 +1,79 @@
+"""A large export from a page or the API is a job for a worker, and its zip is kept for a day."""
+
+import os
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from pydantic import TypeAdapter
+
+from authoring.formats.bundle import Summary, zip_file
+from authoring.formats.scratch import pieces_in
+from authoring.models import State, Task
+from authoring.selectors import visible_tasks
+from authoring.transfer import parcels
+from authoring.transfer.exporting import (
+    layout_named,
+    one_by_one,
+    prepare_export,
+    record_export,
+    require_not_solving,
+    zip_name,
+)
+from core.access import Actor, require
+from core.errors import UserError
+from core.jobs import enqueue
+from core.jobs.progress import progress_of
+from core.models import Job, Project
+
+EXPORT = "export_tasks"
+LARGE = 200  # tasks
+_SUMMARY = TypeAdapter(Summary)
+
+
+def is_large(tasks: QuerySet[Task], *, drafts: bool) -> bool:
+    return (tasks if drafts else tasks.filter(state=State.APPROVED)).count() > LARGE
+
+
+def start(
+    *, actor: Actor, project: Project, tasks: QuerySet[Task], layout: str, drafts: bool, with_zip: bool = True
+) -> Job:
+    require(actor, project, "view")
+    ids = list(tasks.values_list("pk", flat=True))
+    payload = {"layout": layout_named(layout).name, "drafts": drafts, "with_zip": with_zip, "tasks": ids}
+    return enqueue(project=project, kind=EXPORT, payload=payload, actor=actor)
+
+
+def run(job: Job) -> dict[str, Any]:
+    chosen, progress = set(job.payload["tasks"]), progress_of(job)
+    tasks = (task for task in one_by_one(visible_tasks(job.actor, job.project)) if task.pk in chosen)
+    choices = {name: job.payload[name] for name in ("layout", "drafts")}
+    export = prepare_export(actor=job.actor, project=job.project, tasks=tasks, progress=progress, **choices)
+    result: dict[str, Any] = {"tasks": export.total}
+    if job.payload["with_zip"]:
+        progress.begin("Making the zip", total=0)
+        with zip_file(export.files) as archive:
+            result |= {"zip": parcels.put(pieces_in(archive)), "bytes": archive.seek(0, os.SEEK_END)}
+    return result | {"report": parcels.put([_SUMMARY.dump_json(export)])}
+
+
+def summary_of(job: Job) -> Summary:
+    if job.state != Job.State.DONE or job.result is None:
+        raise UserError(job.error or "The export has not finished yet.")
+    summary = _SUMMARY.validate_json(b"".join(parcels.read(job.result["report"])))
+    if job.actor:
+        require_not_solving(job.actor, job.project, summary)
+    return summary
+
+
+def download(job: Job, name: str | None = None) -> StreamingHttpResponse:
+    """The caller has checked that the job is that of the person who is asking."""
+    summary, layout = summary_of(job), job.payload["layout"]
+    if not job.result or "zip" not in job.result:
+        raise UserError("That was only a preview, and has no zip.")
+    content = parcels.read(job.result["zip"])
+    record_export(actor=job.actor, project=job.project, layout=layout, export=summary)
+    saved_as = content_disposition_header(as_attachment=True, filename=name or zip_name(job.project, layout, summary))
+    headers = {"Content-Disposition": saved_as, "Content-Length": job.result["bytes"]}
+    return StreamingHttpResponse(content, "application/zip", headers=headers)
