@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from core.error_pages import RETRY_AFTER_SECONDS, error_response
 from worlds.engine.sandbox_turns import Busy, working_for
 
+MOST_IN_LINE = 16  # for a person, in each lane. Each holds a web thread.
 TOO_MUCH = "Many of your pages or calls are already waiting for slow work. Nothing was changed. Try again in a moment."
 
 
@@ -15,7 +16,7 @@ class SandboxMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        with working_for(lambda: request.user.pk):
+        with working_for(lambda: request.user.pk, most_in_line=MOST_IN_LINE):
             return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

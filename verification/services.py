@@ -9,7 +9,7 @@ from verification.judging.case import Case
 from verification.judging.suggestions import with_suggestions
 from verification.pins import Pins
 from verification.results import Finding, Grade, Place, Replay, Report
-from verification.spec import Run, SqlVerifier, TaskSpec
+from verification.spec import Facts, Run, SqlVerifier, TaskSpec
 from worlds.engine import sandbox
 from worlds.engine.loading import is_made
 
@@ -21,6 +21,7 @@ __all__ = [
     "pin",
     "play",
     "replay",
+    "reply_facts",
     "stopped",
     "suggest",
     "suggested_again",
@@ -50,6 +51,11 @@ def replay(case: Case) -> Replay:
 
 def play(case: Case, run: Run) -> Replay:
     return sandbox.run(grading.replay, case, run)
+
+
+def reply_facts(case: Case) -> Facts | None:
+    """Returns what the task demands of a reply, without validating it."""
+    return sandbox.run(grading.reply_facts, case)
 
 
 def grade(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from worlds.engine import sandbox_turns
 
 MAX_SPARE = 64
+HELD_UP_SECONDS = 0.25
 LOOK_EVERY_SECONDS = 0.1
 
 
@@ -17,7 +18,7 @@ def spare_threads(set_count: Callable[[int], None], usual: int) -> Iterator[None
     def keep_up() -> None:
         spare = 0
         while not ended.wait(LOOK_EVERY_SECONDS):
-            needed = min(sandbox_turns.held_up(), MAX_SPARE)
+            needed = min(sandbox_turns.count_held_up(HELD_UP_SECONDS), MAX_SPARE)
             if needed != spare:
                 spare = needed
                 set_count(usual + spare)

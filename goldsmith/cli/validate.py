@@ -1,4 +1,4 @@
-"""Checks that tasks are sound."""
+"""Checks that each task's verifiers match its gold."""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import closing

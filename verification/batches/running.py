@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from core.errors import UserError
 from core.jobs.store import stored
@@ -18,6 +18,7 @@ from verification.trials.asking import GaveUp
 from verification.trials.conversation import converse
 from verification.trials.transcript import as_run
 from worlds.engine import sandbox
+from worlds.engine.sandbox_turns import working_for
 
 
 def run_trial(job: Job) -> None:
@@ -25,7 +26,9 @@ def run_trial(job: Job) -> None:
     while loaded := stored(_load, job):
         journal, case = loaded
         try:
-            result = _attempt(journal, case)
+            # The many trials of one slow task must not hold every sandbox.
+            with working_for(partial(_task_of, journal.trial)):
+                result = _attempt(journal, case)
         except NoLongerOurs:
             return
         if stored(scheduling.close, journal.ours.filter(grading=journal.trial.grading), calling=None, **result):
@@ -34,6 +37,10 @@ def run_trial(job: Job) -> None:
 
 def give_up(job: Job, error: str) -> None:
     scheduling.close_as_invalid(Trial.objects.filter(job=job), Cause.WORKER, error)
+
+
+def _task_of(trial: Trial) -> tuple[int, str]:
+    return trial.project_id, trial.task_key
 
 
 def _load(job: Job) -> tuple[StoredJournal, Case] | None:

@@ -78,6 +78,12 @@ def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
     return len(chosen)
 
 
+def prepare_regrade(*, project: Project, spec: TaskSpec) -> None:
+    """Works out the variants for `regrade`. Call it before the transaction, which on SQLite holds up every save."""
+    if spec.variants and trials_of.exists(project, spec.id):
+        with_variants(project, [spec])
+
+
 @transaction.atomic
 def regrade(*, project: Project, spec: TaskSpec) -> int:
     """Grades the task's current trials again if what they are graded by has changed. No agent is called.

@@ -6,7 +6,7 @@ from verification.judging.naming import titles_for
 from verification.judging.playback import PackedCall, play_together
 from verification.judging.stage import steps_of
 from verification.results import Grade, Replay
-from verification.spec import Run, Verifier
+from verification.spec import Facts, Run, Verifier
 
 PackedRun = tuple[list[PackedCall], str | None]
 
@@ -17,6 +17,11 @@ def replay(case: Case, run: Run | None = None) -> Replay:
         steps = stage.play(case.task.gold) if run is None else stage.play(steps_of(run), offered_only=True)
         changes = {name: session.changes() for name, session in stage.sessions.items()}
         return Replay(steps, changes, titles_for(stage, steps))
+
+
+def reply_facts(case: Case) -> Facts | None:
+    with open_stage(case) as stage:
+        return Judge(stage, case.policy).gold.reply
 
 
 def packed(run: Run) -> PackedRun:

@@ -13,13 +13,12 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from core.errors import UserError
-from worlds.engine.sandbox_turns import Lane, Outcome, Turn, in_turn
+from worlds.engine.sandbox_turns import Lane, Outcome, in_turn
 
 SECONDS = 60.0
 UNHURRIED_SECONDS = 15.0
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 MAX_CHILDREN = max(2, min(4, _CORES))
-MAX_FOR_A_PERSON = 16  # in each lane, running and waiting together
 LOWEST_PRIORITY = 19
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
 
@@ -83,9 +82,9 @@ def _give_way(pid: int) -> None:
             os.setpriority(os.PRIO_PROCESS, pid, LOWEST_PRIORITY)
 
 
-_pages = Lane(MAX_CHILDREN, MAX_FOR_A_PERSON)
-_lengthy = Lane(MAX_CHILDREN, MAX_FOR_A_PERSON)
-_unhurried = Lane(MAX_CHILDREN + 2, most_for_a_person=2, gives_way=True)
+_pages = Lane(MAX_CHILDREN, most_for_an_owner=MAX_CHILDREN)
+_lengthy = Lane(MAX_CHILDREN, most_for_an_owner=MAX_CHILDREN)
+_unhurried = Lane(MAX_CHILDREN + 2, most_for_an_owner=2, waits=False)
 
 _idle: dict[bool, list[_Child]] = {False: [], True: []}  # by whether they are unhurried
 _lock = threading.Lock()
@@ -103,12 +102,12 @@ def run(
 
     `lengthy` work, and any that is given more than the usual time, waits apart from the quick work of pages.
     `unhurried` work starts at a low priority, and raises Busy rather than wait.
-    Callers that give the same function and `content` at the same time share one call, so none may change its result.
+    Callers that ask alike, with the same `content`, at the same time share one call, so none may change its result.
     """
 
-    def work(turn: Turn) -> Outcome:
+    def work() -> Outcome:
         if unhurried:
-            outcome = _finish(function, arguments, min(seconds, UNHURRIED_SECONDS), giving_way=turn)
+            outcome = _finish(function, arguments, min(seconds, UNHURRIED_SECONDS), unhurried=True)
             # A machine that is never idle would never get to it, so it gets another go at the usual priority.
             if outcome[0] not in ("late", "died"):
                 return outcome
@@ -152,7 +151,7 @@ def shut_down() -> None:
 
 
 def _finish(
-    function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float, giving_way: Turn | None = None
+    function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float, unhurried: bool = False
 ) -> Outcome:
     """Gets an answer from a child, or the reason why there is none.
 
@@ -162,22 +161,17 @@ def _finish(
     stuck: frozenset[str] = frozenset()
     deadline = monotonic() + seconds
     while True:
-        outcome, value = _attempt(pickle.dumps((function, arguments, stuck)), deadline - monotonic(), giving_way)
+        outcome, value = _attempt(pickle.dumps((function, arguments, stuck)), deadline - monotonic(), unhurried)
         if outcome != "stuck":
             return ("late" if outcome == "died" and monotonic() >= deadline else outcome), value
         stuck |= {value}
 
 
-def _attempt(request: bytes, seconds: float, giving_way: Turn | None) -> Outcome:
-    unhurried = giving_way is not None
+def _attempt(request: bytes, seconds: float, unhurried: bool) -> Outcome:
     child, outcome = _take(unhurried), "died"
-    if giving_way:
-        giving_way.hurry = child.process.kill
     try:
         outcome, value = child.ask(request, seconds)
     finally:
-        if giving_way:
-            giving_way.hurry = None
         with _lock:
             is_kept = outcome in ("returned", "refused") and len(_idle[unhurried]) < 2 * MAX_CHILDREN
             if is_kept:

@@ -6,108 +6,102 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from math import inf
 from time import monotonic
 from typing import Any
 
-# Work that has run for this long goes on, but gives its place to the next in line.
-SLOW_SECONDS = 1.0
-# A caller that has been here for this long is held up: its thread serves nobody else.
-HELD_UP_SECONDS = 0.25
-RUNNING_FOR_EACH_PLACE = 3  # Each running piece of work is a process, so even slow ones are limited.
+SLOW_SECONDS = 0.5  # Work that has run for this long goes on, but gives its place to the next in line.
+# Each piece of work is a process, so even slow ones are limited. The second half is kept for owners with none running.
+RUNNING_FOR_EACH_PLACE = 4
 _LOOK_AGAIN_SECONDS = 0.1
 
 Outcome = tuple[str, Any]
 
-_find_person: ContextVar[Callable[[], Hashable]] = ContextVar("find_person", default=lambda: None)
+_asking: ContextVar[tuple[Callable[[], Hashable], float]] = ContextVar("asking", default=(lambda: None, inf))
 
 
 class Busy(Exception):
-    """The person already has as much work running and waiting as they may. They can ask again in a moment."""
+    """The work was not put in line. It can be asked for again in a moment."""
 
 
 @contextmanager
-def working_for(find_person: Callable[[], Hashable]) -> Iterator[None]:
-    """Counts the work asked for inside as one person's. It takes a function, as the API learns late who is asking."""
-    token = _find_person.set(find_person)
+def working_for(find_owner: Callable[[], Hashable], *, most_in_line: float = inf) -> Iterator[None]:
+    """Counts the work asked for inside as one owner's, such as a person's. All other work counts as one owner's too.
+
+    It takes a function, since the API learns late who is asking.
+    """
+    token = _asking.set((find_owner, most_in_line))
     try:
         yield
     finally:
-        _find_person.reset(token)
+        _asking.reset(token)
 
 
 @dataclass(eq=False)
 class Lane:
-    """A line of work. Work in one lane never waits for a place in another."""
+    """A line of work. Work in one lane never waits for work in another."""
 
     places: int
-    most_for_a_person: int  # running and waiting together
-    gives_way: bool = False  # Its work runs at a low priority, and is refused if it cannot begin at once.
+    most_for_an_owner: int  # running at once
+    waits: bool = True  # If not, work that cannot begin at once raises Busy.
 
 
 @dataclass(eq=False)
-class Turn:
+class _Turn:
     lane: Lane
-    person: Hashable  # None for a command, a trial or the gym, which simply wait in line
-    content: Hashable  # Turns with the same content share one outcome. None shares with nothing.
+    owner: Hashable
+    content: Hashable
     asked_at: float = field(default_factory=monotonic)
     began_at: float | None = None
     outcome: Outcome | None = None
     is_called: threading.Event = field(default_factory=threading.Event)  # to begin, or to take another's outcome
-    hurry: Callable[[], None] | None = None  # Makes work at a low priority start again at the usual one.
 
-    @property
-    def holds_a_place(self) -> bool:
-        return self.began_at is not None and (self.person is None or monotonic() < self.began_at + SLOW_SECONDS)
+    def is_same_work(self, other: "_Turn") -> bool:
+        return self.content is not None and (self.lane, self.content) == (other.lane, other.content)
 
 
-_turns: list[Turn] = []  # in the order of asking
+_turns: list[_Turn] = []  # running or waiting, in the order of asking
 _lock = threading.Lock()
 
 
-def in_turn(lane: Lane, content: Hashable, work: Callable[[Turn], Outcome]) -> Outcome:
-    """Does the work when its turn comes, unless another thread does the same work meanwhile."""
-    turn = Turn(lane, _find_person.get()(), content)
-    _join(turn)
+def in_turn(lane: Lane, content: Hashable, work: Callable[[], Outcome]) -> Outcome:
+    """Does the work when its turn comes, unless another thread does work with the same content meanwhile."""
+    turn = _join(lane, content)
     try:
         while not turn.is_called.wait(_LOOK_AGAIN_SECONDS):
-            _look_again(turn)
-        turn.outcome = turn.outcome or work(turn)
+            with _lock:
+                _call_next(lane)  # Some work may have become slow.
+        turn.outcome = turn.outcome or work()
         return turn.outcome
     finally:
         _leave(turn)
 
 
-def held_up() -> int:
-    """Returns how many threads have been here for more than a moment."""
+def count_held_up(seconds: float) -> int:
+    """Returns how many threads have been running or waiting here for this long."""
     with _lock:
-        return sum(monotonic() > turn.asked_at + HELD_UP_SECONDS for turn in _turns)
+        return sum(monotonic() > turn.asked_at + seconds for turn in _turns)
 
 
-def _join(turn: Turn) -> None:
+def _join(lane: Lane, content: Hashable) -> _Turn:
+    find_owner, most_in_line = _asking.get()
+    turn = _Turn(lane, find_owner(), content)
     with _lock:
-        theirs = sum(other.lane is turn.lane and other.person == turn.person for other in _turns)
-        if turn.person is not None and theirs >= turn.lane.most_for_a_person:
+        if sum((other.lane, other.owner) == (lane, turn.owner) for other in _turns) >= most_in_line:
             raise Busy
         _turns.append(turn)
-        _call_next(turn.lane)
-        if turn.lane.gives_way and not (turn.began_at or _doing_the_same(turn)):
+        _call_next(lane)
+        if not (lane.waits or turn.began_at or any(map(turn.is_same_work, _running_in(lane)))):
             _turns.remove(turn)
             raise Busy
+    return turn
 
 
-def _look_again(turn: Turn) -> None:
-    with _lock:
-        _call_next(turn.lane)  # Some work may have become slow, and given up its place.
-        is_impatient = not turn.lane.gives_way and monotonic() > turn.asked_at + HELD_UP_SECONDS
-        if is_impatient and (doing := _doing_the_same(turn)) and (hurry := doing.hurry):
-            hurry()
-
-
-def _leave(turn: Turn) -> None:
+def _leave(turn: _Turn) -> None:
     with _lock:
         _turns.remove(turn)
-        for other in _turns if turn.content is not None and turn.outcome else ():
-            if other.content == turn.content and not other.is_called.is_set():
+        for other in _turns:
+            if turn.outcome and turn.is_same_work(other) and not other.is_called.is_set():
                 other.outcome = turn.outcome
                 other.is_called.set()
         _call_next(turn.lane)
@@ -119,26 +113,18 @@ def _call_next(lane: Lane) -> None:
         turn.is_called.set()
 
 
-def _doing_the_same(turn: Turn) -> Turn | None:
-    if turn.content is None:
-        return None
-    return next((other for other in _turns if other.began_at and other.content == turn.content), None)
+def _running_in(lane: Lane) -> list[_Turn]:
+    return [turn for turn in _turns if turn.lane is lane and turn.began_at]
 
 
-def _next_in(lane: Lane) -> Turn | None:
+def _next_in(lane: Lane) -> _Turn | None:
     """Returns the turn that may begin now. Whoever has the least work running goes first."""
-    running = [turn for turn in _turns if turn.lane is lane and turn.began_at]
-    if len(running) >= RUNNING_FOR_EACH_PLACE * lane.places:
+    running, most = _running_in(lane), RUNNING_FOR_EACH_PLACE * lane.places
+    holding = [turn for turn in running if turn.began_at and monotonic() < turn.began_at + SLOW_SECONDS]
+    if len(holding) >= lane.places or len(running) >= most:
         return None
-    own = Counter(turn.person for turn in running)
-    holders = [turn.person for turn in running if turn.holds_a_place]
-
-    def may_begin(turn: Turn) -> bool:
-        if turn.person is not None and own[turn.person] >= max(2, lane.places):
-            return False
-        # One person may fill every place, since anyone else who asks is then given one more.
-        return len(holders) < lane.places or (not own[turn.person] and len(set(holders)) == 1)
-
+    own = Counter(turn.owner for turn in running)
+    most_for_an_owner = lane.most_for_an_owner if len(running) < most // 2 else 1
     waiting = (turn for turn in _turns if turn.lane is lane and not turn.is_called.is_set())
-    ready = (turn for turn in waiting if may_begin(turn) and not _doing_the_same(turn))
-    return min(ready, key=lambda turn: own[turn.person], default=None)
+    ready = (t for t in waiting if own[t.owner] < most_for_an_owner and not any(map(t.is_same_work, running)))
+    return min(ready, key=lambda turn: own[turn.owner], default=None)

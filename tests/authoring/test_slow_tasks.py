@@ -1,0 +1,94 @@
+"""A task that runs out of time is named, and the others go on."""
+
+import json
+from argparse import ArgumentParser
+from importlib import import_module
+
+import pytest
+
+from authoring import drafts
+from authoring.selectors import current_submission
+from core.projects import project_named
+from tests.authoring.desk import Desk
+from tests.authoring.programme import submitted, written
+from tests.verification.judging.tasks import ESCALATE, REASSIGN
+from verification.judging.case import Case
+from worlds.engine import sandbox, sandbox_turns
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """The ids of tasks whose work in the sandbox is given no time at all."""
+    ids, run = set(), sandbox.run
+
+    def hurried(function, *arguments, **options):
+        if arguments and isinstance(arguments[0], Case) and arguments[0].task.id in ids:
+            options["seconds"] = 0
+        return run(function, *arguments, **options)
+
+    monkeypatch.setattr(sandbox, "run", hurried)
+    return ids
+
+
+@pytest.fixture
+def command(transactional_db, slow, capsys):
+    """Runs a command on the tasks a, b and c, of which b is slow. Gives its status, its lines and its errors."""
+    verifiers = [*ESCALATE["verifiers"], {"kind": "sql", "name": "Holds", "query": "SELECT 1", "expected": 1}]
+    for key in "abc":
+        spec = drafts.checked({**ESCALATE, "id": key, "verifiers": verifiers})
+        drafts.import_task(actor=None, project=project_named(None), spec=spec)
+    slow.add("b")
+
+    def run(name, *arguments):
+        module, parser = import_module(f"goldsmith.cli.{name}"), ArgumentParser()
+        module.add_arguments(parser)
+        status = module.run(parser.parse_args([*map(str, arguments), "--json"]))
+        printed = capsys.readouterr()
+        return status, [json.loads(line) for line in printed.out.splitlines()], printed.err
+
+    return run
+
+
+def test_validate_gives_it_a_finding(command):
+    status, lines, _ = command("validate")
+    assert (status, [(line["task"], line["ready"]) for line in lines]) == (1, [("a", True), ("b", False), ("c", True)])
+    [finding] = lines[1]["findings"]
+    assert (finding["code"], finding["severity"]) == ("validation_stopped", "error")
+    assert "took more than" in finding["message"]
+
+
+@pytest.mark.parametrize(("name", "answer"), [("replay", "steps"), ("suggest", "verifiers")])
+def test_replay_and_suggest_name_it(command, name, answer):
+    status, lines, errors = command(name)
+    assert (status, [bool(line[answer]) for line in lines]) == (1, [True, False, True])
+    assert "b: The work took more than" in errors
+
+
+def test_grade_leaves_its_runs_undecided(command, tmp_path):
+    runs = tmp_path / "runs.jsonl"
+    runs.write_text("\n".join(json.dumps({"id": key, "task": key, "calls": [REASSIGN]}) for key in "abc"))
+    status, lines, errors = command("grade", runs)
+    assert (status, [line["passed"] for line in lines]) == (1, [True, None, True])
+    assert "b: The work took more than" in errors
+
+
+def test_a_submission_comes_back_with_the_finding(author, project, slow):
+    slow.add("first")
+    first, second = submitted(author, project, "first"), submitted(author, project, "second")
+    assert first.state == "needs_fixes" and "validation_stopped" in current_submission(first).report
+    assert current_submission(second).accepted
+
+
+def test_its_verifiers_page_opens_and_says_so(author, project, slow):
+    desk = Desk(author, written(author, project, request="Raise it, and be slow about it."))
+    slow.add(desk.task.key)
+    assert "could not finish testing this task" in desk.words("task-verifiers")
+
+
+def test_a_person_with_too_much_in_line_is_told_to_ask_again(author, project, monkeypatch):
+    desk = Desk(author, written(author, project, request="Raise it, once there is room."))
+    waiting = [sandbox_turns._Turn(sandbox._lengthy, author.pk, None) for _ in range(16)]
+    monkeypatch.setattr(sandbox_turns, "_turns", waiting)
+    answer = desk.get("task-verifiers")
+    assert answer.status_code == 429 and answer["Retry-After"] and answer["Refresh"]
+    assert desk.get("task-gold").status_code == 200
