@@ -12,6 +12,7 @@ from verification.judging.judge import Judge
 from verification.judging.links_sql import Links, links_in
 from verification.judging.lint.demands import demand_errors
 from verification.judging.lint.gold import gold_failures
+from verification.judging.lint.links import broken_links
 from verification.judging.outcome_sql import Goal, OutcomeSql, holds_sql
 from verification.spec import Category, Free, SqlVerifier, TaskSpec, Verifier
 
@@ -46,7 +47,7 @@ def suggest(case: Case) -> list[SqlVerifier]:
         raise UserError(f"{case.task.id} has no gold run to write verifiers from.")
     with open_stage(case) as stage:
         judge = Judge(stage, case.policy)
-        for finding in [*gold_failures(judge), *demand_errors(judge)]:
+        for finding in [*broken_links(judge), *gold_failures(judge), *demand_errors(judge)]:
             raise UserError(f"Verifiers cannot be written for {case.task.id} yet. {finding.message}")
         return [suggestion.verifier for suggestion in suggestions_for(judge)]
 
