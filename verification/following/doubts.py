@@ -10,6 +10,7 @@ from verification.following.substitution import JUDGED, Substitution, says
 from verification.following.wanted import Wanted
 from verification.judging.english import listed
 from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.words import content_words
 from verification.judging.sources import leaves, links_of
 from verification.results import Finding
 from verification.results import Place as PagePlace
@@ -132,12 +133,17 @@ def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted:
     heard, now_heard = told(carrier.old.task), folded(told(carrier.new.task))
     writes = [step for step in carried.played.steps if step.changes]
     given = {folded(str(value)) for step in carried.played.steps for _, value in leaves(step.arguments)}
+    used = carried.played.used.values()
+    unnamed = {folded(one.title) for one in used if not any(occurs(name, now_heard) for name in _names(one))}
     for value, other in carrier.parameters.items():
         if not says(heard, value) or occurs(value, now_heard):
             continue
         names_a_record = any(says(name, other) for one in wanted for name in one.names)
         is_idle = not names_a_record and Substitution({value: other}).in_task(task, JUDGED) == task
-        is_kept = folded(value) in given or (is_idle and any(occurs(value, text) for text in given))
+        # "N. Haddad" and "the network team" share just a word with the records that they stand for.
+        dropped = [word for word in content_words(value) if not occurs(word, now_heard)]
+        texts = [*unnamed, *(given if is_idle else ())] if not names_a_record else []
+        is_kept = folded(value) in given or any(occurs(word, text) for word in dropped for text in texts)
         if is_kept or (is_idle and writes and _FIGURE_OR_DAY.search(value)):
             message = (
                 f"The request says “{other}” in place of “{value}”, but the gold does not follow. "

@@ -188,6 +188,24 @@ def test_a_value_that_the_gold_spells_in_another_way_stops_the_variant(project):
     assert "but the gold does not follow" in stop_of(project, spec)
 
 
+@pytest.mark.parametrize(("old", "new"), [("noor haddad", "farah qureshi"), ("N. Haddad", "F. Qureshi")])
+def test_a_name_that_the_request_spells_in_another_way_stops_the_variant(project, old, new):
+    said = {"request": f"Hand INC-000026 to {old}.", "reply": f"It is with {old}."}
+    spec = varied(FIND_INCIDENT, FIND_NOOR, HAND_OVER, swaps={old: new}, **said)
+    assert "but the gold does not follow" in stop_of(project, spec)
+
+
+def test_a_group_that_the_request_only_describes_stops_the_variant(project):
+    lookup = call("find_group_by_name", name="Network Operations")
+    gold = FIND_INCIDENT, lookup, call("update_incident", incident_id="INC_026", assignment_group="GROUP_002")
+    spec = varied(*gold, swaps={"network team": "field team"}, request="Hand INC-000026 to the network team.")
+    assert "but the gold does not follow" in stop_of(project, spec)
+
+
+def test_a_change_of_wording_alone_stops_nothing(project):
+    assert errors_of(project, varied(FIND_INCIDENT, FIND_NOOR, HAND_OVER, swaps={"Please": "Kindly"})) == []
+
+
 def test_a_reply_that_quotes_what_the_old_record_held_stops_the_variant(project):
     asked = {"request": "What is the status of INC-000039?", "verifiers": [{"kind": "state"}, {"kind": "reply"}]}
     lookup = call("find_incident_by_number", number="INC-000039")
