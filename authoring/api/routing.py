@@ -23,6 +23,7 @@ from rest_framework.views import APIView
 from authoring.api import reading
 from authoring.api.shapes import Paging, Versioned
 from core.access import Right, current_user, require, require_admin
+from core.models import User
 from core.repeats import HEADER, answer_to_repeat
 from core.versions import Values, unchanged, version_of
 
@@ -40,7 +41,7 @@ class Endpoint:
     shows: Any  # The type of the answer, a media type for a file, or None for no answer.
     paged: bool
     status: int
-    prepare: Callable[[Any], Any]
+    prepare: Callable[[User, Any], Any]
     values: Callable[..., Values] | None
     owner: Callable[..., Model]
 
@@ -96,7 +97,8 @@ class Endpoint:
     def _page(self, request: Request, paging: Paging, items: Any) -> dict[str, Any]:
         count, end = len(items) if isinstance(items, list) else items.count(), paging.page * paging.page_size
         following = replace_query_param(request.build_absolute_uri(), "page", paging.page + 1) if end < count else None
-        results = [self._shown(item) for item in self.prepare(items[end - paging.page_size : end])]
+        listed = self.prepare(current_user(request), items[end - paging.page_size : end])
+        results = [self._shown(item) for item in listed]
         return {"count": count, "next": following, "results": results}
 
     def _shown(self, value: Any) -> Any:
@@ -114,11 +116,11 @@ def endpoint(
     *,
     paged: bool = False,
     status: int = 200,
-    prepare: Callable[[Any], Any] = list,
+    prepare: Callable[[User, Any], Any] = lambda user, items: items,
     values: Callable[..., Values] | None = None,
     owner: Callable[..., Model] = lambda project: project,
 ) -> Callable[[Function], Function]:
-    """`line` is a method and a route. `prepare` turns the items of one page into what is shown.
+    """`line` is a method and a route. `prepare` turns the items of one page into what the user is shown.
 
     `values` reads the shared data whose version a GET gives as its ETag, and a write checks against its If-Match while
     the `owner` row is locked. Both name what they need, as the function does.

@@ -15,7 +15,7 @@ from authoring.models import Revision, Task
 from authoring.selectors import hidden_by_solves
 from authoring.solving.blindness import note_readers
 from core import audit
-from core.access import Actor, require, require_admin
+from core.access import require, require_admin
 from core.models import AuditEntry, Project, User
 from core.searching import patterns_for, people_matching
 
@@ -89,7 +89,7 @@ def narrowed(
     return entries.filter(**{name: value for name, value in conditions.items() if value})
 
 
-def lines_of(reader: Actor, entries: Iterable[AuditEntry]) -> list[Line]:
+def lines_of(reader: User, entries: Iterable[AuditEntry]) -> list[Line]:
     """An edit's summary names steps and rows, so whoever reads one is no longer offered that task to solve blind."""
     entries = list(entries)
     about = {entry.pk: (entry.project_id, entry.subject) for entry in entries if entry.action.startswith(ABOUT_A_TASK)}

@@ -25,6 +25,7 @@ from authoring.workbench.fields import Picker, typed_text
 from core.access import current_user, get_project
 from core.errors import UserError
 from verification import services as verification
+from verification.following.records import table_of
 from verification.judging.prompt import offered_tools, system_prompt
 from verification.judging.stage import steps_of
 from verification.results import PlayedStep, Replay
@@ -68,7 +69,7 @@ class SolvePage:
         blocks = [block for step in self.replay.steps if step.world == world for block in self.blocks(step)]
         for row in (row for block in blocks for row in block.rows):
             told = {value.name: value.text for value in row}
-            table = answers.table_of(self.worlds[world], told)
+            table = table_of(self.worlds[world], told)
             for value in row:
                 if value.text:
                     found[value.names_row].setdefault(value.text, value.text)

@@ -16,6 +16,7 @@ from authoring.releases.services import create_release
 from authoring.solving.services import waiting_for
 from core.models import Membership, Project
 from tests.access.test_api import PROJECT, Api
+from tests.authoring.data.helpers import DataDesk
 from tests.authoring.desk import REQUEST, Desk
 from tests.authoring.programme import CALLS, Visitor, decide, edit, member, now, require, submit, submitted, written
 from tests.authoring.solver import Solver
@@ -170,8 +171,9 @@ def test_a_reader_from_before_solves_were_required_is_not_offered_it(author, sam
     [
         lambda sam, project: Visitor(sam, project).get("audit"),
         lambda sam, project: b"".join(Visitor(sam, project).get("audit", download="1").streaming_content),
+        lambda sam, project: Api(sam)(f"GET {PROJECT}/audit"),
     ],
-    ids=["audit", "audit-csv"],
+    ids=["audit", "audit-csv", "audit-api"],
 )
 def test_whoever_saw_the_gold_outside_its_pages_is_not_offered_it(author, sam, project, look, run_jobs):
     require(project, blind_solve=True)
@@ -181,6 +183,16 @@ def test_whoever_saw_the_gold_outside_its_pages_is_not_offered_it(author, sam, p
     Visitor(sam, project).get("export-losses", layout="goldsmith", drafts="on")
     assert offered(sam, project) == [task]
     look(sam, project)
+    run_jobs()
+    assert offered(sam, project) == []
+
+
+def test_whoever_was_told_how_a_new_seed_would_break_it_is_not_offered_it(author, sam, project, run_jobs):
+    require(project, blind_solve=True)
+    task, desk = submitted(author, project), DataDesk(sam, written(sam, project, "other", **OTHER))
+    desk.set("users", "USER_003", "last_name", "Weiss")
+    assert offered(sam, project) == [task]
+    desk.send("task-seed-check")
     run_jobs()
     assert offered(sam, project) == []
 

@@ -2,6 +2,7 @@ import pytest
 
 from authoring.models import Submission
 from tests.authoring.desk import Desk, blank_desk, sound_desk
+from tests.authoring.programme import CALLS, written
 from verification import services
 
 
@@ -32,8 +33,7 @@ def test_a_task_with_errors_does_not_reach_a_reviewer(author, reviewer, project,
 
 
 def test_a_warning_needs_a_reason_which_the_reviewer_sees(author, reviewer, project, run_jobs):
-    desk = sound_desk(author, project)
-    desk.post("task-step", step="s2", action="delete")
+    desk = Desk(author, written(author, project, gold=[CALLS[0], CALLS[2]]))
     desk.post("task-submit")
     run_jobs()
     assert desk.task.state == "needs_fixes"

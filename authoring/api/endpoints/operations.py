@@ -52,7 +52,7 @@ class SiteJob(Shown):
     finished_at: datetime | None
 
 
-def _as_shown(jobs: Iterable[Job]) -> list[dict[str, Any]]:
+def _as_shown(admin: User, jobs: Iterable[Job]) -> list[dict[str, Any]]:
     return [
         vars(one.job)
         | {"project": one.job.project.slug, "actor": one.job.actor}

@@ -1,7 +1,6 @@
 """Projects, their members, invitations, jobs and the audit log."""
 
 from datetime import date, datetime
-from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -164,13 +163,13 @@ def read_job(user: User, project: Project, job: int) -> Job:
     return get_object_or_404(project.jobs, actor=user, pk=job)
 
 
-@endpoint(f"GET {PROJECT}audit/", "manage", LogLine, paged=True, prepare=partial(log.lines_of, None))
+@endpoint(f"GET {PROJECT}audit/", "manage", LogLine, paged=True, prepare=log.lines_of)
 def list_audit_entries(user: User, project: Project, query: AuditQuery) -> QuerySet[AuditEntry]:
     """Newest first."""
     return log.narrowed(log.visible_entries(user, project), **query.model_dump(exclude=set(Paging.model_fields)))
 
 
-@endpoint("GET audit/", "admin", LogLine, paged=True, prepare=partial(log.lines_of, None))
+@endpoint("GET audit/", "admin", LogLine, paged=True, prepare=log.lines_of)
 def list_site_audit_entries(user: User, query: AuditQuery) -> QuerySet[AuditEntry]:
     """Of every project, and of the accounts."""
     return log.narrowed(log.visible_entries(user, None), **query.model_dump(exclude=set(Paging.model_fields)))
