@@ -4,7 +4,6 @@ import json
 import secrets
 import textwrap
 from collections.abc import Callable, Sequence
-from datetime import timedelta
 from typing import Any, Literal
 
 from django.db import transaction
@@ -16,6 +15,7 @@ from authoring import kinship, withdrawing
 from authoring.formats.contents import MAX_FAULTS, too_many_faults
 from authoring.fresh_ids import give_fresh_ids
 from authoring.history import editors
+from authoring.history.sittings import joins_last_entry
 from authoring.labels import store_labels
 from authoring.models import Revision, Snapshot, State, Task
 from authoring.notifications.services import notify
@@ -30,8 +30,6 @@ from verification.batches.services import regrade
 from verification.following.services import follow_edit
 from verification.spec import StateVerifier, TaskSpec, TaskWorld
 from worlds.services import is_world_version
-
-TYPING_PAUSE = timedelta(minutes=5)
 
 
 class EditConflict(UserError):
@@ -279,11 +277,8 @@ def _store(
             task.author, entry.took_task = actor, True
     task.save()
     store_labels(task, spec, before=seen.spec)
-    same_sitting = (previous.author_id, previous.summary) == (actor and actor.pk, summary) and (
-        task.updated_at - previous.saved_at < TYPING_PAUSE
-    )
     # What was submitted stays in the history as it was.
-    if typing and same_sitting and not _revisions.exists(task, seen.digest):
+    if typing and joins_last_entry(previous, actor, summary, seen, task) and not _revisions.exists(task, seen.digest):
         previous.version, previous.content, previous.saved_at = task.version, task.content, task.updated_at
         previous.save()
     else:

@@ -120,7 +120,8 @@ def _validation(split: ReleaseSplit, found: Findings) -> list[str]:
     return [
         "## How the tasks were validated",
         "- Each task's gold was replayed, its text was linted, and its verifiers were tried on runs derived from the "
-        f"gold, both wrong and right. Tasks with a finding that was accepted with a reason: "
+        "gold, both wrong and right. That shows that the verifiers match the gold, not that the gold does what is "
+        "asked. Tasks with a finding that was accepted with a reason: "
         f"{found.tally.with_waivers:,}.\n"
         f"- Each was approved by someone who did not write it. Approved by two or more: {twice:,}. "
         f"Also attempted blind by a second person: {blind:,}.\n"

@@ -1,13 +1,16 @@
 """Reads the Request form into a task. Only the fields that the author touched are applied."""
 
 from collections.abc import Collection
-from typing import get_args
+from typing import Any, get_args
 
 from django.http import QueryDict
 
+from authoring.models import Task
+from authoring.request.policy import sections_of
 from authoring.workbench.fields import as_text, read_field, typed_text
 from core.errors import UserError
 from core.models import Project
+from verification.judging.english import listed
 from verification.spec import Persona, TaskSpec, Tier
 from worlds.engine.definition import Argument
 from worlds.services import find_policy
@@ -33,12 +36,45 @@ FACTS = Argument(
         "fact", "Fact", "object", fields=(Argument("name", "About", "text"), Argument("value", "They say", "text"))
     ),
 )
+# Undo takes back one of these at a time.
+PARTS = {
+    "request": "the request",
+    "title": "the title",
+    "plan": "the expert’s plan",
+    "infeasible": "the reason to refuse",
+    "policy": "the choice of policy",
+    "policy_sections": "the sections tested",
+    "policy_addition": "the extra rules",
+    "tier": "the tier",
+    "tags": "the tags",
+    "tools": "the tools on offer",
+    "user": "the acting user",
+    "clock": "the clock",
+    "clock_ticks": "the clock",
+    "role": "who the user is",
+    "personality": "how the user talks",
+    "facts": "the user’s facts",
+    "guidance": "the guidance for the user",
+}
 TEXTS = ("title", "request", "plan", "policy_addition")
 LISTS = ("tags", "policy_sections")
-PERSONA = ("style", "role", "personality", "facts", "guidance")
+PERSONA_TEXTS = ("role", "personality", "guidance")
 
 
-def apply(project: Project, spec: TaskSpec, data: QueryDict, changed: Collection[str]) -> None:
+def summary_of(changed: Collection[str]) -> str:
+    names = {name.partition(".")[0] for name in changed}
+    return f"Edited {listed(part for name, part in PARTS.items() if name in names)}"
+
+
+def last_persona(task: Task) -> Persona | None:
+    """Finds the person of the task's conversation. A single request has none, but its history keeps the last one."""
+    if task.spec.persona:
+        return task.spec.persona
+    candidates = task.snapshots.filter(content__contains='"persona": {').iterator(chunk_size=1)
+    return next((snapshot.spec.persona for snapshot in candidates if snapshot.spec.persona), None)
+
+
+def apply(task: Task, spec: TaskSpec, data: QueryDict, changed: Collection[str]) -> None:
     for name in changed:
         if name in TEXTS:
             setattr(spec, name, typed_text(data, name))
@@ -46,8 +82,11 @@ def apply(project: Project, spec: TaskSpec, data: QueryDict, changed: Collection
             setattr(spec, name, _chosen(data, name))
         elif name in ("infeasible", "tier"):
             setattr(spec, name, typed_text(data, name) or None)
-        elif name in PERSONA:
-            spec.persona = _persona(spec, data) if data.get("style") == "conversation" else None
+        elif name in PERSONA_TEXTS:
+            setattr(begin_conversation(task, spec), name, typed_text(data, name))
+        elif name == "facts":
+            persona = begin_conversation(task, spec)
+            persona.facts = _facts(persona.facts, data, spec.clock)
         elif name == "tools":
             spec.tools = _chosen(data, name) or None
         elif name == "clock":
@@ -55,10 +94,16 @@ def apply(project: Project, spec: TaskSpec, data: QueryDict, changed: Collection
         elif name == "clock_ticks":
             spec.clock_ticks = name in data
         elif name == "policy":
-            _choose_policy(project, spec, typed_text(data, name))
+            _choose_policy(task.project, spec, typed_text(data, name))
     for position, use in enumerate(spec.worlds):
         if f"user.{position}" in changed:
             use.user = typed_text(data, f"user.{position}") or None
+
+
+def begin_conversation(task: Task, spec: TaskSpec) -> Persona:
+    """Makes `spec` a conversation if it is not one, with the person that the task last had."""
+    spec.persona = spec.persona or last_persona(task) or Persona()
+    return spec.persona
 
 
 def _chosen(data: QueryDict, name: str) -> list[str]:
@@ -72,17 +117,15 @@ def _clock(text: str) -> str:
     return f"{text}:00" if text.count(":") == 1 else text
 
 
-def _persona(spec: TaskSpec, data: QueryDict) -> Persona:
-    old = spec.persona.facts if spec.persona else {}
+def _facts(old: dict[str, Any], data: QueryDict, clock: str) -> dict[str, Any]:
     facts = {}
-    for number, fact in enumerate(read_field(FACTS, "facts", data, spec.clock) or [], 1):
+    for number, fact in enumerate(read_field(FACTS, "facts", data, clock) or [], 1):
         name, text = fact.get("name", f"fact {number}"), fact.get("value", "")
         if name in facts:
             name = f"{name} ({number})"
         # An imported number or list keeps its type while its text is the same.
         facts[name] = old[name] if name in old and as_text(old[name]).strip() == text else text
-    texts = {name: typed_text(data, name) for name in ("role", "personality", "guidance")}
-    return Persona(facts=facts, **texts)
+    return facts
 
 
 def _choose_policy(project: Project, spec: TaskSpec, name: str) -> None:
@@ -90,4 +133,5 @@ def _choose_policy(project: Project, spec: TaskSpec, name: str) -> None:
     policy = find_policy(project, name or own)
     if policy is None:
         raise UserError(f"This project has no policy called {name or own}.")
-    spec.policy, spec.policy_hash, spec.policy_sections = name or None, policy.digest, []
+    spec.policy, spec.policy_hash, headings = name or None, policy.digest, sections_of(policy.text)
+    spec.policy_sections = [heading for heading in spec.policy_sections if heading in headings]

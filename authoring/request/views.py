@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
@@ -26,7 +27,7 @@ def section(page: TaskPage) -> HttpResponse:
         return _save(page)
     spec = page.spec
     choices = tool_choices(page.worlds)
-    persona = spec.persona or Persona()
+    persona = form.last_persona(page.task) or Persona()
     facts = [{"name": name, "value": value} for name, value in persona.facts.items()]
     headings = sections_of(page.case.policy)
     context: dict[str, Any] = {
@@ -56,10 +57,17 @@ def preview(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def draft_plan(page: TaskPage) -> HttpResponse:
+    """The draft goes under a plan that is already there, never in its place."""
+
     def change(spec: TaskSpec) -> None:
-        spec.plan = plan_from_notes(spec)
+        draft = plan_from_notes(spec)
+        if draft in spec.plan:
+            raise UserError("The plan already has all of the gold’s notes.")
+        spec.plan = f"{spec.plan}\n\n{draft}".strip()
 
     page.edit("Drafted the plan from the steps' notes", change)
+    if page.spec.plan:
+        messages.success(page.request, "The draft is under your plan. Delete what you do not need.")
     return page.saved(page.url("task-request"))
 
 
@@ -74,12 +82,23 @@ def offer_gold_tools(page: TaskPage) -> HttpResponse:
 
 
 def _save(page: TaskPage) -> HttpResponse:
-    changed = page.request.POST.get("changed", "").split()
-    page.edit(
-        "Edited the request", lambda spec: form.apply(page.project, spec, page.request.POST, changed), typing=True
-    )
+    data = page.request.POST
+    changed = data.get("changed", "").split()
+    if fields := [name for name in changed if name != "style"]:
+        page.edit(form.summary_of(fields), lambda spec: form.apply(page.task, spec, data, fields), typing=True)
+    if "style" in changed:
+        _switch_style(page, is_conversation=data.get("style") == "conversation")
     # Another policy has other sections to choose from.
     return page.saved(page.url("task-request") if "policy" in changed else None)
+
+
+def _switch_style(page: TaskPage, *, is_conversation: bool) -> None:
+    """An edit of its own, so that the history has the conversation as it was just before."""
+
+    def change(spec: TaskSpec) -> None:
+        spec.persona = form.begin_conversation(page.task, spec) if is_conversation else None
+
+    page.edit(f"Made it {'a conversation' if is_conversation else 'a single request'}", change)
 
 
 def _user_fields(page: TaskPage) -> list[Field]:

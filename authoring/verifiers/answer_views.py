@@ -8,11 +8,10 @@ from django.views.decorators.http import require_POST
 from authoring.gold.steps import show_steps
 from authoring.verifiers import conditions, context, edits
 from authoring.verifiers.context import save
-from authoring.verifiers.facts import read_facts
+from authoring.verifiers.facts import read_reply_facts
 from authoring.workbench.page import TaskPage, task_view
 from core.errors import UserError
 from verification import services as verification
-from verification.judging.describe import has_facts
 from verification.spec import AllowedWrite, Facts, gold_run
 
 OPERATIONS = {"create": "add a record", "set": "change a record", "delete": "delete a record"}
@@ -54,9 +53,7 @@ def reply(page: TaskPage) -> HttpResponse:
     if page.request.method != "POST":
         form = {"action": page.url("task-reply-facts"), "facts": page.report.reply or Facts()}
         return page.part("verifiers/reply.html", form)
-    facts = None if "default" in page.request.POST else Facts(**read_facts(page.request.POST))
-    if facts is not None and not has_facts(facts):
-        raise UserError("Name at least one thing that the reply must or must not mention.")
+    facts = None if "default" in page.request.POST else read_reply_facts(page.request.POST)
     return save(page, "Changed what the reply must say", lambda spec: edits.set_reply(spec, facts))
 
 

@@ -59,11 +59,15 @@ def read_demand(world: World, column: Column, cell: DemandedCell, data: QueryDic
     if kind == "any_row" and column.references:
         return AnyRow(conditions=read_conditions(world.tables[column.references.table], data, clock))
     if kind == "prose":
-        prose = Prose(**read_facts(data))
-        if not has_facts(prose):
-            raise UserError("Name at least one fact, or choose “Anything at all”.")
-        return prose
+        return read_prose(data)
     return Exact() if kind == "exact" else Free()
+
+
+def read_prose(data: QueryDict) -> Prose:
+    prose = Prose(**read_facts(data))
+    if not has_facts(prose):
+        raise UserError("Name at least one fact, or choose “Anything at all”.")
+    return prose
 
 
 def _read_one_of(column: Column, cell: DemandedCell, data: QueryDict, clock: str) -> OneOf:

@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from authoring.workbench.fields import Option
 from core.errors import UserError
-from verification.judging.describe import forms_of
+from verification.judging.describe import forms_of, has_facts
 from verification.judging.english import listed
 from verification.spec import Facts
 
@@ -45,6 +45,13 @@ def read_facts(data: QueryDict) -> dict[str, Any]:
         "key_words": key_words,
         "at_least": int(at_least) if key_words else 1,
     }
+
+
+def read_reply_facts(data: QueryDict) -> Facts:
+    facts = Facts(**read_facts(data))
+    if not has_facts(facts):
+        raise UserError("Name at least one thing that the reply must or must not mention.")
+    return facts
 
 
 def _phrases(texts: list[str]) -> list[str]:

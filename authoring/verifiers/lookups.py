@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from core.errors import UserError
+from verification.judging.assay.derived import Gold, as_run
 from verification.judging.case import Case, open_case, open_stage
 from verification.judging.conditions import sentence_sql, where_sql
 from verification.judging.judge import Judge
 from verification.judging.suggestions import suggestions_for
-from verification.spec import Condition, SqlVerifier
+from verification.spec import Condition, Run, SqlVerifier
 from worlds.engine.session import Session
 from worlds.engine.sql import quoted
 from worlds.engine.state import QueryResult
@@ -41,6 +43,16 @@ def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier
         offered = [one for one in suggestions_for(Judge(stage, case.policy)) if one.world == world]
     own = (one for one in offered if any((write.table.name, write.name) == (table, row) for write in one.writes))
     return next(own, offered[-1]).verifier
+
+
+def gold_with_text(case: Case, world: str, table: str, row: str, column: str, text: str) -> Run:
+    """Returns the run of an agent that does as the gold does, but writes `text` in one cell."""
+    with open_stage(case) as stage:
+        gold = Gold(Judge(stage, case.policy))
+        for write, cell, step, slot in gold.settable_cells:
+            if (write.world, write.table.name, write.name, cell.column.name) == (world, table, row, column):
+                return as_run(gold.with_value(step, slot.path, text), gold.reply)
+    raise UserError("The tool writes this text itself, so an agent cannot word it differently.")
 
 
 def _matches(session: Session, name: str, conditions: list[Condition]) -> Matches:

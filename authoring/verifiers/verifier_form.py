@@ -102,9 +102,15 @@ def typed_like(actual: Any, text: str, comparison: str) -> Any:
     return value
 
 
-def expected_text(verifier: SqlVerifier, *, passes_on_gold: bool) -> str:
-    """Left empty while it is simply the gold's result, so that it follows the query as that is edited."""
-    return "" if passes_on_gold and verifier.comparison == "equals" else as_text(verifier.expected)
+def expected_text(verifier: SqlVerifier) -> str:
+    """Returns the expected value as its box shows it. An empty box means "take the gold's result", so a value never is.
+
+    Text that a one-line box would alter is shown in quotes.
+    """
+    if not verifier.query:
+        return ""
+    text = as_text(verifier.expected)
+    return text if text and text == text.strip() and text.isprintable() else json.dumps(verifier.expected)
 
 
 def _finite(text: str) -> float:

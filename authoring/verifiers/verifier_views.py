@@ -11,7 +11,7 @@ from authoring.verifiers.completions import completions
 from authoring.verifiers.context import options, save
 from authoring.verifiers.lookups import query_rows
 from authoring.verifiers.prefill import check_for
-from authoring.workbench.fields import Option, label_of, typed_text
+from authoring.workbench.fields import Option, as_text, label_of, typed_text
 from authoring.workbench.page import TaskPage, task_view, trying_view
 from core.errors import UserError
 from verification import services as verification
@@ -104,8 +104,17 @@ def _read(page: TaskPage) -> Verifier:
         after = trying.verdicts(page.case, made)[-1]
         if after.status == "error":
             raise QueryError(after.message)
-        made.expected = verifier_form.typed_like(after.actual, made.expected, made.comparison)
+        made.expected = _expected(page, made, after.actual)
     return made
+
+
+def _expected(page: TaskPage, made: SqlVerifier, actual: Any) -> Any:
+    """A box that was left as it opened keeps the stored value, even one that typing could not give."""
+    identifier = page.request.GET.get("id")
+    stored = edits.verifier_with(page.spec, identifier) if identifier else None
+    if isinstance(stored, SqlVerifier) and made.expected == verifier_form.expected_text(stored) != as_text(actual):
+        return stored.expected
+    return verifier_form.typed_like(actual, made.expected, made.comparison)
 
 
 def _named(page: TaskPage, made: Verifier) -> Verifier:
@@ -165,10 +174,9 @@ def _sql_fields(page: TaskPage, form: str, shown: SqlVerifier) -> dict[str, Any]
             "tables": context.table_options(page, table),
             **context.condition_lines(page, table, dict(enumerate(shown.sentence.conditions))),
         }
-    passes = bool(shown.query) and trying.verdicts(page.case, shown)[-1].status == "pass"
     return {
         "comparisons": options(verifier_form.COMPARISONS, shown.comparison),
-        "expected": verifier_form.expected_text(shown, passes_on_gold=passes),
+        "expected": verifier_form.expected_text(shown),
     }
 
 

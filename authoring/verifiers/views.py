@@ -5,13 +5,7 @@ from django.views.decorators.http import require_POST
 
 from authoring.verifiers import conditions
 from authoring.verifiers.context import condition_lines, table_named
-from authoring.verifiers.facts import read_facts
-from authoring.workbench.fields import typed_text
 from authoring.workbench.page import TaskPage, task_view, trying_view
-from core.errors import UserError
-from verification.judging.describe import has_facts
-from verification.judging.prose.facts import fault_in
-from verification.spec import Facts
 
 
 @task_view
@@ -35,16 +29,3 @@ def redraw_conditions(page: TaskPage) -> HttpResponse:
     if data.get("operation") == "set":
         context["columns"] = conditions.column_options(table, data.getlist("columns"))
     return page.part("verifiers/parts/condition_lines.html", context)
-
-
-@require_POST
-@trying_view
-def try_wording(page: TaskPage) -> HttpResponse:
-    wording = typed_text(page.request.POST, "wording")
-    try:
-        facts = Facts(**read_facts(page.request.POST))
-    except UserError as error:
-        return page.part("verifiers/parts/wording.html", {"unfinished": error})
-    if not (wording and has_facts(facts)):
-        return HttpResponse()
-    return page.part("verifiers/parts/wording.html", {"shortfall": fault_in(wording, facts, {})})

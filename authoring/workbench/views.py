@@ -62,6 +62,9 @@ def task_file(page: TaskPage) -> HttpResponse:
         return page.section("json", "workbench/task_file.html", {"content": page.spec.to_json()})
 
     def replace(spec: TaskSpec) -> None:
+        typed_at = page.number("content.version", page.version)
+        if typed_at < page.version and not page.request.POST.get("overwrite"):
+            raise drafts.EditConflict(page.task, typed_at)
         data = parse_json("The task", page.request.POST.get("content", ""))
         try:
             check(data)

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from authoring import drafts
 from authoring.models import Task
+from authoring.withdrawing import Unconfirmed
 from core.errors import UserError
 from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments, chosen_tasks, print_json
 from verification import services
@@ -25,7 +26,7 @@ def run(options: Namespace) -> int:
         try:
             verifiers = services.suggest(services.case_of(task.project, task.spec))
             if options.apply:
-                _apply(task, verifiers)
+                _apply(task, verifiers, is_named=bool(options.tasks))
         except UserError as error:
             status = 1
             print(about_task(task.key, error), file=sys.stderr)
@@ -40,11 +41,17 @@ def run(options: Namespace) -> int:
     return status
 
 
-def _apply(task: Task, verifiers: list[SqlVerifier]) -> None:
+def _apply(task: Task, verifiers: list[SqlVerifier], *, is_named: bool) -> None:
+    """A sweep over the whole project leaves what is handed in or approved as it is."""
+
     def change(spec: TaskSpec) -> None:
         spec.verifiers = services.with_suggestions(spec, verifiers).verifiers
 
-    drafts.edit(actor=None, task=task, version=task.version, summary="Added suggested verifiers", change=change)
+    task.may_withdraw = is_named
+    try:
+        drafts.edit(actor=None, task=task, version=task.version, summary="Added suggested verifiers", change=change)
+    except Unconfirmed:
+        print(f"{task.key}: It is handed in or approved, so it was left. Name it to change it.", file=sys.stderr)
 
 
 def _print(task: Task, verifiers: list[SqlVerifier]) -> None:

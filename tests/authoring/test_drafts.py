@@ -50,7 +50,18 @@ def test_typing_shares_one_entry_in_the_history(author, project):
     desk = blank_desk(author, project)
     desk.type(plan="Look")
     desk.type(plan="Look it up")
-    assert [snapshot.summary for snapshot in desk.task.snapshots.all()] == ["Edited the request", "Created the task"]
+    desk.type(plan="Look them up")
+    latest, before = desk.task.snapshots.all()[:2]
+    assert (latest.summary, before.spec.plan) == ("Edited the expert’s plan", "")
+
+
+@pytest.mark.parametrize("slip", ["", "x", "Another text was pasted over it, and it is longer than the first was."])
+def test_undo_brings_back_a_text_that_was_wiped_in_the_same_sitting(author, project, slip):
+    desk = blank_desk(author, project)
+    desk.type(plan="Find the incident, then check who is on leave.")
+    desk.type(plan=slip)
+    desk.post("task-undo")
+    assert desk.spec.plan == "Find the incident, then check who is on leave."
 
 
 def test_undo_goes_back_one_edit_at_a_time(author, project):

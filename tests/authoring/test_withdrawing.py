@@ -1,5 +1,6 @@
 """A task that is handed in or approved is edited only once that is confirmed, and its people are told."""
 
+from argparse import Namespace
 from urllib.parse import urlencode
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from authoring import drafts
 from authoring.models import Notification
 from core.errors import UserError
+from goldsmith.cli import suggest
 from tests.access.test_api import Api
 from tests.authoring.desk import Desk, words_of
 from tests.authoring.programme import decide, edit, member, now, submit, submitted, written
@@ -105,3 +107,11 @@ def test_a_program_withdraws_a_colleagues_task_only_by_saying_so(
         response = api.send(f"DELETE tasks/{approved.pk}/steps/s1?{urlencode(given)}")
     expected = (200, "draft", True) if goes_ahead else (422, "approved", False)
     assert (response.status_code, now(approved).state, reviewer in told()) == expected
+
+
+def test_suggestions_for_the_whole_project_leave_an_approved_task_alone(approved, reviewer, project, capsys):
+    options = {"project": project.slug, "apply": True, "json": False}
+    assert suggest.run(Namespace(tasks=[], **options)) == 0
+    assert now(approved).state == "approved" and "Name it to change it" in capsys.readouterr().err
+    suggest.run(Namespace(tasks=[approved.key], **options))
+    assert now(approved).state == "draft" and reviewer in told()

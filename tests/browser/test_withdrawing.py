@@ -53,6 +53,16 @@ def test_typing_in_an_approved_task_asks_first_and_keeps_the_typing(page, review
     page.get_by_role("button", name="Delete step 1", exact=True).click()
     page.get_by_role("button", name="Edit it anyway").click()
     expect(page.locator(".steps-list > li")).to_have_count(steps - 1)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#task-state")).to_have_text("Approved")
+
+    go_to(page, "data")
+    cell = page.locator("#grid tbody tr").first.locator("td").nth(1)
+    cell.press("Enter")
+    page.locator("#cell-editor textarea").fill("Typed in a cell")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Edit it anyway").click(delay=300)
+    expect(cell).to_have_text("Typed in a cell")
 
 
 def test_reply_puts_the_cursor_in_its_box_in_every_section(page, reviewing):

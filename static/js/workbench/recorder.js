@@ -1,5 +1,5 @@
 // Optional fields on demand, and values taken from earlier answers with a click.
-import { forget, hasTyping } from "./typing.js";
+import { hasTyping } from "./typing.js";
 import { setValue } from "./widgets.js";
 
 const boxes = () => [...document.querySelectorAll("#step-form [data-argument-box]")];
@@ -62,12 +62,6 @@ document.addEventListener("click", ({ target }) => {
     const control = box.querySelector("[name]");
     (control.tomselect ?? control).focus();
   }
-});
-
-// Picking another tool gives up the step that was begun.
-document.addEventListener("change", ({ target }) => {
-  const form = document.getElementById("step-form");
-  if (target.id === "tool" && form) forget(form);
 });
 
 document.addEventListener("focusin", ({ target }) => {

@@ -73,23 +73,26 @@ function announceVersion() {
 }
 
 // The server holds an edit back with a question: the task was changed elsewhere, or it is handed in.
-function ask({ xhr, requestConfig: { elt, path, formData } }) {
+function ask({ xhr, target, etc, requestConfig: { elt, path, formData } }) {
   const dialog = document.getElementById("conflict");
   const sendAgain = (answer) => {
     // One edit can meet both questions, so the earlier answer goes along.
-    answers.set(elt, { version: formData.get("version"), withdraw: formData.get("withdraw") ?? "", ...answer });
+    const earlier = ["version", "overwrite", "withdraw"].map((name) => [name, formData.get(name) ?? ""]);
+    answers.set(elt, { ...Object.fromEntries(earlier), ...answer });
     dialog.close();
     if (savesItself(elt)) htmx.trigger(elt, "save");
-    else htmx.ajax("post", path, { source: elt, values: formData });
+    else htmx.ajax("post", path, { source: elt, target, swap: etc.swapOverride, values: formData });
   };
   const actions = {
     reload: () => location.reload(),
-    overwrite: () => sendAgain({ version: xhr.getResponseHeader("Task-Version") }),
+    overwrite: () => sendAgain({ version: xhr.getResponseHeader("Task-Version"), overwrite: "yes" }),
     withdraw: () => sendAgain({ withdraw: "yes" }),
   };
   dialog.close();
   dialog.innerHTML = xhr.responseText;
   for (const button of dialog.querySelectorAll("[data-resolve]")) button.onclick = actions[button.dataset.resolve];
+  // To a cell's editor behind it, an answer would be a click elsewhere, which sends the cell again or closes it.
+  dialog.onmousedown = (event) => event.stopPropagation();
   dialog.showModal();
   if (savesItself(elt)) {
     stopSaving(elt);

@@ -93,8 +93,6 @@ def test_a_range_has_to_take_in_the_gold(author, project):
 
 def test_prose_is_held_to_the_authors_facts(bench):
     facts = {"mentions": ["Noor | Haddad"], "avoids": ["Callum"]}
-    assert bench.preview("task-wording", wording="Over to Haddad", **facts) == "Would pass"
-    assert "Would fail It mentions “Callum”" in bench.preview("task-wording", wording="Noor and Callum", **facts)
     bench.saves("task-cell", NOTES, kind="prose", **facts)
     assert bench.passes_assigning(worknotes="Over to Haddad")
     assert not bench.passes_assigning(worknotes="Noor and Callum")

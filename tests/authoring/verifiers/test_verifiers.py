@@ -1,5 +1,6 @@
 import html
 import re
+from html import unescape
 
 import pytest
 
@@ -105,6 +106,16 @@ def test_the_expected_value_takes_its_type_from_the_result_after_the_gold(bench,
     bench.saves("task-verifier", SQL, query=query, comparison="equals", expected=typed)
     assert bench.spec.verifiers[0].expected == expected
     assert bench.passes_assigning()
+
+
+@pytest.mark.parametrize(
+    ("expected", "shown"), [(1, "1"), (0, "0"), (None, "null"), ("", '""'), (" a\nb", '" a\\nb"'), ([], "[]")]
+)
+def test_an_expected_value_is_shown_on_reopening_and_outlives_an_edit_of_the_query(author, project, expected, shown):
+    bench = bench_for(author, project, verifiers=[{"kind": "sql", "query": COUNT, "expected": expected}])
+    assert unescape(re.search('name="expected" value="(.*?)"', bench.text("task-verifier", id="v1"))[1]) == shown
+    bench.saves("task-verifier", SQL | {"id": "v1"}, query="SELECT 7", comparison="equals", expected=shown)
+    assert bench.spec.verifiers[0].expected == expected
 
 
 def test_a_broken_query_is_marked_where_it_is_and_never_saved(bench):
