@@ -26,7 +26,7 @@ from core.errors import UserError
 from core.models import Project
 from core.prepared import Blank, prepared
 from verification import services as verification
-from verification.batches.services import regrade
+from verification.batches.services import prepare_regrade, regrade
 from verification.following.services import follow_edit
 from verification.spec import StateVerifier, TaskSpec, TaskWorld
 from worlds.services import is_world_version
@@ -138,23 +138,24 @@ def edit(
     if not keeps_ids:
         give_fresh_ids(task, spec)
     spec = follow_edit(task.project, task.spec, spec)
+    prepare_regrade(project=task.project, spec=spec)
     return _store(actor, task, spec, summary, typing=typing)
 
 
-@transaction.atomic
 def restore(*, actor: Actor, task: Task, version: int, snapshot: Snapshot) -> Task:
     require(actor, task.project, "write")
     _require_version(task, version)
     later = task.snapshots.filter(version__gt=snapshot.version).select_related("author").defer("content")
     people = {entry.author for entry in later}
-    restored = _store(actor, task, snapshot.spec, f"Restored version {snapshot.version}", returning=True)
-    if actor and restored.digest != task.digest:
-        text = f"{actor.name} restored version {snapshot.version} of “{task.title}”, from before an edit of yours."
-        notify(actor=actor, project=task.project, people=people, task=task, text=text)
+    prepare_regrade(project=task.project, spec=snapshot.spec)
+    with transaction.atomic():
+        restored = _store(actor, task, snapshot.spec, f"Restored version {snapshot.version}", returning=True)
+        if actor and restored.digest != task.digest:
+            text = f"{actor.name} restored version {snapshot.version} of “{task.title}”, from before an edit of yours."
+            notify(actor=actor, project=task.project, people=people, task=task, text=text)
     return restored
 
 
-@transaction.atomic
 def undo(*, actor: Actor, task: Task, version: int) -> Task:
     require(actor, task.project, "write")
     _require_version(task, version)
@@ -168,8 +169,10 @@ def undo(*, actor: Actor, task: Task, version: int) -> Task:
             f"The last edit is {undone.author.name}’s: {undone.summary}. Undo takes back only your own. "
             "To go back all the same, restore an earlier version from the history."
         )
-    task = _store(actor, task, latest.undo_to.spec, f"Undid: {undone.summary}", returning=True)
-    task.snapshots.filter(version=task.version).update(undo_to=latest.undo_to.undo_to_id)
+    prepare_regrade(project=task.project, spec=latest.undo_to.spec)
+    with transaction.atomic():
+        task = _store(actor, task, latest.undo_to.spec, f"Undid: {undone.summary}", returning=True)
+        task.snapshots.filter(version=task.version).update(undo_to=latest.undo_to.undo_to_id)
     return task
 
 
