@@ -1,17 +1,31 @@
 """Reading one column's cells. A column is read whole, since one cell can settle how another is meant."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
 from typing import Any
 
-from authoring.spreadsheets.dates import read_date
+from authoring.spreadsheets.centuries import CENTURIES, century_of
+from authoring.spreadsheets.dates import has_short_year, read_date
 from authoring.spreadsheets.lookup import Names
-from authoring.spreadsheets.numbers import currency_of, read_number
+from authoring.spreadsheets.numbers import amounts_in, currency_of, is_unit, read_number
+from authoring.spreadsheets.percentages import SCALES, is_percentage, keeps_points
 from authoring.spreadsheets.results import Option, Question
-from authoring.spreadsheets.sheets import Absent, BadCell, Cell, Fault, Value, as_text, folded, in_quotes
+from authoring.spreadsheets.sheets import (
+    Absent,
+    BadCell,
+    Cell,
+    Fault,
+    Formatted,
+    Spanned,
+    Value,
+    as_text,
+    folded,
+    in_quotes,
+)
 from authoring.spreadsheets.texts import read_text, tidied
 from worlds.engine.definition import Column, Row
 
@@ -27,6 +41,7 @@ class ColumnReading:
     column: Column
     lines: dict[Cell, int]  # where each first stands
     answers: Mapping[str, str]
+    held: Callable[[], Iterable[object]] = tuple  # gives the values that the table's column has already
     values: dict[Cell, Any] = field(default_factory=dict)
     errors: dict[Cell, str] = field(default_factory=dict)
     questions: dict[str, Question] = field(default_factory=dict)
@@ -44,12 +59,11 @@ class ColumnReading:
             self.values |= self._each(self._boolean)
         elif column.type == "instant":
             self._settle("dates", self._each(read_date), "Which date is {}?", _date_label)
+            self._settle_centuries()
         elif column.type == "text":
-            self.values |= self._each(lambda value: read_text(as_text(value)))
+            self.values |= self._each(lambda value: read_text(_as_shown(value)))
         else:
-            meanings = self._each(partial(read_number, column=column))
-            self._refuse_mixed_currencies(meanings)
-            self._settle("decimal", meanings, "Which number is {}?", _number_label)
+            self._read_numbers()
 
     def _each(self, read: Callable[[Value], Any]) -> dict[Cell, Any]:
         """Reads the cells that hold something. Empty ones and errors are recorded on the way."""
@@ -58,7 +72,7 @@ class ColumnReading:
         )
         results: dict[Cell, Any] = {}
         for cell in self.lines:
-            if isinstance(cell, Absent):
+            if isinstance(cell, Absent | Spanned):
                 continue
             if isinstance(cell, Fault):
                 self._refuse(cell, cell.message)
@@ -70,7 +84,7 @@ class ColumnReading:
                 except BadCell as error:
                     if not free_text and tidied(as_text(cell)).casefold() in NO_VALUE:
                         self.values[cell] = None
-                        self.notes.append(f"In {self.column.label}, {in_quotes(as_text(cell))} was taken as empty.")
+                        self._note(cell, "was taken as empty")
                     else:
                         self._refuse(cell, str(error))
         return results
@@ -80,6 +94,13 @@ class ColumnReading:
 
     def _ask(self, question_id: str, cell: Cell, text: str, options: list[Option]) -> None:
         self.questions.setdefault(question_id, Question(question_id, text, options, self.lines[cell], self.column.name))
+
+    def _answer(self, kind: str) -> str | None:
+        return self.answers.get(f"{kind}:{self.column.name}") or self.answers.get(kind)
+
+    def _note(self, cell: Cell, said: str) -> None:
+        if not self.column.secret:
+            self.notes.append(f"In {self.column.label}, {in_quotes(_as_shown(cell))} {said}.")
 
     def _choice(self, value: Value) -> str:
         text = read_text(as_text(value))
@@ -125,11 +146,60 @@ class ColumnReading:
         if len(keys) == 1:
             return keys[0]
         options = [names.option(key, row) for key, row in rows.items()]
-        self._ask(question_id, cell, f"More than one row goes by {in_quotes(name)}. Which is meant?", options)
+        self._ask(question_id, cell, f"{in_quotes(name)} could mean more than one row. Which is meant?", options)
         return None
 
+    def _read_numbers(self) -> None:
+        percentages = [cell for cell in self.lines if is_percentage(cell)]
+        scale = self._percent_scale() if percentages else None
+        meanings = self._each(partial(read_number, column=self.column, percent=scale or Decimal(1)))
+        self._refuse_mixed_currencies(meanings)
+        self._settle("decimal", meanings, "Which number is {}?", _number_label)
+        percentages = [cell for cell in percentages if self.values.get(cell) is not None]
+        if percentages and scale:
+            self._note(percentages[0], f"was read as {as_text(self.values[percentages[0]])}")
+        elif percentages:
+            # Nought is the same either way, so it makes a poor example.
+            example = max(percentages, key=lambda cell: bool(self.values[cell]))
+            points = Decimal(as_text(self.values[example]))
+            options = [Option(name, f"{points * one:f}") for name, one in SCALES.items()]
+            text = f"How does {self.column.label} keep {in_quotes(as_text(example))}?"
+            self._ask(f"percent:{self.column.name}", example, text, options)
+            for cell in percentages:
+                del self.values[cell]
+        self._note_formats([cell for cell in self.values if isinstance(cell, Formatted)])
+
+    def _percent_scale(self) -> Decimal | None:
+        if (answer := self._answer("percent")) in SCALES:
+            return SCALES[answer]
+        plain = [
+            float(min(found.values())) for cell in self.lines if not is_percentage(cell) and (found := amounts_in(cell))
+        ]
+        return SCALES["points"] if keeps_points(self.column, [*self.held(), *plain]) else None
+
+    def _note_formats(self, cells: list[Formatted]) -> None:
+        if cell := next((cell for cell in cells if _rounded(cell) != Decimal(str(cell.number))), None):
+            self._note(cell, f"is shown rounded. Such cells keep all their digits: {as_text(cell)}")
+        if cell := next((cell for cell in cells if cell.unit and not is_unit(cell.unit, self.column)), None):
+            self._note(cell, "was read without its unit, and nothing was converted")
+
+    def _settle_centuries(self) -> None:
+        answer = self._answer("century")
+        examples: dict[str, Cell] = {}
+        for cell in [cell for cell, value in self.values.items() if value and has_short_year(cell)]:
+            rest = self.values.pop(cell)[2:]
+            if century := century_of(int(rest[:2]), self.column) or (answer if answer in CENTURIES else None):
+                self.values[cell] = century[:2] + rest
+                if rest >= "30":
+                    examples.setdefault(century, cell)
+            else:
+                options = [Option(century, century[:2] + rest[:2]) for century in CENTURIES]
+                self._ask(f"century:{self.column.name}", cell, f"Which year is {in_quotes(as_text(cell))} in?", options)
+        for cell in examples.values():
+            self._note(cell, f"was read as in {self.values[cell][:4]}")
+
     def _refuse_mixed_currencies(self, meanings: dict[Cell, Any]) -> None:
-        currencies = {cell: sign for cell in meanings if isinstance(cell, str) and (sign := currency_of(cell))}
+        currencies = {cell: sign for cell in meanings if (sign := currency_of(cell))}
         first = next(iter(currencies.values()), None)
         for cell, sign in currencies.items():
             if sign != first:
@@ -141,7 +211,7 @@ class ColumnReading:
     ) -> None:
         """Takes each cell by the convention that was chosen, or else by those that fit the whole column."""
         question_id = f"{kind}:{self.column.name}"
-        answer = self.answers.get(question_id) or self.answers.get(kind)
+        answer = self._answer(kind)
         shared = set.intersection(*map(set, meanings.values())) if meanings else set()
         for cell, found in meanings.items():
             fitting = {way: value for way, value in found.items() if way in shared} or found
@@ -154,6 +224,18 @@ class ColumnReading:
             else:
                 options = [Option(way, label(way, value)) for way, value in fitting.items()]
                 self._ask(question_id, cell, question.format(in_quotes(as_text(cell))), options)
+
+
+def _rounded(cell: Formatted) -> Decimal:
+    number = Decimal(str(cell.number))
+    return number if cell.decimals is None else number.quantize(Decimal(10) ** -min(cell.decimals, 10), ROUND_HALF_UP)
+
+
+def _as_shown(cell: Cell) -> str:
+    if not isinstance(cell, Formatted):
+        return as_text(cell)
+    digits = f"{_rounded(cell):f}"
+    return cell.unit + digits if currency_of(cell) else digits + ("%" if cell.unit == "%" else f" {cell.unit}".rstrip())
 
 
 def _choice_spelling(text: str) -> str:

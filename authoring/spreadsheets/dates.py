@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import UTC, datetime, timedelta
 
-from authoring.spreadsheets.sheets import BadCell, Value, as_text, folded
+from authoring.spreadsheets.sheets import BadCell, Cell, Value, as_text, folded
 
 DATE_ORDERS = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
 _MONTH_NAMES = (
@@ -42,6 +42,11 @@ def read_date(value: Value) -> dict[str, str]:
     if not moments:
         raise BadCell(_NOT_A_DATE)
     return {order: moment.isoformat(" ") for order, moment in moments.items()}
+
+
+def has_short_year(value: Cell) -> bool:
+    """Tell whether a date that `read_date` has read gives only two digits of its year."""
+    return isinstance(value, str) and not re.search(r"\d{4}", _TIME.sub("", value[:100].strip()))
 
 
 def _moments(value: Value) -> dict[str, datetime]:
@@ -111,8 +116,8 @@ def _day(parts: list[str], order: str) -> datetime | None:
     if len(year) not in (2, 4) or len(day) > 2:
         return None
     try:
-        # A year of two digits is read as Excel reads it.
-        century = 0 if len(year) == 4 else 2000 if int(year) < 30 else 1900
+        # This only labels the question about the order. The column then settles the century.
+        century = 0 if len(year) == 4 else 2000 if int(year) < 50 else 1900
         return datetime(century + int(year), _month(month), int(day))
     except ValueError:
         return None

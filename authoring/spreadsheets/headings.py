@@ -105,4 +105,6 @@ def _names(table: Table, column: Column) -> Iterator[tuple[int, str]]:
         loose += [f"date {stem}", *(f"{stem} {way}" for way in ("", "at", "on", "date"))]
     elif column.type == "boolean":
         loose.append(f"is {stem}")
+    elif (bare := re.sub("_(percent|percentage|pct)$", "", column.name)) != column.name:
+        loose.append(bare)  # "Discount %"
     yield from ((2, name) for name in loose)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
+from authoring.spreadsheets.header_lines import joined_by_names, likely_headers
 from authoring.spreadsheets.headings import Matcher
-from authoring.spreadsheets.numbers import is_unit, looks_like_number
-from authoring.spreadsheets.results import Option, Question, Unanswered
+from authoring.spreadsheets.results import Inquiry, Option, Question, Unanswered
 from authoring.spreadsheets.sheets import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -15,16 +15,17 @@ from authoring.spreadsheets.sheets import (
     Cell,
     Line,
     Sheet,
-    as_text,
+    count_filled,
     folded,
     in_quotes,
     is_filled,
 )
+from authoring.spreadsheets.trimmings import skipped, without_captions, without_totals, without_units
+from authoring.spreadsheets.visible import with_spans_settled, without_hidden_rows
 from core.errors import UserError
 from worlds.engine.definition import Table
 
 LINES_ABOVE_HEADER = 50
-TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "totaal", "totale"}
 _RULE = re.compile(r"\s*(:?[-=]{3,}:?)?\s*")
 
 
@@ -34,6 +35,7 @@ class Header:
     line: int
     cells: list[Cell]
     matches: int
+    first_line: int  # the one above `line`, if the headings take two
 
 
 def find_header(sheets: list[Sheet], matcher: Matcher, chosen: str | None) -> Header:
@@ -49,7 +51,7 @@ def find_header(sheets: list[Sheet], matcher: Matcher, chosen: str | None) -> He
     fitting = (
         [header for header in headers if header.sheet.name == chosen]
         or [header for header in matching if folded(header.sheet.name) in names]
-        or [header for header in matching if 2 * header.matches > sum(map(is_filled, header.cells))]
+        or [header for header in matching if 2 * header.matches > count_filled(header.cells)]
         or matching
         or headers
     )
@@ -59,14 +61,23 @@ def find_header(sheets: list[Sheet], matcher: Matcher, chosen: str | None) -> He
     return fitting[0]
 
 
+def top_lines(sheet: Sheet) -> list[Line]:
+    return list(islice(_filled_lines(sheet), 1 if sheet.kind == "json" else LINES_ABOVE_HEADER))
+
+
 def _header_of(sheet: Sheet, matcher: Matcher) -> Header | None:
-    top = islice(_filled_lines(sheet), 1 if sheet.kind == "json" else LINES_ABOVE_HEADER)
-    headers = [Header(sheet, number, cells, matcher.count(cells)) for number, cells in top]
-    best = max(headers, key=lambda header: (header.matches, sum(map(is_filled, header.cells))), default=None)
-    if best is None or best.matches:
+    if not (top := top_lines(sheet)):
+        return None
+    headers = [Header(sheet, number, cells, matcher.count(cells), number) for number, cells in top]
+    best = max(headers, key=lambda header: (header.matches, count_filled(header.cells)))
+    for upper, lower in pairwise(headers):
+        is_beside = best.line in (upper.line, lower.line) and lower.line == upper.line + 1
+        if is_beside and (joined := joined_by_names(upper.cells, lower.cells, matcher)):
+            return Header(sheet, lower.line, joined, matcher.count(joined), upper.line)
+    if best.matches:
         return best
-    # With no heading to go by, a title is told from the table by having one cell.
-    return next((header for header in headers if sum(map(is_filled, header.cells)) > 1), headers[0])
+    first_line, (number, cells) = likely_headers(top)[0]
+    return Header(sheet, number, cells, 0, first_line)
 
 
 def _filled_lines(sheet: Sheet) -> Iterator[Line]:
@@ -86,10 +97,10 @@ def body_of(header: Header, first_line: int, notes: list[str]) -> list[Line]:
     width = len(header.cells)
     for number, cells in _filled_lines(header.sheet):
         if number < first_line:
-            if number != header.line:
-                notes.append(_skipped(number, cells, "it is above the header"))
-        elif cells == header.cells and number != header.line and header.matches > 1:
-            notes.append(_skipped(number, cells, "it repeats the header"))
+            if number < header.first_line:
+                notes.append(skipped((number, cells), "it is above the header"))
+        elif cells == header.cells and number != header.line and header.matches != 1 and count_filled(cells) > 1:
+            notes.append(skipped((number, cells), "it repeats the header"))
         elif len(cells) == 1 or not all(isinstance(cell, str) and _RULE.fullmatch(cell) for cell in cells):
             body.append((number, cells))
             width = max(width, len(cells))
@@ -98,19 +109,14 @@ def body_of(header: Header, first_line: int, notes: list[str]) -> list[Line]:
     return body
 
 
-def drop_trimmings(body: list[Line], table: Table, columns: dict[int, str], notes: list[str]) -> None:
-    """Takes off a line of units under the header, and a line of totals at the foot."""
-    if body and all(
-        position in columns and is_unit(as_text(cell), table.columns[columns[position]])
-        for position, cell in enumerate(body[0][1])
-        if is_filled(cell)
-    ):
-        notes.append(_skipped(*body.pop(0), "it holds only units"))
-    if len(body) > 1 and len(columns) > 1:
-        label, *rest = (as_text(cell) for cell in body[-1][1] if is_filled(cell))
-        if folded(label) in TOTALS and all(looks_like_number(text) or text.startswith("=") for text in rest):
-            notes.append(_skipped(*body.pop(), "it holds totals"))
-
-
-def _skipped(number: int, cells: list[Cell], reason: str) -> str:
-    return f"Line {number}, {in_quotes(' '.join(map(as_text, cells)))}, was skipped: {reason}."
+def rows_in(body: list[Line], sheet: Sheet, table: Table, columns: dict[int, str], inquiry: Inquiry) -> list[Line]:
+    """Return the lines that the sheet's owner would call its rows. `columns` names the table's columns by position."""
+    if sheet.kind == "json":
+        return body
+    body = without_units(body, table, columns, inquiry.notes)
+    if len(columns) > 1:
+        body = without_totals(body, inquiry.notes)
+    body = without_hidden_rows(body, sheet, inquiry)
+    if sheet.has_merged_rows:
+        inquiry.notes.append("A cell that is merged over several rows was read as the value of each.")
+    return with_spans_settled(without_captions(body, inquiry), columns, inquiry)

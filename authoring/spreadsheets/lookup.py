@@ -98,21 +98,42 @@ class Names:
         for column in TELLING_COLUMNS:
             if (value := telling.get(column)) is not None:
                 details.append(("" if value else "inactive") if column == "active" else str(value))
-        return Option(str(key), f"{self._title(row)} ({', '.join(filter(None, details))})")
+        return Option(str(key), f"{self._title(row) or 'No row yet'} ({', '.join(filter(None, details))})")
 
     def _matches(self, text: str) -> dict[Any, Row]:
+        if found := self._named(text):
+            return found
         bracketed = re.search(r"[(<\[]([^()<>\[\]]+)[)>\]]$", text)  # "Noor Haddad (USER_003)"
-        for name in (text, bracketed[1]) if bracketed else (text,):
-            if name in self._by_key:
-                return {self._by_key[name][self._key]: {}}
-            if self._well_formed and self._well_formed.fullmatch(name):
-                return {name: {}}
-            if found := self._rows.get(_spelling(name)):
-                return found
+        if bracketed and (found := self._named(bracketed[1].strip())):
+            return self._agreeing(text[: bracketed.start()].strip(), found)
         title, _, key = text.rpartition(" ")  # "Noor Haddad USER_003", as copied from the grid
         if (row := self._by_key.get(key)) and _spelling(title) == _spelling(self._title(row)):
             return {row[self._key]: {}}
         return {}
+
+    def _named(self, name: str) -> dict[Any, Row]:
+        if row := self._by_key.get(name):
+            return {row[self._key]: row}
+        if self._well_formed and self._well_formed.fullmatch(name):
+            return {name: {}}
+        return self._rows.get(_spelling(name), {})
+
+    def _agreeing(self, name: str, bracketed: dict[Any, Row]) -> dict[Any, Row]:
+        """Return the rows that both a name and the id in brackets after it mean, or all of them if they disagree."""
+        if named := self._named(name):
+            return {key: row for key, row in named.items() if key in bracketed} or named | bracketed
+        # Part of the name will do, and so will a name for a row that is yet to come.
+        words = _words(name)
+        if fitting := {key: row for key, row in bracketed.items() if not row or self._goes_by(row, words)}:
+            return fitting
+        key, row = next(iter(bracketed.items()))
+        raise BadCell(
+            f"does not agree with itself: {key} is {in_quotes(self._title(row))}. Correct the name or the id."
+        )
+
+    def _goes_by(self, row: Row, words: set[str]) -> bool:
+        known = _words(" ".join(str(name) for name in self._names_of(row) if name))
+        return words <= known | {word[0] for word in known} or _words(self._title(row)) <= words
 
     def _names_of(self, row: Row) -> list[Any]:
         parts, first = self._title_parts(row), self._table.title[0]
@@ -172,6 +193,10 @@ def _naming_columns(table: Table) -> list[str]:
 def _spelling(name: str) -> str:
     # Addresses that differ by a dot are different people's, and "Pier 1-4" is not "Pier 14".
     return name.casefold() if "@" in name else folded(re.sub(r"(?<=\d)[\W_]+(?=\d)", "x", name))
+
+
+def _words(name: str) -> set[str]:
+    return set(filter(None, map(folded, re.split(r"[\s,.·-]+", name))))
 
 
 def _id_expression(pattern: str) -> str:

@@ -5,7 +5,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from authoring.spreadsheets.sheets import BadCell, Value, as_text
+from authoring.spreadsheets.percentages import is_named_for_percentages, is_percentage
+from authoring.spreadsheets.sheets import BadCell, Cell, Formatted, Value
 from worlds.engine.definition import Column
 
 DECIMAL_MARKS = ("point", "comma")
@@ -23,15 +24,16 @@ _SPELLINGS = {
     for name, mark, group in (("point", ".", ","), ("comma", ",", "."))
 }
 _MINUSES = str.maketrans("−–", "--")
+_MONEY = re.compile(r"(?:^|[\W_])(?:price|cost|amount|total|fee|balance|salary)$", re.IGNORECASE)
 _LARGEST = 2**63 - 1
 
 
-def read_number(value: Value, column: Column) -> dict[str, int | float]:
-    """What the cell means under each decimal mark that fits it."""
-    if isinstance(value, int | float):
-        amounts = dict.fromkeys(DECIMAL_MARKS, Decimal(str(value)))
-    else:
-        amounts = _amounts(_without_unit(as_text(value), column))
+def read_number(value: Value, column: Column, percent: Decimal = Decimal(1)) -> dict[str, int | float]:
+    """Return what the cell means under each decimal mark that fits it. `percent` is what the column keeps for 1%."""
+    amounts = amounts_in(_without_unit(value, column) if isinstance(value, str) else value)
+    if is_percentage(value):
+        is_money = _MONEY.search(column.label) and not is_named_for_percentages(column)
+        amounts = {} if is_money else {mark: amount * percent for mark, amount in amounts.items()}
     if not amounts or not all(math.isfinite(amount) for amount in amounts.values()):
         raise BadCell("is not a number.")
     if column.type != "integer":
@@ -44,12 +46,20 @@ def read_number(value: Value, column: Column) -> dict[str, int | float]:
     return whole
 
 
-def looks_like_number(text: str) -> bool:
-    return bool(_amounts(text))
+def amounts_in(cell: Cell) -> dict[str, Decimal]:
+    """Return the number that a cell shows under each decimal mark that fits it, without its currency or per cent."""
+    if isinstance(cell, str):
+        return _amounts(cell.strip().removesuffix("%"))
+    number = cell.number if isinstance(cell, Formatted) else cell
+    return dict.fromkeys(DECIMAL_MARKS, Decimal(str(number))) if isinstance(number, int | float) else {}
 
 
-def currency_of(text: str) -> str | None:
-    found = _CURRENCY.search(text)
+def is_currency(text: str) -> bool:
+    return bool(_CURRENCY.fullmatch(text))
+
+
+def currency_of(cell: Cell) -> str | None:
+    found = _CURRENCY.search(cell.unit if isinstance(cell, Formatted) else cell if isinstance(cell, str) else "")
     if not found:
         return None
     sign = found[0].upper()
@@ -61,7 +71,7 @@ def is_unit(text: str, column: Column) -> bool:
     text = text.strip(" ()[]")
     words = f"{column.name} {column.label}".lower().replace("_", " ").split()[1:]
     named = len(text) >= 3 and any(word.startswith(text.lower().rstrip(".")) for word in words)
-    return column.type in ("integer", "number") and (named or bool(_CURRENCY.fullmatch(text)))
+    return column.type in ("integer", "number") and (named or is_currency(text) or text == "%")
 
 
 def _without_unit(text: str, column: Column) -> str:

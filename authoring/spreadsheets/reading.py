@@ -3,17 +3,29 @@
 import re
 from collections.abc import Mapping
 from contextlib import ExitStack
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 
+from authoring.decoding import decode
 from authoring.spreadsheets.columns import ColumnReading
-from authoring.spreadsheets.decoding import decode
 from authoring.spreadsheets.headings import Matcher
 from authoring.spreadsheets.json_rows import is_json, json_sheets
-from authoring.spreadsheets.layout import Header, body_of, drop_trimmings, find_header
+from authoring.spreadsheets.layout import Header, body_of, find_header, rows_in
 from authoring.spreadsheets.lookup import Lookup, Names, SessionLookup
-from authoring.spreadsheets.results import Choices, Heading, Option, Question, Reading, ReadRow, Unanswered
+from authoring.spreadsheets.results import (
+    Choices,
+    Heading,
+    Inquiry,
+    Option,
+    Question,
+    Reading,
+    ReadRow,
+    Unanswered,
+    first_notes,
+)
 from authoring.spreadsheets.separated import separated_sheet
 from authoring.spreadsheets.sheets import MAX_FILE_BYTES, Cell, Line, Sheet, as_text, in_quotes, is_filled
+from authoring.spreadsheets.visible import hidden_columns_to_skip
 from core.errors import UserError
 from worlds.engine.definition import Column, Reference, Table
 from worlds.engine.session import open_session
@@ -44,16 +56,18 @@ def read_for_starts(starts: list[Start], table: str, data: bytes | str, choices:
 def read_rows(data: bytes | str, table: Table, lookup: Lookup, choices: Choices = NO_CHOICES) -> Reading:
     """Reads a file's bytes, or pasted text. What is wrong with a cell is in the result; with the file, a UserError."""
     matcher = Matcher(table)
-    notes: list[str] = []
+    inquiry = Inquiry(choices.answers)
+    notes, questions = inquiry.notes, inquiry.questions
+    sheets, encoding = _sheets(data, matcher, choices, notes)
     try:
-        header = find_header(_sheets(data, matcher, choices, notes), matcher, choices.answers.get("sheet"))
+        header = find_header(sheets, matcher, choices.answers.get("sheet"))
     except Unanswered as unanswered:
-        return Reading(questions=[unanswered.question])
+        return Reading(questions=[unanswered.question], notes=notes, encoding=encoding)
     headless = not header.matches and choices.answers.get("header") == "no"
     body = body_of(header, header.line if headless else header.line + 1, notes)
-    headings, questions = _headings(header, headless, body, matcher, choices)
+    headings = _visible_headings(header, headless, body, matcher, choices, inquiry)
     columns = {heading.position: heading.column for heading in headings if heading.column}
-    drop_trimmings(body, table, columns, notes)
+    body = rows_in(body, header.sheet, table, columns, inquiry)
 
     rows = [
         ReadRow(number, [cell if isinstance(cell, str) else as_text(cell) for cell in cells], {}, {})
@@ -66,26 +80,45 @@ def read_rows(data: bytes | str, table: Table, lookup: Lookup, choices: Choices 
         _check_widths(rows, len(header.cells), columns[max(columns)], notes)
     _check_keys(rows, table)
     _square(rows, headings, table)
-    return Reading(header.sheet.name, headings, rows, questions, notes[:MAX_NOTES])
+    return Reading(header.sheet.name, headings, rows, questions, first_notes(notes, MAX_NOTES), encoding)
 
 
-def _sheets(data: bytes | str, matcher: Matcher, choices: Choices, notes: list[str]) -> list[Sheet]:
+def _sheets(data: bytes | str, matcher: Matcher, choices: Choices, notes: list[str]) -> tuple[list[Sheet], str]:
+    """Return the file's sheets, and its encoding if that is not Unicode."""
+    encoding = ""
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"The file is larger than {MAX_FILE_BYTES // 10**6} MB. Split it up.")
     if isinstance(data, bytes):
         if data.startswith(b"PK\x03\x04"):
             from authoring.spreadsheets.workbook import workbook_sheets  # openpyxl is slow to import
 
-            return workbook_sheets(data)
+            return workbook_sheets(data, notes), encoding
         for opening, kind in _OTHER_FILES.items():
             if data.startswith(opening):
                 raise UserError(f"This is {kind}. Save the table as xlsx or CSV.")
-        data = decode(data, choices.answers.get("encoding"), notes)
+        decoded = decode(data, choices.answers.get("encoding", ""))
+        data = decoded.text
+        if decoded.note:
+            encoding = decoded.encoding
+            notes.append(decoded.note)
     fenced = _FENCED.fullmatch(data)
     text = (fenced[1] + fenced[2] if fenced else data).rstrip("\x1a")
     if not text.strip():
-        return []
-    return json_sheets(text) if is_json(text) else [separated_sheet(text, matcher)]
+        return [], encoding
+    return json_sheets(text) if is_json(text) else [separated_sheet(text, matcher)], encoding
+
+
+def _visible_headings(
+    header: Header, headless: bool, body: list[Line], matcher: Matcher, choices: Choices, inquiry: Inquiry
+) -> list[Heading]:
+    """Match the headings, and match them again without the hidden columns if those are to be left out."""
+    headings, questions = _headings(header, headless, body, matcher, choices)
+    known = {h.position: h.text for h in headings if matcher.match(h.text) and h.position not in choices.columns}
+    if hidden := hidden_columns_to_skip(known, header.sheet, inquiry):
+        choices = replace(choices, columns=choices.columns | dict.fromkeys(hidden))
+        headings, questions = _headings(header, headless, body, matcher, choices)
+    inquiry.questions += questions
+    return headings
 
 
 def _headings(
@@ -129,6 +162,9 @@ def _fill(
     def names_for(column: Column) -> Names:
         return names(column.references or Reference(listed := column.lists or "", lookup.world.tables[listed].key[0]))
 
+    def held(name: str) -> list[object]:
+        return [row[name] for row in lookup.rows(table.name, [name])]
+
     readings = []
     # A row may name another row of the same file, so such columns are read last.
     for position, name in sorted(columns.items(), key=lambda item: refers_to_table(table.columns[item[1]])):
@@ -136,7 +172,7 @@ def _fill(
         first_lines: dict[Cell, int] = {}
         for row, cell in zip(rows, cells, strict=True):
             first_lines.setdefault(cell, row.line)
-        reading = ColumnReading(table.columns[name], first_lines, answers)
+        reading = ColumnReading(table.columns[name], first_lines, answers, partial(held, name))
         reading.read(names_for)
         for row, cell in zip(rows, cells, strict=True):
             if cell in reading.values:

@@ -1,5 +1,6 @@
 """How a file was read, and what the person can say about it. These are values: they cross from the sandbox."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from worlds.engine.definition import Row
@@ -24,6 +25,27 @@ class Question:
     options: list[Option]
     line: int | None = None  # of the first cell that waits for the answer
     column: str | None = None
+
+
+@dataclass
+class Inquiry:
+    """The answers that someone has given, and the questions and notes that reading a sheet has for them."""
+
+    answers: Mapping[str, str]
+    questions: list[Question] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def ask(self, question: Question) -> str | None:
+        """Return the answer if it has been given, and otherwise keep the question."""
+        answer = self.answers.get(question.id)
+        if any(option.value == answer for option in question.options):
+            return answer
+        self.questions.append(question)
+        return None
+
+
+def first_notes(notes: list[str], most: int) -> list[str]:
+    return notes if len(notes) <= most else [*notes[: most - 1], f"There are {len(notes) - most + 1:,} more notes."]
 
 
 @dataclass(frozen=True)
@@ -54,6 +76,7 @@ class Reading:
     rows: list[ReadRow] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what was skipped or assumed
+    encoding: str = ""  # of a file that is not Unicode, which its owner may want to correct
 
     @property
     def ready(self) -> bool:

@@ -47,7 +47,7 @@ def _records(lines: list[str], separator: str) -> Iterator[Line]:
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=separator != " ", strict=True)
         try:
             for record in reader:
-                yield done + 1, list(record)
+                yield done + 1, [_as_shown(cell) for cell in record]
                 done = start + reader.line_num
         except csv.Error:
             # An open quotation mark sends the reader on to the end of the file, and every line may have one.
@@ -56,6 +56,11 @@ def _records(lines: list[str], separator: str) -> Iterator[Line]:
                 raise _unclosed(done + 1) from None
             yield done + 1, list(_loosely_quoted(lines[done], separator, done + 1))
             done += 1
+
+
+def _as_shown(cell: str) -> str:
+    """Programs write ="007" so that a spreadsheet keeps the zeros."""
+    return cell[2:-1] if cell.startswith('="') and cell.find('"', 2) == len(cell) - 1 else cell
 
 
 def _loosely_quoted(line: str, separator: str, number: int) -> list[str]:

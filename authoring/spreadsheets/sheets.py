@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -29,8 +29,24 @@ class Absent:
     """A key that one JSON object lacks. Unlike an empty cell, it says nothing about the value."""
 
 
-Value = str | int | float | datetime
-Cell = Value | Fault | Absent
+@dataclass(frozen=True, slots=True)
+class Formatted:
+    """A workbook's number whose format shows a unit, or a fixed count of decimals. For 15% the number is 15."""
+
+    number: int | float
+    unit: str
+    decimals: int | None
+
+
+@dataclass(frozen=True)
+class Spanned:
+    """A cell that a merged cell on its left reaches across. It counts as empty until someone says otherwise."""
+
+    value: "Cell"
+
+
+Value = str | int | float | datetime | Formatted
+Cell = Value | Fault | Absent | Spanned
 Line = tuple[int, list[Cell]]
 
 
@@ -40,6 +56,9 @@ class Sheet:
     kind: Literal["text", "workbook", "json"]
     lines: Callable[[], Iterator[Line]]
     least_rows: int = 0  # where it is known without reading them, which takes minutes at the limit
+    hidden_lines: Container[int] = ()
+    hidden_columns: Container[int] = ()  # by position
+    has_merged_rows: bool = False
 
 
 class BadCell(Exception):
@@ -52,8 +71,10 @@ def as_text(cell: Cell) -> str:
             return cell
         case Fault():
             return cell.text
-        case Absent():
+        case Absent() | Spanned():
             return ""
+        case Formatted():
+            return as_text(cell.number) + ("%" if cell.unit == "%" else "")
         case float() if cell.is_integer():
             return str(int(cell))
         case datetime():
@@ -63,6 +84,10 @@ def as_text(cell: Cell) -> str:
 
 def is_filled(cell: Cell) -> bool:
     return bool(as_text(cell).strip())
+
+
+def count_filled(cells: Iterable[Cell]) -> int:
+    return sum(map(is_filled, cells))
 
 
 def folded(text: str) -> str:

@@ -7,16 +7,17 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, datetime
-from functools import partial
+from datetime import date, datetime, timedelta
 from itertools import repeat
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
 import openpyxl
 
-from authoring.spreadsheets.sheets import MAX_CELLS, MAX_SHEETS, Cell, Fault, Line, Sheet
-from authoring.spreadsheets.workbook_survey import DAMAGED, survey
+from authoring.spreadsheets.merged import unmerged
+from authoring.spreadsheets.number_formats import shown_date, shown_duration, shown_number
+from authoring.spreadsheets.sheets import MAX_CELLS, MAX_SHEETS, Cell, Fault, Line, Sheet, in_quotes
+from authoring.spreadsheets.workbook_survey import DAMAGED, SheetSurvey, survey
 from core.errors import UserError
 
 EXCEL_ROWS = 1_048_576
@@ -28,7 +29,8 @@ _DAMAGE = (
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
-def workbook_sheets(data: bytes) -> list[Sheet]:
+def workbook_sheets(data: bytes, notes: list[str]) -> list[Sheet]:
+    """Return the sheets that are not hidden."""
     found = survey(data)
     with _opening():
         values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
@@ -38,16 +40,26 @@ def workbook_sheets(data: bytes) -> list[Sheet]:
         )
         if len(values.worksheets) > MAX_SHEETS:
             raise UserError(f"The workbook has more than {MAX_SHEETS} sheets.")
+        if hidden := [in_quotes(sheet.title) for sheet in values.worksheets if sheet.sheet_state != "visible"]:
+            notes.append(f"Hidden sheets were left out: {', '.join(hidden)}.")
         return [
-            Sheet(
-                sheet.title,
-                "workbook",
-                partial(_lines, sheet, formulas[sheet.title] if formulas else None),
-                least_rows=found.filled_rows.get(sheet._worksheet_path, 0),  # type: ignore[attr-defined]
-            )
+            _sheet(sheet, formulas[sheet.title] if formulas else None, found.sheets)
             for sheet in values.worksheets
             if sheet.sheet_state == "visible"
         ]
+
+
+def _sheet(sheet: Any, formulas: Any, surveys: dict[str, SheetSurvey]) -> Sheet:
+    found = surveys.get(sheet._worksheet_path, SheetSurvey())
+    return Sheet(
+        sheet.title,
+        "workbook",
+        lambda: unmerged(_lines(sheet, formulas), found.merges),
+        least_rows=found.filled_rows,
+        hidden_lines=found.hidden_lines,
+        hidden_columns=found.hidden_columns,
+        has_merged_rows=any(merge.bottom > merge.top for merge in found.merges),
+    )
 
 
 @contextmanager
@@ -84,12 +96,16 @@ def _cell(cell: Any) -> Cell:
     value = cell.value
     if value is None:
         return ""
+    if cell.data_type == "e":
+        return Fault(str(value), "is a spreadsheet's error, not a value.")
     if isinstance(value, str):
         return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value) if "_x" in value else value
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int) and re.fullmatch("00+", cell.number_format):
-        return f"{value:0{len(cell.number_format)}}"  # a code, shown with its leading zeros
-    if isinstance(value, int | float | datetime):
-        return value
+    if isinstance(value, int | float):
+        return shown_number(value, cell.number_format)
+    if isinstance(value, datetime):
+        return shown_date(value, cell.number_format)
+    if isinstance(value, timedelta):
+        return shown_duration(value)
     return value.isoformat() if isinstance(value, date) else str(value)

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from authoring.spreadsheets.number_formats import EXCEL_DIGITS
 from authoring.spreadsheets.texts import needs_apostrophe, reads_unchanged
 from core.errors import UserError
 from worlds.engine.definition import Column, Row, Table
 
 EXCEL_CELL_LENGTH = 32_767
-EXCEL_DIGITS = 15
 # XML cannot hold these characters, so a workbook spells them _x0000_, and must escape text that looks like that.
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 

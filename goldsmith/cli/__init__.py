@@ -23,6 +23,7 @@ COMMANDS = {
     "grade": "Grade runs against their tasks' verifiers",
     "validate": "Check that tasks are sound",
     "suggest": "Write SQL verifiers from the gold's changes",
+    "new-world": "Make a world from a workbook, a SQLite file or SQL",
     "read-rows": "Show how a spreadsheet would be read, storing nothing",
     "trial": "Run a model on tasks",
     "export": "Write tasks out as a dataset",

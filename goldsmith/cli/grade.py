@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--only", choices=KINDS, metavar="KIND", help=f"use only verifiers of one kind: {', '.join(KINDS)}"
     )
+    parser.add_argument("--encoding", default="", metavar="NAME", help="of a file that is not Unicode, such as cp1250")
     add_project_option(parser)
     add_json_option(parser)
 
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     # Every run and grade stays in memory to the end, so the collector would only walk them again and again.
     gc.set_threshold(100_000)
-    lines = read_runs_at(options.runs)
+    lines = read_runs_at(options.runs, options.encoding, say=lambda note: print(note, file=sys.stderr))
     project = project_named(options.project)
     by_task: dict[str, list[RunLine]] = defaultdict(list)
     for line in lines:

@@ -7,15 +7,13 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from authoring.spreadsheets.dates import DATE_ORDERS
-from authoring.spreadsheets.decoding import ENCODINGS
-from authoring.spreadsheets.numbers import DECIMAL_MARKS
 from authoring.spreadsheets.reading import SECONDS, read_for_starts
 from authoring.spreadsheets.results import Choices, Question, Reading
 from authoring.spreadsheets.sheets import MAX_COLUMNS, MAX_FILE_BYTES, in_quotes, letter_of
 from core import blobs
 from core.errors import UserError
 from core.projects import project_named
+from goldsmith.cli.reading_options import ANSWER_OPTIONS, add_reading_options, answers_in, pair
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 from verification.spec import DEFAULT_CLOCK
 from worlds import services
@@ -24,7 +22,6 @@ from worlds.engine.loading import load_world
 from worlds.engine.state import Start
 from worlds.engine.wording import no_such
 
-ANSWER_OPTIONS = ("dates", "decimal", "sheet", "encoding", "header")
 MAX_PROBLEMS = 100
 MAX_OPTIONS = 20
 
@@ -34,12 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("table", metavar="TABLE")
     parser.add_argument("file", metavar="FILE", help="CSV, TSV, xlsx or JSON; - reads standard input")
     parser.add_argument("--seed", help="where names are looked up (default: the project's seeds, or else the world's)")
-    parser.add_argument("--dates", choices=DATE_ORDERS, help="how to read 01/02/2026")
-    parser.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark, which says how to read 1,234")
+    add_reading_options(parser)
     parser.add_argument("--sheet", help="the sheet of a workbook to read")
-    parser.add_argument("--encoding", choices=ENCODINGS, metavar="NAME", help="of a file that is not Unicode")
     parser.add_argument("--header", choices=("yes", "no"), help="whether a first line of unknown names is a header")
-    parser.add_argument("--answer", metavar="QUESTION=ANSWER", action="append", default=[], help="as a question offers")
     parser.add_argument("--column", metavar="LETTER=COLUMN", action="append", default=[], help="C= leaves C out")
     add_project_option(parser)
     add_json_option(parser)
@@ -90,22 +84,13 @@ def _starts(options: Namespace) -> list[Start]:
 
 
 def _choices(options: Namespace) -> Choices:
-    answers = {name: value for name in ANSWER_OPTIONS if (value := getattr(options, name))}
-    answers |= dict(_pair(text, "--answer") for text in options.answer)
     positions = {letter_of(position): position for position in range(MAX_COLUMNS)}
     columns = {}
-    for letter, column in (_pair(text, "--column") for text in options.column):
+    for letter, column in (pair(text, "--column") for text in options.column):
         if letter.upper() not in positions:
             raise UserError(f"--column takes the letter of a column in the file, such as C=email, not {letter!r}.")
         columns[positions[letter.upper()]] = column or None
-    return Choices(answers, columns)
-
-
-def _pair(text: str, option: str) -> tuple[str, str]:
-    name, equals, value = text.rpartition("=")
-    if not equals:
-        raise UserError(f"{option} takes two parts with = between them, not {text!r}.")
-    return name, value
+    return Choices(answers_in(options), columns)
 
 
 def _notes(reading: Reading) -> Iterator[str]:

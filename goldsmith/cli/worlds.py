@@ -1,9 +1,11 @@
 """Lists the worlds, with their tables and tools."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, print_json
+from worlds.engine.definition import World
 from worlds.engine.loading import bundled_names
 from worlds.services import current_world, world_names
 
@@ -17,12 +19,16 @@ def run(options: Namespace) -> int:
     project = project_named(options.project) if options.project else None
     for name in world_names(project) if project else bundled_names():
         world = current_world(name, project)
-        if not options.json:
+        if options.json:
+            print_json(described(world))
+        else:
             print(f"{world.name}: {world.title}, {len(world.tables)} tables, {len(world.tools)} tools")
-            continue
-        tools = [
-            {"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema}
-            for tool in world.tools.values()
-        ]
-        print_json({"name": world.name, "title": world.title, "tables": list(world.tables), "tools": tools})
     return 0
+
+
+def described(world: World) -> dict[str, Any]:
+    tools = [
+        {"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema}
+        for tool in world.tools.values()
+    ]
+    return {"name": world.name, "title": world.title, "tables": list(world.tables), "tools": tools}

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404
-from pydantic import Field
+from pydantic import Field, Json
 
 from authoring.api.reading import Uploads
 from authoring.api.routing import PROJECT, endpoint
@@ -37,6 +37,12 @@ class WorldDraft(Shown):
 
 class WorldTitle(Given):
     title: str
+
+
+class WorldSource(WorldTitle):
+    answers: Json[dict[str, str]] = Field(
+        default={}, description='JSON: by the id of each question that a refusal asks, as in {"dates": "day-first"}.'
+    )
 
 
 class WorldCopy(WorldTitle):
@@ -83,12 +89,14 @@ def list_own_worlds(project: Project) -> QuerySet[OwnWorld]:
 
 
 @endpoint(f"POST {PROJECT}own-worlds/", "manage", OwnWorldName, status=201)
-def create_world(user: User, project: Project, query: WorldTitle, files: Uploads) -> OwnWorld:
+def create_world(user: User, project: Project, query: WorldSource, files: Uploads) -> OwnWorld:
     """From one file: SQL, a SQLite database or a workbook."""
     if len(files) > 1:
         raise UserError("Send one file to start from.")
     name, data = files[0].name or "The file", files[0].read(MAX_FILE_BYTES + 1)
-    return services.create_world(actor=user, project=project, title=query.title, file=name, data=data)
+    return services.create_world(
+        actor=user, project=project, title=query.title, file=name, data=data, answers=query.answers
+    )
 
 
 @endpoint(f"POST {PROJECT}world-copies/", "write", OwnWorldName, status=201)

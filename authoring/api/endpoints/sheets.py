@@ -39,6 +39,7 @@ class SheetPreview(Shown):
     columns: list[Heading]
     questions: list[Question]
     notes: list[str]
+    encoding: str = Field(description="Of a file that is not Unicode. The answer `encoding` names another.")
     counts: dict[str, int]
     rows: list[ReadRow] = Field(description="The first few, with those that have errors among them.")
 

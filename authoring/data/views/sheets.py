@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from authoring.data import services
 from authoring.data.sandboxed import sheets
 from authoring.data.views.address import UNFILTERED, draft_of, grid_url, kept, moment_of, table_of, view_of
+from authoring.decoding import ENCODINGS
 from authoring.spreadsheets.reading import SECONDS
 from authoring.spreadsheets.results import Choices, Heading
 from authoring.spreadsheets.sheets import MAX_FILE_BYTES
@@ -45,14 +46,17 @@ def upload(page: TaskPage) -> HttpResponse:
 def preview(page: TaskPage) -> HttpResponse:
     table = table_of(page)
     choices = _choices(page, table)
-    context: dict[str, Any] = {"table": table, "answers": choices.answers}
+    context: dict[str, Any] = {"table": table, "answers": choices.answers, "encodings": ENCODINGS}
     try:
         tried = services.preview_upload(draft=draft_of(page), table=table, data=_content(page), choices=choices)
     except UserError as error:
-        return page.part("data/preview.html", context | {"error": str(error)})
+        return page.part(
+            "data/preview.html", context | {"error": str(error), "encoding": choices.answers.get("encoding")}
+        )
     headings = [heading for heading in tried.reading.columns if heading.text or heading.column or heading.problem]
     context |= {
         "tried": tried,
+        "encoding": tried.reading.encoding,
         "questions": tried.reading.questions[:QUESTIONS_SHOWN],
         "headings": [
             (heading, table.columns.get(heading.column or ""), page.request.POST.get(f"column.{heading.position}", ""))

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, NoReturn
 
 from authoring.making.schema_text import KINDS, ColumnPlan
 from authoring.spreadsheets.columns import ColumnReading
+from authoring.spreadsheets.numbers import currency_of
+from authoring.spreadsheets.percentages import is_named_for_percentages, is_percentage
+from authoring.spreadsheets.results import Inquiry
 from authoring.spreadsheets.sheets import Cell, as_text, folded, is_filled
 from core.errors import UserError
 from worlds.engine.definition import Column
@@ -18,57 +21,79 @@ LONGEST_CHOICE = 30
 PROSE_LENGTH = 50
 _CHOICE = re.compile(r"(^|_)(status|state|stage|priority|severity|type|kind|category|role|level|tier|condition)$")
 _CODE = re.compile(r"(^|_)(phone|mobile|tel|telephone|fax|zip|postcode|isbn|iban|barcode|version)(_|$)")
+_ADDRESS = ("city", "town", "zip", "zip_code", "postcode", "country", "street", "address")
+_INITIALS = {"f", "t", "n", "si", "ja", "on"}  # A column of only one of these is more likely a grade or a place.
 _FLAG = re.compile(r"(is|has|can)_|(active|enabled)$")
 
 
-def read_column(
-    plan: ColumnPlan, cells: list[tuple[int, Cell]], answers: dict[str, str]
-) -> tuple[ColumnPlan, list[Any]]:
-    """The plan with its kind, and a value for each cell. An error starts with the line."""
-    lines = {cell: line for line, cell in reversed(cells)}
+def read_column(plan: ColumnPlan, cells: list[tuple[int, Cell]], inquiry: Inquiry) -> tuple[ColumnPlan, list[Any]]:
+    """Return the plan with its kind, and a value for each cell. An error starts with the line."""
+    lines: dict[Cell, int] = {}
+    for line, cell in cells:
+        lines.setdefault(cell, line)
     for kind in _likely_kinds(plan.name, [cell for cell in lines if is_filled(cell)]):
         column = Column(plan.name, plan.label, KINDS[kind][2], "exact")
-        reading = ColumnReading(column, dict(reversed(lines.items())), answers)
+        if kind == "number" and any(map(is_percentage, lines)):
+            column = _for_percentages(column, inquiry)
+        reading = ColumnReading(column, lines, inquiry.answers)
         reading.read(_no_references)
         if not reading.errors and (kind == "text" or reading.questions or set(reading.values.values()) - {None}):
             break
     for cell, error in reading.errors.items():
         raise UserError(f"line {lines[cell]}, {plan.label}: {error}")
-    for question in reading.questions.values():
-        raise UserError(f"line {question.line}, {plan.label}: {question.text} Say how under “Dates and numbers”.")
+    inquiry.questions += reading.questions.values()
+    inquiry.notes += reading.notes
     values = [reading.values.get(cell) for _, cell in cells]
     filled = [value for value in values if value is not None]
     if (
         kind == "number"
         and all(value == int(value) and abs(value) < 2**53 for value in filled)
-        and not _is_amount(plan)
+        and not _is_amount(column, lines)
     ):
         kind, values = "integer", [None if value is None else int(value) for value in values]
     elif kind == "instant" and all(value.endswith(" 00:00:00") for value in filled):
         kind, values = "date", [value and value[:10] for value in values]
     elif kind == "text" and sum(map(len, filled)) > PROSE_LENGTH * len(filled):
         kind = "prose"
-    return replace(plan, kind=kind), values
+    return replace(plan, label=column.label, kind=kind), values
 
 
-def with_choices(plan: ColumnPlan, values: list[Any]) -> tuple[ColumnPlan, list[Any]]:
-    """A few short texts that repeat, or that stand under a name such as Status, are the column's choices."""
+def with_choices(plan: ColumnPlan, values: list[Any], beside: Container[str]) -> tuple[ColumnPlan, list[Any]]:
+    """Make a few short texts the column's choices, if it has a name such as Status. `beside` are the other columns.
+
+    That texts repeat is no sign: the next customer may live in a fourth city.
+    """
+    if not _CHOICE.search(plan.name) or (plan.name.endswith("state") and _is_in_address(plan.name, beside)):
+        return plan, values
     filled = [value for value in values if value is not None]
     if plan.kind != "text" or any(len(value) > LONGEST_CHOICE or not value.isprintable() for value in filled):
         return plan, values
     usual: dict[str, str] = {}
     for value, _ in Counter(filled).most_common():
         usual.setdefault(value.casefold(), value)
-    if not 1 < len(usual) <= MAX_CHOICES or not (_CHOICE.search(plan.name) or len(filled) >= 3 * len(usual)):
+    if not 1 < len(usual) <= MAX_CHOICES:
         return plan, values
     values = [value and usual[value.casefold()] for value in values]
     return replace(plan, choices=tuple(dict.fromkeys(filter(None, values)))), values
 
 
+def _is_in_address(name: str, beside: Container[str]) -> bool:
+    return any(name.removesuffix("state") + part in beside for part in _ADDRESS)
+
+
+def _for_percentages(column: Column, inquiry: Inquiry) -> Column:
+    """A new column keeps 15% as the 15 that its owner sees, and its label says so."""
+    answer = inquiry.answers.get(f"percent:{column.name}") or inquiry.answers.get("percent")
+    is_clear = answer == "fraction" or is_named_for_percentages(column)
+    return column if is_clear else replace(column, label=f"{column.label} (%)")
+
+
 def _likely_kinds(name: str, cells: list[Cell]) -> Iterator[str]:
     texts = [cell.strip() for cell in cells if isinstance(cell, str)]
     has_dates = any(isinstance(cell, datetime) for cell in cells)
-    if cells and (_FLAG.match(name) or not any(as_text(cell).strip().isdigit() for cell in cells)):
+    words = {as_text(cell).strip().casefold() for cell in cells}
+    is_other = any(map(str.isdigit, words)) or (len(words) == 1 and words <= _INITIALS)
+    if cells and (_FLAG.match(name) or not is_other):
         yield "boolean"
     # Read as numbers, codes would lose their leading zeros, and long ones their last digits.
     is_code = _CODE.search(name) or any(re.fullmatch(r"[+0][\d ]+|\d{16,}|[A-Za-z]+\d+", text) for text in texts)
@@ -79,9 +104,12 @@ def _likely_kinds(name: str, cells: list[Cell]) -> Iterator[str]:
     yield "text"
 
 
-def _is_amount(plan: ColumnPlan) -> bool:
-    """Prices that happen to be round can still take pence."""
-    return any(word in folded(plan.name) for word in ("price", "cost", "amount", "total", "fee", "balance", "salary"))
+def _is_amount(column: Column, cells: Iterable[Cell]) -> bool:
+    """Prices and rates that happen to be round can still take fractions."""
+    is_money = any(
+        word in folded(column.name) for word in ("price", "cost", "amount", "total", "fee", "balance", "salary")
+    )
+    return is_money or is_named_for_percentages(column) or any(map(currency_of, cells))
 
 
 def _no_references(column: Column) -> NoReturn:

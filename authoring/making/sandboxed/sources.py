@@ -8,6 +8,7 @@ import apsw
 from authoring.formats.text import decode
 from authoring.making.names import name_for
 from authoring.making.sandboxed.beginning import Beginning, Source, begin
+from authoring.making.sandboxed.questions import OpenQuestions
 from authoring.making.schema_text import with_column
 from core.errors import UserError
 from worlds.engine.guard import QUERY, Guard
@@ -27,17 +28,22 @@ _OF_A_DUMP = re.compile(
 
 
 def read_source(file: str, data: bytes, name: str, title: str, answers: dict[str, str]) -> Beginning:
-    """The kind is told by the content. `answers` say how to read a workbook's dates and numbers."""
+    """The kind is told by the content. `answers` are to a workbook's questions, or name the encoding of SQL."""
     if data.startswith(b"\xd0\xcf\x11\xe0") or file.lower().endswith((".csv", ".tsv")):
         raise UserError(f"{file}: save it as an xlsx workbook with no password, with a sheet for each table.")
     is_workbook, is_database = data.startswith(b"PK\x03\x04"), data.startswith(b"SQLite format 3\0")
-    text = "" if is_workbook or is_database else decode(file, data)[0]
+    text, note = ("", "") if is_workbook or is_database else decode(file, data, answers.get("encoding", ""))
     try:
         if is_workbook:
             from authoring.making.sandboxed.workbooks import from_workbook  # openpyxl is slow to import
 
             return begin(from_workbook(data, answers), name, title)
-        return begin(_from_database(data) if is_database else _from_sql(text), name, title)
+        source = _from_database(data) if is_database else _from_sql(text)
+        if note:
+            source.notes.append(note)
+        return begin(source, name, title)
+    except OpenQuestions:
+        raise
     except UserError as error:
         raise UserError(f"{file}, {re.sub('^schema.sql[,:] ', '', str(error))}") from None
 

@@ -8,15 +8,18 @@ from authoring.making import proposing
 from authoring.making.names import id_pattern, name_for, singular
 from authoring.making.sandboxed.beginning import Source
 from authoring.making.sandboxed.cells import read_column, with_choices
+from authoring.making.sandboxed.questions import OpenQuestions, answers_for, in_sheet
 from authoring.making.schema_text import ColumnPlan, table_sql
-from authoring.spreadsheets.headings import Matcher
-from authoring.spreadsheets.layout import body_of, drop_trimmings, find_header
-from authoring.spreadsheets.sheets import Sheet, as_text, in_quotes, is_filled, letter_of
+from authoring.spreadsheets.header_lines import could_be_headings, likely_headers
+from authoring.spreadsheets.layout import Header, body_of, rows_in, top_lines
+from authoring.spreadsheets.results import Inquiry, Option, Question, first_notes
+from authoring.spreadsheets.sheets import Line, Sheet, as_text, in_quotes, is_filled, letter_of
+from authoring.spreadsheets.visible import hidden_columns_to_skip
 from authoring.spreadsheets.workbook import workbook_sheets
 from core.errors import UserError
 from worlds.engine.definition import Column, Reference, Table
 
-MAX_NOTES = 40
+MAX_NOTES = 100
 _NUMBERED = re.compile(r"([^{}]*[^{}\d])(\d{1,9})")
 _OWN_KIND = re.compile(r"(manager|parent|reports_to|supervisor)(_id)?")
 
@@ -43,14 +46,24 @@ class _Table:
 def from_workbook(data: bytes, answers: dict[str, str]) -> Source:
     tables: dict[str, _Table] = {}
     notes: list[str] = []
-    for sheet in workbook_sheets(data):
-        if any(any(map(is_filled, cells)) for _, cells in sheet.lines()):
-            table = _Table(name_for(singular(sheet.name.strip()), "table", tables), sheet.name.strip())
-            try:
-                notes += [f"{table.sheet}: {note}" for note in _read(table, sheet, answers)]
-            except UserError as error:
-                raise UserError(f"sheet {in_quotes(sheet.name)}, {error}") from None
-            tables[table.name] = table
+    questions: list[Question] = []
+    for sheet in workbook_sheets(data, notes):
+        table = _Table(name_for(singular(sheet.name.strip()), "table", tables), sheet.name.strip())
+        inquiry = Inquiry(answers_for(table.name, answers))
+        try:
+            if not (top := top_lines(sheet)):
+                continue
+            if header := _header(sheet, top, inquiry):
+                _read(table, header, inquiry)
+        except UserError as error:
+            raise UserError(f"sheet {in_quotes(sheet.name)}, {error}") from None
+        tables[table.name] = table
+        notes += [f"{table.sheet}: {note}" for note in inquiry.notes]
+        labels = {name: plan.label for name, plan in table.plans.items()}
+        questions += [in_sheet(question, table.name, sheet.name, labels) for question in inquiry.questions]
+    if questions:
+        raise OpenQuestions(questions)
+    tables = {name: table for name, table in tables.items() if table.plans}
     if not tables:
         raise UserError("every sheet is empty. Give each table a sheet, with its headings in the first row.")
     for table in tables.values():
@@ -59,33 +72,53 @@ def from_workbook(data: bytes, answers: dict[str, str]) -> Source:
         for name in [name for name in table.plans if name not in (table.key, *table.title)]:
             notes += _find_reference(table, name, tables)
             if not table.plans[name].references:
-                table.plans[name], table.values[name] = with_choices(table.plans[name], table.values[name])
+                table.plans[name], table.values[name] = with_choices(table.plans[name], table.values[name], table.plans)
+            if choices := table.plans[name].choices:
+                listed = ", ".join(map(in_quotes, choices))
+                notes.append(f"{table.sheet}: {table.plans[name].label} takes only {listed}. Add any other choices.")
     schema = "\n".join(table_sql(name, table.key, table.plans.values()) for name, table in tables.items())
     rows = {
         name: [dict(zip(table.values, row, strict=True)) for row in zip(*table.values.values(), strict=True)]
         for name, table in tables.items()
     }
-    return Source(schema, rows, {name: _settings(table) for name, table in tables.items()}, notes[:MAX_NOTES])
+    return Source(
+        schema, rows, {name: _settings(table) for name, table in tables.items()}, first_notes(notes, MAX_NOTES)
+    )
 
 
-def _read(table: _Table, sheet: Sheet, answers: dict[str, str]) -> list[str]:
-    notes: list[str] = []
-    bare = Table(table.name, table.sheet, table.sheet, (), {}, ())
-    header = find_header([sheet], Matcher(bare), None)
-    body = body_of(header, header.line + 1, notes)
+def _header(sheet: Sheet, top: list[Line], inquiry: Inquiry) -> Header | None:
+    """Return the sheet's headings, or None while they have to be asked about."""
+    headers = {str(line): Header(sheet, line, cells, 0, first) for first, (line, cells) in likely_headers(top)}
+    first = next(iter(headers.values()))
+    if len(headers) == 1 and could_be_headings(first.cells):
+        return first
+    options = [
+        Option(line, f"Line {line}: {in_quotes(', '.join(map(as_text, filter(is_filled, header.cells))))}")
+        for line, header in headers.items()
+    ]
+    options.append(Option("none", f"No line does, and the rows start on line {first.line}"))
+    headers["none"] = Header(sheet, first.line - 1, [], 0, first.line)
+    return headers.get(inquiry.ask(Question("headings", "Which line holds the headings?", options)) or "")
+
+
+def _read(table: _Table, header: Header, inquiry: Inquiry) -> None:
+    body = body_of(header, header.line + 1, inquiry.notes)
     lines = [header.cells, *(cells for _, cells in body)]
-    names: dict[int, str] = {}
+    labels = {}
     for position in sorted({position for cells in lines for position, cell in enumerate(cells) if is_filled(cell)}):
         heading = as_text(header.cells[position]) if position < len(header.cells) else ""
-        label = " ".join(heading.split())[:100] or f"Column {letter_of(position)}"
+        labels[position] = " ".join(heading.split())[:100] or f"Column {letter_of(position)}"
+    for position in hidden_columns_to_skip(labels, header.sheet, inquiry):
+        del labels[position]
+    names: dict[int, str] = {}
+    for position, label in labels.items():
         names[position] = name = name_for(label, "column", table.plans)
         table.plans[name] = ColumnPlan(name, label)
-    columns = {name: Column(name, name, "text", "exact") for name in table.plans}
-    drop_trimmings(body, replace(bare, columns=columns), names, notes)
+    columns = {name: Column(name, name, "number", "exact") for name in table.plans}
+    body = rows_in(body, header.sheet, Table(table.name, table.sheet, table.sheet, (), columns, ()), names, inquiry)
     for position, name in names.items():
         cells = [(line, row[position] if position < len(row) else "") for line, row in body]
-        table.plans[name], table.values[name] = read_column(table.plans[name], cells, answers)
-    return notes
+        table.plans[name], table.values[name] = read_column(table.plans[name], cells, inquiry)
 
 
 def _find_key(table: _Table, tables: set[str]) -> list[str]:

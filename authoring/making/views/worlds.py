@@ -7,7 +7,9 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
+from authoring.decoding import ENCODINGS
 from authoring.making import archive, moving, services
+from authoring.making.sandboxed.questions import OpenQuestions
 from authoring.making.views.page import WorldPage, form_view, go_to, world_view
 from authoring.spreadsheets.dates import DATE_ORDERS
 from authoring.spreadsheets.numbers import DECIMAL_MARKS
@@ -44,7 +46,12 @@ def new_world(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(user, slug)
     require(user, project, "write")
     if request.method == "POST":
-        made = _make(request, project)
+        try:
+            made = _make(request, project)
+        except OpenQuestions as asked:
+            return render(
+                request, "making/questions.html", {"questions": asked.questions, "answers": _answers(request)}
+            )
         return go_to(request, reverse("world", args=[slug, made.name]), "The world is ready to look over.")
     can_manage = allows(user, project, "manage")
     context = {
@@ -54,6 +61,7 @@ def new_world(request: HttpRequest, slug: str) -> HttpResponse:
         "copy": request.GET.get("copy"),
         "can_manage": can_manage,
         "date_orders": [(order, order.replace("-", " ").capitalize()) for order in DATE_ORDERS],
+        "encodings": ENCODINGS,
     }
     return render(request, "making/new.html", context)
 
@@ -70,9 +78,15 @@ def _make(request: HttpRequest, project: Project) -> OwnWorld:
         file, data = upload.name or "The file", upload.read(MAX_FILE_BYTES + 1)
     else:
         raise UserError("Choose the file to start from.")
-    known = {"dates": DATE_ORDERS, "decimal": DECIMAL_MARKS}
-    answers = {name: given.get(name, "") for name, ways in known.items() if given.get(name) in ways}
+    answers = _answers(request)
     return services.create_world(actor=actor, project=project, title=title, file=file, data=data, answers=answers)
+
+
+def _answers(request: HttpRequest) -> dict[str, str]:
+    given = request.POST
+    known = {"dates": DATE_ORDERS, "decimal": DECIMAL_MARKS, "encoding": ENCODINGS}
+    answers = {name: given.get(name, "") for name, ways in known.items() if given.get(name) in ways}
+    return answers | {name.removeprefix("answer."): given.get(name, "") for name in given if name.startswith("answer.")}
 
 
 @require_POST

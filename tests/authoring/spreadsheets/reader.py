@@ -44,3 +44,21 @@ def saved(book):
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
+
+
+def arranged(rows, *, merged=(), formats=None, hidden_rows=(), hidden_columns="", name="Sheet"):
+    """A workbook of one sheet. `formats` are number formats, by cell."""
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.title = name
+    for row in rows:
+        sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
+    for cell, number_format in (formats or {}).items():
+        sheet[cell].number_format = number_format
+    for number in hidden_rows:
+        sheet.row_dimensions[number].hidden = True
+    for letter in hidden_columns:
+        sheet.column_dimensions[letter].hidden = True
+    return saved(book)

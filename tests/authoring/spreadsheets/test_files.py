@@ -137,19 +137,25 @@ def test_rows_pasted_without_a_header_are_not_lost():
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Весы склада", "cp1251"), ("Łódź", "cp1250"), ("倉庫の秤", "cp932"), ("Café", "mac_roman")]
+    ("name", "encoding"),
+    [
+        *((name, "cp1250") for name in ("Dvořák", "Łódź")),
+        *((name, "cp1252") for name in ("Größe Müller", "São João, Conceição", "Muñíz")),
+        *(("Весы склада", "cp1251"), ("倉庫の秤", "cp932"), ("Café", "mac_roman")),
+    ],
 )
-def test_an_encoding_that_is_not_western_gets_a_question(name, encoding):
-    data = f"name,cost\n{name},5\n".encode(encoding)
-    (question,) = read(data).questions
+def test_a_file_that_is_not_unicode_is_read_and_its_words_are_shown(name, encoding):
+    reading = read(f"name;cost\n{name};5\n".encode(encoding))
 
-    assert name in next(option.label for option in question.options if option.value == encoding)
-    assert rows_of(data, answers={"encoding": encoding})[0]["name"] == name
+    assert (reading.ready, reading.rows[0].values["name"]) == (True, name)
+    assert name.split()[0] in reading.notes[0]
 
 
-@pytest.mark.parametrize("name", ["Größe Müller", "São João, Conceição", "créé à l’été – 5 €", "Muñíz", "Ærø ÉCOLE"])
-def test_western_text_saved_by_windows_needs_no_question(name):
-    assert rows_of(f"name;cost\n{name};5".encode("cp1252"))[0]["name"] == name
+@pytest.mark.parametrize(("name", "encoding"), [("Ærø ÉCOLE", "cp1252"), ("Dvořák", "cp1250"), ("秤", "gb18030")])
+def test_another_encoding_can_be_named(name, encoding):
+    reading = read(f"name;cost\n{name};5".encode(encoding), answers={"encoding": encoding})
+
+    assert (reading.rows[0].values["name"], reading.encoding) == (name, encoding)
 
 
 def test_sheets_that_both_fit_get_a_question():
