@@ -1,6 +1,7 @@
 """A table's rows to and from spreadsheets."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal, get_args
 
 from authoring.data.sandboxed.editor import Editor, differs, edit, is_automatic
@@ -33,6 +34,12 @@ class Upload:
     preview: list[Tried]
     titles: Titles
     changes: Changes | None  # the task's with these rows in, or None while anything is wrong or unanswered
+
+    @property
+    def first_problem(self) -> str:
+        questions = (f"{question.text} (question {question.id})" for question in self.reading.questions)
+        errors = (f"Line {one.row.line}: {error}" for one in self.preview for error in one.row.errors.values())
+        return next(chain(questions, errors), "")
 
 
 def try_upload(start: Start, name: str, data: bytes | str, choices: Choices) -> Upload:

@@ -23,6 +23,7 @@ _CHOICE = re.compile(r"(^|_)(status|state|stage|priority|severity|type|kind|cate
 _CODE = re.compile(r"(^|_)(phone|mobile|tel|telephone|fax|zip|postcode|isbn|iban|barcode|version)(_|$)")
 _ADDRESS = ("city", "town", "zip", "zip_code", "postcode", "country", "street", "address")
 _INITIALS = {"f", "t", "n", "si", "ja", "on"}  # A column of only one of these is more likely a grade or a place.
+_DAY = re.compile(r"(^|_)(date|dob|deadline)$|^date_|ed_(on|at)$")
 _FLAG = re.compile(r"(is|has|can)_|(active|enabled)$")
 
 
@@ -31,6 +32,7 @@ def read_column(plan: ColumnPlan, cells: list[tuple[int, Cell]], inquiry: Inquir
     lines: dict[Cell, int] = {}
     for line, cell in cells:
         lines.setdefault(cell, line)
+    notes = []
     for kind in _likely_kinds(plan.name, [cell for cell in lines if is_filled(cell)]):
         column = Column(plan.name, plan.label, KINDS[kind][2], "exact")
         if kind == "number" and any(map(is_percentage, lines)):
@@ -39,10 +41,13 @@ def read_column(plan: ColumnPlan, cells: list[tuple[int, Cell]], inquiry: Inquir
         reading.read(_no_references)
         if not reading.errors and (kind == "text" or reading.questions or set(reading.values.values()) - {None}):
             break
+        if kind != "boolean" and 0 < 2 * len(reading.errors) < len(lines):
+            odd, error = next(iter(reading.errors.items()))
+            notes.append(f"{plan.label} was made a column of text, since on line {lines[odd]} {error}")
     for cell, error in reading.errors.items():
         raise UserError(f"line {lines[cell]}, {plan.label}: {error}")
     inquiry.questions += reading.questions.values()
-    inquiry.notes += reading.notes
+    inquiry.notes += reading.notes + (notes[:1] if kind == "text" else [])
     values = [reading.values.get(cell) for _, cell in cells]
     filled = [value for value in values if value is not None]
     if (
@@ -97,6 +102,8 @@ def _likely_kinds(name: str, cells: list[Cell]) -> Iterator[str]:
         yield "boolean"
     # Read as numbers, codes would lose their leading zeros, and long ones their last digits.
     is_code = _CODE.search(name) or any(re.fullmatch(r"[+0][\d ]+|\d{16,}|[A-Za-z]+\d+", text) for text in texts)
+    if cells and _DAY.search(name):
+        yield "instant"  # A date that lost its format is a count of days, which would pass for a number.
     if cells and not (has_dates or is_code):
         yield "number"
     if cells and not is_code and all(isinstance(cell, datetime | str) for cell in cells):

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from authoring.making.sandboxed.questions import OpenQuestions
 from authoring.making.sandboxed.workbooks import from_workbook
 from tests.access.test_api import PROJECT, Api
-from tests.authoring.spreadsheets.reader import arranged
+from tests.authoring.spreadsheets.reader import arranged, workbook
 
 HEAD = ["Name", "Colour", "Seats"]
 VANS = [["Ada", "Red", 2], ["Bea", "Blue", 3]]
@@ -92,6 +92,24 @@ def test_only_a_column_such_as_status_becomes_a_closed_list():
 
 def test_a_column_of_one_initial_is_not_yes_or_no():
     assert rows_of([["Name", "Band"], ["Ada", "F"], ["Bea", "F"]])[0]["band"] == "F"
+
+
+def test_dates_that_lost_their_format_are_dates():
+    assert rows_of([["Name", "Start date", "Miles"], ["Ada", 46070, 46070]]) == [
+        {"name": "Ada", "start_date": "2026-02-17", "miles": 46070}
+    ]
+
+
+def test_a_cell_that_turns_a_column_of_numbers_into_text_is_named():
+    notes = source_of([HEAD, *VANS, ["Cy", "Red", "about 4"]]).notes
+
+    assert "Vans: Seats was made a column of text, since on line 4 “about 4” is not a number." in notes
+
+
+def test_a_sheet_of_instructions_is_not_a_table():
+    content = workbook(**{"Read me": [["Keep this list up to date."]], "Vans": [HEAD, *VANS]})
+
+    assert list(from_workbook(content, {}).rows) == ["van"]
 
 
 def test_the_page_asks_about_hidden_rows_and_columns_and_keeps_earlier_answers(maker):
