@@ -12,6 +12,7 @@ from authoring.making.choice_literals import Context, Place, Replacer, column_gi
 from authoring.making.editing import Body, put_tool
 from core.errors import UserError
 from verification.judging.prose.phrases import folded, occurs
+from verification.judging.sources import leaves
 from verification.judging.toolbox import Toolbox
 from verification.spec import AnyRow, Condition, JudgeVerifier, OneOf, SqlVerifier, TaskSpec
 from worlds.engine.definition import Argument, Tool, World
@@ -98,9 +99,11 @@ def follow_in_task(spec: TaskSpec, worlds: dict[str, World], world: str, renames
     for name, entries in next(use for use in spec.worlds if use.world == world).changes.items():
         for values in (values for entry in entries.values() for values in entry.values() if isinstance(values, dict)):
             values |= {column: renamed(renames, name, column, value) for column, value in values.items()}
+    given = _given(spec)
     for call in (*spec.gold, *(call for run in spec.alternatives for call in run.calls)):
         if (entry := toolbox.find(call.name, call.world)) and entry.world == world:
             call.arguments = _in_arguments(call.arguments, entry.tool, entry.tool.arguments, renames)
+    _in_parameters(spec, given - _given(spec), renames)
 
     def in_conditions(table: str, conditions: list[Condition]) -> None:
         for condition in conditions:
@@ -128,6 +131,19 @@ def follow_in_task(spec: TaskSpec, worlds: dict[str, World], world: str, renames
             in_conditions(verifier.sentence.table, verifier.sentence.conditions)
         if isinstance(verifier, SqlVerifier) and (selected := column_given_by(verifier.query, worlds[world])):
             verifier.expected = renamed(renames, *selected, verifier.expected)
+
+
+def _given(spec: TaskSpec) -> set[Any]:
+    return {value for _, value in leaves([step.arguments for step in spec.gold])}
+
+
+def _in_parameters(spec: TaskSpec, gone: set[Any], renames: Renames) -> None:
+    """A parameter that kept its old name would still change a variant's request, but no longer its gold."""
+    for parameter, value in spec.parameters.items():
+        if value in gone and (names := next((one for one in renames.values() if value in one), None)):
+            for values in (spec.parameters, *(variant.values for variant in spec.variants)):
+                if values.get(parameter) in names:
+                    values[parameter] = names[values[parameter]]
 
 
 def _gone(before: World, after: World) -> dict[Place, set[str]]:

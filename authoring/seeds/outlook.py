@@ -18,6 +18,7 @@ from core.models import Job
 from verification import services as verification
 from verification.following.records import told
 from verification.judging.english import listed, quoted
+from verification.judging.marks import MARK
 from verification.judging.prose.phrases import folded, occurs
 from verification.judging.sources import leaves
 from verification.spec import TaskSpec
@@ -111,14 +112,14 @@ def _differences(move: Move) -> list[str]:
 
 
 def _rewordings(move: Move) -> Iterator[str]:
-    """The ids of the task's own rows are left out, since the author is told of those once."""
+    """Marks and the ids of the task's own rows are left out, since the author is told of those elsewhere."""
     was, now = with_ids(_texts(move.before.task), move.renamed), _texts(move.after.task)
     for place, old, new in zip(_places(move.before.task), was, now, strict=True):
         words = old.split(), new.split()
         changes = [
             " in place of ".join(quoted(" ".join(part).strip(".,;:!?()")) for part in (words[1][c:d], words[0][a:b]))
             for kind, a, b, c, d in SequenceMatcher(None, *words).get_opcodes()
-            if kind != "equal"
+            if kind != "equal" and not MARK.search(" ".join(words[1][c:d]))
         ]
         if changes:
             yield f"{place} would say {listed(changes, most=4)}."

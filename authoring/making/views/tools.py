@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
@@ -16,6 +17,7 @@ from authoring.workbench.pickers import options_for
 from authoring.workbench.values import show_change
 from core.access import allows, require
 from core.errors import UserError
+from verification.following.substitution import says
 from verification.spec import DEFAULT_CLOCK
 from worlds.engine import sandbox
 from worlds.engine.definition import Action, Argument, Reference, World
@@ -58,6 +60,8 @@ def tool(page: WorldPage, tool: str) -> HttpResponse:
             editing.put_tool(files, tool, changed, found.table)
 
         page.edit(f"{'Removed' if is_removed else 'Changed'} the tool {tool}", change)
+        if is_removed and says(services.policy_of(page.own), tool):
+            messages.warning(page.request, f"The policy still names {tool}, which an agent can no longer call.")
         return page.saved("world") if is_removed else page.saved("world-tool", tool)
     table, roles = world.tables[found.table], forms.roles_of(found, body)
     picker = Picker(page.url("world-pick") + "?draft", {})

@@ -51,3 +51,9 @@ def test_the_users_keep_a_column_that_a_guard_reads(loans):
     removal = column("column.grade", kind="text", remove="on")
     assert "acting user’s Grade" in loans.refusal("world-table", "staff", **removal)
     assert "acting user’s Grade" in loans.refusal("world-settings", users="guest")
+
+
+def test_removing_a_tool_that_the_policy_names_is_pointed_out(loans):
+    loans.saves("world-policy", policy="End a loan with delete_loan.")
+    loans.saves("world-tool", "delete_loan", remove="on")
+    assert "The policy still names delete_loan" in loans.client.get(loans.url("world")).text

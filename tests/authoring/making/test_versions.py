@@ -235,3 +235,14 @@ def test_a_policy_that_loses_the_section_which_a_task_tests_is_a_difference(shop
     shop.saves("world-policy", policy="## Returns\nNone.")
     shop.saves("world-publish")
     assert "no section “Refunds”" in move(shop, task, "bike_shop")[1]
+
+
+def test_a_parameter_that_holds_a_renamed_choice_follows_it(shop, project):
+    shop.saves("world-publish")
+    spec = shop.task("finish", "update_repair", repair_id="R-001", status="Done").spec.to_json()
+    spec |= {"parameters": {"state": "Done"}, "variants": [{"name": "Back", "values": {"state": "Open"}}]}
+    task, _ = drafts.import_task(actor=None, project=project, spec=drafts.checked(spec))
+    shop.saves("world-table", "repair", **choices("status", "Waiting", "Finished"))
+    shop.saves("world-publish")
+    moved = move(shop, task, "bike_shop")[0].spec
+    assert (moved.parameters, moved.variants[0].values) == ({"state": "Finished"}, {"state": "Waiting"})
