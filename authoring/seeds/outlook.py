@@ -62,7 +62,7 @@ def require_same(move: Move) -> None:
 
 def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict[str, Any]:
     """Sort the tasks, as the result of a job. Those that would only differ count as broken too."""
-    results = []
+    results: list[dict[str, Any]] = []
     for done, task in enumerate(tasks):
         report_progress(job, done, len(tasks), task.title)
         try:
