@@ -14,6 +14,7 @@ from time import perf_counter
 from typing import Any
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+from uuid import uuid4
 
 from benchmarks.scratch import scratch_site
 from tests.site import PASSWORD, Site
@@ -47,7 +48,7 @@ class Author:
 
     def ask(self, path: str, form: dict[str, str] | None = None) -> str:
         token = next((cookie.value or "" for cookie in self.cookies if cookie.name == "csrftoken"), "")
-        headers = {"HX-Request": "true", "HX-Target": "section", "X-CSRFToken": token}
+        headers = {"HX-Request": "true", "HX-Target": "section", "X-CSRFToken": token, "Idempotency-Key": uuid4().hex}
         body = None if form is None else urlencode(form | {"version": self.version}).encode()
         with self.opener.open(Request(self.url + path, body, headers)) as response:
             page: str = response.read().decode()

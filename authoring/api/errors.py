@@ -4,10 +4,11 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
-from rest_framework.exceptions import NotAuthenticated
+from rest_framework.exceptions import NotAuthenticated, Throttled
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from authoring.api.gate import REQUESTS
 from authoring.drafts import EditConflict
 from core.error_pages import error_body
 from core.errors import UserError
@@ -41,10 +42,14 @@ def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
             return _refusal(422, str(error))
     response = exception_handler(error, context)
     if response is not None:
-        unknown = isinstance(error, NotAuthenticated)
-        message = NO_TOKEN if unknown else str(error)
-        response.data = error_body(response.status_code, message)
+        response.data = error_body(response.status_code, _in_our_words(error, response))
     return response
+
+
+def _in_our_words(error: Exception, response: Response) -> str:
+    if isinstance(error, Throttled):
+        return f"A person can send {REQUESTS.most:,} requests a minute. Try again in {response['Retry-After']} s."
+    return NO_TOKEN if isinstance(error, NotAuthenticated) else str(error)
 
 
 def _refusal(status: int, message: str, **details: object) -> Response:

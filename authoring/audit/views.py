@@ -10,12 +10,13 @@ from django.views.decorators.http import require_safe
 
 from authoring.audit import log, wording
 from core.access import current_user, get_project
+from core.forms import PlainForm
 from core.models import AuditEntry, User
 
 ENTRIES_A_PAGE = 100
 
 
-class FilterForm(forms.Form):
+class FilterForm(PlainForm):
     q = forms.CharField(label="Task, person or other subject", required=False, max_length=300)
     person = forms.TypedChoiceField(label="Done by", required=False, coerce=int, empty_value=None)
     action = forms.ChoiceField(required=False)

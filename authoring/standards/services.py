@@ -12,7 +12,7 @@ from authoring.review.restating import restate
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError
-from core.forms import cleaned
+from core.forms import PlainForm, cleaned
 from core.models import Project
 from core.versions import Values, labelled
 from verification.spec import MAX_STEPS
@@ -41,7 +41,7 @@ def _minimum(label: str) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=0, max_value=MAX_STEPS, required=False)
 
 
-class StandardsForm(forms.Form):
+class StandardsForm(PlainForm):
     guidelines = forms.CharField(
         required=False,
         max_length=MAX_GUIDELINES,

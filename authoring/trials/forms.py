@@ -8,7 +8,7 @@ from authoring.selectors import visible_tasks
 from authoring.trials.sortings import rule_of
 from authoring.trials.wording import FAULTS, PLANS, TOOLS
 from core.errors import UserError
-from core.forms import cleaned
+from core.forms import PlainForm, cleaned
 from core.models import Project, User
 from core.versions import Values, labelled
 from verification.batches.order import MAX_K, Order
@@ -41,7 +41,7 @@ def _k() -> forms.IntegerField:
     return forms.IntegerField(min_value=1, max_value=MAX_K, initial=4, label="Trials of a task by each model")
 
 
-class StartForm(forms.Form):
+class StartForm(PlainForm):
     task = forms.IntegerField(required=False)  # On its own page.
     tasks = forms.ChoiceField(choices=list(TASKS.items()), required=False)
     models = _models()
@@ -89,7 +89,7 @@ def chosen_tasks(tasks: QuerySet[Task], choice: str) -> list[Task]:
     return [task for task in tasks if choice in ("all", task.state)]
 
 
-class RuleForm(forms.Form):
+class RuleForm(PlainForm):
     models = _models()
     k = _k()
     hard_below = forms.IntegerField(min_value=0, max_value=100, initial=20, label="Hard below this pass rate (%)")
@@ -97,7 +97,7 @@ class RuleForm(forms.Form):
     helper = _helper("Who plays the user and judges")
 
 
-class BudgetForm(forms.Form):
+class BudgetForm(PlainForm):
     dollars = forms.DecimalField(
         required=False,
         min_value=0,

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from authoring.overview.filters import is_id
 from authoring.selectors import visible_tasks
@@ -17,11 +17,13 @@ from authoring.trials import filtering, progress
 from authoring.trials.forms import BudgetForm, RuleForm, StartForm, budget_values, rule_values, start_form
 from authoring.trials.sortings import rule_of
 from core.access import allows, current_user, get_project, require
+from core.error_pages import error_response
 from core.errors import UserError
 from core.forms import cleaned
 from core.models import Project, User
-from core.versions import Stale, in_place_of, labelled, seen_by, unchanged, version_of
+from core.versions import Stale, Values, in_place_of, labelled, seen_by, unchanged, version_of
 from verification.batches import estimates, services
+from verification.batches.order import Order
 from verification.batches.selectors import budget_of, offered_models, spent
 from verification.judging.english import counted
 from verification.models import Batch, Outcome, Trial
@@ -48,7 +50,8 @@ def estimate(request: HttpRequest, slug: str) -> HttpResponse:
     except UserError as error:
         return render(request, "trials/parts/estimate.html", {"refusal": str(error)})
     guess = estimates.estimate(actor=user, project=project, order=order)
-    return render(request, "trials/parts/estimate.html", {"estimate": guess, "order": order})
+    seen = version_of(_order_values(order))
+    return render(request, "trials/parts/estimate.html", {"estimate": guess, "order": order, "seen": seen})
 
 
 @require_POST
@@ -56,8 +59,17 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
     user = current_user(request)
     project = get_project(user, slug)
     require(user, project, "write")
-    services.start(actor=user, project=project, order=StartForm(request.POST).order(user, project))
+    order = StartForm(request.POST).order(user, project)
+    if seen_by(request) not in ("", version_of(_order_values(order))):
+        message = f"That is now {counted(len(order.specs), 'task')}, so nothing was started. Look at the new cost."
+        return trigger_client_event(error_response(request, 422, "The tasks have changed", message), "outdated")
+    services.start(actor=user, project=project, order=order)
     return HttpResponseClientRefresh()
+
+
+def _order_values(order: Order) -> Values:
+    """Tasks that were added or approved since the estimate would be paid for unseen."""
+    return {"The number of tasks": len(order.specs)}
 
 
 def batch(request: HttpRequest, slug: str, number: int) -> HttpResponse:

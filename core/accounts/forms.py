@@ -2,11 +2,11 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 
 from core.accounts.invitations import MAX_DAYS, MAX_PLACES
-from core.forms import role_field
+from core.forms import PlainForm, role_field
 from core.models import Project
 
 
-class PasswordForm(forms.Form):
+class PasswordForm(PlainForm):
     password = forms.CharField(
         strip=False,
         validators=[validate_password],
@@ -21,7 +21,7 @@ class NewAccountForm(PasswordForm):
     field_order = ["name", "email", "password"]
 
 
-class PersonForm(forms.Form):
+class PersonForm(PlainForm):
     name = forms.CharField(max_length=100)
     email = forms.EmailField(max_length=254, help_text="They sign in with it. You get a link to send them.")
     project = forms.ModelChoiceField(Project.objects.all(), required=False, to_field_name="slug", empty_label="None")
@@ -29,18 +29,18 @@ class PersonForm(forms.Form):
     is_admin = forms.BooleanField(required=False, label="Admin: adds people and opens every project")
 
 
-class InvitationForm(forms.Form):
+class InvitationForm(PlainForm):
     role = role_field()
     places = forms.IntegerField(label="People who can use it", min_value=1, max_value=MAX_PLACES, initial=1)
     days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=MAX_DAYS, initial=7)
 
 
-class TokenForm(forms.Form):
+class TokenForm(PlainForm):
     name = forms.CharField(max_length=100, help_text="What will use it, such as “Nightly export”.")
     days = forms.IntegerField(
         label="Days until it expires", min_value=1, max_value=3650, required=False, help_text="If empty, it never does."
     )
 
 
-class LostPasswordForm(forms.Form):
+class LostPasswordForm(PlainForm):
     email = forms.EmailField(max_length=254, widget=forms.EmailInput(attrs={"autofocus": True}))

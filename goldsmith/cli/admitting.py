@@ -1,6 +1,7 @@
 """Asks who sent a large request before its body is read. Waitress would store the whole of it first."""
 
 import io
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
@@ -18,7 +19,8 @@ from goldsmith.cli.request_bodies import Channel
 # With one more read from the socket, this is still less than waitress keeps in memory.
 MAX_UNASKED_BYTES = 500_000
 
-Gate = Callable[[HttpRequest], HttpResponse | None]  # Gives the refusal, if any, from the address and the headers.
+# Gives the refusal, if any, from a request's address, its headers and its size so far.
+Gate = Callable[[HttpRequest, int], HttpResponse | None]
 
 
 class _Stage(Enum):
@@ -27,32 +29,36 @@ class _Stage(Enum):
     REFUSED = auto()
 
 
-def channel_behind(gate: Gate) -> type[Channel]:
-    return type("GatedChannel", (_GatedChannel,), {"gate": staticmethod(gate)})
+def guard(server: Any, gate: Gate, most_bytes: int) -> None:
+    """Has the server ask `gate` about each large request, and again if one grows past `most_bytes`."""
+    server.adj.max_request_body_size = sys.maxsize  # Waitress would hang up, with words of its own.
+    given = {"gate": staticmethod(gate), "most_bytes": most_bytes}
+    server.channel_class = type("GatedChannel", (_GatedChannel,), given)
 
 
 class _GatedChannel(Channel):
     gate: Gate
+    most_bytes: int
     large: Any = None  # The latest large request on this connection.
     stage = _Stage.ADMITTED
-    dropped_bytes = 0
+
+    @property
+    def size(self) -> int:
+        """Of the request that is arriving. One that comes in chunks does not say its length, so this grows."""
+        request: Any = self.request
+        return max(request.content_length, request.body_bytes_received) if request else 0
 
     def readable(self) -> bool:
         """Reading pauses while a thread asks, since the loop of all connections cannot wait for a database."""
-        request: Any = self.request
-        size = max(request.content_length, request.body_bytes_received) if request else 0
-        if size > MAX_UNASKED_BYTES and request is not self.large and not self.requests:
-            self.large, self.stage = request, _Stage.ASKING
+        allowed = self.most_bytes if self.request is self.large else MAX_UNASKED_BYTES
+        if self.stage is _Stage.ADMITTED and self.size > allowed and not self.requests:
+            self.large, self.stage = self.request, _Stage.ASKING
             self.server.task_dispatcher.add_task(_Question(self))
         return self.stage is not _Stage.ASKING and super().readable()
 
     def received(self, data: bytes) -> bool:
         """Drops the rest of a refused body. If we hung up, a client that is still sending would miss the answer."""
-        if self.stage is not _Stage.REFUSED:
-            return super().received(data)
-        self.dropped_bytes += len(data)
-        self.will_close = self.dropped_bytes > self.adj.max_request_body_size
-        return True
+        return self.stage is _Stage.REFUSED or super().received(data)
 
 
 class _Question:
@@ -80,6 +86,8 @@ class _Question:
 
     def _refusal(self) -> Any:
         environ = WSGITask(self.channel, self.channel.large).get_environment()
-        gate: Any = self.channel.gate
         close_old_connections()
-        return convert_exception_to_response(gate)(WSGIRequest({**environ, "wsgi.input": io.BytesIO()}))
+        return convert_exception_to_response(self._ask)(WSGIRequest({**environ, "wsgi.input": io.BytesIO()}))
+
+    def _ask(self, request: HttpRequest) -> Any:
+        return self.channel.gate(request, self.channel.size)

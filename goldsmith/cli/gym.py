@@ -9,7 +9,7 @@ from waitress.server import create_server
 
 from core.errors import UserError
 from core.projects import project_named
-from goldsmith.cli.admitting import channel_behind
+from goldsmith.cli.admitting import guard
 from goldsmith.cli.listening import add_address_options, announce, count_up_to, listen, name_for_clients
 from worlds.engine import sandbox
 from worlds.engine.loading import bundled_names
@@ -52,8 +52,8 @@ def run(options: Namespace) -> int:
         signal.signal(stop, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="goldsmith-gym-") as folder:
         gym = Gym(Databases(Path(folder), files, options.max_databases, options.idle_minutes), token)
-        server = create_server(gym, sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES)
-        server.channel_class = channel_behind(gym.refusal_of_stranger)  # type: ignore[union-attr]
+        server = create_server(gym, sockets=[listener], threads=THREADS)
+        guard(server, gym.refusal_of_upload, MAX_REQUEST_BYTES)
         url = f"http://{name_for_clients(options.host, listener)}:{listener.getsockname()[1]}"
         worlds = [f"  {url}{'/TOKEN' if token else ''}/{name}/mcp" for name in files]
         announce("\n".join([f"The gym is running at {url}/", *worlds, "Ctrl-C stops it."]))

@@ -13,11 +13,11 @@ from waitress.server import create_server
 
 from core.accounts.services import needs_setup, setup_path
 from core.operations import site_key, tally
-from goldsmith.cli.admitting import channel_behind
+from goldsmith.cli.admitting import guard
 from goldsmith.cli.child_worker import child_worker
 from goldsmith.cli.listening import add_address_options, announce, count_up_to, listen, name_for_clients
 from goldsmith.cli.spare_threads import spare_threads
-from goldsmith.cli.uploaders import refusal_of_visitor
+from goldsmith.cli.uploaders import refusal_of_upload
 from goldsmith.cli.web_processes import web_processes
 
 DEFAULT_PORT = 8000
@@ -64,12 +64,11 @@ def _serve(listener: socket, threads: int, announcement: str = "") -> None:
         threads=threads,
         connection_limit=CONNECTIONS,
         asyncore_use_poll=True,
-        max_request_body_size=settings.MAX_REQUEST_BYTES,
         outbuf_overflow=settings.MAX_REQUEST_BYTES,  # Answers stay off the disk, which may be full.
         clear_untrusted_proxy_headers=False,  # core.limits.client_of decides which to believe.
         url_scheme="https" if settings.SITE_URL.startswith("https:") else "http",
     )
-    server.channel_class = channel_behind(refusal_of_visitor)  # type: ignore[union-attr]
+    guard(server, refusal_of_upload, settings.MAX_REQUEST_BYTES)
     with tally.saving(), spare_threads(server.task_dispatcher.set_thread_count, threads):
         if announcement:
             announce(announcement)

@@ -37,3 +37,11 @@ def test_people_are_found_without_their_accents(admin, project):
     member(project, "Łucja Émond")
     found = signed_in(admin).get("/api/v1/people/", {"q": "emond lucja"}).json()["results"]
     assert [one["name"] for one in found] == ["Łucja Émond"]
+
+
+@pytest.mark.parametrize("text", ["dvorak", "DVOŘÁK", "Dvor\u030ca\u0301k strasse", "принтер"])
+def test_tasks_are_found_with_or_without_their_accents(lead, project, text):
+    written(lead, project, key="wanted", title="Søren Dvořák, Große Straße: ПРИНТЕР")
+    written(lead, project, key="other", title="Another")
+    found = signed_in(lead).get("/api/v1/projects/helpdesk/tasks/", {"q": text}).json()["results"]
+    assert [one["key"] for one in found] == ["wanted"]

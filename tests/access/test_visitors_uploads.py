@@ -14,8 +14,8 @@ from waitress.buffers import TempfileBasedBuffer
 from authoring.attempts import services as attempts
 from core.accounts.tokens import make_token
 from goldsmith.cli import admitting
-from goldsmith.cli.admitting import channel_behind
-from goldsmith.cli.uploaders import refusal_of_visitor
+from goldsmith.cli.admitting import guard
+from goldsmith.cli.uploaders import refusal_of_upload
 from tests.authoring.programme import written
 from tests.forms import signed_in
 from tests.site import wait_for
@@ -23,6 +23,7 @@ from tests.wsgi_server import running
 
 PAGE, API = "/p/helpdesk/import/", "/api/v1/projects/helpdesk/imports/"
 UPLOAD = encode_multipart(BOUNDARY, {"files": SimpleUploadedFile("policy.md", b"Be kind." * 400_000)})
+MOST_BYTES = 4 * 2**20
 
 
 @pytest.fixture
@@ -41,21 +42,21 @@ def served(gate):
         with closing(connection):
             return site(environ, start_response)
 
-    def closing_gate(request):
+    def closing_gate(request, size):
         with closing(connection):
-            return gate(request)
+            return gate(request, size)
 
     with (
         running(application, threads=1) as server,
         closing(HTTPConnection("127.0.0.1", server.effective_port, timeout=30)) as http,
     ):
-        server.channel_class = channel_behind(closing_gate)
+        guard(server, closing_gate, MOST_BYTES)
         yield http
 
 
 @pytest.fixture
 def http(transactional_db, project):
-    with served(refusal_of_visitor) as client:
+    with served(refusal_of_upload) as client:
         yield client
 
 
@@ -98,6 +99,14 @@ def test_members_uploads_are_read_and_each_request_of_a_connection_is_asked_abou
     assert (post(http, API)[0], len(stored)) == (401, 2)
 
 
+@pytest.mark.parametrize("in_chunks", [False, True])
+def test_too_much_from_a_member_is_refused_in_plain_words(http, author, settings, in_chunks):
+    settings.MAX_REQUEST_BYTES = MOST_BYTES
+    bearer = {"Authorization": f"Bearer {make_token(actor=author, name='Script')}"}
+    status, text = post(http, API, iter([UPLOAD, UPLOAD]) if in_chunks else UPLOAD * 2, bearer)
+    assert (status, json.loads(text)["error"]["code"]) == (413, "too_large") and "up to 4 MB at once" in text
+
+
 def test_an_agent_with_an_address_may_send_a_long_message(http, author, project):
     address = attempts.begin(actor=author, task=written(author, project))
     ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}) + " " * 2 * admitting.MAX_UNASKED_BYTES
@@ -105,7 +114,7 @@ def test_an_agent_with_an_address_may_send_a_long_message(http, author, project)
 
 
 def test_nothing_is_stored_when_the_question_fails(transactional_db, stored):
-    def failing(request):
+    def failing(request, size):
         raise OperationalError
 
     with served(failing) as http:

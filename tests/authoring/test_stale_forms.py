@@ -1,5 +1,6 @@
 """A form that was opened before someone else's change never overwrites it."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
@@ -16,12 +17,12 @@ from authoring.trials.filtering import set_rule
 from authoring.trials.sortings import rule_of
 from core.accounts.services import set_admin
 from core.projects import set_role
-from tests.authoring.programme import decide, member, require, submitted
+from tests.authoring.programme import decide, member, require, submitted, written
 from tests.forms import form_in, opened, signed_in
 from verification.batches.selectors import budget_of
 from verification.batches.services import set_budget
 from verification.catalogue.services import save_model
-from verification.models import Model
+from verification.models import Batch, Model
 
 STANDARDS, MEMBERS = "/p/helpdesk/standards/", "/p/helpdesk/members"
 API = "/api/v1/projects/helpdesk/"
@@ -152,6 +153,22 @@ def test_a_stale_rule_is_refused(lead, project, model):
     assert form.send(off=1).status_code == 409
     form_in(form.send(hard_below=5)).send()
     assert (rule_of(project).k, rule_of(project).hard_below) == (9, 5)
+
+
+def test_trials_do_not_start_on_more_tasks_than_the_estimate_showed(lead, project, model):
+    written(lead, project, "one")
+    form = opened(lead, reverse("trials", args=[project.slug]), reverse("trials-start", args=[project.slug]))
+
+    def estimated():
+        estimate = form.client.get(reverse("trials-estimate", args=[project.slug]), form.fields)
+        return re.search(r'name="seen" value="(\w+)"', estimate.text)[1]
+
+    seen = estimated()
+    written(lead, project, "two")
+    refused = form.send(seen=seen)
+    assert "That is now 2 tasks" in refused.text and "outdated" in refused["HX-Trigger"] and not Batch.objects.exists()
+    form.send(seen=estimated())
+    assert Batch.objects.get().trials.count() == 8
 
 
 def test_stale_release_and_hub_forms_are_refused(lead, author, project, run_jobs):

@@ -1,7 +1,13 @@
+import json
+
 import pytest
+from django.urls import reverse
 from pydantic import ValidationError
 
 from core.errors import plain_fault
+from core.limits import Limit
+from tests.authoring.programme import written
+from tests.forms import opened
 from verification.spec import TaskSpec
 
 TASK = {"id": "t", "worlds": [{"world": "itsm"}]}
@@ -35,3 +41,32 @@ def test_the_api_refuses_at_a_limit_in_plain_words(client, lead, project):
     assert answer.json()["error"]["message"] == "ids: there can be up to 500 ids, and this has 501."
     answer = client.get("/api/v1/projects/", {"page_size": 501})
     assert answer.json()["error"]["message"] == "page_size: this should be at most 500."
+
+
+@pytest.mark.parametrize(
+    ("address", "typed", "said"),
+    [
+        ("/tokens", {"name": "x" * 120}, "This can have up to 100 characters, and has 120."),
+        ("/p/helpdesk/invitations", {"places": 5000}, "Give a number from 1 to 1,000."),
+        ("/p/helpdesk/invitations", {"role": "queen"}, "That is not one of the choices"),
+        ("/p/helpdesk/standards/", {"min_steps": 501}, "Give a number from 0 to 500."),
+    ],
+)
+def test_a_form_refuses_at_a_limit_in_plain_words(lead, address, typed, said):
+    assert said in opened(lead, address).send(**typed).text
+
+
+def test_a_task_at_a_limit_is_refused_in_plain_words_on_its_page_and_in_the_api(client, lead, project):
+    client.force_login(lead)
+    task, said = written(lead, project), "gold: there can be up to 500 steps, and this has 501."
+    change = {"version": task.version, "spec": {"gold": STEPS}}
+    assert said in client.patch(f"/api/v1/tasks/{task.pk}/", change, "application/json").json()["error"]["message"]
+    typed = {"version": task.version, "content": json.dumps(task.content | {"gold": STEPS})}
+    assert "there can be up to 500 steps" in client.post(reverse("task-json", args=[task.pk]), typed).text
+
+
+def test_the_api_says_its_limit_on_requests_in_plain_words(client, lead, monkeypatch):
+    client.force_login(lead)
+    monkeypatch.setattr(Limit, "spend", lambda self, who: 7)
+    said = client.get("/api/v1/projects/").json()["error"]["message"]
+    assert said == "A person can send 1,200 requests a minute. Try again in 7 s."

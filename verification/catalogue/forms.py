@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from core.forms import PlainForm
 from core.versions import Secret, Values, labelled
 from verification.models import Model
 from verification.trials.endpoint import EFFORTS, PROVIDERS
@@ -11,7 +12,7 @@ def _price(label: str) -> forms.DecimalField:
     return forms.DecimalField(label=label, required=False, min_value=0, max_value=10_000, decimal_places=4)
 
 
-class ModelForm(forms.Form):
+class ModelForm(PlainForm):
     provider = forms.ChoiceField(choices=[(name, provider.label) for name, provider in PROVIDERS.items()])
     model_id = forms.CharField(
         label="Model id", max_length=500, help_text="What the provider calls it. On Azure, the deployment's name."

@@ -14,7 +14,7 @@ from django.http.request import split_domain_port
 
 from core.errors import UserError
 from worlds.gym.databases import Databases, GymFull, NoDatabase
-from worlds.gym.routes import ROUTES, Visit
+from worlds.gym.routes import MAX_REQUEST_BYTES, ROUTES, Visit
 
 logger = logging.getLogger(__name__)
 
@@ -44,8 +44,14 @@ class Gym:
         start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
         return [response.content]
 
-    def refusal_of_stranger(self, request: HttpRequest) -> HttpResponse | None:
-        """Needs no body, so the server can ask before it reads one."""
+    def refusal_of_upload(self, request: HttpRequest, size: int) -> HttpResponse | None:
+        """The server asks this before it reads a large body."""
+        if size > MAX_REQUEST_BYTES:
+            limit = f"A request may have up to {MAX_REQUEST_BYTES // 10**6} MB."
+            return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)
+        return self._refusal_of_stranger(request)
+
+    def _refusal_of_stranger(self, request: HttpRequest) -> HttpResponse | None:
         if is_from_another_site(request):
             return _refusal(HTTPStatus.FORBIDDEN, "The gym does not answer to other sites' pages.")
         if self.token is None and not is_loopback(split_domain_port(request.headers.get("Host", ""))[0]):
@@ -57,7 +63,7 @@ class Gym:
         return None
 
     def _answer(self, request: HttpRequest) -> HttpResponse:
-        path, refusal = request.path_info.strip("/"), self.refusal_of_stranger(request)
+        path, refusal = request.path_info.strip("/"), self._refusal_of_stranger(request)
         if path == "healthz" and (refusal is None or refusal.status_code == HTTPStatus.UNAUTHORIZED):
             return JsonResponse({"status": "healthy"})
         if refusal:
