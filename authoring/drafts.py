@@ -22,7 +22,8 @@ from authoring.notifications.services import notify
 from authoring.selectors import current_submission, visible_tasks
 from core import audit
 from core.access import Actor, require
-from core.errors import UserError
+from core.errors import UserError, plain_fault
+from core.letters import folded
 from core.models import Project
 from core.prepared import Blank, prepared
 from verification import services as verification
@@ -198,9 +199,7 @@ def checked(data: Any) -> TaskSpec:
     except ValidationError as error:
         if error.error_count() > MAX_FAULTS:
             raise UserError(f"The task: {too_many_faults(error)}") from None
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "The task"
-        raise UserError(f"{place}: {first['msg'].removeprefix('Value error, ')}") from None
+        raise UserError(f"The task cannot be saved like this: {plain_fault(error.errors()[0])}.") from None
 
 
 def replace_content(spec: TaskSpec, data: Any) -> None:
@@ -235,7 +234,7 @@ def columns_of(spec: TaskSpec) -> dict[str, Any]:
         "digest": spec.digest(),
         "title": title[:200],
         "request": request,
-        "searched": f"{spec.id}\n{title[:200]}\n{request}".casefold(),
+        "searched": folded(f"{spec.id}\n{title[:200]}\n{request}"),
         "tier": spec.tier or "",
         "step_count": len(spec.gold),
         "verifier_count": len(spec.verifiers),

@@ -15,26 +15,29 @@ def folded(text: str) -> str:
     """Gives "dvorak" for "Dvořák", and "strasse" for "Straße"."""
     if text.isascii():
         return text.lower()
-    return "".join(_SPELT_OUT.get(letter, letter) for letter in plain_letters(text))
-
-
-def plain_letters(text: str) -> str:
-    """Like `folded`, but keeps a ligature as one letter."""
     return "".join(map(_plain, re.sub(ACCENT, "", unicodedata.normalize("NFC", text))))
 
 
-def forms_of(letter: str) -> str:
-    """Every way to write a plain letter, such as "AaÀÁ…" for "a". Empty for any other character."""
-    return _forms().get(letter, "")
+def pattern_of(word: str) -> str:
+    """A regular expression for every way to write a folded word. Python and PostgreSQL read it alike."""
+    return "".join(map(_pattern, re.findall(f"{'|'.join(LIGATURES)}|.", word)))
+
+
+def _pattern(letters: str) -> str:
+    if letters in LIGATURES:
+        return f"(?:{''.join(map(_pattern, letters))}|[{LIGATURES[letters]}])"
+    return f"[{_forms()[letters]}]{ACCENT}*" if letters in _forms() else re.escape(letters)
 
 
 @lru_cache(maxsize=4096)
 def _plain(letter: str) -> str:
     """Unicode names a letter with an accent after the plain one, also where it cannot take them apart, as with ø."""
+    if letter in _SPELT_OUT:
+        return _SPELT_OUT[letter]
     name = unicodedata.name(letter, "")
     if " LETTER " in name and " WITH " in name:
         try:
-            letter = unicodedata.lookup(name.partition(" WITH ")[0])
+            return _plain(unicodedata.lookup(name.partition(" WITH ")[0]))
         except KeyError:
             return letter
     return (letter.upper() if len(letter.upper()) == 1 else letter).lower()

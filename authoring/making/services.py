@@ -124,7 +124,9 @@ def insert_world(actor: Actor, project: Project, name: str, beginning: Beginning
     return world
 
 
-def edit_world(*, actor: Actor, world: OwnWorld, edits: int, summary: str, change: Callable[[Files], object]) -> None:
+def edit_world(
+    *, actor: Actor, world: OwnWorld, edits: int, summary: str, change: Callable[[Files], object], **fields: Any
+) -> None:
     """Applies `change` to the draft's files, if the editor has seen its latest edit and the result is sound."""
     require_editor(actor, world)
     _require_seen(world, edits)
@@ -140,7 +142,7 @@ def edit_world(*, actor: Actor, world: OwnWorld, edits: int, summary: str, chang
     made_world(packed)
     if after.schema != before.schema or renames_between(before, after):
         fitted_seeds(world, packed, seed_files(world), held_to=before)
-    store_draft(actor, world, edits, summary, digest=blobs.put(packed))
+    store_draft(actor, world, edits, summary, digest=blobs.put(packed), **fields)
 
 
 def edit_files(*, actor: Actor, world: OwnWorld, edits: int, texts: Mapping[str, str]) -> None:
@@ -199,7 +201,6 @@ def adopt(*, actor: Actor, world: OwnWorld, edits: int) -> None:
     store_draft(actor, world, edits, "Adopted it for the project", owner=None)
 
 
-@transaction.atomic
 def adopt_into_original(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorld:
     """Puts a copy's tables, tools and policy in the draft of the world that it was taken from."""
     require(actor, world.project, "manage")
@@ -207,7 +208,7 @@ def adopt_into_original(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorl
     original = world.project.worlds.filter(name=world.copy_of).first()
     if original is None:
         raise UserError("This is not a copy of one of the project’s own worlds.")
-    if original.digest != world.copied_digest or original.policy is not None:
+    if original.digest != world.copied_digest or original.policy is not None or _has_newer_policy(original, world):
         raise UserError(f"{original} has changed since this copy was taken, and would lose those changes.")
 
     def change(files: Files) -> None:
@@ -215,10 +216,19 @@ def adopt_into_original(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorl
         files |= draft_files(world)
         set_settings(files, name=original.name, title=draft_of(original).title)
 
-    edit_world(actor=actor, world=original, edits=original.edits, summary=f"Adopted {world}", change=change)
-    if policy_of(world) != policy_of(original):
-        edit_policy(actor=actor, world=original, edits=original.edits, text=policy_of(world))
+    policy = policy_of(world) if policy_of(world) != policy_of(original) else None
+    summary = f"Adopted {world}"
+    edit_world(actor=actor, world=original, edits=original.edits, summary=summary, change=change, policy=policy)
     return original
+
+
+def _has_newer_policy(original: OwnWorld, copy: OwnWorld) -> bool:
+    """Whether the original has had a policy published since the copy was taken, which the copy lacks."""
+    policy = worlds.find_policy(original.project, original.name)
+    if policy is None or policy.text == policy_of(copy):
+        return False
+    copied = copy.project.audit_entries.filter(action="world.created", subject=copy.name)
+    return not copied.filter(at__gt=policy.created_at).exists()
 
 
 @transaction.atomic

@@ -13,6 +13,7 @@ from authoring.models import Label, SavedFilter, Task
 from authoring.workbench.fields import typed_text
 from core.access import Actor, require
 from core.errors import UserError
+from core.letters import folded
 from core.models import Project, User
 
 ARCHIVED = "archived"  # chosen where a state is, although an archived task has a state as well
@@ -48,7 +49,7 @@ class Filter:
 
     def narrow(self, tasks: QuerySet[Task]) -> QuerySet[Task]:
         """By everything but the state."""
-        for word in self.q.casefold().split()[:MAX_WORDS]:
+        for word in folded(self.q).split()[:MAX_WORDS]:
             tasks = tasks.filter(searched__contains=word)
         for kind in (Label.Kind.WORLD, Label.Kind.TAG, Label.Kind.TOOL, Label.Kind.SECTION):
             if value := getattr(self, kind):

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from authoring.standards.targets import add_target
 from core.projects import set_role
@@ -45,3 +46,15 @@ def test_tasks_are_found_with_or_without_their_accents(lead, project, text):
     written(lead, project, key="other", title="Another")
     found = signed_in(lead).get("/api/v1/projects/helpdesk/tasks/", {"q": text}).json()["results"]
     assert [one["key"] for one in found] == ["wanted"]
+
+
+@pytest.mark.parametrize("text", ["dvorak", "DVOŘÁK", "soren-", "strasse", "STRAßE", "[ß]"])
+def test_a_worlds_rows_are_found_with_or_without_their_accents(lead, project, text):
+    task, client = written(lead, project), signed_in(lead)
+    rows = f"/api/v1/tasks/{task.pk}/worlds/itsm/tables/users/rows/"
+    change = {"version": task.version, "column": "last_name", "value": "Søren-Dvořák-Straße[ß]"}
+    assert client.patch(f"{rows}USER_003/", change, "application/json").status_code == 200
+    grid = client.get(reverse("task-data", args=[task.pk]), {"table": "users", "q": text}).text
+    assert "Søren-Dvořák" in grid and "Aisha" not in grid
+    picker = client.get(reverse("task-pick", args=[task.pk]), {"table": "users", "q": text}).json()
+    assert [one["text"] for one in picker["options"]] == [f"Noor {change['value']}"]

@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
+from authoring.making import services as making
 from authoring.releases import tokens
 from authoring.releases.publishing import push
 from authoring.releases.services import create_release
@@ -16,6 +17,7 @@ from authoring.standards.targets import add_target, set_share
 from authoring.trials.filtering import set_rule
 from authoring.trials.sortings import rule_of
 from core.accounts.services import set_admin
+from core.errors import UserError
 from core.projects import set_role
 from tests.authoring.programme import decide, member, require, submitted, written
 from tests.forms import form_in, opened, signed_in
@@ -23,6 +25,7 @@ from verification.batches.selectors import budget_of
 from verification.batches.services import set_budget
 from verification.catalogue.services import save_model
 from verification.models import Batch, Model
+from worlds.services import save_policy
 
 STANDARDS, MEMBERS = "/p/helpdesk/standards/", "/p/helpdesk/members"
 API = "/api/v1/projects/helpdesk/"
@@ -169,6 +172,35 @@ def test_trials_do_not_start_on_more_tasks_than_the_estimate_showed(lead, projec
     assert "That is now 2 tasks" in refused.text and "outdated" in refused["HX-Trigger"] and not Batch.objects.exists()
     form.send(seen=estimated())
     assert Batch.objects.get().trials.count() == 8
+
+
+@pytest.fixture
+def desks(lead, project):
+    schema = b"CREATE TABLE desk (id INTEGER PRIMARY KEY, name TEXT);"
+    world = making.create_world(actor=lead, project=project, title="Desks", file="desks.sql", data=schema)
+    making.edit_policy(actor=lead, world=world, edits=world.edits, text="Be kind.")
+    making.publish(actor=lead, world=world, edits=world.edits)
+    return world
+
+
+def test_a_worlds_policy_form_does_not_overwrite_a_policy_saved_elsewhere(lead, project, desks):
+    form = opened(lead, reverse("world-policy", args=[project.slug, desks.name]))
+    save_policy(actor=lead, project=project, name=desks.name, text="Be quick.")
+    refused = form.send(edits=desks.edits, policy="Be kind and fair.")
+    assert refused.status_code == 409 and "is now <strong>Be quick." in refused.text
+    form_in(refused).send(edits=desks.edits)
+    assert project.worlds.get().policy == "Be kind and fair."
+
+
+def test_adopting_a_copy_does_not_take_back_a_policy_published_since(lead, author, project, desks):
+    copy = making.copy_world(actor=author, project=project, title="Mine", source=desks.name)
+    making.edit_policy(actor=lead, world=desks, edits=desks.edits, text="Be quick.")
+    making.publish(actor=lead, world=desks, edits=desks.edits)
+    with pytest.raises(UserError, match="has changed since this copy was taken"):
+        making.adopt_into_original(actor=lead, world=copy, edits=copy.edits)
+    later = making.copy_world(actor=author, project=project, title="Later", source=desks.name)
+    making.edit_policy(actor=author, world=later, edits=later.edits, text="Be quick and fair.")
+    assert making.adopt_into_original(actor=lead, world=later, edits=later.edits).policy == "Be quick and fair."
 
 
 def test_stale_release_and_hub_forms_are_refused(lead, author, project, run_jobs):

@@ -61,7 +61,7 @@ def test_a_task_at_a_limit_is_refused_in_plain_words_on_its_page_and_in_the_api(
     task, said = written(lead, project), "gold: there can be up to 500 steps, and this has 501."
     change = {"version": task.version, "spec": {"gold": STEPS}}
     assert said in client.patch(f"/api/v1/tasks/{task.pk}/", change, "application/json").json()["error"]["message"]
-    typed = {"version": task.version, "content": json.dumps(task.content | {"gold": STEPS})}
+    typed = {"version": task.version, "content": json.dumps(task.spec.to_json() | {"gold": STEPS})}
     assert "there can be up to 500 steps" in client.post(reverse("task-json", args=[task.pk]), typed).text
 
 

@@ -276,6 +276,7 @@ def test_titles_name_rows_and_the_rows_they_link(session):
     ("table", "text", "found"),
     [
         ("member", "zola éMILE", ["Émile Zola"]),
+        ("member", "emile", ["Émile Zola"]),
         ("member", "M3", ["Mary Shelley", "Émile Zola"]),
         ("hold", "stoker", ["Bram Stoker · Emma"]),
         ("book", "%", ["100% Dracula"]),

@@ -9,6 +9,8 @@ from time import process_time
 
 import apsw
 
+from worlds.engine import searching
+
 MAX_VALUE_BYTES = 10_000_000
 MAX_DATABASE_BYTES = 512 * 1024 * 1024
 _STEPS_BETWEEN_DEADLINE_CHECKS = 2000
@@ -75,6 +77,7 @@ class Guard:
         self.db.config(apsw.SQLITE_DBCONFIG_DQS_DML, 1)  # published verifiers put text in double quotes
         self.db.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)  # or each new LIKE pattern prepares its statement again
         self.db.drop_modules(["json_each", "json_tree"])
+        searching.add_function(self.db)
         self.db.authorizer = self._authorize
         self.db.set_progress_handler(self._is_late, _STEPS_BETWEEN_DEADLINE_CHECKS)
 

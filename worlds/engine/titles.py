@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from worlds.engine.definition import Column, Row, Table
+from worlds.engine.searching import holds_word
 from worlds.engine.session import Session
-from worlds.engine.sql import in_any_case, quoted
+from worlds.engine.sql import quoted
 from worlds.engine.values import parsed_json
 
 _MAX_WORDS = 8
@@ -31,27 +32,24 @@ def listed_keys(column: Column, value: Any) -> list[str]:
 def search(session: Session, table: str | Table, text: str, limit: int) -> list[tuple[Row, str]]:
     """Rows that hold every word, with their titles. The best matches come first: the key, then the title."""
     table = _table(session, table)
-    printable = ("".join(filter(str.isprintable, word[:100])) for word in text.split()[:_MAX_WORDS])
-    words = tuple(f"*{in_any_case(word)}*" for word in printable)
+    words = text.split()[:_MAX_WORDS]
     exact = session.row(table.name, text.strip())
     found = {table.key_of(exact): exact} if exact else {}
     anywhere = [name for name, column in table.columns.items() if column.type == "text" and not column.secret]
     for columns in ((*table.key, *table.title), (*table.title, *anywhere)):
         if len(found) < limit:
-            condition = " AND ".join(_holds(session, table, columns, number) for number in range(1, len(words) + 1))
-            for row in session.rows(table.name, condition or "1", words, limit):
+            condition = " AND ".join(_holds(session, table, columns, word) for word in words)
+            for row in session.rows(table.name, condition or "1", (), limit):
                 found.setdefault(table.key_of(row), row)
     return [(row, title_of(session, table, row)) for row in list(found.values())[:limit]]
 
 
-def _holds(session: Session, table: Table, columns: Iterable[str], number: int) -> str:
+def _holds(session: Session, table: Table, columns: Iterable[str], word: str) -> str:
     tests = []
     for column in dict.fromkeys(columns):
-        tests.append(f"{quoted(column)} GLOB ?{number}")
+        tests.append(holds_word(quoted(column), word))
         if column in table.title and (reference := table.references.get(column)):
-            named = " OR ".join(
-                f"{quoted(name)} GLOB ?{number}" for name in session.world.tables[reference.table].title
-            )
+            named = " OR ".join(holds_word(quoted(name), word) for name in session.world.tables[reference.table].title)
             tests.append(
                 f"{quoted(column)} IN (SELECT {quoted(reference.column)} FROM {quoted(reference.table)} WHERE {named})"
             )

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from authoring.data.sandboxed import layout
 from authoring.data.sandboxed.reading import Moment, Titles, titles_around, without_secrets
 from authoring.data.sandboxed.related import Referrers, referrers_of
+from core.letters import folded
 from verification.judging.conditions import where_sql
-from verification.judging.values import sql_like, sql_list, sql_value
+from verification.judging.values import sql_list, sql_value
 from verification.spec import Condition
 from worlds.engine import storage
 from worlds.engine.changes import as_task_changes
 from worlds.engine.definition import Column, Row, Table, World
+from worlds.engine.searching import holds_word
 from worlds.engine.session import Session
 from worlds.engine.sql import quoted
 from worlds.engine.state import Changes, SeedProblem
@@ -158,7 +160,7 @@ def _holds(session: Session, table: Table, word: str) -> str:
             if session.db.execute(f"SELECT EXISTS ({found})").get:
                 tests.append(f"{quoted(name)} IN ({found})")
         elif column.choices:
-            if choices := [one for one in column.choices + column.former_choices if word.lower() in one.lower()]:
+            if choices := [one for one in column.choices + column.former_choices if folded(word) in folded(one)]:
                 tests.append(f"{quoted(name)} IN {sql_list(choices)}")
         elif not (column.secret or column.type == "boolean" or layout.is_bookkeeping(table, column)):
             own.append(name)
@@ -166,9 +168,7 @@ def _holds(session: Session, table: Table, word: str) -> str:
 
 
 def _like(columns: Iterable[str], word: str) -> str:
-    # LIKE ignores the case of English letters only.
-    spellings = [word] if word.isascii() else dict.fromkeys([word, word.lower(), word.upper(), word.title()])
-    return " OR ".join(sql_like(_joined(columns), spelling) for spelling in spellings)
+    return holds_word(_joined(columns), word)
 
 
 def _joined(columns: Iterable[str]) -> str:

@@ -7,7 +7,9 @@ from authoring.making import editing, forms, services
 from authoring.making.renaming import old_names_in_prose
 from authoring.making.schema_text import KINDS
 from authoring.making.views.page import WorldPage, form_view, world_view
+from core.versions import Stale, Values, in_place_of, seen_by, unchanged, version_of
 from worlds.engine.made import Files
+from worlds.services import find_policy
 
 
 @form_view
@@ -53,9 +55,20 @@ def table(page: WorldPage, table: str) -> HttpResponse:
 @form_view
 @world_view
 def policy(page: WorldPage) -> HttpResponse:
+    def published() -> Values:
+        """An import or the API can change this without editing the draft."""
+        latest = find_policy(page.project, page.own.name)
+        return {"The published policy": latest.text if latest else ""}
+
     if not page.is_post:
-        return page.show("policy", "policy", policy=services.policy_of(page.own))
-    services.edit_policy(actor=page.user, world=page.own, edits=page.edits, text=page.text("policy"))
+        return page.show("policy", "policy", policy=services.policy_of(page.own), seen=version_of(published()))
+    try:
+        with unchanged(page.own, seen_by(page.request), published):
+            services.edit_policy(actor=page.user, world=page.own, edits=page.edits, text=page.text("policy"))
+    except Stale as stale:
+        refusal = page.show("policy", "policy", policy=page.text("policy"), seen=stale.version, stale=stale)
+        refusal.status_code = 409
+        return in_place_of("policy-form", refusal)
     return page.saved("world-policy")
 
 

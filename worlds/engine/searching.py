@@ -1,0 +1,28 @@
+"""Finds a word that a person typed in a world's rows, whatever its case and accents. Tools are stricter."""
+
+import re
+from functools import lru_cache
+
+import apsw
+
+from core.letters import folded, pattern_of
+
+MAX_WORD = 100
+
+
+def add_function(db: apsw.Connection) -> None:
+    """Only the engine's own statements can call it, since it is not one of SQLite's."""
+    db.create_scalar_function("has_word", lambda text, word: bool(_compiled(word).search(str(text))), 2)
+
+
+def holds_word(text: str, word: str) -> str:
+    """An SQL test of the expression `text`. LIKE is quick but knows only ASCII, so Python reads any other text."""
+    word = folded("".join(filter(str.isprintable, word[:MAX_WORD])))
+    escaped = re.sub(r"[\\%_]", r"\\\g<0>", word)
+    like = f"{text} LIKE {apsw.format_sql_value(f'%{escaped}%')}" + (" ESCAPE '\\'" if escaped != word else "")
+    return f"({like} OR (length({text}) < octet_length({text}) AND has_word({text}, {apsw.format_sql_value(word)})))"
+
+
+@lru_cache(maxsize=64)
+def _compiled(word: str) -> re.Pattern[str]:
+    return re.compile(pattern_of(word))
