@@ -47,3 +47,19 @@ def test_json_typed_earlier_does_not_replace_later_edits_unasked(page):
     wait_until_saved(page)
     page.goto(request)
     expect(page.get_by_label("Extra rules")).to_have_value("Never at night.")
+
+
+def test_typing_that_is_offered_back_shows_the_newer_text_that_it_would_replace(page, add_person):
+    colleague, request = add_person("Carla Colleague", "author"), open_sample(page)
+    page.route("**/request/", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
+    page.get_by_label("The expert’s plan").fill("Mine, never sent.")
+    page.reload()
+    expect(page.get_by_role("button", name="Save it")).to_be_visible()
+    expect(page.get_by_text("Saving it replaces")).to_be_hidden()
+
+    colleague.goto(request)
+    colleague.get_by_label("The expert’s plan").fill("Carla’s newer plan.")
+    wait_until_saved(colleague)
+    page.reload()
+    expect(page.get_by_label("The expert’s plan")).to_have_value("Mine, never sent.")
+    expect(page.get_by_text("Saving it replaces")).to_contain_text("Carla’s newer plan.")

@@ -17,10 +17,33 @@ export const isUnsaved = (form) => Object.keys(unsent(form)).length > 0 && ("aut
 
 const stored = (form) => JSON.parse(localStorage.getItem(keyOf(form)) ?? "{}");
 
+// By form that saves itself: the text that the server has in each field. It is kept with the typing, to tell later
+// whether someone else has written there since.
+const onServer = new WeakMap();
+const onServerKey = (form) => `${keyOf(form)}/typed-over`;
+
+function textsOf(entries) {
+  const texts = {};
+  for (const [key, value] of entries) {
+    const [name] = key.split(".");
+    texts[name] = `${texts[name] ?? ""} ${value}`.trim();
+  }
+  return texts;
+}
+
+function writtenMeanwhile(form) {
+  const [then, now] = [JSON.parse(localStorage.getItem(onServerKey(form)) ?? "{}"), onServer.get(form) ?? {}];
+  const mine = Object.entries(textsOf(Object.values(unsent(form)).flat()));
+  return mine.filter(([name, text]) => name in then && now[name] && ![then[name], text].includes(now[name])).map(([name]) => now[name]);
+}
+
 function store(form, values) {
   localStorage.removeItem(keyOf(form));
+  localStorage.removeItem(onServerKey(form));
+  if (!Object.keys(values).length) return;
   try {
-    if (Object.keys(values).length) localStorage.setItem(keyOf(form), JSON.stringify(values));
+    localStorage.setItem(keyOf(form), JSON.stringify(values));
+    if (onServer.has(form)) localStorage.setItem(onServerKey(form), JSON.stringify(onServer.get(form)));
   } catch (error) {
     if (error.name !== "QuotaExceededError") throw error; // A pasted table can be more than the browser will keep.
   }
@@ -42,6 +65,7 @@ export function remember(form, control) {
 
 // Typing that went on while the request was under way stays.
 export function forget(form, sent = unsent(form)) {
+  if (onServer.has(form)) Object.assign(onServer.get(form), textsOf(Object.values(sent).flat()));
   store(form, without(stored(form), sent));
   typedHere.set(form, without(unsent(form), sent));
   hideNotice(form);
@@ -69,12 +93,16 @@ export function showNotice(form) {
     forget(form);
     location.reload();
   };
+  const replaced = notice.querySelector("[data-replaces]");
+  replaced.lastElementChild.textContent = writtenMeanwhile(form).join("\n\n");
+  replaced.hidden = !replaced.lastElementChild.textContent;
   form.prepend(notice);
 }
 
 function restore(form) {
   typedHere.set(form, stored(form));
   asServed.set(form, shown(form));
+  if ("autosave" in form.dataset) onServer.set(form, textsOf(new FormData(form)));
   for (const [name, entries] of Object.entries(unsent(form))) {
     const list = [...form.querySelectorAll("[data-list]")].find((one) => one.dataset.list === name);
     if (list) restoreList(list, entries);

@@ -75,5 +75,7 @@ def test_suggested_sql_has_its_say(author, project):
     form = {"kind": "prose", "mentions": ["it"]}
     said = tried(bench, "task-cell", NOTES, wording="She has it.", **form)
     bench.saves("task-cell", NOTES, **form)
-    assert said.startswith("Would pass") == bench.passes_assigning(worknotes="She has it.")
-    assert said.startswith("Would pass") or "Suggest verifiers again" in said
+    assert said.startswith("Would fail") and "Suggest verifiers again" in said
+    assert not bench.passes_assigning(worknotes="She has it.")
+    bench.saves("task-suggest")
+    assert tried(bench, "task-cell", NOTES, wording="She has it.", **form) == "Would pass"
