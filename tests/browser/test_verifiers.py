@@ -41,7 +41,7 @@ def test_the_offered_fixes_alone_make_the_weak_sample_sound(weak):
             page.reload()
     page.locator("#stage-verifiers").click()
     expect(page.locator(".assay")).to_contain_text(SOUND)
-    expect(page.locator("#advice")).to_have_text("Submit it for review")
+    expect(page.locator("#advice")).to_contain_text("then submit it")
     expect(page.locator(".finding, .stage-problem, .guards-none")).to_have_count(0)
 
 
