@@ -98,8 +98,8 @@ def _read_choices(field: str, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
         )
     ordered = [typed[number][1] for number in (*data.getlist(f"{field}.order"), *typed) if number in typed]
     added = [line.strip() for line in typed_text(data, f"{field}.choices").splitlines()]
-    if len(added) == 1 and not plan.choices:  # One choice is no choice, so this line is a list.
-        added = [part.strip() for part in added[0].split(",")]
+    if len(added) == 1 and "," in added[0] and not plan.choices:  # This may be one choice or a list of them.
+        raise UserError(f"“{added[0]}” would be the only choice of {plan.label}. Put each choice on a line of its own.")
     return replace(plan, choices=tuple(filter(None, dict.fromkeys([*ordered, *added]))), renamed=tuple(renamed.items()))
 
 

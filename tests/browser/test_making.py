@@ -29,7 +29,7 @@ def make_world(page, look):
 def add_column(page, look):
     page.get_by_role("link", name="Repairs", exact=True).click()
     page.get_by_label("Name of new column").first.fill("Urgency")
-    page.get_by_label("Choices of new column").first.fill("Low, High")
+    page.get_by_label("Choices of new column").first.fill("Low\nHigh")
     page.get_by_label("Default of new column").first.fill("Middling")
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".form-error")).to_contain_text("Its choices are Low, High")

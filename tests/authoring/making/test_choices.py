@@ -59,6 +59,11 @@ def test_a_choice_with_a_comma_stays_whole_when_others_are_added(claims):
     assert 'one of: "Fire, theft", Flood' in claims.call("update_claim", id="C1", cause="Fire").error
 
 
+def test_a_first_choice_with_a_comma_is_not_taken_for_two(shop):
+    cause = column("new.0", label="Cause", kind="text", choices="Fire, theft")
+    assert "“Fire, theft” would be the only choice of Cause" in shop.refusal("world-table", "repair", **cause)
+
+
 def test_rows_defaults_and_guards_follow_a_renamed_choice(shop):
     shop.saves("world-tool", "update_repair", about="Change a repair.", **DONE)
     shop.saves("world-policy", policy="Never touch a repair that is Done.")

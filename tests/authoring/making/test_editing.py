@@ -22,7 +22,7 @@ def column(field, **parts):
 
 
 def test_a_new_column_joins_the_usual_tools_and_one_that_goes_leaves_them(shop):
-    urgency = column("new.0", label="How urgent", kind="text", choices="Low, High", default="low", required="on")
+    urgency = column("new.0", label="How urgent", kind="text", choices="Low\nHigh", default="low", required="on")
     shop.saves("world-table", "repair", **urgency, **column("new.1", label="Checked by", kind="table:staff"))
     assert shop.call("get_repair", repair_id="R-001").result["how_urgent"] == "Low"
     assert shop.call("update_repair", repair_id="R-001", how_urgent="High", checked_by="S-02").ok
