@@ -96,7 +96,9 @@ def upload_rows(*, draft: Draft, table: Table, data: bytes | str, choices: Choic
     """All of the rows or none. Returns what was done, in words."""
     upload = preview_upload(draft=draft, table=table, data=data, choices=choices)
     if upload.changes is None:
-        raise UserError("Nothing was added: some cells still have an error or wait for an answer.")
+        raise UserError(
+            f"Nothing was added: some cells still have an error or wait for an answer. {upload.first_problem}".strip()
+        )
     summary = f"Added {rows_of(table, upload.counts['new'])} and changed {upload.counts['changed']} from a spreadsheet"
     draft.revise(summary, changes=upload.changes)
     return summary

@@ -13,6 +13,7 @@ from authoring.spreadsheets.numbers import amounts_in
 from authoring.spreadsheets.sheets import Cell, Formatted, Line, Spanned, as_text, count_filled, is_filled
 
 TITLE_LINES = 10
+LONGEST_UNIT = 10
 _DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{2,4}\b")
 _YEAR = re.compile(r"(19|20)\d\d")
 
@@ -44,6 +45,21 @@ def likely_headers(top: list[Line]) -> list[tuple[int, Line]]:
         if number == above + 1 and (joined := _joined_by_shape(upper, lower, width)):
             return [(above, (number, joined))]
     return [(top[place][0], top[place]) for place in _places(top, first, width)]
+
+
+def units_in(body: list[Line]) -> dict[int, str]:
+    """Return the units by position, if the first line holds only short words and each stands over numbers alone."""
+    units = {
+        p: as_text(cell).strip(" ()[]") for _, cells in body[:1] for p, cell in enumerate(cells) if is_filled(cell)
+    }
+    if not units or count_filled(body[0][1][:1]):
+        return {}
+    for position, unit in units.items():
+        below = [cells[position] for _, cells in body[1:] if position < len(cells) and is_filled(cells[position])]
+        is_word = len(unit) <= LONGEST_UNIT and not _is_data(unit) and unit.casefold() not in NO_VALUE
+        if not (is_word and below and all(map(amounts_in, below))):
+            return {}
+    return units
 
 
 def could_be_headings(cells: list[Cell]) -> bool:

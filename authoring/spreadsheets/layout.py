@@ -99,7 +99,7 @@ def body_of(header: Header, first_line: int, notes: list[str]) -> list[Line]:
         if number < first_line:
             if number < header.first_line:
                 notes.append(skipped((number, cells), "it is above the header"))
-        elif cells == header.cells and number != header.line and header.matches != 1 and count_filled(cells) > 1:
+        elif cells == header.cells and first_line > header.line and count_filled(cells) > 1:
             notes.append(skipped((number, cells), "it repeats the header"))
         elif len(cells) == 1 or not all(isinstance(cell, str) and _RULE.fullmatch(cell) for cell in cells):
             body.append((number, cells))

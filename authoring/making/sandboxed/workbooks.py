@@ -10,7 +10,7 @@ from authoring.making.sandboxed.beginning import Source
 from authoring.making.sandboxed.cells import read_column, with_choices
 from authoring.making.sandboxed.questions import OpenQuestions, answers_for, in_sheet
 from authoring.making.schema_text import ColumnPlan, table_sql
-from authoring.spreadsheets.header_lines import could_be_headings, likely_headers
+from authoring.spreadsheets.header_lines import could_be_headings, likely_headers, units_in
 from authoring.spreadsheets.layout import Header, body_of, rows_in, top_lines
 from authoring.spreadsheets.results import Inquiry, Option, Question, first_notes
 from authoring.spreadsheets.sheets import Line, Sheet, as_text, count_filled, folded, in_quotes, is_filled, letter_of
@@ -112,13 +112,16 @@ def _read(table: _Table, header: Header, inquiry: Inquiry) -> None:
     for position in sorted({position for cells in lines for position, cell in enumerate(cells) if is_filled(cell)}):
         heading = as_text(header.cells[position]) if position < len(header.cells) else ""
         labels[position] = " ".join(heading.split())[:100] or f"Column {letter_of(position)}"
+    if units := units_in(body):
+        inquiry.notes.append(f"Line {body.pop(0)[0]} holds units, which were added to the headings.")
+        labels |= {position: f"{labels[position]} ({unit})" for position, unit in units.items()}
     for position in hidden_columns_to_skip(labels, header.sheet, inquiry):
         del labels[position]
     names: dict[int, str] = {}
     for position, label in labels.items():
         names[position] = name = name_for(label, "column", table.plans)
         table.plans[name] = ColumnPlan(name, label)
-    columns = {name: Column(name, name, "number", "exact") for name in table.plans}
+    columns = {name: Column(name, name, "text", "exact") for name in table.plans}
     body = rows_in(body, header.sheet, Table(table.name, table.sheet, table.sheet, (), columns, ()), names, inquiry)
     for position, name in names.items():
         cells = [(line, row[position] if position < len(row) else "") for line, row in body]

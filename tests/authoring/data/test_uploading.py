@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.authoring.desk import words_of
+from tests.authoring.spreadsheets.reader import arranged
 
 INCIDENT = {"table": "incident"}
 
@@ -35,6 +36,12 @@ def test_an_ambiguous_name_waits_for_its_answer(desk):
     assert "wait for an answer" in desk.refusal("task-data-upload", INCIDENT, pasted=pasted)
     desk.saves("task-data-upload", INCIDENT, pasted=pasted, **{unescape(name): "USER_035"})
     assert desk.rows("incident")["INC_043"]["caller_id"] == "USER_035"
+
+
+def test_an_upload_that_skips_the_preview_is_told_the_question(desk):
+    content = arranged([["Short description", "Caller"], ["No sound", "Noor Haddad"]], hidden_rows=[2])
+    refusal = desk.refusal("task-data-upload", INCIDENT, file=SimpleUploadedFile("calls.xlsx", content))
+    assert "(question hidden-rows)" in refusal
 
 
 def test_a_heading_can_be_matched_by_hand_or_left_out(desk):

@@ -94,6 +94,16 @@ def test_a_column_of_one_initial_is_not_yes_or_no():
     assert rows_of([["Name", "Band"], ["Ada", "F"], ["Bea", "F"]])[0]["band"] == "F"
 
 
+def test_headings_that_a_printed_report_repeats_are_not_a_row():
+    assert rows_of([HEAD, VANS[0], HEAD, VANS[1]]) == rows_of([HEAD, *VANS])
+
+
+def test_a_line_of_units_joins_the_headings():
+    assert rows_of([["Name", "Load", "Cost"], [None, "kg", "(EUR)"], ["Ada", 900, 5]]) == [
+        {"name": "Ada", "load_kg": 900, "cost_eur": 5}
+    ]
+
+
 def test_dates_that_lost_their_format_are_dates():
     assert rows_of([["Name", "Start date", "Miles"], ["Ada", 46070, 46070]]) == [
         {"name": "Ada", "start_date": "2026-02-17", "miles": 46070}

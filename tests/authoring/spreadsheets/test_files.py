@@ -134,6 +134,7 @@ def test_rows_pasted_without_a_header_are_not_lost():
 
     assert [question.id for question in read("Scale\t5\nCamera\t6", columns=columns).questions] == ["header"]
     assert len(rows_of("Scale\t5\nCamera\t6", columns=columns, answers={"header": "no"})) == 2
+    assert len(rows_of("Scale\t5\nScale\t5", columns=columns, answers={"header": "no"})) == 2
 
 
 @pytest.mark.parametrize(
