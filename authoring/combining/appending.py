@@ -54,7 +54,7 @@ def _played(project: Project, spec: TaskSpec) -> list[PlayedStep]:
 def _spell_out_reply_facts(project: Project, spec: TaskSpec) -> None:
     """Facts are proposed from a reply as a whole, and the joined reply says more than either task demands."""
     if spec.demands.reply is None and any(verifier.kind == "reply" for verifier in spec.verifiers):
-        spec.demands.reply = verification.validate(_case(project, spec)).reply
+        spec.demands.reply = verification.reply_facts(_case(project, spec))
 
 
 def _renumber(other: TaskSpec, after: TaskSpec) -> None:

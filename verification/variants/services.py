@@ -73,7 +73,10 @@ def with_variant_findings(project: Project, spec: TaskSpec, report: Report) -> R
     if not spec.variants or not report.ready:
         return report
     own = {finding_key(variant.name, finding.key) for variant in spec.variants for finding in report.findings}
-    found = (finding for findings in findings_by_variant(project, spec).values() for finding in findings)
+    try:
+        found = [finding for findings in findings_by_variant(project, spec).values() for finding in findings]
+    except sandbox.SandboxError as error:
+        found = [verification.stopped(error, Place("variants"))]
     findings = [*report.findings, *(f for f in found if f.severity == "error" or f.key not in own)]
     return replace(report, findings=sorted(findings, key=lambda finding: finding.severity != "error"))
 
