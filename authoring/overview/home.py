@@ -68,7 +68,8 @@ def agenda_of(person: User, project: Project) -> Agenda:
 
 
 def _held_up(lead: User, project: Project) -> list[Task]:
-    return list(holdups.held_up(project, selectors.visible_tasks(lead, project)).only("key", "title", "state", "project"))
+    tasks = holdups.held_up(project, selectors.visible_tasks(lead, project))
+    return list(tasks.only("key", "title", "state", "project"))
 
 
 @prepared

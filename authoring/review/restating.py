@@ -83,7 +83,7 @@ def _copy_to_submissions(project: Project, standards: Standards) -> None:
 
 
 def _announce(actor: Actor, project: Project, state: str, tasks: list[Task], *, was_shown: bool) -> None:
-    by_submission = {task.submission_id: task for task in tasks}
+    by_submission = {task.submission_id: task for task in tasks if task.submission_id}
     concerned: dict[User | None, set[Task]] = defaultdict(set)
     for lead in holdups.staff(project, "manage"):
         concerned[lead].update(tasks)

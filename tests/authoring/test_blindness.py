@@ -169,11 +169,13 @@ def test_a_reader_from_before_solves_were_required_is_not_offered_it(author, sam
 @pytest.mark.parametrize(
     "look",
     [
+        lambda sam, project: Visitor(sam, project).post("export-download", layout="goldsmith", drafts="on"),
+        lambda sam, project: Api(sam).send(f"POST {PROJECT}/exports", layout="goldsmith", drafts=True),
         lambda sam, project: Visitor(sam, project).get("audit"),
         lambda sam, project: b"".join(Visitor(sam, project).get("audit", download="1").streaming_content),
         lambda sam, project: Api(sam)(f"GET {PROJECT}/audit"),
     ],
-    ids=["audit", "audit-csv", "audit-api"],
+    ids=["export", "export-api", "audit", "audit-csv", "audit-api"],
 )
 def test_whoever_saw_the_gold_outside_its_pages_is_not_offered_it(author, sam, project, look, run_jobs):
     require(project, blind_solve=True)
