@@ -91,7 +91,8 @@ def decode(data: bytes, named: str = "") -> Decoded:
 
 def sample_of(pieces: Iterator[bytes], named: str = "") -> Decoded:
     """Read the part of a large file that tells its encoding: two pieces, from the first that is more than ASCII."""
-    data = b"".join(islice(dropwhile(lambda piece: piece.isascii() and b"\0" not in piece, pieces), 2))
+    telling = dropwhile(lambda piece: piece.isascii() and b"\0" not in piece, pieces)
+    data = b"".join(islice(telling, 2))
     encoding = encoding_of(data, named) if data else "utf-8"
     return Decoded(data.decode(encoding, errors="ignore"), "utf-8" if encoding == "ascii" else encoding)
 

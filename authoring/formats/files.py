@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, TRIALS_FOLDER
+from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, TASK_LISTS, TRIALS_FOLDER
 from authoring.formats.scratch import pieces_in, scratch_file
 from authoring.formats.zips import BadZip, open_zip, pieces_of
 from core.errors import UserError
@@ -45,6 +45,7 @@ class InputFile:
     size: int
     content: Callable[[], bytes | Iterable[bytes]]  # whole, or in pieces
     named: bool = True  # chosen by the person, rather than found in a folder
+    is_exported_list: bool = False  # An export has all its tasks in one file, so only the limits of the whole hold.
 
     def pieces(self) -> Iterator[bytes]:
         return iter([content] if isinstance(content := self.content(), bytes) else content)
@@ -91,7 +92,7 @@ def gather(files: Iterable[InputFile]) -> list[InputFile]:
     gathered: list[InputFile] = []
     allowance = Allowance()
     passed_over: tuple[str, ...] = ()  # A manifest is listed before these folders, in a folder and in a zip.
-    zips = Counter[str]()
+    zips, lists = Counter[str](), set[PurePosixPath]()
     for given in files:
         opened: Iterable[InputFile] = [given]
         if given.named and given.suffix == ".zip":
@@ -104,6 +105,9 @@ def gather(files: Iterable[InputFile]) -> list[InputFile]:
                 continue
             if file.path.name == MANIFEST:
                 passed_over += tuple(f"{file.path.parent / name}/" for name in (LAYOUTS_FOLDER, TRIALS_FOLDER))
+                lists |= {file.path.parent / name for name in TASK_LISTS}
+            if file.path in lists:
+                file = replace(file, is_exported_list=True)
             gathered.append(file)
             if file.suffix in READABLE:
                 _check_size(file)
@@ -129,7 +133,7 @@ def inside(path: str) -> str:
 
 
 def _check_size(file: InputFile) -> None:
-    if file.size > MAX_FILE_BYTES:
+    if file.size > MAX_FILE_BYTES and not file.is_exported_list:
         raise BrokenFile(file.name, f"the file is larger than {MAX_FILE_BYTES // MEGABYTE} MB.")
 
 

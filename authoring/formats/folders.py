@@ -5,10 +5,8 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from authoring.formats.files import inside
-from authoring.formats.manifest import MANIFEST, Manifest
+from authoring.formats.manifest import MANIFEST, Manifest, manifest_in
 from authoring.formats.scratch import Files
 from core.errors import UserError
 
@@ -39,7 +37,7 @@ def check_replaceable(folder: Path) -> None:
         raise UserError(f"{folder} is a file. An export is a folder, so give it a new name.")
     if Path.cwd().is_relative_to(folder.resolve()):
         raise UserError(f"{folder} is the folder that you are in, which cannot be replaced. Name a new folder in it.")
-    manifest = _manifest_in(folder)
+    manifest = manifest_in((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else None
     listed = {MANIFEST, *manifest.files} if manifest else set()
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
@@ -68,13 +66,6 @@ def _write(files: Mapping[str, bytes | Path], path: str, target: Path) -> None:
             output.write(content.read_bytes() if isinstance(content := files[path], Path) else content)
     if path.endswith(".sh"):
         target.chmod(0o755)
-
-
-def _manifest_in(folder: Path) -> Manifest | None:
-    try:
-        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-    except (FileNotFoundError, IsADirectoryError, ValidationError):
-        return None
 
 
 def _own_sha256(manifest: Manifest) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from authoring.formats.growing import JsonList
 from authoring.formats.layout import ExportTask, Layout, Written, file_name
-from authoring.formats.manifest import Entry, Lineage
+from authoring.formats.manifest import TASK_LISTS, Entry, Lineage
 from authoring.formats.text import json_bytes
 from worlds.engine.made import files_of
 from worlds.engine.seeds import unpack_seed
@@ -21,7 +21,7 @@ def write(tasks: Iterable[ExportTask]) -> Written:
         pinned.add(task)
         for each in (task, *task.variants):
             written.note_missing(each)
-    for path, chosen in (("tasks.json", approved), ("unreviewed-tasks.json", drafts)):
+    for path, chosen in zip(TASK_LISTS, (approved, drafts), strict=True):
         if chosen.count:
             written.files.put(path, chosen.pieces())
     written.files.update(pinned.files())

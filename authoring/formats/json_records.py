@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from authoring import decoding
-from authoring.formats.files import MAX_FILE_VALUES, Allowance, BrokenFile, InputFile
+from authoring.formats.files import (
+    MAX_FILE_BYTES,
+    MAX_FILE_VALUES,
+    MAX_TOTAL_VALUES,
+    MEGABYTE,
+    Allowance,
+    BrokenFile,
+    InputFile,
+)
 from authoring.formats.text import MAX_DEPTH, MAX_LINES, object_of, syntax_cause
 from worlds.engine.json_text import count_values_in
 
@@ -22,9 +30,9 @@ class JsonRecords:
         self._file = file
         start = decoding.sample_of(file.pieces(), encoding)
         self._encoding, self.note = start.encoding, start.note
-        values = count_values_in(self._texts(), MAX_FILE_VALUES)
-        if values > MAX_FILE_VALUES:
-            raise BrokenFile(file.name, f"it holds more than {MAX_FILE_VALUES:,} values.")
+        most = MAX_TOTAL_VALUES if file.is_exported_list else MAX_FILE_VALUES
+        if (values := count_values_in(self._texts(), most)) > most:
+            raise BrokenFile(file.name, f"it holds more than {most:,} values.")
         allowance.spend(file.name, values=values)
 
     @property
@@ -120,7 +128,10 @@ class _Cursor:
 
     def _read_on(self) -> bool:
         """Reads several times what is in hand, so that one long value is parsed only a few times."""
-        pieces, wanted = [], 7 * (len(self._text) - self._position)
+        in_hand = len(self._text) - self._position
+        if in_hand > MAX_FILE_BYTES:
+            raise self.broken(f"this value is larger than {MAX_FILE_BYTES // MEGABYTE} MB.")
+        pieces, wanted = [], min(7 * in_hand, MAX_FILE_BYTES - in_hand)
         for text in self._texts:
             pieces.append(text)
             if (wanted := wanted - len(text)) < 0:

@@ -3,11 +3,12 @@
 import json
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 MANIFEST = "goldsmith-export.json"
 # The folders beside it in which a release repeats its tasks, or holds what is not a task. Imports pass them over.
 LAYOUTS_FOLDER, TRIALS_FOLDER = "layouts", "trials"
+TASK_LISTS = "tasks.json", "unreviewed-tasks.json"  # in Goldsmith's own layout: the approved tasks, and the drafts
 WORLD_LAYOUT = "world"  # of a world's archive, which has no tasks
 
 
@@ -35,3 +36,10 @@ class Manifest(BaseModel):
 
     def as_bytes(self) -> bytes:
         return (json.dumps(self.model_dump(exclude_none=True), ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def manifest_in(content: bytes) -> Manifest | None:
+    try:
+        return Manifest.model_validate_json(content)
+    except ValidationError:
+        return None

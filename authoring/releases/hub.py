@@ -1,7 +1,8 @@
 """Talking to Hugging Face. Its client is slow to import, so import this module only where it is used."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, Re
 from huggingface_hub.errors import HfHubHTTPError, RevisionNotFoundError
 
 from authoring.formats.files import BrokenFile, InputFile, leads_out
-from authoring.formats.manifest import MANIFEST
+from authoring.formats.manifest import MANIFEST, manifest_in
 from authoring.formats.scratch import pieces_in
 from authoring.releases.tokens import endpoint
 from core.errors import UserError
@@ -69,17 +70,29 @@ class Dataset:
 
     def _commit(self, files: Mapping[str, Path], tag: str, head: str | None) -> str:
         there = self._listing(head)
-        if MANIFEST not in there and (foreign := sorted(set(there) - {"README.md"})):
-            raise UserError(
-                f"{self.name} holds files that are not from Goldsmith, such as {foreign[0]}, and a push would remove "
-                "them. Name a new or empty dataset."
-            )
+        with tempfile.TemporaryDirectory(prefix="goldsmith-hub-") as scratch:
+            self._check_replaceable(there, lambda path: b"".join(self._download(path, head, Path(scratch))))
         operations = _operations(files, there)
         if head and not operations:  # An earlier try ended between the commit and the tag.
             return head
         return self._api.create_commit(
             self.name, operations, commit_message=f"Release {tag}", repo_type="dataset", parent_commit=head
         ).oid
+
+    def _check_replaceable(self, there: Mapping[str, RepoFile], read: Callable[[str], bytes]) -> None:
+        """A new dataset may have a card, since the Hub can make one with it."""
+        manifest = manifest_in(read(MANIFEST)) if MANIFEST in there else None
+        if foreign := sorted(set(there) - ({MANIFEST, *manifest.files} if manifest else {"README.md"})):
+            raise UserError(
+                f"{self.name} holds files that are not from Goldsmith, such as {foreign[0]}, and a push would remove "
+                "them. Name a new or empty dataset."
+            )
+        pushed = manifest.sha256.get("README.md") if manifest and "README.md" in there else None
+        if pushed and hashlib.sha256(read("README.md")).hexdigest() != pushed:
+            raise UserError(
+                f"The README.md of {self.name} was edited on Hugging Face, and a push would replace it. "
+                "Keep a copy and delete it there, or name a new dataset."
+            )
 
     def _listing(self, revision: str | None) -> dict[str, RepoFile]:
         tree = self._api.list_repo_tree(self.name, recursive=True, revision=revision, repo_type="dataset")

@@ -5,11 +5,12 @@ to the real project. A task that is there already gets a stand-in, whose content
 """
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any, Self
 
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.models import Case, Exists, F, IntegerField, Model, OuterRef, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, JSONObject
 from django.utils import timezone
@@ -49,7 +50,8 @@ class Holding:
         return self
 
     def __exit__(self, *_: object) -> None:
-        _discard(self._place)
+        with suppress(DatabaseError):  # The import's own outcome stands, and what is left is cleared away later.
+            _discard(self._place)
 
     def add(self, spec: TaskSpec, summary: str, *, by: Actor, replacing: Task | None = None) -> Task:
         """Nothing is written until `save`. The task to replace must come from `with_history`."""
@@ -62,8 +64,11 @@ class Holding:
             entry.undo_to_id = replacing.last_snapshot  # type: ignore[attr-defined]
             entry.editors_before = [person.pk for person in replacing.editors.all()]
             entry.took_task = by is not None and replacing.author_id is None
-        rows = [task, entry, Revision(task=task, number=1, digest=task.digest, content=task.content)]
-        rows += [*labels_of(task, spec), *marks_of(task, spec), *([Editor(task=task, user=by)] if by else [])]
+        labels = labels_of(task, spec)
+        if replacing and _meanings(labels) == _meanings(replacing.labels.all()):
+            labels = []
+        rows: list[Model] = [task, entry, Revision(task=task, number=1, digest=task.digest, content=task.content)]
+        rows += [*labels, *marks_of(task, spec), *([Editor(task=task, user=by)] if by else [])]
         for row in rows:
             self._unsaved.setdefault(type(row), []).append(row)
         return task
@@ -111,7 +116,8 @@ class Holding:
             submission_id=None,
             updated_at=timezone.now(),
         )
-        Label.objects.filter(task__in=self._replaced()).delete()
+        relabelled = self._held.filter(Exists(Label.objects.filter(task=OuterRef("pk")))).values("key")
+        Label.objects.filter(task__in=self._project.tasks.filter(key__in=relabelled)).delete()
         same_content = Revision.objects.filter(task=OuterRef("pk"), digest=OuterRef("digest"))
         states.settle(self._replaced().filter(Exists(same_content)))
         key = Subquery(Task.objects.filter(pk=OuterRef(OuterRef("task"))).values("key"))
@@ -134,12 +140,12 @@ class Holding:
         last = Subquery(of_real(Revision).order_by("-number").values("number")[:1])
         lacked(Revision, "digest").update(task=real, number=Coalesce(last, 0) + 1)
         tried = Trial.objects.filter(project=self._project).values("task_key")
-        for task in self._replaced().filter(key__in=tried).only("content").iterator(TASKS_AT_ONCE):
-            regrade(project=self._project, spec=task.spec)
+        for draft in self._replaced().filter(key__in=tried).only("project", "content").iterator(TASKS_AT_ONCE):
+            regrade(project=self._project, spec=draft.spec)
 
     def _audit(self) -> None:
         """Adds every task's entry in one statement. The log cannot hold them sooner, since it forgets nothing."""
-        columns = {
+        columns: dict[str, Any] = {
             "at": Value(timezone.now()),
             "actor_id": F("author"),
             "project_id": Value(self._project.pk, IntegerField()),
@@ -168,7 +174,7 @@ class Holding:
 def with_history(tasks: QuerySet[Task]) -> QuerySet[Task]:
     """Add what `Holding.add` needs to know of a task that it replaces."""
     latest = Snapshot.objects.filter(task=OuterRef("pk")).order_by("-version").values("pk")[:1]
-    return tasks.annotate(last_snapshot=Subquery(latest)).prefetch_related("editors")
+    return tasks.annotate(last_snapshot=Subquery(latest)).prefetch_related("editors", "labels")
 
 
 def discard_abandoned() -> None:
@@ -177,6 +183,10 @@ def discard_abandoned() -> None:
     for place in idle:
         if idle.filter(pk=place.pk).update(name=ABANDONED, created_at=timezone.now()):
             _discard(place)
+
+
+def _meanings(labels: Iterable[Label]) -> set[tuple[str, str, str]]:
+    return {(label.kind, label.value, label.digest) for label in labels}
 
 
 def _discard(place: Project) -> None:

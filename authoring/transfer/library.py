@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from authoring.formats.contents import Contents, FoundPolicy, FoundSeed, FoundWorld
 from authoring.formats.files import Allowance, BrokenFile
@@ -147,7 +147,7 @@ class Library:
         else:
             owner = Policy.objects.select_for_update().get_or_create(project=self._project, name=name)[0]
         for number, digest in added.items():
-            fields = {}
+            fields: dict[str, Any] = {}
             if isinstance(owner, Seed):
                 same = owner.versions.filter(digest=digest).first()
                 fields["row_counts"] = same.row_counts if same else one.row_counts

@@ -1,4 +1,9 @@
+import json
+import zipfile
+
 from playwright.sync_api import expect
+
+from tests.authoring.transfer.examples import goldsmith_task
 
 
 def test_someone_alone_downloads_drafts_and_imports_them_again(page, assert_accessible, tmp_path):
@@ -22,3 +27,26 @@ def test_someone_alone_downloads_drafts_and_imports_them_again(page, assert_acce
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_role("heading", name="All of this was already here")).to_be_visible()
     assert_accessible(page)
+
+
+def test_a_large_import_and_export_show_their_progress(page, assert_accessible, tmp_path):
+    tasks = [goldsmith_task(id=f"t{number}", plan="A long plan. " * 300) for number in range(600)]
+    (tmp_path / "tasks.json").write_text(json.dumps(tasks))
+    page.get_by_role("link", name="Import", exact=True).click()
+    page.get_by_label("Files to import").set_input_files(tmp_path / "tasks.json")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_text("600 tasks: 600 new")).to_be_visible(timeout=60_000)
+    assert_accessible(page)
+
+    page.get_by_role("link", name="Export", exact=True).click()
+    expect(page.get_by_text("So many tasks take a while")).to_be_visible()
+    page.locator("[name=layout][value=goldsmith]").check()
+    page.get_by_role("button", name="Download").click()
+    expect(page.get_by_text("The zip is ready")).to_be_visible(timeout=60_000)
+    assert_accessible(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert len(json.loads(zipfile.ZipFile(download.value.path()).read("unreviewed-tasks.json"))) > 600
+    page.get_by_role("link", name="Back to Export").click()
+    expect(page.get_by_role("link", name="Goldsmith Finished")).to_be_visible()

@@ -172,3 +172,11 @@ def test_a_push_that_is_overtaken_looks_again(release, hub, route, status):
     hub.faults[route] = Refusal(status, "Someone was quicker")
     assert pushed(release).state == "done"
     assert on_hub(hub, "1.0") == files_of(release) and len(hub.repos[NAME].commits) == 2
+
+
+@pytest.mark.parametrize(("path", "message"), [("README.md", "was edited"), ("notes.txt", "such as notes.txt")])
+def test_what_was_edited_or_added_on_the_hub_is_not_replaced(release, project, hub, path, message):
+    pushed(release)
+    hub.repos[NAME].commit(hub.repos[NAME].files() | {path: b"Ours."})
+    assert message in pushed(released(project, "2.0", hold_out_tag="secret")).error
+    assert on_hub(hub)[path] == b"Ours."

@@ -1,6 +1,8 @@
 """An import is stored in short transactions, and yet is seen whole or not at all."""
 
 import json
+import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
@@ -18,7 +20,7 @@ from core.errors import UserError
 from core.jobs.progress import Progress
 from core.models import AuditEntry, Project
 from tests.authoring.releases.making import approve
-from tests.authoring.transfer.examples import bring, edit, given, goldsmith_task, seed
+from tests.authoring.transfer.examples import bring, edit, export, given, goldsmith_task, seed
 
 
 def many(count=5, **fields):
@@ -123,6 +125,7 @@ def test_it_stores_what_importing_one_task_stores(project, admin):
         (None, {}),
         (admin, {"tags": ["a"], "request": "Another.", "gold": []}),
         (admin, {"tags": ["b"]}),
+        (None, {"tags": ["b"], "title": "B"}),
     ):
         import_files(actor=actor, project=project, files=given({"t.json": goldsmith_task(**fields)}))
         drafts.import_task(actor=actor, project=other, spec=drafts.checked(goldsmith_task(**fields)))
@@ -156,3 +159,31 @@ def test_a_file_read_in_pieces_gives_the_same_tasks_and_places(project, tmp_path
     file.write_bytes(f"{text[:-2]}, oops]".encode(encoding))
     with pytest.raises(BrokenFile, match=f"line {text.count(chr(10))}, column 5: this is not valid JSON"):
         import_files(actor=None, project=project, files=files_at([file]))
+
+
+def test_an_export_comes_back_although_its_list_is_larger_than_a_file_may_be(project, monkeypatch):
+    bring(project, many(20))
+    files = export(project, "goldsmith").files
+    monkeypatch.setattr("authoring.formats.files.MAX_FILE_BYTES", len(files["unreviewed-tasks.json"]) - 1)
+    monkeypatch.setattr("authoring.formats.json_records.MAX_FILE_VALUES", 300)
+    assert len(bring(project, files, named=False).tasks) == 20
+    with pytest.raises(BrokenFile, match="larger than"):
+        bring(project, {"unreviewed-tasks.json": files["unreviewed-tasks.json"]})
+
+
+def test_a_command_that_is_killed_midway_imports_nothing_and_can_be_run_again(new_site, tmp_path):
+    for name, content in many(300).items():
+        (tmp_path / name).write_text(json.dumps(content))
+    script = """
+import os, signal, sys
+from goldsmith.cli import main
+def kill_once_some_are_written(frame, event, _):
+    if event == "return" and frame.f_code.co_qualname == "Holding.save":
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.setprofile(kill_once_some_are_written)
+main(["import", sys.argv[1]])
+"""
+    assert subprocess.run([sys.executable, "-c", script, tmp_path], env=new_site.environment).returncode == -9
+    assert "has no tasks" in new_site.run("export", tmp_path / "out", "--format", "goldsmith", "--drafts").stderr
+    said = new_site.run("import", tmp_path).stdout
+    assert "version 1): new" in said and "300 tasks: 300 new" in said

@@ -20,6 +20,7 @@ from core.jobs import enqueue
 from core.jobs.turns import Turns
 from core.models import Job, Project
 from tests.authoring import programme
+from tests.authoring.following.test_variants import FIND_INCIDENT, HAND_OVER, varied
 from tests.authoring.transfer.examples import as_bytes, bring, export, goldsmith_task, said, seed
 from tests.authoring.transfer.test_pages import EXPORT, downloaded, upload
 from worlds.engine import sandbox
@@ -163,3 +164,11 @@ def test_the_user_can_name_the_encoding(api, project):
     text = json.dumps(goldsmith_task(request="Dvořák"), ensure_ascii=False).encode("cp1250")
     answer = api.post(f"{API}imports/?encoding=cp1250", sent({"t.json": text})).json()
     assert (project.tasks.get().request, "Dvořák" in answer["file_notes"][0]["note"]) == ("Dvořák", True)
+
+
+def test_a_stopped_variant_is_left_out(project):
+    bring(project, {"t.json": varied(FIND_INCIDENT, HAND_OVER, swaps={"Noor Haddad": "Nobody Known"}).to_json()})
+    bundle = export(project, "chat")
+    [variant] = bundle.parents
+    assert (bundle.statuses[variant], "is stopped" in said(bundle, variant), bundle.total) == ("left_out", True, 1)
+    assert export(project, "goldsmith").left_out == 0
