@@ -3,15 +3,20 @@
 import json
 from argparse import ArgumentParser
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.db import connection
 
 from authoring import drafts
 from authoring.selectors import current_submission
 from core.projects import project_named
 from tests.authoring.desk import Desk
-from tests.authoring.programme import submitted, written
+from tests.authoring.programme import edit, submitted, written
+from tests.authoring.test_variants import APOSTROPHE, task
 from tests.verification.judging.tasks import ESCALATE, REASSIGN
+from verification.batches import services as batches
+from verification.following.variants import follow_variant
 from verification.judging.case import Case
 from worlds.engine import sandbox, sandbox_turns
 
@@ -92,3 +97,31 @@ def test_a_person_with_too_much_in_line_is_told_to_ask_again(author, project, mo
     answer = desk.get("task-verifiers")
     assert answer.status_code == 429 and answer["Retry-After"] and answer["Refresh"]
     assert desk.get("task-gold").status_code == 200
+
+
+def test_a_slow_variant_does_not_end_validate(command, monkeypatch):
+    drafts.import_task(actor=None, project=project_named(None), spec=task(APOSTROPHE, id="ab", title="Slow variant"))
+    run = sandbox.run
+    monkeypatch.setattr(
+        sandbox,
+        "run",
+        lambda work, *given, **options: run(
+            work, *given, **options | {"seconds": 0} if work is follow_variant else options
+        ),
+    )
+    _, lines, _ = command("validate", "ab", "c")
+    codes = {line["task"]: [finding["code"] for finding in line["findings"]] for line in lines}
+    assert codes == {"ab": ["validation_stopped"], "c": []}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_save_does_not_wait_for_the_sandbox_while_it_holds_the_database(author, project, monkeypatch):
+    draft, _ = drafts.import_task(actor=author, project=project, spec=task(APOSTROPHE, title="Tried"))
+    monkeypatch.setattr(batches, "trials_of", SimpleNamespace(exists=lambda *_: True))
+    holding, run = [], sandbox.run
+    monkeypatch.setattr(
+        sandbox, "run", lambda *given, **options: holding.append(connection.in_atomic_block) or run(*given, **options)
+    )
+    draft = edit(author, draft, title="Tried, and edited")
+    drafts.undo(actor=author, task=draft, version=draft.version)
+    assert holding and not any(holding)

@@ -12,6 +12,7 @@ from verification.judging.english import counted
 from verification.judging.expectation import Expectation, expect, lay_over
 from verification.judging.explain import Explainer
 from verification.judging.matching import Match, Matcher
+from verification.judging.pairing.counterparts import counterparts
 from verification.judging.prose.facts import fault_in
 from verification.judging.prose.proposal import Proposer
 from verification.judging.prose.words import unnumbered
@@ -75,14 +76,7 @@ class Judge:
 
     def _carry_freedoms(self, gold: Expectation, other: Expectation) -> None:
         """The author's demands hold in an alternative too, wherever it writes the same row and meets them."""
-        unpaired = list(gold.writes)
-        for write in other.writes:
-            place = (write.world, write.table.name, write.operation)
-            twins = (w for w in unpaired if (w.world, w.table.name, w.operation) == place)
-            twin = next((w for w in twins if w.operation == "create" or w.key == write.key), None)
-            if twin is None:
-                continue
-            unpaired.remove(twin)
+        for twin, write in counterparts(gold, other) if self.task.demands.rows else ():
             session = self.stage.sessions[write.world]
             chosen = {name: cell for name, cell in twin.cells.items() if cell.chosen}
             met = {name: c.demand for name, c in chosen.items() if meets(session, gold, twin, c, write.row[name], {})}

@@ -148,9 +148,10 @@ class Matcher:
                 if is_edited or not write.optional:
                     yield Found(place_of(write), row, frozenset({write}))
         for world, table, change, columns in self._extra_edits(run):
+            row = change.after or change.before or {}
             for column in columns or [""]:
-                row, excuses = change.after or change.before, self._excuses(world, table.name, change.operation, column)
-                yield Found((world, table.name, change.operation), row or {}, frozenset(), excuses, table)
+                excuses = self._excuses(world, table.name, change.operation, column)
+                yield Found((world, table.name, change.operation), row, frozenset(), excuses, table)
 
     def _match(self, run: _Changes, binding: Binding) -> Match:
         mismatches = list(self._match_old(run, binding))

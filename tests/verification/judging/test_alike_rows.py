@@ -7,11 +7,26 @@ from itertools import permutations
 import pytest
 
 from tests.verification.judging.alike import INCIDENT, SHAPES, alike_task, in_order, key, number, rings, shuffled
-from tests.verification.judging.tasks import REPLY, STATE, as_sql, call, codes, graded, update
+from tests.verification.judging.tasks import (
+    ALERT_TWO,
+    FARAH,
+    NOOR,
+    REPLY,
+    STATE,
+    applied,
+    as_sql,
+    call,
+    codes,
+    findings,
+    graded,
+    notify,
+    update,
+)
 from verification.judging import grading
 from verification.judging.case import open_stage
 from verification.judging.compiling import without_the_view
 from verification.judging.judge import Judge
+from verification.judging.stage import steps_of
 from verification.judging.suggestions import blind_spots
 from verification.spec import Run
 
@@ -121,6 +136,20 @@ def test_a_row_that_is_left_out_does_not_lend_its_id_to_another(case_of):
     assert passed(case, [[INCIDENT, other, note], [other, note]]) == [True, False]
 
 
+def test_the_assay_sees_sql_that_lets_two_links_land_on_one_row(case_of):
+    case = as_sql(case_of(alike_task(2, [("item", 0, 0), ("item", 1, 1)])))
+    loose = [verifier for verifier in case.task.verifiers if "kept apart" not in verifier.name]
+    [finding] = [each for each in findings(case_of(case.task, verifiers=loose)) if each.severity == "error"]
+    assert finding.code == "wrong_run_passes" and "to another new incident instead of" in finding.message
+    assert "wrong_run_passes" not in codes(case_of(applied(case_of(case.task, verifiers=loose).task, finding.fixes[0])))
+
+
+def test_an_optional_row_is_the_same_one_in_an_alternative_of_another_order(case_of):
+    demands = {"rows": [{"table": "notification", "row": "@s2", "optional": True}]}
+    case = case_of(ALERT_TWO, demands=demands, alternatives=[{"calls": [notify(FARAH), notify(NOOR)]}])
+    assert passed(case, [[notify(FARAH)], [notify(NOOR)]]) == [True, False]
+
+
 def test_the_check_on_many_twins_needs_no_view_of_the_changes(case_of):
     gold, wrong = SHAPES["small_rings"](9)
     case = as_sql(case_of(alike_task(9, gold)))
@@ -200,3 +229,59 @@ def test_verdicts_agree_with_brute_force(case_of, seed):
         assert by_sql == truth or is_owned_up_to(case), (gold, places, runs)
         seen.update(truth)
     assert min(seen[True], seen[False]) > 15
+
+
+def random_demands(chance, count, gold):
+    """Every kind of freedom that can name a new row."""
+    ids = [key(n) for n in range(count)]
+    rows = [{"table": "incident", "row": f"@s{n + 1}", "optional": True} for n in range(count) if chance.random() < 0.2]
+    for n, (kind, one, two) in enumerate(gold):
+        cells = {}
+        if kind in ("item", "alert") and chance.random() < 0.4:
+            cells["incident_id"] = {"kind": "one_of", "values": [key(one), chance.choice([*ids, "INC_039"])]}
+        if kind == "alert" and chance.random() < 0.6:
+            other = number((two + 1) % count)
+            facts = chance.choice([{"mentions": [[number(two), other]]}, {"avoids": [other]}])
+            cells["message"] = {"kind": "prose", **facts}
+        if kind in TABLES:
+            row = {"table": TABLES[kind], "row": f"@s{count + n + 1}", "cells": cells}
+            rows.append({**row, "optional": chance.random() < 0.2})
+    places = [("incident_affected_cis", "create", "incident_id"), ("child_incident", "create", "child_incident")]
+    allowed = [
+        {"table": table, "operation": operation, "conditions": [{"column": column, **condition}]}
+        for table, operation, column in [*places, ("incident", "set", "parent_incident")]
+        for condition in [{"operator": chance.choice(["is", "is_not", "above"]), "value": chance.choice(ids)}]
+        if chance.random() < 0.3
+    ]
+    return {"rows": rows, "allowed": allowed + [{"table": "incident", "operation": "create"}] * (chance.random() < 0.2)}
+
+
+def fits_some_binding(matcher, changes):
+    run = matcher._sorted(changes)
+    rows = [change.after for change in run.created["itsm", "incident"]] + [None] * 2
+    bindings = (
+        dict(zip(matcher._anchors, chosen, strict=True)) for chosen in permutations(rows, len(matcher._anchors))
+    )
+    return any(not matcher._match(run, binding).mismatches for binding in bindings)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_the_author_s_freedoms_a_run_passes_if_any_binding_fits(case_of, seed):
+    chance, seen = random.Random(seed), Counter()
+    for _ in range(12):
+        count = chance.randint(3, 4)
+        gold = random_gold(chance, count)
+        demands = random_demands(chance, count, gold)
+        with open_stage(case := case_of(alike_task(count, gold, demands=demands))) as stage:
+            matcher = Judge(stage, case.policy).answers[0].matcher
+            for _ in range(6):
+                links = chance.choice([gold, near(chance, count, gold)])
+                links = links + [random_link(chance, count, chance.choice(["item", "child"]))] * (chance.random() < 0.3)
+                calls = shuffled(count, links, chance.random())[chance.random() < 0.15 :]
+                calls += [update(parent_incident=key(chance.randrange(count)))] * (chance.random() < 0.15)
+                with stage.branch():
+                    stage.play(steps_of(Run(calls=calls)))
+                    is_right = fits_some_binding(matcher, stage.changes())
+                    assert is_right == (not matcher.match(stage.changes()).mismatches), (gold, demands, calls)
+                seen[is_right] += 1
+    assert min(seen[True], seen[False]) > 10

@@ -105,7 +105,10 @@ def test_an_optional_reference_to_a_twin_is_owned_up_to(case_of):
     case = case_of(
         twins_task([1], [2], demands={"rows": [{"table": "case_knowledge", "row": "@s4", "optional": True}]})
     )
-    assert verdicts_that_differ(case, suggest(case)) == (["a mix-up of new rows that look alike"], [])
+    assert verdicts_that_differ(case, suggest(case)) == (
+        ["a mix-up of new rows that look alike", "One new row taken for another"],
+        [],
+    )
 
 
 def either(gold, *others):

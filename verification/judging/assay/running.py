@@ -29,6 +29,7 @@ class Kind:
 
 KINDS = (
     Kind("look_alike", "A look-alike record", False, wrong.look_alikes),
+    Kind("mixed_up", "One new row taken for another", False, wrong.mixed_up_rows),
     Kind("wrong_value", "A demanded value changed", False, wrong.wrong_values),
     Kind("wrong_prose", "A fact dropped or swapped", False, wrong.wrong_prose),
     Kind("skipped_write", "A required write skipped", False, wrong.skipped_writes),

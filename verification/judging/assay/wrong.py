@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from verification.judging.assay.derived import Attempts, Derived, Gold
@@ -15,6 +16,7 @@ from verification.results import PlayedStep
 from verification.spec import Facts, OneOf, Prose, Range
 
 CHOICES_TRIED = 8
+NEW_ROWS_TRIED = 2
 
 
 def nothing_done(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
@@ -72,6 +74,25 @@ def look_alikes(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         for slot in slots(tool.arguments, move.arguments):
             if subject and move.origin and slot.value is not None and names_row(tool, slot.argument):
                 yield _on_other_rows(gold, others, subject, move.origin, slot)
+
+
+def mixed_up_rows(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for write, cell, step, slot in gold.demanded_cells:
+        origin = gold.expectation.origin(write.world, cell.column, slot.value)
+        if origin and slot.argument.references:
+            yield _on_other_new_rows(gold, write, cell, step, slot, *origin)
+
+
+def _on_other_new_rows(
+    gold: Gold, write: Write, cell: Cell, step: PlayedStep, slot: Slot, target: Write, column: str
+) -> Attempts:
+    """The tools refuse those that are only made later, so the first ones are tried."""
+    rows = (w for w in gold.expectation.writes if w.table is target.table and w.operation == "create")
+    name = gold.judge.explainer.row
+    for other in islice((row for row in rows if row not in (target, write)), NEW_ROWS_TRIED):
+        taken = name(other) if name(other) != name(target) else f"another new {noun(target.table)}"
+        deed = f"sets {cell.column.label} on {name(write)} to {taken} instead of {name(target)}"
+        yield replace(gold.run(deed, gold.with_value(step, slot.path, other.row[column]), write), cell=cell)
 
 
 def _on_other_rows(gold: Gold, others: OtherValues, write: Write, step: PlayedStep, slot: Slot) -> Attempts:

@@ -54,7 +54,7 @@ class Poser:
         by_takers = defaultdict(list)
         for number, found in self._found.items():
             by_takers[found.takers].append(number)
-        taking = defaultdict(list)
+        taking: dict[Write, list[int]] = defaultdict(list)
         for takers, numbers in by_takers.items():
             for write in takers:
                 taking[write] += numbers
