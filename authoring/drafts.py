@@ -20,6 +20,7 @@ from authoring.labels import store_labels
 from authoring.models import Revision, Snapshot, State, Task
 from authoring.notifications.services import notify
 from authoring.selectors import current_submission, visible_tasks
+from authoring.waiting import is_waiting
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError, plain_fault
@@ -76,7 +77,9 @@ def import_task(
     spec = verification.pin(project, spec)
     task = project.tasks.select_for_update().filter(key=spec.id).first()
     if task is None:
-        return import_new(actor, project, spec), "created"
+        task = _insert(actor, project, spec, "Imported")
+        task.revisions.create(number=1, digest=task.digest, content=task.content)
+        return task, "created"
     if actor and not visible_tasks(actor, project, archived=None).filter(pk=task.pk).exists():
         raise UserError("Its id is taken by a task that you cannot open. Give it another.")
     if task.digest == spec.digest() or task.revisions.filter(digest=spec.digest()).exists():
@@ -86,24 +89,15 @@ def import_task(
     return task, "updated"
 
 
-def import_new(actor: Actor, project: Project, pinned: TaskSpec) -> Task:
-    """For a caller in a transaction, who has checked who is asking and that the id is free."""
-    task = _insert(actor, project, pinned, "Imported")
-    task.revisions.create(number=1, digest=task.digest, content=task.content)
-    return task
-
-
 @transaction.atomic
 def pin_waiting(*, actor: Actor, project: Project) -> None:
     """Joins drafts to the worlds, seeds and policies that they named before those arrived."""
     require(actor, project, "write")
-    for task in project.tasks.filter(archived_at=None).select_for_update().iterator():
-        spec = task.spec
-        waits = any(use.seed and not use.seed_hash for variant in spec.variants for use in variant.worlds.values())
-        if spec.policy_hash and all(use.world_hash and use.seed_hash for use in spec.worlds) and not waits:
-            continue
-        pinned = verification.pin(project, spec)
-        if pinned.digest() != task.digest:
+    contents = project.tasks.filter(archived_at=None).values_list("pk", "content").iterator()
+    for pk in [pk for pk, content in contents if is_waiting(content)]:
+        task = project.tasks.select_for_update().get(pk=pk)
+        pinned = verification.pin(project, task.spec)
+        if pinned.digest() != task.digest and not task.archived_at:
             freeze(_store(None, task, pinned, "Joined to what it was waiting for"))
 
 

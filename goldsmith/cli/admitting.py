@@ -53,7 +53,7 @@ class _GatedChannel(Channel):
         allowed = self.most_bytes if self.request is self.large else MAX_UNASKED_BYTES
         if self.stage is _Stage.ADMITTED and self.size > allowed and not self.requests:
             self.large, self.stage = self.request, _Stage.ASKING
-            self.server.task_dispatcher.add_task(_Question(self))
+            self.server.task_dispatcher.add_task(_Question(self))  # type: ignore[arg-type]
         return self.stage is not _Stage.ASKING and super().readable()
 
     def received(self, data: bytes) -> bool:

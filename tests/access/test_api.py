@@ -192,7 +192,7 @@ def test_a_list_is_paged_with_the_same_number_of_queries(project, author):
         ("POST", "nothing/", "{}", "not_found", "no such address"),
         ("POST", f"{PROJECT}/tasks", "{}", "not_found", "ends with a slash"),
         ("PUT", "me/", "{}", "method_not_allowed", "PUT"),
-        ("GET", f"{PROJECT}/tasks/?stat=draft", "", "invalid", "stat: Extra"),
+        ("GET", f"{PROJECT}/tasks/?stat=draft", "", "invalid", "stat: this key is not part"),
         ("POST", f"{PROJECT}/tasks/", '{"title": ', "invalid", "line 1"),
         ("POST", f"{PROJECT}/tasks/", '{"title": "\\u0000"}', "invalid", "title: the text holds a NUL"),
         ("POST", f"{PROJECT}/tasks/", "[" * 5000, "invalid", "nested"),

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.workbench import go_to, pick_tool, wait_until_saved
+
 
 def open_targets(page):
     page.goto(f"/p/{page.url.split('/')[4]}/targets/")
@@ -57,3 +59,17 @@ def test_a_press_whose_answer_was_lost_can_be_made_again(page):
         page.get_by_role("button", name="Duplicate").click()
     page.goto(tasks)
     expect(page.get_by_role("link", name="Escalate the crane outage")).to_have_count(2)
+
+
+def test_the_same_call_can_be_recorded_again_and_a_double_click_records_it_once(page):
+    page.get_by_role("link", name="Escalate the crane outage").click()
+    go_to(page, "gold")
+    heading = page.locator("#composer-title")
+    first = int(heading.inner_text().split()[-1])
+    for done in (1, 2):
+        pick_tool(page, "List incidents")
+        page.locator("#run").dblclick()
+        expect(heading).to_have_text(f"Step {first + done}")
+        wait_until_saved(page)
+    page.reload()
+    expect(heading).to_have_text(f"Step {first + 2}")

@@ -12,7 +12,7 @@ MAX_WORD = 100
 
 def add_function(db: apsw.Connection) -> None:
     """Only the engine's own statements can call it, since it is not one of SQLite's."""
-    db.create_scalar_function("has_word", lambda text, word: bool(_compiled(word).search(str(text))), 2)
+    db.create_scalar_function("has_word", _has_word, 2)
 
 
 def holds_word(text: str, word: str) -> str:
@@ -21,6 +21,11 @@ def holds_word(text: str, word: str) -> str:
     escaped = re.sub(r"[\\%_]", r"\\\g<0>", word)
     like = f"{text} LIKE {apsw.format_sql_value(f'%{escaped}%')}" + (" ESCAPE '\\'" if escaped != word else "")
     return f"({like} OR (length({text}) < octet_length({text}) AND has_word({text}, {apsw.format_sql_value(word)})))"
+
+
+def _has_word(*text_and_word: object) -> bool:
+    text, word = text_and_word
+    return bool(_compiled(word).search(str(text)))
 
 
 @lru_cache(maxsize=64)
