@@ -21,7 +21,7 @@ COMMANDS = {
     "import": "Import tasks, seeds and policies from files or folders",
     "replay": "Play each task's gold run",
     "grade": "Grade runs against their tasks' verifiers",
-    "validate": "Check that tasks are sound",
+    "validate": "Check that each task's verifiers match its gold",
     "suggest": "Write SQL verifiers from the gold's changes",
     "new-world": "Make a world from a workbook, a SQLite file or SQL",
     "read-rows": "Show how a spreadsheet would be read, storing nothing",
