@@ -10,6 +10,7 @@ from worlds.engine.state import Answer, RowChange
 
 Status = Literal["pass", "fail", "error", "not_judged"]
 TitlesByWorld = dict[str, dict[str, dict[str, str]]]  # world, table, key
+STOPPED = "validation_stopped"
 
 
 def json_safe(value: Any) -> Any:
@@ -156,6 +157,11 @@ class Report:
     @property
     def ready(self) -> bool:
         return all(finding.severity != "error" for finding in self.findings)
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether the validation did not finish, so that the report says nothing of the gold or the verifiers."""
+        return any(finding.code == STOPPED and finding.place.section != "variants" for finding in self.findings)
 
     @property
     def unanswered(self) -> list[Finding]:

@@ -8,12 +8,13 @@ from verification.judging import grading, suggestions, validation
 from verification.judging.case import Case
 from verification.judging.suggestions import with_suggestions
 from verification.pins import Pins
-from verification.results import Finding, Grade, Place, Replay, Report
+from verification.results import STOPPED, Finding, Grade, Place, Replay, Report
 from verification.spec import Facts, Run, SqlVerifier, TaskSpec
 from worlds.engine import sandbox
 from worlds.engine.loading import is_made
 
 __all__ = [
+    "STOPPED",
     "case_of",
     "cases_of",
     "grade",
@@ -30,7 +31,6 @@ __all__ = [
 ]
 
 SECONDS_FOR_EACH_RUN = 0.1
-STOPPED = "validation_stopped"
 
 
 def pin(project: Project, spec: TaskSpec) -> TaskSpec:

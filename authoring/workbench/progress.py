@@ -81,7 +81,7 @@ def of(task: Task, report: Report | None) -> Progress:
 
 def _only_looks_so_far(spec: TaskSpec, report: Report) -> bool:
     is_idle = all(finding.place.section == "verifiers" for finding in report.findings) and not report.ready
-    return is_idle and not (report.rows or spec.reply or spec.infeasible)
+    return is_idle and not (report.rows or report.was_stopped or spec.reply or spec.infeasible)
 
 
 def _stage(section: str, done: bool, when_done: str, when_open: str) -> Stage:

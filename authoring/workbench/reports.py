@@ -36,8 +36,7 @@ def make(task: Task, case: Case, *, unhurried: bool) -> Report:
     """`unhurried` is for when nobody is looking at an empty page meanwhile, and can raise Busy."""
     report = verification.validate(case, unhurried=unhurried)
     if not case.missing:
-        was_stopped = any(finding.code == verification.STOPPED for finding in report.findings)
-        shared_cache.put(_key(task), packed(report), STOPPED_KEPT_SECONDS if was_stopped else KEPT_SECONDS)
+        shared_cache.put(_key(task), packed(report), STOPPED_KEPT_SECONDS if report.was_stopped else KEPT_SECONDS)
     return report
 
 

@@ -87,7 +87,9 @@ def test_a_submission_comes_back_with_the_finding(author, project, slow):
 def test_its_verifiers_page_opens_and_says_so(author, project, slow):
     desk = Desk(author, written(author, project, request="Raise it, and be slow about it."))
     slow.add(desk.task.key)
-    assert "could not finish testing this task" in desk.words("task-verifiers")
+    page = desk.words("task-verifiers")
+    assert "could not finish testing this task" in page and "Look at the findings in Verifiers" in page
+    assert not any(untrue in page for untrue in ("changes no data", "once the gold runs cleanly", "asks for nothing"))
 
 
 def test_a_person_with_too_much_in_line_is_told_to_ask_again(author, project, monkeypatch):

@@ -63,7 +63,7 @@ def report_on(project: Project, variant: TaskSpec) -> Report:
     if report is None:
         case = verification.case_of(project, variant)
         report = verification.validate(case)
-        if not (case.missing or any(finding.code == verification.STOPPED for finding in report.findings)):
+        if not (case.missing or report.was_stopped):
             cache.set(key, report)
     return report
 
