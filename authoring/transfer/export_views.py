@@ -44,6 +44,10 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
     project = get_project(user, slug)
     tasks, layout, drafts = _tasks(request, project, choices), choices.get("layout", ""), "drafts" in choices
     try:
+        if choices.get("task") and tasks.count() < len(set(choices.getlist("task"))):
+            raise UserError(
+                "A chosen task was archived, or hidden from you, after this page opened. Download again for the rest."
+            )
         if export_jobs.is_large(tasks, drafts=drafts):
             job = export_jobs.start(actor=user, project=project, tasks=tasks, layout=layout, drafts=drafts)
             return redirect("export-job", slug, job.pk)
@@ -77,11 +81,12 @@ def _export_form(request: HttpRequest, project: Project, choices: QueryDict) -> 
     with_drafts = "drafts" in choices or not approved_count
     worlds = _worlds_of(tasks if with_drafts else approved)
     suited = (layout for layout in LAYOUTS.values() if all(map(layout.suits, worlds)))
+    named = list(tasks.values_list("pk", flat=True)) if choices.get("task") else []
     jobs = showing.recent_jobs(current_user(request), project, export_jobs.EXPORT)
     return {
         "project": project,
         "only": tasks.first() if choices.get("task") and count == 1 else None,
-        "selection": [*Filter.read(choices).given.items(), *(("task", pk) for pk in choices.getlist("task"))],
+        "selection": [*Filter.read(choices).given.items(), *(("task", pk) for pk in named)],
         "approved": approved_count,
         "drafts": count - approved_count,
         "with_drafts": with_drafts,

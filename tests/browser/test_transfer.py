@@ -39,6 +39,7 @@ def test_a_large_import_and_export_show_their_progress(page, assert_accessible, 
     expect(page.get_by_text("600 tasks: 600 new")).to_be_visible(timeout=60_000)
     assert_accessible(page)
 
+    page.get_by_role("link", name="Go to the tasks").click()
     page.get_by_role("link", name="Export", exact=True).click()
     expect(page.get_by_text("So many tasks take a while")).to_be_visible()
     page.locator("[name=layout][value=goldsmith]").check()
@@ -49,4 +50,4 @@ def test_a_large_import_and_export_show_their_progress(page, assert_accessible, 
         page.get_by_role("button", name="Download").click()
     assert len(json.loads(zipfile.ZipFile(download.value.path()).read("unreviewed-tasks.json"))) > 600
     page.get_by_role("link", name="Back to Export").click()
-    expect(page.get_by_role("link", name="Goldsmith Finished")).to_be_visible()
+    expect(page.get_by_role("link", name="UTC Finished")).to_be_visible()

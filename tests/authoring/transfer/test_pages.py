@@ -141,3 +141,12 @@ def test_a_refused_download_comes_back_to_the_choices(client, two_tasks, hr_task
     response = client.post(EXPORT + "download/", choices)
     assert (response.status_code, chosen_layout(response)) == (422, ["enterprise-worlds"])
     assert "ITSM world alone" in response.text and f'name="task" value="{hr_task.pk}"' in response.text
+
+
+def test_a_chosen_task_that_was_archived_meanwhile_is_not_dropped_in_silence(client, project, two_tasks, author):
+    client.force_login(author)
+    a, b = project.tasks.order_by("key")
+    project.tasks.filter(pk=b.pk).update(archived_at=b.updated_at)
+    response = client.post(EXPORT + "download/", {"layout": "goldsmith", "drafts": "on", "task": [a.pk, b.pk]})
+    assert (response.status_code, "was archived" in response.text) == (422, True)
+    assert re.findall(r'name="task" value="(\d+)"', response.text) == [str(a.pk)]
