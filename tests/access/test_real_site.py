@@ -122,7 +122,7 @@ def test_the_script_in_the_docs_creates_validates_and_exports_a_task(site, tmp_p
     token = re.search(r"gsm_[\w-]+", site.admin.submit("/tokens", name="Docs").text)[0]
     environment = site.environment | {"SITE": site.url, "TOKEN": token}
     ran = subprocess.run([sys.executable, "-c", script], env=environment, cwd=tmp_path, capture_output=True, text=True)
-    assert ran.stdout == "Ready: True\n", ran.stderr
+    assert ran.stdout == "The verifiers match this gold: True\n", ran.stderr
     with zipfile.ZipFile(tmp_path / "handover.zip") as export:
         assert any(b"Noor Haddad" in export.read(name) for name in export.namelist() if "tasks" in name)
 
