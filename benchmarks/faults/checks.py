@@ -12,7 +12,7 @@ from authoring.releases.selectors import built_of
 from authoring.trials.filtering import SORT
 from benchmarks.faults.clients import TASKS_AN_IMPORT, TRIALS_A_BATCH, Record
 from benchmarks.faults.stage import GOLD, Stage
-from core.models import AuditEntry, Blob, Job
+from core.models import AuditEntry, Blob, Job, Project
 from verification.models import Batch, Sort, Sorting, Trial
 
 CALLS_A_TRIAL = len(GOLD) + 1
@@ -34,12 +34,15 @@ def edits(stage: Stage, record: Record) -> Iterator[str]:
 
 def imports(stage: Stage, record: Record) -> Iterator[str]:
     """An import is whole or absent, an acknowledged one is whole, and one that was sent again is not doubled."""
-    keys = list(Task.objects.filter(key__startswith="import").values_list("key", flat=True))
+    tasks = Task.objects.filter(project__in=Project.objects.all())  # A killed import's hidden rows go later.
+    keys = list(tasks.filter(key__startswith="import").values_list("key", flat=True))
     sizes = Counter(key.partition("-")[0] for key in keys)
     for name in sizes.keys() | record.imports:
         if sizes[name] != TASKS_AN_IMPORT:
             yield f"{name} has {sizes[name]} of its {TASKS_AN_IMPORT} tasks"
-    yield from _once("a revision of", Counter(Revision.objects.values_list("task__key", flat=True)), keys)
+    yield from _once(
+        "a revision of", Counter(Revision.objects.filter(task__in=tasks).values_list("task__key", flat=True)), keys
+    )
     yield from _once("the audit entry that creates", _audited("task.created"), keys)
 
 

@@ -10,6 +10,7 @@ ROOT = BUNDLED.parents[1]
 SOURCES = (
     "core/__init__.py",
     "core/errors.py",
+    "core/letters.py",
     "verification/__init__.py",
     "verification/judging/**/*.py",
     "verification/results.py",
