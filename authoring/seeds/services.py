@@ -154,7 +154,15 @@ def _share(draft: Draft, name: str, packed: bytes) -> SeedVersion:
     """The task then starts from the saved seed, and has no changes of its own."""
     project = draft.task.project
     version = save_seed(actor=draft.actor, project=project, world=draft.world, name=name, rows=unpack_seed(packed))
+
+    def change(spec: TaskSpec) -> None:
+        use = draft.use(spec)
+        use.seed, use.seed_hash, use.changes = name, version.digest, {}
+
+    # The task keeps the same rows, so there is nothing to follow.
     summary = f"{SHARED} version {version.number} of {name}"
-    draft.revise(summary, seed=name, seed_hash=version.digest, changes={})
+    drafts.edit(
+        actor=draft.actor, task=draft.task, version=draft.version, summary=summary, change=change, is_followed=True
+    )
     drafts.pin_waiting(actor=draft.actor, project=project)
     return version

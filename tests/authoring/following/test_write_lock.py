@@ -1,0 +1,42 @@
+"""Following plays a gold, which must not happen while a transaction keeps everyone else from saving."""
+
+import pytest
+from django.db import connection
+
+from authoring.combining.services import append_task
+from authoring.data.services import Draft
+from authoring.seeds.services import share_as_new_seed
+from tests.authoring.following.tasks import raised, task
+from tests.authoring.following.test_several_worlds import HR, opened
+from worlds.engine import sandbox
+
+
+@pytest.fixture
+def played_under_lock(monkeypatch):
+    depth, run, names = len(connection.atomic_blocks), sandbox.run, []
+
+    def watched(function, *arguments, **options):
+        if len(connection.atomic_blocks) > depth:
+            names.append(function.__name__)
+        return run(function, *arguments, **options)
+
+    monkeypatch.setattr(sandbox, "run", watched)
+    return names
+
+
+def test_sharing_a_seed_plays_nothing_under_the_lock(desk_for, author, played_under_lock):
+    spec = task(raised("Chair"), raised("Lamp"), reply="The lamp is INC-000044.")
+    spec.worlds[0].changes = {"incident": {"INC_026": {"set": {"impact": "high"}}}}
+    desk = desk_for(spec)
+
+    share_as_new_seed(draft=Draft(author, desk.task, desk.task.version, "itsm"), name="busy")
+
+    assert (desk.spec.worlds[0].seed, desk.spec.reply, played_under_lock) == ("busy", spec.reply, [])
+
+
+def test_appending_a_task_in_another_world_plays_nothing_under_the_lock(desk_for, author, played_under_lock):
+    first, second = desk_for(task(raised("Chair"))), desk_for(task(opened("Badge"), id="second", **HR))
+
+    append_task(actor=author, task=first.task, version=first.task.version, other=second.pk)
+
+    assert (len(first.spec.gold), played_under_lock) == (2, [])
