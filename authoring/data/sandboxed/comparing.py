@@ -8,7 +8,8 @@ from itertools import zip_longest
 from typing import Any
 
 from authoring.data.sandboxed.likeness import Likeness, Renames
-from verification.following.records import Record, acting_user, survey, table_of
+from verification.following.records import Record, Survey, acting_user, survey, table_of
+from verification.following.substitution import says
 from verification.judging.case import Case, open_stage
 from verification.judging.directory import Directory, referred_row
 from verification.judging.english import capitalised, listed, noun, quoted
@@ -32,7 +33,7 @@ def compare(before: Case, after: Case, world: str, ids: Mapping[str, str], renam
     """Play the gold on both. In `world`, an id in `ids` or a choice in `renames` has only got another name."""
     with open_stage(before) as old, open_stage(after) as new:
         was, now = survey(old, before.task.gold), survey(new, after.task.gold)
-        comparer = _Comparer(old, new, Likeness(old.worlds, was, now, world, ids, renames))
+        comparer = _Comparer(old, new, was, Likeness(old.worlds, was, now, world, ids, renames))
         found: list[Difference] = []
         for number, (earlier, later) in enumerate(zip(was.steps, now.steps, strict=True), 1):
             found += comparer.steps(f"step {number}", earlier, later)
@@ -47,8 +48,8 @@ def compare(before: Case, after: Case, world: str, ids: Mapping[str, str], renam
 
 
 class _Comparer:
-    def __init__(self, old: Stage, new: Stage, likeness: Likeness) -> None:
-        self._old, self._new, self._like = old, new, likeness
+    def __init__(self, old: Stage, new: Stage, was: Survey, likeness: Likeness) -> None:
+        self._old, self._new, self._was, self._like = old, new, was, likeness
         self._old_names, self._new_names = Directory(old.sessions), Directory(new.sessions)
 
     def steps(self, step: str, old: PlayedStep, new: PlayedStep) -> Iterator[Difference]:
@@ -140,9 +141,16 @@ class _Comparer:
         marks = [self._mark(world, name, item, is_old=True) for item in old]
         twins = [places[mark].pop(0) if places.get(mark) else None for mark in marks]
         order = [twin for twin in twins if twin is not None]
+        explained: set[str] | None = None
         for item, twin in zip(old, twins, strict=True):
-            if twin is not None:
-                yield from self._answers(step, world, name, item, new[twin])
+            for difference in self._answers(step, world, name, item, new[twin]) if twin is not None else ():
+                if len(old) == 1 or not self._table(world, item) or self._is_in_reply(world, item):
+                    yield difference
+                    continue
+                # The reply's "high" is not about this row, if a row that the reply is about has that value too.
+                explained = self._values_of_subjects(world, old) if explained is None else explained
+                values = {was: now for was, now in difference.values.items() if was not in explained}
+                yield Difference(difference.sentence, values)
         gone = [item for item, twin in zip(old, twins, strict=True) if twin is None]
         come = [new[place] for place in sorted(set(range(len(new))) - set(order))]
         # Items that are no table's rows have nothing to be paired by but their order.
@@ -158,6 +166,22 @@ class _Comparer:
             yield Difference(f"{capitalised(step)} would also find {names}.", count)
         if order != sorted(order):
             yield Difference(f"{capitalised(step)} would list what it finds in another order.")
+
+    def _is_in_reply(self, world: str, item: Any) -> bool:
+        return any(says(self._old.task.reply or "", word) for word in self._words_for(world, item))
+
+    def _values_of_subjects(self, world: str, items: list[Any]) -> set[str]:
+        """Return the values of the rows that the gold uses or writes, and of the `items` that its reply names."""
+        rows = [record.row for record in self._was.used.values() if record.world == world]
+        rows += [change.after or {} for step in self._was.steps if step.world == world for change in step.changes]
+        rows += [item for item in items if self._is_in_reply(world, item)]
+        return {
+            value
+            for row in rows
+            if (table := self._table(world, row))
+            for cell in table.columns.keys() & row.keys()
+            for value in self._quotable(world, table, cell, row[cell], row[cell])
+        }
 
     def _cells(self, world: str, table: Table, old: Row, new: Row) -> Iterator[Difference]:
         now_table = self._new.worlds[world].tables.get(table.name, table)
