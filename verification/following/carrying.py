@@ -34,8 +34,13 @@ class Carrier:
         rename: Callable[[Renaming], TaskSpec],
         chosen: Sequence[Pair] = (),
         retargeted: Callable[[Place], bool] = lambda place: False,
+        policy: str = "",
     ) -> Carried:
-        """`chosen` records are swapped outright. At a `retargeted` place, another record is the author's own doing."""
+        """Play the run on the new stage and rename what differs, until nothing more does.
+
+        `chosen` records are swapped outright. At a `retargeted` place, another record is the author's own doing.
+        A text may name a record because the `policy` does, so that name follows only if a step uses the record.
+        """
         swapped = {pair.old.identity for pair in chosen}
         used = {place: record for place, record in was.used.items() if record.identity not in swapped}
         heard = told(self.new.task)
@@ -54,10 +59,10 @@ class Carrier:
             ]
             beyond = list(self._referred([*chosen, *pairs]))
             in_use = {record.identity for record in (*was.used.values(), *now.used.values())}
-            found = [*pairs, *(pair for pair in beyond if pair.old.identity not in in_use)]
-            task = rename(
-                Renaming(self.new, heard, self.parameters, list(chosen), found, new_row_shifts(made, now.made))
-            )
+            unused = [pair for pair in beyond if pair.old.identity not in in_use]
+            doubtful = [old.title for old, _ in unused if says(policy.casefold(), old.title.casefold())]
+            shifts = new_row_shifts(made, now.made)
+            task = rename(Renaming(self.new, heard, self.parameters, list(chosen), [*pairs, *unused], shifts, doubtful))
             if task.gold == played:
                 break
         return Carried(task, now, [*chosen, *pairs], beyond)
@@ -69,8 +74,8 @@ class Carrier:
         for world in self.old.worlds:
             old, new = acting_user(self.old, world), acting_user(self.new, world)
             if old and new and old.identity != new.identity and old.identity not in found:
-                names = [old.title, *filter(is_identifier, old.ids.values())]
-                if not any(says(heard, name) for name in names):
+                names = [*old.names.values(), *filter(is_identifier, old.ids.values())]
+                if not (any(says(heard, name) for name in names) or says(heard.casefold(), old.title.casefold())):
                     yield Pair(old, new)
 
     def _referred(self, pairs: list[Pair]) -> Iterator[Pair]:

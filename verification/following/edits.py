@@ -74,7 +74,7 @@ def _follow(carrier: Carrier, policy: str, before: TaskSpec, after: TaskSpec, ch
 
     chosen = [*chosen, *carrier.acting_users(list(found.values()), was)]
     while True:
-        carried = carrier.carry(was, rename, chosen, retargeted)
+        carried = carrier.carry(was, rename, chosen, retargeted, policy)
         if not (guessed := list(guesses(was, carried))):
             return carried
         for step, link in guessed:

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from verification.following.records import NewId, Record, given_values, is_identifier
+from verification.following import bare_numbers, half_names
+from verification.following.records import NewId, Record, given_values, is_identifier, searched
 from verification.following.substitution import JUDGED, Substitution, says, whole_words
 from verification.judging import marks
 from verification.judging.sources import links_of, replaced
@@ -14,12 +15,6 @@ from verification.judging.toolbox import WorldTool
 from verification.judging.values import sql_value
 from verification.spec import AnyRow, Condition, OneOf, SqlVerifier, Step, TaskSpec
 from worlds.engine.definition import Reference, Table
-
-_COMPARED_COLUMN = re.compile(r"""(\w+)["`\]]?\s*(?:[=!]?=|<>|\sIS|\s(?:NOT\s+)?IN\s*\([\d\s,]*)\s*$""", re.IGNORECASE)
-_SELECTED_COLUMN = re.compile(r"\s*SELECT\s+(?:DISTINCT\s+)?(?:\w+\.)?(\w+)\s+FROM\b", re.IGNORECASE)
-_ID_WORD = re.compile(r"(?:\b(?:id|number|no)\b\.?:?|#)\s*$", re.IGNORECASE)
-_LAST_WORD = re.compile(r"(\w+)\s+$")
-_LOOK_BACK = 200
 
 
 class Pair(NamedTuple):
@@ -49,7 +44,11 @@ def new_row_shifts(was: Mapping[str, NewId], now: Mapping[str, NewId]) -> Iterat
 
 
 class Renaming(Substitution):
-    """`told` is what the agent hears. A name or an id that it still hears is left in texts, unless it is `chosen`."""
+    """Replaces the ids and names of records in a task.
+
+    `told` is what the agent hears. A name or an id that it still hears is left in texts, unless it is `chosen`.
+    A `doubtful` name is marked for the author to settle.
+    """
 
     def __init__(
         self,
@@ -59,6 +58,7 @@ class Renaming(Substitution):
         chosen: list[Pair],
         found: list[Pair],
         new_rows: Iterable[Shift],
+        doubtful: Collection[str] = (),
     ) -> None:
         self._stage, self._told, self._parameters = stage, told, Substitution(parameters)
         # An old record's id in an argument changes only through its link, or because the variant says so.
@@ -70,7 +70,15 @@ class Renaming(Substitution):
         for shift in shifts:
             if str(shift.old).isdecimal() and shift.world in stage.worlds:
                 self._numbers[str(shift.old)].append(shift)
-        super().__init__(self._words(shifts, chosen, found) | dict(parameters))
+        words = self._words(shifts, chosen, found)
+        words |= {name: marks.unsure([name, words[name]]) for name in doubtful if words.get(name, name) != name}
+        self._half_names = {
+            name: old
+            for old, _ in (*chosen, *found)
+            for part, name in old.names.items()
+            if part != "title" and name not in parameters and words.get(name, name) != name
+        }
+        super().__init__(words | dict(parameters))
         self._pattern = re.compile(f"{marks.MARK.pattern}|{whole_words([*self._values, *self._numbers])}")
 
     def applied(self, task: TaskSpec, keys: tuple[str, ...] = ()) -> TaskSpec:
@@ -171,8 +179,8 @@ class Renaming(Substitution):
     def _finish_query(self, verifier: SqlVerifier, old: SqlVerifier) -> None:
         if verifier.sentence and old.sentence:
             verifier.sentence.conditions = self._conditions(old.world, old.sentence.table, old.sentence.conditions)
-        selected = _SELECTED_COLUMN.match(old.query)
-        if selected and (new := self._number_in(selected[1], str(old.expected), old.query)) is not None:
+        selected = bare_numbers.selected_column(old.query)
+        if selected and (new := self._number_in(selected, str(old.expected))) is not None:
             verifier.expected = _like(old.expected, new)
         elif str(old.expected).isdecimal():
             verifier.expected = (
@@ -184,38 +192,55 @@ class Renaming(Substitution):
         # SQLite reads a name in double quotes as text when no column has it, and published verifiers rely on that.
         if token.startswith('"') and is_identifier(text := token[1:-1]) and self._values.get(text, text) != text:
             return sql_value(self._values[text])
-        if token in self._numbers and (compared := _COMPARED_COLUMN.search(_text_before(found))):
-            new = self._number_in(compared[1], token, found.string)
-            if new is not None:
-                return sql_value(new)
+        number = token.strip("'")
+        if number in self._numbers and (column := bare_numbers.compared_column(found)):
+            if (new := self._number_in(column, number)) is not None:
+                return sql_value(new if number == token else str(new))
+            if number not in self._values:
+                return token
         return super()._in_token(found)
 
-    def _number_in(self, column: str, number: str, query: str) -> Any:
-        """Return what a bare id has become, if the query has it in a column that holds such ids."""
-        news = set()
-        for shift in self._numbers.get(number, ()):
-            referrers = self._stage.worlds[shift.world].referrers.get(shift.target.table, [])
-            holders = [(shift.target.table, shift.target.column), *((table.name, name) for table, name in referrers)]
-            if any(name == column.lower() and says(query.lower(), table.lower()) for table, name in holders):
-                news.add(shift.new)
+    def _number_in(self, column: re.Match[str], number: str) -> Any:
+        """Return what a bare id has become, if this column of a query holds such ids."""
+        news = {
+            shift.new
+            for shift in self._numbers.get(number, ())
+            if bare_numbers.ids_held_by(column, self._stage.worlds[shift.world]) == shift.target
+        }
         return marks.unsure(sorted(map(str, news))) if len(news) > 1 else next(iter(news), None)
 
     def _in_words(self, found: re.Match[str]) -> str:
         word = found[0]
-        if word in self._values or word not in self._numbers:
-            return self._values.get(word, word)
-        before, shifts = _text_before(found), self._numbers[word]
-        noun = _LAST_WORD.search(_ID_WORD.sub("", before))
-        named = [shift for shift in shifts if noun and noun[1].lower() in self._nouns(shift)]
-        new_rows = [] if says(self._told, word) else [shift for shift in shifts if shift.is_new_row]
-        # "Group 9", "id 9" and a fact that is just "9" are ids. The 9 of "9 more" may be anything.
-        is_id = bool(named or _ID_WORD.search(before) or found.string == word)
-        readings = [str(shift.new) for shift in named or new_rows]
-        if is_id and len(set(readings)) == 1:
-            return readings[0]
-        if set(readings) <= {word}:
+        if word in self._half_names:
+            return self._for_half_name(found)
+        if word in self._numbers and word not in self._values and not bare_numbers.is_amount(found):
+            return self._for_number(found)
+        return self._values.get(word, word)
+
+    def _for_half_name(self, found: re.Match[str]) -> str:
+        word, person = found[0], self._half_names[found[0]]
+        longer = half_names.name_ended_by(found) if word == person.names["last"] else None
+        if half_names.starts_another_name(found) or (longer and self._is_someone(longer)):
             return word
-        return next(filter(marks.MARK.fullmatch, readings), None) or marks.unsure([word, *readings])
+        new = self._values[word]
+        return marks.unsure([word, new]) if longer or half_names.may_be_a_word(found) else new
+
+    def _is_someone(self, name: str) -> bool:
+        stage = self._stage
+        people = (one for key, world in stage.worlds.items() for one in searched(stage, key, world.user_table, name))
+        return any(person.title == name for person in people)
+
+    def _for_number(self, found: re.Match[str]) -> str:
+        number, noun = found[0], bare_numbers.noun_before(found)
+        named = [shift for shift in self._numbers[number] if noun in self._nouns(shift)]
+        new_rows = [] if says(self._told, number) else [shift for shift in self._numbers[number] if shift.is_new_row]
+        readings = list(dict.fromkeys(str(shift.new) for shift in named or new_rows))
+        if len(readings) == 1 and bare_numbers.reads_as_id(found, follows_its_noun=bool(named)):
+            return readings[0]
+        if set(readings) <= {number}:
+            return number
+        # The mark of a missing row would turn into its id when the row came back, and this may be no id at all.
+        return marks.unsure([number, *("another number" if marks.MARK.fullmatch(one) else one for one in readings)])
 
     def _nouns(self, shift: Shift) -> set[str]:
         table = self._table(shift.world, shift.target.table)
@@ -239,7 +264,3 @@ def _by_cell(shifts: Iterable[Shift]) -> dict[tuple[str, Reference, str], Shift]
 def _like(old: Any, new: Any) -> Any:
     """A numbered key that was written as text stays text."""
     return str(new) if isinstance(old, str) and old.isdecimal() else new
-
-
-def _text_before(found: re.Match[str]) -> str:
-    return found.string[max(0, found.start() - _LOOK_BACK) : found.start()]
