@@ -3,12 +3,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from authoring.formats.bundle import Bundle
-from authoring.formats.folders import check_replaceable, write_folder
+from authoring.formats.folders import check_replaceable
 from authoring.formats.layouts import LAYOUTS
 from authoring.selectors import tasks_named, visible_tasks
 from authoring.transfer.exporting import NothingApproved, one_by_one, prepare_export, record_export
 from core.errors import UserError
 from core.projects import project_named
+from goldsmith.cli.folders import write_export
 from goldsmith.cli.progress import shown_progress
 from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json
 from verification.judging.english import counted
@@ -41,7 +42,7 @@ def run(options: Namespace) -> int:
         )
     except NothingApproved as error:
         raise UserError(f"{error} Add --drafts to export drafts, marked as unreviewed.") from None
-    write_folder(export.files, options.out)
+    write_export(export.files, options.out)
     record_export(actor=None, project=project, layout=options.format, export=export)
     if options.json:
         _print_lines(export)

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from authoring.formats.folders import check_replaceable, write_folder
+from authoring.formats.folders import check_replaceable
 from authoring.models import Release, Split
 from authoring.overview.filters import Filter
 from authoring.releases import publishing, selectors, services
@@ -10,6 +10,7 @@ from core.errors import UserError
 from core.jobs.here import run_here
 from core.models import Job, Project
 from core.projects import project_named
+from goldsmith.cli.folders import write_export
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 from verification.judging.english import counted
 
@@ -104,7 +105,7 @@ def _download(release: Release, options: Namespace) -> None:
         raise UserError("Name a folder with --out.")
     check_replaceable(options.out)
     files = services.files_of(actor=None, release=release, split=options.split)
-    write_folder({path: blobs.path(digest) for path, digest in files.items()}, options.out)
+    write_export({path: blobs.path(digest) for path, digest in files.items()}, options.out)
     if options.json:
         print_json({"release": release.version, "files": len(files)})
     else:

@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import time
 
 import pytest
 
@@ -36,13 +38,36 @@ def test_a_file_that_was_edited_is_not_overwritten(write_to, tmp_path, name):
         assert write_to(out)[0] == 0
 
 
-def test_an_export_that_recorded_no_hashes_is_not_taken_for_unedited(write_to, tmp_path):
-    out = tmp_path / "out"
+@pytest.fixture
+def without_hashes(write_to, tmp_path):
+    """A folder as Goldsmith wrote it before it recorded hashes."""
+    out = tmp_path / "exports/out"
     write_to(out)
     manifest = json.loads((out / MANIFEST).read_text())
     (out / MANIFEST).write_text(json.dumps({key: value for key, value in manifest.items() if key != "sha256"}))
-    status, said = write_to(out)
-    assert (status, "Delete the folder" in said) == (2, True)
+    return out
+
+
+def test_an_unedited_export_without_hashes_is_replaced(write_to, without_hashes):
+    assert write_to(without_hashes) == (0, "")
+    assert list(without_hashes.parent.iterdir()) == [without_hashes]
+
+
+def test_an_export_without_hashes_that_differs_is_kept_beside_the_new(write_to, without_hashes):
+    name, kept = "seeds/itsm/orchard.json", without_hashes.with_name("out-earlier-2")
+    without_hashes.with_name("out-earlier-1").mkdir()
+    exported = (without_hashes / name).read_text()
+    (without_hashes / name).write_text("{}")
+    status, said = write_to(without_hashes)
+    assert (status, f"is now in {kept}." in said) == (0, True)
+    assert [(folder / name).read_text() for folder in (without_hashes, kept)] == [exported, "{}"]
+
+
+def test_an_edited_card_stops_an_export_without_hashes_too(write_to, without_hashes):
+    os.utime(without_hashes / MANIFEST, (0, time.time() - 60))
+    (without_hashes / "README.md").write_text("Mine.")
+    status, said = write_to(without_hashes)
+    assert (status, "README.md was edited" in said, (without_hashes / "README.md").read_text()) == (2, True, "Mine.")
 
 
 @pytest.fixture
