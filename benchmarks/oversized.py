@@ -135,7 +135,7 @@ INPUTS = [
         "import",
         "a.zip",
         lambda: zipped({f"{n}.json": b'{"role":' + empty_lists(7) + b"}" for n in range(50)}),
-        "passes 10,000,000 values",
+        "passes 25,000,000 values",
     ),
     Oversized("Parquet of 50 GB in rows", "import", "a.parquet", lambda: parquet(repeated(50_000)), "unpacks to over"),
     Oversized(

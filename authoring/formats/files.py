@@ -21,7 +21,7 @@ MAX_TOTAL_BYTES = 500 * MEGABYTE
 MAX_FILES = 20_000
 MAX_NAME = 1_000
 MAX_FILE_VALUES = 5_000_000
-MAX_TOTAL_VALUES = 10_000_000
+MAX_TOTAL_VALUES = 25_000_000  # 500 for each of the most tasks, which is twice what a task with a long gold has
 READABLE = (".json", ".jsonl", ".ndjson", ".parquet", ".sql", ".md")
 
 

@@ -15,9 +15,10 @@ from authoring.formats.files import (
     BrokenFile,
     InputFile,
 )
-from authoring.formats.text import MAX_DEPTH, MAX_LINES, object_of, syntax_cause
-from worlds.engine.json_text import count_values_in
+from authoring.formats.text import MAX_DEPTH, MAX_LINES, MAX_VALUES, object_of, syntax_cause
+from worlds.engine.json_text import count_values_in, has_more_values
 
+MAX_VALUES_IN_HAND = 10 * MAX_VALUES  # The cursor reads up to eight times the length of the value that it is in.
 _NOT_SPACE = re.compile(r"\S")
 _DECODER = json.JSONDecoder(object_pairs_hook=object_of)
 _MARGIN = 32  # A value or a fault this near the end of what has been read may only be cut short.
@@ -139,6 +140,8 @@ class _Cursor:
         if pieces:
             self._line, self._column = self._place()
             self._text, self._position = "".join([self._text[self._position :], *pieces]), 0
+            if has_more_values(self._text, MAX_VALUES_IN_HAND):
+                raise self.broken(f"this value holds too many values. A task may hold up to {MAX_VALUES:,}.")
         return bool(pieces)
 
     def _place(self) -> tuple[int, int]:

@@ -12,8 +12,10 @@ from django.utils import timezone
 
 from authoring import drafts
 from authoring.formats import scratch
-from authoring.formats.files import BrokenFile, files_at
+from authoring.formats.files import MAX_TOTAL_VALUES, BrokenFile, files_at
+from authoring.formats.reading import MAX_TASKS
 from authoring.models import Notification, Task
+from authoring.samples import sample_files
 from authoring.transfer import holding, staging
 from authoring.transfer.importing import import_files
 from core.errors import UserError
@@ -21,6 +23,7 @@ from core.jobs.progress import Progress
 from core.models import AuditEntry, Project
 from tests.authoring.releases.making import approve
 from tests.authoring.transfer.examples import bring, edit, export, given, goldsmith_task, seed
+from worlds.engine.json_text import count_values
 
 
 def many(count=5, **fields):
@@ -169,6 +172,19 @@ def test_an_export_comes_back_although_its_list_is_larger_than_a_file_may_be(pro
     assert len(bring(project, files, named=False).tasks) == 20
     with pytest.raises(BrokenFile, match="larger than"):
         bring(project, {"unreviewed-tasks.json": files["unreviewed-tasks.json"]})
+
+
+def test_the_most_tasks_of_any_sample_are_within_the_limit_on_values():
+    for sample in sample_files("itsm"):
+        assert count_values(sample.read_text(), MAX_TOTAL_VALUES) * MAX_TASKS <= MAX_TOTAL_VALUES
+
+
+def test_one_huge_value_in_an_exported_list_is_refused_before_it_is_parsed(project, monkeypatch):
+    bring(project, many())
+    files = {**export(project, "goldsmith").files, "unreviewed-tasks.json": [{"tags": [[]] * 100_000}]}
+    monkeypatch.setattr("authoring.formats.json_records.MAX_VALUES_IN_HAND", 50_000)
+    with pytest.raises(BrokenFile, match="this value holds too many values"):
+        bring(project, files, named=False)
 
 
 def test_a_command_that_is_killed_midway_imports_nothing_and_can_be_run_again(new_site, tmp_path):
