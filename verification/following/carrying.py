@@ -16,6 +16,8 @@ MAX_ROUNDS = 10
 
 @dataclass(frozen=True)
 class Carried:
+    """A task after renaming, with how it then played and which record took the place of which."""
+
     task: TaskSpec
     played: Survey
     pairs: list[Pair]  # of the records that the run uses
@@ -24,6 +26,8 @@ class Carried:
 
 @dataclass(frozen=True)
 class Carrier:
+    """Takes a run from the stage that it was written on to another."""
+
     old: Stage
     new: Stage
     parameters: Mapping[str, str] = field(default_factory=dict)
@@ -79,7 +83,7 @@ class Carrier:
                     yield Pair(old, new)
 
     def _referred(self, pairs: list[Pair]) -> Iterator[Pair]:
-        """A reply may name an incident's assignee, whom no step looks up."""
+        """Pair the records that these refer to, since a reply may name an assignee whom no step looks up."""
         for pair in {(pair.old.identity, pair.new.identity): pair for pair in pairs}.values():
             if pair.old.row == pair.new.row or pair.old.world not in self.old.worlds:
                 continue
@@ -125,7 +129,7 @@ def as_gold(task: TaskSpec, run: Run) -> TaskSpec:
 
 
 def as_alternative(carried: TaskSpec, written: Run, reply: str | None) -> Run:
-    """An answer that shared the gold's `reply` gets its own once the two number their rows differently."""
+    """Undo `as_gold`. An answer that shared the gold's `reply` gets its own if it numbers its rows differently."""
     calls = [
         call.model_copy(update={"arguments": step.arguments, "exchanges": step.exchanges})
         for call, step in zip(written.calls, carried.gold, strict=True)

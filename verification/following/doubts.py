@@ -24,7 +24,7 @@ Doubt = tuple[str, str]  # what it is about, and the message
 
 
 def about(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Finding]:
-    """`task` has its gold as it was written, with its links."""
+    """Yield a finding for each doubt about a variant. `task` has its gold as it was written, with its links."""
     for subject, message in _unmet(was, carried, wanted):
         yield Finding(CODE, "error", message, f"{CODE}:{subject}", PagePlace("variants"))
     # These may be right as they are, which only the author can tell.
@@ -70,7 +70,7 @@ def _picked_by_position(was: Survey, carried: Carried, wanted: list[Wanted]) -> 
 def _picked_by_description(
     carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried, wanted: list[Wanted]
 ) -> Iterator[Doubt]:
-    """The request says "Noor's incident", the author picked it from a long list, and the variant says "Farah's"."""
+    """Find a record picked from a list as "Noor's incident" that stayed, though the variant says "Farah's"."""
     heard, answers = told(carrier.old.task), was.before(len(was.steps))
     given = {Place(step.id, link.key) for step in task.gold for link in links_of(step) if not link.is_choice(answers)}
     settled = {one.old.identity for one in wanted if any(says(told(carrier.new.task), name) for name in one.names)}
@@ -97,7 +97,7 @@ def _description(carrier: Carrier, record: Record, *, is_new: bool) -> str:
 
 
 def _left_behind(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:
-    """The policy names the Service Desk, which also had the task's incident. The gold may use it for either reason."""
+    """Find a record that the gold kept, such as the group of the task's incident, where the variant's has another."""
     heard = told(carrier.new.task)
     linked = {Place(step.id, key) for step in task.gold for key in step.sources}
     kept = {
@@ -115,7 +115,7 @@ def _left_behind(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried
 
 
 def _old_names(carrier: Carrier, carried: Carried) -> Iterator[Doubt]:
-    """The request changes only through parameters, so it can go on naming a record that was swapped."""
+    """Find names of swapped records that are still in the request, which changes only through parameters."""
     staying = {name: "" for record in carried.played.used.values() for name in _names(record)}
     heard = Substitution(staying).in_text(told(carrier.new.task))
     for old, new in {pair.old.identity: pair for pair in carried.pairs}.values():
@@ -129,7 +129,7 @@ def _names(record: Record) -> list[str]:
 
 
 def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted: list[Wanted]) -> Iterator[Doubt]:
-    """The gold may spell a value in another way than the request, such as a date, and so escape the swap."""
+    """Find parameters that change the request but not the gold, which may spell a date or a name differently."""
     heard, now_heard = told(carrier.old.task), folded(told(carrier.new.task))
     writes = [step for step in carried.played.steps if step.changes]
     given = {folded(str(value)) for step in carried.played.steps for _, value in leaves(step.arguments)}
@@ -153,7 +153,7 @@ def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted:
 
 
 def _old_answers(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:
-    """A reply may quote what a lookup found, such as a status or a count, which is another thing in the variant."""
+    """Find values that the reply quotes from a lookup, such as a status, and that the variant does not find."""
     is_judged = any(verifier.kind in ("reply", "judge") for verifier in task.verifiers)
     if not (is_judged or not any(step.changes for step in was.steps)):
         return

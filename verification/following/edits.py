@@ -96,7 +96,7 @@ def _under_new_ids(before: list[Step], after: list[Step]) -> list[Step]:
 
 
 def _add_found_links(step: Step, linked_before: Step, written_before: Step) -> None:
-    """An imported step has no sources, and needs them before the values around it shift."""
+    """Give a step the links that were worked out for it before the edit. An imported step has none of its own."""
     for link in links_of(linked_before):
         if link.key not in written_before.sources and link.key not in step.sources:
             tried = step.model_copy(update={"sources": {link.key: link.source}})
@@ -105,6 +105,7 @@ def _add_found_links(step: Step, linked_before: Step, written_before: Step) -> N
 
 
 def _stop_guessing(task: TaskSpec, step: Step, link: Link) -> None:
+    """Tie a link to its list rather than to a position in it, so that it breaks when its row leaves."""
     path = [ANY_POSITION if str(part).isdecimal() else part for part in link.source.path]
     next(one for one in task.gold if one.id == step.id).sources[link.key] = link.source.model_copy(
         update={"path": path}

@@ -44,7 +44,7 @@ def link_gold(case: Case) -> list[Step]:
 
 
 def linked(stage: Stage, policy: str, steps: list[Step], played: Survey) -> list[Step]:
-    """A source that a step already has stays as it is."""
+    """Return the steps with the sources that their run shows. A source that a step already has stays as it is."""
     linker, result = _Linker(stage, policy, played), []
     for position, (step, one) in enumerate(zip(steps, played.steps, strict=True)):
         found = {key: source for key, source in linker.sources(one) if key.split(".")[0] not in step.sources}

@@ -144,7 +144,7 @@ def referred(stage: Stage, record: Record) -> dict[str, Record]:
 
 
 def table_of(world: World, record: dict[str, Any]) -> Table | None:
-    """A row also holds other tables' keys as references, so the table with most columns in common wins."""
+    """Return the table that an answer's record is a row of: of those whose key it has, the most alike."""
     keyed = [table for table in world.tables.values() if all(column in record for column in table.key)]
     return max(keyed, key=lambda table: len(table.columns.keys() & record.keys()), default=None)
 

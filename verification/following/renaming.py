@@ -35,7 +35,7 @@ class Shift(NamedTuple):
 
 
 def new_row_shifts(was: Mapping[str, NewId], now: Mapping[str, NewId]) -> Iterator[Shift]:
-    """The id of a row that is not made any more becomes a mark, and a mark whose row is back becomes its id."""
+    """Yield what each new row's id has become. That of a missing row becomes a mark, and the other way round."""
     for mark, old in was.items():
         new = now.get(mark)
         yield Shift((new or old).world, old.target, old.value, new.value if new else mark, True)
@@ -145,13 +145,13 @@ class Renaming(Substitution):
         return arguments | (self._names_looked_up(entry, step) if entry and not entry.tool.writes else {})
 
     def _chosen_cell(self, target: Reference, value: Any) -> Any:
-        """A tool may refer to a record by its name, which is not among its ids."""
+        """Return the new value of an argument that refers to a chosen record by a cell other than its ids."""
         in_table = (pair for pair in self._chosen if pair.old.table.name == target.table)
         named = (new for old, new in in_table if target.column not in old.ids and old.row[target.column] == value)
         return next((new.row[target.column] for new in named), None)
 
     def _names_looked_up(self, entry: WorldTool, step: Step) -> dict[str, Any]:
-        """A lookup by first name and surname is of one person, even if another in the task shares one of the two."""
+        """Return the new arguments of a lookup by first name and surname. The two change together, as one name."""
         names = {one.column or name: name for name, one in entry.tool.arguments.items() if name in step.arguments}
         for old, new in self._chosen:
             if (old.world, old.table.name) == (entry.world, entry.tool.table) and all(
@@ -254,7 +254,7 @@ def _id_shifts(pairs: Iterable[Pair]) -> Iterator[Shift]:
 
 
 def _by_cell(shifts: Iterable[Shift]) -> dict[tuple[str, Reference, str], Shift]:
-    """An id that has become two different things is left out."""
+    """Index the shifts by their old ids, leaving out an id that has become two different things."""
     grouped: dict[tuple[str, Reference, str], list[Shift]] = defaultdict(list)
     for shift in shifts:
         grouped[shift.world, shift.target, str(shift.old)].append(shift)
@@ -262,5 +262,5 @@ def _by_cell(shifts: Iterable[Shift]) -> dict[tuple[str, Reference, str], Shift]
 
 
 def _like(old: Any, new: Any) -> Any:
-    """A numbered key that was written as text stays text."""
+    """Return the new id, as text if the old one was a number written as text."""
     return str(new) if isinstance(old, str) and old.isdecimal() else new

@@ -22,7 +22,7 @@ class Followed:
 
 
 def follow_variant(own: Case, variant: Case, values: Mapping[str, str]) -> Followed:
-    """`values` gives, for each parameter's value in the task itself, the one that takes its place."""
+    """Make a variant follow its request. `values` maps each parameter's value in the task to the variant's."""
     with open_stage(own) as old, open_stage(variant) as new:
         carrier = Carrier(old, new, values)
         # Parameters and records are replaced in one pass, so that two can swap places.

@@ -21,7 +21,7 @@ class Wanted:
 
 
 def wanted_records(carrier: Carrier, task: TaskSpec, was: Survey) -> list[Wanted]:
-    """`task` has its gold as it was written, with every link that can be worked out."""
+    """List the records that the task picks by name, each with those in the variant that fit. Link its gold first."""
     heard, parameters = told(carrier.old.task), Substitution(carrier.parameters)
     linked = {Place(step.id, link.key) for step in task.gold for link in links_of(step)}
     picked = {record.identity for place, record in was.used.items() if place.argument and place not in linked}
