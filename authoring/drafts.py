@@ -110,12 +110,12 @@ def edit(
     change: Callable[[TaskSpec], None],
     typing: bool = False,
     keeps_ids: bool = False,
-    is_followed: bool = False,
+    follow: Callable[[Project, TaskSpec, TaskSpec], TaskSpec] | None = follow_edit,
 ) -> Task:
     """Applies `change` to a copy of the draft, if the editor has seen its latest `version`.
 
     Saves made while `typing` share one entry in the history. A whole task file `keeps_ids` as it spells them.
-    Following plays the gold, so an edit made inside a transaction has to be one that `is_followed` already.
+    `follow` brings up to date what depends on the change. It plays the gold, so inside a transaction give None.
     """
     require(actor, task.project, "write")
     spec = task.spec.model_copy(deep=True)
@@ -134,8 +134,8 @@ def edit(
     _require_own_worlds(task, spec)
     if not keeps_ids:
         give_fresh_ids(task, spec)
-    if not is_followed:
-        spec = follow_edit(task.project, task.spec, spec)
+    if follow:
+        spec = follow(task.project, task.spec, spec)
     prepare_regrade(project=task.project, spec=spec)
     return _store(actor, task, spec, summary, typing=typing)
 

@@ -62,7 +62,7 @@ def append_task(*, actor: Actor, task: Task, version: int, other: int) -> Task:
             version=version,
             summary=f"Appended “{source.title}” ({source.key})",
             change=lambda spec: drafts.replace_content(spec, content),
-            is_followed=True,
+            follow=None,
         )
         # Whoever wrote or read a part can no longer approve the whole, or solve it blind.
         task.editors.add(*source.editors.all(), *filter(None, [source.author]))

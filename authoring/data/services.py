@@ -11,7 +11,9 @@ from authoring.spreadsheets.reading import SECONDS as READING_SECONDS
 from authoring.spreadsheets.results import Choices
 from core.access import Actor, require
 from core.errors import UserError
+from core.models import Project
 from verification import services as verification
+from verification.following.services import follow_edit
 from verification.judging.english import counted
 from verification.judging.sources import leaves
 from verification.spec import TaskSpec, TaskWorld
@@ -46,17 +48,18 @@ class Draft:
         def change(spec: TaskSpec) -> None:
             for name, value in fields.items():
                 setattr(self.use(spec), name, value)
-            follow_data_edit(self, spec)
 
-        return drafts.edit(actor=self.actor, task=self.task, version=self.version, summary=summary, change=change)
+        return drafts.edit(
+            actor=self.actor, task=self.task, version=self.version, summary=summary, change=change, follow=self.follow
+        )
 
-
-def follow_data_edit(draft: Draft, spec: TaskSpec) -> None:
-    """Every edit makes ids and names follow. A reply may also quote a count or a status, which has to be marked."""
-    if spec.reply and spec.gold and spec.worlds != draft.task.spec.worlds:
-        before, after = verification.cases_of(draft.task.project, [draft.task.spec, spec])
-        if not (before.missing or after.missing):
-            spec.reply = sandbox.run(follow_data, before, after, draft.world, {}, {})[0].reply
+    def follow(self, project: Project, before: TaskSpec, after: TaskSpec) -> TaskSpec:
+        """Follow a change of the data as any edit is followed, and mark each count or status that the reply quotes."""
+        if after.reply and after.gold and after.worlds != before.worlds:
+            old, new = verification.cases_of(project, [before, after])
+            if not (old.missing or new.missing):
+                return sandbox.run(follow_data, old, new, self.world, {}, {})[0]
+        return follow_edit(project, before, after)
 
 
 def add_row(*, draft: Draft, table: Table, values: Row) -> str:

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from authoring import drafts
 from authoring.data.sandboxed.quoting import follow_data
-from authoring.data.services import Draft, follow_data_edit
+from authoring.data.services import Draft
 from authoring.seeds import sandboxed
 from authoring.seeds.moving import Move, plan_seed_move, tasks_on
 from authoring.seeds.outlook import require_same, try_moves
@@ -33,17 +33,13 @@ SHARED = "Saved its changes as"  # in a task's history, where a release looks fo
 def choose_seed(*, draft: Draft, name: str, tenants: list[str]) -> None:
     """No tenants means all. The task stays on its version of a seed that it already has."""
     require(draft.actor, draft.task.project, "write")
-
-    def change(spec: TaskSpec) -> None:
-        _choose(draft, spec, name, tenants)
-        follow_data_edit(draft, spec)
-
     drafts.edit(
         actor=draft.actor,
         task=draft.task,
         version=draft.version,
         summary="Chose the seed and its tenants",
-        change=change,
+        change=lambda spec: _choose(draft, spec, name, tenants),
+        follow=draft.follow,
     )
 
 
@@ -161,8 +157,6 @@ def _share(draft: Draft, name: str, packed: bytes) -> SeedVersion:
 
     # The task keeps the same rows, so there is nothing to follow.
     summary = f"{SHARED} version {version.number} of {name}"
-    drafts.edit(
-        actor=draft.actor, task=draft.task, version=draft.version, summary=summary, change=change, is_followed=True
-    )
+    drafts.edit(actor=draft.actor, task=draft.task, version=draft.version, summary=summary, change=change, follow=None)
     drafts.pin_waiting(actor=draft.actor, project=project)
     return version

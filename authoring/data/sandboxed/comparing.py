@@ -16,7 +16,7 @@ from verification.judging.english import capitalised, listed, noun, quoted
 from verification.judging.stage import Stage
 from verification.judging.values import is_compared, is_generated, typed
 from verification.results import PlayedStep
-from worlds.engine.definition import Column, Row, Table
+from worlds.engine.definition import Column, Reference, Row, Table
 from worlds.engine.state import RowChange
 from worlds.engine.titles import title_of
 
@@ -51,6 +51,9 @@ class _Comparer:
     def __init__(self, old: Stage, new: Stage, was: Survey, likeness: Likeness) -> None:
         self._old, self._new, self._was, self._like = old, new, was, likeness
         self._old_names, self._new_names = Directory(old.sessions), Directory(new.sessions)
+        # The rows of a long list have the same columns, and refer to the same few records.
+        self._tables: dict[tuple[str, ...], Table | None] = {}
+        self._renamed: dict[tuple[str, Reference, Any, Any], bool] = {}
 
     def steps(self, step: str, old: PlayedStep, new: PlayedStep) -> Iterator[Difference]:
         if old.answer.ok and new.answer.ok:
@@ -197,6 +200,8 @@ class _Comparer:
 
     def _values(self, world: str, table: Table, cell: str, old: Any, new: Any) -> tuple[str, str] | None:
         """Return a cell before and after as a person reads it, unless the two mean the same."""
+        if old == new and cell not in table.references:
+            return None
         column, now_column = table.columns[cell], self._column_now(world, table, cell)
         if isinstance(old, list | dict) or isinstance(new, list | dict):
             old, new = json.dumps(old), json.dumps(new)
@@ -212,14 +217,16 @@ class _Comparer:
         """Say whether the row that a reference names goes by another name."""
         if column.references is None or column.references.table not in self._new.worlds[world].tables:
             return False
-        was = referred_row(self._old.sessions[world], column, old)
-        now = was and referred_row(self._new.sessions[world], column, new)
-        table = self._old.worlds[world].tables[column.references.table]
-        return bool(was and now) and not all(
-            self._like.is_same(world, cell, was[cell], now[cell], table)
-            for cell in table.title
-            if was and now and cell in now
-        )
+        if (key := (world, column.references, old, new)) not in self._renamed:
+            was = referred_row(self._old.sessions[world], column, old)
+            now = was and referred_row(self._new.sessions[world], column, new)
+            table = self._old.worlds[world].tables[column.references.table]
+            self._renamed[key] = not all(
+                self._like.is_same(world, cell, was[cell], now[cell], table)
+                for cell in table.title
+                if was and now and cell in now
+            )
+        return self._renamed[key]
 
     def _quotable(self, world: str, table: Table, cell: str, old: Any, new: Any) -> dict[str, str]:
         column = table.columns[cell]
@@ -238,7 +245,11 @@ class _Comparer:
         return self._new.worlds[world].tables.get(table.name, table).columns.get(cell, table.columns[cell])
 
     def _table(self, world: str, item: Any) -> Table | None:
-        return table_of(self._old.worlds[world], item) if isinstance(item, dict) else None
+        if not isinstance(item, dict):
+            return None
+        if (key := (world, *item)) not in self._tables:
+            self._tables[key] = table_of(self._old.worlds[world], item)
+        return self._tables[key]
 
     def _identity(self, world: str, table: Table, row: Row) -> str:
         return table.key_of({cell: self._like.now(world, cell, row.get(cell), table) for cell in table.key})
