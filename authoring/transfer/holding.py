@@ -7,6 +7,7 @@ to the real project. A task that is there already gets a stand-in, whose content
 import secrets
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Self
 
@@ -37,6 +38,16 @@ _FROM_CONTENT = ("version", "content", "digest", "title", "request", "searched",
 Editor = Task.editors.through
 
 
+@dataclass
+class Existing:
+    """A task that may be replaced, with what its stand-in needs to know."""
+
+    task: Task
+    last_snapshot: int | None
+    editors: list[int] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+
+
 class Holding:
     """Use it in a `with` block. What has not been moved by the end is discarded."""
 
@@ -53,19 +64,19 @@ class Holding:
         with suppress(DatabaseError):  # The import's own outcome stands, and what is left is cleared away later.
             _discard(self._place)
 
-    def add(self, spec: TaskSpec, summary: str, *, by: Actor, replacing: Task | None = None) -> Task:
-        """Nothing is written until `save`. The task to replace must come from `with_history`."""
-        version = replacing.version + 1 if replacing else 1
+    def add(self, spec: TaskSpec, summary: str, *, by: Actor, replacing: Existing | None = None) -> Task:
+        """Nothing is written until `save`."""
+        version = replacing.task.version + 1 if replacing else 1
         task = Task(project=self._place, key=spec.id, version=version, author=by, **columns_of(spec))
         entry = Snapshot(
             task=task, version=version, content=task.content, author=by, summary=summary, saved_at=task.updated_at
         )
         if replacing:
-            entry.undo_to_id = replacing.last_snapshot  # type: ignore[attr-defined]
-            entry.editors_before = [person.pk for person in replacing.editors.all()]
-            entry.took_task = by is not None and replacing.author_id is None
+            entry.undo_to_id = replacing.last_snapshot
+            entry.editors_before = replacing.editors
+            entry.took_task = by is not None and replacing.task.author_id is None
         labels = labels_of(task, spec)
-        if replacing and _meanings(labels) == _meanings(replacing.labels.all()):
+        if replacing and _meanings(labels) == _meanings(replacing.labels):
             labels = []
         rows: list[Model] = [task, entry, Revision(task=task, number=1, digest=task.digest, content=task.content)]
         rows += [*labels, *marks_of(task, spec), *([Editor(task=task, user=by)] if by else [])]
@@ -171,10 +182,15 @@ class Holding:
             raise UserError("The import stood still for minutes and was given up. Nothing was imported. Try again.")
 
 
-def with_history(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    """Add what `Holding.add` needs to know of a task that it replaces."""
+def existing(tasks: QuerySet[Task]) -> list[Existing]:
+    """Prefetching would tie each task into a cycle, and thousands would pile up before a worker collects those."""
     latest = Snapshot.objects.filter(task=OuterRef("pk")).order_by("-version").values("pk")[:1]
-    return tasks.annotate(last_snapshot=Subquery(latest)).prefetch_related("editors", "labels")
+    found = {task.pk: Existing(task, task.last_snapshot) for task in tasks.annotate(last_snapshot=Subquery(latest))}
+    for task, person in Editor.objects.filter(task__in=list(found)).values_list("task", "user"):
+        found[task].editors.append(person)
+    for label in Label.objects.filter(task__in=list(found)):
+        found[label.task_id].labels.append(label)
+    return list(found.values())
 
 
 def discard_abandoned() -> None:

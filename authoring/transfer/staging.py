@@ -10,7 +10,7 @@ from authoring.formats.contents import FoundTask, FoundTasks
 from authoring.formats.files import BrokenFile
 from authoring.models import Revision, Task
 from authoring.selectors import HANDED_IN, visible_tasks
-from authoring.transfer.holding import TASKS_AT_ONCE, Holding, with_history
+from authoring.transfer.holding import TASKS_AT_ONCE, Existing, Holding, existing
 from authoring.transfer.joining import Arrivals, joined, rejoined, shortfalls
 from authoring.transfer.results import ImportedTask, Outcome
 from authoring.waiting import is_waiting
@@ -67,33 +67,33 @@ class Staging:
 
     def _stage_found(self, some: list[FoundTask]) -> None:
         keys = [found.spec.id for found in some]
-        here = {task.key: task for task in with_history(self._project.tasks.filter(key__in=keys))}
+        here = {old.task.key: old for old in existing(self._project.tasks.filter(key__in=keys))}
         visible, revisions = self._visible(list(here)), defaultdict(list)
-        for revision in Revision.objects.filter(task__in=here.values()).order_by("number"):
+        for revision in Revision.objects.filter(task__in=[old.task for old in here.values()]).order_by("number"):
             revisions[revision.task_id].append(revision)
         decided = []
         for found in some:
-            task = here.get(found.spec.id)
+            old = here.get(found.spec.id)
             try:
-                if task and task.key not in visible:
+                if old and old.task.key not in visible:
                     raise UserError("Its id is taken by a task that you cannot open. Give it another.")
-                decided.append(self._decide(found, task, revisions[task.pk] if task else []))
+                decided.append(self._decide(found, old, revisions[old.task.pk] if old else []))
             except UserError as error:
                 raise BrokenFile(found.file, str(error), f"task {found.spec.id}") from None
         self._holding.save()
         for task, outcome, notes in decided:
-            pk = here.get(task.key, task).pk
+            pk = here[task.key].task.pk if task.key in here else task.pk
             self._lines[task.key] = ImportedTask(pk, task.key, task.title, outcome, list(map(sys.intern, notes)))
 
     def _decide(
-        self, found: FoundTask, task: Task | None, revisions: list[Revision]
+        self, found: FoundTask, old: Existing | None, revisions: list[Revision]
     ) -> tuple[Task, Outcome, list[str]]:
         """Content that was imported before changes nothing, so a second import never undoes edits made since."""
         spec, remarks = joined(self._pins, found, self._arrivals, revisions)
         notes = [*found.notes, *remarks]
-        if task is None:
+        if old is None:
             return self._holding.add(spec, "Imported", by=self._actor), "created", [*shortfalls(spec), *notes]
-        digest = spec.digest()
+        task, digest = old.task, spec.digest()
         once_joined = rejoined(self._pins, task) if self._with_waiting else None
         present = once_joined.digest() if once_joined else task.digest
         if digest == present or any(digest == revision.digest for revision in revisions):
@@ -107,16 +107,16 @@ class Staging:
         notes.append("It replaced a different task with the same id, which is kept in the task's history.")
         if task.state in HANDED_IN:
             notes.append("It was handed in or approved, and is a draft again.")
-        stand_in = self._holding.add(spec, "Imported again", by=self._actor, replacing=task)
+        stand_in = self._holding.add(spec, "Imported again", by=self._actor, replacing=old)
         return stand_in, "updated", [*shortfalls(spec), *notes]
 
     def _stage_waiting(self, keys: list[str]) -> None:
         tasks = self._project.tasks.filter(key__in=set(keys) - self._holding.keys_among(keys))
         waiting = [key for key, content in tasks.values_list("key", "content") if is_waiting(content)]
         visible = self._visible(waiting)
-        for task in with_history(tasks.filter(key__in=waiting)).order_by("pk"):
-            if spec := rejoined(self._pins, task):
-                self._holding.add(spec, "Joined to what it was waiting for", by=None, replacing=task)
+        for old in existing(tasks.filter(key__in=waiting).order_by("pk")):
+            if spec := rejoined(self._pins, task := old.task):
+                self._holding.add(spec, "Joined to what it was waiting for", by=None, replacing=old)
                 if task.key in visible:
                     self._joined[task.key] = ImportedTask(task.pk, task.key, task.title, "updated", [])
         self._holding.save()

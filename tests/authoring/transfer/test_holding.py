@@ -1,5 +1,6 @@
 """An import is stored in short transactions, and yet is seen whole or not at all."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -103,6 +104,21 @@ def test_an_edit_made_meanwhile_to_a_waiting_draft_is_kept(project):
     result = bring_while(project, files, lambda: edit(project, "t0", lambda spec: setattr(spec, "title", "Typed")))
     task = project.tasks.get(key="t0")
     assert (task.title, bool(task.spec.worlds[0].seed_hash), len(result.no_longer_waiting)) == ("Typed", True, 5)
+
+
+def test_replaced_tasks_are_freed_without_the_collector_which_a_worker_seldom_runs(project, author):
+    def in_memory():
+        return sum(type(one) is Task for one in gc.get_objects())
+
+    import_files(actor=author, project=project, files=given(many()))
+    gc.collect()
+    gc.disable()
+    try:
+        before = in_memory()
+        import_files(actor=author, project=project, files=given(many(title="New")))
+        assert in_memory() == before
+    finally:
+        gc.enable()
 
 
 def stored(task):
