@@ -47,9 +47,9 @@ def search(session: Session, table: str | Table, text: str, limit: int) -> list[
 def _holds(session: Session, table: Table, columns: Iterable[str], word: str) -> str:
     tests = []
     for column in dict.fromkeys(columns):
-        tests.append(holds_word(quoted(column), word))
+        tests.append(holds_word([column], word))
         if column in table.title and (reference := table.references.get(column)):
-            named = " OR ".join(holds_word(quoted(name), word) for name in session.world.tables[reference.table].title)
+            named = holds_word(session.world.tables[reference.table].title, word)
             tests.append(
                 f"{quoted(column)} IN (SELECT {quoted(reference.column)} FROM {quoted(reference.table)} WHERE {named})"
             )

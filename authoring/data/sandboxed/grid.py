@@ -155,7 +155,7 @@ def _holds(session: Session, table: Table, word: str) -> str:
     for name, column in table.columns.items():
         if column.references:
             target = session.world.tables[column.references.table]
-            named = _like([column.references.column, *target.title], word)
+            named = holds_word([column.references.column, *target.title], word)
             found = f"SELECT {quoted(column.references.column)} FROM {quoted(target.name)} WHERE {named}"
             if session.db.execute(f"SELECT EXISTS ({found})").get:
                 tests.append(f"{quoted(name)} IN ({found})")
@@ -164,11 +164,7 @@ def _holds(session: Session, table: Table, word: str) -> str:
                 tests.append(f"{quoted(name)} IN {sql_list(choices)}")
         elif not (column.secret or column.type == "boolean" or layout.is_bookkeeping(table, column)):
             own.append(name)
-    return f"({' OR '.join([*tests, _like(own, word) if own else 'FALSE'])})"
-
-
-def _like(columns: Iterable[str], word: str) -> str:
-    return holds_word(_joined(columns), word)
+    return f"({' OR '.join([*tests, holds_word(own, word) if own else 'FALSE'])})"
 
 
 def _joined(columns: Iterable[str]) -> str:
