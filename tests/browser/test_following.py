@@ -34,6 +34,41 @@ def test_numbers_follow_a_move_and_a_broken_step_is_mended(page, assert_accessib
     expect(page.locator(".step-broken")).to_have_count(0)
 
 
+def two_incidents(page):
+    begin(page, "Raise incidents for Farah Qureshi: a printer jam and a scanner fault.")
+    for fault in ("Printer jam", "Scanner fault"):
+        record(page, "Create incident", {"Caller": "Farah Qureshi", "Short description": fault})
+    return page.get_by_label("Reply to the user")
+
+
+def test_a_reply_that_is_typed_just_before_a_move_follows_it(page):
+    reply = two_incidents(page)
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # The reply waits for a timer before it saves itself.
+    reply.fill("The jam is INC-000043.")
+    page.get_by_role("button", name="Move step 2 up").click()
+    page.clock.resume()
+
+    expect(reply).to_have_value("The jam is INC-000044.")
+    wait_until_saved(page)
+
+
+def test_a_reply_that_is_typed_during_a_move_does_not_overwrite_what_followed(page):
+    reply = two_incidents(page)
+    reply.fill("The jam is INC-000043.")
+    wait_until_saved(page)
+    held = []
+    page.route("**/gold/step/", lambda route: held.append(route))
+    with page.expect_request("**/gold/step/"):
+        page.get_by_role("button", name="Move step 2 up").click()
+    reply.fill("The jam is INC-000043. Sorry!")
+    held[0].continue_()
+
+    expect(page.locator(".restored")).to_contain_text("The jam is INC-000044.")
+    expect(reply).to_have_value("The jam is INC-000043. Sorry!")
+    expect(page.locator("#save-state")).to_have_text("Not saved")
+
+
 def test_a_variant_follows_a_person_picked_by_name_and_shows_its_verifiers(page, assert_accessible):
     begin(page, "Please hand INC-000026 to Noor Haddad.")
     record(page, "Find incident by number", {"Number": "INC-000026"})

@@ -1,5 +1,5 @@
 // Sends the task's version with every edit, shows whether everything is saved, and tries again when it is not.
-import { forget, hasTyping, hideNotice, isUnsaved, remember, showNotice, unsent } from "./typing.js";
+import { forget, hasTyping, hideNotice, isUnsaved, remember, showNotice, unsent, writtenMeanwhile } from "./typing.js";
 
 const AUTOSAVE_DELAY = 500;
 const RETRY_DELAY = 3000;
@@ -46,15 +46,25 @@ function refresh() {
   if (state === "saved" || state === "typed") then?.();
 }
 
+function stopTimer(form) {
+  clearTimeout(timers.get(form));
+  timers.delete(form);
+}
+
+function saveNow(form) {
+  stopTimer(form);
+  if (form.isConnected && isUnsaved(form)) htmx.trigger(form, "save");
+}
+
 function saveSoon(form, delay) {
   autosaving.add(form.dataset.keep);
-  clearTimeout(timers.get(form));
-  timers.set(form, setTimeout(() => form.isConnected && isUnsaved(form) && htmx.trigger(form, "save"), delay));
+  stopTimer(form);
+  timers.set(form, setTimeout(() => saveNow(form), delay));
 }
 
 function stopSaving(form) {
   autosaving.delete(form.dataset.keep);
-  clearTimeout(timers.get(form));
+  stopTimer(form);
 }
 
 function typed({ target, type, isTrusted }) {
@@ -128,6 +138,12 @@ function failed({ detail: { xhr, requestConfig } }) {
 document.addEventListener("input", typed);
 document.addEventListener("change", typed);
 
+// Typing is queued ahead of an edit that comes after it, so that what it quotes follows that edit.
+document.addEventListener("htmx:confirm", ({ detail }) => {
+  if (!isEdit(detail) || savesItself(detail.elt)) return;
+  for (const form of unsavedForms()) if (timers.has(form) && trouble !== "retrying") saveNow(form);
+});
+
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
   const added = { version: section().dataset.version, ...answers.get(detail.elt) };
@@ -161,9 +177,10 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   else failed(event);
 });
 
-// A form that was swapped while it was saving itself carries on.
+// A form that was swapped while it was saving itself carries on, unless that would overwrite text that the edit rewrote.
 document.addEventListener("typing-restored", ({ target: form }) => {
   if (!autosaving.has(form.dataset.keep)) return;
+  if (writtenMeanwhile(form).length) return stopSaving(form);
   hideNotice(form);
   saveSoon(form, AUTOSAVE_DELAY);
 });

@@ -31,7 +31,7 @@ function textsOf(entries) {
   return texts;
 }
 
-function writtenMeanwhile(form) {
+export function writtenMeanwhile(form) {
   const [then, now] = [JSON.parse(localStorage.getItem(onServerKey(form)) ?? "{}"), onServer.get(form) ?? {}];
   const mine = Object.entries(textsOf(Object.values(unsent(form)).flat()));
   return mine.filter(([name, text]) => name in then && now[name] && ![then[name], text].includes(now[name])).map(([name]) => now[name]);
