@@ -34,9 +34,10 @@ def options_for(
     if table is None or ("column" in query and (column is None or column.secret)):
         raise Http404
     found = search(table.name, query.get("q", "")[:200])
-    options = [
-        {"value": as_text(row[column.name]) if column else title, "text": title, "hint": hint}
-        for row, title, hint in found
-        if column is None or row[column.name] is not None
-    ]
-    return JsonResponse({"options": options})
+    options: dict[str, dict[str, str]] = {}
+    for row, title, hint in found:
+        if column is None or row[column.name] is not None:
+            value = as_text(row[column.name]) if column else title
+            # Rows that share a value, such as two groups of one name, are one choice. The best match stands for it.
+            options.setdefault(value, {"value": value, "text": title, "hint": hint})
+    return JsonResponse({"options": list(options.values())})

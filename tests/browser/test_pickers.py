@@ -37,6 +37,20 @@ def test_a_step_waits_for_a_name_that_is_still_being_looked_up(page, assignee):
     expect(steps.nth(recorded)).to_contain_text("Farah Qureshi")
 
 
+def test_a_name_that_several_rows_share_is_taken_where_the_tool_wants_the_name(page):
+    page.get_by_role("link", name="Weak sample").click()
+    page.wait_for_url("**/request/")
+    go_to(page, "gold")
+    pick_tool(page, "Find group by name")
+    box = field(page.locator("#step-form"), "Name")
+    box.locator(".ts-control").click()
+    page.keyboard.type("Service Desk")
+    expect(box.locator('.option[data-value="Service Desk"]')).to_contain_text("Harbourline Logistics")
+    page.keyboard.press("Tab")
+    run(page)
+    expect(page.locator(".steps-list > li").last).to_contain_text("Answer: Service Desk")
+
+
 def test_a_name_that_fits_several_rows_holds_up_the_step(page, assignee):
     steps = page.locator(".steps-list > li")
     recorded = steps.count()
