@@ -101,6 +101,16 @@ document.addEventListener("click", ({ target }) => {
   if (copier) copy(document.getElementById(copier.dataset.copy));
 });
 
+// Opening a box to write in puts the cursor there at once, or the next keys would be lost or taken for shortcuts.
+document.addEventListener("click", (event) => {
+  const details = event.target.closest("summary")?.parentElement;
+  const box = details?.querySelector(":scope > :is(form, .bulk-menu) :is(textarea, input:not([type]))");
+  if (!box || details.open) return;
+  event.preventDefault();
+  details.open = true;
+  box.focus();
+});
+
 document.addEventListener("focusin", ({ target }) => closeMenus(target.closest("details.menu")));
 document.addEventListener("keydown", ({ key, target }) => {
   if (key !== "Escape") return;

@@ -139,3 +139,11 @@ def test_a_second_person_solves_a_task_blind(page, site, add_person, assert_acce
     page.get_by_role("link", name="Handover", exact=True).click()
     expect(page.locator(".hearing")).to_contain_text("Daniel Okafor")
     assert_accessible(page)
+
+
+def test_a_tag_can_be_typed_as_soon_as_its_menu_opens(page):
+    page.get_by_label("Tick Weak sample").check()
+    page.locator("#bulk-bar summary", has_text="Tag").click()
+    page.keyboard.type("spring")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("row", name="Weak sample")).to_contain_text("spring")

@@ -139,16 +139,6 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-// Opening a box to write in puts the cursor there at once, or the next keys would be taken for shortcuts.
-document.addEventListener("click", (event) => {
-  const details = event.target.closest("summary")?.parentElement;
-  const box = details?.querySelector(":scope > form :is(textarea, input:not([type]))");
-  if (!box || details.open) return;
-  event.preventDefault();
-  details.open = true;
-  box.focus();
-});
-
 document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.tomselect?.destroy());
 htmx.onLoad(enhance);
 enhance(document);
