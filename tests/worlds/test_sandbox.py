@@ -47,6 +47,16 @@ def test_work_that_runs_late_or_dies_is_an_error_and_the_pool_goes_on():
     assert sandbox.run(abs, -1) == 1
 
 
+def test_a_child_that_answers_past_its_deadline_is_not_used_again(monkeypatch):
+    """Its timer may be about to kill it, which would fail the next caller's work."""
+    first = sandbox.run(os.getpid)
+    with monkeypatch.context() as patch:
+        patch.setattr(sandbox.threading.Timer, "start", lambda timer: None)
+        with pytest.raises(SandboxError, match="more than 0 seconds"):
+            sandbox.run(os.getpid, seconds=0)
+    assert sandbox.run(os.getpid) != first
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux caps a process's memory.")
 def test_memory_is_capped():
     with pytest.raises(SandboxError, match="more memory"):

@@ -50,6 +50,7 @@ class _Child:
 
     def ask(self, request: bytes, seconds: float) -> Outcome:
         assert self.process.stdin and self.process.stdout
+        deadline = monotonic() + seconds
         timer = threading.Timer(seconds, self.process.kill)
         timer.daemon = True
         timer.start()
@@ -61,7 +62,8 @@ class _Child:
             return "died", None
         finally:
             timer.cancel()
-        return reply
+        # The timer may have killed it just after it answered, and then it must not be handed to the next caller.
+        return reply if monotonic() < deadline else ("died", None)
 
     def end(self) -> None:
         self.process.kill()
