@@ -1,9 +1,10 @@
 """Writing much without keeping others from saving. SQLite has one writer at a time, and no queue for the next."""
 
+import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from django.db import connection, transaction
 
@@ -25,3 +26,15 @@ def in_turn() -> Iterator[None]:
         yield
     ended = time.monotonic()
     _pause.until = ended + (ended - began)
+
+
+def another_is_writing() -> bool:
+    """Say, without waiting, whether someone else holds SQLite's lock."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return False
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0)) as probe:
+        try:
+            probe.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False

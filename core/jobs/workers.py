@@ -8,9 +8,11 @@ from core import repeats
 from core.jobs.queueing import QUEUES, reap, resend
 from core.jobs.running import renew_leases
 from core.models import Job, Worker
+from core.writing import another_is_writing
 
 HEARTBEAT_SECONDS = 2
 SILENT_AFTER = timedelta(seconds=10)
+SILENT_AFTER_WHILE_LOCKED = timedelta(seconds=40)
 SETTLING = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 
 
@@ -39,6 +41,12 @@ def leave(name: str) -> None:
 
 
 def unserved_queues() -> list[str]:
-    alive = Worker.objects.filter(seen_at__gte=timezone.now() - SILENT_AFTER)
+    unserved = _unserved_for(SILENT_AFTER)
+    # No worker can write its heartbeat while the end of a large import holds SQLite's lock.
+    return _unserved_for(SILENT_AFTER_WHILE_LOCKED) if unserved and another_is_writing() else unserved
+
+
+def _unserved_for(silence: timedelta) -> list[str]:
+    alive = Worker.objects.filter(seen_at__gte=timezone.now() - silence)
     served = {queue for worker in alive for queue in worker.queues}
     return [queue for queue in QUEUES if queue not in served]

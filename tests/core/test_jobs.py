@@ -1,5 +1,7 @@
 import errno
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import psycopg
@@ -219,3 +221,17 @@ def test_the_site_is_healthy_only_while_every_queue_has_a_live_worker(db, client
     assert client.get("/healthz").status_code == 200
     Worker.objects.filter(name="one").update(seen_at=timezone.now() - timedelta(minutes=1))
     assert client.get("/healthz").status_code == 503
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL lets a worker write during an import.")
+def test_a_worker_that_waits_for_an_imports_lock_is_not_called_missing(client):
+    def statuses_after(seconds):
+        Worker.objects.update(seen_at=timezone.now() - timedelta(seconds=seconds))
+        with closing(sqlite3.connect(connection.settings_dict["NAME"])) as importer:
+            importer.execute("BEGIN IMMEDIATE")
+            locked = client.get("/healthz").status_code
+        return locked, client.get("/healthz").status_code
+
+    workers.beat("one", ["validation", "trials"])
+    assert statuses_after(15) == (200, 503)
+    assert statuses_after(60) == (503, 503)
