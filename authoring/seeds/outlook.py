@@ -114,24 +114,32 @@ def _differences(move: Move) -> list[str]:
 def _rewordings(move: Move) -> Iterator[str]:
     """Marks and the ids of the task's own rows are left out, since the author is told of those elsewhere."""
     was, now = with_ids(_texts(move.before.task), move.renamed), _texts(move.after.task)
-    for place, old, new in zip(_places(move.before.task), was, now, strict=True):
-        words = old.split(), new.split()
-        changes = [
-            " in place of ".join(quoted(" ".join(part).strip(".,;:!?()")) for part in (words[1][c:d], words[0][a:b]))
-            for kind, a, b, c, d in SequenceMatcher(None, *words).get_opcodes()
-            if kind != "equal" and not MARK.search(" ".join(words[1][c:d]))
-        ]
-        if changes:
+    for place, olds, news in zip(_places(move.before.task), was, now, strict=True):
+        pairs = [(old, news[path]) for path, old in olds.items() if path in news]
+        # An argument of one word is an id or a choice, which the gold's differences cover.
+        pairs = [(old, new) for old, new in pairs if place == "The reply" or " " in old + new]
+        if changes := [change for old, new in pairs for change in _changed_words(old.split(), new.split())]:
             yield f"{place} would say {listed(changes, most=4)}."
+
+
+def _changed_words(old: list[str], new: list[str]) -> Iterator[str]:
+    for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
+        if kind != "equal" and not MARK.search(" ".join(new[c:d])):
+            around = 0 if kind == "replace" else 1  # Words that only come or go are shown with their neighbours.
+            parts = new[max(c - around, 0) : d + around], old[max(a - around, 0) : b + around]
+            yield " in place of ".join(quoted(" ".join(part).strip(".,;:!?()")) for part in parts)
 
 
 def _places(task: TaskSpec) -> list[str]:
     return ["The reply", *(f"Step {number}" for number in range(1, len(task.gold) + 1))]
 
 
-def _texts(task: TaskSpec) -> list[str]:
-    written = ([value for _, value in leaves(step.arguments) if " " in str(value)] for step in task.gold)
-    return [task.reply or "", *(" ".join(values) for values in written)]
+def _texts(task: TaskSpec) -> list[dict[str, str]]:
+    """Return the texts of the reply and of each step, by where they stand in it."""
+    return [
+        {str(path): value for path, value in leaves(part) if isinstance(value, str)}
+        for part in (task.reply or "", *(step.arguments for step in task.gold))
+    ]
 
 
 def _policy_changes(before: str, after: str) -> list[str]:

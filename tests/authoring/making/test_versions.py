@@ -246,3 +246,15 @@ def test_a_parameter_that_holds_a_renamed_choice_follows_it(shop, project):
     shop.saves("world-publish")
     moved = move(shop, task, "bike_shop")[0].spec
     assert (moved.parameters, moved.variants[0].values) == ({"state": "Finished"}, {"state": "Waiting"})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Done", "All finished"), ("All finished", "Done"), ("All done", "All but done")]
+)
+def test_a_choice_that_gains_or_loses_a_word_is_quoted_on_both_sides(shop, old, new):
+    shop.saves("world-table", "repair", **choices("status", "Open", old))
+    shop.saves("world-publish")
+    task = shop.task("finish", "update_repair", repair_id="R-001", status=old)
+    shop.saves("world-table", "repair", **choices("status", "Open", new))
+    shop.saves("world-publish")
+    assert f"Step 1 would say “{new}” in place of “{old}”." in move(shop, task, "bike_shop")[1]
