@@ -258,3 +258,19 @@ def test_a_choice_that_gains_or_loses_a_word_is_quoted_on_both_sides(shop, old, 
     shop.saves("world-table", "repair", **choices("status", "Open", new))
     shop.saves("world-publish")
     assert f"Step 1 would say “{new}” in place of “{old}”." in move(shop, task, "bike_shop")[1]
+
+
+def test_a_first_policy_leaves_the_tasks_that_were_written_without_one(shop, project, reviewer, other):
+    shop.saves("world-publish")
+    task = shop.task("finish", "update_repair", repair_id="R-001", status="Done")
+    approve(reviewer, task)
+    shop.saves("world-policy", policy="Never finish a repair.")
+    shop.saves("world-publish")
+    [kept] = tasks = tasks_named(project, [])
+    assert (kept.digest, kept.state) == (task.digest, "approved")
+    assert verification.case_of(project, kept.spec).policy == ""
+
+    export = prepare_export(actor=None, project=project, tasks=tasks, layout="goldsmith", drafts=True)
+    assert [line.task.digest for line in upload(other, zip_bytes(export.files)).tasks] == [task.digest]
+    dialog = shop.client.get(reverse("task-world-move", args=[task.pk]), {"to": "bike_shop"}).text
+    assert "Now says: Never finish a repair." in dialog
