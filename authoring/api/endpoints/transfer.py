@@ -150,5 +150,7 @@ def _chosen(user: User, project: Project, body: ExportChoice) -> QuerySet[Task]:
         return tasks
     tasks = tasks.filter(pk__in=body.tasks)
     if unknown := set(body.tasks) - set(tasks.values_list("pk", flat=True)):
+        if selectors.visible_tasks(user, project, archived=True).filter(pk=min(unknown)).exists():
+            raise UserError(f"Task {min(unknown)} is archived. Restore it first, or leave it out.")
         raise UserError(f"The project has no task {min(unknown)}.")
     return tasks

@@ -274,3 +274,10 @@ def test_a_first_policy_leaves_the_tasks_that_were_written_without_one(shop, pro
     assert [line.task.digest for line in upload(other, zip_bytes(export.files)).tasks] == [task.digest]
     dialog = shop.client.get(reverse("task-world-move", args=[task.pk]), {"to": "bike_shop"}).text
     assert "Now says: Never finish a repair." in dialog
+
+
+def test_an_export_through_the_api_says_that_a_task_is_archived(shop, tasks, project):
+    api = Api(shop.user)
+    api.send(f"DELETE tasks/{tasks[0].pk}")
+    answer = api.send(f"POST projects/{project.slug}/exports", layout="goldsmith", drafts=True, tasks=[tasks[0].pk])
+    assert f"Task {tasks[0].pk} is archived" in answer.json()["error"]["message"]
