@@ -188,8 +188,8 @@ def publish(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorldVersion:
         version = worlds.publish_world(actor=actor, world=world, packed=packed)
         for name, seed in fitted.items():
             worlds.save_packed_seed(actor=actor, project=project, world=world.name, name=name, packed=seed)
-        # Even an empty one, for tasks to pin. A task that pins none is given the first that is written.
-        if world.policy is not None or worlds.find_policy(project, world.name) is None:
+        # A new world gets even an empty one, since a task that pins none is given the first that is written.
+        if world.policy is not None or (version.number == 1 and worlds.find_policy(project, world.name) is None):
             worlds.save_policy(actor=actor, project=project, name=world.name, text=world.policy or "")
         store_draft(actor, world, edits, f"Published version {version.number}", first_seeds={}, notes=[], policy=None)
         drafts.pin_waiting(actor=actor, project=project)
