@@ -44,12 +44,6 @@ def as_compared(column: Column, text: str, value: Any) -> Any:
     return day if column.date_only or names_a_day else value
 
 
-def as_upper_end(column: Column, text: str, value: Any) -> Any:
-    """Do the same for the end of a range, which takes in all of its last day."""
-    compared = as_compared(column, text, value)
-    return compared if compared == value or column.date_only else f"{compared} 23:59:59"
-
-
 def _as_cell(label: str, kind: ValueType, text: str, answers: dict[str, str]) -> ColumnReading:
     reading = ColumnReading(Column("typed", label, kind, "exact"), {text: 1}, answers)
     reading.read(_no_names)
