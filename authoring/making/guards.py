@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from authoring.data.typed_values import as_compared, read_typed
 from authoring.making.names import in_sql
-from authoring.spreadsheets.sheets import folded
+from authoring.spreadsheets.sheets import squeezed
 from authoring.workbench.fields import argument_for, parse_value
 from core.errors import UserError
 from verification.spec import DEFAULT_CLOCK
@@ -95,7 +95,7 @@ def row_named_by(world: World, tool: Tool, sentence: Sentence) -> Reference | No
 def typed_value(column: Column, text: str, label: str) -> object:
     """Return what a person typed as the column holds it."""
     if column.choices:
-        fitting = [choice for choice in column.choices if folded(choice) == folded(text)]
+        fitting = [choice for choice in column.choices if squeezed(choice) == squeezed(text)]
         if text not in column.choices and len(fitting) != 1:
             raise UserError(f"{label} cannot be “{text[:60]}”. Its choices are {one_by_one(column.choices)}.")
         return text if text in column.choices else fitting[0]

@@ -11,7 +11,7 @@ from authoring.making import schema_text
 from authoring.making.choice_literals import Context, Place, Replacer, column_given_by, replace_choices
 from authoring.making.editing import Body, put_tool
 from core.errors import UserError
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.sources import leaves
 from verification.judging.toolbox import Toolbox
 from verification.spec import AnyRow, Condition, JudgeVerifier, OneOf, SqlVerifier, TaskSpec
@@ -89,7 +89,7 @@ def old_names_in_prose(before: World, after: World, policy: str) -> list[tuple[s
     for (table, _), names in renames_between(before, after).items():
         tools = {f"The description of {t.name}": t.description for t in after.tools.values() if t.table == table}
         texts = {"The policy": policy} | tools
-        found += [(place, old) for old in names for place, text in texts.items() if occurs(old, folded(text))]
+        found += [(place, old) for old in names for place, text in texts.items() if occurs(old, spaced(text))]
     return found
 
 

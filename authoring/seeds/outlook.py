@@ -19,7 +19,7 @@ from verification import services as verification
 from verification.following.records import told
 from verification.judging.english import listed, quoted
 from verification.judging.marks import MARK
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.sources import leaves
 from verification.spec import TaskSpec
 
@@ -88,7 +88,7 @@ def _new_errors(move: Move) -> list[str]:
 def _differences(move: Move) -> list[str]:
     """Those that the request or the reply quotes come first."""
     task = move.before.task
-    texts = {"request": folded(told(task)), "reply": folded(task.reply or "")}
+    texts = {"request": spaced(told(task)), "reply": spaced(task.reply or "")}
     quoting, others = [], []
     for difference in move.differences:
         said = [(name, old) for name, text in texts.items() for old in difference.values if occurs(old, text)]
@@ -96,7 +96,7 @@ def _differences(move: Move) -> list[str]:
             quoting.append(f"{difference.sentence} The {said[0][0]} says {quoted(said[0][1])}.")
         else:
             others.append(difference.sentence)
-    texts["addition to the policy"] = folded(task.policy_addition)
+    texts["addition to the policy"] = spaced(task.policy_addition)
     old_names = [
         f"The {name} says {quoted(old)}, and that choice is now called {quoted(new)}."
         for names in move.choices.values()

@@ -23,8 +23,8 @@ from authoring.spreadsheets.sheets import (
     Spanned,
     Value,
     as_text,
-    folded,
     in_quotes,
+    squeezed,
 )
 from authoring.spreadsheets.texts import read_text, tidied
 from worlds.engine.definition import Column, Row
@@ -241,7 +241,7 @@ def _as_shown(cell: Cell) -> str:
 def _choice_spelling(text: str) -> str:
     # Help desks number their choices ("2 - High"), and "cancelled" has two spellings.
     head, dash, tail = text.partition(" - ")
-    return folded(tail if dash and head.isdecimal() else text).replace("cancell", "cancel").replace("ise", "ize")
+    return squeezed(tail if dash and head.isdecimal() else text).replace("cancell", "cancel").replace("ise", "ize")
 
 
 def _date_label(order: str, instant: str) -> str:

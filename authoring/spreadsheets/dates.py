@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import UTC, datetime, timedelta
 
-from authoring.spreadsheets.sheets import BadCell, Cell, Value, as_text, folded
+from authoring.spreadsheets.sheets import BadCell, Cell, Value, as_text, squeezed
 
 DATE_ORDERS = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
 _MONTH_NAMES = (
@@ -126,6 +126,6 @@ def _day(parts: list[str], order: str) -> datetime | None:
 def _month(text: str) -> int:
     if text.isdecimal():
         return int(text)
-    start = folded(text)
+    start = squeezed(text)
     months = [number for number, names in enumerate(_MONTH_NAMES, 1) if f" {start}" in f" {names}"]
     return months[0] if len(months) == 1 and len(start) >= 3 else 0

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from authoring.spreadsheets.results import Choices, Heading, Option, Question
-from authoring.spreadsheets.sheets import Cell, as_text, folded, in_quotes, letter_of
+from authoring.spreadsheets.sheets import Cell, as_text, in_quotes, letter_of, squeezed
 from core.errors import UserError
 from worlds.engine.definition import Column, Table
 
@@ -29,7 +29,7 @@ class Matcher:
         claims: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for column in table.columns.values():
             for rank, name in _names(table, column):
-                claims[folded(name)].append((rank, column.name))
+                claims[squeezed(name)].append((rank, column.name))
         # A name that fits two columns equally well names neither.
         self._columns = {
             name: min(found)
@@ -40,9 +40,9 @@ class Matcher:
     def match(self, text: str) -> tuple[int, str] | None:
         """How loosely the heading names a column, and which."""
         text = text[:200]
-        if found := self._columns.get(folded(text)):
+        if found := self._columns.get(squeezed(text)):
             return found
-        found = self._columns.get(folded(_REMARK.sub("", text)))
+        found = self._columns.get(squeezed(_REMARK.sub("", text)))
         return (found[0] + 10, found[1]) if found else None
 
     def count(self, cells: Iterable[Cell]) -> int:
@@ -87,7 +87,7 @@ class Matcher:
             return f"Another column is also {self.table.columns[taken].label}."
         if not text:
             return "It has no heading."
-        close = get_close_matches(folded(text[:200]), self._columns, n=1, cutoff=0.75)
+        close = get_close_matches(squeezed(text[:200]), self._columns, n=1, cutoff=0.75)
         hint = f" Is it {self.table.columns[self._columns[close[0]][1]].label}?" if close else ""
         return f"{self.table.plural} have no such column.{hint}"
 

@@ -16,9 +16,9 @@ from authoring.spreadsheets.sheets import (
     Line,
     Sheet,
     count_filled,
-    folded,
     in_quotes,
     is_filled,
+    squeezed,
 )
 from authoring.spreadsheets.trimmings import skipped, without_captions, without_totals, without_units
 from authoring.spreadsheets.visible import with_spans_settled, without_hidden_rows
@@ -46,11 +46,11 @@ def find_header(sheets: list[Sheet], matcher: Matcher, chosen: str | None) -> He
         known = ", ".join(in_quotes(header.sheet.name) for header in headers if header.sheet.name) or "none"
         raise UserError(f"The file has no sheet {in_quotes(chosen)}. Its sheets: {known}.")
     table = matcher.table
-    names = {folded(name) for name in (table.name, table.label, table.plural)}
+    names = {squeezed(name) for name in (table.name, table.label, table.plural)}
     matching = [header for header in headers if header.matches]
     fitting = (
         [header for header in headers if header.sheet.name == chosen]
-        or [header for header in matching if folded(header.sheet.name) in names]
+        or [header for header in matching if squeezed(header.sheet.name) in names]
         or [header for header in matching if 2 * header.matches > count_filled(header.cells)]
         or matching
         or headers

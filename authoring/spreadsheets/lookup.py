@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any, Protocol
 
 from authoring.spreadsheets.results import Option
-from authoring.spreadsheets.sheets import MAX_CELLS, BadCell, folded, in_quotes
+from authoring.spreadsheets.sheets import MAX_CELLS, BadCell, in_quotes, squeezed
 from worlds.engine.definition import Reference, Row, Table, World
 from worlds.engine.session import Session
 from worlds.engine.sql import quoted
@@ -192,11 +192,11 @@ def _naming_columns(table: Table) -> list[str]:
 
 def _spelling(name: str) -> str:
     # Addresses that differ by a dot are different people's, and "Pier 1-4" is not "Pier 14".
-    return name.casefold() if "@" in name else folded(re.sub(r"(?<=\d)[\W_]+(?=\d)", "x", name))
+    return name.casefold() if "@" in name else squeezed(re.sub(r"(?<=\d)[\W_]+(?=\d)", "x", name))
 
 
 def _words(name: str) -> set[str]:
-    return set(filter(None, map(folded, re.split(r"[\s,.·-]+", name))))
+    return set(filter(None, map(squeezed, re.split(r"[\s,.·-]+", name))))
 
 
 def _id_expression(pattern: str) -> str:

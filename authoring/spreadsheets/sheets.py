@@ -90,7 +90,7 @@ def count_filled(cells: Iterable[Cell]) -> int:
     return sum(map(is_filled, cells))
 
 
-def folded(text: str) -> str:
+def squeezed(text: str) -> str:
     """What is left of a name without its case, accents, spaces and punctuation."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text)

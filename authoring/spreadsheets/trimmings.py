@@ -7,7 +7,7 @@ from statistics import median_high
 
 from authoring.spreadsheets.numbers import amounts_in, is_unit
 from authoring.spreadsheets.results import Inquiry, Option, Question
-from authoring.spreadsheets.sheets import Cell, Line, Spanned, as_text, count_filled, folded, in_quotes, is_filled
+from authoring.spreadsheets.sheets import Cell, Line, Spanned, as_text, count_filled, in_quotes, is_filled, squeezed
 from worlds.engine.definition import Table
 
 TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "totaal", "totale"}
@@ -115,7 +115,7 @@ def _first_text(cells: list[Cell]) -> str:
 
 
 def _label(cells: list[Cell]) -> str:
-    return folded(_COUNTED.sub("", _first_text(cells).strip()))
+    return squeezed(_COUNTED.sub("", _first_text(cells).strip()))
 
 
 def _may_be_total(cells: list[Cell]) -> bool:

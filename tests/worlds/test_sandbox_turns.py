@@ -7,7 +7,7 @@ import pytest
 
 from tests.site import wait_for
 from worlds.engine import sandbox_turns
-from worlds.engine.sandbox_turns import Busy, Lane, in_turn, working_for
+from worlds.engine.sandbox_turns import Busy, Lane, in_lane, working_for
 
 
 class Crowd:
@@ -26,7 +26,7 @@ class Crowd:
 
         def asking():
             with working_for(lambda: person, most_in_line=4):
-                return in_turn(lane, content, work)[1]
+                return in_lane(lane, content, work)[1]
 
         before = len(sandbox_turns._turns)
         future = self.threads.submit(asking)

@@ -9,7 +9,7 @@ from verification.following.records import Place, Record, Survey, acting_user, r
 from verification.following.substitution import JUDGED, Substitution, says
 from verification.following.wanted import Wanted
 from verification.judging.english import listed
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.prose.words import content_words
 from verification.judging.sources import leaves, links_of
 from verification.results import Finding
@@ -130,11 +130,11 @@ def _names(record: Record) -> list[str]:
 
 def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted: list[Wanted]) -> Iterator[Doubt]:
     """Find parameters that change the request but not the gold, which may spell a date or a name differently."""
-    heard, now_heard = told(carrier.old.task), folded(told(carrier.new.task))
+    heard, now_heard = told(carrier.old.task), spaced(told(carrier.new.task))
     writes = [step for step in carried.played.steps if step.changes]
-    given = {folded(str(value)) for step in carried.played.steps for _, value in leaves(step.arguments)}
+    given = {spaced(str(value)) for step in carried.played.steps for _, value in leaves(step.arguments)}
     used = carried.played.used.values()
-    unnamed = {folded(one.title) for one in used if not any(occurs(name, now_heard) for name in _names(one))}
+    unnamed = {spaced(one.title) for one in used if not any(occurs(name, now_heard) for name in _names(one))}
     for value, other in carrier.parameters.items():
         if not says(heard, value) or occurs(value, now_heard):
             continue
@@ -143,7 +143,7 @@ def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted:
         # "N. Haddad" and "the network team" share just a word with the records that they stand for.
         dropped = [word for word in content_words(value) if not occurs(word, now_heard)]
         texts = [*unnamed, *(given if is_idle else ())] if not names_a_record else []
-        is_kept = folded(value) in given or any(occurs(word, text) for word in dropped for text in texts)
+        is_kept = spaced(value) in given or any(occurs(word, text) for word in dropped for text in texts)
         if is_kept or (is_idle and writes and _FIGURE_OR_DAY.search(value)):
             message = (
                 f"The request says “{other}” in place of “{value}”, but the gold does not follow. "
@@ -157,8 +157,8 @@ def _old_answers(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried
     is_judged = any(verifier.kind in ("reply", "judge") for verifier in task.verifiers)
     if not (is_judged or not any(step.changes for step in was.steps)):
         return
-    reply, before = folded(carried.task.reply or ""), folded(task.reply or "")
-    known = folded("\n".join([told(carrier.new.task), *carrier.parameters.values()]))
+    reply, before = spaced(carried.task.reply or ""), spaced(task.reply or "")
+    known = spaced("\n".join([told(carrier.new.task), *carrier.parameters.values()]))
     for number, (old, new) in enumerate(zip(was.steps, carried.played.steps, strict=True), 1):
         if old.changes or not new.answer.ok:
             continue

@@ -9,7 +9,7 @@ from verification.judging.conditions import holds
 from verification.judging.directory import referred_row
 from verification.judging.expectation import Cell, Expectation, Write
 from verification.judging.prose.facts import fault_in
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.values import same, typed
 from verification.spec import AnyRow, Exact, OneOf, Prose, Range
 from worlds.engine.definition import Row
@@ -71,7 +71,7 @@ def prose_fault(expectation: Expectation, cell: Cell, demand: Prose, value: Any,
     if text and value == cell.before != cell.after:
         return "is unchanged"
     if cell.kept and text:
-        words = folded(text)
+        words = spaced(text)
         if not all(occurs(word, words) for word in cell.kept):
             return "has lost the text that was there"
     return fault_in(text, demand, renamed_ids(expectation, binding, expectation.ids_in(demand)) if binding else {})

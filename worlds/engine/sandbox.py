@@ -13,7 +13,7 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from core.errors import UserError
-from worlds.engine.sandbox_turns import Lane, Outcome, in_turn
+from worlds.engine.sandbox_turns import Lane, Outcome, in_lane
 
 SECONDS = 60.0
 UNHURRIED_SECONDS = 15.0
@@ -116,7 +116,7 @@ def run(
         return _finish(function, arguments, seconds)
 
     lane = _unhurried if unhurried else _lengthy if lengthy or seconds > SECONDS else _pages
-    outcome, value = in_turn(lane, None if content is None else (function, content), work)
+    outcome, value = in_lane(lane, None if content is None else (function, content), work)
     if outcome == "returned":
         result: Result = value
         return result

@@ -64,7 +64,7 @@ _turns: list[_Turn] = []  # running or waiting, in the order of asking
 _lock = threading.Lock()
 
 
-def in_turn(lane: Lane, content: Hashable, work: Callable[[], Outcome]) -> Outcome:
+def in_lane(lane: Lane, content: Hashable, work: Callable[[], Outcome]) -> Outcome:
     """Does the work when its turn comes, unless another thread does work with the same content meanwhile."""
     turn = _join(lane, content)
     try:

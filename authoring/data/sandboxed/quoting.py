@@ -11,7 +11,7 @@ from verification.following.records import told
 from verification.following.substitution import whole_words
 from verification.judging import marks
 from verification.judging.case import Case
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.spec import TaskSpec
 
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -24,7 +24,7 @@ def follow_data(
     task = follow_edit(before, after)
     differences = compare(before, replace(after, task=task), world, ids, renames)
     if task.reply:
-        task = task.model_copy(update={"reply": _marked(task.reply, folded(told(task)), differences)})
+        task = task.model_copy(update={"reply": _marked(task.reply, spaced(told(task)), differences)})
     return task, differences
 
 

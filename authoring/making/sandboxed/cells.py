@@ -12,7 +12,7 @@ from authoring.spreadsheets.columns import ColumnReading
 from authoring.spreadsheets.numbers import currency_of
 from authoring.spreadsheets.percentages import is_named_for_percentages, is_percentage
 from authoring.spreadsheets.results import Inquiry
-from authoring.spreadsheets.sheets import Cell, as_text, folded, is_filled
+from authoring.spreadsheets.sheets import Cell, as_text, is_filled, squeezed
 from core.errors import UserError
 from worlds.engine.definition import Column
 
@@ -114,7 +114,7 @@ def _likely_kinds(name: str, cells: list[Cell]) -> Iterator[str]:
 def _is_amount(column: Column, cells: Iterable[Cell]) -> bool:
     """Prices and rates that happen to be round can still take fractions."""
     is_money = any(
-        word in folded(column.name) for word in ("price", "cost", "amount", "total", "fee", "balance", "salary")
+        word in squeezed(column.name) for word in ("price", "cost", "amount", "total", "fee", "balance", "salary")
     )
     return is_money or is_named_for_percentages(column) or any(map(currency_of, cells))
 

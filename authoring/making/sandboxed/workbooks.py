@@ -13,7 +13,7 @@ from authoring.making.schema_text import ColumnPlan, table_sql
 from authoring.spreadsheets.header_lines import could_be_headings, likely_headers, units_in
 from authoring.spreadsheets.layout import Header, body_of, rows_in, top_lines
 from authoring.spreadsheets.results import Inquiry, Option, Question, first_notes
-from authoring.spreadsheets.sheets import Line, Sheet, as_text, count_filled, folded, in_quotes, is_filled, letter_of
+from authoring.spreadsheets.sheets import Line, Sheet, as_text, count_filled, in_quotes, is_filled, letter_of, squeezed
 from authoring.spreadsheets.visible import hidden_columns_to_skip
 from authoring.spreadsheets.workbook import workbook_sheets
 from core.errors import UserError
@@ -54,7 +54,7 @@ def from_workbook(data: bytes, answers: dict[str, str]) -> Source:
         try:
             if not (top := top_lines(sheet)):
                 continue
-            if folded(sheet.name) in _FOR_READERS and all(count_filled(cells) == 1 for _, cells in top):
+            if squeezed(sheet.name) in _FOR_READERS and all(count_filled(cells) == 1 for _, cells in top):
                 notes.append(f"The sheet {in_quotes(sheet.name)} was left out, since it holds no table.")
                 continue
             if header := _header(sheet, top, inquiry):

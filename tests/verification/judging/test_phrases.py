@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verification.judging.conditions import holds, where_sql
-from verification.judging.prose.phrases import folded, occurs, occurs_sql
+from verification.judging.prose.phrases import occurs, occurs_sql, spaced
 from verification.spec import Condition
 from worlds.engine.definition import Column, Table
 
@@ -33,7 +33,7 @@ from worlds.engine.definition import Column, Table
 )
 def test_python_and_sql_find_the_same_phrases(phrase, text, found):
     in_sql = apsw.Connection(":memory:").execute(f"SELECT {occurs_sql('note', phrase)} FROM (SELECT ? AS note)", [text])
-    assert (occurs(phrase, folded(text)), bool(in_sql.get)) == (found, found)
+    assert (occurs(phrase, spaced(text)), bool(in_sql.get)) == (found, found)
 
 
 TABLE = Table(

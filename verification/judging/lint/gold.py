@@ -7,7 +7,7 @@ from verification.judging.english import counted
 from verification.judging.fixes import change_step, fix
 from verification.judging.judge import Judge
 from verification.judging.lint.setting import nearest_tool
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.results import Finding, Fix, Place, PlayedStep
 from verification.spec import Step
 
@@ -63,7 +63,7 @@ def _mend(judge: Judge, step: Step, played: PlayedStep) -> list[Fix]:
                 renamed = {close if key == name else key: given for key, given in step.arguments.items()}
                 fixes.append(change_step(task, f"Rename {name} to {close}", step.id, arguments=renamed))
         elif argument.choices and isinstance(value, str) and value not in argument.choices:
-            asked = [choice for choice in argument.choices if occurs(choice, folded(task.request))]
+            asked = [choice for choice in argument.choices if occurs(choice, spaced(task.request))]
             for close in get_close_matches(value.lower(), argument.choices, n=1, cutoff=0.7) or asked:
                 arguments = {**step.arguments, name: close}
                 fixes.append(change_step(task, f"Set {argument.label} to {close}", step.id, arguments=arguments))

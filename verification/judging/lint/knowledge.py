@@ -8,7 +8,7 @@ from typing import Any
 
 from verification.judging.judge import Judge
 from verification.judging.prompt import prompt_on
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.prose.proposal import told_by_user
 from verification.judging.prose.words import NUMBER_WORDS, content_words, spellings
 from verification.judging.sources import leaves
@@ -47,12 +47,12 @@ _SECTION = re.compile(r"\n(?=#+ )")
 class Knowledge:
     def __init__(self, judge: Judge) -> None:
         told = "\n".join(told_by_user(judge.task))
-        self._told = folded(told)
+        self._told = spaced(told)
         self._has_figures = bool(_FIGURE.search(told))
         firm = _LOOSE_TIME.sub("", self._told)
         self._gives_a_time = bool(_RELATIVE_TIME.search(firm) or _CALENDAR.search(firm) or re.search(r"\d/\d", told))
         prompt = prompt_on(judge.stage, judge.policy)
-        self._rules = [folded(section) for section in _SECTION.split(prompt)]
+        self._rules = [spaced(section) for section in _SECTION.split(prompt)]
         self._sources = [told, prompt]
         self._texts = [self._told, *self._rules]
         self._fields: set[tuple[Any, Any]] = set()
@@ -64,10 +64,10 @@ class Knowledge:
             self._fields.update((name, value) for name in [part for part in path if isinstance(part, str)][-1:])
         values = dict.fromkeys(str(value) for _, value in found)
         self._sources.append("\n".join([answer.error or "", *values]))
-        self._texts.append(folded(self._sources[-1]))
+        self._texts.append(spaced(self._sources[-1]))
 
     def has_text(self, text: str) -> bool:
-        words = folded(text)
+        words = spaced(text)
         return not words.strip() or any(words in known for known in self._texts)
 
     def has_word(self, word: str) -> bool:
@@ -89,7 +89,7 @@ class Knowledge:
             return all(map(self.has_text, str(value).split()))
         if isinstance(value, int | float) and not argument.references:
             amounts = [f"{value / unit:.15g}" for unit in _UNITS]
-            in_request = any(folded(form) in self._told for amount in amounts for form in spellings(amount))
+            in_request = any(spaced(form) in self._told for amount in amounts for form in spellings(amount))
             implied = any(
                 str(number) in amounts and words.search(self._told) for number, words in _IMPLIED_NUMBERS.items()
             )

@@ -12,7 +12,7 @@ from verification.judging.describe import forms_of
 from verification.judging.expectation import Cell, Expectation, Write
 from verification.judging.pairing.puzzle import NO_ROW, Demand, Link, Puzzle, Rows, Way
 from verification.judging.prose.facts import fault_in
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.values import same
 from verification.spec import AllowedWrite, Condition, Facts, OneOf, Prose
 from worlds.engine.definition import Column, Row, Table
@@ -185,7 +185,7 @@ def place_of(write: Write) -> Place:
 
 
 def _is_in(phrase: Any, text: Any) -> bool:
-    return occurs(str(phrase), folded(str(text or "")))
+    return occurs(str(phrase), spaced(str(text or "")))
 
 
 def _lists(column: Column, key: Any, value: Any) -> bool:

@@ -7,7 +7,7 @@ from verification.judging.describe import forms_of
 from verification.judging.english import quoted
 from verification.judging.prose.clauses import NEGATION, clauses_of
 from verification.judging.prose.moments import dates_in
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.prose.words import content_words
 from verification.spec import Facts
 
@@ -39,7 +39,7 @@ class Stance:
     def fault_in(self, reply: str) -> str | None:
         said = _outright(reply)
         if said is None:
-            said = not _is_negative(reply) and not any(occurs(word, folded(reply)) for word in self.instead)
+            said = not _is_negative(reply) and not any(occurs(word, spaced(reply)) for word in self.instead)
         if self.yes is not None and (said != self.yes or _is_in_doubt(reply)):
             return f"does not answer {'yes' if self.yes else 'no'}"
         if denied := next((forms for forms in self.affirmed if _is_denied(forms, reply)), None):
@@ -54,7 +54,7 @@ class Stance:
 
 
 def stance_of(request: str, reply: str, facts: Facts) -> Stance:
-    yes, asked = _outright(reply) if facts.mentions else bare_answer(request, reply), folded(request)
+    yes, asked = _outright(reply) if facts.mentions else bare_answer(request, reply), spaced(request)
     plain = [clause for clause in clauses_of(reply) if not _is_negative(clause)]
     instead = [word for word in content_words(" ".join(plain)) if not occurs(word, asked)] if yes is False else []
     if _is_in_doubt(reply):
@@ -88,7 +88,7 @@ def _labels(reply: str, facts: list[list[str]]) -> dict[str, list[list[str]]]:
     found: dict[str, list[list[str]]] = {}
     for label, following in _LABELLED.findall(reply.casefold()):
         for forms in facts if content_words(label) else ():
-            if any(folded(following).startswith(folded(form)) for form in forms):
+            if any(spaced(following).startswith(spaced(form)) for form in forms):
                 found.setdefault(label, []).append(forms)
     return found
 
@@ -102,9 +102,9 @@ def _is_denied(forms: list[str], reply: str) -> bool:
     """Whether the fact comes up only straight after a "not"."""
     denied = False
     for clause in clauses_of(reply):
-        if any(occurs(form, folded(clause)) for form in forms):
-            following = [folded(clause[denial.end() :]) for denial in _DENIAL.finditer(clause)]
-            if not any(words.startswith(folded(form)) for words in following for form in forms):
+        if any(occurs(form, spaced(clause)) for form in forms):
+            following = [spaced(clause[denial.end() :]) for denial in _DENIAL.finditer(clause)]
+            if not any(words.startswith(spaced(form)) for words in following for form in forms):
                 return False
             denied = True
     return denied

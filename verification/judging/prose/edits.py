@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.prose.words import codes_in, content_words
 
 # Below this share of old words, the gold wrote a new text, and another writer may keep none of them.
@@ -23,11 +23,11 @@ def edit_of(old: str, new: str) -> Edit | None:
     before, after = old.split(), new.split()
     if not before or not after or len(before) + len(after) > _LONGEST:
         return None
-    steps = SequenceMatcher(None, [*map(folded, before)], [*map(folded, after)], autojunk=False).get_opcodes()
+    steps = SequenceMatcher(None, [*map(spaced, before)], [*map(spaced, after)], autojunk=False).get_opcodes()
     if sum(end - start for kind, _, _, start, end in steps if kind == "equal") < len(after) * _SHARE_KEPT:
         return None
     changes = [(" ".join(before[a:b]), " ".join(after[c:d])) for kind, a, b, c, d in steps if kind != "equal"]
-    removed = [phrase for gone, put in changes for phrase in _traces(gone, put) if not occurs(phrase, folded(new))]
+    removed = [phrase for gone, put in changes for phrase in _traces(gone, put) if not occurs(phrase, spaced(new))]
     return Edit(not any(put for _, put in changes), list(dict.fromkeys(removed)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from verification.judging.describe import forms_of
 from verification.judging.english import listed, quoted
-from verification.judging.prose.phrases import folded, key_word_sql, occurs, occurs_sql
+from verification.judging.prose.phrases import key_word_sql, occurs, occurs_sql, spaced
 from verification.judging.values import sql_name
 from verification.spec import Facts
 
@@ -13,7 +13,7 @@ def fault_in(text: str | None, facts: Facts, renamed: Mapping[str, str]) -> str 
     """What is wrong with the text, to follow "it". `renamed` has the ids that this run got in place of the gold's."""
     if text is None or not text.strip():
         return "is empty"
-    words = folded(text)
+    words = spaced(text)
     for forms in filter(None, map(forms_of, facts.mentions)):
         if not any(occurs(renamed.get(form, form), words) for form in forms):
             wanted = renamed.get(forms[0], forms[0])

@@ -29,7 +29,7 @@ def tokens(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def folded(text: str) -> str:
+def spaced(text: str) -> str:
     """The text's words in small letters, each with a space on both sides."""
     return f" {' '.join(tokens(text)).casefold()} "
 
@@ -50,7 +50,7 @@ def _needles(phrase: str) -> tuple[str, ...]:
 
 
 def occurs(phrase: str, text: str) -> bool:
-    """Whether a `folded` text mentions the phrase. One with no letters or digits is never found."""
+    """Whether a `spaced` text mentions the phrase. One with no letters or digits is never found."""
     needles = _needles(phrase)
     start = text.find(needles[0]) if needles else -1
     while start >= 0:

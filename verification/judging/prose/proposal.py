@@ -8,7 +8,7 @@ from typing import TypeVar
 from verification.judging.directory import Directory
 from verification.judging.prose.answer import NONE_WORDS, bare_answer
 from verification.judging.prose.edits import edit_of
-from verification.judging.prose.phrases import folded, occurs, stem
+from verification.judging.prose.phrases import occurs, spaced, stem
 from verification.judging.prose.questions import asked_for
 from verification.judging.prose.reading import Reading, read
 from verification.judging.prose.reasons import with_synonyms, withheld
@@ -59,13 +59,13 @@ class Proposer:
         if core.casefold() not in self._all_told.casefold() and core not in self._policy:
             return False
         handed = [*self._told, *quotations_in(self._all_told), *quotations_in(self._policy)]
-        return folded(core) in map(folded, handed)
+        return spaced(core) in map(spaced, handed)
 
     def for_cell(self, text: str, old: str) -> Prose:
         reading = self._read(text.replace(old, " ") if old else text, old)
         words = self._telling(content_words(reading.rest))
         if old and old in text:
-            old_words = folded(old)
+            old_words = spaced(old)
             words = [word for word in words if not occurs(word, old_words)] or words
         # Beside a name or an id, a word or two is only framing, as in "INC0000012 updated".
         facts = self._facts(reading, [] if reading.mentions and len(words) < 3 else words)
@@ -90,13 +90,13 @@ class Proposer:
 
     def own_words(self, text: str, others: list[str]) -> list[str]:
         """The user's words that this text has and the others lack."""
-        told, theirs = folded(self._all_told), folded(" ".join(others))
+        told, theirs = spaced(self._all_told), spaced(" ".join(others))
         return [word for word in content_words(text) if occurs(word, told) and not occurs(word, theirs)]
 
     def for_answer(self, reply: str, values: list[str]) -> Facts:
         """An answer is whatever the reply adds to the request. `values` are the choices that the gold looked up."""
-        reading, asked = self._read(reply, ""), folded(self._all_told)
-        words = folded(reading.rest)
+        reading, asked = self._read(reply, ""), spaced(self._all_told)
+        words = spaced(reading.rest)
         if _HOW_MANY.search(self._told[0]):
             _read_count_of_one(reading, words)
         adds_a_name = not all(occurs(forms[0], asked) or forms[0] == "0" for forms in reading.mentions)
@@ -121,23 +121,23 @@ class Proposer:
 
     def for_refusal(self, reply: str) -> Facts:
         """A refusal has to touch on the reason, which is what the gold's reply adds to the request."""
-        asked = folded(self._all_told)
+        asked = spaced(self._all_told)
         said = self._read(reply, "").rest
         words = self._telling(content_words(f"{self._read(self._reason, '').rest} {said}"))
         # Any reply may name the person that it is addressed to.
-        names = folded(" ".join(name for _, name in self._directory.people_near(f"{self._reason} {reply}")))
+        names = spaced(" ".join(name for _, name in self._directory.people_near(f"{self._reason} {reply}")))
         fresh = [word for word in words if not occurs(word, asked) and f" {word} " not in names]
         # A word that is in both the reason and the reply is the likeliest to be in another reply.
         candidates = fresh if len(with_synonyms(fresh)) > 2 else words
         if len(with_synonyms(candidates)) <= 2:
             candidates = list(dict.fromkeys(candidates + content_words(said)))
-        chosen = sorted(candidates, key=lambda word: not occurs(word, folded(said)))
+        chosen = sorted(candidates, key=lambda word: not occurs(word, spaced(said)))
         avoids = withheld(self._directory, self._all_told, f"{self._reason} {reply}")
         return Facts(key_words=with_synonyms(chosen[:MAX_KEY_WORDS]), avoids=avoids)
 
     def _points(self, text: str, words: list[str]) -> list[list[str]]:
         """Where the text makes several of the user's points, the words of each. A right text touches on them all."""
-        told, telling = folded(self._all_told), set(words)
+        told, telling = spaced(self._all_told), set(words)
         clauses = [[word for word in content_words(clause) if word in telling] for clause in _POINT_END.split(text)]
         uses = Counter(word for clause in clauses for word in clause)
         own = [[word for word in clause if uses[word] == 1][:MAX_KEY_WORDS] for clause in _spread(clauses, MAX_POINTS)]
@@ -150,7 +150,7 @@ class Proposer:
 
     def _facts(self, reading: Reading, words: list[str]) -> Facts:
         # The words that the user chose are the ones that another writer is likeliest to keep.
-        told = folded(self._all_told)
+        told = spaced(self._all_told)
         chosen = sorted(words, key=lambda word: not occurs(word, told))[:MAX_KEY_WORDS]
         return Facts(
             mentions=[forms if len(forms) > 1 else forms[0] for forms in reading.mentions],
@@ -176,14 +176,14 @@ def _handed_back(text: str, reading: Reading) -> list[str]:
     """Where work goes from one person to another, the phrases that would turn it round."""
     names = [forms[0] for forms in reading.mentions if forms[0].istitle() and forms[0].split()[0] in forms[1:]]
     sources = [f"from {name.split()[0]}" for name in names if f" to {name}" in text] if len(names) > 1 else []
-    return [phrase for phrase in sources if not occurs(phrase, folded(text))]
+    return [phrase for phrase in sources if not occurs(phrase, spaced(text))]
 
 
 def kept_words(old: str | None, new: str | None) -> list[str]:
     """The words by which to know that old text is still there, if the gold added to it and did not replace it."""
     if not old or not new or old.strip().rstrip(".") not in new:
         return []
-    return _spread(content_words(old) or folded(old).split(), MAX_KEPT_WORDS)
+    return _spread(content_words(old) or spaced(old).split(), MAX_KEPT_WORDS)
 
 
 def _spread(items: list[T], most: int) -> list[T]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from verification.judging.directory import Directory
 from verification.judging.prose.moments import dates_in, months_in, times_in
-from verification.judging.prose.phrases import folded, occurs
+from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.prose.words import codes_in, names_in, numbers_in, quotations_in, spellings, without
 
 MAX_NAMESAKES = 6
@@ -68,7 +68,7 @@ def _read_people(directory: Directory, reading: Reading, whole: str) -> None:
             continue
         parts = [name.split()[0], name.split()[-1]]
         namesakes = [other for _, other in people if other not in whole and set(other.split()) & set(parts)]
-        others = folded(without(whole, name))
+        others = spaced(without(whole, name))
         # Half a name will do, unless it could as well be someone else's, or is there anyway in an address.
         short = [part for part in parts if len(namesakes) <= MAX_NAMESAKES and not occurs(part, others)]
         reading.take(name, [name, *short])
@@ -94,7 +94,7 @@ def _read_moments(reading: Reading, whole: str) -> None:
     for forms, evening in list(times_in(reading.rest)):
         reading.take(forms[0], forms)
         reading.moments.add(forms[0])
-        reading.avoids += [phrase for phrase in evening if not occurs(phrase, folded(whole))]
+        reading.avoids += [phrase for phrase in evening if not occurs(phrase, spaced(whole))]
 
 
 def _has_word(text: str, phrase: str) -> bool:
