@@ -53,6 +53,7 @@ class OwnWorld(models.Model):
 
 class OwnWorldVersion(Version):
     world = models.ForeignKey(OwnWorld, models.CASCADE, related_name="versions")
+    came_numbered = models.BooleanField(default=False)  # It was imported from a file that gave its number.
 
     class Meta:
         ordering = ["-number"]

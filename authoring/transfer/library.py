@@ -26,7 +26,7 @@ from worlds import services as worlds
 from worlds.engine.definition import World
 from worlds.engine.made import pack_made
 from worlds.engine.seeds import PackedSeed, packed_from_json
-from worlds.models import OwnWorld, Policy, Seed, Version
+from worlds.models import OwnWorld, OwnWorldVersion, Policy, Seed, Version
 
 Key = tuple[Literal["world", "seed", "policy"], str, str]  # its kind, its world if it is a seed, and its name
 
@@ -107,16 +107,26 @@ class Library:
         plan, histories = [], {}
         open_to_all: set[Key] = set()  # Their latest came with Goldsmith, or from an export in this import.
         newer_exports: set[str | None] = set()
+        numbered: set[str] = set()  # The hashes of the worlds that came with their numbers.
         for one in self._all:
             if one.key not in histories:
                 stored = self._stored(one.key)
                 histories[one.key] = {version.number: version.digest for version in stored}
+                numbered |= {old.digest for old in stored if isinstance(old, OwnWorldVersion) and old.came_numbered}
                 if stored and stored[0].bundled:
                     open_to_all.add(one.key)
             history = histories[one.key]
             seems_newer = one.key in open_to_all or (one.lineage is None and one.source.export in newer_exports)
-            added = versions_to_add(history, one.digest, one.lineage, may_lead=seems_newer or not one.came_for_tasks)
+            added = versions_to_add(
+                history,
+                one.digest,
+                one.lineage,
+                may_lead=seems_newer or not one.came_for_tasks,
+                comparable=one.key[0] != "world" or (bool(history) and history[max(history)] in numbered),
+            )
             history |= added
+            if added and one.lineage:
+                numbered.add(one.digest)
             plan.append((one, added))
             if added and one.came_for_tasks and history[max(history)] == one.digest:
                 open_to_all.add(one.key)
@@ -151,6 +161,8 @@ class Library:
             if isinstance(owner, Seed):
                 same = owner.versions.filter(digest=digest).first()
                 fields["row_counts"] = same.row_counts if same else one.row_counts
+            elif isinstance(owner, OwnWorld):
+                fields["came_numbered"] = digest == one.digest and one.lineage is not None
             worlds.record_version(actor, owner, number, digest, **fields)
 
     def _line(self, one: _Arriving, outcome: Outcome) -> ImportedData:

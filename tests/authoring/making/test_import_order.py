@@ -85,6 +85,17 @@ def test_files_that_name_no_versions_roll_nothing_back(project, zips, newer):
             assert digests(other)["on-1"] == digests(project)["on-1"]
 
 
+def test_an_archive_with_no_number_is_not_rolled_back_by_tasks_on_a_version_after_the_first(shop, project, zips):
+    shop.remove_column("bike", "price")
+    shop.saves("world-policy", policy="Be thorough.")
+    shop.saves("world-publish")
+    third = shop.client.get(shop.url("world-download")).getvalue()
+    for first, second in permutations(map(without_lineages, (third, zips["tasks 2"]))):
+        for other in (imported([first], [second]), imported([first, second])):
+            assert latest(other) == latest(project)
+            assert digests(other)["on-2"] == digests(project)["on-2"]
+
+
 def test_tasks_from_elsewhere_do_not_displace_what_was_edited_here(zips):
     other = imported([zips["world 1"]])
     worlds.save_policy(actor=None, project=other, name="bike_shop", text="Ours.")
