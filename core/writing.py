@@ -6,7 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
+
+from core.outages import Outage, outage_of
+
+A_MOMENT_SECONDS = 0.3
 
 
 class _Pause(threading.local):
@@ -28,6 +32,22 @@ def in_turn() -> Iterator[None]:
     _pause.until = ended + (ended - began)
 
 
+@contextmanager
+def unless_held_up() -> Iterator[None]:
+    """Give up the block's writes if another keeps SQLite's lock. Use it for bookkeeping that must not delay a read."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    _wait_for_lock(A_MOMENT_SECONDS)
+    try:
+        yield
+    except OperationalError as error:
+        if outage_of(error) is not Outage.DATABASE_BUSY:
+            raise
+    finally:
+        _wait_for_lock(connection.settings_dict["OPTIONS"]["timeout"])
+
+
 def another_is_writing() -> bool:
     """Say, without waiting, whether someone else holds SQLite's lock."""
     if connection.vendor != "sqlite" or connection.in_atomic_block:
@@ -38,3 +58,8 @@ def another_is_writing() -> bool:
         except sqlite3.OperationalError as error:
             return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
     return False
+
+
+def _wait_for_lock(seconds: float) -> None:
+    connection.ensure_connection()
+    connection.connection.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")

@@ -1,5 +1,6 @@
 """Who is let into the API, and how often."""
 
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
 
@@ -7,12 +8,14 @@ from django.http import HttpRequest
 from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from core.accounts.tokens import owner_of
 from core.limits import Limit, client_of
 from core.models import User
+from core.writing import unless_held_up
 
 REQUESTS = Limit("API", 1_200, timedelta(minutes=1))
 
@@ -41,7 +44,10 @@ class Throttle(BaseThrottle):
     """By person, so that more tokens buy no more requests."""
 
     def allow_request(self, request: Request, view: Any) -> bool:
-        self.seconds = REQUESTS.spend(str(request.user.pk or client_of(request)))
+        self.seconds = 0
+        # Counting is a write, and a read must not wait for the end of a large import.
+        with unless_held_up() if request.method in SAFE_METHODS else nullcontext():
+            self.seconds = REQUESTS.spend(str(request.user.pk or client_of(request)))
         return not self.seconds
 
     def wait(self) -> int:

@@ -12,6 +12,7 @@ from core import audit
 from core.access import Actor, require_admin
 from core.errors import UserError
 from core.models import ApiToken, User
+from core.writing import unless_held_up
 
 PREFIX = "gsm_"  # Lets secret scanners recognise one.
 MAX_TOKENS = 50
@@ -59,5 +60,6 @@ def owner_of(secret: str) -> User | None:
     if token is None:
         return None
     if token.used_at is None or now - token.used_at > USE_NOTED_EVERY:
-        ApiToken.objects.filter(pk=token.pk).update(used_at=now)
+        with unless_held_up():
+            ApiToken.objects.filter(pk=token.pk).update(used_at=now)
     return token.user
