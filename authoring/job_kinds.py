@@ -12,7 +12,7 @@ from authoring.releases import publishing
 from authoring.releases import services as releases
 from authoring.review import services as review
 from authoring.seeds import services as seeds
-from authoring.transfer import export_jobs, import_jobs
+from authoring.transfer import export_jobs, import_jobs, regrading
 from authoring.trials import filtering
 from core.models import Job
 from core.operations.retrying import KINDS, Kind, Link
@@ -130,6 +130,7 @@ KINDS.update(
         releases.BUILD: Build("Release build"),
         publishing.PUSH: HubPush("Push to Hugging Face"),
         import_jobs.IMPORT: Transfer("Import"),
+        regrading.REGRADE: Kind("Regrading after an import"),
         export_jobs.EXPORT: Transfer("Export"),
         notifications.EMAIL: Email("Email"),
         seeds.CHECK: SeedCheck("Check of a seed’s tasks"),

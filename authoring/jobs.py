@@ -6,7 +6,7 @@ from authoring.releases import building, publishing
 from authoring.releases import services as releases
 from authoring.review import services as review
 from authoring.seeds import services as seeds
-from authoring.transfer import export_jobs, import_jobs
+from authoring.transfer import export_jobs, import_jobs, regrading
 from authoring.trials import filtering
 from core.jobs import handler
 
@@ -14,6 +14,7 @@ handler(notifications.EMAIL)(notifications.send_emails)
 handler(publishing.PUSH, on_success=publishing.record_push, is_long=True)(publishing.run_push)
 handler(releases.BUILD, is_long=True)(building.build)
 handler(import_jobs.IMPORT, is_long=True)(import_jobs.run)
+handler(regrading.REGRADE, is_long=True)(regrading.run)
 handler(export_jobs.EXPORT, is_long=True)(export_jobs.run)
 handler(review.VALIDATE, on_failure=review.follow_job)(review.validate_submission)
 handler(seeds.CHECK)(seeds.run_check)

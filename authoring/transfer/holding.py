@@ -21,13 +21,11 @@ from authoring.drafts import columns_of
 from authoring.kinship import marks_of
 from authoring.labels import labels_of
 from authoring.models import Label, Mark, Revision, Snapshot, State, Task
-from authoring.selectors import HANDED_IN
+from authoring.transfer import regrading
 from core.access import Actor
 from core.errors import UserError
-from core.models import HOLDING, AuditEntry, Project
+from core.models import HOLDING, AuditEntry, Job, Project
 from core.writing import in_turn
-from verification.batches.services import regrade
-from verification.models import Trial
 from verification.spec import TaskSpec
 
 ABANDONED_AFTER = timedelta(minutes=5)
@@ -106,20 +104,20 @@ class Holding:
         changed = self._real().exclude(version=OuterRef("version") - 1, archived_at=None)
         return list(self._held.filter(Exists(changed)).values_list("key", flat=True))
 
-    def move(self) -> None:
-        """Call it in the transaction in which nothing was `overtaken`."""
+    def move(self) -> Job | None:
+        """Call it in the transaction in which nothing was `overtaken`, and after that run the job that it returns."""
         self._audit()
+        regrade = None
         if self._replaced().exists():
             self._replace()
+            regrade = regrading.job_for(self._project, self._replaced())
         self._held.exclude(Exists(self._real())).update(project=self._project, updated_at=timezone.now())
+        return regrade
 
     def _replace(self) -> None:
         """Does for all the tasks at once what `drafts` does for an edit."""
         stand_in = self._held.filter(key=OuterRef("key"))
-        entry = Snapshot.objects.filter(task__project=self._place, task__key=OuterRef("key"))
-        handed_in = self._replaced().filter(state__in=HANDED_IN).defer("content", "request", "searched")
-        for task in handed_in.annotate(summary=Subquery(entry.values("summary"))).select_related("author"):
-            withdrawing.withdraw(self._actor, task, task.summary, confirmed=None)
+        withdrawing.withdraw_imported(self._actor, self._project, self._replaced())
         self._replaced().update(
             **{column: Subquery(stand_in.values(column)) for column in _FROM_CONTENT},
             author=Coalesce(F("author"), Subquery(stand_in.values("author"))),
@@ -150,9 +148,6 @@ class Holding:
         lacked(Editor, "user").update(task=real)
         last = Subquery(of_real(Revision).order_by("-number").values("number")[:1])
         lacked(Revision, "digest").update(task=real, number=Coalesce(last, 0) + 1)
-        tried = Trial.objects.filter(project=self._project).values("task_key")
-        for draft in self._replaced().filter(key__in=tried).only("project", "content").iterator(TASKS_AT_ONCE):
-            regrade(project=self._project, spec=draft.spec)
 
     def _audit(self) -> None:
         """Adds every task's entry in one statement. The log cannot hold them sooner, since it forgets nothing."""

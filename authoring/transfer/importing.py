@@ -1,6 +1,9 @@
 """Brings files into a project: all of them, or if one is broken or the import is stopped, none."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+
+from django.db import DatabaseError
 
 from authoring.formats.contents import FoundPolicy, FoundSeed
 from authoring.formats.files import InputFile, gather
@@ -15,6 +18,7 @@ from authoring.transfer.staging import Staging
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError
+from core.jobs.here import run_here
 from core.jobs.progress import Progress
 from core.models import Project
 from core.table_statistics import refresh_statistics
@@ -64,13 +68,17 @@ def import_files(
                 if not (overtaken := holding.overtaken()):
                     require(actor, project, "write")
                     data = library.store(actor)
-                    holding.move()
+                    regrade = holding.move()
                     count = len(contents.tasks)
                     audit.record(actor=actor, project=project, action="import.made", subject=project.slug, tasks=count)
                     break
             staging.stage_again(overtaken)
         else:
             raise UserError(f"Someone is editing the task {overtaken[0]}. Nothing was imported. Try again later.")
+        if regrade:
+            progress.begin("Grading the tasks’ trials again", total=0)
+            with suppress(DatabaseError):  # The import stands, and a worker takes the job.
+                run_here(regrade)
     if staging.count >= MANY_TASKS:
         refresh_statistics()
     return ImportResult(staging.lines(), data, staging.joined_lines(), contents.notes)

@@ -2,12 +2,15 @@
 
 import gc
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -19,6 +22,7 @@ from authoring.models import Notification, Task
 from authoring.samples import sample_files
 from authoring.transfer import holding, staging
 from authoring.transfer.importing import import_files
+from core.accounts.tokens import make_token
 from core.errors import UserError
 from core.jobs.progress import Progress
 from core.models import AuditEntry, Project
@@ -163,6 +167,31 @@ def test_only_its_author_or_a_lead_replaces_an_approved_task(project, author, re
         project.tasks.get(key="t4").state,
         Notification.objects.filter(text__contains="no longer approved").count(),
     ) == ("draft", 1)
+
+
+def test_replacing_more_approved_tasks_takes_no_more_queries_and_one_notice(project, reviewer, lead, monkeypatch):
+    monkeypatch.setattr(staging, "TASKS_AT_ONCE", 100)
+    import_files(actor=lead, project=project, files=given(many(24)))
+    queries = []
+    for count in (12, 24):
+        for task in project.tasks.filter(state="draft"):
+            approve(reviewer, task)
+        with CaptureQueriesContext(connection) as made:
+            import_files(actor=lead, project=project, files=given(many(count, title=f"Of {count}")))
+        queries.append(sum("authoring_submission" in query["sql"] for query in made))
+    assert queries[0] == queries[1]
+    assert [(notice.recipient, notice.text.split(" of ", 1)[1]) for notice in Notification.objects.order_by("pk")] == [
+        (reviewer, f"each of {count} tasks, so it is no longer approved or handed in.") for count in (12, 24)
+    ]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL lets others write during an import.")
+def test_the_api_is_read_while_an_import_holds_the_lock(transactional_db, project, author, client):
+    headers = {"Authorization": f"Bearer {make_token(actor=author, name='Reading')}"}
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as importer:
+        importer.execute("BEGIN IMMEDIATE")
+        assert client.get(f"/api/v1/projects/{project.slug}/tasks/", headers=headers).status_code == 200
+    assert connection.cursor().execute("PRAGMA busy_timeout").fetchone() == (30_000,)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1250"])

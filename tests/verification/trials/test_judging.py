@@ -1,8 +1,12 @@
 """A model as the judge, and grading stored trials again."""
 
+import sys
+
 import pytest
 
 from authoring import drafts
+from authoring.transfer import importing
+from tests.authoring.transfer.examples import bring
 from tests.model_server import by_part, calls, fails, in_turn, plays, rules, says
 from tests.verification.trials.tasks import judged, task
 from verification.batches.selectors import current_trials
@@ -80,6 +84,21 @@ def edit(project, author, run_jobs):
         return draft
 
     return edit
+
+
+def test_a_worker_regrades_for_an_import_that_was_killed_once_its_tasks_were_stored(
+    attempt, project, run_jobs, monkeypatch
+):
+    spec = task()
+    bring(project, {"t.json": spec.model_dump(mode="json")})
+    attempt(project.tasks.get().spec, plays(spec))
+    spec.verifiers.append(URGENT.model_copy())
+    monkeypatch.setattr(importing, "run_here", sys.exit)
+    with pytest.raises(SystemExit):
+        bring(project, {"t.json": spec.model_dump(mode="json")})
+    assert Trial.objects.get().outcome == "pass"
+    run_jobs()
+    assert Trial.objects.get().outcome == "fail"
 
 
 def test_editing_a_verifier_regrades_without_a_call_to_any_model(attempt, edit):
