@@ -69,7 +69,7 @@ def act_on_many(
         case "assign":
             return _assign_all(actor, project, tasks, writer_with_id(project, person_id), authors_seen or {})
         case "archive" | "restore":
-            return _each(tasks, lambda task: _set_archived(actor, task, archived=action == "archive"))
+            return _each(tasks, lambda task: _archive_or_refuse(actor, task, archived=action == "archive"))
     raise UserError("Choose what to do with the tasks.")
 
 
@@ -94,7 +94,7 @@ def _submit(actor: Actor, task: Task) -> None:
 
 def _add_tag(actor: Actor, task: Task, tag: str) -> None:
     if tag in task.spec.tags:
-        return
+        raise UserError("It has that tag already.")
     if (state := drafts.locked(task, task.version).state) != State.DRAFT:
         raise UserError(f"A tag is part of the task, so adding one would turn “{State(state).label}” into “Draft”.")
     summary = f"Added the tag “{tag}”"
@@ -107,7 +107,7 @@ def _assign_all(
 ) -> Outcome:
     """Makes them that person's tasks: they count for that person, and come back to them."""
     outcome = _each(tasks, lambda task: _assign(actor, task, person, authors_seen.get(task.pk)))
-    if new := [task.pk for task in outcome.done if task.author_id != person.pk]:
+    if new := [task.pk for task in outcome.done]:
         notify(actor=actor, project=project, people=[person], text=f"You were assigned {counted(len(new), 'task')}.")
         holdups.report(project, project.tasks.filter(pk__in=new))
     return outcome
@@ -116,7 +116,7 @@ def _assign_all(
 def _assign(actor: Actor, task: Task, person: User, author_seen: str | None) -> None:
     task = drafts.locked(task, task.version)
     if task.author == person:
-        return
+        raise UserError(f"It is {person.name}’s already.")
     if author_seen not in (None, str(task.author_id or "")):
         raise UserError(f"It was assigned to {task.author} since you opened the list.")
     approvals = Review.objects.filter(submission=task.submission_id, reviewer=person, lapsed_because="")
@@ -130,14 +130,22 @@ def _assign(actor: Actor, task: Task, person: User, author_seen: str | None) -> 
     claims.end(person, Task.objects.filter(pk=task.pk))
 
 
+def _archive_or_refuse(actor: Actor, task: Task, *, archived: bool) -> None:
+    if not _set_archived(actor, task, archived=archived):
+        raise UserError("It is archived already." if archived else "It is not archived.")
+
+
 @transaction.atomic
-def _set_archived(actor: Actor, task: Task, *, archived: bool) -> None:
+def _set_archived(actor: Actor, task: Task, *, archived: bool) -> bool:
+    """Archive or restore the task, and say whether that changed it."""
     require(actor, task.project, "write")
     if not may_archive(actor, task):
         raise PermissionDenied("Only its author or a lead can archive or restore a task.")
     to_change = Task.objects.filter(pk=task.pk, archived_at__isnull=archived)
-    if to_change.update(archived_at=timezone.now() if archived else None):
-        action = "task.archived" if archived else "task.restored"
-        audit.record(actor=actor, project=task.project, action=action, subject=task.key, digest=task.digest)
-        if not archived:
-            holdups.report(task.project, Task.objects.filter(pk=task.pk))
+    if not to_change.update(archived_at=timezone.now() if archived else None):
+        return False
+    action = "task.archived" if archived else "task.restored"
+    audit.record(actor=actor, project=task.project, action=action, subject=task.key, digest=task.digest)
+    if not archived:
+        holdups.report(task.project, Task.objects.filter(pk=task.pk))
+    return True

@@ -31,13 +31,22 @@ def test_a_task_that_was_archived_meanwhile_is_named_and_the_rest_are_done(autho
     assert (now(gone).author, now(gone).version, now(gone).state) == (author, 1, "draft")
 
 
-def test_archiving_or_restoring_what_another_already_did_goes_through(author, project):
+def test_archiving_or_restoring_counts_only_the_tasks_that_it_changed(author, project):
     tasks = [written(author, project, key) for key in "ab"]
     archive(actor=author, task=tasks[0])
     pages, ids = Visitor(author, project), [task.pk for task in tasks]
-    assert "Archived 2 tasks." in pages.post("bulk", action="archive", task=ids).text
+    page = pages.post("bulk", action="archive", task=ids).text
+    assert "Archived 1 task." in page and "“Title of a”: It is archived already." in page
     pages.post("bulk", action="restore", task=ids[0], state="archived")
-    assert "Restored 2 tasks." in pages.post("bulk", action="restore", task=ids, state="archived").text
+    page = pages.post("bulk", action="restore", task=ids, state="archived").text
+    assert "Restored 1 task." in page and "“Title of a”: It is not archived." in page
+
+
+@pytest.mark.parametrize(("action", "said"), [("tag", "Tagged 1 task."), ("assign", "Assigned 1 task.")])
+def test_a_task_that_has_the_tag_or_the_author_already_is_not_counted(author, lead, project, action, said):
+    ids = [written(lead, project, "a", tags=["x"]).pk, written(author, project, "b").pk]
+    page = Visitor(lead, project).post("bulk", action=action, new_tag="x", person=lead.pk, task=ids).text
+    assert said in page and "1 task was left" in page
 
 
 def test_the_api_does_not_assign_an_archived_task(author, lead, project):
