@@ -84,15 +84,20 @@ def person_with_email(email: str) -> User:
     return user
 
 
-@transaction.atomic
 def password_path(*, actor: Actor, user: User) -> str:
-    """Makes a link with which the user chooses a password. Choosing one, signing in or a newer link ends it."""
+    """Make a link with which the user chooses a password. Choosing one, signing in or a newer link ends it."""
+    renew_password_link(actor=actor, user=user)
+    return path_to_choose_password(user)
+
+
+@transaction.atomic
+def renew_password_link(*, actor: Actor, user: User) -> None:
+    """End the user's earlier links and record a new one, which `path_to_choose_password` then gives."""
     require_admin(actor)
     if not user.is_active:
         raise UserError(f"{user.name} is deactivated. Reactivate them first.")
     end_password_links(user)
     audit.record(actor=actor, project=None, action="password.link_made", subject=user.email)
-    return path_to_choose_password(user)
 
 
 def end_password_links(user: User) -> None:

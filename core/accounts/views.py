@@ -129,7 +129,7 @@ def _person_form(request: HttpRequest, typed: QueryDict | None) -> PersonForm:
 
 
 def _redirect_with_link(request: HttpRequest, person: User) -> HttpResponse:
-    """The link is a secret, so the session holds only whose it is, and the page works it out again."""
-    services.password_path(actor=current_user(request), user=person)
+    """Have the People page show a new link. The link is a secret, so the session holds only whose it is."""
+    services.renew_password_link(actor=current_user(request), user=person)
     request.session["show_link_for"] = person.pk
     return redirect("people")
