@@ -14,12 +14,9 @@ from core.prepared import Blank, prepared
 from verification import services as verification
 from verification.judging.case import Case
 from verification.results import Report
-from worlds.engine import sandbox_turns
 
 KEPT_SECONDS = 600
 STOPPED_KEPT_SECONDS = 120  # The machine may only have been busy.
-
-Busy = sandbox_turns.Busy
 
 
 def at_hand(task: Task) -> Report | None:

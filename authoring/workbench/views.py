@@ -9,11 +9,12 @@ from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 from authoring import drafts
 from authoring.formats.text import Flaw, check, parse_json
 from authoring.overview import services as overview
-from authoring.workbench import progress, reports
+from authoring.workbench import progress
 from authoring.workbench.page import TaskPage, task_view
 from core.errors import UserError
 from verification import services as verification
 from verification.spec import TaskSpec
+from worlds.engine.sandbox_turns import Busy
 
 
 @task_view
@@ -29,7 +30,7 @@ def live_progress(page: TaskPage) -> HttpResponse:
     section = page.request.GET.get("section", "")
     try:
         parts = page.live_parts(section, wait=True)
-    except reports.Busy:
+    except Busy:
         return trigger_client_event(HttpResponse(status=204), "ask-again")
     context = {"live_parts": parts, "section": section, "wanted": page.request.GET.getlist("live")}
     return page.part("workbench/parts/live.html", context)

@@ -52,10 +52,10 @@ class Turns:
     def _choose(self, tried: set[int]) -> tuple[int, Person] | None:
         """Takes the oldest job of the person with the fewest running, and of those, the one served longest ago."""
         with self._lock:
-            running = self._running()
+            running, long = self._running(), long_kinds()
             waiting = self._open_to_choice().exclude(pk__in=self._in_hand)
-            if Job.objects.filter(pk__in=self._in_hand, kind__in=long_kinds()).count() >= self._most_long:
-                waiting = waiting.exclude(kind__in=long_kinds())
+            if Job.objects.filter(pk__in=self._in_hand, kind__in=long).count() >= self._most_long:
+                waiting = waiting.exclude(kind__in=long)
             choices = [
                 (running[person], self._last_served.get(person, 0.0), job, person)
                 for person, job in waiting.values_list("actor").annotate(Min("pk"))
