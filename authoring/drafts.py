@@ -20,7 +20,6 @@ from authoring.labels import store_labels
 from authoring.models import Revision, Snapshot, State, Task
 from authoring.notifications.services import notify
 from authoring.selectors import current_submission, visible_tasks
-from authoring.waiting import is_waiting
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError, plain_fault
@@ -30,6 +29,7 @@ from core.prepared import Blank, prepared
 from verification import services as verification
 from verification.batches.services import prepare_regrade, regrade
 from verification.following.services import follow_edit
+from verification.pins import is_waiting
 from verification.spec import StateVerifier, TaskSpec, TaskWorld
 from worlds.services import is_world_version
 

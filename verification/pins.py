@@ -1,5 +1,6 @@
 """Finds the versions of worlds, seeds and policies that tasks pin."""
 
+import json
 from functools import cache, partial
 from pathlib import Path
 
@@ -96,6 +97,20 @@ class Pins:
 
     def _pinned_or_latest(self, name: str, digest: str | None) -> PolicyVersion | None:
         return (self._find_policy(name, digest) if digest else None) or self._find_policy(name)
+
+
+def is_waiting(content: str) -> bool:
+    """Say whether a stored task lacks a hash that `Pins.pin` fills once its world, seed or policy has arrived.
+
+    It reads the task's text, since it is asked of every task and building a spec takes ten times as long.
+    """
+    task = json.loads(content)
+    varied = [use for variant in task.get("variants", []) for use in variant.get("worlds", {}).values()]
+    return (
+        not task.get("policy_hash")
+        or not all(use.get("world_hash") for use in task["worlds"])
+        or any(use.get("seed") and not use.get("seed_hash") for use in (*task["worlds"], *varied))
+    )
 
 
 def _has_own_policy(spec: TaskSpec, later: TaskWorld) -> bool:

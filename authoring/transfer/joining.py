@@ -10,9 +10,8 @@ from authoring.formats.enterpriseops_gym import reader as gym
 from authoring.formats.enterpriseops_gym.task_config import LAYOUT as ENTERPRISEOPS_GYM
 from authoring.formats.files import BrokenFile
 from authoring.models import Revision, Task
-from authoring.waiting import is_waiting
 from core import blobs
-from verification.pins import Pins
+from verification.pins import Pins, is_waiting
 from verification.spec import TaskSpec, TaskWorld, VariantWorld
 from worlds.engine.definition import Row, World
 from worlds.engine.loading import load_world

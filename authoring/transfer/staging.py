@@ -13,11 +13,10 @@ from authoring.selectors import HANDED_IN, visible_tasks
 from authoring.transfer.holding import TASKS_AT_ONCE, Existing, Holding, existing
 from authoring.transfer.joining import Arrivals, joined, rejoined, shortfalls
 from authoring.transfer.results import ImportedTask, Outcome
-from authoring.waiting import is_waiting
 from core.access import Actor
 from core.errors import UserError
 from core.jobs.progress import Progress
-from verification.pins import Pins
+from verification.pins import Pins, is_waiting
 
 Item = TypeVar("Item")
 
