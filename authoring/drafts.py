@@ -175,7 +175,7 @@ def undo(*, actor: Actor, task: Task, version: int) -> Task:
 
 
 def freeze(task: Task) -> Revision:
-    """Call with the task's row locked, since revisions are numbered by counting."""
+    """Return the draft's revision, made if need be. Lock the task first, since revisions are numbered by counting."""
     defaults = {"content": task.content, "number": task.revisions.count() + 1}
     return task.revisions.get_or_create(digest=task.digest, defaults=defaults)[0]
 
@@ -253,7 +253,7 @@ def _insert(actor: Actor, project: Project, spec: TaskSpec, summary: str) -> Tas
 def _store(
     actor: Actor, seen: Task, spec: TaskSpec, summary: str, *, typing: bool = False, returning: bool = False
 ) -> Task:
-    """`returning` says that `spec` is an earlier version of the task."""
+    """Save `spec` as the task's next version. `returning` says that it is an earlier version's content."""
     task, columns = locked(seen, seen.version), columns_of(spec)
     if columns["digest"] != task.digest:
         withdrawing.withdraw(actor, task, summary, confirmed=seen.may_withdraw)

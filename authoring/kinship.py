@@ -15,7 +15,7 @@ from verification.spec import TaskSpec
 
 
 def with_kin(tasks: Collection[int] | QuerySet[Any, Any]) -> Q:
-    """A condition on tasks: being one of `tasks`, which are ids, or kin to one."""
+    """Build a condition on tasks: they are among `tasks`, which are ids, or are kin to one of them."""
     marks = Mark.objects.filter(task__in=tasks).values("value")
     return Q(pk__in=tasks) | Q(pk__in=Mark.objects.filter(value__in=marks).values("task"))
 

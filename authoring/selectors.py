@@ -52,18 +52,18 @@ def visible_tasks(actor: Actor, project: Project, *, archived: bool | None = Fal
 
 
 def written_by(person: Actor | Blank) -> Q:
-    """A condition on tasks."""
+    """Build a condition on tasks: the person is their author or has edited them."""
     return Q(author=person) | Q(pk__in=Task.editors.through.objects.filter(user=person).values("task"))
 
 
 def worked_on_by(person: User | Blank) -> Q:
-    """A condition on tasks: the person may not review them."""
+    """Build a condition on tasks: the person wrote or submitted them, so may not review them."""
     submitted = Submission.objects.filter(submitted_by=person).values("revision__task")
     return written_by(person) | Q(pk__in=submitted)
 
 
 def seen_by(person: User) -> Q:
-    """A condition on tasks: the person knows something of their gold, so may not solve them blind."""
+    """Build a condition on tasks: the person knows something of their gold, so may not solve them blind."""
     first, *others = (
         rows.order_by()
         for rows in (
@@ -96,7 +96,7 @@ def _standards(project: Blank) -> QuerySet[Standards]:
 
 @once_a_request
 def being_solved_by(person: User) -> tuple[int, ...]:
-    """The ids of tasks."""
+    """Return the ids of the tasks of which the person has a blind solve open."""
     return tuple(sorted(_being_solved.all(person)))
 
 
@@ -112,7 +112,7 @@ def sees_only_own(actor: Actor, project: Project) -> bool:
 
 
 def get_task(actor: Actor, pk: int) -> Task:
-    """Also if it is archived, so that it can be read and restored."""
+    """Find a task that the actor may see, even an archived one, so that it can be read and restored."""
     if (task := _task.first(pk, actor)) is None:
         raise Http404
     project = task.project
@@ -180,7 +180,7 @@ def current_submissions(tasks: QuerySet[Task], *states: str) -> QuerySet[Submiss
 
 
 def queued_submissions(tasks: QuerySet[Task], state: str) -> QuerySet[Submission]:
-    """The same for one state, many times quicker since it goes by the tasks' copy of it."""
+    """Do what `current_submissions` does for one state, many times quicker, by the tasks' stored copy of it."""
     return Submission.objects.filter(pk__in=tasks.filter(state=state).values("submission_id"))
 
 
@@ -202,7 +202,7 @@ def _submitted(task: Blank, digest: Blank) -> QuerySet[Submission]:
 
 @prepared
 def reviews_of(task: Task | Blank) -> QuerySet[Review]:
-    """Of every revision, newest first."""
+    """Return the reviews of every revision of the task, newest first."""
     return Review.objects.filter(submission__revision__task=task).select_related("reviewer", "submission__revision")
 
 

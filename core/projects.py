@@ -66,7 +66,7 @@ def set_role(*, actor: Actor, project: Project, user: User, role: str) -> None:
 
 @transaction.atomic
 def add_member(*, actor: Actor, project: Project, user: User, role: str) -> None:
-    """Refuses to change the role of a member, whom someone else may have added a moment ago."""
+    """Add a member, but refuse to change the role of one whom someone else may have added a moment ago."""
     require(actor, project, "manage")
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
     if (held := role_of(user, project)) not in (None, role):

@@ -87,7 +87,10 @@ class RepeatsMiddleware(MiddlewareMixin):
 
 
 def keep_answers(get_response: GetResponse) -> GetResponse:
-    """Comes before the middleware that sets cookies, since a browser drops the first answer to a double click."""
+    """Store the answer to a first request, for its repeats.
+
+    This comes before the middleware that sets cookies, since a browser drops the first answer to a double click.
+    """
 
     def keeping(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -103,7 +106,7 @@ def keep_answers(get_response: GetResponse) -> GetResponse:
 
 
 def answer_to_repeat(request: HttpRequest, key: str | None) -> HttpResponse | None:
-    """Returns None if the request is to be handled, as the first of its kind or one with no key."""
+    """Return the answer for a repeat, or None if the request is the first of its kind or has no key."""
     if not key:
         return None
     whole = salted_hmac(__name__, _described(request, key), algorithm="sha512").digest()
@@ -112,7 +115,7 @@ def answer_to_repeat(request: HttpRequest, key: str | None) -> HttpResponse | No
     deadline = time.monotonic() + WAIT_SECONDS
     while time.monotonic() < deadline:
         first = SentForm.objects.filter(pk=claim.digest).first()
-        if first is None and _is_taken(claim):
+        if first is None and _take(claim):
             request.META[__name__] = claim
             connection.execute_wrappers.insert(0, claim.note_writes)  # Others are taken off the end.
             return None
@@ -138,8 +141,8 @@ def _described(request: HttpRequest, key: str) -> str:
     return json.dumps([request.user.pk, key, request.get_full_path(), fields, files, contents.hexdigest()])
 
 
-def _is_taken(claim: _Claim) -> bool:
-    """The primary key settles which of two requests at once is the first."""
+def _take(claim: _Claim) -> bool:
+    """Try to take the claim. The primary key settles which of two requests at once is the first."""
     try:
         with transaction.atomic():
             SentForm.objects.create(digest=claim.digest, kept_until=timezone.now() + claim.periods[1])
@@ -149,7 +152,7 @@ def _is_taken(claim: _Claim) -> bool:
 
 
 def _finish(claim: _Claim, request: HttpRequest, response: HttpResponse) -> None:
-    """A refusal, a download or a request that changed nothing is forgotten, so that it can be sent again."""
+    """Keep the answer. A refusal, a download or a request that changed nothing is forgotten, and may be resent."""
     from cryptography.fernet import Fernet  # slow to import
 
     sent, now = SentForm.objects.filter(pk=claim.digest), timezone.now()
@@ -172,7 +175,7 @@ def forget_old() -> None:
 
 
 def _landing(request: HttpRequest, response: HttpResponse) -> str:
-    """The page that the request led to, or else the one that its form was on."""
+    """Return the page that the request led to, or else the one that its form was on."""
     came_from = request.headers.get("Referer", "")
     is_ours = url_has_allowed_host_and_scheme(came_from, request.get_host())
     return response.get("Location") or (came_from if is_ours else request.get_full_path())

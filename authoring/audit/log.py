@@ -56,7 +56,7 @@ class Line:
 
 
 def visible_entries(actor: User, project: Project | None) -> QuerySet[AuditEntry]:
-    """A project's, or with none the whole site's. An edit's summary could give a blind solve away."""
+    """Return a project's entries, or the whole site's, without those of tasks that the actor's blind solve hides."""
     if project:
         require(actor, project, "manage")
     else:
@@ -90,7 +90,7 @@ def narrowed(
 
 
 def lines_of(reader: User, entries: Iterable[AuditEntry]) -> list[Line]:
-    """An edit's summary names steps and rows, so whoever reads one is no longer offered that task to solve blind."""
+    """Prepare entries for showing. Whoever reads an edit's summary, which names steps, cannot solve that task blind."""
     entries = list(entries)
     about = {entry.pk: (entry.project_id, entry.subject) for entry in entries if entry.action.startswith(ABOUT_A_TASK)}
     found = Task.objects.filter(key__in={key for _, key in about.values()}).only("project", "key", "title")

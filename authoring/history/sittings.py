@@ -12,7 +12,7 @@ LONGEST_CORRECTION = 12  # characters
 
 
 def joins_last_entry(entry: Snapshot, actor: Actor, summary: str, before: Task, after: Task) -> bool:
-    """A save that deletes more than a slip begins a new entry, so that Undo can bring the text back."""
+    """Say whether a save continues the last entry. One that deletes much does not, so Undo can bring that back."""
     return (
         (entry.author_id, entry.summary) == (actor and actor.pk, summary)
         and after.updated_at - entry.saved_at < TYPING_PAUSE

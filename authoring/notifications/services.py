@@ -71,7 +71,7 @@ def _limits(user: User) -> dict[str, tuple[int, ...]]:
 def _shown(
     user: User | Blank, *, projects: tuple[int, ...], solving: tuple[int, ...], unread: bool = False
 ) -> QuerySet[Notification]:
-    """Those of a project that the person has left, or of a task that their blind solve hides, are held back."""
+    """Leave out the notices of a project that the person has left, and of tasks that their blind solve hides."""
     theirs = Notification.objects.filter(recipient=user, project__in=projects)
     if solving:
         theirs = theirs.exclude(task__in=Task.objects.filter(with_kin(solving)))

@@ -105,7 +105,7 @@ def _add_tag(actor: Actor, task: Task, tag: str) -> None:
 def _assign_all(
     actor: Actor, project: Project, tasks: Sequence[Task], person: User, authors_seen: Mapping[int, str]
 ) -> Outcome:
-    """Makes them that person's tasks: they count for that person, and come back to them."""
+    """Make the person the tasks' author, so that they count for that person and come back to them."""
     outcome = _each(tasks, lambda task: _assign(actor, task, person, authors_seen.get(task.pk)))
     if new := [task.pk for task in outcome.done]:
         notify(actor=actor, project=project, people=[person], text=f"You were assigned {counted(len(new), 'task')}.")

@@ -24,7 +24,7 @@ class Ticked:
 
 
 def read(user: User, project: Project, data: QueryDict) -> Ticked:
-    """The list sends `author.ID` for each of its rows, and `task` for those that are ticked."""
+    """Find the ticked tasks. The list sends `author.ID` for each of its rows, and `task` for those that are ticked."""
     rows = {name.removeprefix("author."): data.get(name, "") for name in data if name.startswith("author.")}
     authors = {int(pk): author for pk, author in rows.items() if is_id(pk)}
     if "all" in data:

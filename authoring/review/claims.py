@@ -18,12 +18,12 @@ LEASE = timedelta(minutes=30)
 
 
 def take_turn(project: Project) -> None:
-    """Until the transaction ends, nobody else in the project is handed a task."""
+    """Lock the project, so that nobody else in it is handed a task until the transaction ends."""
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
 
 
 def count_waiting(reviewer: User, project: Project) -> int:
-    """How many tasks this person could take now."""
+    """Count the tasks that this person could take now."""
     if not allows(reviewer, project, "review"):
         return 0
     return _waiting.count(reviewer, project, timezone.now(), sight=selectors.sight_of(reviewer, project))
@@ -36,7 +36,7 @@ def is_another_waiting(reviewer: User, task: Task) -> bool:
 
 @transaction.atomic
 def claim_next(*, actor: User, project: Project) -> Task | None:
-    """Someone who already holds a task gets the same one again."""
+    """Hold the next task for this reviewer. Someone who already holds a task gets the same one again."""
     require(actor, project, "review")
     take_turn(project)
     key = _in_order.first(actor, project, timezone.now(), sight=selectors.sight_of(actor, project))

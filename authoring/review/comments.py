@@ -45,7 +45,7 @@ def check_length(text: str) -> None:
 
 @transaction.atomic
 def add_comment(*, actor: User, task: Task, anchor: str, text: str, version: int | None = None) -> Comment:
-    """`version` is the one that the writer read. Edits since to other parts of the task do not matter."""
+    """Comment on a part of the task, unless that part has changed since the `version` that the writer read."""
     require(actor, task.project, "write")
     if task.archived_at:
         raise UserError("This task is archived. Restore it first.")

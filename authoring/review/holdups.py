@@ -62,7 +62,7 @@ def _unsolvable(project: Project, tasks: QuerySet[Task]) -> set[int]:
 
 
 def _orphaned(project: Project, tasks: QuerySet[Task]) -> set[int]:
-    """A task that was sent back shows on the home page of its author alone."""
+    """Find the tasks sent back to an author who can no longer write. Nobody else's home page shows them."""
     sent_back = tasks.filter(state__in=(State.CHANGES_REQUESTED, State.NEEDS_FIXES)).exclude(author=None)
     return set(sent_back.exclude(author__in=writers(project)).values_list("pk", flat=True))
 

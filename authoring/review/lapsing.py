@@ -13,13 +13,16 @@ from core.models import User
 
 @transaction.atomic
 def on_becoming_author(*, actor: Actor, task: Task, person: User) -> None:
-    """Or going back to a version that they approved would leave the task approved by its own author."""
+    """End the new author's own approvals, which going back to a version that they approved would otherwise revive."""
     _lapse(actor, task, [review for review in _approvals(task) if review.reviewer == person], "It became their task.")
 
 
 @transaction.atomic
 def on_suspicion(task: Task, content: str) -> None:
-    """Trials can end after an approval. `content` is that of the sorting which marks the task suspect."""
+    """End the approvals that were given without an answer to the trials, as when the trials ended after them.
+
+    `content` is the `Sorting.content` of the version that is suspect.
+    """
     unanswered = [
         review
         for review in _approvals(task)
@@ -35,7 +38,7 @@ def on_suspicion(task: Task, content: str) -> None:
 
 
 def _approvals(task: Task) -> list[Review]:
-    """Locks the task first, as a decision does, so that none is missed."""
+    """Return the approvals that still count. The task is locked first, as in a decision, so that none is missed."""
     Task.objects.select_for_update(no_key=True).only("pk").get(pk=task.pk)
     return list(selectors.reviews_of.queryset(task).filter(decision=Decision.APPROVED, lapsed_because=""))
 

@@ -9,7 +9,7 @@ from core.models import Project, User
 
 
 def take_back_work(*, actor: Actor, user: User, project: Project | None, **_: object) -> None:
-    """Receives `rights_changed`."""
+    """End the solves and claims that the user may no longer have. This receives the signal `rights_changed`."""
     for one in [project] if project else Project.objects.all():
         if not allows(user, one, "write"):
             for solve in Solve.objects.filter(solver=user, revision__task__project=one, finished_at=None):

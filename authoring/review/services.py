@@ -36,7 +36,7 @@ VERBS: dict[str, str] = {
 
 @transaction.atomic
 def submit(*, actor: Actor, task: Task, version: int) -> Submission:
-    """Submitting twice, as a double click does, gives one submission."""
+    """Freeze the draft and queue its validation. Submitting twice, as a double click does, gives one submission."""
     require(actor, task.project, "write")
     task = drafts.locked(task, version)
     current = selectors.current_submission(task)
@@ -66,7 +66,10 @@ def submit(*, actor: Actor, task: Task, version: int) -> Submission:
 
 
 def _repeats_rejected(task: Task) -> bool:
-    """Later tasks do not count: a copy may be rejected just for being one."""
+    """Say whether this content was rejected before, in this task or an older relative, under any id or tags.
+
+    Newer tasks do not count, since a copy may be rejected just for being one.
+    """
     earlier = task.project.tasks.filter(kinship.with_kin([task.pk]), pk__lte=task.pk)
     rejections = Review.objects.filter(submission__revision__task__in=earlier, decision=Decision.REJECTED)
     rejected = Revision.objects.filter(pk__in=rejections.values("submission__revision"))

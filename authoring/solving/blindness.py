@@ -15,13 +15,13 @@ AT_ONCE = 500
 
 
 def note_reader(*, actor: User, task: Task) -> None:
-    """The task must come from `selectors.get_task` for this actor."""
+    """Record that the actor has seen the task, which must come from `selectors.get_task` for this actor."""
     if not task.is_read:  # type: ignore[attr-defined]
         note_readers(actor, [task.pk])
 
 
 def note_readers(actor: Actor, ids: Iterable[int]) -> None:
-    """Call this when someone is shown tasks or downloads them, whether or not the project requires solves yet."""
+    """Record that the actor was shown these tasks or downloaded them, even if the project requires no solves yet."""
     if actor is None:
         return
     Reader, read = Task.readers.through, list(ids)

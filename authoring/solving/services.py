@@ -30,7 +30,7 @@ LEASE = timedelta(hours=2)
 
 
 def waiting_for(person: User, project: Project) -> QuerySet[Submission]:
-    """What this person could solve now, longest waiting first. It is not limited to the tasks that they may see."""
+    """Return what this person could solve now, longest waiting first, even if they may see only their own tasks."""
     if not allows(person, project, "write") or not _awaiting.exists(project):
         return Submission.objects.none()
     unseen = selectors.visible_tasks(None, project).exclude(selectors.seen_by(person))
@@ -50,7 +50,7 @@ def open_solve(person: User, project: Project) -> Solve | None:
 
 
 def get_solve(actor: User, pk: int) -> Solve:
-    """Only the solver finds it. Others read it on the task's review."""
+    """Find a solve for its solver alone. Others read it on the task's review."""
     solve = get_object_or_404(Solve.objects.select_related("revision__task__project"), pk=pk, solver=actor)
     require(actor, solve.revision.task.project, "write")
     return solve
@@ -58,7 +58,7 @@ def get_solve(actor: User, pk: int) -> Solve:
 
 @transaction.atomic
 def start_next(*, actor: User, project: Project) -> Solve | None:
-    """Someone who has a solve open gets that one again."""
+    """Start a solve of the longest waiting task. Someone who has a solve open gets that one again."""
     require(actor, project, "write")
     claims.take_turn(project)
     if solve := open_solve(actor, project):
@@ -76,14 +76,14 @@ def case_of(solve: Solve) -> Case:
 
 
 def facts_of(solve: Solve) -> dict[str, Exchange]:
-    """All that the user would tell if asked. Show an answer only once it is in `solve.asked`."""
+    """Return all that the user would tell if asked. Show an answer only once it is in `solve.asked`."""
     persona = solve.revision.spec.persona
     facts = persona.facts if persona else {}
     return {name: Exchange(question=f"{label_of(name)}?", answer=as_text(fact)) for name, fact in facts.items()}
 
 
 def run_of(solve: Solve) -> Run:
-    """With each question put before the call that followed it."""
+    """Return the solver's run, with each question that they asked attached to the call that followed it."""
     facts = facts_of(solve)
     calls = [
         call.model_copy(update={"exchanges": [facts[name] for name, before in solve.asked if before == position]})
@@ -152,7 +152,7 @@ def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
 
 @transaction.atomic
 def give_up(*, actor: User, solve: Solve) -> None:
-    """The task goes to someone else."""
+    """End the solve without a result, so that the task goes to someone else."""
     blindness.drop(_locked(actor, solve), actor=actor, action="solve.given_up")
 
 
@@ -183,7 +183,7 @@ def solve_for(task: Task) -> Solve | None:
 
 
 def fits(solve: Solve, content: HoldsSpec) -> bool:
-    """A solve counts for as long as an agent would see the same, whatever becomes of gold and verifiers."""
+    """Say whether the solve counts for this content, which it does for as long as an agent would see the same."""
     return visible_digest(solve.revision.spec, with_plan=False) == visible_digest(content.spec, with_plan=False)
 
 

@@ -109,7 +109,7 @@ class BudgetForm(PlainForm):
 
 
 def rule_values(project: Project) -> Values:
-    """While the filter is off, the form shows its defaults."""
+    """Return the values that the filter's form shows, which are its defaults while the filter is off."""
     form, rule = RuleForm(), rule_of(project)
     stored = {**vars(rule), "models": list(rule.agents.all()), "helper": rule.helper} if rule else {}
     values = {name: stored.get(name, field.initial) for name, field in form.fields.items()}

@@ -68,7 +68,7 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _order_values(order: Order) -> Values:
-    """Tasks that were added or approved since the estimate would be paid for unseen."""
+    """Return what must not change between the estimate and the start, or new tasks would be paid for unseen."""
     return {"The number of tasks": len(order.specs)}
 
 

@@ -59,7 +59,7 @@ class InvitationEnded(UserError):
 
 @transaction.atomic
 def accept(*, actor: User, invitation: Invitation) -> None:
-    """A member whose role is as high already keeps it, and takes no place."""
+    """Give the actor the invitation's role. A member whose role is as high already keeps it, and takes no place."""
     project = invitation.project
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
     if not outranks(invitation.role, role_of(actor, project)):
