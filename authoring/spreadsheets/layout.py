@@ -115,7 +115,7 @@ def rows_in(body: list[Line], sheet: Sheet, table: Table, columns: dict[int, str
         return body
     body = without_units(body, table, columns, inquiry.notes)
     if len(columns) > 1:
-        body = without_totals(body, inquiry.notes)
+        body = without_totals(body, sheet, inquiry)
     body = without_hidden_rows(body, sheet, inquiry)
     if sheet.has_merged_rows:
         inquiry.notes.append("A cell that is merged over several rows was read as the value of each.")

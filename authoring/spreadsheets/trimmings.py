@@ -3,11 +3,22 @@
 import math
 import re
 from collections import defaultdict
+from itertools import pairwise, zip_longest
 from statistics import median_high
 
 from authoring.spreadsheets.numbers import amounts_in, is_unit
 from authoring.spreadsheets.results import Inquiry, Option, Question
-from authoring.spreadsheets.sheets import Cell, Line, Spanned, as_text, count_filled, in_quotes, is_filled, squeezed
+from authoring.spreadsheets.sheets import (
+    Cell,
+    Line,
+    Sheet,
+    Spanned,
+    as_text,
+    count_filled,
+    in_quotes,
+    is_filled,
+    squeezed,
+)
 from worlds.engine.definition import Table
 
 TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "totaal", "totale"}
@@ -31,20 +42,27 @@ def without_units(body: list[Line], table: Table, columns: dict[int, str], notes
     return body
 
 
-def without_totals(body: list[Line], notes: list[str]) -> list[Line]:
+def without_totals(body: list[Line], sheet: Sheet, inquiry: Inquiry) -> list[Line]:
     """Drop lines of totals. A label that a row could have too, such as Total Station, needs numbers that add up."""
-    foot = len(body)
-    while foot > 1 and _label(body[foot - 1][1]) in TOTALS | SUMMARIES and _is_sparse(body[foot - 1][1]):
+    own = [cells for _, cells in body]
+    if sheet.has_merged_rows:
+        own[1:] = [_without_repeats(cells, above) for above, cells in pairwise(own)]
+    foot = len(own)
+    while foot > 1 and _label(own[foot - 1]) in TOTALS | SUMMARIES and _is_sparse(own[foot - 1]):
         foot -= 1
-    if not any(_label(cells) in TOTALS for _, cells in body[foot:]):
-        foot = len(body)  # With no total beside it, Average may be a grade.
+    if not any(_label(cells) in TOTALS for cells in own[foot:]):
+        foot = len(own)  # With no total beside it, Average may be a grade.
     rows: list[Line] = []
     sums = _Sums(rows)
-    for place, line in enumerate(body):
-        is_named = place >= foot or (_may_be_total(line[1]) and _label(line[1]) in ("subtotal", "grandtotal"))
-        is_bare = place == foot - 1 and _is_bare(line[1], rows)
-        if is_named or ((is_bare or _may_be_total(line[1])) and sums.match(line[1])):
-            notes.append(skipped(line, "it holds totals"))
+    answer = None  # One answer is for every line in doubt.
+    for place, (line, cells) in enumerate(zip(body, own, strict=True)):
+        is_candidate = _may_be_total(cells) or (place == foot - 1 and _is_bare(line[1], rows))
+        is_total = place >= foot or (is_candidate and _is_total(cells, sums))
+        if is_total is None:
+            answer = answer or inquiry.ask(_total_or_row(line)) or "skip"
+            is_total = answer == "skip"
+        if is_total:
+            inquiry.notes.append(skipped(line, "it holds totals"))
             sums.end_group()
         else:
             rows.append(line)
@@ -81,16 +99,17 @@ class _Sums:
         self._all: dict[tuple[int, str], float] = defaultdict(float)
         self._group: dict[tuple[int, str], float] = defaultdict(float)
 
-    def match(self, cells: list[Cell]) -> bool:
+    def adding_up(self, cells: list[Cell]) -> list[bool]:
+        """Tell of each number of a line, other than nought, whether it is the sum of those above it."""
         self._catch_up()
         # One row alone adds up to any row that repeats its price.
         is_group = len(self._rows) - self._group_start > 1 or _label(cells).endswith("total")
         sums = ([self._group] if is_group else []) + ([self._all] if len(self._rows) > 1 else [])
-        return any(
-            amount and math.isclose(amount, one.get(key, 0), abs_tol=0.005)
-            for key, amount in _amounts(cells).items()
-            for one in sums
-        )
+        found: dict[int, bool] = defaultdict(bool)
+        for key, amount in _amounts(cells).items():
+            if amount:
+                found[key[0]] |= any(math.isclose(amount, one.get(key, 0), abs_tol=0.005) for one in sums)
+        return list(found.values())
 
     def end_group(self) -> None:
         self._catch_up()
@@ -103,6 +122,32 @@ class _Sums:
                 self._all[key] += amount
                 self._group[key] += amount
         self._added = len(self._rows)
+
+
+def _is_total(cells: list[Cell], sums: _Sums) -> bool | None:
+    """Return None if the line's label and its numbers disagree, or its numbers do among themselves."""
+    label, adding = _label(cells), sums.adding_up(cells)
+    if label in ("subtotal", "grandtotal"):
+        return True
+    if label in TOTALS and adding:
+        return any(adding) or None
+    return any(adding) and (all(adding) or None)
+
+
+def _total_or_row(line: Line) -> Question:
+    text = f"Line {line[0]}, {_quoted(line)}, looks like totals, but does not add up. Is such a line a row?"
+    return Question(
+        "totals", text, [Option("skip", "No, it holds totals"), Option("read", "Yes, it is a row")], line[0]
+    )
+
+
+def _without_repeats(cells: list[Cell], above: list[Cell]) -> list[Cell]:
+    """Empty the texts that a line shares with the one above, since a merged cell may reach down over a subtotal."""
+    own = [
+        "" if cell == upper and not amounts_in(cell) else cell
+        for cell, upper in zip_longest(cells, above, fillvalue="")
+    ]
+    return own if any(map(is_filled, own)) else cells
 
 
 def _amounts(cells: list[Cell]) -> dict[tuple[int, str], float]:

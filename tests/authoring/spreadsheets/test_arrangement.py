@@ -113,6 +113,21 @@ def test_lines_of_totals_are_not_rows(lines):
     assert names(f"Name,Status,Cost\n{lines}") == ["Scale", "Camera", "Radio"]
 
 
+def test_a_subtotal_beside_a_merged_cell_is_not_a_row():
+    rows = [["In use", "Scale", 5], [None, "Camera", 7], [None, "Subtotal", 12], ["Retired", "Radio", 11]]
+
+    assert names(arranged([["Status", "Name", "Cost"], *rows], merged=["A2:A4"])) == ["Scale", "Camera", "Radio"]
+
+
+@pytest.mark.parametrize(("label", "numbers"), [("Total station", "2,900"), ("Total", ",13")])
+def test_a_line_that_could_be_a_total_or_a_row_gets_a_question(label, numbers):
+    data = f"Name,Count,Cost\nScale,1,5\nCamera,1,7\n{label},{numbers}\nRadio,1,11"
+
+    assert [question.id for question in read(data).questions] == ["totals"]
+    assert names(data, totals="skip") == ["Scale", "Camera", "Radio"]
+    assert names(data, totals="read") == ["Scale", "Camera", label, "Radio"]
+
+
 def test_a_last_row_that_is_called_average_is_kept():
     assert names("Name,Cost\nGood,4\nAverage,3") == ["Good", "Average"]
 
