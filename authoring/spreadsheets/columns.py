@@ -60,6 +60,8 @@ class ColumnReading:
         elif column.type == "instant":
             self._settle("dates", self._each(read_date), "Which date is {}?", _date_label)
             self._settle_centuries()
+            if column.date_only:
+                self.values = {cell: value and value[: len("2026-03-02")] for cell, value in self.values.items()}
         elif column.type == "text":
             self.values |= self._each(lambda value: read_text(_as_shown(value)))
         else:

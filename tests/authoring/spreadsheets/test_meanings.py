@@ -128,6 +128,13 @@ def test_a_short_year_that_could_be_in_either_century_gets_a_question(name, year
     assert values(name, "instant", [f"28-Feb-{year}"], **{question.id: "2000"}) == [f"20{year}-02-28 00:00:00"]
 
 
+@pytest.mark.parametrize("cell", ["2 March 2026", "2-Mar-26", "2026-03-02 09:30", datetime(2026, 3, 2)])
+def test_a_column_of_days_gets_no_time_of_day(cell):
+    table = Table("t", "T", "Ts", ("id",), {"due": Column("due", "Due", "instant", "exact", date_only=True)}, ())
+
+    assert read_rows(arranged([["Due"], [cell]]), table, Holding(())).rows[0].values == {"due": "2026-03-02"}
+
+
 def test_a_century_that_a_workbook_chose_and_does_not_show_is_not_trusted():
     assert values("end_date", "instant", [datetime(1931, 2, 28)], "d-mmm-yy") == ["2031-02-28 00:00:00"]
     assert values("end_date", "instant", [datetime(1931, 2, 28)], "d-mmm-yyyy") == ["1931-02-28 00:00:00"]
