@@ -41,9 +41,11 @@ def likely_headers(top: list[Line]) -> list[tuple[int, Line]]:
     worded = [count_filled(cells) for _, cells in top[:TITLE_LINES] if could_be_headings(cells)]
     width = max([median_high(count_filled(cells) for _, cells in top), *worded])
     first = next(place for place, (_, cells) in enumerate(top) if count_filled(cells) >= width)
-    for (above, upper), (number, lower) in pairwise(top[: first + 1]):
+    for place, ((above, upper), (number, lower)) in enumerate(pairwise(top[: first + 1]), 1):
         if number == above + 1 and (joined := _joined_by_shape(upper, lower, width)):
-            return [(above, (number, joined))]
+            # With no merged cell and no numbers under it, the lower line could as well be the first row.
+            is_sure = _has_groups(upper) or _has_sign_of_headings(top, place)
+            return [(above, (number, joined))] if is_sure else [(above, (above, upper)), (above, (number, joined))]
     return [(top[place][0], top[place]) for place in _places(top, first, width)]
 
 
@@ -72,23 +74,23 @@ def _places(top: list[Line], first: int, width: int) -> list[int]:
     narrower = [place for place in narrower if could_be_headings(top[place][1])]
     after = first + 1
     is_followed = after < len(top) and count_filled(top[after][1]) >= width and could_be_headings(top[after][1])
-    signs = _signs_of_headings(top, after) if is_followed else 0
+    is_rivalled = is_followed and _has_sign_of_headings(top, after)
     if not could_be_headings(top[first][1]):
-        return narrower[-1:] or [after if signs else first]
-    if signs:
-        return [after] if signs > 1 else [first, after]
-    return [first] if _signs_of_headings(top, first) else [*narrower, first]
+        return narrower[-1:] or [after if is_rivalled else first]
+    if is_rivalled:
+        return [first, after]
+    return [first] if _has_sign_of_headings(top, first) else [*narrower, first]
 
 
-def _signs_of_headings(top: list[Line], place: int) -> int:
+def _has_sign_of_headings(top: list[Line], place: int) -> bool:
+    """Tell whether a line has a word over numbers or dates, or follows an empty line."""
     number, cells = top[place]
-    follows_gap = place > 0 and top[place - 1][0] < number - 1
     for position, cell in enumerate(cells):
         below = [line[position] for _, line in top[place + 1 :] if position < len(line) and is_filled(line[position])]
         is_word = is_filled(cell) and not _is_data(cell) and as_text(cell).strip().casefold() not in NO_VALUE
         if is_word and below and all(map(_is_data, below)):
-            return follows_gap + 1
-    return follows_gap
+            return True
+    return place > 0 and top[place - 1][0] < number - 1
 
 
 def _joined_by_shape(upper: list[Cell], lower: list[Cell], width: int) -> list[Cell] | None:

@@ -9,10 +9,10 @@ from typing import Any, NoReturn
 
 from authoring.making.schema_text import KINDS, ColumnPlan
 from authoring.spreadsheets.columns import ColumnReading
-from authoring.spreadsheets.numbers import currency_of
+from authoring.spreadsheets.numbers import amounts_in, currency_of
 from authoring.spreadsheets.percentages import is_named_for_percentages, is_percentage
-from authoring.spreadsheets.results import Inquiry
-from authoring.spreadsheets.sheets import Cell, as_text, is_filled, squeezed
+from authoring.spreadsheets.results import Inquiry, Option, Question
+from authoring.spreadsheets.sheets import Cell, as_text, in_quotes, is_filled, squeezed
 from core.errors import UserError
 from worlds.engine.definition import Column
 
@@ -33,7 +33,8 @@ def read_column(plan: ColumnPlan, cells: list[tuple[int, Cell]], inquiry: Inquir
     for line, cell in cells:
         lines.setdefault(cell, line)
     notes = []
-    for kind in _likely_kinds(plan.name, [cell for cell in lines if is_filled(cell)]):
+    distinct = [cell for cell in lines if is_filled(cell)]
+    for kind in ["instant"] if _holds_counted_days(plan, lines, inquiry) else _likely_kinds(plan.name, distinct):
         column = Column(plan.name, plan.label, KINDS[kind][2], "exact")
         if kind == "number" and any(map(is_percentage, lines)):
             column = _for_percentages(column, inquiry)
@@ -93,6 +94,20 @@ def _for_percentages(column: Column, inquiry: Inquiry) -> Column:
     return column if is_clear else replace(column, label=f"{column.label} (%)")
 
 
+def _holds_counted_days(plan: ColumnPlan, lines: dict[Cell, int], inquiry: Inquiry) -> bool:
+    """Ask whether numbers under a heading such as Start date, or Paid to date, are dates that lost their format."""
+    if not _DAY.search(plan.name) or not any(map(amounts_in, lines)) or any(map(currency_of, lines)):
+        return False
+    reading = ColumnReading(Column(plan.name, plan.label, "instant", "exact"), lines, inquiry.answers)
+    reading.read(_no_references)
+    cell = next((cell for cell, value in reading.values.items() if value and amounts_in(cell)), None)
+    if cell is None or reading.errors:
+        return False
+    options = [Option("dates", f"The date {reading.values[cell][:10]}"), Option("numbers", "A number")]
+    question = Question(f"holds:{plan.name}", f"What is {in_quotes(as_text(cell))}?", options, lines[cell], plan.name)
+    return inquiry.ask(question) == "dates"
+
+
 def _likely_kinds(name: str, cells: list[Cell]) -> Iterator[str]:
     texts = [cell.strip() for cell in cells if isinstance(cell, str)]
     has_dates = any(isinstance(cell, datetime) for cell in cells)
@@ -102,8 +117,6 @@ def _likely_kinds(name: str, cells: list[Cell]) -> Iterator[str]:
         yield "boolean"
     # Read as numbers, codes would lose their leading zeros, and long ones their last digits.
     is_code = _CODE.search(name) or any(re.fullmatch(r"[+0][\d ]+|\d{16,}|[A-Za-z]+\d+", text) for text in texts)
-    if cells and _DAY.search(name):
-        yield "instant"  # A date that lost its format is a count of days, which would pass for a number.
     if cells and not (has_dates or is_code):
         yield "number"
     if cells and not is_code and all(isinstance(cell, datetime | str) for cell in cells):

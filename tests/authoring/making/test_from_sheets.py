@@ -37,7 +37,6 @@ def questions_of(rows, **more):
         [["Fleet list", None, "As of March"], []],
         [["Fleet list", "As of March"]],
         [["Fleet list"], ["Kept by", "Nora"], ["Checked", "1 March 2026"], []],
-        [["Fleet list", "North", "Draft"], []],
     ],
 )
 def test_a_title_of_several_cells_is_not_the_headings(above):
@@ -49,6 +48,21 @@ def test_where_either_of_two_lines_could_be_the_headings_it_is_asked():
 
     assert questions_of(rows) == {"van.headings": ["1", "2", "none"]}
     assert rows_of(rows, {"van.headings": "2"}) == rows_of(WORDS)
+
+
+def test_an_empty_line_under_the_headings_does_not_make_them_a_title():
+    rows = [HEAD, [], ["Cy", "Red", "unknown"], *VANS]
+
+    assert questions_of(rows) == {"van.headings": ["1", "3", "none"]}
+    assert len(rows_of(rows, {"van.headings": "1"})) == 3
+
+
+@pytest.mark.parametrize("first", [["Ada", "Yes", "Yes"], ["Ada", "Yes", None]])
+def test_a_first_row_is_not_joined_to_headings_that_have_a_gap(first):
+    rows = [[None, "North", "South"], first, ["Bea", "No", "Yes"], ["Cy", "No", "No"]]
+
+    assert questions_of(rows) == {"van.headings": ["1", "2", "none"]}
+    assert [row["column_a"] for row in rows_of(rows, {"van.headings": "1"})] == ["Ada", "Bea", "Cy"]
 
 
 def test_a_sheet_with_no_headings_does_not_lose_its_first_row():
@@ -104,10 +118,17 @@ def test_a_line_of_units_joins_the_headings():
     ]
 
 
-def test_dates_that_lost_their_format_are_dates():
-    assert rows_of([["Name", "Start date", "Miles"], ["Ada", 46070, 46070]]) == [
-        {"name": "Ada", "start_date": "2026-02-17", "miles": 46070}
+def test_numbers_that_could_be_dates_without_their_format_get_a_question():
+    rows = [["Name", "Start date", "Paid to date", "Miles"], ["Ada", 46070, 46070, 46070]]
+
+    assert list(questions_of(rows)) == ["van.holds:start_date", "van.holds:paid_to_date"]
+    assert rows_of(rows, {"holds:start_date": "dates", "holds:paid_to_date": "numbers"}) == [
+        {"name": "Ada", "start_date": "2026-02-17", "paid_to_date": 46070, "miles": 46070}
     ]
+
+
+def test_an_amount_of_money_is_not_a_date():
+    assert rows_of([["Name", "Valued at"], ["Ada", 25000]], formats={"B2": '"$"#,##0'})[0]["valued_at"] == 25000
 
 
 def test_a_cell_that_turns_a_column_of_numbers_into_text_is_named():
