@@ -183,7 +183,7 @@ def policies_of(project: Project) -> list[PolicyVersion]:
 
 
 def world_versions(project: Project, name: str) -> list[OwnWorldVersion]:
-    """Of a project's own world. Like those of seeds and policies, they come newest first."""
+    """Return the versions of a project's own world. Like those of seeds and policies, they come newest first."""
     return list(_own_versions.all(project, name))
 
 
@@ -304,7 +304,7 @@ def _add_version(actor: Actor, owner: Seed | Policy | OwnWorld, content: bytes, 
 def record_version(
     actor: Actor, owner: Seed | Policy | OwnWorld, number: int, digest: str, bundled: bool = False, **fields: Any
 ) -> AnyVersion:
-    """The caller has stored the content, and holds the lock on the owner."""
+    """Add a version with this number. The caller has stored the content, and holds the lock on the owner."""
     if not bundled:
         action = {Seed: "seed.saved", Policy: "policy.saved", OwnWorld: "world.published"}[type(owner)]
         audit.record(actor=actor, project=owner.project, action=action, subject=owner, version=number, digest=digest)

@@ -108,7 +108,7 @@ def upload_rows(*, draft: Draft, table: Table, data: bytes | str, choices: Choic
 
 
 def revert(*, draft: Draft, table: str, key: str, column: str | None) -> None:
-    """A deleted row comes back with all that its deletion took."""
+    """Take back a change to a row or a cell. A deleted row comes back with all that its deletion took."""
     start = draft.start()
     is_deleted = not column and restoring.is_deleted(start.changes, table, key)
     if is_deleted and (back := sandbox.run(restoring.restore_row, start, table, key, _deletion(draft, table, key))):

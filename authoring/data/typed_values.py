@@ -46,9 +46,5 @@ def as_compared(column: Column, text: str, value: Any) -> Any:
 
 def _as_cell(label: str, kind: ValueType, text: str, answers: dict[str, str]) -> ColumnReading:
     reading = ColumnReading(Column("typed", label, kind, "exact"), {text: 1}, answers)
-    reading.read(_no_names)
+    reading.read()
     return reading
-
-
-def _no_names(column: Column) -> Any:
-    raise AssertionError("A number or a date names no row.")

@@ -68,7 +68,7 @@ def world_to_publish(actor: Actor, project: Project, found: FoundWorld, name: st
 
 
 def _lineage(versions: Sequence[AnyVersion], content: bytes) -> Lineage:
-    """`versions` come newest first. Content that is not the latest, such as a draft's, would be the next."""
+    """Number the content after `versions`, which come newest first. If it is not the latest, it is the next."""
     digest, history = hashlib.sha256(content).hexdigest(), {one.number: one.digest for one in reversed(versions)}
     number = max(history, default=0) + (not versions or versions[0].digest != digest)
     return Lineage(version=number, hash=digest, earlier={each: own for each, own in history.items() if each < number})

@@ -79,7 +79,7 @@ def run_check(job: Job) -> dict[str, Any]:
 
 
 def move_task(*, draft: Draft, target: str, accept_differences: bool, shown: str | None = None) -> None:
-    """`shown` is the hash that the task was to have, if the author saw what moving would do."""
+    """Move the task to the latest version of `target`. `shown` is the task's new hash, if the author previewed it."""
     require(draft.actor, draft.task.project, "write")
     move = plan_world_move(draft.task, draft.world, target)
     moved = move.after.task

@@ -138,7 +138,7 @@ def _given(spec: TaskSpec) -> set[Any]:
 
 
 def _in_parameters(spec: TaskSpec, gone: set[Any], renames: Renames) -> None:
-    """A parameter that kept its old name would still change a variant's request, but no longer its gold."""
+    """Rename the choices in parameters, or a variant would change its request but no longer its gold."""
     for parameter, value in spec.parameters.items():
         if value in gone and (names := next((one for one in renames.values() if value in one), None)):
             for values in (spec.parameters, *(variant.values for variant in spec.variants)):

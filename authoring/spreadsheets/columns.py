@@ -47,13 +47,14 @@ class ColumnReading:
     questions: dict[str, Question] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    def read(self, names: Callable[[Column], Names]) -> None:
+    def read(self, names: Callable[[Column], Names] | None = None) -> None:
+        """Read every cell. Only a column that refers to rows, or lists them, needs their `names`."""
         column = self.column
         if column.choices:
             self.values |= self._each(self._choice)
-        elif column.references:
+        elif names and column.references:
             self._read_references(partial(names, column))
-        elif column.lists:
+        elif names and column.lists:
             self._read_lists(partial(names, column))
         elif column.type == "boolean":
             self.values |= self._each(self._boolean)

@@ -1,4 +1,4 @@
-"""A workbook keeps a merged cell's value in its top left corner, while its owner sees it on every row."""
+"""Spreads a merged cell's value, which a workbook keeps in its top left corner, over the rows that show it."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -27,13 +27,11 @@ class _Format:
 
 def shown_number(number: int | float, number_format: str) -> Cell:
     if abs(number) >= 10**EXCEL_DIGITS:
-        return (
-            f"{Decimal(number):.{EXCEL_DIGITS - 1}E}"  # Excel has dropped its last digits, so it is no use as a code.
-        )
+        # Excel has dropped its last digits, so it is no use as a code.
+        return f"{Decimal(number):.{EXCEL_DIGITS - 1}E}"
     if isinstance(number, float):
-        number = float(
-            f"{number:.{EXCEL_DIGITS}g}"
-        )  # A formula may leave 0.30000000000000004, which Excel never shows.
+        # A formula may leave 0.30000000000000004, which Excel never shows.
+        number = float(f"{number:.{EXCEL_DIGITS}g}")
     found = _parsed(number_format)
     if found.code and number >= 0 and number % 1 == 0:
         return _as_code(int(number), found)
@@ -43,7 +41,7 @@ def shown_number(number: int | float, number_format: str) -> Cell:
 
 
 def shown_date(moment: datetime, number_format: str) -> Cell:
-    """Excel stores a typed 28-Feb-31 as 1931 and goes on showing “31”, so its owner has never seen the century."""
+    """Return a date as text if its century is in doubt: Excel stores a typed 28-Feb-31 as 1931, and shows “31”."""
     if moment.year in _MISREAD_YEARS and number_format not in _SHORT_DATES:
         letters = number_format.lower()
         if "yy" in letters and "yyy" not in letters:

@@ -67,7 +67,7 @@ def currency_of(cell: Cell) -> str | None:
 
 
 def is_unit(text: str, column: Column) -> bool:
-    """A currency, or the unit that the column is named for. Any other unit would need converting."""
+    """Tell whether the text is a currency, per cent, or the column's own unit. Any other would need converting."""
     text = text.strip(" ()[]")
     words = f"{column.name} {column.label}".lower().replace("_", " ").split()[1:]
     named = len(text) >= 3 and any(word.startswith(text.lower().rstrip(".")) for word in words)

@@ -72,7 +72,7 @@ class _Child:
 
 
 def _give_way(pid: int) -> None:
-    """The process then gets only what the pages leave over. A system that refuses leaves it as it was."""
+    """Give the process only the processor time that pages leave over, if the system allows that."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))

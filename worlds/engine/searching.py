@@ -13,7 +13,7 @@ MAX_WORD = 100
 
 
 def add_function(db: apsw.Connection) -> None:
-    """Only the engine's own statements can call it, since it is not one of SQLite's."""
+    """Add the SQL function `has_word`. Only the engine's own statements can call it, as it is not one of SQLite's."""
     db.create_scalar_function("has_word", _has_word, 2)
 
 

@@ -45,7 +45,7 @@ class Gym:
         return [response.content]
 
     def refusal_of_upload(self, request: HttpRequest, size: int) -> HttpResponse | None:
-        """The server asks this before it reads a large body."""
+        """Refuse a request that is too large, or a stranger's. The server asks this before it reads a large body."""
         if size > MAX_REQUEST_BYTES:
             limit = f"A request may have up to {MAX_REQUEST_BYTES // 10**6} MB."
             return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)

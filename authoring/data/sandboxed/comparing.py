@@ -67,7 +67,7 @@ class _Comparer:
             yield Difference(f"{capitalised(step)} would be refused{reason}: {new.answer.error}")
 
     def records(self, user: str, old: Record, new: Record | None) -> Iterator[Difference]:
-        """A request can describe a record by a cell that no answer shows, so the whole row is compared."""
+        """Compare the whole of a record, since a request can describe it by a cell that no answer shows."""
         if new is None:
             return
         if self._identity(old.world, old.table, old.row) == new.table.key_of(new.row):
@@ -118,7 +118,7 @@ class _Comparer:
             yield from self._cells(world, table, old.before, new.before)
 
     def _answers(self, step: str, world: str, name: str, old: Any, new: Any) -> Iterator[Difference]:
-        """`name` is that of the field of the answer which holds the two values."""
+        """Compare two values of the field `name` in a step's answer."""
         if isinstance(old, list) and isinstance(new, list):
             yield from self._lists(step, world, name, old, new)
         elif isinstance(old, dict) and isinstance(new, dict):

@@ -29,7 +29,7 @@ def follow_data(
 
 
 def _marked(reply: str, asked: str, differences: list[Difference]) -> str:
-    """Only the author can tell whether a "high" or a "3" in the reply is the one that changed."""
+    """Mark each changed value in the reply. Only the author can tell whether a "3" there is the one that changed."""
     changed = {old: new for one in differences for old, new in one.values.items() if old != new}
     changed |= {_COUNTS[int(old)]: new for old, new in changed.items() if old in map(str, range(len(_COUNTS)))}
     news = {old.lower(): re.sub(r"[\]\s]+", " ", new) for old, new in changed.items() if not occurs(old, asked)}

@@ -37,7 +37,7 @@ def is_deleted(changes: Changes, table: str, key: str) -> bool:
 
 
 def restore_row(start: Start, name: str, key: str, deletion: Deletion) -> Edited[Restored] | None:
-    """What the author deleted or changed on purpose stays so. Return None if the seed has no such row."""
+    """Bring back a deleted row, keeping what the author changed on purpose. Return None if the seed lacks it."""
     with open_seed(start) as seed:
         if name not in seed.world.tables or seed.row(name, key) is None:
             return None

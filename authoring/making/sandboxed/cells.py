@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, NoReturn
+from typing import Any
 
 from authoring.making.schema_text import KINDS, ColumnPlan
 from authoring.spreadsheets.columns import ColumnReading
@@ -39,7 +39,7 @@ def read_column(plan: ColumnPlan, cells: list[tuple[int, Cell]], inquiry: Inquir
         if kind == "number" and any(map(is_percentage, lines)):
             column = _for_percentages(column, inquiry)
         reading = ColumnReading(column, lines, inquiry.answers)
-        reading.read(_no_references)
+        reading.read()
         if not reading.errors and (kind == "text" or reading.questions or set(reading.values.values()) - {None}):
             break
         if kind != "boolean" and 0 < 2 * len(reading.errors) < len(lines):
@@ -88,7 +88,7 @@ def _is_in_address(name: str, beside: Container[str]) -> bool:
 
 
 def _for_percentages(column: Column, inquiry: Inquiry) -> Column:
-    """A new column keeps 15% as the 15 that its owner sees, and its label says so."""
+    """Add “(%)” to the label of a column that will keep 15% as 15, unless its name says so already."""
     answer = inquiry.answers.get(f"percent:{column.name}") or inquiry.answers.get("percent")
     is_clear = answer == "fraction" or is_named_for_percentages(column)
     return column if is_clear else replace(column, label=f"{column.label} (%)")
@@ -99,7 +99,7 @@ def _holds_counted_days(plan: ColumnPlan, lines: dict[Cell, int], inquiry: Inqui
     if not _DAY.search(plan.name) or not any(map(amounts_in, lines)) or any(map(currency_of, lines)):
         return False
     reading = ColumnReading(Column(plan.name, plan.label, "instant", "exact"), lines, inquiry.answers)
-    reading.read(_no_references)
+    reading.read()
     cell = next((cell for cell, value in reading.values.items() if value and amounts_in(cell)), None)
     if cell is None or reading.errors:
         return False
@@ -130,7 +130,3 @@ def _is_amount(column: Column, cells: Iterable[Cell]) -> bool:
         word in squeezed(column.name) for word in ("price", "cost", "amount", "total", "fee", "balance", "salary")
     )
     return is_money or is_named_for_percentages(column) or any(map(currency_of, cells))
-
-
-def _no_references(column: Column) -> NoReturn:
-    raise AssertionError(f"References such as {column.name} are found after the kinds.")

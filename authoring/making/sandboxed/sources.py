@@ -28,7 +28,7 @@ _OF_A_DUMP = re.compile(
 
 
 def read_source(file: str, data: bytes, name: str, title: str, answers: dict[str, str]) -> Beginning:
-    """The kind is told by the content. `answers` are to a workbook's questions, or name the encoding of SQL."""
+    """Read a file as the kind that its content shows. `answers` settle a workbook's questions, or an encoding."""
     if data.startswith(b"\xd0\xcf\x11\xe0") or file.lower().endswith((".csv", ".tsv")):
         raise UserError(f"{file}: save it as an xlsx workbook with no password, with a sheet for each table.")
     is_workbook, is_database = data.startswith(b"PK\x03\x04"), data.startswith(b"SQLite format 3\0")
