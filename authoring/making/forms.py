@@ -91,13 +91,13 @@ def _read_choices(field: str, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
         # A box drops line breaks and outer spaces, which is no rename.
         typed[str(number)] = choice, choice if text == re.sub("[\r\n]", "", choice).strip() else text
     renamed = {old: new for old, new in typed.values() if new and new != old}
-    for name in renamed.keys() & renamed.values():
+    added = [line.strip() for line in typed_text(data, f"{field}.choices").splitlines()]
+    for name in renamed.keys() & {*renamed.values(), *added}:
         raise UserError(
             f"In {plan.label}, “{name}” would be renamed and another choice would take its name. To change the order,"
             " use the arrows. To rename both, save one and then the other."
         )
     ordered = [typed[number][1] for number in (*data.getlist(f"{field}.order"), *typed) if number in typed]
-    added = [line.strip() for line in typed_text(data, f"{field}.choices").splitlines()]
     if len(added) == 1 and "," in added[0] and not plan.choices:  # This may be one choice or a list of them.
         raise UserError(f"“{added[0]}” would be the only choice of {plan.label}. Put each choice on a line of its own.")
     return replace(plan, choices=tuple(filter(None, dict.fromkeys([*ordered, *added]))), renamed=tuple(renamed.items()))

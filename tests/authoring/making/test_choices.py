@@ -124,6 +124,11 @@ def test_choices_are_reordered_without_renaming_and_never_swapped(shop):
     assert statuses(shop) == ["Open", "Done", "Open"]
 
 
+def test_a_renamed_choice_is_not_added_again_in_the_same_save(shop):
+    """Its rows would take the new name, while guards would keep the old one."""
+    assert "take its name" in shop.refusal("world-table", "repair", **choices("status", "Open", "Finished", add="Done"))
+
+
 def test_in_the_files_a_rename_has_to_be_declared(shop):
     files = services.draft_files(shop.own)
     schema = {"file.schema.sql": files["schema.sql"].replace("'Done'", "'Finished'")}
