@@ -59,4 +59,5 @@ def listers_of(session: Session, table: Table, row: Row) -> Iterator[tuple[Table
 def as_list(table: Table, keys: Iterable[str]) -> str:
     """Spell the keys of a table's rows as a cell that lists them does."""
     is_number = len(table.key) == 1 and table.columns[table.key[0]].type == "integer"
-    return json.dumps([int(key) if is_number and key.isdecimal() else key for key in dict.fromkeys(keys)])
+    spelt = [int(key) if is_number and key.isdecimal() else key for key in dict.fromkeys(keys)]
+    return json.dumps(spelt, ensure_ascii=False)  # `listers_of` looks for a key as it is written.

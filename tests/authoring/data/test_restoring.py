@@ -2,8 +2,10 @@
 
 import pytest
 
+from authoring.data.sandboxed.related import as_list
 from tests.authoring.data.helpers import data_desk
 from verification import services as verification
+from worlds.engine.schema import read_schema
 from worlds.engine.session import open_session
 from worlds.engine.titles import listed_keys
 
@@ -95,6 +97,11 @@ def test_a_deleted_row_leaves_the_lists_that_had_it_and_comes_back_to_them(autho
     assert key not in lists()
     revert(desk, "skill", key)
     assert desk.changes == {}
+
+
+def test_a_list_is_written_so_that_a_key_with_an_accent_can_be_found_in_it():
+    table = read_schema("CREATE TABLE skill (id TEXT PRIMARY KEY)")["skill"]
+    assert as_list(table, ["Français"]) == '["Français"]'
 
 
 def test_copies_of_a_name_follow_it_and_its_reverting(author, project):
