@@ -4,6 +4,7 @@ import json
 import secrets
 import textwrap
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any, Literal
 
 from django.db import transaction
@@ -61,11 +62,11 @@ def create_task(
 def duplicate_task(*, actor: Actor, task: Task) -> Task:
     require(actor, task.project, "write")
     spec = task.spec.model_copy(update={"id": _opaque_id(), "title": f"Copy of {task.title}"})
-    copy = _insert(actor, task.project, spec, f"Copied from {task.key}")
-    kinship.derive(copy, task)
+    made = _insert(actor, task.project, spec, f"Copied from {task.key}")
+    kinship.derive(made, task)
     # Otherwise an author could approve their own work by having someone copy it.
-    copy.editors.add(*task.editors.all())
-    return copy
+    made.editors.add(*task.editors.all())
+    return made
 
 
 @transaction.atomic
@@ -255,8 +256,7 @@ def _store(
 ) -> Task:
     """Save `spec` as the task's next version. `returning` says that it is an earlier version's content."""
     task, columns = locked(seen, seen.version), columns_of(spec)
-    if columns["digest"] != task.digest:
-        withdrawing.withdraw(actor, task, summary, confirmed=seen.may_withdraw)
+    before = copy(task)
     task.may_withdraw = seen.may_withdraw
     task.version += 1
     for name, value in columns.items():
@@ -265,6 +265,8 @@ def _store(
     is_frozen = _revisions.exists(task, task.digest)
     submission = current_submission(task) if is_frozen else None
     task.submission_id, task.state = (submission.pk, submission.state) if submission else (None, State.DRAFT)
+    if task.digest != before.digest:
+        withdrawing.withdraw(actor, before, summary, becomes=task.state, confirmed=seen.may_withdraw)
     previous = _snapshots.first(task)
     assert previous, "A task has one from the start."
     entry = Snapshot(summary=summary, undo_to=previous, editors_before=list(task.editors.values_list("pk", flat=True)))

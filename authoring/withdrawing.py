@@ -27,8 +27,8 @@ class Unconfirmed(UserError):
         self.approvers = approvers
 
 
-def withdraw(actor: Actor, task: Task, summary: str, *, confirmed: bool | None) -> None:
-    """Refuses the edit or announces it. Call this with the task's row locked, before its content changes.
+def withdraw(actor: Actor, task: Task, summary: str, *, becomes: str, confirmed: bool | None) -> None:
+    """Refuse the edit or announce it. Pass the task as it was, with its row locked, and the state that it `becomes`.
 
     Where nobody can be asked, as in a command, only the task's author and the leads go ahead.
     """
@@ -42,7 +42,10 @@ def withdraw(actor: Actor, task: Task, summary: str, *, confirmed: bool | None) 
     if not confirmed:
         raise Unconfirmed(task, approvers)
     who = actor.name if actor else "A command"
-    text = f"{who} edited “{task.title}”, so it is no longer {_standing(task)}. The edit: {summary}."
+    if becomes == task.state:
+        text = f"{who} took “{task.title}” back to another version that is {_standing(task)}."
+    else:
+        text = f"{who} edited “{task.title}”, so it is no longer {_standing(task)}. The edit: {summary}."
     people = [task.author, submission.submitted_by, holder_of(submission), *approvers]
     notify(actor=actor, project=task.project, people=people, task=task, text=text)
 

@@ -20,6 +20,7 @@ from core.models import AuditEntry, Project, User
 from core.searching import patterns_for, people_matching
 
 ABOUT_A_TASK = ("task.", "review.", "comment.", "solve.", "address.")
+TELLING = ("task.edited", "comment.added", "comment.resolved", "comment.reopened")  # These name steps and rows.
 HEADINGS = [
     "Entry",
     "Time (UTC)",
@@ -90,7 +91,7 @@ def narrowed(
 
 
 def lines_of(reader: User, entries: Iterable[AuditEntry]) -> list[Line]:
-    """Prepare entries for showing. Whoever reads an edit's summary, which names steps, cannot solve that task blind."""
+    """Prepare entries for showing. Whoever reads one that names a task's steps or rows cannot solve it blind."""
     entries = list(entries)
     about = {entry.pk: (entry.project_id, entry.subject) for entry in entries if entry.action.startswith(ABOUT_A_TASK)}
     found = Task.objects.filter(key__in={key for _, key in about.values()}).only("project", "key", "title")
@@ -102,7 +103,7 @@ def lines_of(reader: User, entries: Iterable[AuditEntry]) -> list[Line]:
         task = tasks.get(about.get(entry.pk))
         frozen_later = numbers.get((task.pk, entry.details.get("digest"))) if task else None
         lines.append(Line(entry, task, entry.details.get("revision", frozen_later)))
-    note_readers(reader, {line.task.pk for line in lines if line.task and line.entry.action == "task.edited"})
+    note_readers(reader, {line.task.pk for line in lines if line.task and line.entry.action in TELLING})
     return lines
 
 

@@ -13,6 +13,7 @@ from authoring.combining.services import append_task
 from authoring.models import Mark, Solve
 from authoring.notifications.services import notifications_of, notify
 from authoring.releases.services import create_release
+from authoring.review.comments import add_comment
 from authoring.solving.services import waiting_for
 from core.models import Membership, Project
 from tests.access.test_api import PROJECT, Api
@@ -164,6 +165,15 @@ def test_a_reader_from_before_solves_were_required_is_not_offered_it(author, sam
     Desk(sam, task).get("task-gold")
     require(project, blind_solve=True)
     assert submit(author, task).state == "awaiting_solve" and offered(sam, project) == []
+
+
+def test_whoever_read_in_the_audit_log_what_a_comment_is_on_is_not_offered_the_task(author, sam, project):
+    require(project, blind_solve=True)
+    task = submit(author, written(author, project))
+    add_comment(actor=author, task=task, anchor="step/s1", text="Why?")
+    assert offered(sam, project) == [task]
+    Visitor(sam, project).get("audit", action="comment.added")
+    assert offered(sam, project) == []
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,15 @@ def test_the_author_and_the_approver_are_told_once_of_a_colleagues_edit(approved
     assert "Carla Colleague edited “Title of handover”, so it is no longer approved" in told()[author]
 
 
+def test_going_back_to_another_approved_version_is_not_called_a_withdrawal(approved, author, reviewer):
+    desk = Desk(author, approved)
+    desk.type(plan="Another plan.", withdraw="yes")
+    decide(reviewer, submit(author, desk.task))
+    Notification.objects.all().delete()
+    desk.post("task-restore", approved.version, withdraw="yes")
+    assert desk.task.state == "approved" and "back to another version that is approved" in told()[reviewer]
+
+
 def test_a_task_in_review_is_asked_about_and_one_sent_back_is_not(author, reviewer, project):
     desk = Desk(author, submitted(author, project))
     assert desk.type(plan="Mine", withdraw="").status_code == 409
