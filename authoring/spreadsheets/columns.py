@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from authoring.spreadsheets.centuries import CENTURIES, century_of
-from authoring.spreadsheets.dates import has_short_year, read_date
+from authoring.spreadsheets.dates import has_short_year, read_date, read_day
 from authoring.spreadsheets.lookup import Names
 from authoring.spreadsheets.numbers import amounts_in, currency_of, is_unit, read_number
 from authoring.spreadsheets.percentages import SCALES, is_percentage, keeps_points
@@ -59,7 +59,9 @@ class ColumnReading:
         elif column.type == "boolean":
             self.values |= self._each(self._boolean)
         elif column.type == "instant":
-            self._settle("dates", self._each(read_date), "Which date is {}?", _date_label)
+            self._settle(
+                "dates", self._each(read_day if column.date_only else read_date), "Which date is {}?", _date_label
+            )
             self._settle_centuries()
             if column.date_only:
                 self.values = {cell: value and value[: len("2026-03-02")] for cell, value in self.values.items()}

@@ -44,6 +44,11 @@ def read_date(value: Value) -> dict[str, str]:
     return {order: moment.isoformat(" ") for order, moment in moments.items()}
 
 
+def read_day(value: Value) -> dict[str, str]:
+    """Read the day as it is written. Turning its time of day into UTC could give the day before or after."""
+    return read_date(_TIME.sub("", value[:100].strip()) if isinstance(value, str) else value)
+
+
 def has_short_year(value: Cell) -> bool:
     """Tell whether a date that `read_date` has read gives only two digits of its year."""
     return isinstance(value, str) and not re.search(r"\d{4}", _TIME.sub("", value[:100].strip()))

@@ -47,11 +47,11 @@ def lists_with(session: Session, table: Table, row: Row) -> list[Referrers]:
 def listers_of(session: Session, table: Table, row: Row) -> Iterator[tuple[Table, str, list[Row]]]:
     """Yield each column in which some rows list this one, as a group does its members, with those rows."""
     key = table.key_of(row)
+    spellings = (key, json.dumps(key)[1:-1], json.dumps(key, ensure_ascii=False)[1:-1])  # JSON may escape it.
     for other in session.world.tables.values():
         for name, column in other.columns.items():
-            holding = (
-                session.rows(other.name, f"instr({quoted(name)}, ?)", (key,)) if column.lists == table.name else []
-            )
+            names_it = " OR ".join(f"instr({quoted(name)}, ?)" for _ in spellings)
+            holding = session.rows(other.name, f"({names_it})", spellings) if column.lists == table.name else []
             if rows := [one for one in holding if key in listed_keys(column, one[name])]:
                 yield other, name, rows
 
@@ -60,4 +60,4 @@ def as_list(table: Table, keys: Iterable[str]) -> str:
     """Spell the keys of a table's rows as a cell that lists them does."""
     is_number = len(table.key) == 1 and table.columns[table.key[0]].type == "integer"
     spelt = [int(key) if is_number and key.isdecimal() else key for key in dict.fromkeys(keys)]
-    return json.dumps(spelt, ensure_ascii=False)  # `listers_of` looks for a key as it is written.
+    return json.dumps(spelt, ensure_ascii=False)

@@ -23,6 +23,7 @@ _CHOICE = re.compile(r"(^|_)(status|state|stage|priority|severity|type|kind|cate
 _CODE = re.compile(r"(^|_)(phone|mobile|tel|telephone|fax|zip|postcode|isbn|iban|barcode|version)(_|$)")
 _ADDRESS = ("city", "town", "zip", "zip_code", "postcode", "country", "street", "address")
 _INITIALS = {"f", "t", "n", "si", "ja", "on"}  # A column of only one of these is more likely a grade or a place.
+_PLACE = re.compile(r"(^|_)(country|nationality|language)(_code)?$")  # NO is Norway there.
 _DAY = re.compile(r"(^|_)(date|dob|deadline)$|^date_|ed_(on|at)$")
 _FLAG = re.compile(r"(is|has|can)_|(active|enabled)$")
 
@@ -112,7 +113,7 @@ def _likely_kinds(name: str, cells: list[Cell]) -> Iterator[str]:
     texts = [cell.strip() for cell in cells if isinstance(cell, str)]
     has_dates = any(isinstance(cell, datetime) for cell in cells)
     words = {as_text(cell).strip().casefold() for cell in cells}
-    is_other = any(map(str.isdigit, words)) or (len(words) == 1 and words <= _INITIALS)
+    is_other = any(map(str.isdigit, words)) or _PLACE.search(name) or (len(words) == 1 and words <= _INITIALS)
     if cells and (_FLAG.match(name) or not is_other):
         yield "boolean"
     # Read as numbers, codes would lose their leading zeros, and long ones their last digits.

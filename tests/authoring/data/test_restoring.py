@@ -1,11 +1,12 @@
 """Reverting a deleted row."""
 
+import json
+
 import pytest
 
-from authoring.data.sandboxed.related import as_list
+from authoring.data.sandboxed.related import listers_of
 from tests.authoring.data.helpers import data_desk
 from verification import services as verification
-from worlds.engine.schema import read_schema
 from worlds.engine.session import open_session
 from worlds.engine.titles import listed_keys
 
@@ -99,9 +100,14 @@ def test_a_deleted_row_leaves_the_lists_that_had_it_and_comes_back_to_them(autho
     assert desk.changes == {}
 
 
-def test_a_list_is_written_so_that_a_key_with_an_accent_can_be_found_in_it():
-    table = read_schema("CREATE TABLE skill (id TEXT PRIMARY KEY)")["skill"]
-    assert as_list(table, ["Français"]) == '["Français"]'
+@pytest.mark.parametrize("escaped", [False, True])
+def test_a_key_with_an_accent_is_found_in_a_list_however_it_is_spelt(author, project, escaped):
+    changes = {"hr_case": {"1": {"set": {"skills": json.dumps(["Français"], ensure_ascii=escaped)}}}}
+    desk = data_desk(author, project, world="hr", seed="larkspur", user="10", changes=changes)
+    with open_session(verification.case_of(project, desk.spec).starts["hr"]) as session:
+        skill = session.world.tables["skill"]
+        found = listers_of(session, skill, {skill.key[0]: "Français"})
+        assert [(table.name, column, len(rows)) for table, column, rows in found] == [("hr_case", "skills", 1)]
 
 
 def test_copies_of_a_name_follow_it_and_its_reverting(author, project):

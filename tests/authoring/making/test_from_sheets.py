@@ -127,6 +127,12 @@ def test_numbers_that_could_be_dates_without_their_format_get_a_question():
     ]
 
 
+def test_norway_is_not_a_no():
+    assert rows_of([["Name", "Country", "Paid"], ["Ada", "NO", "NO"]]) == [
+        {"name": "Ada", "country": "NO", "paid": False}
+    ]
+
+
 def test_an_amount_of_money_is_not_a_date():
     assert rows_of([["Name", "Valued at"], ["Ada", 25000]], formats={"B2": '"$"#,##0'})[0]["valued_at"] == 25000
 

@@ -128,7 +128,17 @@ def test_a_short_year_that_could_be_in_either_century_gets_a_question(name, year
     assert values(name, "instant", [f"28-Feb-{year}"], **{question.id: "2000"}) == [f"20{year}-02-28 00:00:00"]
 
 
-@pytest.mark.parametrize("cell", ["2 March 2026", "2-Mar-26", "2026-03-02 09:30", datetime(2026, 3, 2)])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2 March 2026",
+        "2-Mar-26",
+        "2026-03-02 09:30",
+        "2026-03-02T00:00:00+01:00",
+        "2 Mar 2026 23:00 -0500",
+        datetime(2026, 3, 2),
+    ],
+)
 def test_a_column_of_days_gets_no_time_of_day(cell):
     table = Table("t", "T", "Ts", ("id",), {"due": Column("due", "Due", "instant", "exact", date_only=True)}, ())
 
