@@ -115,6 +115,8 @@ class Matcher:
         writes = [*(write for own in self._new.values() for write in own), *edits]
         poser = Poser(self.expectation, writes, found, self._known)
         puzzle = poser.puzzle(self._linked)
+        # The puzzle has no reference to a row that only the reply names, or an allowed write that this run left unused.
+        anchors = list(map(writes.index, self._anchors))
 
         def count_faults(number: int, row: int) -> int | None:
             write, other = writes[number], found[row - 1]
@@ -128,13 +130,14 @@ class Matcher:
             return self._match(run, {anchor: taken.get(anchor) for anchor in self._anchors})
 
         match = match_by(guess(puzzle, count_faults))
-        if match.mismatches and (rows := solve(puzzle)) is not None:
+        if match.mismatches and (rows := solve(puzzle, anchors)) is not None:
             match = match_by(rows)
         facts = self.expectation.reply
         if match.mismatches or not (facts and self._in_reply):
             return match
         is_wrong = fault_in(reply, facts, renamed_ids(self.expectation, match.binding))
-        return match_by(rows) if is_wrong and (rows := solve(poser.with_reply(puzzle, facts, reply))) else match
+        rows = solve(poser.with_reply(puzzle, facts, reply), anchors) if is_wrong else None
+        return match_by(rows) if rows else match
 
     def _found(self, run: _Changes) -> Iterator[Found]:
         """Yields the rows whose verdict depends on the pairing."""

@@ -128,6 +128,20 @@ def test_the_reply_may_name_any_that_will_do(case_of):
     assert (linked, unlinked) == (True, False)
 
 
+def test_a_row_that_only_the_reply_names_is_paired_too(case_of):
+    links = rings("child", 3, 3, 6)
+    case = case_of(alike_task(13, links, verifiers=[STATE, REPLY], reply=f"Only {number(12)} has no link."))
+    other_order = in_order(13, rings("child", 6, 3, 3))
+    assert [graded(case, *other_order, reply=f"Only {number(n)} has no link.").passed for n in (12, 0)] == [True, False]
+
+
+def test_a_row_that_only_an_unused_allowance_names_is_paired_too(case_of):
+    rule = {"table": "notification", "operation": "create", "conditions": [{"column": "incident_id", "value": key(1)}]}
+    demands = {"reply": {"mentions": [number(0)]}, "allowed": [rule]}
+    case = case_of(alike_task(3, [], verifiers=[STATE, REPLY], reply=f"See {number(0)}.", demands=demands))
+    assert graded(case, *in_order(3, []), reply=f"See {number(2)}.").passed
+
+
 def test_a_row_that_is_left_out_does_not_lend_its_id_to_another(case_of):
     other = call("create_incident", caller_id="USER_021", short_description="Lamp is out", impact="high")
     note = update(worknotes=f"See {number(0)}")

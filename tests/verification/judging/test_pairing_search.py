@@ -62,10 +62,12 @@ def test_the_search_agrees_with_brute_force(seed):
     chance, solved = random.Random(seed), 0
     for _ in range(250):
         puzzle = random_puzzle(chance)
-        found = solve(puzzle)
+        wanted = {write for write in range(len(puzzle.options)) if chance.random() < 0.3}
+        found = solve(puzzle, wanted)
         if found is None:
             assert not any(solutions(puzzle))
         else:
+            assert wanted <= found.keys()
             assert any(all(rows[write] == row for write, row in found.items()) for rows in solutions(puzzle))
             solved += 1
     assert 50 < solved < 200

@@ -5,15 +5,16 @@ rules out every try that is the same but for a symmetry. That spares it the N! o
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from verification.judging.pairing.graph import Graph
 from verification.judging.pairing.partners import left_over
 from verification.judging.pairing.puzzle import NO_ROW, Puzzle, Rows
 
 
-def solve(puzzle: Puzzle) -> dict[int, int] | None:
-    """Returns the row of each write that others refer to, or None if no pairing meets every demand."""
-    targets = {target for way in puzzle.ways() for _, target in way.references}
+def solve(puzzle: Puzzle, wanted: Iterable[int] = ()) -> dict[int, int] | None:
+    """Returns the row of each write that is referred to or `wanted`, or None if no pairing meets every demand."""
+    targets = {target for way in puzzle.ways() for _, target in way.references}.union(wanted)
     linked = [write for write, demands in enumerate(puzzle.demands) if demands or write in targets]
     tries: list[tuple[list[Rows], int, int]] = []
     failures = Counter[int]()
