@@ -10,18 +10,21 @@ from authoring.data.sandboxed.comparing import OTHER_WRITES
 from authoring.models import Task
 from authoring.request.policy import sections_of
 from authoring.seeds.moving import Move
-from authoring.seeds.sandboxed import with_ids
+from authoring.seeds.sandboxed import has_acting_users, with_ids
 from authoring.solving.blindness import note_readers
 from core.errors import UserError
 from core.jobs import report_progress
 from core.models import Job
 from verification import services as verification
 from verification.following.records import told
+from verification.judging.case import Case
 from verification.judging.english import listed, quoted
 from verification.judging.marks import MARK
 from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.sources import leaves
+from verification.results import Finding
 from verification.spec import TaskSpec
+from worlds.engine import sandbox
 
 MAX_KEPT = 20  # sentences about one task, in a job's result or a refusal
 
@@ -40,9 +43,10 @@ class Outlook:
 
 
 def outlook_of(move: Move) -> Outlook:
-    # A state verifier follows the gold, so it would not notice that a step now lands on another row.
     found = _differences(move)
-    breaks = [*(one for one in found if one.startswith(OTHER_WRITES)), *_new_errors(move)]
+    # A state verifier follows the gold, so it would not notice that a step now lands on another row.
+    breaks = [one for one in found if one.startswith(OTHER_WRITES)]
+    breaks += [_sentence_for(error, move.after.task, found) for error in _new_errors(move)]
     differences = [one for one in found if one not in breaks]
     for name, variant in move.variants.items():
         its = outlook_of(variant)
@@ -75,18 +79,32 @@ def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict
     return {"broken": [one for one in results if one["breaks"]], "sound": [one for one in results if not one["breaks"]]}
 
 
-def _new_errors(move: Move) -> list[str]:
-    """Errors that the task has already are not the move's fault. A validation that did not finish proves nothing."""
-    known = Counter(finding.code for finding in verification.validate(move.before).findings)
+def _new_errors(move: Move) -> list[Finding]:
+    """Return the errors that the move brings. Those that the task has already count only if they left it untried."""
+    known = Counter(finding.code for finding in _errors(move.before))
     del known[verification.STOPPED]
-    findings = verification.validate(move.after).findings
-    errors = [finding for finding in findings if finding.severity == "error" and not finding.reason]
+    if known["seed_broken"] and move.before.task.gold and not sandbox.run(has_acting_users, move.before):
+        del known["seed_broken"]
+    errors = _errors(move.after)
     grown = Counter(finding.code for finding in errors) - known
-    return [finding.message for finding in errors if finding.code in grown]
+    return [finding for finding in errors if finding.code in grown]
+
+
+def _errors(case: Case) -> list[Finding]:
+    return [finding for finding in verification.validate(case).findings if finding.severity == "error"]
+
+
+def _sentence_for(error: Finding, task: TaskSpec, differences: list[str]) -> str:
+    """Word an error. A refusal that is among the differences too takes their sentence, so that it shows once."""
+    for number, step in enumerate(task.gold, 1):
+        if (error.code, error.place.step) == ("gold_step_failed", step.id):
+            openings = f"Step {number} would be refused", f"Step {number} would no longer be refused"
+            return next((one for one in differences if one.startswith(openings)), error.message)
+    return error.message
 
 
 def _differences(move: Move) -> list[str]:
-    """Those that the request or the reply quotes come first."""
+    """List the differences, first those that the request or the reply quotes."""
     task = move.before.task
     texts = {"request": spaced(told(task)), "reply": spaced(task.reply or "")}
     quoting, others = [], []
@@ -112,7 +130,7 @@ def _differences(move: Move) -> list[str]:
 
 
 def _rewordings(move: Move) -> Iterator[str]:
-    """Marks and the ids of the task's own rows are left out, since the author is told of those elsewhere."""
+    """Say how texts would change, but for marks and the ids of the task's own rows, which are told of elsewhere."""
     was, now = with_ids(_texts(move.before.task), move.renamed), _texts(move.after.task)
     for place, olds, news in zip(_places(move.before.task), was, now, strict=True):
         pairs = [(old, news[path]) for path, old in olds.items() if path in news]

@@ -31,6 +31,11 @@ def tenants_of(start: Start) -> dict[str, str]:
         }
 
 
+def has_acting_users(case: Case) -> bool:
+    with open_stage(case) as stage:
+        return all(session.user for session in stage.sessions.values())
+
+
 def packed_with_changes(start: Start) -> bytes:
     """The whole seed with the task's changes in, unless they would hand a fault on to other tasks."""
     start = replace(start, user=None)

@@ -162,3 +162,19 @@ def test_choosing_another_seed_or_fewer_tenants_shows_the_differences_first(desk
     assert "would be Noor Haddad" in other.words("task-seed", seed="year-end")
     assert "Step 1 would be refused" in other.words("task-seed", ticked=1, tenant="ORG_003")
     assert "nothing breaks" not in other.words("task-seed")
+
+
+@pytest.mark.parametrize("user", [None, "USER_999"])
+def test_a_gold_that_has_nobody_to_play_it_is_not_called_sound(desk, task, publish, user):
+    other = task("Raise it.", [RAISE], "It is INC-000043.", world=("itsm", "harbourline", user))
+    desk.add("incident", short_description="Theirs", caller_id="USER_019")
+    [broken] = publish(desk)["broken"]
+    assert "acting user" in broken["breaks"][0] and "nothing breaks" not in other.words("task-seed-move")
+
+
+def test_a_step_that_would_be_refused_is_told_of_once(desk, task, publish):
+    task("What is INC-000026 about?", [FIND])
+    desk.set("incident", "INC_026", "number", "INC-000099")
+    [broken] = publish(desk)["broken"]
+    [refusal] = [one for one in broken["breaks"] if "refused" in one]
+    assert refusal.startswith("Step 1 would be refused") and not broken["only_differs"]

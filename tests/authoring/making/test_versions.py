@@ -21,7 +21,7 @@ from tests.authoring.making.shop import Maker
 from tests.authoring.making.test_choices import choices
 from tests.authoring.releases.making import approve, files_of, released
 from verification import services as verification
-from verification.spec import Run
+from verification.spec import Run, SqlVerifier, Waiver
 from worlds import services as worlds
 from worlds.engine.loading import bundled_folder, files_in
 from worlds.models import WorldVersion
@@ -258,6 +258,21 @@ def test_a_choice_that_gains_or_loses_a_word_is_quoted_on_both_sides(shop, old, 
     shop.saves("world-table", "repair", **choices("status", "Open", new))
     shop.saves("world-publish")
     assert f"Step 1 would say “{new}” in place of “{old}”." in move(shop, task, "bike_shop")[1]
+
+
+def test_an_error_that_its_old_reason_would_not_answer_is_a_break(shop, project):
+    shop.saves("world-publish")
+    spec = shop.task("add", "create_bike", name="Tandem", gears=3).spec
+    spec.verifiers = [SqlVerifier(id="v1", query="SELECT count(*) FROM bike WHERE name = 'Tandem'", expected=1)]
+    findings = verification.validate(verification.case_of(project, spec)).findings
+    spec.id, spec.waivers = "loose", [Waiver(finding=one.key, reason="Any will do.") for one in findings]
+    task = drafts.import_task(actor=shop.user, project=project, spec=spec)[0]
+    assert verification.validate(verification.case_of(project, task.spec)).ready
+    shop.saves("world-table", "bike", **{"new.0.label": "Wheels", "new.0.kind": "integer"})
+    shop.saves("world-publish")
+    moved, dialog = move(shop, task, "bike_shop")
+    assert not verification.validate(verification.case_of(project, moved.spec)).ready
+    assert "The task would need mending" in dialog
 
 
 def test_a_first_policy_leaves_the_tasks_that_were_written_without_one(shop, project, reviewer, other):
