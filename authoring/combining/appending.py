@@ -9,6 +9,7 @@ from core.models import Project
 from verification import services as verification
 from verification.following.services import follow_edit, follow_prelude
 from verification.judging.case import Case
+from verification.judging.marks import MISSING
 from verification.judging.stage import steps_of
 from verification.judging.step_ids import rename_steps, unused_step_ids
 from verification.judging.suggestions import unused_name, with_added
@@ -20,6 +21,9 @@ def append(project: Project, spec: TaskSpec, other: TaskSpec, worlds: Worlds) ->
     """Changes both specs on the way, so give it copies. `worlds` holds those of both."""
     if len(spec.gold) + len(other.gold) > MAX_STEPS:
         raise UserError(f"Together they have more than {MAX_STEPS} steps, which is the most that a gold may have.")
+    # Its steps get other ids, so the mark would come to stand for a record of the first part.
+    if mark := MISSING.search(other.model_dump_json()):
+        raise UserError(f"Mend the other task first. It says {mark[0]} in place of a record’s id.")
     for each in (spec, other):
         _spell_out_reply_facts(project, each)
     _renumber(other, after=spec)

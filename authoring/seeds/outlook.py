@@ -1,5 +1,6 @@
 """What an author is told before a task moves: what would break, and what its gold would read, write or say."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from verification.spec import TaskSpec
 from worlds.engine import sandbox
 
 MAX_KEPT = 20  # sentences about one task, in a job's result or a refusal
+_WORD = re.compile(rf"(?:{MARK.pattern}|\S)+")  # A mark counts as one.
 
 
 @dataclass(frozen=True)
@@ -136,11 +138,12 @@ def _rewordings(move: Move) -> Iterator[str]:
         pairs = [(old, news[path]) for path, old in olds.items() if path in news]
         # An argument of one word is an id or a choice, which the gold's differences cover.
         pairs = [(old, new) for old, new in pairs if place == "The reply" or " " in old + new]
-        if changes := [change for old, new in pairs for change in _changed_words(old.split(), new.split())]:
+        if changes := [change for old, new in pairs for change in _changed_words(old, new)]:
             yield f"{place} would say {listed(changes, most=4)}."
 
 
-def _changed_words(old: list[str], new: list[str]) -> Iterator[str]:
+def _changed_words(before: str, after: str) -> Iterator[str]:
+    old, new = ([word[0] for word in _WORD.finditer(text)] for text in (before, after))
     for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
         if kind != "equal" and not MARK.search(" ".join(new[c:d])):
             around = 0 if kind == "replace" else 1  # Words that only come or go are shown with their neighbours.

@@ -41,4 +41,4 @@ def test_an_author_sees_the_differences_before_moving(page, assert_accessible):
     dialog.get_by_role("button", name="Move it anyway").click()
     expect(page.locator(".data-seed")).to_contain_text("version 2")
     go_to(page, "gold")
-    expect(page.get_by_label("Reply to the user")).to_have_value("That incident is [check: closed or new].")
+    expect(page.get_by_label("Reply to the user")).to_have_value("That incident is ⟦check: closed or new⟧.")

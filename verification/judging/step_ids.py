@@ -8,7 +8,7 @@ from itertools import count
 from verification.spec import TaskSpec
 
 # A source, a demand on a new row or a mark can outlive the step that it names.
-_MENTION = re.compile(r'(?:"step": "|"row": "@| of step )s([0-9]{1,8})\b')
+_MENTION = re.compile(r'(?:"step": "|"row": "@|, ref )s([0-9]{1,8})\b')
 
 
 def unused_step_ids(task: TaskSpec) -> Iterator[str]:

@@ -115,8 +115,9 @@ def test_a_count_that_changes_is_marked_and_stops_the_task(desk, task, publish):
     desk.add("incident", short_description="Theirs", caller_id="USER_019")
     [broken] = publish(desk)["broken"]
     assert any("Step 1 would also find incident INC-000043 (Theirs)" in one for one in broken["breaks"])
+    assert not any("would say" in one for one in broken["breaks"])
     other.saves("task-seed-move", number=2)
-    assert other.spec.reply == f"[check: {count} or {count + 1}] so far." and not is_ready(other)
+    assert other.spec.reply == f"⟦check: {count} or {count + 1}⟧ so far." and not is_ready(other)
 
 
 def test_a_variant_that_would_differ_is_named(desk, task, publish):
@@ -150,7 +151,7 @@ def test_the_api_moves_a_task_that_would_differ_only_when_told_to(desk, task, pu
 def test_editing_a_cell_that_the_reply_quotes_marks_it_until_it_is_changed_back(task):
     other = task("How bad is INC-000001?", [("find_incident_by_number", {"number": "INC-000001"})], "Low impact.")
     other.set("incident", "INC_001", "impact", "high")
-    assert other.spec.reply == "[check: Low or high] impact." and not is_ready(other)
+    assert other.spec.reply == "⟦check: Low or high⟧ impact." and not is_ready(other)
     other.set("incident", "INC_001", "impact", "low")
     assert other.spec.reply == "Low impact."
 

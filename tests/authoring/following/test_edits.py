@@ -122,10 +122,19 @@ def test_a_step_whose_record_is_no_longer_made_is_broken_until_undo(desk_for, pr
     assert "Came from a step that has been deleted" in page and "Broken:" in page
     step, reply = broken(project, desk)
     assert (step.place.step, [fix.label for fix in step.fixes]) == ("s3", ["Remove step 2"])
-    assert "The reply says [missing: incident number of step s1]" in reply.message
+    assert "The reply says ⟦missing: incident number, ref s1⟧ where it named the record of a deleted step" in reply.message
     assert desk.spec.reply.endswith("the scanner INC-000043.")
     desk.post("task-undo")
     assert desk.task.digest == before
+
+
+def test_a_missing_record_s_step_is_named_by_the_number_that_the_page_shows(desk_for, project):
+    desk = desk_for(two_incidents())
+    desk.saves("task-step", step="s2", action="up")
+
+    desk.record("get_user", {"user_id": NOOR}, step="s1")
+
+    assert "a record that step 2 no longer makes" in broken(project, desk)[-1].message
 
 
 def test_a_broken_step_is_mended_by_choosing_its_value_again(desk_for, project):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from authoring.data import services as data
-from tests.authoring.following.tasks import FIND_INCIDENT, HAND_OVER, NOOR, call, task
+from tests.authoring.following.tasks import FIND_INCIDENT, HAND_OVER, NOOR, call, errors_of, task
 from tests.authoring.following.test_several_worlds import HR, opened
 from verification.following import bare_numbers
 from worlds.engine.definition import Reference
@@ -21,8 +21,8 @@ def set_incident(desk, author, key, column, value):
 def test_a_number_follows_only_where_it_reads_as_an_id(desk_for):
     texts = {
         "Opened #39, as case number 39.": "Opened #40, as case number 40.",
-        "Room number 39, locker #39.": "Room number [check: 39 or 40], locker #[check: 39 or 40].",
-        "In that case 39 chairs will do.": "In that case [check: 39 or 40] chairs will do.",
+        "Room number 39, locker #39.": "Room number ⟦check: 39 or 40⟧, locker #⟦check: 39 or 40⟧.",
+        "In that case 39 chairs will do.": "In that case ⟦check: 39 or 40⟧ chairs will do.",
         "39. It costs $39 or 39,000, which is 39% more.": "39. It costs $39 or 39,000, which is 39% more.",
     }
     desk = desk_for(task(opened("Badge"), opened("Desk"), reply="\n".join(texts), **HR))
@@ -30,6 +30,11 @@ def test_a_number_follows_only_where_it_reads_as_an_id(desk_for):
     desk.saves("task-step", step="s2", action="up")
 
     assert desk.spec.reply.splitlines() == list(texts.values())
+
+
+def test_an_author_s_own_brackets_are_no_mark(project):
+    reply = "Done. [check: badge or key] [missing: the form of step two]"
+    assert errors_of(project, task(FIND_INCIDENT, HAND_OVER, reply=reply)) == []
 
 
 def test_a_quantity_does_not_come_back_as_the_id_of_a_row_that_was_missing(desk_for):
@@ -40,7 +45,7 @@ def test_a_quantity_does_not_come_back_as_the_id_of_a_row_that_was_missing(desk_
     desk.record("create_new_hr_case", given | {"short_description": "Desk"}, at=0)
     desk.record("create_new_hr_case", given, step="s1")
 
-    assert desk.spec.reply == "Case 40 is for [check: 39 or another number] badges."
+    assert desk.spec.reply == "Case 40 is for ⟦check: 39 or another number⟧ badges."
 
 
 def test_a_number_in_a_query_follows_only_in_a_column_of_such_ids(desk_for):
@@ -79,9 +84,9 @@ def test_tables_that_all_call_their_key_id_are_told_apart(query, table):
 def test_half_a_name_follows_only_where_it_means_that_person(desk_for):
     texts = {
         "I told Will, and Haddad agreed.": "I told Farah, and Qureshi agreed.",
-        "Will do.": "[check: Will or Farah] do.",
+        "Will do.": "⟦check: Will or Farah⟧ do.",
         "Omar Haddad rang Will Smith at Haddad Logistics.": "Omar Haddad rang Will Smith at Haddad Logistics.",
-        "Ms Haddad has it.": "Ms [check: Haddad or Qureshi] has it.",
+        "Ms Haddad has it.": "Ms ⟦check: Haddad or Qureshi⟧ has it.",
     }
     find = call("get_user_using_name", first_name="Will", last_name="Haddad")
     spec = task(find, HAND_OVER, request="Hand INC-000026 to the network lead.", reply="\n".join(texts))
@@ -109,7 +114,7 @@ def test_a_group_that_the_policy_names_is_not_swapped_in_a_text_unasked(desk_for
 
     set_incident(desk, author, "INC_026", "assignment_group", "GROUP_002")
 
-    assert desk.spec.gold[1].arguments["worknotes"].startswith("If it recurs, ring the [check: Service Desk or ")
+    assert desk.spec.gold[1].arguments["worknotes"].startswith("If it recurs, ring the ⟦check: Service Desk or ")
 
 
 @pytest.mark.parametrize(
@@ -127,4 +132,4 @@ def test_an_edit_to_a_listed_row_marks_only_a_reply_that_may_be_about_it(desk_fo
 
     set_incident(desk, author, "INC_041", "priority", "low")
 
-    assert desk.spec.reply == (reply.replace("high", "[check: high or low]") if marked else reply)
+    assert desk.spec.reply == (reply.replace("high", "⟦check: high or low⟧") if marked else reply)

@@ -33,7 +33,7 @@ def test_a_number_that_may_or_may_not_be_an_id_stops_the_author(desk_for, projec
 
     desk.saves("task-step", step="s2", action="up")
 
-    assert desk.spec.reply == "The badge is [check: 39 or 40]."
+    assert desk.spec.reply == "The badge is ⟦check: 39 or 40⟧."
     assert [finding.code for finding in errors_of(project, desk.spec)] == ["broken_link"]
 
 
@@ -50,7 +50,7 @@ def test_removing_a_world_breaks_what_used_its_answers(desk_for, project):
 
     desk.post("task-world-remove", world="itsm")
 
-    assert "[missing: incident number of step s1]" in errors_of(project, desk.spec)[0].message
+    assert "⟦missing: incident number, ref s1⟧" in errors_of(project, desk.spec)[0].message
 
 
 def test_an_appended_tasks_numbers_follow_after_each_right_answer(desk_for):
@@ -74,3 +74,14 @@ def test_an_appended_step_that_was_broken_does_not_attach_to_the_first_task(desk
     first.post("task-append", other=desk_for(task(noted, id="second")).pk)
 
     assert [finding.code for finding in errors_of(project, first.spec)] == ["broken_link"]
+
+
+def test_the_missing_number_of_an_appended_task_does_not_become_the_first_task_s(desk_for):
+    first = desk_for(task(raised("Chair")))
+    second = desk_for(task(raised("Lamp"), raised("Desk"), id="second", reply="The lamp is INC-000043."))
+    second.saves("task-step", step="s1", action="delete")
+
+    response = first.post("task-append", other=second.pk)
+    first.record("get_user", {"user_id": "USER_003"}, at=0)
+
+    assert first.spec.reply is None and "Mend the other task first" in response.text

@@ -68,13 +68,18 @@ def _marks(task: TaskSpec) -> Iterator[Finding]:
     for where, key, place, part in _parts(task):
         texts = (value for _, value in leaves(part) if isinstance(value, str))
         if mark := next(filter(None, map(marks.MARK.search, texts)), None):
-            advice = (
-                "named a record that the gold no longer makes. Undo that change, or rewrite it"
-                if mark["kind"] == "missing"
-                else "quoted a value that may have changed. Write the right one in its place"
-            )
+            advice = "quoted a value that may have changed. Write the right one in its place"
+            if lost := marks.MISSING.fullmatch(mark[0]):
+                advice = f"named {_lost_record(task, key, lost['step'])}. Undo that change, or rewrite it"
             message = f"{where} says {mark[0]} where it {advice}."
             yield Finding("broken_link", "error", message, f"broken_link:{key}", place)
+
+
+def _lost_record(task: TaskSpec, key: str, maker: str) -> str:
+    if key.startswith("alternative:"):  # Its marks refer to its own calls.
+        return "a record that it no longer makes"
+    numbers = [number for number, step in enumerate(task.gold, 1) if step.id == maker]
+    return f"a record that step {numbers[0]} no longer makes" if numbers else "the record of a deleted step"
 
 
 def _parts(task: TaskSpec) -> Iterator[tuple[str, str, Place, Any]]:
