@@ -78,4 +78,7 @@ def remove(spec: TaskSpec, name: str) -> None:
 
 
 def _waivers_of(spec: TaskSpec, name: str) -> list[Waiver]:
-    return [waiver for waiver in spec.waivers if waiver.finding.startswith(finding_key(name, ""))]
+    """Return a variant's reasons. The keys of "Leave: urgent" start as those of "Leave" do, so they are left out."""
+    longer = tuple(finding_key(other.name, "") for other in spec.variants if len(other.name) > len(name))
+    alike = (waiver for waiver in spec.waivers if waiver.finding.startswith(finding_key(name, "")))
+    return [waiver for waiver in alike if not waiver.finding.startswith(longer)]

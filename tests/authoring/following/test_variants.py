@@ -182,6 +182,17 @@ def test_a_variants_reasons_keep_to_it_when_it_is_renamed_or_removed(desk_for):
     assert desk.spec.waivers == []
 
 
+def test_removing_a_variant_leaves_the_reasons_of_one_whose_name_starts_alike(desk_for):
+    waivers = [{"finding": "variant:Other: urgent:unknowable_value:s1", "reason": "It is known."}]
+    spec = varied(HAND_OVER, swaps={"Noor Haddad": "Farah Qureshi"}, waivers=waivers)
+    spec.variants.append(spec.variants[0].model_copy(update={"name": "Other: urgent"}))
+    desk = desk_for(spec)
+
+    desk.saves("task-variant", {"variant": "Other"}, remove=1)
+
+    assert desk.spec.waivers == spec.waivers
+
+
 def test_a_value_that_the_gold_spells_in_another_way_stops_the_variant(project):
     held = call("update_incident", incident_id="INC_026", status="in_progress")
     spec = varied(FIND_INCIDENT, held, swaps={"In Progress": "On Hold"}, request="Set INC-000026 to In Progress.")
