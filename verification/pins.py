@@ -114,7 +114,7 @@ def is_waiting(content: str) -> bool:
 
 
 def _has_own_policy(spec: TaskSpec, later: TaskWorld) -> bool:
-    """A task that names a policy, as an imported one does, has no other unless it pins it."""
+    """Say whether a later world brings its policy. In a task that names a policy, it does only if that is pinned."""
     return spec.policy is None or later.policy_hash is not None
 
 

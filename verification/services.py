@@ -73,7 +73,7 @@ def grade_offline(case: Case, runs: list[Run], only: str | None = None) -> list[
 
 
 def validate(case: Case, *, unhurried: bool = False) -> Report:
-    """A task that cannot be validated to the end, as when its time runs out, gets a finding that says so."""
+    """Validate a task. If that cannot be finished, as when its time runs out, the report has a finding that says so."""
     try:
         return sandbox.run(
             validation.validate,

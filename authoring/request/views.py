@@ -57,7 +57,7 @@ def preview(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def draft_plan(page: TaskPage) -> HttpResponse:
-    """The draft goes under a plan that is already there, never in its place."""
+    """Draft a plan from the steps' notes, and put it under any plan that is already there."""
 
     def change(spec: TaskSpec) -> None:
         draft = plan_from_notes(spec)
@@ -93,7 +93,7 @@ def _save(page: TaskPage) -> HttpResponse:
 
 
 def _switch_style(page: TaskPage, *, is_conversation: bool) -> None:
-    """An edit of its own, so that the history has the conversation as it was just before."""
+    """Switch between request and conversation in an edit of its own, so that the history keeps the conversation."""
 
     def change(spec: TaskSpec) -> None:
         spec.persona = form.begin_conversation(page.task, spec) if is_conversation else None

@@ -130,7 +130,7 @@ def _choose(draft: Draft, spec: TaskSpec, name: str, tenants: list[str]) -> None
 
 
 def _start_to_share(draft: Draft) -> Start:
-    """New tasks play a seed in the latest world, whose columns and choices may not be this task's."""
+    """Return the task's data, but refuse it if the latest world, in which new tasks would play it, has other tables."""
     start, latest = draft.start(), current_world(draft.world, draft.task.project)
     if load_world(start.world_file).schema != latest.schema:
         raise UserError(f"The tables of {latest.title} have changed. Move this task to its latest version first.")

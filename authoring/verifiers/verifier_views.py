@@ -109,7 +109,7 @@ def _read(page: TaskPage) -> Verifier:
 
 
 def _expected(page: TaskPage, made: SqlVerifier, actual: Any) -> Any:
-    """A box that was left as it opened keeps the stored value, even one that typing could not give."""
+    """Read the expected value. A box left as it opened keeps the stored one, even if typing could not give that."""
     identifier = page.request.GET.get("id")
     stored = edits.verifier_with(page.spec, identifier) if identifier else None
     if isinstance(stored, SqlVerifier) and made.expected == verifier_form.expected_text(stored) != as_text(actual):

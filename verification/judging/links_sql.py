@@ -59,7 +59,7 @@ def _pairings(sql: OutcomeSql, targets: list[Write]) -> int:
 
 
 def _references(world: str, expectation: Expectation, sql: OutcomeSql) -> list[tuple[Write | None, Cell | None, Write]]:
-    """Each with the write and the cell that make it, or None if it is the condition of an allowed write."""
+    """List the references to twins as write, cell and target. An allowed write's condition has only a target."""
     writes = [write for write in expectation.writes if write.world == world]
     found: list[tuple[Write | None, Cell | None, Write]] = [
         (write, cell, target) for write in writes for cell, target in _made_by(write, expectation, sql)
@@ -74,7 +74,7 @@ def _references(world: str, expectation: Expectation, sql: OutcomeSql) -> list[t
 
 
 def _made_by(write: Write, expectation: Expectation, sql: OutcomeSql) -> Iterator[tuple[Cell, Write]]:
-    """Leaves out a text's mention of a row that another cell refers to, since the test of the text follows that."""
+    """Yield a write's references to new rows, but not a text's mention of a row that another cell refers to."""
     referred = {target for target, _ in sql.plain_references(write).values()}
     for cell in write.cells.values():
         is_followed = isinstance(cell.demand, Facts) and expectation.generated.keys().isdisjoint(cell.demand.avoids)

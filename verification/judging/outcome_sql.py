@@ -40,13 +40,13 @@ class OutcomeSql:
         }
 
     def with_aliases(self, aliases: dict[Write, str]) -> "OutcomeSql":
-        """For use inside a query that has picked a row for each of these writes, and given it a name."""
+        """Return a copy for a query that has picked a row for each of these writes, and given it a name."""
         inner = self._inner()
         inner._aliases = aliases
         return inner
 
     def with_named_lookups(self, lookups: dict[str, str]) -> "OutcomeSql":
-        """For use inside a query that states each lookup of new rows once. They are added here, with their names."""
+        """Return a copy for a query that states each lookup of new rows once. It adds each, named, to `lookups`."""
         inner = self._inner()
         inner._lookups = lookups
         return inner

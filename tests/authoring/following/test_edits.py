@@ -122,7 +122,9 @@ def test_a_step_whose_record_is_no_longer_made_is_broken_until_undo(desk_for, pr
     assert "Came from a step that has been deleted" in page and "Broken:" in page
     step, reply = broken(project, desk)
     assert (step.place.step, [fix.label for fix in step.fixes]) == ("s3", ["Remove step 2"])
-    assert "The reply says ⟦missing: incident number, ref s1⟧ where it named the record of a deleted step" in reply.message
+    assert (
+        "The reply says ⟦missing: incident number, ref s1⟧ where it named the record of a deleted step" in reply.message
+    )
     assert desk.spec.reply.endswith("the scanner INC-000043.")
     desk.post("task-undo")
     assert desk.task.digest == before

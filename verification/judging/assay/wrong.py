@@ -86,7 +86,7 @@ def mixed_up_rows(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
 def _on_other_new_rows(
     gold: Gold, write: Write, cell: Cell, step: PlayedStep, slot: Slot, target: Write, column: str
 ) -> Attempts:
-    """The tools refuse those that are only made later, so the first ones are tried."""
+    """Yield runs that refer to another new row. The first rows are tried, as tools refuse those not yet made."""
     rows = (w for w in gold.expectation.writes if w.table is target.table and w.operation == "create")
     name = gold.judge.explainer.row
     for other in islice((row for row in rows if row not in (target, write)), NEW_ROWS_TRIED):

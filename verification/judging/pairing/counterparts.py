@@ -23,7 +23,7 @@ def _row_of(write: Write) -> tuple[str, ...]:
 
 
 def _content(expectation: Expectation, write: Write, *, is_referred_to: bool = False) -> frozenset[tuple[str, Any]]:
-    """A new row's id depends on the order of the calls, so its content stands for it."""
+    """Return a write's cells, with a new row's content in place of its id, which depends on the order of the calls."""
     content = set[tuple[str, Any]]()
     for name, cell in write.cells.items():
         if not (origins := expectation.origins(write.world, cell.column, cell.after)):

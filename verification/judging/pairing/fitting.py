@@ -10,7 +10,7 @@ from worlds.engine.definition import Row
 
 
 class Fitting:
-    """Serves the new rows of one table. Each value is tested once, however many rows and runs have it."""
+    """Tests a run's new rows of one table against the gold's. Each value is tested once, however many runs have it."""
 
     def __init__(self, writes: list[Write], linked: set[Cell], is_met: Callable[[Write, Cell, Any], bool]) -> None:
         self._writes, self._is_met = frozenset(writes), is_met

@@ -19,7 +19,7 @@ def guess(puzzle: Puzzle, count_faults: Callable[[int, int], int | None]) -> dic
 
 
 class _Guess:
-    """Its graph has the writes, and after them the rows, so that the colours of the two can be compared."""
+    """Makes one guess. Its graph has the writes and then the rows, so that the colours of the two can be compared."""
 
     def __init__(self, puzzle: Puzzle, count_faults: Callable[[int, int], int | None]) -> None:
         self._puzzle, self._count_faults = puzzle, count_faults

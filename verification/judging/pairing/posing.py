@@ -36,7 +36,7 @@ class Found:
 
 
 class Poser:
-    """Poses one run. `known` keeps the outcomes of tests on values, which the next run mostly repeats."""
+    """Turns one run into a puzzle. `known` keeps the outcomes of tests on values, which the next run mostly repeats."""
 
     def __init__(
         self, expectation: Expectation, writes: list[Write], found: list[Found], known: dict[Any, Any]
@@ -161,7 +161,7 @@ class Poser:
         *,
         is_barred: bool = False,
     ) -> tuple[Link, int]:
-        """`names` says whether a value names the row with an id. Tests of one name must be the same."""
+        """Returns a link and its target. `names` tests a value for an id, and tests of one name must be the same."""
         target = (place_of(origin[0]), origin[1])
         key = (source, name, target, is_barred)
         if key not in self._links:

@@ -85,7 +85,7 @@ def _follow_references(puzzle: Puzzle, options: list[Rows], write: int) -> None:
 
 
 def _rule_out(puzzle: Puzzle, options: list[Rows], write: int, row: int) -> None:
-    """The write cannot take the row, so no write like it can take any row like that."""
+    """Records that the write cannot take the row, and so that no write like it can take any row like that."""
     rows = _graph_of_rows(puzzle, options).interchangeable(row)
     for twin in _graph_of_writes(puzzle, options).interchangeable(write):
         options[twin] -= rows
