@@ -138,15 +138,15 @@ class Renaming(Substitution):
             shift = self._in_arguments.get((entry.world, target, str(value))) if entry and target else None
             if shift and not (is_linked and shift.is_new_row):
                 arguments = replaced(arguments, path, _like(value, shift.new))
-            elif target and (renamed := self._chosen_cell(target, value)) is not None:
+            elif entry and target and (renamed := self._chosen_cell(entry.world, target, value)) is not None:
                 arguments = replaced(arguments, path, renamed)
             elif is_text and (not is_linked or value in chosen_words):
                 arguments = replaced(arguments, path, self.in_text(value))
         return arguments | (self._names_looked_up(entry, step) if entry and not entry.tool.writes else {})
 
-    def _chosen_cell(self, target: Reference, value: Any) -> Any:
+    def _chosen_cell(self, world: str, target: Reference, value: Any) -> Any:
         """Return the new value of an argument that refers to a chosen record by a cell other than its ids."""
-        in_table = (pair for pair in self._chosen if pair.old.table.name == target.table)
+        in_table = (pair for pair in self._chosen if (pair.old.world, pair.old.table.name) == (world, target.table))
         named = (new for old, new in in_table if target.column not in old.ids and old.row[target.column] == value)
         return next((new.row[target.column] for new in named), None)
 

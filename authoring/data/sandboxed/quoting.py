@@ -32,7 +32,7 @@ def _marked(reply: str, asked: str, differences: list[Difference]) -> str:
     """Mark each changed value in the reply. Only the author can tell whether a "3" there is the one that changed."""
     changed = {old: new for one in differences for old, new in one.values.items() if old != new}
     changed |= {_COUNTS[int(old)]: new for old, new in changed.items() if old in map(str, range(len(_COUNTS)))}
-    news = {old.lower(): re.sub(r"[\]\s]+", " ", new) for old, new in changed.items() if not occurs(old, asked)}
+    news = {old.lower(): re.sub(r"[⟧\s]+", " ", new) for old, new in changed.items() if not occurs(old, asked)}
     # A name that has followed already is right, though it may hold a word that is not.
     kept = {new.lower() for new in changed.values() if " " in new} - news.keys()
 
