@@ -1,7 +1,6 @@
 """What an author is told before a task moves: what would break, and what its gold would read, write or say."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -83,13 +82,12 @@ def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict
 
 def _new_errors(move: Move) -> list[Finding]:
     """Return the errors that the move brings. Those that the task has already count only if they left it untried."""
-    known = Counter(finding.code for finding in _errors(move.before))
-    del known[verification.STOPPED]
-    if known["seed_broken"] and move.before.task.gold and not sandbox.run(has_acting_users, move.before):
-        del known["seed_broken"]
-    errors = _errors(move.after)
-    grown = Counter(finding.code for finding in errors) - known
-    return [finding for finding in errors if finding.code in grown]
+    had, untried = _errors(move.before), {verification.STOPPED}
+    is_broken = any(finding.code == "seed_broken" for finding in had)
+    if is_broken and move.before.task.gold and not sandbox.run(has_acting_users, move.before):
+        untried.add("seed_broken")
+    known = with_ids([finding.key for finding in had if finding.code not in untried], move.renamed)
+    return [finding for finding in _errors(move.after) if finding.key not in known]
 
 
 def _errors(case: Case) -> list[Finding]:

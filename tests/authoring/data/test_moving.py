@@ -179,3 +179,15 @@ def test_a_step_that_would_be_refused_is_told_of_once(desk, task, publish):
     [broken] = publish(desk)["broken"]
     [refusal] = [one for one in broken["breaks"] if "refused" in one]
     assert refusal.startswith("Step 1 would be refused") and not broken["only_differs"]
+
+
+def test_an_error_that_takes_the_place_of_another_is_told_of(desk, task, publish):
+    def check(key):
+        query = f"SELECT count(*) FROM incident WHERE incident_id = '{key}' AND short_description = 'Jam'"
+        return {"kind": "sql", "name": f"About {key}", "query": query, "expected": int(key == "INC_001")}
+
+    task("Raise “Jam” for Maria Santos.", [RAISE], verifiers=[{"kind": "state"}, check("INC_001"), check("INC_002")])
+    desk.set("incident", "INC_001", "short_description", "Jam")
+    desk.set("incident", "INC_002", "short_description", "Jam")
+    [broken] = publish(desk)["broken"]
+    assert "About INC_002" in broken["breaks"][0]
