@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from verification.following.carrying import Carried, Carrier, guesses
-from verification.following.records import Place, Record, Survey, acting_user, referred, told
+from verification.following.records import Place, Record, Survey, acting_user, is_address, referred, told
+from verification.following.spellings import other_spellings
 from verification.following.substitution import JUDGED, Substitution, says
 from verification.following.wanted import Wanted
 from verification.judging.english import listed
@@ -132,24 +133,39 @@ def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted:
     """Find parameters that change the request but not the gold, which may spell a date or a name differently."""
     heard, now_heard = told(carrier.old.task), spaced(told(carrier.new.task))
     writes = [step for step in carried.played.steps if step.changes]
-    given = {spaced(str(value)) for step in carried.played.steps for _, value in leaves(step.arguments)}
+    arguments = {str(value) for step in carried.played.steps for _, value in leaves(step.arguments)}
+    given, mailboxes = set(map(spaced, arguments)), [spaced(one.split("@")[0]) for one in arguments if is_address(one)]
+    unheard = {form for one in arguments for form in other_spellings(one) if not occurs(form, now_heard)}
+    # A figure that the request does not say is the gold's own spelling, which the author has marked too.
+    is_respelt = any(_FIGURE_OR_DAY.search(one) and not says(heard, one) for one in _changed(carrier, task))
     used = carried.played.used.values()
     unnamed = {spaced(one.title) for one in used if not any(occurs(name, now_heard) for name in _names(one))}
     for value, other in carrier.parameters.items():
         if not says(heard, value) or occurs(value, now_heard):
             continue
         names_a_record = any(says(name, other) for one in wanted for name in one.names)
-        is_idle = not names_a_record and Substitution({value: other}).in_task(task, JUDGED) == task
+        # Where the gold writes, a reply that repeats the request does not show that the gold has followed.
+        parts = ("gold",) if writes else JUDGED
+        is_idle = not names_a_record and Substitution({value: other}).in_task(task, parts) == task
         # "N. Haddad" and "the network team" share just a word with the records that they stand for.
         dropped = [word for word in content_words(value) if not occurs(word, now_heard)]
-        texts = [*unnamed, *(given if is_idle else ())] if not names_a_record else []
+        alone = given.intersection(map(spaced, dropped))
+        texts = [*unnamed, *mailboxes, *(given if is_idle else alone)] if not names_a_record else []
         is_kept = spaced(value) in given or any(occurs(word, text) for word in dropped for text in texts)
-        if is_kept or (is_idle and writes and _FIGURE_OR_DAY.search(value)):
+        is_kept = is_kept or any(occurs(form, spaced(value)) for form in unheard)
+        if is_kept or (is_idle and writes and _FIGURE_OR_DAY.search(value) and not is_respelt):
             message = (
                 f"The request says “{other}” in place of “{value}”, but the gold does not follow. "
                 "If it spells the value in another way, mark that as a parameter too."
             )
             yield f"idle:{value}:{other}", message
+
+
+def _changed(carrier: Carrier, task: TaskSpec) -> Iterator[str]:
+    """Yield the value of each parameter that changes the gold."""
+    for value, other in carrier.parameters.items():
+        if Substitution({value: other}).in_task(task, ("gold",)) != task:
+            yield value
 
 
 def _old_answers(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:
@@ -163,7 +179,9 @@ def _old_answers(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried
         if old.changes or not new.answer.ok:
             continue
         found, now = _facts(old.answer.result), _facts(new.answer.result)
-        gone = [value for name, value in found - now if occurs(value, before) and occurs(value, reply)]
+        lost, still = {value for _, value in found - now}, {form for _, one in now for form in other_spellings(one)}
+        lost |= {form for one in lost for form in other_spellings(one)} - still
+        gone = [value for value in lost if occurs(value, before) and occurs(value, reply)]
         if stale := sorted({value for value in gone if not occurs(value, known)}):
             message = (
                 f"The reply still says {listed([f'“{value}”' for value in stale])}, which step {number} does not find "

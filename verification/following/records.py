@@ -26,6 +26,10 @@ def is_identifier(value: Any) -> bool:
     return isinstance(value, str) and len(value) < 300 and bool(_IDENTIFIER.fullmatch(value))
 
 
+def is_address(value: Any) -> bool:
+    return is_identifier(value) and "@" in value
+
+
 def told(task: TaskSpec) -> str:
     return "\n".join(told_by_user(task))
 
@@ -52,7 +56,7 @@ class Record:
             name: self.row[name]
             for name, column in self.table.columns.items()
             if self.row[name] is not None and not (column.secret or column.references or column.choices)
-            if (name,) in unique or column.pattern or (is_identifier(self.row[name]) and "@" in self.row[name])
+            if (name,) in unique or column.pattern or is_address(self.row[name])
         }
 
     @property
@@ -119,6 +123,11 @@ def find(stage: Stage, world: str, target: Reference, value: Any) -> Record | No
     return record_of(stage, world, target.table, rows[0]) if len(rows) == 1 else None
 
 
+def stands_for_id(stage: Stage, world: str, argument: Argument, value: Any) -> bool:
+    """Say whether it is an address where an id belongs, as when a calendar is given by its owner's address."""
+    return bool(argument.references and is_address(value) and not find(stage, world, argument.references, value))
+
+
 def searched(stage: Stage, world: str, table: str, text: str) -> list[Record]:
     """Return the records that hold every word of the text, those that have them in their title first."""
     rows = search(stage.sessions[world], table, text, MOST_FOUND)
@@ -152,12 +161,12 @@ def table_of(world: World, record: dict[str, Any]) -> Table | None:
 def _used(stage: Stage, tool: Tool, step: PlayedStep) -> Iterator[tuple[str, Record | None]]:
     world = stage.worlds[step.world]
     for path, argument, value in given_values(tool, step.arguments):
-        if argument.references and not argument.choices:
+        if argument.references and not (argument.choices or stands_for_id(stage, step.world, argument, value)):
             yield source_key(path), find(stage, step.world, argument.references, value)
         elif argument.title_of:
             named = [one for one in searched(stage, step.world, argument.title_of, str(value)) if one.title == value]
             yield source_key(path), named[0] if len(named) == 1 else None
-        elif is_identifier(value) and "@" in value:
+        elif is_address(value):
             people = world.tables[world.user_table]
             for name in [name for name in people.columns if "mail" in name][:1]:
                 yield source_key(path), find(stage, step.world, Reference(people.name, name), value)

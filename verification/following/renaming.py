@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from verification.following import bare_numbers, half_names
-from verification.following.records import NewId, Record, given_values, is_identifier, searched
+from verification.following.records import NewId, Record, given_values, is_identifier, searched, stands_for_id
 from verification.following.substitution import JUDGED, Substitution, says, whole_words
 from verification.judging import marks
 from verification.judging.sources import links_of, replaced
@@ -133,7 +133,7 @@ class Renaming(Substitution):
         chosen_words = {word for old, _ in self._chosen for word in (old.title, *old.ids.values())}
         for path, argument, value in given_values(entry.tool, step.arguments) if entry else ():
             is_linked = any(path[: len(link)] == link for link in linked)
-            target = argument.references
+            target = None if entry and stands_for_id(self._stage, entry.world, argument, value) else argument.references
             is_text = not (target or argument.choices) and isinstance(value, str) and not value.isdecimal()
             shift = self._in_arguments.get((entry.world, target, str(value))) if entry and target else None
             if shift and not (is_linked and shift.is_new_row):

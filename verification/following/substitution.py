@@ -19,8 +19,9 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 def whole_words(phrases: Iterable[str]) -> str:
     """Build a pattern that finds any of the phrases, the longest first."""
     words = "|".join(map(re.escape, sorted(filter(None, phrases), key=len, reverse=True))) or "(?!)"
-    # The 3 of 2026-03-3, 3.5 or 09:3 is a part of something else.
-    return rf"(?<!\w)(?!(?<=\d[-.:])\d)(?:{words})(?!\w)(?!(?<=\d)[-.:]\d)"
+    # The 3 of 2026-03-3, 3.5 or 09:3 is a part of something else. The date of 2026-03-03T09:00 stands whole.
+    end = r"(?:(?!\w)|(?<=\d{4}-\d\d-\d\d)(?=T\d\d:))"
+    return rf"(?<!\w)(?!(?<=\d[-.:])\d)(?:{words}){end}(?!(?<=\d)[-.:]\d)"
 
 
 def says(text: str, phrase: str) -> bool:

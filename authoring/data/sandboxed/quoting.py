@@ -8,6 +8,7 @@ from authoring.data.sandboxed.comparing import Difference, compare
 from authoring.data.sandboxed.likeness import Renames
 from verification.following.edits import follow_edit
 from verification.following.records import told
+from verification.following.spellings import other_spellings
 from verification.following.substitution import whole_words
 from verification.judging import marks
 from verification.judging.case import Case
@@ -31,6 +32,8 @@ def follow_data(
 def _marked(reply: str, asked: str, differences: list[Difference]) -> str:
     """Mark each changed value in the reply. Only the author can tell whether a "3" there is the one that changed."""
     changed = {old: new for one in differences for old, new in one.values.items() if old != new}
+    respelt = {form: new for old, new in changed.items() for form in {*other_spellings(old)} - {*other_spellings(new)}}
+    changed = {form: new for form, new in respelt.items() if form.lower() in reply.lower()} | changed
     changed |= {_COUNTS[int(old)]: new for old, new in changed.items() if old in map(str, range(len(_COUNTS)))}
     news = {old.lower(): re.sub(r"[⟧\s]+", " ", new) for old, new in changed.items() if not occurs(old, asked)}
     # A name that has followed already is right, though it may hold a word that is not.
@@ -41,8 +44,8 @@ def _marked(reply: str, asked: str, differences: list[Difference]) -> str:
         first, _, second = (found["about"] or "").partition(" or ")
         now = news.get(second.lower(), "")
         if now and found["kind"] == "check":  # The value has changed once more, or back.
-            is_back = now.lower() == first.lower() or (now.isdecimal() and first.lower() in _COUNTS[int(now) :][:1])
-            return first if is_back else marks.unsure([first, now])
+            forms = [now, *other_spellings(now), *(_COUNTS[int(now) :][:1] if now.isdecimal() else ())]
+            return first if first.lower() in map(str.lower, forms) else marks.unsure([first, now])
         return marks.unsure([text, news[text.lower()]]) if text.lower() in news else text
 
     return re.sub(f"{marks.MARK.pattern}|{whole_words([*news, *kept])}", marked, reply, flags=re.IGNORECASE)
