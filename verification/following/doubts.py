@@ -10,8 +10,9 @@ from verification.following.spellings import other_spellings
 from verification.following.substitution import JUDGED, Substitution, says
 from verification.following.wanted import Wanted
 from verification.judging.english import listed
+from verification.judging.prose.moments import months_in
 from verification.judging.prose.phrases import occurs, spaced
-from verification.judging.prose.words import content_words
+from verification.judging.prose.words import content_words, numbers_in
 from verification.judging.sources import leaves, links_of
 from verification.results import Finding
 from verification.results import Place as PagePlace
@@ -19,7 +20,8 @@ from verification.spec import TaskSpec
 from worlds.engine.wording import in_sentence
 
 CODE = "variant_not_followed"
-_FIGURE_OR_DAY = re.compile(r"\d|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow)\b", re.IGNORECASE)
+_DAY = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow)\b", re.IGNORECASE)
+_YES_OR_NO = {True: "Yes", False: "No"}
 
 Doubt = tuple[str, str]  # what it is about, and the message
 
@@ -137,7 +139,7 @@ def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted:
     given, mailboxes = set(map(spaced, arguments)), [spaced(one.split("@")[0]) for one in arguments if is_address(one)]
     unheard = {form for one in arguments for form in other_spellings(one) if not occurs(form, now_heard)}
     # A figure that the request does not say is the gold's own spelling, which the author has marked too.
-    is_respelt = any(_FIGURE_OR_DAY.search(one) and not says(heard, one) for one in _changed(carrier, task))
+    is_respelt = any(_is_figure_or_day(one) and not says(heard, one) for one in _changed(carrier, task))
     used = carried.played.used.values()
     unnamed = {spaced(one.title) for one in used if not any(occurs(name, now_heard) for name in _names(one))}
     for value, other in carrier.parameters.items():
@@ -153,12 +155,16 @@ def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted:
         texts = [*unnamed, *mailboxes, *(given if is_idle else alone)] if not names_a_record else []
         is_kept = spaced(value) in given or any(occurs(word, text) for word in dropped for text in texts)
         is_kept = is_kept or any(occurs(form, spaced(value)) for form in unheard)
-        if is_kept or (is_idle and writes and _FIGURE_OR_DAY.search(value) and not is_respelt):
+        if is_kept or (is_idle and writes and _is_figure_or_day(value) and not is_respelt):
             message = (
                 f"The request says “{other}” in place of “{value}”, but the gold does not follow. "
                 "If it spells the value in another way, mark that as a parameter too."
             )
             yield f"idle:{value}:{other}", message
+
+
+def _is_figure_or_day(text: str) -> bool:
+    return bool(re.search(r"\d", text) or _DAY.search(text) or numbers_in(text) or months_in(text))
 
 
 def _changed(carrier: Carrier, task: TaskSpec) -> Iterator[str]:
@@ -169,25 +175,36 @@ def _changed(carrier: Carrier, task: TaskSpec) -> Iterator[str]:
 
 
 def _old_answers(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:
-    """Find values that the reply quotes from a lookup, such as a status, and that the variant does not find."""
+    """Find values that the reply quotes from an answer, such as a total, and that the variant does not find."""
     is_judged = any(verifier.kind in ("reply", "judge") for verifier in task.verifiers)
     if not (is_judged or not any(step.changes for step in was.steps)):
         return
     reply, before = spaced(carried.task.reply or ""), spaced(task.reply or "")
     known = spaced("\n".join([told(carrier.new.task), *carrier.parameters.values()]))
     for number, (old, new) in enumerate(zip(was.steps, carried.played.steps, strict=True), 1):
-        if old.changes or not new.answer.ok:
+        if not new.answer.ok:
             continue
         found, now = _facts(old.answer.result), _facts(new.answer.result)
         lost, still = {value for _, value in found - now}, {form for _, one in now for form in other_spellings(one)}
         lost |= {form for one in lost for form in other_spellings(one)} - still
+        lost -= {word for word in _YES_OR_NO.values() if old.changes or not reply.startswith(spaced(word))}
         gone = [value for value in lost if occurs(value, before) and occurs(value, reply)]
-        if stale := sorted({value for value in gone if not occurs(value, known)}):
+        if stale := _fullest([value for value in gone if not occurs(value, known)], task.reply or ""):
             message = (
                 f"The reply still says {listed([f'“{value}”' for value in stale])}, which step {number} does not find "
                 f"here. Mark {'it' if len(stale) == 1 else 'each'} as a parameter, and give the variant’s own value."
             )
             yield f"reply:{old.id}:{','.join(stale)}", message
+            known += spaced(" ".join(stale))  # A later step may show it again.
+
+
+def _fullest(phrases: list[str], text: str) -> list[str]:
+    """Leave out each phrase that is part of another, as "1 May" is of "1 May 2025". The text's own spelling wins."""
+    kept: list[str] = []
+    for phrase in sorted(phrases, key=lambda one: (-len(spaced(one)), one not in text, one)):
+        if not any(spaced(phrase) in spaced(other) for other in kept):
+            kept.append(phrase)
+    return sorted(kept)
 
 
 def _facts(answer: Any, name: str = "") -> set[tuple[str, str]]:
@@ -196,7 +213,9 @@ def _facts(answer: Any, name: str = "") -> set[tuple[str, str]]:
         return {fact for field, part in answer.items() for fact in _facts(part, field)}
     if isinstance(answer, list):
         return {(f"{name} count", str(len(answer))), *(fact for part in answer for fact in _facts(part, name))}
-    return set() if answer in (None, "") or isinstance(answer, bool) else {(name, str(answer).replace("_", " "))}
+    if isinstance(answer, bool):
+        return {(name, _YES_OR_NO[answer])}
+    return set() if answer in (None, "") else {(name, str(answer).replace("_", " "))}
 
 
 def _numbers(carried: Carried) -> dict[str, int]:

@@ -5,9 +5,11 @@ import pytest
 from tests.authoring.data.helpers import DataDesk
 from tests.authoring.following.tasks import call, errors_of, task
 from tests.authoring.following.test_variants import stop_of, variant_of, varied
+from tests.authoring.making.shop import Maker
 
 HR = {"world": "hr", "seed": "larkspur", "user": "1"}
 CSM = {"world": "csm", "seed": "tidewell", "user": "4"}
+ERP = {"world": "erp", "seed": "wrenfield", "user": "USR-007"}
 CALENDAR = {"world": "calendar", "seed": "larkspur", "user": "USER_016"}
 ANSWERED = [{"kind": "state"}, {"kind": "reply"}]
 START = call("get_users_hr_profile", user_id=13)
@@ -81,3 +83,39 @@ def test_an_edited_cell_is_marked_however_the_reply_spells_it(desk_for, author, 
 
     desk.set(*cell, old)
     assert desk.spec.reply == reply
+
+
+def test_a_number_in_words_stops_the_variant(project):
+    said = {"request": "Set the price of contract 13 to twelve.", "reply": "It is twelve."}
+    spec = varied(call("update_contract", contract_id=13, contract_price=12), swaps={"twelve": "ten"}, **said, **CSM)
+    assert "but the gold does not follow" in stop_of(project, spec)
+
+
+def test_a_month_that_the_gold_gives_in_figures_stops_the_variant(project):
+    said = {"request": "End contract 13 with June.", "reply": "It ends with June."}
+    step = call("update_contract", contract_id=13, end_date="2026-06-30")
+    assert "but the gold does not follow" in stop_of(project, varied(step, swaps={"June": "July"}, **said, **CSM))
+
+
+def test_a_total_that_a_write_gave_stops_the_variant(project):
+    gold = [
+        call("create_sales_order", customer_id="CUS-003", warehouse_id="WH-01"),
+        call("add_sales_order_line", sales_order_id="SO-0015", product_id="PRD-012", quantity=4),
+        call("confirm_sales_order", sales_order_id="SO-0015"),
+    ]
+    said = {"request": "Order 4 espresso machines for Juniper.", "reply": "That is 18,600.", "verifiers": ANSWERED}
+    assert "The reply still says “18,600”," in stop_of(project, varied(*gold, swaps={"4": "3"}, **said, **ERP))
+
+
+def test_a_yes_or_no_that_turns_round_stops_the_variant(lead, project):
+    maker = Maker(lead, project)
+    maker.start()
+    maker.saves("world-publish")
+
+    def asked(reply):
+        shop = {"world": "bike_shop", "seed": "first", "user": "S-01", "verifiers": ANSWERED}
+        said = {"request": "Is Red Tourer electric, and since when?", "reply": reply}
+        return varied(call("list_bikes", name="Red Tourer"), swaps={"Red Tourer": "Blue Cargo"}, **said, **shop)
+
+    assert "still says “No”, which" in stop_of(project, asked("No, it is not."))
+    assert "still says “1 May 2025”, which" in stop_of(project, asked("Since 1 May 2025, no doubt."))
