@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from authoring.spreadsheets.centuries import CENTURIES, century_of
-from authoring.spreadsheets.dates import has_short_year, read_date, read_day
+from authoring.spreadsheets.dates import has_short_year, may_be_year_first, read_date, read_day, swappable
 from authoring.spreadsheets.lookup import Names
 from authoring.spreadsheets.numbers import amounts_in, currency_of, is_unit, read_number
 from authoring.spreadsheets.percentages import SCALES, is_percentage, keeps_points
@@ -59,12 +59,7 @@ class ColumnReading:
         elif column.type == "boolean":
             self.values |= self._each(self._boolean)
         elif column.type == "instant":
-            self._settle(
-                "dates", self._each(read_day if column.date_only else read_date), "Which date is {}?", _date_label
-            )
-            self._settle_centuries()
-            if column.date_only:
-                self.values = {cell: value and value[: len("2026-03-02")] for cell, value in self.values.items()}
+            self._read_dates()
         elif column.type == "text":
             self.values |= self._each(lambda value: read_text(_as_shown(value)))
         else:
@@ -153,6 +148,27 @@ class ColumnReading:
         options = [names.option(key, row) for key, row in rows.items()]
         self._ask(question_id, cell, f"{in_quotes(name)} could mean more than one row. Which is meant?", options)
         return None
+
+    def _read_dates(self) -> None:
+        year_first = self._answer("dates") == "year-first" or may_be_year_first(self.lines)
+        meanings = self._each(partial(read_day if self.column.date_only else read_date, year_first=year_first))
+        self._settle("dates", meanings, "Which date is {}?", _date_label)
+        self._settle_swaps(swappable(meanings))
+        self._settle_centuries()
+        if self.column.date_only:
+            self.values = {cell: value and value[: len("2026-03-02")] for cell, value in self.values.items()}
+
+    def _settle_swaps(self, dates: list[datetime]) -> None:
+        answer = self._answer("swapped")
+        for cell in dates:
+            ways = {"no": cell, "yes": cell.replace(month=cell.day, day=cell.month)}
+            if answer in ways:
+                self.values[cell] = ways[answer].isoformat(" ")
+            else:
+                self.values.pop(cell, None)
+                text = f"{self.column.label} is partly text, so Excel may have swapped day and month in its dates."
+                options = [Option(way, f"{day.day} {day:%B %Y}") for way, day in ways.items()]
+                self._ask(f"swapped:{self.column.name}", cell, f"{text} Which is on line {self.lines[cell]}?", options)
 
     def _read_numbers(self) -> None:
         percentages = [cell for cell in self.lines if is_percentage(cell)]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 
 from authoring.spreadsheets.sheets import BadCell, Cell, Value, as_text, squeezed
@@ -28,15 +29,17 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 _FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de)\b|[年月日]", re.I)
+_SHORT_PARTS = re.compile(r"\s*(\d\d)[./]\d\d?[./](\d\d?)\b")
+_OTHER_ERAS = (range(1300, 1500), range(2450, 2650))  # the Islamic and Persian years, and the Thai
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _SERIALS = (10_000, 80_000)  # 1927 to 2119. A smaller number is more likely a year or a count.
 _NOT_A_DATE = "is not a date. Write it like 2026-03-02 or 2026-03-02 09:00."
 
 
-def read_date(value: Value) -> dict[str, str]:
+def read_date(value: Value, year_first: bool = False) -> dict[str, str]:
     """What the cell means, in UTC, under each order of day, month and year that fits it."""
     try:
-        moments = _moments(value)
+        moments = _moments(value, year_first)
     except OverflowError:
         raise BadCell(_NOT_A_DATE) from None
     if not moments:
@@ -44,9 +47,27 @@ def read_date(value: Value) -> dict[str, str]:
     return {order: moment.isoformat(" ") for order, moment in moments.items()}
 
 
-def read_day(value: Value) -> dict[str, str]:
+def read_day(value: Value, year_first: bool = False) -> dict[str, str]:
     """Read the day as it is written. Turning its time of day into UTC could give the day before or after."""
-    return read_date(_TIME.sub("", value[:100].strip()) if isinstance(value, str) else value)
+    return read_date(_TIME.sub("", value[:100].strip()) if isinstance(value, str) else value, year_first)
+
+
+def may_be_year_first(cells: Iterable[Cell]) -> bool:
+    """Tell whether a column looks like Japan's 26/03/02 and 26/03/15, whose first part varies less than its last."""
+    found = [parts for cell in cells if isinstance(cell, str) and (parts := _SHORT_PARTS.match(cell))]
+    firsts, lasts = {parts[1] for parts in found}, {parts[2] for parts in found}
+    return len(firsts) < len(lasts) and all(first.startswith("2") for first in firsts)
+
+
+def swappable(meanings: Mapping[Cell, Mapping[str, str]]) -> list[datetime]:
+    """Return a workbook's dates if Excel may have swapped their days and months.
+
+    Opening another country's dates, it turns 02/03/2026 into the wrong day, and leaves 17/03/2026 as text.
+    """
+    dates = [cell for cell in meanings if isinstance(cell, datetime)]
+    texts = [orders for cell, orders in meanings.items() if isinstance(cell, str)]
+    was_left = any(("day-first" in orders) != ("month-first" in orders) for orders in texts)
+    return [one for one in dates if one.day != one.month] if was_left and all(one.day <= 12 for one in dates) else []
 
 
 def has_short_year(value: Cell) -> bool:
@@ -54,14 +75,16 @@ def has_short_year(value: Cell) -> bool:
     return isinstance(value, str) and not re.search(r"\d{4}", _TIME.sub("", value[:100].strip()))
 
 
-def _moments(value: Value) -> dict[str, datetime]:
+def _moments(value: Value, year_first: bool) -> dict[str, datetime]:
     if isinstance(value, datetime):
         return dict.fromkeys(DATE_ORDERS, value)
     text = " ".join(unicodedata.normalize("NFKC", as_text(value)[:100]).replace("–", "-").split())
     if moment := _counted(text) or _iso(text):
         return dict.fromkeys(DATE_ORDERS, moment)
     time = _TIME.search(text)
-    days = _days(text[: time.start()] if time else text)
+    days = _days(text[: time.start()] if time else text, year_first)
+    if any(day.year in era for day in days.values() for era in _OTHER_ERAS):
+        raise BadCell("seems to be in another calendar. Write the Western date, like 2026-03-02.")
     return {order: day + _since_midnight(time) if time else day for order, day in days.items()}
 
 
@@ -98,7 +121,7 @@ def _since_midnight(time: re.Match[str]) -> timedelta:
     )
 
 
-def _days(text: str) -> dict[str, datetime]:
+def _days(text: str, year_first: bool) -> dict[str, datetime]:
     text = _FILLER.sub(" ", text)
     parts = re.findall(r"\d+|[^\W\d_]+", text)
     if len(parts) != 3 or re.search(r"[^\w ,./'-]", text):
@@ -111,7 +134,7 @@ def _days(text: str) -> dict[str, datetime]:
         day = _day(parts, "dmy")
     else:
         # Only with hyphens is a short year commonly put first.
-        orders = [order for order in DATE_ORDERS if order != "year-first" or "-" in text]
+        orders = [order for order in DATE_ORDERS if order != "year-first" or year_first or "-" in text]
         return {order: day for order in orders if (day := _day(parts, DATE_ORDERS[order]))}
     return dict.fromkeys(DATE_ORDERS, day) if day else {}
 

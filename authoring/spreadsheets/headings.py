@@ -21,6 +21,28 @@ EVERYDAY_NAMES = {
     "org_id": ("organization", "company", "tenant"),
 }
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]\W*$")  # "Cost (USD)"
+_SCALE = re.compile(
+    r"thousand|million|billion|lakh|crore|cents|pence|tausend|milliers|(?<!\d)000|\b1[,.]?000\b"
+    r"|\b(?:tsd|mio|mn|[ktm](?:eur|usd|chf|gbp)|k)\b|[$€£] ?m\b|\b[tm] ?[$€£]",
+    re.IGNORECASE,
+)
+_PERIOD = re.compile(r"\b(sec|min|hour|day|week|month|year)(?:ond|ute)?s?\b", re.IGNORECASE)
+_ZONE = re.compile(
+    r"\b(?:[ECMPA][SD]?T|[CE]ES?T|MES?Z|[BIJK]ST|AE[SD]T|SGT|HKT)\b|(?:UTC|GMT) ?[-+−] ?0?[1-9]|(?i:local)"
+)
+
+
+def needs_converting(heading: str, column: Column) -> bool:
+    """Tell whether a heading's remark gives a scale, a unit of time or a time zone that is not the column's."""
+    remark = _REMARK.search(heading[:200])
+    if not remark or squeezed(remark[0]) in squeezed(column.label):
+        return False
+    if column.type == "instant":
+        return not column.date_only and bool(_ZONE.search(remark[0]))
+    if column.type not in ("integer", "number") or column.references:
+        return False
+    theirs, own = (set(_PERIOD.findall(text.lower().replace("_", " "))) for text in (remark[0], column.name))
+    return bool(_SCALE.search(remark[0]) or (own and theirs - own))
 
 
 class Matcher:

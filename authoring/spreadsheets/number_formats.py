@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from authoring.spreadsheets.numbers import is_currency
-from authoring.spreadsheets.sheets import Cell, Formatted
+from authoring.spreadsheets.sheets import Cell, Formatted, Month
 
 EXCEL_DIGITS = 15
 _TOKEN = re.compile(r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]*)[^]]*\]|\[[^]]*\]|[_*].|(?P<sign>.)')
@@ -46,7 +46,8 @@ def shown_date(moment: datetime, number_format: str) -> Cell:
         letters = number_format.lower()
         if "yy" in letters and "yyy" not in letters:
             return f"{moment:%d-%b-%y %H:%M:%S}".removesuffix(" 00:00:00")
-    return moment
+    signs = {(token["sign"] or "").lower() for token in _TOKEN.finditer(_for_positives(number_format))}
+    return Month.combine(moment, moment.time()) if signs & set("ymdh") == {"y", "m"} else moment
 
 
 def shown_duration(duration: timedelta) -> str:
@@ -76,8 +77,9 @@ def _parsed(number_format: str) -> _Format:
     unit = "".join(filter(None, parts)).strip()
     last_digit = len(parts) - parts[::-1].index(None)
     is_decorated = bool("".join(filter(None, parts[:last_digit])).strip()) and not is_currency(unit)
-    if not re.search("[.,]", signs) and (is_decorated or (not unit and signs.count("0") > 1)):
-        return _Format(code=tuple(parts), zeros=signs.count("0"))
+    zeros = len(re.sub("[^0#]", "", signs).lstrip("#"))  # In a French phone's 0# ## ##, the first 0 pads them all.
+    if not re.search("[.,]", signs) and (is_decorated or (not unit and zeros > 1)):
+        return _Format(code=tuple(parts), zeros=zeros)
     return _Format(unit, decimals)
 
 

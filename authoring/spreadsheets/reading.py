@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from authoring.decoding import decode
 from authoring.spreadsheets.columns import ColumnReading
-from authoring.spreadsheets.headings import Matcher
+from authoring.spreadsheets.headings import Matcher, needs_converting
 from authoring.spreadsheets.json_rows import is_json, json_sheets
 from authoring.spreadsheets.layout import Header, body_of, find_header, rows_in
 from authoring.spreadsheets.lookup import Lookup, Names, SessionLookup
@@ -111,14 +111,26 @@ def _sheets(data: bytes | str, matcher: Matcher, choices: Choices, notes: list[s
 def _visible_headings(
     header: Header, headless: bool, body: list[Line], matcher: Matcher, choices: Choices, inquiry: Inquiry
 ) -> list[Heading]:
-    """Match the headings, and match them again without the hidden columns if those are to be left out."""
+    """Match the headings, and match them again without the columns that are to be left out."""
     headings, questions = _headings(header, headless, body, matcher, choices)
     known = {h.position: h.text for h in headings if matcher.match(h.text) and h.position not in choices.columns}
-    if hidden := hidden_columns_to_skip(known, header.sheet, inquiry):
-        choices = replace(choices, columns=choices.columns | dict.fromkeys(hidden))
+    skipped = hidden_columns_to_skip(known, header.sheet, inquiry)
+    skipped += [h.position for h in headings if h.position not in skipped and _is_left_out(h, matcher.table, inquiry)]
+    if skipped:
+        choices = replace(choices, columns=choices.columns | dict.fromkeys(skipped))
         headings, questions = _headings(header, headless, body, matcher, choices)
     inquiry.questions += questions
     return headings
+
+
+def _is_left_out(heading: Heading, table: Table, inquiry: Inquiry) -> bool:
+    """Ask about a column whose heading says that its cells are in thousands, say, or in another time zone."""
+    if not heading.column or not needs_converting(heading.text, column := table.columns[heading.column]):
+        return False
+    taken = "its times would be taken as UTC" if column.type == "instant" else "its numbers would be taken as they are"
+    text = f"{in_quotes(heading.text)} is not converted for {column.label}: {taken}. Is that right?"
+    options = [Option("read", "Yes, read it as it stands"), Option("skip", "No, leave the column out")]
+    return inquiry.ask(Question(f"unconverted:{column.name}", text, options, column=column.name)) == "skip"
 
 
 def _headings(

@@ -38,6 +38,10 @@ class Formatted:
     decimals: int | None
 
 
+class Month(datetime):
+    """A workbook's date whose format shows no day. Excel makes one of a typed 2026-03."""
+
+
 @dataclass(frozen=True)
 class Spanned:
     """A cell that a merged cell on its left reaches across. It counts as empty until someone says otherwise."""
@@ -77,6 +81,8 @@ def as_text(cell: Cell) -> str:
             return as_text(cell.number) + ("%" if cell.unit == "%" else "")
         case float() if cell.is_integer():
             return str(int(cell))
+        case Month():
+            return f"{cell:%Y-%m}"
         case datetime():
             return cell.isoformat(" ").removesuffix(" 00:00:00")
     return str(cell)

@@ -6,7 +6,12 @@ import unicodedata
 from authoring.spreadsheets.sheets import BadCell
 from worlds.engine.values import NOT_TEXT
 
-_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#{2,})")
+_SPREADSHEET_ERROR = re.compile(
+    r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#{2,})|Err:5\d\d"
+    # A CSV has them in the language of the program that saved it.
+    r"|#(?:NV|N/[BD]|Н/Д|¡?(?:REF|VALOR|DIV/0|NUM)!|¿?(?:NOM|NOME|NOMBRE|NAAM)\?)"
+    r"|#(?:BEZUG|WERT|ZAHL|VALEUR|NOMBRE|VALORE|RIF|VERW|WAARDE|ADR|ARG|ЗНАЧ|ССЫЛКА)!"
+)
 _SHORTENED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 # What a spreadsheet would run as a formula, or lose digits of, or what would be taken for a rule or for no value.
 _AT_RISK = re.compile(r"[-=+@＝＋－＠].*|0\d+|\d{12,}|:-.*", re.DOTALL)

@@ -21,9 +21,13 @@ from authoring.spreadsheets.sheets import (
 )
 from worlds.engine.definition import Table
 
-TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "totaal", "totale"}
+_ABROAD = (
+    "summe|gesamt|gesamtsumme|gesamtergebnis|zwischensumme|totaal|eindtotaal|subtotaal|totale|totalt|summa|suma|razem"
+    "|celkem|toplam|итого|合計|総計|小計|合计|总计|小计"
+)
+TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "totalgeneral", "totalgeral", *_ABROAD.split("|")}
 SUMMARIES = {"average", "avg", "mean", "count", "minimum", "maximum"}
-_TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|\b(?:summe|gesamt|totaal|totale)\b", re.IGNORECASE)
+_TOTAL = re.compile(rf"\b(?:(?:sub-?)?totals?|{_ABROAD})\b", re.IGNORECASE)
 _COUNTED = re.compile(r"[:(]?\s*\d[\d.,]*(?: \w+)?\)?$")  # "Total: 12 items"
 
 
