@@ -22,7 +22,7 @@ from authoring.spreadsheets.sheets import (
 from worlds.engine.definition import Table
 
 _ABROAD = (
-    "summe|gesamt|gesamtsumme|gesamtergebnis|zwischensumme|totaal|eindtotaal|subtotaal|totale|totalt|summa|suma|razem"
+    "summe|gesamt|gesamtsumme|gesamtergebnis|zwischensumme|totaal|eindtotaal|subtotaal|totale|totalt|summa|razem"
     "|celkem|toplam|итого|合計|総計|小計|合计|总计|小计"
 )
 TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "totalgeneral", "totalgeral", *_ABROAD.split("|")}

@@ -82,7 +82,31 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   detail.isError = false;
 });
 
-document.addEventListener("saved-version", ({ target, detail }) => (target.closest("form").elements.seen.value = detail.value));
+document.addEventListener("saved-version", ({ target, detail }) => {
+  target.closest("form").elements.seen.value = detail.value;
+  keepVersion(target.closest("form"));
+});
+
+// After Back, the browser puts old typing into a fresh page. The version that it was typed over must come back with it.
+
+const nameOf = (form) => form.getAttribute("id") ?? form.getAttribute("action") ?? "";
+
+function keepVersion(form) {
+  const version = form?.autocomplete === "on" && form.elements.seen?.value;
+  if (!version || history.state?.seen?.[nameOf(form)] === version) return;
+  history.replaceState({ ...history.state, seen: { ...history.state?.seen, [nameOf(form)]: version } }, "");
+}
+
+document.addEventListener("input", ({ target }) => keepVersion(target.form));
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
+  for (const field of document.querySelectorAll("form [name=seen]")) field.value = history.state?.seen?.[nameOf(field.form)] ?? field.value;
+} else if (history.state?.seen) history.replaceState({ ...history.state, seen: null }, "");
+
+// A form[data-unsaved] holds long text that nothing keeps, so the browser asks before leaving it.
+
+document.addEventListener("input", ({ target }) => target.closest("form[data-unsaved]")?.setAttribute("data-unsaved", "yes"));
+document.addEventListener("submit", ({ target }) => target.matches("[data-unsaved]") && target.setAttribute("data-unsaved", "no"));
+addEventListener("beforeunload", (event) => document.querySelector("form[data-unsaved=yes]") && event.preventDefault());
 
 // Menus, dialogs, confirmations and copy buttons.
 

@@ -100,6 +100,7 @@ export function showNotice(form) {
 }
 
 function restore(form) {
+  form.autocomplete = "off"; // Or after Back the browser would put its own old copy over newer text, as if that were saved.
   typedHere.set(form, stored(form));
   asServed.set(form, shown(form));
   if ("autosave" in form.dataset) onServer.set(form, textsOf(new FormData(form)));
@@ -125,6 +126,10 @@ function restoreAll() {
 document.addEventListener("click", ({ target }) => {
   const form = target.closest("[data-cancel]")?.form ?? target.closest("[data-cancel]")?.closest("form");
   if (form?.dataset.keep) forget(form);
+});
+// Another tab may since have stored, and cleared, its own typing in the same field.
+addEventListener("pagehide", () => {
+  for (const form of document.querySelectorAll("form[data-keep]")) if (isUnsaved(form)) store(form, { ...stored(form), ...unsent(form) });
 });
 htmx.onLoad(restoreAll);
 restoreAll();
