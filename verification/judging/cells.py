@@ -7,11 +7,11 @@ from typing import Any
 from core.errors import UserError
 from verification.judging.conditions import holds
 from verification.judging.directory import referred_row
-from verification.judging.expectation import Cell, Expectation, Write
+from verification.judging.expectation import Cell, Expectation, Write, facts_with_ids
 from verification.judging.prose.facts import fault_in
 from verification.judging.prose.phrases import occurs, spaced
 from verification.judging.values import same, typed
-from verification.spec import AnyRow, Exact, OneOf, Prose, Range
+from verification.spec import AnyRow, CellDemand, Exact, OneOf, Prose, Range
 from worlds.engine.definition import Row
 from worlds.engine.session import Session
 
@@ -25,7 +25,7 @@ def meets(session: Session, expectation: Expectation, write: Write, cell: Cell, 
     if isinstance(demand, Exact):
         return same(column, rebound(expectation, write.world, cell, cell.after, binding), value)
     if isinstance(demand, Prose):
-        return prose_fault(expectation, cell, demand, value, binding) is None
+        return prose_fault(expectation, write.world, cell, demand, value, binding) is None
     if isinstance(demand, OneOf):
         return any(same(column, rebound(expectation, write.world, cell, c, binding), value) for c in demand.values)
     if isinstance(demand, Range):
@@ -44,7 +44,21 @@ def rebound(expectation: Expectation, world: str, cell: Cell, value: Any, bindin
     if cell.column.lists and (listed := expectation.listed(world, cell.column, value)):
         keys = [_bound(key, origin, binding) for key, origin in listed.items()]
         return _NOT_MADE if _NOT_MADE in keys else json.dumps(keys)
+    if quoting := expectation.quoting(world, cell.column, value):
+        parts = [_bound(piece, origin, binding) for piece, origin in quoting]
+        return _NOT_MADE if _NOT_MADE in parts else "".join(map(str, parts))
     return _bound(value, expectation.origin(world, cell.column, value), binding)
+
+
+def rebound_demand(expectation: Expectation, write: Write, cell: Cell, binding: Binding) -> CellDemand:
+    """Returns a cell's demand with the ids that another run got."""
+    demand = cell.demand
+    if isinstance(demand, OneOf):
+        values = (rebound(expectation, write.world, cell, value, binding) for value in demand.values)
+        return OneOf(values=[value for value in values if value is not _NOT_MADE])
+    if isinstance(demand, Prose):
+        return facts_with_ids(demand, renamed_ids(expectation, binding, world=write.world))
+    return demand
 
 
 def _bound(value: Any, origin: tuple[Write, str] | None, binding: Binding) -> Any:
@@ -54,11 +68,13 @@ def _bound(value: Any, origin: tuple[Write, str] | None, binding: Binding) -> An
     return row[origin[1]] if row else _NOT_MADE
 
 
-def renamed_ids(expectation: Expectation, binding: Binding, ids: Iterable[str] | None = None) -> dict[str, str]:
+def renamed_ids(
+    expectation: Expectation, binding: Binding, ids: Iterable[str] | None = None, world: str = ""
+) -> dict[str, str]:
     """Returns what this run got for each of the gold's ids, or for these. An optional row that it left out has ""."""
     renamed = {}
     for old in expectation.generated if ids is None else ids:
-        write, name = expectation.generated[old]
+        write, name = expectation.made(world, old)
         if row := binding.get(write):
             renamed[old] = str(row[name])
         elif write.optional and write in binding:
@@ -66,7 +82,9 @@ def renamed_ids(expectation: Expectation, binding: Binding, ids: Iterable[str] |
     return renamed
 
 
-def prose_fault(expectation: Expectation, cell: Cell, demand: Prose, value: Any, binding: Binding) -> str | None:
+def prose_fault(
+    expectation: Expectation, world: str, cell: Cell, demand: Prose, value: Any, binding: Binding
+) -> str | None:
     text = None if value is None else str(value)
     if text and value == cell.before != cell.after:
         return "is unchanged"
@@ -74,7 +92,9 @@ def prose_fault(expectation: Expectation, cell: Cell, demand: Prose, value: Any,
         words = spaced(text)
         if not all(occurs(word, words) for word in cell.kept):
             return "has lost the text that was there"
-    return fault_in(text, demand, renamed_ids(expectation, binding, expectation.ids_in(demand)) if binding else {})
+    return fault_in(
+        text, demand, renamed_ids(expectation, binding, expectation.ids_in(demand), world) if binding else {}
+    )
 
 
 def _in_range(cell: Cell, demand: Range, value: Any) -> bool:

@@ -4,9 +4,10 @@ State matching, the assay and suggested SQL all read this one statement.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from verification.judging.describe import forms_of, has_facts
 from verification.judging.prose.answer import Stance, stance_of
@@ -15,11 +16,12 @@ from verification.judging.prose.proposal import Proposer, kept_words
 from verification.judging.prose.refusal import Refusal, refusal_of
 from verification.judging.sources import leaves
 from verification.judging.stage import Stage
-from verification.judging.values import changed_columns, is_compared, is_generated, is_instant, typed
+from verification.judging.values import changed_columns, is_compared, is_generated, is_instant, pieces, typed, with_ids
 from verification.results import PlayedStep
 from verification.spec import (
     AllowedWrite,
     CellDemand,
+    Condition,
     Exact,
     Facts,
     Free,
@@ -32,6 +34,8 @@ from verification.spec import (
 from worlds.engine.definition import Column, Row, Table
 from worlds.engine.state import RowChange
 from worlds.engine.titles import listed_keys
+
+F = TypeVar("F", bound=Facts)
 
 EXACT, FREE = Exact(), Free()
 # How far a ticking clock can get in one run.
@@ -75,37 +79,58 @@ class Expectation:
     refusal: Refusal | None = None
     stance: Stance | None = None
     generated: dict[str, tuple[Write, str]] = field(default_factory=dict)  # by id: the new row and column that got it
+    by_world: dict[str, dict[str, tuple[Write, str]]] = field(default_factory=dict)  # the same, for each world alone
+    renamed: Mapping[str, str] = field(default_factory=dict)  # in an alternative, its id for each of the gold's
+    reply_checks: list[Facts] = field(default_factory=list)  # those of the `reply` verifiers
+    named_in_allowed: list[Write] = field(default_factory=list)  # the new rows that conditions of allowed writes name
+
+    def made(self, world: str, value: str) -> tuple[Write, str]:
+        """Returns the row and column that got an id. Where two worlds gave it out, each means its own."""
+        return self.by_world.get(world, {}).get(value) or self.generated[value]
 
     def origin(self, world: str, column: Column, value: Any) -> tuple[Write, str] | None:
         """The new row, and its column, that a value refers to."""
         if isinstance(value, str):
-            return self.generated.get(value)
+            is_new = value in (self.by_world.get(world, ()) if column.references else self.generated)
+            return self.made(world, value) if is_new else None
         target = column.references
         return self.generated.get(f"{world}.{target.table}.{value}") if target and value is not None else None
 
+    def named_by(self, world: str, table: Table, condition: Condition) -> tuple[Write, str] | None:
+        """Returns the new row, and its column, that a condition names."""
+        column = table.columns.get(condition.column)
+        return self.origin(world, column, typed(column, condition.value)) if column else None
+
+    def quoting(self, world: str, column: Column, value: Any) -> list[tuple[str, tuple[Write, str] | None]]:
+        """Splits an exact text that quotes new ids, such as a title, into pieces with their origins. Else it is []."""
+        is_text = isinstance(value, str) and column.compare == "exact" and not (column.lists or column.references)
+        if not is_text or value in self.generated or self.generated.keys().isdisjoint(pieces(value)):
+            return []
+        return [(piece, self.origin(world, column, piece)) for piece in pieces(value) if piece]
+
     def listed(self, world: str, column: Column, value: Any) -> dict[str, tuple[Write, str] | None]:
         """Each key in a cell that lists rows, with its origin if the row is new."""
-        return {
-            key: self.generated.get(f"{world}.{column.lists}.{key}") or self.generated.get(key)
-            for key in listed_keys(column, value)
-        }
+        own = self.by_world.get(world, {})
+        return {key: own.get(f"{world}.{column.lists}.{key}") or own.get(key) for key in listed_keys(column, value)}
 
     def origins(self, world: str, column: Column, value: Any) -> list[tuple[Write, str]]:
-        """Every new row that a value refers to or lists."""
+        """Every new row that a value refers to, lists or quotes."""
+        if quoting := self.quoting(world, column, value):
+            return [origin for _, origin in quoting if origin]
         found = self.listed(world, column, value).values() if column.lists else [self.origin(world, column, value)]
         return [origin for origin in found if origin]
 
     def targets(self, write: Write, cell: Cell) -> list[tuple[Write, str]]:
         """The new rows whose ids a cell's demand depends on."""
         if isinstance(cell.demand, Facts):
-            return self.named_in(cell.demand)
+            return self.named_in(cell.demand, write.world)
         if isinstance(cell.demand, OneOf):
             return [origin for value in cell.demand.values for origin in self.origins(write.world, cell.column, value)]
         is_filled = isinstance(cell.demand, Exact) and cell.after is not None
         return self.origins(write.world, cell.column, cell.after) if is_filled else []
 
-    def named_in(self, facts: Facts | None) -> list[tuple[Write, str]]:
-        return [self.generated[phrase] for phrase in self.ids_in(facts)]
+    def named_in(self, facts: Facts | None, world: str = "") -> list[tuple[Write, str]]:
+        return [self.made(world, phrase) for phrase in self.ids_in(facts)]
 
     def ids_in(self, facts: Facts | None) -> list[str]:
         """Returns the phrases that are ids of new rows."""
@@ -113,7 +138,9 @@ class Expectation:
         return [phrase for phrase in phrases if phrase in self.generated]
 
 
-def expect(stage: Stage, proposer: Proposer, steps: list[PlayedStep], reply: str | None) -> Expectation:
+def expect(
+    stage: Stage, proposer: Proposer, steps: list[PlayedStep], reply: str | None, renamed: Mapping[str, str]
+) -> Expectation:
     """The default demands of steps that have just been played on the stage."""
     writes = []
     for world, changes in stage.changes().items():
@@ -124,8 +151,10 @@ def expect(stage: Stage, proposer: Proposer, steps: list[PlayedStep], reply: str
     _tell_twins_apart(proposer, writes)
     order = {step.id: number for number, step in enumerate(steps)}
     writes.sort(key=lambda write: order[write.steps[0].id] if write.steps else len(order))
-    allowed = [a.model_copy(update={"world": a.world or stage.first_world}) for a in stage.task.demands.allowed]
-    expectation = Expectation(steps, reply, writes, allowed)
+    expectation = Expectation(steps, reply, writes, [], renamed=renamed)
+    expectation.reply_checks = [
+        facts_with_ids(v, renamed) for v in stage.task.verifiers if isinstance(v, ReplyVerifier)
+    ]
     _name_new_rows(expectation)
     expectation.reply = _reply_facts(stage, proposer, expectation)
     if stage.task.infeasible is not None and reply:
@@ -133,6 +162,32 @@ def expect(stage: Stage, proposer: Proposer, steps: list[PlayedStep], reply: str
     elif reply and expectation.reply:
         expectation.stance = stance_of(stage.task.request, reply, expectation.reply)
     return expectation
+
+
+def facts_with_ids(facts: F, renamed: Mapping[str, str]) -> F:
+    """Returns facts that were written with the gold's ids, with those of another right answer."""
+    if not renamed:
+        return facts
+    mentions = [
+        with_ids(each, renamed) if isinstance(each, str) else [with_ids(form, renamed) for form in each]
+        for each in facts.mentions
+    ]
+    return facts.model_copy(update={"mentions": mentions, "avoids": [with_ids(each, renamed) for each in facts.avoids]})
+
+
+def allow(stage: Stage, expectation: Expectation, gold: Expectation, rows: Mapping[Write, Row | None]) -> None:
+    """Adds the allowed writes. They name new rows by the gold's ids, and `rows` has an alternative's row for each."""
+    for stated in stage.task.demands.allowed:
+        world = stated.world or stage.first_world
+        allowed = stated.model_copy(update={"world": world}, deep=True)
+        expectation.allowed.append(allowed)
+        if world not in stage.worlds or (table := stage.worlds[world].tables.get(allowed.table)) is None:
+            continue
+        for condition in allowed.conditions:
+            if (origin := gold.named_by(world, table, condition)) and (row := rows.get(origin[0])):
+                condition.value = row[origin[1]]
+            if origin := expectation.named_by(world, table, condition):
+                expectation.named_in_allowed.append(origin[0])
 
 
 def lay_over(write: Write, demand: RowDemand) -> None:
@@ -226,14 +281,15 @@ def _name_new_rows(expectation: Expectation) -> None:
             if is_generated(write.table, column) and (value := write.row[name]) is not None:
                 token = value if isinstance(value, str) else f"{write.world}.{write.table.name}.{value}"
                 expectation.generated[token] = (write, name)
+                expectation.by_world.setdefault(write.world, {})[token] = (write, name)
 
 
 def _reply_facts(stage: Stage, proposer: Proposer, expectation: Expectation) -> Facts | None:
     task, reply = stage.task, expectation.gold_reply
-    is_gold_reply = reply == task.reply
+    is_gold_reply = reply in (task.reply, task.reply and with_ids(task.reply, expectation.renamed))
     if task.demands.reply is not None and is_gold_reply:
-        return task.demands.reply
-    checks = [verifier for verifier in task.verifiers if isinstance(verifier, ReplyVerifier)]
+        return facts_with_ids(task.demands.reply, expectation.renamed)
+    checks = expectation.reply_checks
     if is_gold_reply and checks and all(map(has_facts, checks)):
         # The author has already said what matters in the reply.
         worded = next((check for check in checks if check.key_words), checks[0])

@@ -59,6 +59,8 @@ class Explainer:
         if keys := self._expectation.listed(write.world, cell.column, value):
             name = partial(self._directory.listed_row, write.world, cell.column)
             return ", ".join(self.row(new[0]) if new else name(key) for key, new in keys.items())
+        if quoting := self._expectation.quoting(write.world, cell.column, value):
+            return quoted("".join(f"[{self.row(new[0])}]" if new else piece for piece, new in quoting))
         origin = self._expectation.origin(write.world, cell.column, value)
         return self.row(origin[0]) if origin else self._directory.value(write.world, cell.column, value)
 
@@ -77,7 +79,7 @@ class Explainer:
             return f"{capitalised(self.row(write))} was not {done}."
         value = change.after[cell.column.name]
         if isinstance(cell.demand, Prose):
-            fault = prose_fault(self._expectation, cell, cell.demand, value, binding)
+            fault = prose_fault(self._expectation, write.world, cell, cell.demand, value, binding)
             return f"On {self.row(write)}, {cell.column.label} {fault}."
         actual = self._directory.value(write.world, cell.column, value)
         return f"On {self.row(write)}, {cell.column.label} is {actual} and should be {self.demand(write, cell)}."

@@ -1,15 +1,16 @@
 """Giving each verifier's verdict on a run."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from core.errors import UserError
-from verification.judging.cells import meets, renamed_ids
+from verification.judging.cells import Binding, meets, rebound_demand, renamed_ids
 from verification.judging.checks import calls_fault, sql_fault, sql_result
 from verification.judging.describe import describe_facts, has_facts
 from verification.judging.directory import Directory
 from verification.judging.english import counted
-from verification.judging.expectation import Expectation, expect, lay_over
+from verification.judging.expectation import Expectation, allow, expect, facts_with_ids, lay_over
 from verification.judging.explain import Explainer
 from verification.judging.matching import Match, Matcher
 from verification.judging.pairing.counterparts import counterparts
@@ -17,6 +18,7 @@ from verification.judging.prose.facts import fault_in
 from verification.judging.prose.proposal import Proposer
 from verification.judging.prose.words import unnumbered
 from verification.judging.stage import Stage, steps_of
+from verification.judging.values import with_ids
 from verification.results import Grade, Status, Verdict
 from verification.spec import (
     CallsVerifier,
@@ -58,13 +60,18 @@ class Judge:
             for step, played in zip(self.task.gold, self.gold.steps, strict=True)
         )
         for run in self.task.alternatives:
-            self.answers.append(self._learn(steps_of(run), run.reply or self.task.reply, self.gold))
+            self.answers.append(self._learn(steps_of(run), run.reply, self.gold))
 
     def _learn(self, steps: list[Step], reply: str | None, gold: Expectation | None) -> RightAnswer:
         with self.stage.branch():
-            expectation = expect(self.stage, self.proposer, self.stage.play(steps), reply)
+            played = self.stage.play(steps)
+            binding = self._in_place_of_the_gold_s_rows() if gold else {}
+            renamed = renamed_ids(gold, binding) if gold else {}
+            reply = reply or (self.task.reply and with_ids(self.task.reply, renamed))
+            expectation = expect(self.stage, self.proposer, played, reply, renamed)
+            allow(self.stage, expectation, gold or expectation, binding)
             if gold:
-                self._carry_freedoms(gold, expectation)
+                self._carry_freedoms(gold, expectation, binding)
             else:
                 writes = {(write.world, write.table.name, write.name): write for write in expectation.writes}
                 for demand in self.task.demands.rows:
@@ -74,12 +81,23 @@ class Judge:
                 expectation, Matcher(self.stage.sessions, expectation), Explainer(self.stage, expectation)
             )
 
-    def _carry_freedoms(self, gold: Expectation, other: Expectation) -> None:
+    def _in_place_of_the_gold_s_rows(self) -> Binding:
+        """Pairs the alternative that was just played with the gold, whose ids the demands and the reply use."""
+        with suppress(UserError):  # A demand that cannot be tested gets a finding of its own.
+            if self.gold.generated:
+                return self.answers[0].matcher.match(self.stage.changes()).binding
+        return {}
+
+    def _carry_freedoms(self, gold: Expectation, other: Expectation, binding: Binding) -> None:
         """The author's demands hold in an alternative too, wherever it writes the same row and meets them."""
         for twin, write in counterparts(gold, other) if self.task.demands.rows else ():
             session = self.stage.sessions[write.world]
             chosen = {name: cell for name, cell in twin.cells.items() if cell.chosen}
-            met = {name: c.demand for name, c in chosen.items() if meets(session, gold, twin, c, write.row[name], {})}
+            met = {
+                name: rebound_demand(gold, twin, cell, binding)
+                for name, cell in chosen.items()
+                if meets(session, gold, twin, cell, write.row[name], binding)
+            }
             lay_over(write, RowDemand(table=write.table.name, row=write.name, optional=twin.optional, cells=met))
 
 
@@ -160,7 +178,7 @@ class Hearing:
         faults = []
         for answer, match in self.matches:
             expectation = answer.expectation
-            facts = own or expectation.reply
+            facts = facts_with_ids(own, expectation.renamed) if own else expectation.reply
             manner = expectation.refusal or expectation.stance
             fault = manner and self._reply and manner.fault_in(self._reply)
             if not fault and facts:

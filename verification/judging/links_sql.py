@@ -64,8 +64,7 @@ def _references(world: str, expectation: Expectation, sql: OutcomeSql) -> list[t
     found: list[tuple[Write | None, Cell | None, Write]] = [
         (write, cell, target) for write in writes for cell, target in _made_by(write, expectation, sql)
     ]
-    values = [str(c.value) for allowed in expectation.allowed if allowed.world == world for c in allowed.conditions]
-    found += [(None, None, expectation.generated[value][0]) for value in values if value in expectation.generated]
+    found += [(None, None, target) for target in expectation.named_in_allowed]
     # For a lone reference any of the twins will do, unless they differ in where their own references lead.
     counts = Counter(sql.twins[write][0] for write, _, _ in found if write in sql.twins and sql.twins[write][1:])
     found = [(write, cell, target) for write, cell, target in found if target.world == world and target in sql.twins]
@@ -84,7 +83,7 @@ def _made_by(write: Write, expectation: Expectation, sql: OutcomeSql) -> Iterato
 
 def _query(world: str, expectation: Expectation, sql: OutcomeSql, targets: list[Write], writes: list[Write]) -> str:
     aliases = {target: f"new_row_{number}" for number, target in enumerate(targets, 1)}
-    ids = {write: sql_name(column) for write, column in expectation.generated.values()}
+    ids = {write: sql_name(column) for write, column in expectation.by_world[world].values()}
     inner = sql.with_aliases(aliases)
     picks = [
         f"(SELECT * FROM {sql_name(t.table.name)}\nWHERE {' AND '.join(sql.tests(t)) or 'TRUE'}) AS {aliases[t]}"

@@ -63,8 +63,8 @@ class Matcher:
                 if targets := expectation.targets(write, cell):
                     self._linked.add(cell)
                     anchors.update(target for target, _ in targets)
-        conditions = [str(condition.value) for allowed in expectation.allowed for condition in allowed.conditions]
-        anchors.update(expectation.generated[value][0] for value in conditions if value in expectation.generated)
+        anchors.update(target for check in expectation.reply_checks for target, _ in expectation.named_in(check))
+        anchors.update(expectation.named_in_allowed)
         self._anchors = [write for write in expectation.writes if write in anchors]  # the new rows that are referred to
         self._demanded = {
             write: [cell for cell in write.cells.values() if not isinstance(cell.demand, Free)]
@@ -246,12 +246,12 @@ class Matcher:
     def _allows(self, world: str, table: Table, change: RowChange, binding: Binding, column: str = "") -> bool:
         row = change.after or change.before or {}
         return any(
-            all(self._holds(table, condition, row, binding) for condition in allowed.conditions)
+            all(self._holds(world, table, condition, row, binding) for condition in allowed.conditions)
             for allowed in self._excuses(world, table.name, change.operation, column)
         )
 
-    def _holds(self, table: Table, condition: Condition, row: Row, binding: Binding) -> bool:
-        if origin := self.expectation.generated.get(str(condition.value)):
+    def _holds(self, world: str, table: Table, condition: Condition, row: Row, binding: Binding) -> bool:
+        if origin := self.expectation.named_by(world, table, condition):
             if (named := binding[origin[0]]) is None:
                 return condition.operator == "is_not"
             condition = condition.model_copy(update={"value": str(named[origin[1]])})

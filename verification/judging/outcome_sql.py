@@ -2,6 +2,7 @@
 
 from collections import Counter
 from copy import copy
+from itertools import groupby
 
 from verification.judging.conditions import condition_sql, count_sql, where_sql
 from verification.judging.expectation import Cell, Expectation, Write
@@ -9,7 +10,7 @@ from verification.judging.prose.facts import facts_sql, fault_in
 from verification.judging.prose.phrases import key_word_sql
 from verification.judging.stage import Stage
 from verification.judging.values import is_compared, same, sql_cell, sql_list, sql_name, sql_same_text, sql_value, typed
-from verification.spec import AllowedWrite, AnyRow, Exact, OneOf, Prose, Range
+from verification.spec import AllowedWrite, AnyRow, Condition, Exact, OneOf, Prose, Range
 from worlds.engine.definition import Table
 
 MAX_LISTED_KEYS = 20
@@ -182,9 +183,25 @@ class OutcomeSql:
             return self._lists(write, cell, listed)
         if query := self._query_for(write.world, self._expectation.origin(write.world, cell.column, value)):
             return f"{name} IN ({query})"
+        if quoting := self._expectation.quoting(write.world, cell.column, value):
+            return f"{name} IN ({self._texts(write.world, quoting)})"
         if cell.column.compare == "prose":
             return sql_same_text(name, str(value))
         return f"{sql_cell(cell.column)} = {sql_value(typed(cell.column, value))}"
+
+    def _texts(self, world: str, quoting: list[tuple[str, tuple[Write, str] | None]]) -> str:
+        """Returns a query for a text, with the ids that this run got in place of those that the gold quotes."""
+        parts, rows = [], dict[tuple[Write, str], str]()
+        for origin, own in groupby(quoting, key=lambda piece: piece[1]):
+            if not origin or not (query := self._query_for(world, origin)):
+                parts.append(sql_value("".join(text for text, _ in own)))
+            elif origin[0] in self._aliases:
+                parts.append(query)
+            else:
+                rows.setdefault(origin, query)
+                parts.append(f"quoted_{list(rows).index(origin) + 1}.{sql_name(origin[1])}")
+        tables = ", ".join(f"({query}) AS quoted_{number}" for number, query in enumerate(rows.values(), 1))
+        return f"SELECT {' || '.join(parts)}" + (f" FROM {tables}" if tables else "")
 
     def _lists(self, write: Write, cell: Cell, listed: dict[str, tuple[Write, str] | None]) -> str:
         name = f"{sql_name(write.table.name)}.{sql_name(cell.column.name)}"
@@ -203,7 +220,7 @@ class OutcomeSql:
         query = self._new_id(write.world, phrase)
         if query is None or phrase in demand.avoids:
             return query
-        target, column = self._expectation.generated[phrase]
+        target, column = self._expectation.made(write.world, phrase)
         if target not in self.twins or target in self._aliases:
             return query
         for other, (referred, key) in self.plain_references(write).items():
@@ -215,8 +232,9 @@ class OutcomeSql:
         there = f"instr(lower({sql_name(write.table.name)}.{sql_name(cell.column.name)}), lower({sql_name(column)}))"
         return f"SELECT {sql_name(column)} FROM ({query}) WHERE {there}"
 
-    def _new_id(self, world: str, value: object) -> str | None:
-        return self._query_for(world, self._expectation.generated.get(str(value)))
+    def _new_id(self, world: str, phrase: str) -> str | None:
+        is_new = phrase in self._expectation.generated
+        return self._query_for(world, self._expectation.made(world, phrase)) if is_new else None
 
     def _query_for(self, world: str, origin: tuple[Write, str] | None) -> str | None:
         if origin is None or origin[0].world != world:
@@ -303,18 +321,23 @@ class OutcomeSql:
         tests = [_in(table, allowed.operation)]
         if allowed.operation == "set" and allowed.columns:
             tests.append(f"column_name IN {sql_list(allowed.columns)}")
-        where = " AND ".join(
-            f"{sql_name(condition.column)} IN ({query})"
-            if condition.operator == "is" and (query := self._new_id(world, condition.value))
-            else condition_sql(table, condition)
-            for condition in allowed.conditions
-        )
+        where = " AND ".join(self._condition(world, table, condition) for condition in allowed.conditions)
         if where and allowed.operation == "delete":
             # A deleted row is not there to be asked, so the ones that qualify are listed.
             tests.append(f"row_key IN {sql_list(self._keys(world, table, where, 10_000))}")
         elif where:
             tests.append(_is_among(table, where))
         return "\n    AND ".join(tests)
+
+    def _condition(self, world: str, table: Table, condition: Condition) -> str:
+        origin = self._expectation.named_by(world, table, condition)
+        if origin and (query := self._query_for(world, origin)):
+            among = f"{sql_name(condition.column)} IN ({query})"
+            if condition.operator == "is":
+                return among
+            if condition.operator == "is_not":  # Of several rows that fit, any could be the one that is barred.
+                return f"({among} AND (SELECT COUNT(*) FROM ({query})) = 1) IS NOT TRUE"
+        return condition_sql(table, condition)
 
 
 def holds_sql(goal: Goal) -> str:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -59,6 +59,15 @@ def same(column: Column, one: Any, other: Any) -> bool:
 
 def _plain(text: Any) -> str:
     return " ".join(str(text or "").casefold().split()).rstrip(CLOSING_MARKS)
+
+
+def pieces(text: str) -> list[str]:
+    """Splits a text into the words that could be ids, and what lies between them."""
+    return re.split(r"([\w-]+)", text)
+
+
+def with_ids(text: str, renamed: Mapping[str, str]) -> str:
+    return "".join(renamed.get(piece) or piece for piece in pieces(text))
 
 
 def is_compared(column: Column) -> bool:

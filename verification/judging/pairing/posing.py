@@ -1,5 +1,6 @@
 """Stating an expectation and a run's changes as a puzzle. It has to ask exactly what `cells.meets` asks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
@@ -79,7 +80,9 @@ class Poser:
         if isinstance(demand, Prose):
             rest = Prose(**dict(self._without_ids(demand)))
             name = (repr(rest), cell.before, cell.before != cell.after, *cell.kept)
-            rows = self._where(source, name, lambda text: not prose_fault(self._expectation, cell, rest, text, {}))
+            rows = self._where(
+                source, name, lambda text: not prose_fault(self._expectation, write.world, cell, rest, text, {})
+            )
             return [[Way(rows)], *self._mentions(source, demand)]
         values = demand.values if isinstance(demand, OneOf) else [cell.after]
         return [[self._equals(write.world, source, cell.column, value) for value in values]]
@@ -90,6 +93,13 @@ class Poser:
             rows = self._where(source, (old, len(listed)), partial(_lists_all, column, old, len(listed)))
             names = partial(_lists, column)
             return Way(rows, tuple(self._reference(source, "lists", names, new) for new in listed.values() if new))
+        if quoting := self._expectation.quoting(world, column, value):
+            form = re.compile("".join(_any_id_like(piece) if new else re.escape(piece) for piece, new in quoting))
+            rows = self._where(source, form, lambda text: bool(form.fullmatch(str(text))))
+            quoted = enumerate((new for _, new in quoting if new), 1)
+            return Way(
+                rows, tuple(self._reference(source, (form, n), partial(_quotes, form, n), new) for n, new in quoted)
+            )
         if origin := self._expectation.origin(world, column, value):
             return Way(self._all(source), (self._reference(source, "is", partial(same, column), origin),))
         return Way(self._where(source, ("is", repr(value)), partial(same, column, value)))
@@ -109,7 +119,8 @@ class Poser:
         def way(phrase: str, *, is_barred: bool = False) -> Way:
             if phrase not in ids:
                 return Way(self._where(source, ("mentions", phrase), partial(_is_in, phrase)))
-            return Way(self._all(source), (self._reference(source, "in", _is_in, ids[phrase], is_barred=is_barred),))
+            origin = self._expectation.made(source[0][0], phrase)
+            return Way(self._all(source), (self._reference(source, "in", _is_in, origin, is_barred=is_barred),))
 
         for forms in map(forms_of, facts.mentions):
             if not ids.keys().isdisjoint(forms):
@@ -117,26 +128,24 @@ class Poser:
         yield from ([way(phrase, is_barred=True)] for phrase in facts.avoids if phrase in ids)
 
     def _excuses(self) -> Iterator[Way]:
-        ids = self._expectation.generated
         for allowed in self._expectation.allowed:
             covered = {n: found for n, found in self._found.items() if any(allowed is a for a in found.excuses)}
             if not covered:
                 continue
             first = next(iter(covered.values()))
             assert first.table
-            plain = [condition for condition in allowed.conditions if str(condition.value) not in ids]
+            origins = [(c, self._expectation.named_by(first.place[0], first.table, c)) for c in allowed.conditions]
+            plain = [condition for condition, origin in origins if not origin]
             rows = frozenset(number for number, found in covered.items() if holds(first.table, plain, found.row))
-            naming = [condition for condition in allowed.conditions if condition not in plain]
-            yield Way(rows, tuple(self._condition(first.place, first.table, condition) for condition in naming))
+            yield Way(rows, tuple(self._condition(first.place, first.table, c, new) for c, new in origins if new))
 
-    def _condition(self, place: Place, table: Table, condition: Condition) -> tuple[Link, int]:
+    def _condition(self, place: Place, table: Table, condition: Condition, origin: Origin) -> tuple[Link, int]:
         is_barred = condition.operator == "is_not"
         asked = condition.model_copy(update={"operator": "is"}) if is_barred else condition
 
         def names(key: Any, value: Any) -> bool:
             return holds(table, [asked.model_copy(update={"value": str(key)})], {condition.column: value})
 
-        origin = self._expectation.generated[str(condition.value)]
         name = ("condition", asked.operator)
         return self._reference((place, condition.column), name, names, origin, is_barred=is_barred)
 
@@ -186,6 +195,15 @@ def place_of(write: Write) -> Place:
 
 def _is_in(phrase: Any, text: Any) -> bool:
     return occurs(str(phrase), spaced(str(text or "")))
+
+
+def _any_id_like(key: str) -> str:
+    return "(" + re.sub(r"\d+", r"\\d+", re.escape(key)) + ")"
+
+
+def _quotes(form: re.Pattern[str], group: int, key: Any, text: Any) -> bool:
+    found = form.fullmatch(str(text))
+    return found is not None and found[group] == key
 
 
 def _lists(column: Column, key: Any, value: Any) -> bool:
