@@ -29,6 +29,7 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 _FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de)\b|[年月日]", re.I)
+_SPAN = re.compile(r" (\d\d?):\d\d ?- ?(\d\d?):\d\d$")  # The end of 09:00-10:00 would pass for a time zone.
 _SHORT_PARTS = re.compile(r"\s*(\d\d)[./]\d\d?[./](\d\d?)\b")
 _OTHER_ERAS = (range(1300, 1500), range(2450, 2650))  # the Islamic and Persian years, and the Thai
 _SERIAL_ZERO = datetime(1899, 12, 30)
@@ -79,6 +80,8 @@ def _moments(value: Value, year_first: bool) -> dict[str, datetime]:
     if isinstance(value, datetime):
         return dict.fromkeys(DATE_ORDERS, value)
     text = " ".join(unicodedata.normalize("NFKC", as_text(value)[:100]).replace("–", "-").split())
+    if (span := _SPAN.search(text)) and int(span[1]) <= int(span[2]):
+        raise BadCell("seems to give a start and an end. Write one time, or a time zone like -1000.")
     if moment := _counted(text) or _iso(text):
         return dict.fromkeys(DATE_ORDERS, moment)
     time = _TIME.search(text)

@@ -28,6 +28,7 @@ _ABROAD = (
 TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "totalgeneral", "totalgeral", *_ABROAD.split("|")}
 SUMMARIES = {"average", "avg", "mean", "count", "minimum", "maximum"}
 _TOTAL = re.compile(rf"\b(?:(?:sub-?)?totals?|{_ABROAD})\b", re.IGNORECASE)
+_PAGE = re.compile(r"(page|seite|p[aá]gina) \d+( ?(of|von|de|sur|di|/) ?\d+)?", re.IGNORECASE)
 _COUNTED = re.compile(r"[:(]?\s*\d[\d.,]*(?: \w+)?\)?$")  # "Total: 12 items"
 
 
@@ -54,14 +55,15 @@ def without_totals(body: list[Line], sheet: Sheet, inquiry: Inquiry) -> list[Lin
     foot = len(own)
     while foot > 1 and _label(own[foot - 1]) in TOTALS | SUMMARIES and _is_sparse(own[foot - 1]):
         foot -= 1
-    if not any(_label(cells) in TOTALS for cells in own[foot:]):
-        foot = len(own)  # With no total beside it, Average may be a grade.
+    foot_verdict = any(_label(cells) in TOTALS for cells in own[foot:]) or None
+    if not foot_verdict and own[foot:] and count_filled(own[-1]) >= count_filled(own[foot - 1]):
+        foot = len(own)  # With no total beside it and no gaps, Average is a grade.
     rows: list[Line] = []
     sums = _Sums(rows)
     answer = None  # One answer is for every line in doubt.
     for place, (line, cells) in enumerate(zip(body, own, strict=True)):
         is_candidate = _may_be_total(cells) or (place == foot - 1 and _is_bare(line[1], rows))
-        is_total = place >= foot or (is_candidate and _is_total(cells, sums))
+        is_total = foot_verdict if place >= foot else is_candidate and _is_total(cells, sums)
         if is_total is None:
             answer = answer or inquiry.ask(_total_or_row(line)) or "skip"
             is_total = answer == "skip"
@@ -82,7 +84,8 @@ def without_captions(body: list[Line], inquiry: Inquiry) -> list[Line]:
         return body
     is_merged = any(isinstance(cell, Spanned) for place in lone for cell in body[place][1])
     is_apart = any(place and body[place - 1][0] < body[place][0] - 1 for place in lone)
-    if not (is_merged or (is_apart and median_high(others) > 2)):
+    is_footer = any(_PAGE.fullmatch(as_text(cell).strip()) for place in lone for cell in body[place][1])
+    if not (is_merged or is_footer or (is_apart and median_high(others) > 2)):
         return body
     first = body[lone[0]]
     more = f", and so do {len(lone) - 1:,} more" if len(lone) > 1 else ""

@@ -155,3 +155,11 @@ def test_a_caption_or_a_footnote_gets_a_question(data):
 
 def test_a_row_with_only_a_name_needs_no_question():
     assert names(arranged([*STOCK, ["Mast"]]))[-1] == "Mast"
+
+
+@pytest.mark.parametrize(("foot", "asked"), [(["Page 1 of 2"], "captions"), (["Average", None, 7.67], "totals")])
+def test_a_page_number_or_a_lone_average_gets_a_question(foot, asked):
+    data = arranged([*STOCK, foot])
+
+    assert [question.id for question in read(data).questions] == [asked]
+    assert names(data, **{asked: "skip"}) == ["Scale", "Camera", "Radio"]

@@ -165,3 +165,8 @@ def test_an_unknown_name_with_the_id_of_someone_else_is_an_error():
 @pytest.mark.parametrize("cell", ["Maria Santos (USER_019)", "M. Santos (USER_019)", "Dr Maria Santos (USER_019)"])
 def test_a_name_and_an_id_that_agree_need_no_question(cell):
     assert rows_of(f"Owner\n{cell}") == [{"owner_id": "USER_019"}]
+
+
+def test_the_end_of_a_span_of_time_is_not_taken_for_a_time_zone():
+    assert "a start and an end" in str(reading_of("start", "instant", ["2026-03-02 09:00-10:00"]))
+    assert values("start", "instant", ["2026-03-02 09:00-05:00"]) == ["2026-03-02 14:00:00"]
