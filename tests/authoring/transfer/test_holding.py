@@ -178,7 +178,7 @@ def test_replacing_more_approved_tasks_takes_no_more_queries_and_one_notice(proj
             approve(reviewer, task)
         with CaptureQueriesContext(connection) as made:
             import_files(actor=lead, project=project, files=given(many(count, title=f"Of {count}")))
-        queries.append(sum("authoring_submission" in query["sql"] for query in made))
+        queries.append(sum("authoring_submission" in str(query["sql"]) for query in made))
     assert queries[0] == queries[1]
     assert [(notice.recipient, notice.text.split(" of ", 1)[1]) for notice in Notification.objects.order_by("pk")] == [
         (reviewer, f"each of {count} tasks, so it is no longer approved or handed in.") for count in (12, 24)
