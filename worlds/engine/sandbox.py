@@ -134,6 +134,8 @@ def run(
 def favour_throughput() -> None:
     """Call it before any work. On one core, a second child lets quick work pass slow work, but slows them both."""
     _pages.places = _lengthy.places = min(MAX_CHILDREN, _CORES)
+    # A child's first validations load the worlds. If those counted as slow, each would start yet another cold child.
+    _lengthy.patience = 6
 
 
 def warm_up(*modules: str) -> None:

@@ -44,6 +44,7 @@ class Lane:
     places: int
     most_for_an_owner: int  # running at once
     waits: bool = True  # If not, work that cannot begin at once raises Busy.
+    patience: int = 1  # how many times SLOW_SECONDS its work keeps its place
 
 
 @dataclass(eq=False)
@@ -120,7 +121,7 @@ def _running_in(lane: Lane) -> list[_Turn]:
 def _next_in(lane: Lane) -> _Turn | None:
     """Returns the turn that may begin now. Whoever has the least work running goes first."""
     running, most = _running_in(lane), RUNNING_FOR_EACH_PLACE * lane.places
-    holding = [turn for turn in running if turn.began_at and monotonic() < turn.began_at + SLOW_SECONDS]
+    holding = [turn for turn in running if turn.began_at and monotonic() < turn.began_at + lane.patience * SLOW_SECONDS]
     if len(holding) >= lane.places or len(running) >= most:
         return None
     own = Counter(turn.owner for turn in running)
