@@ -1,5 +1,7 @@
 """Finds the tasks that wait for a solve, an approval or a fix which nobody will give, and tells the leads."""
 
+from collections.abc import Callable
+
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -31,7 +33,10 @@ def staff(project: Project, right: Right) -> QuerySet[User]:
 
 def held_up(project: Project, tasks: QuerySet[Task]) -> QuerySet[Task]:
     waiting = tasks.filter(archived_at=None)
-    found = _unsolvable(project, waiting) | _unreviewable(project, waiting) | _orphaned(project, waiting)
+    # Every validation asks this of its one task, so only the search for that task's state is built.
+    states = set(waiting.order_by().values_list("state", flat=True).distinct())
+    searches = {_SEARCHES[state] for state in states & _SEARCHES.keys()}
+    found = {pk for search in searches for pk in search(project, waiting)}
     return project.tasks.filter(pk__in=found).order_by("pk")
 
 
@@ -42,7 +47,7 @@ def is_held_up(task: Task) -> bool:
 def report(project: Project, tasks: QuerySet[Task], *, actor: Actor = None, email: bool = True) -> None:
     """Tell the leads, other than `actor`, which of the tasks are held up. They hear once for each stage of a task."""
     told = Submission.objects.filter(pk=OuterRef("submission_id"), held_up_in=OuterRef("state"))
-    found = list(held_up(project, tasks.exclude(Exists(told))).only("title", "state", "submission_id", "project"))
+    found = list(held_up(project, tasks).exclude(Exists(told)).only("title", "state", "submission_id", "project"))
     for state, text in NEWS.items():
         if own := [task for task in found if task.state == state]:
             Submission.objects.filter(pk__in=[task.submission_id for task in own]).update(held_up_in=state)
@@ -81,3 +86,11 @@ def _unreviewable(project: Project, tasks: QuerySet[Task]) -> set[int]:
         if not short:
             break
     return set(short)
+
+
+_SEARCHES: dict[str, Callable[[Project, QuerySet[Task]], set[int]]] = {
+    State.AWAITING_SOLVE: _unsolvable,
+    State.IN_REVIEW: _unreviewable,
+    State.CHANGES_REQUESTED: _orphaned,
+    State.NEEDS_FIXES: _orphaned,
+}
