@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from core import repeats
@@ -24,12 +25,13 @@ def arrive(queues: list[str]) -> None:
 
 def beat(name: str, queues: list[str]) -> None:
     renew_leases()
-    now = timezone.now()
-    last = Worker.objects.filter(name=name, seen_at__gte=now - SILENT_AFTER).first()
-    steady_since = last.steady_since if last else now
-    Worker.objects.update_or_create(
-        name=name, defaults={"queues": queues, "seen_at": now, "steady_since": steady_since}
-    )
+    with transaction.atomic():  # It may wait long for SQLite's lock, so the time is read only once it has that.
+        now = timezone.now()
+        last = Worker.objects.filter(name=name, seen_at__gte=now - SILENT_AFTER).first()
+        steady_since = last.steady_since if last else now
+        Worker.objects.update_or_create(
+            name=name, defaults={"queues": queues, "seen_at": now, "steady_since": steady_since}
+        )
     # Every lease runs out while the database is away. Live workers get time to renew theirs before any is taken back.
     if now - steady_since >= SETTLING:
         reap()

@@ -235,3 +235,16 @@ def test_a_worker_that_waits_for_an_imports_lock_is_not_called_missing(client):
     workers.beat("one", ["validation", "trials"])
     assert statuses_after(15) == (200, 503)
     assert statuses_after(60) == (503, 503)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL lets a worker write during an import.")
+def test_a_heartbeat_that_waited_for_the_lock_bears_the_time_at_which_it_was_written():
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as importer, ThreadPoolExecutor(1) as thread:
+        importer.execute("BEGIN IMMEDIATE")
+        beating = thread.submit(lambda: (workers.beat("one", ["validation"]), connection.close()))
+        with pytest.raises(TimeoutError):
+            beating.result(timeout=0.3)
+        released_at = timezone.now()
+        importer.rollback()
+        beating.result()
+    assert Worker.objects.get().seen_at >= released_at
