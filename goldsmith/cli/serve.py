@@ -61,7 +61,7 @@ def _serve(listener: socket, threads: int, announcement: str = "") -> None:
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=threads,
+        threads=0,  # spare_threads starts them.
         connection_limit=CONNECTIONS,
         asyncore_use_poll=True,
         outbuf_overflow=settings.MAX_REQUEST_BYTES,  # Answers stay off the disk, which may be full.
@@ -69,7 +69,7 @@ def _serve(listener: socket, threads: int, announcement: str = "") -> None:
         url_scheme="https" if settings.SITE_URL.startswith("https:") else "http",
     )
     guard(server, refusal_of_upload, settings.MAX_REQUEST_BYTES)
-    with tally.saving(), spare_threads(server.task_dispatcher.set_thread_count, threads):
+    with tally.saving(), spare_threads(server.task_dispatcher, threads):
         if announcement:
             announce(announcement)
         server.run()
