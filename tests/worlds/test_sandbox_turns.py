@@ -1,25 +1,29 @@
 """Nobody waits for another person's slow work, and the same work is done once at a time."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.site import wait_for
-from worlds.engine import sandbox_turns
+from worlds.engine import sandbox, sandbox_turns
 from worlds.engine.sandbox_turns import Busy, Lane, in_lane, working_for
+
+COMPUTING = "import time; until = time.process_time() + 1\nwhile time.process_time() < until: pass"
 
 
 class Crowd:
     """Asks for work that goes on until the test lets it end."""
 
     def __init__(self, threads):
-        self.threads, self.begun, self.gates = threads, [], {}
+        self.threads, self.begun, self.gates, self.slowing = threads, [], {}, {}
 
     def ask(self, lane, person, name, content=None):
         gate = self.gates[name] = threading.Event()
 
-        def work():
+        def work(on_slow):
+            self.slowing[name] = on_slow
             self.begun.append(name)
             assert gate.wait(60)
             return "returned", name
@@ -33,35 +37,49 @@ class Crowd:
         wait_for(lambda: future.done() or len(sandbox_turns._turns) > before)
         return future
 
+    def turn_slow(self, *names):
+        for name in names:
+            wait_for(lambda name=name: name in self.slowing)
+            self.slowing[name]()
+
     def running(self, *names):
         wait_for(lambda: len(self.begun) >= len(names))
         return sorted(self.begun) == sorted(names)
 
 
 @pytest.fixture
-def crowd(monkeypatch):
-    monkeypatch.setattr(sandbox_turns, "SLOW_SECONDS", 600)
+def crowd():
     with ThreadPoolExecutor(20) as threads:
         yield (crowd := Crowd(threads))
         for gate in crowd.gates.values():
             gate.set()
 
 
-def test_slow_work_gives_up_its_place_but_one_person_runs_only_so_much(crowd, monkeypatch):
+def test_slow_work_gives_up_its_place_but_one_person_runs_only_so_much(crowd):
     lane = Lane(2, 2)
     for person, name in (("Ada", "a1"), ("Ada", "a2"), ("Ada", "a3"), ("Bo", "b1")):
         crowd.ask(lane, person, name)
     assert crowd.running("a1", "a2")
-    monkeypatch.setattr(sandbox_turns, "SLOW_SECONDS", 0)
+    crowd.turn_slow("a1", "a2")
     assert crowd.running("a1", "a2", "b1")
 
 
-def test_several_people_with_slow_work_leave_room_for_the_next(crowd, monkeypatch):
-    monkeypatch.setattr(sandbox_turns, "SLOW_SECONDS", 0)
+def test_several_people_with_slow_work_leave_room_for_the_next(crowd):
     lane = Lane(2, 2)
     for name in ("a1", "a2", "b1", "b2", "c1", "c2", "d1", "d2", "e1"):
         crowd.ask(lane, name[0], name)
+        if name not in ("c2", "d2"):
+            crowd.turn_slow(name)
     assert crowd.running("a1", "a2", "b1", "b2", "c1", "d1", "e1")
+
+
+@pytest.mark.parametrize(("work", "is_slow"), [((time.sleep, 1), False), ((exec, COMPUTING), True)])
+def test_work_is_slow_by_the_processor_time_that_it_uses_and_not_by_the_clock(monkeypatch, work, is_slow):
+    slow = []
+    monkeypatch.setattr(sandbox_turns, "_give_up_place", slow.append)
+    monkeypatch.setattr(sandbox._pages, "slow_seconds", 0.2)
+    sandbox.run(*work)
+    assert len(slow) == is_slow
 
 
 def test_whoever_has_the_least_running_goes_first(crowd):

@@ -48,7 +48,7 @@ class _Child:
         if unhurried:
             _give_way(self.process.pid)
 
-    def ask(self, request: bytes, seconds: float) -> Outcome:
+    def ask(self, request: bytes, seconds: float, on_slow: Callable[[], None]) -> Outcome:
         assert self.process.stdin and self.process.stdout
         deadline = monotonic() + seconds
         timer = threading.Timer(seconds, self.process.kill)
@@ -57,7 +57,9 @@ class _Child:
         try:
             pickle.dump(request, self.process.stdin)
             self.process.stdin.flush()
-            reply: Outcome = pickle.load(self.process.stdout)
+            reply: Outcome
+            while (reply := pickle.load(self.process.stdout))[0] == "slow":
+                on_slow()
         except (EOFError, OSError, pickle.UnpicklingError):
             return "died", None
         finally:
@@ -106,16 +108,17 @@ def run(
     `unhurried` work starts at a low priority, and raises Busy rather than wait.
     Callers that ask alike, with the same `content`, at the same time share one call, so none may change its result.
     """
+    lane = _unhurried if unhurried else _lengthy if lengthy or seconds > SECONDS else _pages
 
-    def work() -> Outcome:
+    def work(on_slow: Callable[[], None]) -> Outcome:
+        call = (function, arguments, lane.slow_seconds)
         if unhurried:
-            outcome = _finish(function, arguments, min(seconds, UNHURRIED_SECONDS), unhurried=True)
+            outcome = _finish(call, min(seconds, UNHURRIED_SECONDS), on_slow, unhurried=True)
             # A machine that is never idle would never get to it, so it gets another go at the usual priority.
             if outcome[0] not in ("late", "died"):
                 return outcome
-        return _finish(function, arguments, seconds)
+        return _finish(call, seconds, on_slow)
 
-    lane = _unhurried if unhurried else _lengthy if lengthy or seconds > SECONDS else _pages
     outcome, value = in_lane(lane, None if content is None else (function, content), work)
     if outcome == "returned":
         result: Result = value
@@ -135,7 +138,7 @@ def favour_throughput() -> None:
     """Call it before any work. On one core, a second child lets quick work pass slow work, but slows them both."""
     _pages.places = _lengthy.places = min(MAX_CHILDREN, _CORES)
     # A child's first validations load the worlds. If those counted as slow, each would start yet another cold child.
-    _lengthy.patience = 6
+    _lengthy.slow_seconds = 3
 
 
 def warm_up(*modules: str) -> None:
@@ -154,9 +157,7 @@ def shut_down() -> None:
                 children.pop().end()
 
 
-def _finish(
-    function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float, unhurried: bool = False
-) -> Outcome:
+def _finish(call: tuple[Any, ...], seconds: float, on_slow: Callable[[], None], unhurried: bool = False) -> Outcome:
     """Gets an answer from a child, or the reason why there is none.
 
     One SQLite function on long text can run far past any deadline. The child then names that query and ends, and the
@@ -165,16 +166,16 @@ def _finish(
     stuck: frozenset[str] = frozenset()
     deadline = monotonic() + seconds
     while True:
-        outcome, value = _attempt(pickle.dumps((function, arguments, stuck)), deadline - monotonic(), unhurried)
+        outcome, value = _attempt(pickle.dumps((*call, stuck)), deadline - monotonic(), on_slow, unhurried)
         if outcome != "stuck":
             return ("late" if outcome == "died" and monotonic() >= deadline else outcome), value
         stuck |= {value}
 
 
-def _attempt(request: bytes, seconds: float, unhurried: bool) -> Outcome:
+def _attempt(request: bytes, seconds: float, on_slow: Callable[[], None], unhurried: bool) -> Outcome:
     child, outcome = _take(unhurried), "died"
     try:
-        outcome, value = child.ask(request, seconds)
+        outcome, value = child.ask(request, seconds, on_slow)
     finally:
         with _lock:
             is_kept = outcome in ("returned", "refused") and len(_idle[unhurried]) < 2 * MAX_CHILDREN

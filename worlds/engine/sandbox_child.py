@@ -10,6 +10,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from math import inf
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
@@ -22,6 +23,11 @@ MAX_MEMORY_BYTES = 3 * 1024**3
 MAX_SQLITE_BYTES = 1024**3
 GRACE_SECONDS = 0.5
 ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000  # at the usual 700, collecting takes a tenth of a validation
+
+
+class _Work:
+    slow_at = inf  # the processor time at which the parent is told that the work in hand is slow
+    replying = threading.RLock()  # Or that word could follow the answer, and be taken for the next work's.
 
 
 def main() -> None:
@@ -54,7 +60,8 @@ def _cap_memory() -> None:
 def _answer(request: bytes) -> bytes:
     reply: tuple[str, Any]
     try:
-        function, arguments, guard.stuck = pickle.loads(request)
+        function, arguments, slow_seconds, guard.stuck = pickle.loads(request)
+        _Work.slow_at = time.process_time() + slow_seconds  # after the imports that a new child needs
         return pickle.dumps(("returned", function(*arguments)))
     except UserError as error:
         reply = ("refused", error)
@@ -67,8 +74,10 @@ def _answer(request: bytes) -> bytes:
 
 def _send(replies: BinaryIO, reply: bytes) -> None:
     try:
-        replies.write(reply)
-        replies.flush()
+        with _Work.replying:
+            _Work.slow_at = inf
+            replies.write(reply)
+            replies.flush()
     except OSError:  # the parent has gone
         os._exit(0)
 
@@ -85,6 +94,9 @@ def _listen(requests: SimpleQueue[bytes]) -> None:
 def _watch(replies: BinaryIO) -> None:
     while True:
         time.sleep(GRACE_SECONDS / 2)
+        with _Work.replying:
+            if time.process_time() > _Work.slow_at:
+                _send(replies, pickle.dumps(("slow", None)))
         if (running := guard.running) and time.process_time() > running[1] + GRACE_SECONDS:
             _send(replies, pickle.dumps(("stuck", running[0])))
             os._exit(0)

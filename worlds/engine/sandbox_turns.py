@@ -6,14 +6,13 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import Any
 
-SLOW_SECONDS = 0.5  # Work that has run for this long goes on, but gives its place to the next in line.
 # Each piece of work is a process, so even slow ones are limited. The second half is kept for owners with none running.
 RUNNING_FOR_EACH_PLACE = 4
-_LOOK_AGAIN_SECONDS = 0.1
 
 Outcome = tuple[str, Any]
 
@@ -44,7 +43,9 @@ class Lane:
     places: int
     most_for_an_owner: int  # running at once
     waits: bool = True  # If not, work that cannot begin at once raises Busy.
-    patience: int = 1  # how many times SLOW_SECONDS its work keeps its place
+    # Work that has used this much processor time goes on, but gives its place to the next in line. By the clock, all
+    # work would be slow on a busy machine, and the processes started for the next would make it busier still.
+    slow_seconds: float = 0.5
 
 
 @dataclass(eq=False)
@@ -53,7 +54,8 @@ class _Turn:
     owner: Hashable
     content: Hashable
     asked_at: float = field(default_factory=monotonic)
-    began_at: float | None = None
+    has_begun: bool = False
+    is_slow: bool = False
     outcome: Outcome | None = None
     is_called: threading.Event = field(default_factory=threading.Event)  # to begin, or to take another's outcome
 
@@ -65,14 +67,15 @@ _turns: list[_Turn] = []  # running or waiting, in the order of asking
 _lock = threading.Lock()
 
 
-def in_lane(lane: Lane, content: Hashable, work: Callable[[], Outcome]) -> Outcome:
-    """Does the work when its turn comes, unless another thread does work with the same content meanwhile."""
+def in_lane(lane: Lane, content: Hashable, work: Callable[[Callable[[], None]], Outcome]) -> Outcome:
+    """Does the work when its turn comes, unless another thread does work with the same content meanwhile.
+
+    The work is handed a function, to call if it turns out slow.
+    """
     turn = _join(lane, content)
     try:
-        while not turn.is_called.wait(_LOOK_AGAIN_SECONDS):
-            with _lock:
-                _call_next(lane)  # Some work may have become slow.
-        turn.outcome = turn.outcome or work()
+        turn.is_called.wait()
+        turn.outcome = turn.outcome or work(partial(_give_up_place, turn))
         return turn.outcome
     finally:
         _leave(turn)
@@ -92,10 +95,16 @@ def _join(lane: Lane, content: Hashable) -> _Turn:
             raise Busy
         _turns.append(turn)
         _call_next(lane)
-        if not (lane.waits or turn.began_at or any(map(turn.is_same_work, _running_in(lane)))):
+        if not (lane.waits or turn.has_begun or any(map(turn.is_same_work, _running_in(lane)))):
             _turns.remove(turn)
             raise Busy
     return turn
+
+
+def _give_up_place(turn: _Turn) -> None:
+    with _lock:
+        turn.is_slow = True
+        _call_next(turn.lane)
 
 
 def _leave(turn: _Turn) -> None:
@@ -110,19 +119,18 @@ def _leave(turn: _Turn) -> None:
 
 def _call_next(lane: Lane) -> None:
     while turn := _next_in(lane):
-        turn.began_at = monotonic()
+        turn.has_begun = True
         turn.is_called.set()
 
 
 def _running_in(lane: Lane) -> list[_Turn]:
-    return [turn for turn in _turns if turn.lane is lane and turn.began_at]
+    return [turn for turn in _turns if turn.lane is lane and turn.has_begun]
 
 
 def _next_in(lane: Lane) -> _Turn | None:
     """Returns the turn that may begin now. Whoever has the least work running goes first."""
     running, most = _running_in(lane), RUNNING_FOR_EACH_PLACE * lane.places
-    holding = [turn for turn in running if turn.began_at and monotonic() < turn.began_at + lane.patience * SLOW_SECONDS]
-    if len(holding) >= lane.places or len(running) >= most:
+    if sum(not turn.is_slow for turn in running) >= lane.places or len(running) >= most:
         return None
     own = Counter(turn.owner for turn in running)
     most_for_an_owner = lane.most_for_an_owner if len(running) < most // 2 else 1
