@@ -1,6 +1,7 @@
 """Adds a web thread for each one that slow work holds up, so that other requests always find one."""
 
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ from worlds.engine import sandbox_turns
 MAX_SPARE = 24  # Each has a connection, and PostgreSQL allows 100 unless told otherwise.
 HELD_UP_SECONDS = 0.25
 LOOK_EVERY_SECONDS = 0.1
+KEPT_SECONDS = 60  # after it was last needed, since each new thread has to connect to the database
 
 
 @contextmanager
@@ -24,11 +26,11 @@ def spare_threads(dispatcher: ThreadedTaskDispatcher, usual: int) -> Iterator[No
         connections.close_all()  # Or every thread that ends would leave a connection open.
 
     def keep_up() -> None:
-        spare = 0
+        spare, needs = 0, deque[int](maxlen=round(KEPT_SECONDS / LOOK_EVERY_SECONDS))
         while not ended.wait(LOOK_EVERY_SECONDS):
-            needed = min(sandbox_turns.count_held_up(HELD_UP_SECONDS), MAX_SPARE)
-            if needed != spare:
-                spare = needed
+            needs.append(min(sandbox_turns.count_held_up(HELD_UP_SECONDS), MAX_SPARE))
+            if max(needs) != spare:
+                spare = max(needs)
                 dispatcher.set_thread_count(usual + spare)
 
     dispatcher.handler_thread = handle_then_disconnect  # type: ignore[method-assign]
