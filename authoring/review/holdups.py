@@ -47,7 +47,7 @@ def is_held_up(task: Task) -> bool:
 def report(project: Project, tasks: QuerySet[Task], *, actor: Actor = None, email: bool = True) -> None:
     """Tell the leads, other than `actor`, which of the tasks are held up. They hear once for each stage of a task."""
     told = Submission.objects.filter(pk=OuterRef("submission_id"), held_up_in=OuterRef("state"))
-    found = list(held_up(project, tasks).exclude(Exists(told)).only("title", "state", "submission_id", "project"))
+    found = list(held_up(project, tasks.exclude(Exists(told))).only("title", "state", "submission_id", "project"))
     for state, text in NEWS.items():
         if own := [task for task in found if task.state == state]:
             Submission.objects.filter(pk__in=[task.submission_id for task in own]).update(held_up_in=state)

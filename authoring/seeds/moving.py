@@ -76,17 +76,17 @@ def _planned(before: Case, world: str, seed_for: SeedFinder, world_hash: str | N
         own = replace(start, changes=use.changes, user=use.user, tenants=tenants)
         return replace(before, task=moved, starts=before.starts | {world: own})
 
-    def with_ids(ids: dict[str, str]) -> TaskSpec:
-        moved = drafts.checked(sandboxed.with_ids(spec.to_json(), ids) | {"id": spec.id})
+    def renumbered(ids: dict[str, str]) -> TaskSpec:
+        moved = drafts.checked(sandboxed.json_with_ids(spec.to_json(), ids) | {"id": spec.id})
         _use(moved, world).changes = sandbox.run(sandboxed.still_needed, case_for(moved).starts[world])
         return moved
 
     if choices := renames_between(before.worlds[world], load_world(start.world_file)):
         follow_in_task(spec, before.worlds, world, choices)
     renamed = sandbox.run(sandboxed.new_ids, case_for(spec).starts[world])
-    after = case_for(with_ids(renamed))
+    after = case_for(renumbered(renamed))
     if renamed:  # One of the task's own rows may get the id that the gold's new row had, so both change at once.
-        after = case_for(with_ids(sandbox.run(sandboxed.shifted_ids, before, after) | renamed))
+        after = case_for(renumbered(sandbox.run(sandboxed.shifted_ids, before, after) | renamed))
     followed, differences = sandbox.run(follow_data, before, after, world, renamed, choices, lengthy=True)
     return Move(before, case_for(followed), differences, renamed, choices)
 

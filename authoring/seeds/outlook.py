@@ -10,7 +10,7 @@ from authoring.data.sandboxed.comparing import OTHER_WRITES
 from authoring.models import Task
 from authoring.request.policy import sections_of
 from authoring.seeds.moving import Move
-from authoring.seeds.sandboxed import has_acting_users, with_ids
+from authoring.seeds.sandboxed import has_acting_users, json_with_ids
 from authoring.solving.blindness import note_readers
 from core.errors import UserError
 from core.jobs import report_progress
@@ -86,7 +86,7 @@ def _new_errors(move: Move) -> list[Finding]:
     is_broken = any(finding.code == "seed_broken" for finding in had)
     if is_broken and move.before.task.gold and not sandbox.run(has_acting_users, move.before):
         untried.add("seed_broken")
-    known = with_ids([finding.key for finding in had if finding.code not in untried], move.renamed)
+    known = json_with_ids([finding.key for finding in had if finding.code not in untried], move.renamed)
     return [finding for finding in _errors(move.after) if finding.key not in known]
 
 
@@ -131,7 +131,7 @@ def _differences(move: Move) -> list[str]:
 
 def _rewordings(move: Move) -> Iterator[str]:
     """Say how texts would change, but for marks and the ids of the task's own rows, which are told of elsewhere."""
-    was, now = with_ids(_texts(move.before.task), move.renamed), _texts(move.after.task)
+    was, now = json_with_ids(_texts(move.before.task), move.renamed), _texts(move.after.task)
     for place, olds, news in zip(_places(move.before.task), was, now, strict=True):
         pairs = [(old, news[path]) for path, old in olds.items() if path in news]
         # An argument of one word is an id or a choice, which the gold's differences cover.

@@ -90,7 +90,7 @@ def still_needed(start: Start) -> Changes:
     return {name: entries for name, entries in left.items() if entries}
 
 
-def with_ids(data: Any, renamed: Mapping[str, str]) -> Any:
+def json_with_ids(data: Any, renamed: Mapping[str, str]) -> Any:
     """The same JSON with each old id replaced, wherever it stands as a word."""
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, renamed))})(?!\w)")
 
