@@ -30,6 +30,17 @@ _PERIOD = re.compile(r"\b(sec|min|hour|day|week|month|year)(?:ond|ute)?s?\b", re
 _ZONE = re.compile(
     r"\b(?:[ECMPA][SD]?T|[CE]ES?T|MES?Z|[BIJK]ST|AE[SD]T|SGT|HKT)\b|(?:UTC|GMT) ?[-+−] ?0?[1-9]|(?i:local)"
 )
+_OF_ANOTHER = re.compile(
+    r"\b(?:emergency|kin|spouse|partner|parent|guardian|manager|supervisor|assistant|deputy|supplier|vendor"
+    r"|previous|former|old|maiden|secondary|alternate|alternative|backup)\b",
+    re.IGNORECASE,
+)
+
+
+def may_be_of_another(heading: str, table: Table, column: Column) -> bool:
+    """Tell whether a heading's remark speaks of someone or something else, as in “Phone (emergency contact)”."""
+    remark, own = _REMARK.search(heading[:200]), squeezed(table.label + column.label + column.name)
+    return bool(remark and any(word.lower() not in own for word in _OF_ANOTHER.findall(remark[0])))
 
 
 def needs_converting(heading: str, column: Column) -> bool:

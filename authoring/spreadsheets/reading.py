@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from authoring.decoding import decode
 from authoring.spreadsheets.columns import ColumnReading
-from authoring.spreadsheets.headings import Matcher, needs_converting
+from authoring.spreadsheets.headings import Matcher, may_be_of_another, needs_converting
 from authoring.spreadsheets.json_rows import is_json, json_sheets
 from authoring.spreadsheets.layout import Header, body_of, find_header, rows_in
 from authoring.spreadsheets.lookup import Lookup, Names, SessionLookup
@@ -124,13 +124,20 @@ def _visible_headings(
 
 
 def _is_left_out(heading: Heading, table: Table, inquiry: Inquiry) -> bool:
-    """Ask about a column whose heading says that its cells are in thousands, say, or in another time zone."""
-    if not heading.column or not needs_converting(heading.text, column := table.columns[heading.column]):
+    """Ask about a column whose heading says that its cells are in thousands, say, or are someone else's."""
+    if not heading.column:
         return False
-    taken = "its times would be taken as UTC" if column.type == "instant" else "its numbers would be taken as they are"
-    text = f"{in_quotes(heading.text)} is not converted for {column.label}: {taken}. Is that right?"
+    column = table.columns[heading.column]
+    if needs_converting(heading.text, column):
+        taken = "times would be taken as UTC" if column.type == "instant" else "numbers would be taken as they are"
+        kind, text = "unconverted", f"is not converted for {column.label}: its {taken}"
+    elif may_be_of_another(heading.text, table, column):
+        kind, text = "remark", f"would be read as each row’s own {column.label}"
+    else:
+        return False
+    text = f"{in_quotes(heading.text)} {text}. Is that right?"
     options = [Option("read", "Yes, read it as it stands"), Option("skip", "No, leave the column out")]
-    return inquiry.ask(Question(f"unconverted:{column.name}", text, options, column=column.name)) == "skip"
+    return inquiry.ask(Question(f"{kind}:{column.name}", text, options, column=column.name)) == "skip"
 
 
 def _headings(

@@ -71,6 +71,15 @@ def test_a_heading_that_scales_its_numbers_is_asked_about(remark):
     assert rows_of(text, answers={"unconverted:cost": "skip"}) == [{"name": "A"}]
 
 
+@pytest.mark.parametrize("remark", ["emergency contact", "Next of Kin", "manager's", "old"])
+def test_a_heading_that_may_hold_someone_elses_value_is_asked_about(remark):
+    text = f"First name;Phone ({remark})\nAda;+31 20 555 0100"
+
+    assert [question.id for question in read(text, "users").questions] == ["remark:phone"]
+    assert "phone" in read(text, "users", answers={"remark:phone": "read"}).rows[0].values
+    assert "phone" not in read(text, "users", answers={"remark:phone": "skip"}).rows[0].values
+
+
 @pytest.mark.parametrize("remark", ["EUR", "net", "per month", "2000", "UK"])
 def test_other_remarks_get_no_question(remark):
     assert rows_of(f"Name;Cost ({remark})\nA;250") == [{"name": "A", "cost": 250}]
