@@ -123,7 +123,7 @@ INPUTS = [
     Oversized("99 MB of `[[],[],…]`", "import", "a.json", lambda: empty_lists(99), "more than 5,000,000 values"),
     Oversized("JSON nested a million deep", "import", "a.json", lambda: b"[" * MB, "nested more than 64 deep"),
     Oversized("99 MB of JSON lines", "import", "a.jsonl", lambda: b"0\n" * 49 * MB, "1,000,000 lines"),
-    Oversized("A task with 501 steps", "import", "a.json", lambda: task(gold=[{"name": "a"}] * 501), "500 items"),
+    Oversized("A task with 501 steps", "import", "a.json", lambda: task(gold=[{"name": "a"}] * 501), "up to 500 steps"),
     Oversized("A task with 4,000,000 tags", "import", "a.json", lambda: task(tags=[0] * 4 * MB), "1,000,000 values"),
     Oversized("A task with 900,000 faults", "import", "a.json", lambda: task(tags=[0] * 900_000), "do not fit"),
     Oversized("A zip of 400 MB of spaces", "import", "a.zip", lambda: zipped({"a.json": b" " * 400 * MB}), "100 MB"),

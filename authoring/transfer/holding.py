@@ -12,7 +12,7 @@ from datetime import timedelta
 from typing import Any, Self
 
 from django.db import DatabaseError, connection
-from django.db.models import Case, Exists, F, IntegerField, Model, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models import Case, Exists, F, IntegerField, Max, Model, OuterRef, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, JSONObject
 from django.utils import timezone
 
@@ -95,6 +95,13 @@ class Holding:
     def remove(self, keys: Collection[str]) -> None:
         with in_turn():
             self._held.filter(key__in=keys).only("pk").delete()
+
+    def read_ahead(self) -> None:
+        """Bring the rows that `move` rewrites into the system's cache, so that SQLite's lock never waits for reads."""
+        if connection.vendor == "sqlite":
+            history = [model._default_manager.filter(task__project=self._place) for model in (Snapshot, Revision)]
+            for rows in (self._replaced(), self._held, *history):
+                rows.aggregate(Max("content"))
 
     def overtaken(self) -> list[str]:
         """Lock the tasks to be replaced, and return the ids of those that others have made or changed meanwhile."""

@@ -61,6 +61,7 @@ def import_files(
         staging.stage_all(with_waiting=brings_data)
         if staging.count >= MANY_TASKS:
             refresh_statistics()
+        holding.read_ahead()
         for _ in range(ATTEMPTS):
             with in_turn():
                 # Two imports of the same files at once must still give one copy.
