@@ -19,6 +19,7 @@ SECONDS = 60.0
 UNHURRIED_SECONDS = 15.0
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 MAX_CHILDREN = max(2, min(4, _CORES))
+MAX_IDLE = 3 * MAX_CHILDREN  # for all three lanes, or a busy machine would keep ending children and starting others
 LOWEST_PRIORITY = 19
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
 
@@ -88,7 +89,7 @@ def _give_way(pid: int) -> None:
 
 _pages = Lane(MAX_CHILDREN, most_for_an_owner=MAX_CHILDREN)
 _lengthy = Lane(MAX_CHILDREN, most_for_an_owner=MAX_CHILDREN)
-_unhurried = Lane(MAX_CHILDREN + 2, most_for_an_owner=2, waits=False)
+_unhurried = Lane(MAX_CHILDREN, most_for_an_owner=2, waits=False)
 
 _idle: dict[bool, list[_Child]] = {False: [], True: []}  # by whether they are unhurried
 _lock = threading.Lock()
@@ -178,7 +179,7 @@ def _attempt(request: bytes, seconds: float, on_slow: Callable[[], None], unhurr
         outcome, value = child.ask(request, seconds, on_slow)
     finally:
         with _lock:
-            is_kept = outcome in ("returned", "refused") and len(_idle[unhurried]) < 2 * MAX_CHILDREN
+            is_kept = outcome in ("returned", "refused") and len(_idle[unhurried]) < MAX_IDLE
             if is_kept:
                 _idle[unhurried].append(child)
         if not is_kept:
