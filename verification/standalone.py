@@ -71,7 +71,7 @@ def serve(case: Case, host: str, port: str) -> None:
         def do_POST(self) -> None:
             length = self.headers.get("Content-Length", "")
             body = self.rfile.read(min(int(length) if length.isdecimal() else 0, MAX_MESSAGE_BYTES + 1))
-            self._answer(*respond(body, tools))
+            self._answer(*respond(body, tools, self.headers))
 
         def do_GET(self) -> None:
             if self.path == "/run":

@@ -2,6 +2,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
+import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
@@ -9,15 +10,17 @@ from playwright.sync_api import expect
 from authoring.samples import sample_tasks
 
 
-async def follow(address, steps):
+async def follow(address, steps, mode, version):
     async with (
         httpx2.AsyncClient(trust_env=False, timeout=60) as http,
-        Client(streamable_http_client(address, http_client=http)) as client,
+        Client(streamable_http_client(address, http_client=http), mode=mode) as client,
     ):
+        assert client.protocol_version == version
         return [(await client.call_tool(step.name, step.arguments)).is_error for step in steps]
 
 
-def test_the_official_client_tries_a_task_while_its_author_watches(page, site, assert_accessible):
+@pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+def test_the_official_client_tries_a_task_while_its_author_watches(page, site, assert_accessible, mode, version):
     spec = sample_tasks()[0]
     page.get_by_role("link", name=spec.title).first.click()
     page.goto(f"{page.url.rsplit('/', 2)[0]}/export/")
@@ -27,7 +30,7 @@ def test_the_official_client_tries_a_task_while_its_author_watches(page, site, a
     assert spec.request in page.get_by_label("Give it this prompt").input_value()
 
     with ThreadPoolExecutor(1) as pool:  # Playwright has this thread's event loop.
-        assert not any(pool.submit(asyncio.run, follow(address, spec.gold)).result())
+        assert not any(pool.submit(asyncio.run, follow(address, spec.gold, mode, version)).result())
     expect(page.locator("#agent-calls .step")).to_have_count(len(spec.gold))
     assert_accessible(page)
 

@@ -75,7 +75,7 @@ class Visit:
 
 
 def mcp_response(request: HttpRequest, tools: protocol.Tools) -> HttpResponse:
-    status, message = protocol.respond(request.read(protocol.MAX_MESSAGE_BYTES + 1), tools)
+    status, message = protocol.respond(request.read(protocol.MAX_MESSAGE_BYTES + 1), tools, request.headers)
     return HttpResponse(status=status) if message is None else JsonResponse(message, status=status)
 
 

@@ -87,7 +87,8 @@ def run_command(site, *options):
     return process, Visitor(int(re.search(r"running at http://127.0.0.1:(\d+)", site.log())[1]))
 
 
-def test_the_official_client_lists_and_calls_tools_of_the_command(new_site):
+@pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+def test_the_official_client_lists_and_calls_tools_of_the_command(new_site, mode, version):
     new_site.environment["GOLDSMITH_GYM_TOKEN"] = TOKEN
     process, visitor = run_command(new_site)
     assert visitor.seed(world=f"{TOKEN}/itsm")[0] == 200
@@ -96,7 +97,8 @@ def test_the_official_client_lists_and_calls_tools_of_the_command(new_site):
         headers = {"Authorization": f"Bearer {TOKEN}", "x-database-id": "one", **TOMASZ}
         async with httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http:
             transport = streamable_http_client(f"http://127.0.0.1:{visitor.port}/itsm/mcp", http_client=http)
-            async with Client(transport) as client:
+            async with Client(transport, mode=mode) as client:
+                assert client.protocol_version == version
                 return await client.list_tools(), await client.call_tool(*HANDOVER), await client.call_tool("nope")
 
     listed, done, refused = asyncio.run(work())
