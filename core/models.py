@@ -97,6 +97,7 @@ class Identity(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="identities")
     issuer = models.TextField()
     subject = models.TextField()
+    is_vouched_for = models.BooleanField(default=True)  # The provider has said that the user's address is theirs.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_user_an_identity")]

@@ -38,6 +38,7 @@ WORDS = {
     "person.added": "made an account for {subject}",
     "person.deactivated": "deactivated {subject}",
     "person.linked": "linked their account to the OpenID provider",
+    "person.unlinked": "ended their account’s link to the OpenID provider",
     "person.reactivated": "reactivated {subject}",
     "person.signed_in": "signed in by {by}",
     "person.signed_out": "signed out",

@@ -125,7 +125,14 @@ def choose_password(*, user: User, password: str) -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
     tokens.revoke_all(actor=user, user=user)
+    end_unvouched_identities(user)
     audit.record(actor=user, project=None, action="password.chosen", subject=user.email)
+
+
+def end_unvouched_identities(user: User) -> None:
+    """End the single sign-on of whoever connected it by holding the account, since they may not be its owner."""
+    if user.identities.filter(is_vouched_for=False).delete()[0]:
+        audit.record(actor=user, project=None, action="person.unlinked", subject=user.email)
 
 
 @transaction.atomic

@@ -7,51 +7,16 @@ import zipfile
 from pathlib import Path
 
 import pytest
-import requests
 
-from tests.access.openid_provider import CLIENT_ID, CLIENT_SECRET, Provider
-from tests.site import PASSWORD, Site, throwaway_database
-
-
-class Browser(requests.Session):
-    def __init__(self, site):
-        super().__init__()
-        self.trust_env, self.url = False, site.url
-
-    def request(self, method, url, **options):
-        return super().request(method, self.url + url.removeprefix(self.url), **options)
-
-    def submit(self, url, **data):
-        self.get(url)
-        return self.post(url, data={"csrfmiddlewaretoken": self.cookies["csrftoken"], **data})
-
-    @property
-    def email(self):
-        return self.get("/api/v1/me/").json().get("email")
+from tests.access.openid_provider import Provider
+from tests.access.openid_site import Browser, invitation, site_with
+from tests.site import PASSWORD
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    provider = Provider()
-    variables = {
-        "GOLDSMITH_OIDC_ISSUER": provider.url,
-        "GOLDSMITH_OIDC_CLIENT_ID": CLIENT_ID,
-        "GOLDSMITH_OIDC_CLIENT_SECRET": CLIENT_SECRET,
-        "GOLDSMITH_OIDC_DOMAINS": "staff.example",
-        "GOLDSMITH_PROXIES": "127.0.0.1",
-        "NO_PROXY": "127.0.0.1",
-        "no_proxy": "127.0.0.1",
-    }
-    with throwaway_database() as database:
-        site = Site(tmp_path_factory.mktemp("site"), database | variables)
-        try:
-            site.serve()
-            site.provider, site.admin = provider, Browser(site)
-            site.admin.submit(site.setup_link, name="Amir Admin", email="amir@example.com", password=PASSWORD)
-            yield site
-        finally:
-            site.stop()
-            provider.stop()
+    with site_with(Provider(), tmp_path_factory.mktemp("site")) as site:
+        yield site
 
 
 def arrive(site, email, *, subject=None, verified=True, browser=None):
@@ -59,11 +24,6 @@ def arrive(site, email, *, subject=None, verified=True, browser=None):
     browser = browser or Browser(site)
     browser.page = browser.get(re.search(r'href="(/sign-in/oidc[^"]*)', browser.get("/sign-in?next=/tokens").text)[1])
     return browser
-
-
-def invitation(site):
-    page = site.admin.submit("/p/samples/invitations", role="author", days=1, places=1)
-    return re.search(r"/join/[\w-]+", page.text)[0]
 
 
 def test_a_verified_address_at_a_listed_domain_gets_an_account_in_no_project(site):
@@ -86,6 +46,12 @@ def test_anyone_else_needs_an_invitation(site):
     browser = Browser(site)
     browser.get(invitation(site))
     assert arrive(site, "guest@notstaff.example", browser=browser).get("/p/samples/").status_code == 200
+
+
+def test_an_invitation_does_not_let_in_an_address_that_the_provider_calls_unverified(site):
+    browser = Browser(site)
+    browser.get(invitation(site))
+    assert arrive(site, "doubted@notstaff.example", verified=False, browser=browser).email is None
 
 
 def test_whoever_typed_another_persons_address_loses_the_account_to_its_owner(site):
