@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from verification.origins import harmless_fields
+
 FORMAT = "goldsmith-task/1"
 DEFAULT_CLOCK = "2026-03-02T09:00:00"
 MAX_STEPS = 500
@@ -238,10 +240,15 @@ class Waiver(Part):
 
 
 class Origin(Part):
-    """What an imported task held that has no place of its own here, so that it can be written back."""
+    """What an imported task held that is harmless and has no place of its own here, so that it can be written back."""
 
     format: str
     fields: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _keep_what_is_harmless(self) -> Self:
+        self.fields = harmless_fields(self.format, self.fields)
+        return self
 
 
 class TaskSpec(Part):

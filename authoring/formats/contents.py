@@ -95,7 +95,7 @@ class Contents:
 
 
 class Foreign(BaseModel):
-    """A part of another project's format. Keys that mean nothing here are kept, to be written back."""
+    """A part of another project's format. Other keys are allowed, and `verification.origins` says which are kept."""
 
     model_config = ConfigDict(extra="allow", defer_build=True, coerce_numbers_to_str=True)
 

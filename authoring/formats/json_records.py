@@ -29,8 +29,7 @@ class JsonRecords:
 
     def __init__(self, file: InputFile, encoding: str, allowance: Allowance) -> None:
         self._file = file
-        start = decoding.sample_of(file.pieces(), encoding)
-        self._encoding, self.note = start.encoding, start.note
+        self.start = decoding.sample_of(file.pieces(), encoding)
         most = MAX_TOTAL_VALUES if file.is_exported_list else MAX_FILE_VALUES
         if (values := count_values_in(self._texts(), most)) > most:
             raise BrokenFile(file.name, f"it holds more than {most:,} values.")
@@ -55,7 +54,7 @@ class JsonRecords:
 
     def _texts(self) -> Iterator[str]:
         try:
-            yield from decoding.decode_pieces(self._file.pieces(), self._encoding)
+            yield from decoding.decode_pieces(self._file.pieces(), self.start.encoding)
         except decoding.NotText as error:
             raise BrokenFile(self._file.name, str(error)) from None
 

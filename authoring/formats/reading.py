@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from authoring.formats import parquet, task_table
-from authoring.formats.contents import Contents, FileNote, FoundPolicy, FoundSeed, FoundTask, SeedContent, validated
+from authoring.decoding import SAMPLE_WORDS, UNICODE, Decoded
+from authoring.formats import earlier_tasks, parquet, task_table
+from authoring.formats.contents import Contents, FileNote, FoundPolicy, FoundSeed, FoundTask, SeedContent
 from authoring.formats.enterprise_worlds import reader as enterprise_worlds
 from authoring.formats.enterpriseops_gym import reader as enterpriseops_gym
 from authoring.formats.files import MAX_FILE_VALUES, READABLE, Allowance, BrokenFile, InputFile, gather
@@ -17,9 +18,8 @@ from authoring.formats.manifest import MANIFEST, Entry
 from authoring.formats.merging import merge
 from authoring.formats.scratch import Shelf
 from authoring.formats.sources import Sources
-from authoring.formats.text import Flaw, check, check_size, decode
+from authoring.formats.text import Flaw, check, check_size, decode, json_cell
 from core.errors import UserError
-from verification.spec import TaskSpec
 from worlds.engine.definition import World
 from worlds.engine.json_text import count_values
 
@@ -59,12 +59,8 @@ class _Kind:
     read: Callable[[str, dict[str, Any]], FoundTask]
 
 
-def _read_goldsmith_task(file: str, record: dict[str, Any]) -> FoundTask:
-    return FoundTask(file, validated(TaskSpec, record), "goldsmith")
-
-
 _KINDS = (
-    _Kind(("worlds",), _read_goldsmith_task),
+    _Kind(("worlds",), earlier_tasks.read_task),
     _Kind((task_table.WHOLE,), task_table.read_row),
     _Kind(("scenario", "evaluation_criteria"), enterprise_worlds.read_task),
     _Kind(("raw",), enterprise_worlds.read_row),
@@ -149,13 +145,13 @@ class _Reading:
     def _read_json(self, file: InputFile, entry: Entry | None) -> None:
         self.allowance.spend(file.name, size=file.size)
         records = JsonRecords(file, self.encoding, self.allowance)
-        self._note(file, records.note)
         head = [] if records.is_list else list(islice(records, 2))
         if len(head) != 1:
-            self._read_records(file, records)
+            self._read_records(file, records, records.start.encoding)
         elif _kind_of(data := head[0]) or enterpriseops_gym.is_gold_row(data):
-            self._read_records(file, head)
+            self._read_records(file, head, records.start.encoding)
         else:
+            self._note(file, records.start.note)
             self._read_other_json(file, entry, data)
 
     def _read_other_json(self, file: InputFile, entry: Entry | None, data: Any) -> None:
@@ -168,7 +164,7 @@ class _Reading:
         else:
             self._unknown(file)
 
-    def _read_records(self, file: InputFile, records: Iterable[Any]) -> None:
+    def _read_records(self, file: InputFile, records: Iterable[Any], encoding: str = "utf-8") -> None:
         """`records` is read several times."""
         count = sum(1 for _ in islice(records, 2))
         # One kind for the file, so that a task which lacks its telling key is refused for that, not passed over.
@@ -177,6 +173,7 @@ class _Reading:
             self._unknown(file, _UNKNOWN if count else "it holds no tasks.")
             return
         seen: dict[str, int] = {}
+        words = ""  # to show how the file was decoded, taken from its tasks since what they dropped may be secret
         for number, record in enumerate(records, 1):
             try:
                 self._check_record(file, record)
@@ -185,6 +182,8 @@ class _Reading:
                     if seen.setdefault(task.spec.id, number) != number:
                         raise Flaw((), f"task {seen[task.spec.id]} has the same id.")
                     merge(self.contents.tasks, task)
+                    if encoding not in UNICODE and len(words.split()) < SAMPLE_WORDS:
+                        words = Decoded(f"{words} {json_cell(task.spec.to_json())} {task.policy_text}", encoding).sample
                     self.on_task()
                 elif enterpriseops_gym.is_gold_row(record):
                     self.golds.keep((file.name, enterpriseops_gym.read_gold_row(record)))
@@ -194,6 +193,7 @@ class _Reading:
                 raise BrokenFile(file.name, flaw.cause, place) from None
             if max(len(self.contents.tasks), self.gold_count) > MAX_TASKS:
                 raise BrokenFile(file.name, f"with this file the import passes {MAX_TASKS:,} tasks.")
+        self._note(file, Decoded(words, encoding).note)
 
     def _check_record(self, file: InputFile, record: Any) -> None:
         check_size(record)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from authoring.formats.contents import FoundTask, validated
+from authoring.formats.contents import FoundTask
+from authoring.formats.earlier_tasks import read_task
 from authoring.formats.parquet import ColumnType, parquet_bytes
 from authoring.formats.text import json_cell, parse_task_cell
 from verification.spec import TaskSpec
@@ -31,7 +32,7 @@ def world_of(spec: TaskSpec) -> str:
 
 
 def read_row(file: str, row: dict[str, Any]) -> FoundTask:
-    return FoundTask(file, validated(TaskSpec, parse_task_cell(row, WHOLE)), "goldsmith")
+    return read_task(file, parse_task_cell(row, WHOLE))
 
 
 def _row(spec: TaskSpec) -> dict[str, Any]:

@@ -182,4 +182,5 @@ def syntax_cause(error: json.JSONDecodeError) -> str:
     if rest.startswith(("//", "/*", "#")):
         return "JSON allows no comments."
     problem = error.msg.removesuffix(" at").removesuffix(" starting")
-    return f"this is not valid JSON ({problem[0].lower()}{problem[1:]} at “{rest.splitlines()[0]}”)."
+    # One character only, since the text at a fault may be a secret.
+    return f"this is not valid JSON ({problem[0].lower()}{problem[1:]} at “{rest[0]}”)."

@@ -4,18 +4,22 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from django.conf import settings
+
 from authoring.formats.contents import FoundPolicy, FoundSeed, FoundTask
 from authoring.formats.enterprise_worlds.task_object import LAYOUT as ENTERPRISE_WORLDS
 from authoring.formats.enterpriseops_gym import reader as gym
 from authoring.formats.enterpriseops_gym.task_config import LAYOUT as ENTERPRISEOPS_GYM
+from authoring.formats.enterpriseops_gym.user_tokens import AWAITED, mark_of
 from authoring.formats.files import BrokenFile
 from authoring.models import Revision, Task
 from core import blobs
 from verification.pins import Pins, is_waiting
 from verification.spec import TaskSpec, TaskWorld, VariantWorld
-from worlds.engine.definition import Row, World
+from worlds.engine.definition import World
 from worlds.engine.loading import load_world
 from worlds.engine.seeds import unpack_seed
+from worlds.gym.context import domain_of
 
 
 @dataclass
@@ -66,7 +70,7 @@ def joined(pins: Pins, found: FoundTask, arrivals: Arrivals, revisions: list[Rev
         )
     if found.layout == ENTERPRISEOPS_GYM:
         described = [use.user for use in pinned.worlds]
-        _read_context(pinned)
+        notes += _read_context(pinned)
         if any(before not in (None, use.user) for before, use in zip(described, pinned.worlds, strict=True)):
             notes.append("Its user_info and its context name different users. The context decides, as on its server.")
     return pinned, notes
@@ -130,16 +134,28 @@ def _moved_pins(given: TaskSpec, pinned: TaskSpec) -> list[str]:
     ]
 
 
-def _read_context(spec: TaskSpec) -> None:
-    """Fills in what an EnterpriseOps-Gym task says in terms of its world and seed."""
+def _read_context(spec: TaskSpec) -> list[str]:
+    """Fill in what an EnterpriseOps-Gym task says in terms of its world and seed, and return notes on its tokens."""
+    leftovers, awaited, notes = gym.leftovers_of(spec), {}, []
+    for use in spec.worlds:
+        header, server = domain_of(use.world).user_header or "", leftovers.servers.get(use.world)
+        token, address = leftovers.awaited_users.get(use.world), server.headers.get(header) if server else None
+        mark, user = token or (address and mark_of(address)), None
+        if mark and use.world_hash and use.seed_hash:
+            user = _users_by_mark(use.world_hash, use.seed_hash, settings.SECRET_KEY).get(mark)
+        use.user = user or use.user
+        if token and not user:
+            cause = "it is nobody's in the seed" if use.seed_hash else "no seed shows that it is a made-up user's"
+            notes.append(f"The token in context.{header} was dropped, since {cause}.")
+        if token and not use.user and not use.seed_hash:
+            awaited[use.world] = token
+    if spec.origin and awaited != leftovers.awaited_users:
+        fields = {key: value for key, value in spec.origin.fields.items() if key != AWAITED}
+        spec.origin = spec.origin.model_copy(update={"fields": fields | ({AWAITED: awaited} if awaited else {})})
     loaded = [_world_with(use.world_hash) for use in spec.worlds if use.world_hash]
-    if len(loaded) < len(spec.worlds):
-        return
-    for use, world in zip(spec.worlds, loaded, strict=True):
-        if use.seed_hash:
-            use.user = gym.user_in_context(spec, world, _table_of(use.seed_hash, world.user_table)) or use.user
-    if spec.tools is None:
+    if spec.tools is None and len(loaded) == len(spec.worlds):
         spec.tools = gym.unrestricted_tools(spec, loaded)
+    return notes
 
 
 @lru_cache(maxsize=16)
@@ -149,5 +165,10 @@ def _world_with(world_hash: str) -> World:
 
 
 @lru_cache(maxsize=4)
-def _table_of(seed_hash: str, table: str) -> list[Row]:
-    return unpack_seed(blobs.get(seed_hash)).get(table, [])
+def _users_by_mark(world_hash: str, seed_hash: str, site_key: str) -> dict[str, str]:
+    """Map the mark of each user's token or address to their id. The site's key is given for the cache to go by."""
+    world = _world_with(world_hash)
+    column, rows = domain_of(world.name).user_column, unpack_seed(blobs.get(seed_hash)).get(world.user_table, [])
+    return {
+        mark_of(str(row[column])): world.tables[world.user_table].key_of(row) for row in rows[::-1] if row.get(column)
+    }

@@ -37,6 +37,10 @@ DOMAINS = {
 }
 
 
+def header_name(key: str) -> str:
+    return key.lower() if key.lower().startswith("x-") else f"x-{key.lower().replace('_', '-')}"
+
+
 def domain_of(world: str) -> Domain:
     return DOMAINS.get(world) or Domain(world, None)
 

@@ -15,7 +15,9 @@ from authoring.formats.enterprise_worlds.task_object import (
     outline_of,
 )
 from authoring.formats.files import BrokenFile
+from authoring.formats.screening import dropped_notes, seed_path
 from authoring.formats.text import Flaw, parse_task_cell
+from verification.origins import WORLDS_ACTION, WORLDS_TASK, Place, dropped_from
 from verification.spec import TaskSpec
 
 POLICY = "enterprise-worlds"  # its file is always policy.md, which would say nothing as a name
@@ -49,7 +51,7 @@ def read_task(file: str, record: dict[str, Any]) -> FoundTask:
         spec = validated(TaskSpec, data)
     except Flaw as flaw:
         raise Flaw(_KEYS_THERE.get(flaw.key, ("evaluation_criteria", "nl_assertions")), flaw.cause) from None
-    notes = []
+    notes = dropped_notes(_dropped(record))
     if not task.seed_db:
         notes.append(f"It names no seed, so it has Enterprise-Worlds' default, {spec.worlds[0].seed}.")
     if not task.current_time:
@@ -99,18 +101,22 @@ def _world(task: TaskObject) -> dict[str, Any]:
     }
     return {
         "world": WORLD,
-        "seed": PurePosixPath(task.seed_db or DEFAULT_SEED).stem,
+        "seed": seed_path(task.seed_db or DEFAULT_SEED).stem,
         "user": task.scenario.persona.identity.user_id,
         "tenants": [task.org_id] if task.org_ids is None and task.org_id is not None else task.org_ids,
         "changes": changes,
     }
 
 
+def _action_outlines(record: dict[str, Any]) -> list[dict[str, Any]]:
+    return [action_outline(action) for action in (record.get("evaluation_criteria") or {}).get("actions", [])]
+
+
+def _dropped(record: dict[str, Any]) -> list[Place]:
+    of_actions = dropped_from(_action_outlines(record), [WORLDS_ACTION])
+    return [*dropped_from(outline_of(record), WORLDS_TASK), *((*_KEYS_THERE["gold"], *place) for place in of_actions)]
+
+
 def _leftovers(record: dict[str, Any]) -> dict[str, Any]:
-    actions = (record.get("evaluation_criteria") or {}).get("actions", [])
-    unusual = {
-        f"s{number}": outline
-        for number, action in enumerate(actions, 1)
-        if (outline := action_outline(action)) != PLAIN_ACTION
-    }
+    unusual = {f"s{number}": one for number, one in enumerate(_action_outlines(record), 1) if one != PLAIN_ACTION}
     return {"task": outline_of(record), **({"actions": unusual} if unusual else {})}

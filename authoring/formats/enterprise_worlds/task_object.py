@@ -1,15 +1,16 @@
 """An Enterprise-Worlds task object, and the outline that lets it be written back exactly.
 
-The outline is the original object with each value that the task file holds emptied out. What is left is the keys that
-have no place here, and the record of which optional keys were there at all.
+The outline is the original object with each value that the task file holds emptied out. What is left is the harmless
+keys that have no place here, and the record of which optional keys were there at all.
 """
 
 import copy
 from typing import Any
 
 from authoring.formats.contents import Foreign
+from verification.origins import ENTERPRISE_WORLDS
 
-LAYOUT = "enterprise-worlds"
+LAYOUT = ENTERPRISE_WORLDS
 WORLD = "itsm"
 # What its runner uses for a task that does not say.
 DEFAULT_SEED = "msp_db.json"

@@ -2,7 +2,6 @@ import hashlib
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from pathlib import PurePosixPath
 from typing import Any
 
 from authoring.formats.contents import Contents, FileNote, Foreign, FoundPolicy, FoundTask, validated
@@ -18,15 +17,24 @@ from authoring.formats.enterpriseops_gym.task_config import (
     ToolExecution,
     VerifierConfig,
 )
+from authoring.formats.enterpriseops_gym.user_tokens import mark_of, token_header, user_token
 from authoring.formats.files import BrokenFile
+from authoring.formats.screening import dropped_notes, seed_path
 from authoring.formats.text import Flaw, parse_cell
+from verification.origins import GYM_SETTINGS, GYM_VERIFIER_SETTINGS, Place, Shape, dropped_from, gym_server
 from verification.spec import DEFAULT_CLOCK, Step, TaskSpec
-from worlds.engine.definition import Row, World
-from worlds.gym.context import CLOCK, CLOCK_TICKS, DOMAINS, USER, domain_of
+from worlds.engine.definition import World
+from worlds.gym.context import CLOCK, CLOCK_TICKS, DOMAINS, USER, header_name
 
 _LEGACY_SERVER_KEYS = ("mcp_server_url", "database_id", "seed_database_file", "context", "auth_config")
 # Goldsmith tells an agent the time and its user, and would otherwise say both twice.
 _ADDED_ON_EXPORT = re.compile(r"(\A|\n\n)It is now \w+, [\d-]+ [\d:]+\.(\n\nYou are acting for .*)*\Z")
+_COLUMNS_OF_JSON = ("gym_servers_config", "verifiers")
+_CHECKS: dict[str, type[Foreign]] = {
+    "database_state": DatabaseState,
+    "response_check": ResponseCheck,
+    "tool_execution": ToolExecution,
+}
 _KEYS_THERE = {"id": "task_id", "clock": CLOCK}
 
 
@@ -42,9 +50,10 @@ class GoldRow(Foreign):
 
 def read_task(file: str, record: dict[str, Any], name: str = "", world: str | None = None) -> FoundTask:
     """`name` is the id of a task that has none, and `world` the world of a server that gives no clue."""
-    config = validated(TaskConfig, _as_task_file(record))
-    notes: list[str] = []
-    servers = _servers_by_world(config, world, notes)
+    cells = {key: parse_cell(record[key], [key]) for key in _COLUMNS_OF_JSON if key in record}
+    config = validated(TaskConfig, _as_task_file(record | cells))
+    servers = _servers_by_world(config, world)
+    notes = dropped_notes(_dropped(record | cells, list(servers)))
     key = config.task_id or name
     headers = config.gym_servers_config[0].headers
     clock = headers.get(CLOCK) or _choose_clock(key, notes)
@@ -56,6 +65,7 @@ def read_task(file: str, record: dict[str, Any], name: str = "", world: str | No
         servers=servers,
         verifiers={verifier["id"]: rest for verifier, rest in verifiers if rest},
         clock=clock if policy == config.system_prompt else None,
+        awaited_users={name: mark_of(token) for name, one in servers.items() if (token := user_token(name, one))},
     )
     data = {
         "id": key,
@@ -111,19 +121,15 @@ def take_policies(contents: Contents) -> None:
 
 
 def leftovers_of(spec: TaskSpec) -> Leftovers:
+    return leftovers_in(spec.origin.format, spec.origin.fields) if spec.origin else Leftovers()
+
+
+def leftovers_in(layout: str, fields: dict[str, Any]) -> Leftovers:
     """Anyone can write an origin into a task file, so one that is not in shape counts as none."""
     try:
-        return validated(Leftovers, spec.origin.fields if spec.origin and spec.origin.format == LAYOUT else {})
+        return validated(Leftovers, fields if layout == LAYOUT else {})
     except Flaw:
         return Leftovers()
-
-
-def user_in_context(spec: TaskSpec, world: World, users: list[Row]) -> str | None:
-    """The user whose token or address the task's server would be sent."""
-    domain, server = domain_of(world.name), leftovers_of(spec).servers.get(world.name)
-    sent = server.headers.get(domain.user_header or "") if server else None
-    row = next((row for row in users if sent and row.get(domain.user_column) == sent), None)
-    return world.tables[world.user_table].key_of(row) if row else None
 
 
 def unrestricted_tools(spec: TaskSpec, worlds: list[World]) -> list[str] | None:
@@ -135,21 +141,44 @@ def unrestricted_tools(spec: TaskSpec, worlds: list[World]) -> list[str] | None:
 def _as_task_file(record: dict[str, Any]) -> dict[str, Any]:
     """The same task whether it is a dataset's row, a task file, or one in the older form with a single server."""
     task = {key: value for key, value in record.items() if value is not None and not key.startswith("_")}
-    for key in ("gym_servers_config", "verifiers"):
-        if key in task:
-            task[key] = parse_cell(task[key], [key])
     single = {key: task.pop(key) for key in _LEGACY_SERVER_KEYS if key in task}
     if "gym_servers_config" not in task and "mcp_server_url" in single:
         task["gym_servers_config"] = [{"mcp_server_name": "default", **single}]
     return task
 
 
-def _servers_by_world(config: TaskConfig, fallback: str | None, notes: list[str]) -> dict[str, Server]:
+def _dropped(record: dict[str, Any], worlds: list[str]) -> list[Place]:
+    """Return the places, in the record as it came, of what is neither read into the task nor kept in its origin."""
+    read = dict.fromkeys(TaskConfig.model_fields.keys() - {"mcp_endpoint"}, True)
+    shape: dict[str, Shape] = {**GYM_SETTINGS, **read, "verifiers": [_verifier_shape]}
+    if record.get("gym_servers_config") is None:  # The older form has its one server's keys beside the task's.
+        server = {key: record[key] for key in _LEGACY_SERVER_KEYS if key in record}
+        return [*dropped_from(record, shape | dict.fromkeys(server, True)), *_dropped_of_server(server, worlds[0])]
+    of_servers = [
+        ("gym_servers_config", number, *place)
+        for number, (server, world) in enumerate(zip(record["gym_servers_config"], worlds, strict=True))
+        for place in _dropped_of_server(server, world)
+    ]
+    return [*of_servers, *dropped_from(record, shape)]
+
+
+def _dropped_of_server(server: dict[str, Any], world: str) -> list[Place]:
+    """The acting user's token is passed over, since what becomes of it depends on the seed."""
+    tokens = [("context", key) for key in server.get("context") or () if header_name(key) == token_header(world)]
+    return [place for place in dropped_from(server, gym_server) if place not in tokens]
+
+
+def _verifier_shape(verifier: dict[str, Any]) -> Shape:
+    read = dict.fromkeys(_CHECKS[verifier["verifier_type"]].model_fields, True)
+    return {**dict.fromkeys(VerifierConfig.model_fields, True), "validation_config": {**GYM_VERIFIER_SETTINGS, **read}}
+
+
+def _servers_by_world(config: TaskConfig, fallback: str | None) -> dict[str, Server]:
     servers = {}
     for number, server in enumerate(config.gym_servers_config):
         clues = [
             *(name for name, domain in DOMAINS.items() if domain.server == server.mcp_server_name),
-            *(part for part in _seed_path(server).parts if part in DOMAINS),
+            *(part for part in seed_path(server.seed_database_file or "").parts if part in DOMAINS),
             *(word for word in re.split(r"[\W_]+", server.mcp_server_name.lower()) if word in DOMAINS),
             *(name for name, domain in DOMAINS.items() if domain.user_header in server.headers),
             *([config.domain] if config.domain in DOMAINS else []),
@@ -157,20 +186,14 @@ def _servers_by_world(config: TaskConfig, fallback: str | None, notes: list[str]
         world = next(iter(clues), None) or fallback or server.mcp_server_name
         if world in servers:
             raise Flaw(["gym_servers_config", number], f"an earlier server is also of the world “{world}”.")
-        if (server.model_extra or {}).get("auth_config"):
-            notes.append("Its server's auth_config was left out, since it may hold a real credential.")
-        servers[world] = Server(**server.model_dump(exclude={"auth_config"}, exclude_unset=True))
+        servers[world] = server
     return servers
-
-
-def _seed_path(server: Server) -> PurePosixPath:
-    return PurePosixPath((server.seed_database_file or "").replace("\\", "/"))
 
 
 def _world(world: str, server: Server) -> dict[str, Any]:
     described = server.user_info.get("user_id") if isinstance(server.user_info, dict) else None
     user = server.headers.get(USER) or (None if described is None else str(described))
-    return {"world": world, "seed": _seed_path(server).stem or None, "user": user}
+    return {"world": world, "seed": seed_path(server.seed_database_file or "").stem or None, "user": user}
 
 
 def _choose_clock(key: str, notes: list[str]) -> str:

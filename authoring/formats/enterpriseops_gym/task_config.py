@@ -5,15 +5,13 @@ from typing import Any, Literal
 from pydantic import Field
 
 from authoring.formats.contents import Foreign
+from verification.origins import ENTERPRISEOPS_GYM
+from worlds.gym.context import header_name
 
-LAYOUT = "enterpriseops-gym"
+LAYOUT = ENTERPRISEOPS_GYM
 PORTABLE_LAYOUT = "enterpriseops-gym-portable"
 
 NO_QUERY = "SELECT 1"  # a response_check fails without a query, even when it needs none
-
-
-def header_name(key: str) -> str:
-    return key.lower() if key.lower().startswith("x-") else f"x-{key.lower().replace('_', '-')}"
 
 
 class Server(Foreign):
@@ -77,3 +75,4 @@ class Leftovers(Foreign):
     servers: dict[str, Server] = {}  # by world
     verifiers: dict[str, dict[str, Any]] = {}  # by verifier id: the rest of its validation_config
     clock: str | None = None  # at import, unless the prompt stated it
+    awaited_users: dict[str, str] = {}  # by world. See user_tokens.py

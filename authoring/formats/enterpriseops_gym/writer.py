@@ -4,11 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from authoring.formats.enterpriseops_gym.reader import leftovers_of
-from authoring.formats.enterpriseops_gym.task_config import (
-    Leftovers,
-    Server,
-    header_name,
-)
+from authoring.formats.enterpriseops_gym.task_config import Leftovers, Server
 from authoring.formats.enterpriseops_gym.tools import (
     DISTRACTED,
     ORACLE,
@@ -31,7 +27,7 @@ from worlds.engine.seeds import seed_as_sql
 from worlds.engine.session import open_session, start_rows
 from worlds.engine.sql import in_hex, literal
 from worlds.engine.state import SeedProblem, Start
-from worlds.gym.context import CLOCK, CLOCK_TICKS, DEFAULT_PORT, USER, domain_of
+from worlds.gym.context import CLOCK, CLOCK_TICKS, DEFAULT_PORT, USER, domain_of, header_name
 
 SEED_SECONDS = 120
 MOST_TURNS = 50
@@ -154,6 +150,8 @@ class _Writer:
             if user:
                 name = " ".join(str(user[key]) for key in ("first_name", "last_name") if user.get(key))
                 server["user_info"] = {"user_id": use.user, "name": name, "email": user.get("email")}
+        elif use.seed:
+            server.setdefault("seed_database_file", f"{use.seed}.sql")
         context |= {CLOCK: task.spec.clock, **({CLOCK_TICKS: "true"} if task.spec.clock_ticks else {})}
         return {**server, "context": {**context, **({USER: use.user} if use.user else {})}}
 

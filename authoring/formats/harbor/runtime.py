@@ -13,6 +13,7 @@ SOURCES = (
     "core/letters.py",
     "verification/__init__.py",
     "verification/judging/**/*.py",
+    "verification/origins.py",
     "verification/results.py",
     "verification/spec.py",
     "verification/standalone.py",
@@ -20,6 +21,7 @@ SOURCES = (
     "worlds/bundled/__init__.py",
     "worlds/engine/**/*.py",
     "worlds/gym/__init__.py",
+    "worlds/gym/context.py",
     "worlds/gym/protocol.py",
 )
 # A bundled world with tools written in Python is checked against its own definition when it is loaded.

@@ -83,9 +83,9 @@ def test_an_export_imported_where_it_came_from_changes_nothing(project):
     "original",
     [
         worlds_task(),
-        worlds_task(org_ids=None, org_id="ORG_001", initial_state_delta=None, reviewed_in="Q3"),
+        worlds_task(org_ids=None, org_id="ORG_001", initial_state_delta=None, difficulty="easy"),
         worlds_task(initial_state_delta={"users": {"USER_002": {"set": {"phone": "1"}}}}, org_ids=[]),
-        worlds_task(evaluation_criteria={"actions": [{"name": "list_users", "action_id": 7}], "weight": 0.5}),
+        worlds_task(evaluation_criteria={"actions": [{"name": "list_users"}]}),
         {key: worlds_task()[key] for key in ("id", "scenario")},
     ],
 )

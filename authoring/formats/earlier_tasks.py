@@ -1,0 +1,43 @@
+"""Task files from Goldsmiths that kept all of a foreign task under `origin`, secrets included."""
+
+from copy import deepcopy
+from pathlib import PurePosixPath
+from typing import Any
+
+from authoring.formats.contents import FoundTask, validated
+from authoring.formats.enterpriseops_gym.reader import leftovers_in
+from authoring.formats.enterpriseops_gym.user_tokens import AWAITED, mark_of, user_token
+from authoring.formats.screening import dropped_notes, seed_path
+from verification.origins import Place, dropped_from, origin_shape
+from verification.spec import TaskSpec
+
+
+def read_task(file: str, record: dict[str, Any]) -> FoundTask:
+    """Read a Goldsmith task, and note what its origin loses."""
+    spec = screened(record)
+    return FoundTask(file, spec, "goldsmith", dropped_notes(dropped_places(record)))
+
+
+def dropped_places(task: dict[str, Any]) -> list[Place]:
+    origin = task.get("origin") or {"format": ""}
+    return [
+        ("origin", "fields", *place) for place in dropped_from(origin.get("fields"), origin_shape(origin["format"]))
+    ]
+
+
+def screened(task: dict[str, Any]) -> TaskSpec:
+    """Return the task as an import of its original gives it now. `TaskSpec` itself drops what `origin` may not hold."""
+    spec = validated(TaskSpec, task)
+    if spec.origin is None or not dropped_places(task):
+        return spec
+    servers, fields = leftovers_in(spec.origin.format, task["origin"]["fields"]).servers, deepcopy(spec.origin.fields)
+    for use in spec.worlds:
+        if use.seed_hash or (server := servers.get(use.world)) is None:
+            continue
+        path = (server.seed_database_file or "").replace("\\", "/")
+        if use.seed == PurePosixPath(path).stem:  # which may hold part of an address's query
+            use.seed = seed_path(path).stem or None
+        if use.user is None and (token := user_token(use.world, server)):
+            fields.setdefault(AWAITED, {})[use.world] = mark_of(token)
+    spec.origin.fields = fields
+    return spec

@@ -1,0 +1,28 @@
+"""What an import says of the values that it drops, and what it must not take from a path."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from authoring.formats.text import Flaw
+from verification.origins import Place
+
+MAX_PLACES = 100
+
+
+def dropped_notes(places: Sequence[Place]) -> list[str]:
+    """Return a note that names the places, and never what they held."""
+    return [f"Dropped, since only what is known to hold no secret is kept: {named(places)}."] if places else []
+
+
+def named(places: Sequence[Place]) -> str:
+    names = [Flaw(place, "").key for place in places[:MAX_PLACES]]
+    more = f", and {len(places) - MAX_PLACES:,} more" if len(places) > MAX_PLACES else ""
+    return ", ".join(names) + more
+
+
+def seed_path(given: str) -> PurePosixPath:
+    """Return a seed's path. Of an address it takes no host, password, query or fragment."""
+    path = given.replace("\\", "/").partition("?")[0]
+    if "://" in path:
+        path = path.partition("#")[0].partition("://")[2].rpartition("@")[2].partition("/")[2]
+    return PurePosixPath(path)

@@ -1,0 +1,264 @@
+"""Of a foreign task, only what is known to be harmless is kept."""
+
+import importlib
+import json
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+
+from authoring import drafts, selectors
+from authoring.formats.files import BrokenFile, files_at
+from authoring.formats.layouts import LAYOUTS
+from authoring.models import Label, Revision, Snapshot, State, Task
+from authoring.transfer import export_jobs, parcels
+from authoring.transfer.importing import import_files
+from core.models import Blob
+from tests.authoring.programme import Visitor, edit, now, written
+from tests.authoring.releases.making import approve, holding
+from tests.authoring.transfer.examples import (
+    GOLD,
+    bring,
+    export,
+    goldsmith_task,
+    gym_row,
+    gym_task,
+    gym_verifier,
+    parquet,
+    rows_of,
+    seed,
+    sql_seed,
+    worlds_task,
+)
+from verification import spec as task_file
+from verification.models import Sorting, store_spec
+
+SECRET = "hunter2"
+SERVER = "gym_servers_config[0]"
+OF_A_SERVER = [
+    ({"context": {"Authorization": f"Bearer {SECRET}"}}, "context.Authorization"),
+    ({"context": {"region": SECRET}}, "context.region"),
+    ({"context": {"x-hr-user-token": SECRET}}, "context.x-hr-user-token"),
+    ({"context": {"x-user-email": f"me:{SECRET}@desk.example"}}, "context.x-user-email"),
+    ({"auth_config": {"token": SECRET}}, "auth_config"),
+    ({"mcp_server_url": f"http://me:{SECRET}@localhost:8006"}, "mcp_server_url"),
+    ({"mcp_server_url": f"http://localhost:8006?key={SECRET}"}, "mcp_server_url"),
+    ({"mcp_server_url": f"http://localhost:8006/#{SECRET}"}, "mcp_server_url"),
+    ({"mcp_server_url": f"http://127.0.0.1:8010/{SECRET}/itsm"}, "mcp_server_url"),
+    ({"mcp_server_url": f"https://{SECRET}.tunnel.example"}, "mcp_server_url"),
+    ({"mcp_endpoint": f"/{SECRET}/mcp"}, "mcp_endpoint"),
+    ({"seed_database_file": f"/shares/{SECRET}/orchard.sql"}, "seed_database_file"),
+    ({"seed_database_file": f"https://files.example/orchard.sql?sig=a/{SECRET}.b"}, "seed_database_file"),
+    ({"user_info": {"user_id": "USER_001", "login": {"password": SECRET}}}, "user_info.login"),
+    ({"user_info": {"name": {"password": SECRET}}}, "user_info.name"),
+    ({"user_info": SECRET}, "user_info"),
+    ({"database_id": SECRET}, "database_id"),
+]
+PERSONA = worlds_task()["scenario"]["persona"]
+OLD_ORIGIN = {
+    "format": "enterpriseops-gym",
+    "fields": {
+        "settings": {"number_of_runs": 3},
+        "servers": {"itsm": {"mcp_server_name": "gym-itsm-mcp", "context": {"Authorization": SECRET}}},
+    },
+}
+
+
+def single_server(**server):
+    task = gym_task()
+    return task | task.pop("gym_servers_config")[0] | server
+
+
+def with_persona(**more):
+    return worlds_task(scenario={"task_description": "Have it changed.", "persona": PERSONA | more})
+
+
+CASES = [
+    *((gym_task(server), f"{SERVER}.{place}") for server, place in OF_A_SERVER),
+    (gym_task({"context": {"ITSM_USER_TOKEN": SECRET}}), "context.x-itsm-user-token"),
+    (gym_task(mcp_endpoint=f"/mcp?key={SECRET}"), "mcp_endpoint"),
+    (gym_task(_note=SECRET, temperature=SECRET), "_note, temperature"),
+    (gym_task(context={"Cookie": SECRET}), "context"),
+    (gym_task(verifiers=[gym_verifier(query="SELECT 1", dsn=SECRET)]), "verifiers[0].validation_config.dsn"),
+    (gym_task(verifiers=[gym_verifier() | {"judge": {"key": SECRET}}]), "verifiers[0].judge"),
+    (single_server(domain="itsm", context={"Authorization": SECRET}), "context.Authorization"),
+    (worlds_task(llm={"key": SECRET}), "llm"),
+    (worlds_task(tenancy={"model": SECRET, "dsn": SECRET}), "tenancy.model, tenancy.dsn"),
+    (with_persona(identity=PERSONA["identity"] | {"pin": SECRET}), "scenario.persona.identity.pin"),
+    (worlds_task(evaluation_criteria={"actions": [GOLD[0] | {"as": SECRET}]}), "evaluation_criteria.actions[0].as"),
+    (goldsmith_task(origin=OLD_ORIGIN), "origin.fields.servers.itsm.context.Authorization"),
+    (goldsmith_task(origin={"format": "other", "fields": {"key": SECRET}}), "origin.fields.key"),
+]
+
+
+def said(result):
+    return " ".join([*(note.text for note in result.task_notes), *(note.note for note in result.file_notes)])
+
+
+def stored():
+    rows = [row.content for model in (Task, Snapshot, Revision) for row in model.objects.all()]
+    blobs = [bytes(blob.content).decode(errors="ignore") for blob in Blob.objects.all()]
+    return " ".join([*rows, *blobs, *Label.objects.values_list("value", flat=True)])
+
+
+@pytest.mark.parametrize(("task", "place"), CASES, ids=[place for _, place in CASES])
+def test_a_secret_is_dropped_and_its_place_is_named(project, task, place):
+    files = {"t.json": task, "orchard.json": seed()}
+    report = said(bring(project, files))
+    assert (place in report, SECRET in report, SECRET in stored()) == (True, False, False)
+    assert project.tasks.get().spec.worlds[0].seed_hash
+    assert bring(project, files).brought_nothing
+
+
+def test_datasets_are_screened_as_task_files_are(project):
+    old = json.dumps(goldsmith_task(origin=OLD_ORIGIN))
+    files = {
+        "gym.parquet": parquet([gym_row(server={"context": {"Authorization": SECRET}}, api_key=SECRET)]),
+        "worlds.parquet": parquet([{"raw": json.dumps(worlds_task(llm=SECRET))}]),
+        "release.parquet": parquet([{"goldsmith_task": old}]),
+    }
+    report = said(bring(project, files))
+    assert all(place in report for place in (f"{SERVER}.context.Authorization, api_key", "llm", "origin.fields"))
+    assert SECRET not in stored() + report
+
+
+def test_a_token_finds_its_user_when_the_seed_comes_later_and_is_never_stored(project):
+    assert "x-itsm-user-token was dropped" in said(bring(project, {"t.json": gym_task()}))
+    assert "token-of-basile" not in stored()
+    assert holding(export(project, "enterpriseops-gym").files, "token-of-basile") == []
+    bring(project, {"orchard.sql": sql_seed()})
+    spec = project.tasks.get().spec
+    assert (spec.worlds[0].user, "awaited_users" in spec.origin.fields) == ("USER_002", False)
+    again = bring(project, {"t.json": gym_task()})
+    assert (again.brought_nothing, "ropped" in said(again)) == (True, False)
+
+
+def test_the_benchmarks_own_tasks_lose_nothing(project, shared):
+    folder = shared / "data/enterpriseops-gym"
+    assert "ropped" not in said(
+        import_files(actor=None, project=project, files=files_at([folder / "tasks", folder / "seeds"]))
+    )
+    bundle = export(project, "enterpriseops-gym-portable")
+    rows = [row for world in ("csm", "itsm") for row in rows_of(bundle, f"oracle/{world}.parquet")]
+    assert len(rows) == 13
+    for row in rows:
+        [before] = json.loads((folder / "tasks" / f"{row['task_id']}.json").read_bytes())["gym_servers_config"]
+        [after] = json.loads(row["gym_servers_config"])
+        assert before.pop("context").items() <= after.pop("context").items()
+        if row["domain"] == "itsm":  # Its seed is in the export.
+            before["seed_database_file"] = after["seed_database_file"]
+        assert after == before
+
+
+def test_what_goldsmith_exports_comes_back_with_nothing_dropped(project):
+    bring(project, {"t.json": goldsmith_task(), "orchard.json": seed()})
+    layouts = ("enterpriseops-gym", "enterpriseops-gym-portable", "enterprise-worlds", "goldsmith")
+    for bundle in [export(project, layout) for layout in layouts]:
+        assert "ropped" not in said(bring(project, bundle.files))
+
+
+def test_neither_a_syntax_error_nor_the_sample_of_an_encoding_quotes_a_secret(project):
+    for broken in (f'{{"user_prompt": "Hi", "token": "{SECRET}', gym_row() | {"gym_servers_config": f"[{SECRET}]"}):
+        with pytest.raises(BrokenFile, match="not valid JSON") as refusal:
+            bring(project, {"t.json": broken})
+        assert SECRET[:3] not in str(refusal.value)
+    text = json.dumps(gym_task({"auth_config": {"token": "geheimstraße"}}), ensure_ascii=False)
+    report = said(bring(project, {"t.json": text.encode("cp1252")}))
+    assert ("café" in report, "geheim" in report) == (True, False)
+
+
+def test_an_edit_cannot_put_a_secret_back(project, author):
+    assert SECRET not in edit(author, written(author, project), origin=OLD_ORIGIN).content
+
+
+def test_the_page_and_the_api_name_what_was_dropped(project, author):
+    visitor, task = Visitor(author, project), json.dumps(gym_task({"context": {"Authorization": SECRET}})).encode()
+    page = visitor.post("import", files=SimpleUploadedFile("a.json", task))
+    answer = visitor.client.post(
+        f"/api/v1/projects/{project.slug}/imports/", {"files": SimpleUploadedFile("b.json", task)}
+    )
+    for text in (page.text, answer.text):
+        assert (f"{SERVER}.context.Authorization" in text, SECRET in text) == (True, False)
+
+
+@contextmanager
+def as_before(monkeypatch):
+    """Tasks are stored as they were when `origin` kept everything."""
+    with monkeypatch.context() as patch:
+        patch.setattr(task_file, "harmless_fields", lambda layout, fields: fields)
+        yield
+
+
+def migrate():
+    migration = importlib.import_module("authoring.transfer.migrations.0002_harmless_origins")
+    migration.screen_stored_tasks(apps, SimpleNamespace(connection=connection))
+
+
+def test_a_stored_task_loses_its_secret_and_nothing_else(project, author, reviewer, monkeypatch, run_jobs):
+    with as_before(monkeypatch):
+        task = approve(reviewer, written(author, project, origin=OLD_ORIGIN))
+        Sorting.objects.create(
+            project=project,
+            task_key=task.key,
+            content="-",
+            spec_blob=store_spec(task.spec),
+            rule={},
+            may_start_trials=False,
+        )
+        earlier = export(project, "goldsmith").files
+        job = export_jobs.start(actor=None, project=project, tasks=project.tasks.all(), layout="goldsmith", drafts=True)
+        run_jobs()
+    assert holding(earlier, SECRET)
+
+    migrate()
+
+    assert SECRET not in stored()
+    assert (now(task).state, Sorting.objects.get().spec) == (State.APPROVED, now(task).spec)
+    assert now(task).spec.origin.fields["settings"] == {"number_of_runs": 3}
+    for layout in LAYOUTS:
+        assert holding(export(project, layout, with_drafts=False).files, SECRET) == []
+    for files in (earlier, export(project, "goldsmith").files):
+        assert [line.outcome for line in bring(project, files).tasks] == ["unchanged"]
+    edited = edit(author, task, plan="Look first.")
+    assert drafts.undo(actor=author, task=edited, version=edited.version).state == State.APPROVED
+    job.refresh_from_db()
+    with pytest.raises(parcels.Gone):
+        export_jobs.download(job)
+
+
+@pytest.mark.parametrize("is_draft_frozen", [False, True])
+@pytest.mark.parametrize("origins", [("a", "b"), ("a", None), (None, "b")])
+@pytest.mark.parametrize("is_approved_last", [False, True])
+def test_versions_that_differed_only_in_a_secret_leave_a_task_in_its_state(
+    project, author, reviewer, monkeypatch, origins, is_draft_frozen, is_approved_last
+):
+    first, second = ({"format": "other", "fields": {"key": f"{SECRET}{end}"} if end else {}} for end in origins)
+    with as_before(monkeypatch):
+        task = edit(author, approve(reviewer, written(author, project, origin=first)), origin=second)
+        if is_draft_frozen:
+            drafts.freeze(task)
+        if is_approved_last:
+            task = approve(reviewer, task)
+    migrate()
+    after = Task.objects.get()
+    assert (after.state, after.digest, SECRET in stored()) == (task.state, after.spec.digest(), False)
+    assert getattr(selectors.current_submission(after), "pk", None) == task.submission_id
+
+
+def test_a_stored_task_that_waits_for_its_seed_still_finds_its_user(project, author, monkeypatch):
+    path = f"https://files.example/orchard.sql?sig={SECRET}.b"
+    server = {
+        "mcp_server_name": "gym-itsm-mcp",
+        "seed_database_file": path,
+        "context": {"itsm_user_token": "token-of-basile"},
+    }
+    origin = {"format": "enterpriseops-gym", "fields": {"servers": {"itsm": server}}}
+    with as_before(monkeypatch):
+        task = written(author, project, worlds=[{"world": "itsm", "seed": f"orchard.sql?sig={SECRET}"}], origin=origin)
+    migrate()
+    assert (SECRET in stored(), "token-of-basile" in now(task).content) == (False, False)
+    bring(project, {"orchard.sql": sql_seed()})
+    assert now(task).spec.worlds[0].user == "USER_002"
