@@ -1,14 +1,9 @@
 """Of a foreign task, only what is known to be harmless is kept."""
 
-import importlib
 import json
-from contextlib import contextmanager
-from types import SimpleNamespace
 
 import pytest
-from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
 
 from authoring import drafts, selectors
 from authoring.formats.files import BrokenFile, files_at
@@ -19,6 +14,7 @@ from authoring.transfer.importing import import_files
 from core.models import Blob
 from tests.authoring.programme import Visitor, edit, now, written
 from tests.authoring.releases.making import approve, holding
+from tests.authoring.transfer.earlier import OLD_ORIGIN, SECRET, as_before, migrate
 from tests.authoring.transfer.examples import (
     GOLD,
     bring,
@@ -33,10 +29,8 @@ from tests.authoring.transfer.examples import (
     sql_seed,
     worlds_task,
 )
-from verification import spec as task_file
 from verification.models import Sorting, store_spec
 
-SECRET = "hunter2"
 SERVER = "gym_servers_config[0]"
 OF_A_SERVER = [
     ({"context": {"Authorization": f"Bearer {SECRET}"}}, "context.Authorization"),
@@ -58,13 +52,6 @@ OF_A_SERVER = [
     ({"database_id": SECRET}, "database_id"),
 ]
 PERSONA = worlds_task()["scenario"]["persona"]
-OLD_ORIGIN = {
-    "format": "enterpriseops-gym",
-    "fields": {
-        "settings": {"number_of_runs": 3},
-        "servers": {"itsm": {"mcp_server_name": "gym-itsm-mcp", "context": {"Authorization": SECRET}}},
-    },
-}
 
 
 def single_server(**server):
@@ -182,19 +169,6 @@ def test_the_page_and_the_api_name_what_was_dropped(project, author):
     )
     for text in (page.text, answer.text):
         assert (f"{SERVER}.context.Authorization" in text, SECRET in text) == (True, False)
-
-
-@contextmanager
-def as_before(monkeypatch):
-    """Tasks are stored as they were when `origin` kept everything."""
-    with monkeypatch.context() as patch:
-        patch.setattr(task_file, "harmless_fields", lambda layout, fields: fields)
-        yield
-
-
-def migrate():
-    migration = importlib.import_module("authoring.transfer.migrations.0002_harmless_origins")
-    migration.screen_stored_tasks(apps, SimpleNamespace(connection=connection))
 
 
 def test_a_stored_task_loses_its_secret_and_nothing_else(project, author, reviewer, monkeypatch, run_jobs):

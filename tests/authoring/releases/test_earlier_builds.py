@@ -1,0 +1,49 @@
+"""Releases that were built while a task's `origin` kept everything."""
+
+from collections import Counter
+
+import pytest
+
+from authoring.releases import publishing
+from core.errors import UserError
+from tests.authoring.programme import Visitor
+from tests.authoring.releases.making import approved, files_of, holding, released
+from tests.authoring.transfer.earlier import OLD_ORIGIN, SECRET, as_before, migrate
+from worlds.services import find_seed
+
+
+def with_token(token):
+    server = {"mcp_server_name": "gym-itsm-mcp", "context": {"x-itsm-user-token": token}}
+    return {"format": "enterpriseops-gym", "fields": {"servers": {"itsm": server}}}
+
+
+@pytest.fixture
+def built_before(project, author, reviewer, monkeypatch):
+    def build(origin):
+        with as_before(monkeypatch), monkeypatch.context() as patch:
+            patch.setattr("authoring.releases.building.read_back", lambda files, digests, step: Counter())
+            approved(author, reviewer, project, origin=origin)
+            release = released(project)
+        migrate()
+        return release
+
+    return build
+
+
+@pytest.mark.parametrize("origin", [OLD_ORIGIN, with_token(SECRET)])
+def test_one_that_may_hold_a_secret_cannot_leave(project, lead, built_before, origin):
+    release = built_before(origin)
+    page = Visitor(lead, project).post("release-download", release.pk, split="public")
+    assert (page.status_code, "Make a new release" in page.text, SECRET in page.text) == (422, True, False)
+    with pytest.raises(UserError, match=r"handover has origin\.fields\.servers\.itsm\.context"):
+        publishing.push(actor=lead, release=release, dataset="acme/tasks")
+
+
+def test_a_new_release_of_the_same_tasks_is_read_back_and_has_no_secret(project, built_before):
+    built_before(OLD_ORIGIN)
+    assert holding(files_of(released(project, "1.1", layouts=["enterpriseops-gym"])), SECRET) == []
+
+
+def test_a_token_that_is_in_its_own_seed_keeps_no_release_back(project, built_before):
+    token = find_seed(project, "itsm", "harbourline").rows()["users"][0]["static_token"]
+    assert holding(files_of(built_before(with_token(token))), "x-itsm-user-token")
