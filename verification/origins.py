@@ -88,13 +88,13 @@ def _context(context: Any) -> Shape:
 def gym_server(server: Any) -> Shape:
     """Return the shape of an EnterpriseOps-Gym server. A host or any part of a path can be a token, as in our gym's."""
     own = server.get("mcp_server_name") if isinstance(server, dict) else None
-    worlds = "|".join(map(re.escape, [*DOMAINS, *([own] if isinstance(own, str) else [])]))
+    worlds = "|".join(map(re.escape, [*DOMAINS, *([own[:100]] if isinstance(own, str) else [])]))
     folders = "|".join([worlds, *map(re.escape, _SEED_FOLDERS)])
     return {
         "mcp_server_name": _word,
         "mcp_server_url": _like(rf"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d{{1,5}})?(/({worlds}))?/?"),
         "mcp_endpoint": GYM_SETTINGS["mcp_endpoint"],
-        "seed_database_file": _like(rf"(({folders})[/\\]){{0,8}}[^/\\?]+"),
+        "seed_database_file": _like(rf"(({folders})[/\\]){{0,8}}[\w .()-]+"),
         "context": _context,
         "user_info": {"user_id": _word, "name": _word, "email": _EMAIL},
     }

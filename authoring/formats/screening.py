@@ -1,5 +1,6 @@
 """What an import says of the values that it drops, and what it must not take from a path."""
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
@@ -22,7 +23,7 @@ def named(places: Sequence[Place]) -> str:
 
 def seed_path(given: str) -> PurePosixPath:
     """Return a seed's path. Of an address it takes no host, password, query or fragment."""
-    path = given.replace("\\", "/").partition("?")[0]
+    path = re.split(r"\?|(?<=\.sql)[#;]|(?<=\.json)[#;]", given.replace("\\", "/"))[0]
     if "://" in path:
         path = path.partition("#")[0].partition("://")[2].rpartition("@")[2].partition("/")[2]
     return PurePosixPath(path)

@@ -46,6 +46,8 @@ OF_A_SERVER = [
     ({"mcp_endpoint": f"/{SECRET}/mcp"}, "mcp_endpoint"),
     ({"seed_database_file": f"/shares/{SECRET}/orchard.sql"}, "seed_database_file"),
     ({"seed_database_file": f"https://files.example/orchard.sql?sig=a/{SECRET}.b"}, "seed_database_file"),
+    ({"seed_database_file": f"dbs/orchard.sql#{SECRET}.b"}, "seed_database_file"),
+    ({"seed_database_file": f"orchard.sql;password={SECRET}"}, "seed_database_file"),
     ({"user_info": {"user_id": "USER_001", "login": {"password": SECRET}}}, "user_info.login"),
     ({"user_info": {"name": {"password": SECRET}}}, "user_info.name"),
     ({"user_info": SECRET}, "user_info"),
