@@ -81,14 +81,18 @@ class Build(Kind):
 
 class HubPush(Kind):
     def subject(self, job: Job) -> Link | None:
-        push = Push.objects.get(job=job)
+        if (push := Push.objects.filter(job=job).first()) is None:
+            return None
         return Link(f"{push.split.release.version} to {push.dataset}", push.split.release.get_absolute_url())
 
     def obstacle(self, job: Job) -> str:
-        """Or an old release could land on top of a newer one."""
-        push = Push.objects.get(job=job)
-        is_overtaken = Push.objects.filter(dataset__iexact=push.dataset, pk__gt=push.pk).exists()
-        return "There has been a later push to that dataset." if is_overtaken else ""
+        push = Push.objects.filter(job=job).first()
+        if push is None:
+            return "The release has been deleted."
+        if push.cancelled:
+            return "A lead cancelled it."
+        later = Push.objects.filter(dataset__iexact=push.dataset, pk__gt=push.pk).exclude(job__state=Job.State.FAILED)
+        return "There has been a later push to that dataset." if later.exists() else ""
 
 
 class Email(Kind):

@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from authoring.audit.views import audit_log
 from authoring.gold import views as gold
 from authoring.history import views as history
+from authoring.holdout import views as holdout
 from authoring.notifications.views import notifications
 from authoring.overview import views as overview
 from authoring.request import views as request
@@ -49,6 +50,8 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("comments/<int:comment_id>/", review.resolve, name="task-resolve"),
     path("trials/", include(trials.task_patterns)),
     path("export/", transfer.section, name="task-export"),
+    path("hold-out/", holdout.hold_out, name="task-hold-out"),
+    path("lift-hold/", holdout.lift, name="task-lift-hold"),
 ]
 
 urlpatterns = [

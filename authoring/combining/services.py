@@ -1,10 +1,13 @@
 """Adding a world to a draft, removing one, and appending another task."""
 
+from itertools import permutations
+
 from django.db import transaction
 
 from authoring import drafts, kinship
 from authoring.combining import appending
 from authoring.combining import worlds as task_worlds
+from authoring.holdout.selectors import standing_of
 from authoring.models import Task
 from authoring.selectors import get_task
 from authoring.solving.blindness import note_reader
@@ -46,6 +49,7 @@ def append_task(*, actor: Actor, task: Task, version: int, other: int) -> Task:
     source = get_task(actor, other)
     if source.project != task.project or source.pk == task.pk:
         raise UserError("Choose another task of this project.")
+    _require_same_standing(task, source)
     if actor:
         note_reader(actor=actor, task=source)
     joined = task.spec.model_copy(deep=True)
@@ -68,6 +72,13 @@ def append_task(*, actor: Actor, task: Task, version: int, other: int) -> Task:
         task.editors.add(*source.editors.all(), *filter(None, [source.author]))
         kinship.derive(task, source)
     return task
+
+
+def _require_same_standing(task: Task, source: Task) -> None:
+    """A whole shares what is true of its parts, and cannot be both held out and published."""
+    for one, other in permutations(map(standing_of, (task, source))):
+        if one.hold and other.publication and not other.hold:
+            raise UserError("Nothing was appended. One of these tasks is held out, and the other has been published.")
 
 
 def _all_worlds(spec: TaskSpec) -> dict[str, World]:

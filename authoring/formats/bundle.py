@@ -6,7 +6,7 @@ import tempfile
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO
 
 from authoring.formats.card import card
@@ -22,6 +22,8 @@ class Summary:
     losses: dict[str, list[Note]]  # by heading
     statuses: dict[str, str]  # by task: approved, unreviewed or left_out
     parents: dict[str, str]  # the task of each variant that is written as a task
+    held_out: list[str] = field(default_factory=list, kw_only=True)  # the held-out tasks that it has
+    kept_back: list[str] = field(default_factory=list, kw_only=True)  # those that were chosen, and that it has not
 
     @property
     def approved(self) -> int:
@@ -58,10 +60,13 @@ def bundle(layout: Layout, tasks: Iterable[ExportTask], title: str, footer: str 
     origins: dict[str, str] = {}
     parents: dict[str, str] = {}
     withheld: list[Loss] = []
+    held_out: list[str] = []
 
     def noted() -> Iterator[ExportTask]:
         for task in tasks if layout.keeps_variants else each_with_variants(tasks):
             statuses[task.spec.id] = task.review_status
+            if task.held_out:
+                held_out.append(task.spec.id)
             if task.spec.origin:
                 origins[task.spec.id] = sys.intern(task.spec.origin.format)
             parents.update((variant.spec.id, task.spec.id) for variant in task.variants)
@@ -83,9 +88,10 @@ def bundle(layout: Layout, tasks: Iterable[ExportTask], title: str, footer: str 
         reasons = " ".join(note.text for note in losses[LOSS_HEADINGS["left_out"]][:3])
         raise NothingFits(f"None of these tasks can be written in the {layout.title} layout. {reasons}", losses)
     files, sources = written.files, Counter(origin for key, origin in origins.items() if key in kept)
-    files["README.md"] = (card(title, layout, kept, sources, written.configs, losses) + footer).encode()
+    files["README.md"] = (card(title, layout, kept, sources, written.configs, losses, held_out) + footer).encode()
+    written.held_out += held_out
     written.add_manifest(layout.name)
-    return Bundle(losses, statuses, parents, files, written.configs)
+    return Bundle(losses, statuses, parents, files, written.configs, held_out=held_out)
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import yaml
 
@@ -10,6 +10,7 @@ from authoring.formats.layout import Layout
 from authoring.formats.notes import Note
 from verification.judging.english import counted
 
+ALL_HELD_OUT = "**These tasks are held out. Do not publish them.**"
 _SOURCES = {
     "enterprise-worlds": "[Enterprise-Worlds](https://github.com/vibrantlabsai/Enterprise-Worlds)",
     "enterpriseops-gym": "[EnterpriseOps-Gym](https://github.com/ServiceNow/EnterpriseOps-Gym)",
@@ -23,6 +24,7 @@ def card(
     origins: Counter[str],
     configs: dict[str, dict[str, str]],
     losses: dict[str, list[Note]],
+    held_out: Sequence[str],
 ) -> str:
     drafts = tuple(key for key, status in statuses.items() if status != "approved")
     parts = [
@@ -31,6 +33,8 @@ def card(
         f"{counted(len(statuses), 'task')} for AI agents, exported from Goldsmith in the `{layout.name}` layout. "
         f"Approved by a reviewer: {len(statuses) - len(drafts):,}. Unreviewed drafts: {len(drafts):,}.",
     ]
+    if held_out:
+        parts += ["## Held out", "**Do not publish this folder.** These tasks in it are held out:", _ids(held_out)]
     if drafts:
         parts += ["## Unreviewed drafts", "Nobody has approved these tasks, and they may be unsound:", _ids(drafts)]
     parts += ["## Use", layout.usage, "## What this layout cannot carry"]
@@ -73,7 +77,7 @@ def credit_lines(origins: Counter[str]) -> list[str]:
     ]
 
 
-def _ids(ids: tuple[str, ...]) -> str:
+def _ids(ids: Sequence[str]) -> str:
     return ", ".join(f"`{' '.join(key.replace('`', ' ').split())}`" for key in ids)
 
 

@@ -41,6 +41,7 @@ class ExportTask:
     policies: Mapping[tuple[str, str], str] = field(default_factory=dict)  # the case's, apart, by name and hash
     variants: list["ExportTask"] = field(default_factory=list)  # each an ordinary task, with an id of its own
     left_out_because: str = ""
+    held_out: bool = False
     is_required: bool = False  # If its work runs out of time, the export fails, where it would go on without it.
 
     @property
@@ -72,6 +73,7 @@ class Written:
     lineages: dict[str, Lineage] = field(default_factory=dict)  # by file
     configs: dict[str, dict[str, str]] = field(default_factory=dict)  # config, then split, to its file
     losses: list[Loss] = field(default_factory=list)
+    held_out: list[str] = field(default_factory=list)  # tasks, by every id under which they are written
 
     def lose(self, task: ExportTask, kind: LossKind, text: str) -> None:
         self.losses.append(Loss(task.spec.id, kind, sys.intern(text)))
@@ -98,6 +100,7 @@ class Written:
     def add_manifest(self, layout: str) -> None:
         hashes = {path: self.files.sha256(path) for path in self.files}
         manifest = Manifest(layout=layout, files=list(hashes), sha256=hashes, named=self.named, lineages=self.lineages)
+        manifest.held_out = sorted(set(self.held_out)) or None
         self.files[MANIFEST] = manifest.as_bytes()
 
     def add(self, folder: str, name: str, suffix: str, content: bytes, entry: Entry | None = None) -> str:

@@ -33,6 +33,7 @@ class Manifest(BaseModel):
     sha256: dict[str, str] = {}  # of each file, to tell whether it has been edited
     named: dict[str, Entry] = {}  # by file; versions of one seed or policy come oldest first
     lineages: dict[str, Lineage] = {}  # by file; a world's is that of its world.yaml
+    held_out: list[str] | None = None  # the ids of the tasks that an import is to hold out
 
     def as_bytes(self) -> bytes:
         return (json.dumps(self.model_dump(exclude_none=True), ensure_ascii=False, indent=1) + "\n").encode()

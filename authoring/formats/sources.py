@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from authoring.formats.contents import validated
+from authoring.formats.card import ALL_HELD_OUT
+from authoring.formats.contents import FoundTask, validated
 from authoring.formats.files import Allowance, BrokenFile, InputFile
 from authoring.formats.manifest import MANIFEST, WORLD_LAYOUT, Entry, Lineage, Manifest
 from authoring.formats.text import Flaw, check, check_size, decode, parse_file
@@ -24,10 +25,27 @@ class Source:
 class Sources:
     def __init__(self, files: Iterable[InputFile]) -> None:
         self._by_path: dict[str, Source] = {}
-        allowance = Allowance()
-        for file in files:
-            if file.path.name == MANIFEST:
-                self._add(str(file.path.parent), _read(file, allowance))
+        self._held_out: set[str] = set()  # tasks' ids
+        self._held_out_folders: set[str | None] = set()
+        allowance, by_path = Allowance(), {file.path: file for file in files}
+        for path, file in by_path.items():
+            if path.name == MANIFEST:
+                self._add(str(path.parent), manifest := _read(file, allowance))
+                self._held_out.update(manifest.held_out or ())
+                # The held-out split of an older release says so in its card alone.
+                card = by_path.get(path.with_name("README.md")) if manifest.layout == "release" else None
+                if card and f"\n{ALL_HELD_OUT}\n".encode() in card.read():
+                    self._held_out_folders.add(str(path.parent))
+
+    def held_out_among(self, tasks: Iterable[FoundTask]) -> list[str]:
+        """Return the ids of the tasks that were held out where they come from."""
+        if not (self._held_out or self._held_out_folders):
+            return []
+        return [
+            found.spec.id
+            for found in tasks
+            if found.spec.id in self._held_out or self.of(found.file).export in self._held_out_folders
+        ]
 
     def of(self, name: str) -> Source:
         return self._by_path.get(posixpath.normpath(name), Source())

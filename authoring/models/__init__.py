@@ -1,5 +1,5 @@
 from authoring.models.programme import Assignment, Notification, SavedFilter, Standards, Target
-from authoring.models.releases import HubToken, Push, Release, ReleasedTask, ReleaseSplit, Split
+from authoring.models.releases import Hold, HubToken, Publication, Push, Release, ReleasedTask, ReleaseSplit, Split
 from authoring.models.review import Claim, Comment, Decision, Mark, Review, Solve, Submission
 from authoring.models.tasks import Label, Revision, Snapshot, State, Task
 
@@ -8,10 +8,12 @@ __all__ = [
     "Claim",
     "Comment",
     "Decision",
+    "Hold",
     "HubToken",
     "Label",
     "Mark",
     "Notification",
+    "Publication",
     "Push",
     "Release",
     "ReleaseSplit",

@@ -1,11 +1,11 @@
-"""Releases: approved revisions frozen under a version, their files, and where those were pushed."""
+"""Releases: approved revisions frozen under a version, their files, where those went, and what must not go."""
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from authoring.models.tasks import Revision
+from authoring.models.tasks import Revision, Task
 from core.models import Job, Project
 
 
@@ -73,9 +73,32 @@ class Push(models.Model):
     dataset = models.CharField(max_length=200)  # owner/name
     private = models.BooleanField()
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")  # its result has `url` and `commit`
+    cancelled = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-pk"]
+
+
+class Hold(models.Model):
+    """Keeps a task and its kin out of everything public, until a lead lifts it. See authoring.holdout."""
+
+    task = models.OneToOneField(Task, models.CASCADE, primary_key=True, related_name="hold")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField()
+
+
+class Publication(models.Model):
+    """Records that a task left the site in a public split. It outlives the release."""
+
+    DOWNLOAD = "download"
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="+", db_index=False)
+    version = models.CharField(max_length=40)
+    means = models.CharField(max_length=40)  # a download, or one attempt at one push
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "version", "means"], name="one_publication_a_means")]
 
 
 class HubToken(models.Model):

@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.http import Http404, QueryDict
 
 from authoring import selectors
+from authoring.holdout.selectors import is_held_out
 from authoring.labels import as_label
-from authoring.models import Label, SavedFilter, Task
+from authoring.models import Label, SavedFilter, Split, Task
 from authoring.workbench.fields import typed_text
 from core.access import Actor, require
 from core.errors import UserError
@@ -34,6 +35,7 @@ class Filter:
     author: str = ""  # a person's id
     tool: str = ""
     section: str = ""
+    split: str = ""  # that a new release would put the task in
 
     @classmethod
     def read(cls, query: QueryDict) -> Self:
@@ -56,6 +58,8 @@ class Filter:
                 tasks = tasks.filter(pk__in=Label.objects.filter(kind=kind, value=value).values("task"))
         if self.tier:
             tasks = tasks.filter(tier=self.tier)
+        if self.split:
+            tasks = tasks.filter(is_held_out()) if self.split == Split.HELD_OUT else tasks.exclude(is_held_out())
         if self.author:
             tasks = tasks.filter(author=int(self.author)) if is_id(self.author) else tasks.none()
         return tasks

@@ -8,6 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from authoring import drafts, selectors
+from authoring.holdout import services as holdout
+from authoring.holdout.selectors import is_held_out
 from authoring.models import Review, State, Task
 from authoring.notifications.services import notify
 from authoring.overview.people import writer_with_id
@@ -50,13 +52,14 @@ def act_on_many(
     action: str,
     tag: str = "",
     person_id: str = "",
+    reason: str = "",
     authors_seen: Mapping[int, str] | None = None,
 ) -> Outcome:
     """A task that cannot be done is left as it was, and does not hold up the others.
 
     `authors_seen` has, by task, the id of the author that the actor's list showed, or nothing for no author.
     """
-    require(actor, project, "manage" if action == "assign" else "write")
+    require(actor, project, "manage" if action in ("assign", "hold_out", "lift_hold") else "write")
     if len(tasks) > MAX_AT_ONCE:
         raise UserError(f"That can be done to {MAX_AT_ONCE:,} tasks at once. Narrow the list first.")
     match action:
@@ -68,6 +71,12 @@ def act_on_many(
             return _each(tasks, lambda task: _add_tag(actor, task, tag))
         case "assign":
             return _assign_all(actor, project, tasks, writer_with_id(project, person_id), authors_seen or {})
+        case "hold_out":
+            return _each(tasks, lambda task: _hold_out(actor, task))
+        case "lift_hold":
+            # Read first, since lifting the hold on one task also frees its copies.
+            held = set(project.tasks.filter(is_held_out()).values_list("pk", flat=True))
+            return _each(tasks, lambda task: _lift_hold(actor, task, reason, was_held=task.pk in held))
         case "archive" | "restore":
             return _each(tasks, lambda task: _archive_or_refuse(actor, task, archived=action == "archive"))
     raise UserError("Choose what to do with the tasks.")
@@ -128,6 +137,17 @@ def _assign(actor: Actor, task: Task, person: User, author_seen: str | None) -> 
     audit.record(actor=actor, project=task.project, action="task.assigned", subject=task.key, person=person.email)
     lapsing.on_becoming_author(actor=actor, task=task, person=person)
     claims.end(person, Task.objects.filter(pk=task.pk))
+
+
+def _hold_out(actor: Actor, task: Task) -> None:
+    if not holdout.hold_out(actor=actor, task=task):
+        raise UserError("It is held out already.")
+
+
+def _lift_hold(actor: Actor, task: Task, reason: str, *, was_held: bool) -> None:
+    if not was_held:
+        raise UserError("It is not held out.")
+    holdout.lift(actor=actor, task=task, reason=reason)
 
 
 def _archive_or_refuse(actor: Actor, task: Task, *, archived: bool) -> None:

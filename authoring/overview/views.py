@@ -12,7 +12,8 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_GET, require_POST
 
 from authoring import drafts, selectors
-from authoring.models import Label, State, Task
+from authoring.holdout.selectors import is_held_out
+from authoring.models import Hold, Label, Split, State, Task
 from authoring.overview import filters, services, ticking
 from authoring.overview.coverage import coverage_charts, label_counts, spread_charts
 from authoring.overview.filters import ARCHIVED, Filter
@@ -32,7 +33,15 @@ from verification.spec import Tier
 from worlds.services import outlines_of, seeds_of
 
 TASKS_A_PAGE = 50
-DONE = {"submit": "Submitted", "tag": "Tagged", "assign": "Assigned", "archive": "Archived", "restore": "Restored"}
+DONE = {
+    "submit": "Submitted",
+    "tag": "Tagged",
+    "assign": "Assigned",
+    "archive": "Archived",
+    "restore": "Restored",
+    "hold_out": "Held out",
+    "lift_hold": "Lifted the hold on",
+}
 
 
 @require_GET
@@ -125,6 +134,7 @@ def bulk(request: HttpRequest, slug: str) -> HttpResponse:
             action=action,
             tag=typed_text(data, "new_tag"),
             person_id=data.get("person", ""),
+            reason=typed_text(data, "reason"),
             authors_seen=ticked.authors_seen,
         )
     if outcome.refused or ticked.out_of_sight:
@@ -174,7 +184,7 @@ def new_task(request: HttpRequest, slug: str) -> HttpResponse:
 def _with_tags(ids: list[int]) -> list[Task]:
     """In the same order, each with its `tags`, its `author_name` and only what else the list shows."""
     shown = Task.objects.only("key", "title", "request", "state", "updated_at", "author").annotate(
-        author_name=F("author__name")
+        author_name=F("author__name"), held_out=is_held_out()
     )
     tasks: dict[int, Any] = shown.in_bulk(ids)
     tags = defaultdict(list)
@@ -200,6 +210,8 @@ def _filters(user: User, project: Project, chosen: Filter) -> dict[str, Any]:
         value = chosen.given.get(name, "")
         if offered := ({value: value} if value else {}) | labels:
             menus.append((name, value, list(offered.items())))
+    if chosen.split or Hold.objects.exists():
+        menus.append(("split", chosen.split, [(Split.HELD_OUT, "Held out"), (Split.PUBLIC, "Not held out")]))
     return {"project": project, "chosen": chosen, "menus": menus}
 
 

@@ -17,7 +17,7 @@ from authoring.formats.layouts import LAYOUTS
 from authoring.formats.manifest import LAYOUTS_FOLDER, MANIFEST, Manifest
 from authoring.formats.notes import Note, grouped
 from authoring.formats.task_table import table_bytes
-from authoring.models import Release, ReleasedTask, ReleaseSplit
+from authoring.models import Release, ReleasedTask, ReleaseSplit, Split
 from authoring.releases import leaks
 from authoring.releases.card import Findings, canary_line, card
 from authoring.releases.contents import parts_of, specs_of
@@ -63,6 +63,7 @@ class _Builder:
     def __init__(self, split: ReleaseSplit, progress: Progress) -> None:
         self.split, self.release, self.progress = split, split.release, progress
         progress.begin(f"{split.get_name_display()}: gathering the trials")
+        self.is_held_out = split.name == Split.HELD_OUT
         self.trials = frozen_trials(split)
         self.pins = Pins(self.release.project)
         self.found = Findings(self.trials.figures)
@@ -150,7 +151,7 @@ class _Builder:
     def _prepared(self, layout: Layout, specs: Iterable[TaskSpec]) -> Iterator[ExportTask]:
         for spec in specs:
             runs = self.trials.runs_of(spec.id) if layout.needs_trials else []
-            yield for_export(self.pins, spec, layout, True, runs, is_required=True)
+            yield for_export(self.pins, spec, layout, True, runs, is_required=True, held_out=self.is_held_out)
             self.progress.step()
 
     def _add(self, path: str, content: bytes) -> None:
@@ -163,7 +164,10 @@ class _Builder:
     def _manifest(self) -> bytes:
         hashes = dict(sorted(self.files.items()))
         named, lineages = self.pinned.named, self.pinned.lineages
-        return Manifest(layout="release", files=list(hashes), sha256=hashes, named=named, lineages=lineages).as_bytes()
+        held_out = list(self.digests) if self.is_held_out else None
+        return Manifest(
+            layout="release", files=list(hashes), sha256=hashes, named=named, lineages=lineages, held_out=held_out
+        ).as_bytes()
 
     def _begin(self, work: str) -> None:
         self.progress.begin(f"{self.split.get_name_display()}: {work}")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from authoring.formats.card import credit_lines, front_matter, plain
+from authoring.formats.card import ALL_HELD_OUT, credit_lines, front_matter, plain
 from authoring.formats.layouts import LAYOUTS
 from authoring.formats.manifest import LAYOUTS_FOLDER
 from authoring.formats.notes import Note
@@ -66,7 +66,7 @@ def card(split: ReleaseSplit, found: Findings) -> str:
         f"# {plain(release.title)} {plain(release.version)}{'' if is_public else ', held out'}",
         f"{counted(found.tally.tasks, 'task')} for testing AI agents on enterprise work, made with Goldsmith. "
         "Each has a request, a starting state, a gold run and verifiers.",
-        *([] if is_public else ["**These tasks are held out. Do not publish them.**"]),
+        *([] if is_public else [ALL_HELD_OUT]),
         "## Use",
         f'`load_dataset(name, split="test")` gives a row for each task, which is whole in the column `{WHOLE}`. '
         "`seeds/` and `policies/` hold what the tasks start from. `goldsmith import` reads this folder.",

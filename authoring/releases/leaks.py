@@ -6,17 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Max, Q, QuerySet
-
 from authoring.formats.text import json_cell
-from authoring.models import Release, ReleasedTask, Revision, Snapshot, Split, Task
+from authoring.holdout.selectors import is_held_out
+from authoring.kinship import with_variants
+from authoring.models import Release, ReleasedTask, ReleaseSplit, Revision, Snapshot, Split, Task
 from authoring.releases.contents import specs_of
 from authoring.seeds.services import SHARED
 from core import blobs
 from core.errors import UserError
 from core.models import Project
 from verification.spec import TaskSpec, TaskWorld
-from verification.variants.expanding import expand
 from worlds.engine.seeds import unpack_seed
 from worlds.services import find_seed
 
@@ -27,16 +26,22 @@ FAULTS_SHOWN = 10
 
 def check(release: Release) -> None:
     """Raises a UserError that says which tasks to mend."""
-    secrets, writers = _Secrets(release), _writers(release.project)
+    secrets, writers = Secrets(release.project), _writers(release.project)
     faults = []
     for split in release.splits.all():
         for spec in specs_of(split):
             text = json_cell(spec.to_json())
             if any(name.search(text) for name in writers[spec.id]):
                 faults.append(f"{spec.id} holds the name or address of someone who wrote it. Take that out.")
-            if split.name == Split.PUBLIC and (fault := secrets.given_away_by(spec)):
-                faults.append(f"{spec.id} {fault} Hold both out, or leave {spec.id} out of the release.")
+            if split.name == Split.PUBLIC:
+                faults += _given_away(secrets, spec)
     refuse(faults)
+
+
+def check_seeds(split: ReleaseSplit) -> None:
+    """Check a public split again, against tasks that have been held out since it was built."""
+    secrets = Secrets(split.release.project)
+    refuse([fault for spec in specs_of(split) for fault in _given_away(secrets, spec)])
 
 
 def refuse(faults: list[str]) -> None:
@@ -45,18 +50,21 @@ def refuse(faults: list[str]) -> None:
         raise UserError("\n".join([*faults[:FAULTS_SHOWN], *more]))
 
 
-class _Secrets:
+class Secrets:
     """The seed changes of the held-out tasks, also those that they have since saved as a seed."""
 
-    def __init__(self, release: Release) -> None:
-        self._project = release.project
+    def __init__(self, project: Project) -> None:
+        self._project = project
         self._texts: dict[str, str] = {}  # to the task that wrote it
         self._saved: dict[tuple[str, str | None], tuple[int, str]] = {}  # by seed: the first version, and the task
         self._seed_faults: dict[tuple[str, str | None, str | None], str | None] = {}
-        held_out = Revision.objects.filter(pk__in=_held_out(release).values("revision"))
-        for revision in held_out.iterator():
-            self._add_changes(revision.spec)
-        for saved in Snapshot.objects.filter(task__in=held_out.values("task"), summary__startswith=SHARED).iterator():
+        held_out = project.tasks.filter(is_held_out())
+        released = ReleasedTask.objects.filter(split__name=Split.HELD_OUT, revision__task__in=held_out)
+        # Not the draft of every copy, which may have had a public task appended.
+        for found in (held_out.exclude(hold=None), Revision.objects.filter(pk__in=released.values("revision"))):
+            for one in found.iterator():
+                self._add_changes(one.spec)
+        for saved in Snapshot.objects.filter(task__in=held_out, summary__startswith=SHARED).iterator():
             before = saved.task.snapshots.filter(version__lt=saved.version).latest("version").spec
             self._add_changes(before)
             for use in saved.spec.worlds:
@@ -65,6 +73,8 @@ class _Secrets:
                     self._saved[use.world, use.seed] = min(first, self._saved.get((use.world, use.seed), first))
 
     def given_away_by(self, spec: TaskSpec) -> str | None:
+        if not (self._texts or self._saved):
+            return None
         for use in _starts(spec):
             if owner := self._owner_of(_changed_texts(use)):
                 return f"has seed changes that repeat those of the held-out task {owner}."
@@ -93,17 +103,14 @@ class _Secrets:
         return version.number if version else 0
 
 
-def _held_out(release: Release) -> QuerySet[ReleasedTask]:
-    """A task that an earlier release held out stays a secret until a release makes it public."""
-    so_far = ReleasedTask.objects.filter(split__release__project=release.project, split__release__lte=release.pk)
-    counted = so_far.filter(Q(split__release=release) | Q(split__release__built_at__isnull=False))
-    latest = counted.values("revision__task").annotate(latest=Max("pk")).values("latest")
-    return ReleasedTask.objects.filter(pk__in=latest, split__name=Split.HELD_OUT)
+def _given_away(secrets: Secrets, spec: TaskSpec) -> list[str]:
+    fault = secrets.given_away_by(spec)
+    return [f"{spec.id} {fault} Hold both out, or leave {spec.id} out of the release."] if fault else []
 
 
 def _starts(spec: TaskSpec) -> list[TaskWorld]:
     """A variant can have a seed of its own."""
-    return [use for each in (spec, *(expand(spec, variant) for variant in spec.variants)) for use in each.worlds]
+    return [use for each in with_variants(spec) for use in each.worlds]
 
 
 def _changed_texts(use: TaskWorld) -> set[str]:

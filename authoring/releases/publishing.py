@@ -2,16 +2,19 @@
 
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from authoring.formats.files import InputFile
-from authoring.models import Push, Release, Split
-from authoring.releases import tokens
+from authoring.models import Push, Release, ReleaseSplit, Split
+from authoring.releases import leaving, sending, tokens
 from authoring.releases.selectors import built_of, ready_split
 from authoring.transfer.importing import import_files
 from authoring.transfer.results import ImportResult
@@ -20,8 +23,10 @@ from core.access import Actor, allows, require
 from core.errors import UserError
 from core.jobs import enqueue, report_progress
 from core.models import Job, Project
+from core.outages import DiskFull
 
 PUSH = "push_release"
+CANCELLED = "The push was cancelled. Pushing again goes on from where it stopped."
 _PART = r"\w([\w.-]{0,94}\w)?"
 _NAME = re.compile(rf"(?!.*(--|\.\.)){_PART}/{_PART}(?<!\.git)", re.ASCII)
 
@@ -35,12 +40,13 @@ def push(
     chosen, dataset = ready_split(actor, release, split), _dataset_name(dataset)
     if split == Split.HELD_OUT and not private:
         raise UserError("The held-out split goes only to a private dataset.")
+    leaving.require_free(chosen)
     if tokens.token_source(release.project) is None:
         raise UserError(f"There is no Hugging Face token. Enter one on the release's page, or set {tokens.VARIABLE}.")
     Project.objects.select_for_update(no_key=True).get(pk=release.project_id)
     earlier = Push.objects.filter(dataset__iexact=dataset)
-    # A failed push counts too, since it may have got as far as its commit.
-    if earlier.exclude(split__name=split).exists():
+    # Only the dataset can say what a failed push left in it, so the upload asks there.
+    if earlier.exclude(split__name=split).exclude(job__state=Job.State.FAILED).exists():
         raise UserError(
             f"{dataset} has been used for the other split. A dataset keeps its history, so give each split its own."
         )
@@ -50,16 +56,64 @@ def push(
     return chosen.pushes.create(dataset=dataset, private=private, job=job)
 
 
-def run_push(job: Job) -> dict[str, Any]:
-    from authoring.releases.hub import Dataset
+@transaction.atomic
+def cancel(*, actor: Actor, release: Release, job: int | None = None) -> int:
+    """End the release's unfinished pushes, or the one with this job, and count them. A worker stops within a second."""
+    require(actor, release.project, "manage")
+    pushes, count = Push.objects.filter(split__release=release), 0
+    for found in pushes if job is None else pushes.filter(job=job):
+        unfinished = Job.objects.filter(pk=found.job_id, finished_at=None)
+        if unfinished.update(state=Job.State.FAILED, error=CANCELLED, finished_at=timezone.now()):
+            pushes.filter(pk=found.pk).update(cancelled=True)
+            details = {"subject": release.version, "dataset": found.dataset}
+            audit.record(actor=actor, project=release.project, action="release.push_cancelled", **details)
+            count += 1
+    return count
 
-    order = Push.objects.get(job=job)
-    version, built = order.split.release.version, built_of(order.split)
-    report_progress(job, 0, 0, f"Sending {len(built.files):,} files")
-    dataset = Dataset(order.dataset, tokens.token_of(job.project))
-    files = {path: blobs.path(digest) for path, digest in built.files.items()}
-    commit = dataset.publish(files, version, private=order.private)
-    return {"url": f"{dataset.url}/tree/{version}", "commit": commit}
+
+def run_push(job: Job) -> dict[str, Any]:
+    found = Push.objects.get(job=job)
+    # Checked again, since the push may have waited long, even through an upgrade.
+    leaving.require_free(ready_split(None, found.split.release, found.split.name))
+    means = f"job {job.pk}, attempt {job.attempts}"
+    record_leaving = cache(partial(leaving.record, found.split, means))
+
+    def check() -> None:
+        if not Job.objects.filter(pk=job.pk, attempts=job.attempts, finished_at=None).exists():
+            raise UserError(CANCELLED)
+
+    def before(step: sending.Step) -> None:
+        if step.commits:
+            record_leaving()
+        report_progress(job, step.done, step.total, step.note)
+
+    report_progress(job, 0, 0, f"Comparing with {found.dataset}")
+    ending = sending.send(_order(found), check, before)
+    if ending.sent:
+        record_leaving()  # also if every file was there already
+        return ending.sent.model_dump()
+    if not ending.has_committed:
+        leaving.take_back(means)
+    raise DiskFull if ending.is_disk_full else UserError(ending.refusal)
+
+
+def _order(found: Push) -> sending.Order:
+    release, earlier = found.split.release, defaultdict(set)
+    on_disk = cache(blobs.path)
+    for split in ReleaseSplit.objects.filter(name=found.split.name, pushes__dataset__iexact=found.dataset).distinct():
+        for path, digest in built_of(split).files.items():
+            earlier[path].add(on_disk(digest))
+    return sending.Order(
+        endpoint=tokens.endpoint(),
+        dataset=found.dataset,
+        token=tokens.token_of(release.project),
+        private=found.private,
+        version=release.version,
+        held_out=found.split.name == Split.HELD_OUT,
+        files={path: on_disk(digest) for path, digest in built_of(found.split).files.items()},
+        earlier=earlier,
+        versions=list(release.project.releases.order_by("pk").values_list("version", flat=True)),
+    )
 
 
 def record_push(job: Job) -> None:
@@ -83,7 +137,8 @@ def dataset_files(*, actor: Actor, project: Project, dataset: str, revision: str
     from authoring.releases.hub import Dataset
 
     require(actor, project, "write")
-    source = Dataset(_dataset_name(dataset), tokens.token_of(project) if allows(actor, project, "manage") else None)
+    token = tokens.token_of(project) if allows(actor, project, "manage") else None
+    source = Dataset(tokens.endpoint(), _dataset_name(dataset), token)
     with tempfile.TemporaryDirectory(prefix="goldsmith-hub-") as scratch:
         yield source.files((revision or "").strip() or None, Path(scratch))
 

@@ -12,9 +12,13 @@ from django.db.models import Count, Q, QuerySet
 from authoring.formats.bundle import write_zip
 from authoring.formats.goldsmith_files import GOLDSMITH
 from authoring.formats.layouts import LAYOUTS
+from authoring.holdout import services as holdout
+from authoring.holdout.selectors import is_held_out, is_published, releases_with_public
+from authoring.kinship import gather_requests, with_kin
 from authoring.labels import as_label
-from authoring.models import Release, ReleasedTask, Split, State, Task
+from authoring.models import Hold, Publication, Push, Release, ReleasedTask, Split, State, Task
 from authoring.overview.filters import Filter
+from authoring.releases import leaving
 from authoring.releases.selectors import built_of, ready_split
 from authoring.selectors import current_submissions, hidden_by_solves, visible_tasks
 from authoring.solving.blindness import note_readers
@@ -77,6 +81,28 @@ def create_release(
     return release
 
 
+def to_hold_out(approved: QuerySet[Task], tag: str) -> QuerySet[Task]:
+    """Return those of a new release's tasks that have the tag, or refuse if the tag cannot hold them out."""
+    tagged = Filter(tag=tag).narrow(approved)
+    if not tagged.exists():  # A slip in the tag would publish what was meant to stay.
+        raise UserError(f"None of these approved tasks has the tag “{tag}”, so nothing would be held out.")
+    new = tagged.exclude(is_held_out())
+    if published := list(new.filter(is_published()).order_by("key")[: holdout.NAMED + 1]):
+        raise UserError(
+            f"{holdout.why_too_late(published)} A task that has been published cannot be held out, so the tag “{tag}” "
+            "cannot be used. Hold out the others in the task list, and give no tag."
+        )
+    earlier = releases_with_public(Task.objects.filter(with_kin(new.values("pk"))))
+    if release := earlier.filter(project__in=approved.values("project")).exclude(built_at=None).first():
+        public = ReleasedTask.objects.filter(split__release=release, split__name=Split.PUBLIC).values("revision__task")
+        raise UserError(
+            f"Public in release {release.version}, which has not left the site yet: "
+            f"{holdout.listed(new.filter(with_kin(public)).values_list('key', flat=True))}. To hold that out, first "
+            "delete that release. Or hold it out in the task list, which keeps that release's public files here."
+        )
+    return tagged
+
+
 @transaction.atomic
 def build_again(*, actor: Actor, release: Release, send: bool = True) -> Job:
     """After a failure, or to show that a ready release still gives the same bytes. Its files never change."""
@@ -94,18 +120,23 @@ def delete_release(*, actor: Actor, release: Release) -> None:
     release = Release.objects.select_for_update().get(pk=release.pk)
     if release.job and release.job.finished_at is None:
         raise UserError(f"The release {release.version} is being built. Wait until that ends.")
-    if release.splits.filter(pushes__isnull=False).exists():
+    pushes = Push.objects.filter(split__release=release)
+    if pushes.filter(job__finished_at=None).exists():
+        raise UserError(f"The release {release.version} is being pushed. Cancel that first.")
+    if pushes.filter(job__state=Job.State.DONE).exists():
         raise UserError(f"The release {release.version} has been sent to Hugging Face, so its record stays.")
     if later := release.project.releases.filter(previous=release).first():
         raise UserError(f"The release {later.version} lists its changes since this one, so this one stays.")
     audit.record(actor=actor, project=release.project, action="release.deleted", subject=release.version)
+    pushes.delete()
     release.delete()
 
 
 def files_of(*, actor: Actor, release: Release, split: str) -> dict[str, str]:
-    """Each path's blob."""
+    """Return each path's blob. The tasks of a public split count as published from here on."""
     found = ready_split(actor, release, split)
     files = built_of(found).files
+    leaving.record(found, Publication.DOWNLOAD)
     note_readers(actor, found.tasks.values_list("revision__task", flat=True))
     details = {"split": split}
     audit.record(actor=actor, project=release.project, action="release.downloaded", subject=release.version, **details)
@@ -136,10 +167,11 @@ def _freeze(release: Release, tasks: QuerySet[Task]) -> int:
     rows = list(approved.values_list("revision__task", "revision", "approvals", "solve"))
     if not rows:
         raise UserError("No approved task matches. Only approved tasks can be released.")
-    tag = release.hold_out_tag
-    held_out = set(Filter(tag=tag).narrow(tasks).values_list("pk", flat=True)) if tag else set()
-    if tag and not held_out & {row[0] for row in rows}:  # A slip in the tag would publish what was meant to stay.
-        raise UserError(f"None of these approved tasks has the tag “{tag}”, so nothing would be held out.")
+    gather_requests(Hold.objects.filter(task__project=release.project).values("task"))  # Some may have been edited.
+    if release.hold_out_tag:
+        tagged = to_hold_out(tasks.filter(pk__in=approved.values("revision__task")), release.hold_out_tag)
+        holdout.hold_all(release.created_by, release.project, tagged, release=release.version)
+    held_out = set(tasks.filter(is_held_out()).values_list("pk", flat=True))
     for name in Split:
         if own := [row[1:] for row in rows if (row[0] in held_out) == (name == Split.HELD_OUT)]:
             split = release.splits.create(name=name)

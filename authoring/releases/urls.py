@@ -12,5 +12,6 @@ urlpatterns = [
     path("<int:pk>/delete/", views.delete, name="release-delete"),
     path("<int:pk>/download/", views.download, name="release-download"),
     path("<int:pk>/push/", views.push, name="release-push"),
+    path("<int:pk>/push/cancel/", views.cancel_push, name="release-push-cancel"),
     path("<int:pk>/token/", views.token, name="release-token"),
 ]

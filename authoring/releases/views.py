@@ -10,9 +10,12 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from markdown_it import MarkdownIt
 
 from authoring.formats.layouts import LAYOUTS
+from authoring.holdout.selectors import is_held_out
+from authoring.kinship import with_kin
+from authoring.labels import as_label
 from authoring.models import Label, Push, Release, Split, State
-from authoring.overview.filters import Filter
-from authoring.releases import publishing, selectors, services, tokens
+from authoring.overview.filters import Filter, is_id
+from authoring.releases import leaving, publishing, selectors, services, tokens
 from authoring.selectors import visible_tasks
 from authoring.workbench.fields import typed_text
 from core import blobs
@@ -81,6 +84,7 @@ def _release_page(request: HttpRequest, found: Release, stale: Stale | None = No
     user, running = current_user(request), _running(found)
     found.refresh_from_db()  # in case its job ended just now, since the page would then never ask again
     changes = selectors.changes_in(found)
+    pushes = Push.objects.filter(split__release__project=found.project)
     context = {
         "project": found.project,
         "release": found,
@@ -88,11 +92,13 @@ def _release_page(request: HttpRequest, found: Release, stale: Stale | None = No
         "running": running,
         "changes": changes,
         "groups": {kind.replace("_", " ").capitalize(): members for kind, members in vars(changes).items() if members},
-        "pushes": Push.objects.filter(split__release=found).select_related("job", "split"),
-        "last_push": Push.objects.filter(split__release__project=found.project, split__name=Split.PUBLIC).first(),
+        "pushes": pushes.filter(split__release=found).select_related("job", "split"),
+        "was_sent": pushes.filter(split__release=found, job__state=Job.State.DONE).exists(),
+        "last_push": pushes.filter(split__name=Split.PUBLIC).first(),
         "token_source": tokens.token_source(found.project),
         "push_version": version_of(_push_values(found.project)),
         "token_version": version_of(tokens.token_values(found.project)),
+        "kept_by": [task for split in found.splits.filter(name=Split.PUBLIC) for task in leaving.held_out_in(split)],
         "stale": stale,
         "typed": request.POST,
         **(_files(found) if found.state == "ready" else {}),
@@ -148,6 +154,15 @@ def push(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return redirect(found)
 
 
+@require_POST
+def cancel_push(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    user, found = _release(request, slug, pk)
+    job = request.POST.get("job", "")
+    if not publishing.cancel(actor=user, release=found, job=int(job) if is_id(job) else None):
+        messages.info(request, "The push had already ended.")
+    return redirect(found)
+
+
 @sensitive_post_parameters("token")
 @require_POST
 def token(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
@@ -188,12 +203,13 @@ def _release_values(latest: Release | None) -> Values:
 
 def _push_values(project: Project) -> Values:
     """A push replaces a dataset's files, which may be those of someone else's push."""
-    last = Push.objects.filter(split__release__project=project).select_related("split__release").first()
+    pushes = Push.objects.filter(split__release__project=project).exclude(job__state=Job.State.FAILED)
+    last = pushes.select_related("split__release").first()
     return {"The last push": f"of {last.split.release.version} to {last.dataset}" if last else "none"}
 
 
 def _like(latest: Release | None) -> QueryDict:
-    """The last release's choices, so that what it held out is not published by an oversight."""
+    """The last release's choices, so that newly tagged tasks are not published by an oversight."""
     given = QueryDict(mutable=True)
     if latest:
         given.update({"licence": latest.licence, "hold_out_tag": latest.hold_out_tag})
@@ -216,12 +232,18 @@ def _choices(user: User, project: Project, given: QueryDict) -> dict[str, Any]:
     }
 
 
-def _counts(user: User, project: Project, given: QueryDict) -> dict[str, int]:
-    tasks = Filter.read(given).narrow(visible_tasks(user, project))
-    approved = tasks.filter(state=State.APPROVED)
-    tag = typed_text(given, "hold_out_tag")
-    held_out = Filter(tag=tag).narrow(approved).count() if tag else 0
-    return {"public": approved.count() - held_out, "held_out": held_out}
+def _counts(user: User, project: Project, given: QueryDict) -> dict[str, Any]:
+    approved = Filter.read(given).narrow(visible_tasks(user, project)).filter(state=State.APPROVED)
+    new, objection = approved.none(), ""
+    if tag := as_label(typed_text(given, "hold_out_tag")):
+        try:
+            tagged = services.to_hold_out(approved, tag)
+            new = approved.filter(with_kin(tagged.values("pk"))).exclude(is_held_out())
+        except UserError as error:
+            objection = str(error)
+    already, titles = approved.filter(is_held_out()).count(), list(new.order_by("pk").values_list("title", flat=True))
+    held_out = already + len(titles)
+    return {"public": approved.count() - held_out, "held_out": held_out, "newly": titles, "objection": objection}
 
 
 def _files(found: Release) -> dict[str, Any]:

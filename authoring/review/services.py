@@ -24,7 +24,6 @@ from verification import services as verification
 from verification.models import Sort
 from verification.results import Report
 from verification.spec import TaskSpec
-from verification.variants.expanding import expand
 
 VALIDATE = "validate_submission"
 VERBS: dict[str, str] = {
@@ -44,9 +43,7 @@ def submit(*, actor: Actor, task: Task, version: int) -> Submission:
         return current
     if current and current.state == State.REJECTED:
         raise UserError("This version was rejected, so it cannot be submitted again unchanged.")
-    # Some layouts export each variant as a task, which may be imported again.
-    for spec in (task.spec, *(expand(task.spec, variant) for variant in task.spec.variants)):
-        kinship.mark(task, spec)
+    kinship.mark(task, *kinship.with_variants(task.spec))
     if _repeats_rejected(task):
         raise UserError("This was rejected before, under another id or other tags. Change it before you submit it.")
     standards, revision = selectors.standards_of(task.project), drafts.freeze(task)

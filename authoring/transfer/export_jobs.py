@@ -18,10 +18,12 @@ from authoring.transfer.exporting import (
     one_by_one,
     prepare_export,
     record_export,
+    require_none_held_since,
     require_not_solving,
+    require_right,
     zip_name,
 )
-from core.access import Actor, require
+from core.access import Actor
 from core.errors import UserError
 from core.jobs import enqueue
 from core.jobs.progress import progress_of
@@ -37,18 +39,31 @@ def is_large(tasks: QuerySet[Task], *, drafts: bool) -> bool:
 
 
 def start(
-    *, actor: Actor, project: Project, tasks: QuerySet[Task], layout: str, drafts: bool, with_zip: bool = True
+    *,
+    actor: Actor,
+    project: Project,
+    tasks: QuerySet[Task],
+    layout: str,
+    drafts: bool,
+    held_out: bool = False,
+    with_zip: bool = True,
 ) -> Job:
-    require(actor, project, "view")
+    require_right(actor, project, held_out=held_out)
     ids = list(tasks.values_list("pk", flat=True))
-    payload = {"layout": layout_named(layout).name, "drafts": drafts, "with_zip": with_zip, "tasks": ids}
+    payload = {
+        "layout": layout_named(layout).name,
+        "drafts": drafts,
+        "held_out": held_out,
+        "with_zip": with_zip,
+        "tasks": ids,
+    }
     return enqueue(project=project, kind=EXPORT, payload=payload, actor=actor)
 
 
 def run(job: Job) -> dict[str, Any]:
     chosen, progress = set(job.payload["tasks"]), progress_of(job)
     tasks = (task for task in one_by_one(visible_tasks(job.actor, job.project)) if task.pk in chosen)
-    choices = {name: job.payload[name] for name in ("layout", "drafts")}
+    choices = {name: value for name, value in job.payload.items() if name in ("layout", "drafts", "held_out")}
     export = prepare_export(actor=job.actor, project=job.project, tasks=tasks, progress=progress, **choices)
     result: dict[str, Any] = {"tasks": export.total}
     if job.payload["with_zip"]:
@@ -72,6 +87,8 @@ def download(job: Job, name: str | None = None) -> StreamingHttpResponse:
     summary, layout = summary_of(job), job.payload["layout"]
     if not job.result or "zip" not in job.result:
         raise UserError("That was only a preview, and has no zip.")
+    require_right(job.actor, job.project, held_out=bool(summary.held_out))
+    require_none_held_since(job.project, summary)
     content = parcels.read(job.result["zip"])
     record_export(actor=job.actor, project=job.project, layout=layout, export=summary)
     saved_as = content_disposition_header(as_attachment=True, filename=name or zip_name(job.project, layout, summary))

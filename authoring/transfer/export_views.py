@@ -8,12 +8,13 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from authoring.formats.bundle import Bundle, Summary, zip_file
 from authoring.formats.layouts import LAYOUTS
+from authoring.holdout.selectors import is_held_out
 from authoring.models import Label, State, Task
 from authoring.overview.filters import Filter, chosen_in
 from authoring.selectors import visible_tasks
 from authoring.transfer import export_jobs, showing
 from authoring.transfer.exporting import one_by_one, prepare_export, record_export, zip_name
-from core.access import current_user, get_project
+from core.access import allows, current_user, get_project
 from core.errors import UserError
 from core.models import Job, Project
 
@@ -49,7 +50,9 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
                 "A chosen task was archived, or hidden from you, after this page opened. Download again for the rest."
             )
         if export_jobs.is_large(tasks, drafts=drafts):
-            job = export_jobs.start(actor=user, project=project, tasks=tasks, layout=layout, drafts=drafts)
+            job = export_jobs.start(
+                actor=user, project=project, tasks=tasks, layout=layout, drafts=drafts, held_out="held_out" in choices
+            )
             return redirect("export-job", slug, job.pk)
         export = _prepare(request, project, choices)
     except UserError as error:  # Download was pressed before the page's own check had answered.
@@ -90,6 +93,9 @@ def _export_form(request: HttpRequest, project: Project, choices: QueryDict) -> 
         "approved": approved_count,
         "drafts": count - approved_count,
         "with_drafts": with_drafts,
+        "held_out": tasks.filter(is_held_out()).count(),
+        "with_held_out": "held_out" in choices,
+        "manages": allows(current_user(request), project, "manage"),
         "layouts": LAYOUTS.values(),
         "chosen": LAYOUTS.get(choices.get("layout", "")) or next(suited),
         "recent": [
@@ -113,6 +119,7 @@ def _prepare(request: HttpRequest, project: Project, choices: QueryDict) -> Bund
         tasks=one_by_one(_tasks(request, project, choices)),
         layout=choices.get("layout", ""),
         drafts="drafts" in choices,
+        held_out="held_out" in choices,
     )
 
 

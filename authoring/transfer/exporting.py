@@ -7,12 +7,16 @@ from itertools import islice
 
 from django.db.models import QuerySet
 
+from authoring import kinship
 from authoring.formats.bundle import Bundle, Summary, bundle
 from authoring.formats.layout import ExportTask, Layout, TrialRun, file_name
 from authoring.formats.layouts import LAYOUTS
 from authoring.formats.manifest import Lineage
 from authoring.formats.scratch import Shelf
-from authoring.models import State, Task
+from authoring.holdout.selectors import is_held_out
+from authoring.holdout.services import listed
+from authoring.models import Hold, State, Task
+from authoring.releases.leaks import Secrets
 from authoring.selectors import hidden_by_solves
 from authoring.solving.blindness import note_readers
 from authoring.transfer.trial_runs import trial_runs
@@ -34,6 +38,7 @@ from worlds.models import AnyVersion
 
 TASKS_AT_ONCE = 100
 READERS_AT_ONCE = 2_000
+GIVES_AWAY = "Its data holds changes that a held-out task made."
 
 
 def prepare_export(
@@ -43,24 +48,41 @@ def prepare_export(
     tasks: Iterable[Task],
     layout: str,
     drafts: bool,
+    held_out: bool = False,
     progress: Progress | None = None,
 ) -> Bundle:
-    """Only the approved tasks are written, unless `drafts`. Pass many tasks through `one_by_one`."""
-    require(actor, project, "view")
+    """Write the approved tasks that are not held out, and the others if asked. Pass many through `one_by_one`."""
+    require_right(actor, project, held_out=held_out)
     chosen, progress = layout_named(layout), progress or Progress()
     progress.begin("Reading the tasks")
     # All are copied first, so that the export is of one moment however long it takes to write.
-    copies, count = Shelf[tuple[str, bool]](), 0
+    copies, count, held, kept_back = Shelf[tuple[str, bool]](), 0, held_out_keys(project), []
     for task in tasks:
         count += 1
         if (approved := task.state == State.APPROVED) or drafts:
-            copies[task.key] = task.content, approved
+            if task.key in held and not held_out:
+                kept_back.append(task.key)
+            else:
+                copies[task.key] = task.content, approved
     if not count:
         raise UserError(f"The project {project.slug} has no tasks to export.")
+    if kept_back and not copies:
+        raise AllHeldOut(f"Held out, and so left out of exports: {listed(kept_back)}.")
     if not copies:
         raise NothingApproved(f"Nothing is approved yet ({counted(count, 'draft')}).")
     progress.begin("Writing the tasks", total=len(copies))
-    return bundle(chosen, _prepared(project, copies.in_order_of_keys(), chosen, progress), project.name)
+    prepared = _prepared(project, copies.in_order_of_keys(), chosen, held, progress)
+    footer = f"\nLeft out for being held out: {counted(len(kept_back), 'task')}.\n" if kept_back else ""
+    export = bundle(chosen, prepared if held_out else _guarded(Secrets(project), prepared), project.name, footer)
+    return replace(export, kept_back=kept_back)
+
+
+def require_right(actor: Actor, project: Project, *, held_out: bool) -> None:
+    require(actor, project, "manage" if held_out else "view")
+
+
+def held_out_keys(project: Project) -> set[str]:
+    return set(project.tasks.filter(is_held_out()).values_list("key", flat=True))
 
 
 def one_by_one(tasks: QuerySet[Task]) -> Iterator[Task]:
@@ -74,14 +96,21 @@ def layout_named(name: str) -> Layout:
 
 
 def _prepared(
-    project: Project, copies: Iterator[tuple[str, bool]], layout: Layout, progress: Progress
+    project: Project, copies: Iterator[tuple[str, bool]], layout: Layout, held: set[str], progress: Progress
 ) -> Iterator[ExportTask]:
     pins = Pins(project)
     while some := [(Task(content=content).spec, approved) for content, approved in islice(copies, TASKS_AT_ONCE)]:
         runs = trial_runs(project, [spec for spec, _ in some]) if layout.needs_trials else {}
         for spec, approved in some:
-            yield for_export(pins, spec, layout, approved, runs.get(spec.id, []))
+            yield for_export(pins, spec, layout, approved, runs.get(spec.id, []), held_out=spec.id in held)
             progress.step()
+
+
+def _guarded(secrets: Secrets, tasks: Iterable[ExportTask]) -> Iterator[ExportTask]:
+    for task in tasks:
+        if any(secrets.given_away_by(each.spec) for each in (task, *task.variants)):
+            task = replace(task, left_out_because=GIVES_AWAY, variants=[])
+        yield task
 
 
 def record_export(*, actor: Actor, project: Project, layout: str, export: Summary) -> None:
@@ -92,6 +121,9 @@ def record_export(*, actor: Actor, project: Project, layout: str, export: Summar
         with in_turn():
             note_readers(actor, project.tasks.filter(key__in=some).values_list("pk", flat=True))
     details = {"approved": export.approved, "drafts": export.drafts}
+    if export.held_out:
+        details["held_out"] = len(export.held_out)
+        kinship.gather_requests(Hold.objects.filter(task__project=project).values("task"))  # for when they come back
     audit.record(actor=actor, project=project, action="export.made", subject=layout, **details)
 
 
@@ -102,8 +134,19 @@ def require_not_solving(person: User, project: Project, export: Summary) -> None
         raise UserError("This export would give away a task that you are solving blind. Finish the solve first.")
 
 
+def require_none_held_since(project: Project, export: Summary) -> None:
+    """For an export that was made before it is downloaded."""
+    if keys := (held_out_keys(project) & export.statuses.keys()).difference(export.held_out):
+        raise UserError(f"Held out since this export was made: {listed(keys)}. Export again.")
+
+
 def zip_name(project: Project, layout: str, export: Summary) -> str:
-    return f"{file_name(project.slug)}-{layout}{'-unreviewed' if export.drafts else ''}.zip"
+    remarks = ("-unreviewed" if export.drafts else "") + ("-held-out" if export.held_out else "")
+    return f"{file_name(project.slug)}-{layout}{remarks}.zip"
+
+
+class AllHeldOut(UserError):
+    """There are only held-out tasks, and they were not asked for."""
 
 
 class NothingApproved(UserError):
@@ -111,17 +154,26 @@ class NothingApproved(UserError):
 
 
 def for_export(
-    pins: Pins, spec: TaskSpec, layout: Layout, approved: bool, trials: list[TrialRun], *, is_required: bool = False
+    pins: Pins,
+    spec: TaskSpec,
+    layout: Layout,
+    approved: bool,
+    trials: list[TrialRun],
+    *,
+    is_required: bool = False,
+    held_out: bool = False,
 ) -> ExportTask:
     case = pins.case_of(spec if layout.keeps_variants else without_variants(spec))
     texts = {(policy.name, policy.digest): pins.text_of(policy) for policy in pins.policies_in(spec)}
-    task = ExportTask(case, approved, _lineages(pins, spec), trials=trials, policies=texts, is_required=is_required)
+    task = ExportTask(
+        case, approved, _lineages(pins, spec), trials=trials, policies=texts, is_required=is_required, held_out=held_out
+    )
     try:
         sql = _state_as_sql(case) if layout.needs_state_as_sql else None
         stopped, variants = stopped_variants(pins.project, spec), []
         for name, variant in variants_of(pins.project, spec).items():
             named = variant.model_copy(update={"id": variant_id(spec, name)})
-            variants.append(for_export(pins, named, layout, approved, [], is_required=is_required))
+            variants.append(for_export(pins, named, layout, approved, [], is_required=is_required, held_out=held_out))
             if name in stopped:
                 variants[-1] = replace(variants[-1], left_out_because=f"A variant of it is stopped. {stopped[name]}")
     except SandboxError as error:

@@ -5,11 +5,13 @@ from contextlib import suppress
 
 from django.db import DatabaseError
 
-from authoring.formats.contents import FoundPolicy, FoundSeed
+from authoring.formats.contents import FileNote, FoundPolicy, FoundSeed
 from authoring.formats.files import InputFile, gather
+from authoring.formats.manifest import MANIFEST
 from authoring.formats.reading import read_files
 from authoring.formats.sources import Sources
 from authoring.formats.world_folders import take_worlds
+from authoring.holdout import services as holdout
 from authoring.making.archive import load_worlds
 from authoring.transfer.holding import Holding, discard_abandoned
 from authoring.transfer.library import Library
@@ -55,6 +57,7 @@ def import_files(
             contents.policies.append(FoundPolicy(f"{folder.folder}/policy.md", own.name, folder.policy))
     library = Library(project, loaded, contents, sources, outlines)
     pins, brings_data = library.prepare()
+    held_out = sources.held_out_among(contents.tasks)
     discard_abandoned()
     with Holding(actor, project) as holding:
         staging = Staging(actor, pins, holding, contents.tasks, library.arrivals, progress)
@@ -70,6 +73,8 @@ def import_files(
                     require(actor, project, "write")
                     data = library.store(actor)
                     regrade = holding.move()
+                    if held_out:
+                        contents.notes.append(FileNote(MANIFEST, holdout.hold_imported(actor, project, held_out)))
                     count = len(contents.tasks)
                     audit.record(actor=actor, project=project, action="import.made", subject=project.slug, tasks=count)
                     break

@@ -10,6 +10,8 @@ from authoring.formats.card import front_matter
 from authoring.formats.layout import file_name
 from authoring.formats.parquet import ColumnType, parquet_bytes
 from authoring.formats.text import json_cell
+from authoring.holdout.selectors import is_held_out
+from authoring.releases.leaks import Secrets
 from authoring.selectors import visible_tasks
 from authoring.solving.blindness import note_readers
 from authoring.trials.reports import finished_trials
@@ -17,6 +19,7 @@ from core import audit
 from core.access import Actor, require
 from core.errors import UserError
 from core.models import Project
+from verification.judging.english import counted
 from verification.models import Outcome, Trial
 from verification.results import Verdict
 from verification.spec import TaskSpec
@@ -65,19 +68,37 @@ An invalid trial has a `run_error` and no `reward`: it is not a fail. Compare on
 """
 
 
-def download(*, actor: Actor, project: Project) -> bytes:
-    """A zip of the current trials of every draft, with a card that `load_dataset` reads."""
-    require(actor, project, "view")
-    tasks = visible_tasks(actor, project)
-    files = trajectory_files(project, [task.spec for task in tasks])
+def download(*, actor: Actor, project: Project, held_out: bool = False) -> bytes:
+    """Zip the drafts' current trials, with a card that `load_dataset` reads. Only a lead may ask for `held_out`."""
+    require(actor, project, "manage" if held_out else "view")
+    tasks, count = visible_tasks(actor, project), tried_and_held_out(actor, project)
+    which = f"The trials of {counted(count, 'held-out task')}"
+    if held_out:
+        specs, remarks = [task.spec for task in tasks], [f"{which} are included. Do not publish them."] if count else []
+    else:
+        tasks, secrets = tasks.exclude(is_held_out()), Secrets(project)
+        specs = [task.spec for task in tasks if not secrets.given_away_by(task.spec)]
+        remarks = [f"{which} are left out."] if count else []
+        if telling := len(tasks) - len(specs):
+            remarks.append(f"Left out for data that a held-out task wrote: {counted(telling, 'task')}.")
+    files = trajectory_files(project, specs)
     if not files:
-        raise UserError("No trial of the tasks as they now stand has finished, so there is nothing to download.")
+        cause = "No trial of the tasks as they now stand has finished, so there is nothing to download."
+        raise UserError(" ".join(["There is nothing to download.", *remarks]) if remarks and not held_out else cause)
     configs = {path.partition("/")[0]: {SPLIT: path} for path in files}
     card = f"{front_matter(f'{project.name}: trials', configs, unreviewed=True)}\n\n{CARD}"
-    audit.record(actor=actor, project=project, action="trials.exported", subject=project.slug)
+    card += "".join(f"\n**{remark}**\n" for remark in remarks)
+    details = {"held_out": count} if held_out else {}
+    audit.record(actor=actor, project=project, action="trials.exported", subject=project.slug, **details)
     tried = tasks.filter(key__in=project.trials.exclude(outcome="").values("task_key"))
     note_readers(actor, tried.values_list("pk", flat=True))
     return zip_bytes({"README.md": card.encode(), **files})
+
+
+def tried_and_held_out(actor: Actor, project: Project) -> int:
+    """Count the held-out tasks that have a finished trial."""
+    tried = project.trials.exclude(outcome="").values("task_key")
+    return visible_tasks(actor, project).filter(is_held_out(), key__in=tried).count()
 
 
 def trajectory_files(project: Project, specs: Iterable[TaskSpec]) -> dict[str, bytes]:

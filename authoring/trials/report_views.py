@@ -14,7 +14,7 @@ from authoring.trials.reports import attempts
 from authoring.trials.wording import PLANS, TOOLS, describe, with_interval
 from authoring.variants import results
 from authoring.workbench.fields import label_of
-from core.access import current_user, get_project
+from core.access import allows, current_user, get_project
 from core.charts import Chart, Point, Series
 from verification.batches.order import MAX_K
 from verification.measures.figures import Measures, figures
@@ -47,6 +47,8 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
         "charts": _charts(groups, result.k),
         "changes": _changes(groups),
         "setup": describe(result.setup),
+        "held_out": exporting.tried_and_held_out(user, project),
+        "manages": allows(user, project, "manage"),
         "way": way,
         "way_label": WAYS[way],
         "choices": {"ways": WAYS, "tasks": TASKS, "models": models, "setups": list(setups), "max_k": MAX_K},
@@ -57,7 +59,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def download(request: HttpRequest, slug: str) -> FileResponse:
     user = current_user(request)
-    content = exporting.download(actor=user, project=get_project(user, slug))
+    content = exporting.download(actor=user, project=get_project(user, slug), held_out="held_out" in request.POST)
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=f"{slug}-trials.zip")
 
 

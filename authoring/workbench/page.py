@@ -14,6 +14,7 @@ from django_htmx.http import trigger_client_event
 
 from authoring import drafts, selectors, withdrawing
 from authoring.history.changes import changes_since
+from authoring.holdout.selectors import holds_on
 from authoring.models import Decision, Review, Standards, Task
 from authoring.overview.services import may_archive
 from authoring.request.similar import similar_tasks
@@ -58,6 +59,10 @@ class TaskPage:
     @cached_property
     def can_archive(self) -> bool:
         return may_archive(self.user, self.task)
+
+    @property
+    def is_held_out(self) -> bool:
+        return holds_on(self.task).exists()
 
     @cached_property
     def standards(self) -> Standards:

@@ -5,7 +5,7 @@ import random
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -61,10 +61,6 @@ class Stage:
 
 class SlowHub(hub_server.Handler):
     """So that a fault can come before a request takes effect, and between its effect and its answer."""
-
-    def handle(self) -> None:
-        with suppress(ConnectionError):  # The worker was killed.
-            super().handle()
 
     def route(self, request: str) -> Any:
         time.sleep(random.uniform(0, SECONDS_AT_THE_HUB))

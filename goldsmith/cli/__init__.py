@@ -27,6 +27,7 @@ COMMANDS = {
     "read-rows": "Show how a spreadsheet would be read, storing nothing",
     "trial": "Run a model on tasks",
     "export": "Write tasks out as a dataset",
+    "hold-out": "Keep tasks out of everything public, or lift that",
     "release": "Make, download and publish releases",
     "backup": "Write the whole site to one file, while it runs",
     "restore": "Bring the whole site back from a backup",

@@ -6,7 +6,7 @@ from authoring.formats.bundle import Bundle
 from authoring.formats.folders import check_replaceable
 from authoring.formats.layouts import LAYOUTS
 from authoring.selectors import tasks_named, visible_tasks
-from authoring.transfer.exporting import NothingApproved, one_by_one, prepare_export, record_export
+from authoring.transfer.exporting import AllHeldOut, NothingApproved, one_by_one, prepare_export, record_export
 from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.folders import write_export
@@ -14,11 +14,16 @@ from goldsmith.cli.progress import shown_progress
 from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json
 from verification.judging.english import counted
 
+ADVICE = "Add --held-out for a folder that is not to be published."
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="OUT", help="a new or empty folder, or an earlier export to replace")
     parser.add_argument("--format", required=True, choices=LAYOUTS, help="the layout of the folder")
     parser.add_argument("--drafts", action="store_true", help="also tasks that are not approved, marked as unreviewed")
+    parser.add_argument(
+        "--held-out", action="store_true", help="also tasks that are held out: do not publish the folder"
+    )
     add_task_arguments(parser)
     add_json_option(parser)
 
@@ -38,16 +43,25 @@ def run(options: Namespace) -> int:
             tasks=named or one_by_one(everything),
             layout=options.format,
             drafts=options.drafts,
+            held_out=options.held_out,
             progress=shown_progress(),
         )
     except NothingApproved as error:
         raise UserError(f"{error} Add --drafts to export drafts, marked as unreviewed.") from None
+    except AllHeldOut as error:
+        raise UserError(f"{error} {ADVICE}") from None
     write_export(export.files, options.out)
     record_export(actor=None, project=project, layout=options.format, export=export)
     if options.json:
         _print_lines(export)
     else:
-        _print_text(export, options.out, held_back=count - len(export.statuses.keys() - export.parents))
+        chosen = len(export.statuses.keys() - export.parents) + len(export.kept_back)
+        _print_text(export, options.out, held_back=count - chosen)
+    remarks = sys.stderr if options.json else sys.stdout
+    if export.kept_back:
+        print(f"Not exported: {counted(len(export.kept_back), 'held-out task')}. {ADVICE}", file=remarks)
+    if export.held_out:
+        print(f"It has {counted(len(export.held_out), 'held-out task')}. Do not publish it.", file=remarks)
     return 1 if export.left_out else 0
 
 

@@ -21,7 +21,8 @@ ACTIONS = {
     "changes": "show what changed since the release before",
     "download": "write a split's files to --out",
     "push": "send a split to --dataset on Hugging Face",
-    "delete": "delete a release that was never pushed",
+    "cancel": "stop the release's push",
+    "delete": "delete a release that has not reached Hugging Face",
 }
 FILTERS = ("world", "tier", "tag", "tool", "section")
 
@@ -32,14 +33,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     creating = parser.add_argument_group("create")
     creating.add_argument("--licence", choices=services.LICENCES)
     creating.add_argument("--format", action="append", default=[], choices=services.OTHER_LAYOUTS, help="repeatable")
-    creating.add_argument("--hold-out", default="", metavar="TAG", help="hold out the tasks with this tag")
+    creating.add_argument("--hold-out", default="", metavar="TAG", help="from now on, hold out the tasks with this tag")
     for name in FILTERS:
         creating.add_argument(f"--{name}", default="", help=f"only the tasks with this {name}")
     sending = parser.add_argument_group("download and push")
     sending.add_argument("--split", choices=Split.values, default=Split.PUBLIC.value)
     sending.add_argument("--out", type=Path, help="a new or empty folder, or an earlier export to replace")
     sending.add_argument("--dataset", metavar="OWNER/NAME")
-    sending.add_argument("--public", action="store_true", help="anyone may see the dataset (default: private)")
+    sending.add_argument("--public", action="store_true", help="the dataset is public, or is made so if it is new")
     add_project_option(parser)
     add_json_option(parser)
 
@@ -61,6 +62,9 @@ def run(options: Namespace) -> int:
         _show(selectors.release_named(project, options.version), options)
     elif options.action == "delete":
         services.delete_release(actor=None, release=release)
+    elif options.action == "cancel":
+        if not publishing.cancel(actor=None, release=release):
+            raise UserError(f"The release {release.version} is not being pushed.")
     else:
         {"changes": _changes, "download": _download, "push": _push}[options.action](release, options)
     return 0
@@ -115,12 +119,18 @@ def _download(release: Release, options: Namespace) -> None:
 def _push(release: Release, options: Namespace) -> None:
     choices = {"dataset": options.dataset or "", "split": options.split, "private": not options.public}
     job = publishing.push(actor=None, release=release, send=False, **choices).job
-    _finish(job)
+    try:
+        _finish(job)
+    except KeyboardInterrupt:  # Or a worker would take the push up again.
+        publishing.cancel(actor=None, release=release, job=job.pk)
+        raise
     assert job.result
     if options.json:
         print_json({"release": release.version, **job.result})
     else:
         print(f"{release.version} is at {job.result['url']}")
+        if job.result["is_older"]:
+            print("The dataset has a newer release, which stays on its main branch.")
 
 
 def _finish(job: Job) -> None:

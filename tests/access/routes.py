@@ -31,7 +31,7 @@ PAGES = [
     ("view manage", "members standards targets trials-rule"),
     ("manage manage", "invitations release-new"),
     ("manage -", "audit release-count"),
-    ("- manage", "release-build release-delete release-push release-token"),
+    ("- manage", "release-build release-delete release-push release-push-cancel release-token"),
     ("- manage", "member revoke-invitation target trials-budget"),
     ("owner owner", "seed-check-progress solve solve-form solve-answer"),
     ("- owner", "solve-record solve-take-back solve-ask solve-finish solve-give-up"),
@@ -63,6 +63,7 @@ PAGES = [
     ("- write", "task-seed-check task-write task-disallow task-accept-run task-withdraw-run task-verifier-delete"),
     ("- write", "task-suggest task-sort task-trial-accept task-trial-gold task-own-agent-finish"),
     ("- author", "task-archive"),
+    ("- manage", "task-hold-out task-lift-hold"),
     ("view review", "task-review"),
     ("- review", "task-skip task-renew"),
 ]
@@ -95,6 +96,8 @@ API = [
     ("write", "start_batch cancel_batch retry_batch accept_trial start_gold_from_trial sort_task"),
     ("write", "begin_attempt finish_attempt preview_rows"),
     ("view", "download_rows read_variant_results"),
+    ("view", "read_hold"),
+    ("manage", "hold_task_out lift_hold"),
     ("author", "archive_task unarchive_task"),
     ("review", "claim_next_task renew_claim release_claim review_task"),
     ("manage", "set_member remove_member list_invitations make_invitation revoke_invitation list_audit_entries"),
@@ -106,7 +109,7 @@ API = [
     ("view", "list_own_worlds read_world_draft download_world"),
     ("write", "copy_world edit_world_files edit_world_policy delete_world publish_world try_tool check_world"),
     ("manage", "create_world adopt_world"),
-    ("manage", "create_release delete_release build_release_again push_release save_hub_token"),
+    ("manage", "create_release delete_release build_release_again push_release cancel_pushes save_hub_token"),
 ]
 
 # Which of the scene's ids fills a page's parameter, by how the address ends there. The default is the one of its name.

@@ -78,3 +78,33 @@ def test_a_lead_builds_downloads_and_publishes_a_release(page, site, hub, assert
     archive = zipfile.ZipFile(tmp_path / "release.zip")
     assert {name: archive.read(name) for name in archive.namelist()}.items() < hub.repos["acme/tasks"].files().items()
     assert hub.repos["acme/tasks"].private and WRITER not in page.content() + site.log()
+
+
+def test_a_lead_holds_a_task_out_and_lifts_that(page, site, assert_accessible):
+    subprocess.run([sys.executable, "-c", APPROVE_SAMPLES], env=site.environment, cwd=ROOT, check=True)
+    page.get_by_role("link", name="Tasks", exact=True).click()
+    row = page.get_by_role("row").filter(has_text="Approved").first
+    row.get_by_role("checkbox").check()
+    page.get_by_text("Hold out", exact=True).click()
+    page.get_by_role("button", name="Hold them out").click()
+    page.get_by_label("Split").select_option("held-out")
+    expect(page.get_by_role("row").filter(has_text="Held out")).to_have_count(1)
+    assert_accessible(page)
+    row.get_by_role("link").click()
+    page.get_by_role("link", name="Held out", exact=True).click()
+    expect(page.get_by_text("held this task out")).to_be_visible()
+    assert_accessible(page)
+
+    page.get_by_role("link", name="Export this task").click()
+    expect(page.get_by_text("Held out, and so left out of exports")).to_be_visible()
+    page.get_by_label("Include the held-out task").check()
+    expect(page.get_by_text("1 is held out, so do not publish it")).to_be_visible()
+    page.go_back()
+    page.get_by_label("Why may it now be published?").fill("It was picked by mistake")
+    page.get_by_role("button", name="Lift the hold").click()
+    expect(page.get_by_role("heading", name="Not held out")).to_be_visible()
+    page.get_by_role("button", name="Hold this task out").dblclick()
+    expect(page.get_by_role("heading", name="Held out", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Releases").click()
+    page.get_by_role("link", name="New release").click()
+    expect(page.get_by_text("2 public tasks and 1 held out")).to_be_visible()

@@ -10,7 +10,7 @@ from pydantic import Field
 from authoring.api.endpoints.tasks import TaskFilter
 from authoring.api.endpoints.transfer import Imported, imported
 from authoring.api.routing import PROJECT, endpoint
-from authoring.api.shapes import Given, JobStatus, Person, Shown
+from authoring.api.shapes import Counted, Given, JobStatus, Person, Shown
 from authoring.models import Release
 from authoring.releases import publishing, selectors, services, tokens
 from authoring.transfer import import_jobs
@@ -95,6 +95,12 @@ def download_release(user: User, project: Project, release: int, query: SplitCho
 @endpoint(f"POST {RELEASE}pushes/", "manage", JobStatus, status=202)
 def push_release(user: User, project: Project, release: int, body: HubPush) -> Job:
     return publishing.push(actor=user, release=read_release(user, project, release), **body.model_dump()).job
+
+
+@endpoint(f"POST {RELEASE}pushes/cancel/", "manage", Counted)
+def cancel_pushes(user: User, project: Project, release: int) -> dict[str, int]:
+    """Ends the release's unfinished pushes, whose jobs then fail."""
+    return {"count": publishing.cancel(actor=user, release=read_release(user, project, release))}
 
 
 @endpoint(f"POST {PROJECT}imports/hub/", "write", Imported)

@@ -10,6 +10,8 @@ from pydantic import Field
 from authoring import drafts, selectors
 from authoring.api.routing import endpoint
 from authoring.api.shapes import Given, HoldsTaskFile, Id, Paging, Person, Shown, TaskDetail, TaskSummary, Versioned
+from authoring.holdout import services as holdout
+from authoring.holdout.selectors import standing_of
 from authoring.models import Revision, Snapshot, Task
 from authoring.overview import services as overview
 from authoring.overview.filters import Filter
@@ -28,6 +30,7 @@ class TaskFilter(Given):
     author: str = Field(default="", description="A person's id.")
     tool: str = ""
     section: str = Field(default="", description="Of the policy.")
+    split: Literal["", "public", "held-out"] = Field(default="", description="That a new release would put it in.")
 
     @property
     def chosen(self) -> Filter:
@@ -59,15 +62,25 @@ class Restoration(Versioned):
 
 
 class BulkAction(Given):
-    action: Literal["submit", "archive", "restore", "tag", "assign"]
+    action: Literal["submit", "archive", "restore", "tag", "assign", "hold_out", "lift_hold"]
     tasks: list[Id] = Field(min_length=1, max_length=overview.MAX_AT_ONCE)
     tag: str = ""
     person: Id | None = None
+    reason: str = Field(default="", description="For lifting a hold.")
 
 
 class BulkOutcome(Shown):
     done: list[int]
     refused: dict[int, str] = Field(description="Why, by task.")
+
+
+class HoldLifting(Given):
+    reason: str
+
+
+class TaskStanding(Shown):
+    held_out: bool
+    published: bool
 
 
 class HistoryEntry(Shown):
@@ -100,12 +113,18 @@ def create_task(user: User, project: Project, body: NewTask) -> Task:
 
 @endpoint("POST projects/<slug:project>/tasks/bulk/", "write", BulkOutcome)
 def act_on_tasks(user: User, project: Project, body: BulkAction) -> dict[str, Any]:
-    """A task that cannot be done is left as it was. Only a lead assigns."""
+    """A task that cannot be done is left as it was. Only a lead assigns, holds out or lifts a hold."""
     tasks = list(selectors.visible_tasks(user, project, archived=None).filter(pk__in=body.tasks))
     if unknown := set(body.tasks) - {task.pk for task in tasks}:
         raise UserError(f"The project has no task {min(unknown)}.")
     outcome = overview.act_on_many(
-        actor=user, project=project, tasks=tasks, action=body.action, tag=body.tag, person_id=str(body.person)
+        actor=user,
+        project=project,
+        tasks=tasks,
+        action=body.action,
+        tag=body.tag,
+        person_id=str(body.person),
+        reason=body.reason,
     )
     return {"done": [task.pk for task in outcome.done], "refused": {task.pk: why for task, why in outcome.refused}}
 
@@ -143,6 +162,25 @@ def unarchive_task(user: User, task: Task) -> Task:
 @endpoint("POST tasks/<int:task>/duplicate/", "write", TaskDetail, status=201)
 def duplicate_task(user: User, task: Task) -> Task:
     return selectors.get_task(user, drafts.duplicate_task(actor=user, task=task).pk)
+
+
+@endpoint("GET tasks/<int:task>/hold/", "view", TaskStanding)
+def read_hold(task: Task) -> dict[str, bool]:
+    """A task shares both with its copies, and with tasks that have the same request."""
+    standing = standing_of(task)
+    return {"held_out": standing.hold is not None, "published": standing.publication is not None}
+
+
+@endpoint("POST tasks/<int:task>/hold/", "manage", TaskStanding)
+def hold_task_out(user: User, task: Task) -> dict[str, bool]:
+    holdout.hold_out(actor=user, task=task)
+    return read_hold(task)
+
+
+@endpoint("POST tasks/<int:task>/hold/lift/", "manage", TaskStanding)
+def lift_hold(user: User, task: Task, body: HoldLifting) -> dict[str, bool]:
+    holdout.lift(actor=user, task=task, reason=body.reason)
+    return read_hold(task)
 
 
 @endpoint("GET tasks/<int:task>/history/", "view", HistoryEntry, paged=True)

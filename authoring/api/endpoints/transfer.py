@@ -56,6 +56,7 @@ class Imported(Shown):
 class ExportChoice(Given):
     layout: str = Field(examples=list(LAYOUTS), description=f"One of {', '.join(LAYOUTS)}.")
     drafts: bool = Field(default=False, description="Also the tasks that are not approved.")
+    held_out: bool = Field(default=False, description="Also the held-out tasks. Only a lead may ask.")
     tasks: list[Id] | None = Field(default=None, max_length=20_000, description="The default is all.")
 
 
@@ -67,6 +68,7 @@ class Loss(Shown):
 class ExportLosses(Shown):
     approved: int
     drafts: int
+    kept_back: list[str] = Field(description="The tasks that are left out for being held out.")
     losses: dict[str, list[Loss]]
 
 
@@ -115,7 +117,7 @@ def preview_export(user: User, project: Project, body: ExportChoice) -> Summary:
 def start_export(user: User, project: Project, body: ExportChoice) -> Job:
     """The same as an export, without waiting for it. Follow the job, and then download the export."""
     tasks = _chosen(user, project, body)
-    return export_jobs.start(actor=user, project=project, tasks=tasks, layout=body.layout, drafts=body.drafts)
+    return export_jobs.start(actor=user, project=project, tasks=tasks, **body.model_dump(exclude={"tasks"}))
 
 
 @endpoint(f"GET {PROJECT}exports/jobs/<int:job>/", "view", "application/zip")
@@ -134,14 +136,10 @@ def imported(begun: ImportResult | Job) -> HttpResponse:
 
 
 def _export(user: User, project: Project, body: ExportChoice, *, with_zip: bool) -> Bundle | Job:
-    tasks, layout, drafts = _chosen(user, project, body), body.layout, body.drafts
-    if export_jobs.is_large(tasks, drafts=drafts):
-        return wait_for(
-            export_jobs.start(actor=user, project=project, tasks=tasks, layout=layout, drafts=drafts, with_zip=with_zip)
-        )
-    return exporting.prepare_export(
-        actor=user, project=project, tasks=exporting.one_by_one(tasks), layout=layout, drafts=drafts
-    )
+    tasks, choices = _chosen(user, project, body), body.model_dump(exclude={"tasks"})
+    if export_jobs.is_large(tasks, drafts=body.drafts):
+        return wait_for(export_jobs.start(actor=user, project=project, tasks=tasks, with_zip=with_zip, **choices))
+    return exporting.prepare_export(actor=user, project=project, tasks=exporting.one_by_one(tasks), **choices)
 
 
 def _chosen(user: User, project: Project, body: ExportChoice) -> QuerySet[Task]:

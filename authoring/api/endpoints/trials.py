@@ -66,6 +66,10 @@ class TrialDetail(TrialSummary):
     run: Run
 
 
+class TrialsExport(Given):
+    held_out: bool = Field(default=False, description="Also those of held-out tasks. Only a lead may ask.")
+
+
 class ReportQuery(Given):
     k: int | None = Field(default=None, ge=1, le=MAX_K)
 
@@ -94,8 +98,8 @@ def read_report(user: User, project: Project, query: ReportQuery) -> Figures:
 
 
 @endpoint(f"POST {PROJECT}trials/export/", "view", "application/zip")
-def export_trials(user: User, project: Project) -> FileResponse:
-    content = exporting.download(actor=user, project=project)
+def export_trials(user: User, project: Project, query: TrialsExport) -> FileResponse:
+    content = exporting.download(actor=user, project=project, held_out=query.held_out)
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=f"{project.slug}-trials.zip")
 
 

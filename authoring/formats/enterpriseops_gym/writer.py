@@ -124,6 +124,8 @@ class _Writer:
         if re.fullmatch(r"\w([\w. -]*[\w-])?", key) and len(key.encode()) <= MAX_ID_BYTES:
             return key
         safe = marked_name(file_name(key), key, digits=6)
+        if task.held_out:
+            self.written.held_out.append(safe)
         self.written.lose(task, "running", f"Its id becomes {safe}, since the runner makes a file name of it.")
         return safe
 

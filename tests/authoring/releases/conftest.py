@@ -5,8 +5,13 @@ import pytest
 from huggingface_hub import constants, hf_hub_url
 
 from authoring.releases import building
+from goldsmith.cli import main
+from tests.authoring.releases.making import approved, released
 from tests.hub_server import WRITER, Hub
 from tests.loopback import only_loopback  # noqa: F401
+from tests.model_server import plays
+from verification.batches import services as batches
+from verification.batches.order import Order
 
 
 @pytest.fixture(autouse=True)
@@ -35,3 +40,35 @@ def hub(monkeypatch, tmp_path):
 def unread(monkeypatch):
     """Spares a test that is about something else the seconds that a second Goldsmith takes to start."""
     monkeypatch.setattr(building, "read_back", lambda files, digests, step: Counter({False: len(digests)}))
+
+
+@pytest.fixture
+def add(author, reviewer, project):
+    return lambda key="handover", **fields: approved(author, reviewer, project, key, **fields)
+
+
+@pytest.fixture
+def release(add, project, unread):
+    add("open"), add("hidden", tags=["secret"])
+    return released(project, hold_out_tag="secret", layouts=["chat"])
+
+
+@pytest.fixture
+def try_on(project, model_server, run_jobs):
+    def try_on(task, name, k=1, **script):
+        model = model_server(plays(task.spec, **script)).add_model(name)
+        batches.start(actor=None, project=project, order=Order([task.spec], [model], k))
+        run_jobs()
+
+    return try_on
+
+
+@pytest.fixture
+def command(project, capsys):
+    """Runs a command in this process, and returns its status and all that it printed."""
+
+    def command(*arguments, slug=project.slug):
+        status, output = main([*map(str, arguments), "--project", slug]), capsys.readouterr()
+        return status, output.out + output.err
+
+    return command

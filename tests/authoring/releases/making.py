@@ -9,10 +9,14 @@ import pyarrow.parquet
 
 from authoring import drafts, states
 from authoring.models import Release, Review, Submission
-from authoring.releases import services
+from authoring.releases import publishing, services
 from core import blobs
 from core.jobs.running import run_job
+from core.models import Job
+from tests.authoring.desk import REQUEST
 from tests.authoring.programme import WORLD, now, written
+
+NAME = "acme/tasks"
 
 
 def approve(reviewer, task, comment=""):
@@ -24,7 +28,12 @@ def approve(reviewer, task, comment=""):
 
 
 def approved(author, reviewer, project, key="handover", **fields):
-    return approve(reviewer, written(author, project, key, **fields))
+    return approve(reviewer, distinct(author, project, key, **fields))
+
+
+def distinct(author, project, key, **fields):
+    """With a request of its own, since tasks that have the same one are held out together."""
+    return written(author, project, key, **{"request": f"{REQUEST} Reference {key}.", **fields})
 
 
 def with_description(text, incident="INC_001", **world):
@@ -56,3 +65,13 @@ def readable(path, content):
 
 def holding(files, text):
     return [path for path, content in files.items() if text in readable(path, content)]
+
+
+def pushed(release, dataset=NAME, **choices):
+    job = publishing.push(actor=None, release=release, dataset=dataset, **choices).job
+    run_job(job.pk)
+    return Job.objects.get(pk=job.pk)
+
+
+def on_hub(hub, revision="main"):
+    return {path: content for path, content in hub.repos[NAME].files(revision).items() if path != ".gitattributes"}

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from authoring.data.services import Draft
 from authoring.formats.files import files_at
 from authoring.formats.folders import write_folder
+from authoring.holdout import services as holdout
 from authoring.overview.filters import Filter
 from authoring.releases import building, contents, empty_store, selectors, services
 from authoring.seeds.services import share_as_new_seed
@@ -17,28 +18,10 @@ from core.jobs.running import run_job
 from core.models import Project
 from tests.authoring.making.shop import Maker
 from tests.authoring.programme import CALLS, WORLD, Visitor, edit, now, require, written
-from tests.authoring.releases.making import approve, approved, files_of, holding, released, with_description
-from tests.model_server import plays
-from verification.batches import services as batches
-from verification.batches.order import Order
+from tests.authoring.releases.making import approve, approved, distinct, files_of, holding, released, with_description
 from worlds.services import find_seed, save_seed
 
 SECRET = "The vault code is written under the third desk"
-
-
-@pytest.fixture
-def add(author, reviewer, project):
-    return lambda key="handover", **fields: approved(author, reviewer, project, key, **fields)
-
-
-@pytest.fixture
-def try_on(project, model_server, run_jobs):
-    def try_on(task, name, k=1, **script):
-        model = model_server(plays(task.spec, **script)).add_model(name)
-        batches.start(actor=None, project=project, order=Order([task.spec], [model], k))
-        run_jobs()
-
-    return try_on
 
 
 def test_a_release_is_read_back_loads_as_a_dataset_and_imports_elsewhere(add, author, project, tmp_path, monkeypatch):
@@ -147,7 +130,7 @@ def test_a_seed_that_descends_from_a_held_out_task_is_not_published_later_either
     share_as_new_seed(draft=Draft(author, hidden, hidden.version, "itsm"), name="shared")
     approve(reviewer, hidden)
     assert released(project, hold_out_tag="secret").state == "ready"
-    heir = written(author, project, "heir", tags=["open"], worlds=with_description("New", "INC_002", seed="shared"))
+    heir = distinct(author, project, "heir", tags=["open"], worlds=with_description("New", "INC_002", seed="shared"))
     share_as_new_seed(draft=Draft(author, heir, heir.version, "itsm"), name="grandchild")
     approve(reviewer, heir)
     assert "heir uses the seed grandchild" in released(project, "2.0", chosen=Filter(tag="open")).job.error
@@ -232,7 +215,9 @@ def test_changes_since_the_last_release(add, author, reviewer, lead, project, un
     approve(reviewer, edit(author, tasks["edited"], title="Edited"))
     edit(author, tasks["gone"], title="A draft again")
     add("new")
-    second = released(project, "1.1", hold_out_tag="b")
+    holdout.lift(actor=lead, task=tasks["was"], reason="Retired")
+    holdout.hold_out(actor=lead, task=tasks["now"])
+    second = released(project, "1.1")
     changes = {kind: [one.key for one in own] for kind, own in vars(selectors.changes_in(second)).items()}
     assert changes == {
         "added": ["new"],

@@ -12,27 +12,8 @@ from core.jobs.running import run_job
 from core.models import AuditEntry, Job, Membership, Project
 from goldsmith.cli import main
 from tests.authoring.programme import Visitor
-from tests.authoring.releases.making import approved, files_of, released
+from tests.authoring.releases.making import NAME, approved, files_of, on_hub, pushed, released
 from tests.hub_server import READER, WRITER, Refusal
-
-NAME = "acme/tasks"
-
-
-@pytest.fixture
-def release(author, reviewer, project, unread):
-    approved(author, reviewer, project, "open")
-    approved(author, reviewer, project, "hidden", tags=["secret"])
-    return released(project, hold_out_tag="secret", layouts=["chat"])
-
-
-def pushed(release, dataset=NAME, **choices):
-    job = publishing.push(actor=None, release=release, dataset=dataset, **choices).job
-    run_job(job.pk)
-    return Job.objects.get(pk=job.pk)
-
-
-def on_hub(hub, revision="main"):
-    return {path: content for path, content in hub.repos[NAME].files(revision).items() if path != ".gitattributes"}
 
 
 def test_each_release_is_one_private_commit_with_a_tag_and_no_stale_file(release, project, hub):
@@ -172,11 +153,3 @@ def test_a_push_that_is_overtaken_looks_again(release, hub, route, status):
     hub.faults[route] = Refusal(status, "Someone was quicker")
     assert pushed(release).state == "done"
     assert on_hub(hub, "1.0") == files_of(release) and len(hub.repos[NAME].commits) == 2
-
-
-@pytest.mark.parametrize(("path", "message"), [("README.md", "was edited"), ("notes.txt", "such as notes.txt")])
-def test_what_was_edited_or_added_on_the_hub_is_not_replaced(release, project, hub, path, message):
-    pushed(release)
-    hub.repos[NAME].commit(hub.repos[NAME].files() | {path: b"Ours."})
-    assert message in pushed(released(project, "2.0", hold_out_tag="secret")).error
-    assert on_hub(hub)[path] == b"Ours."
