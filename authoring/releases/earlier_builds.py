@@ -9,29 +9,29 @@ from authoring.formats.enterpriseops_gym.user_tokens import token_header
 from authoring.formats.screening import named
 from authoring.formats.task_table import WHOLE
 from core import blobs
-from core.errors import UserError
 from verification.origins import Place
 from worlds.engine.seeds import unpack_seed
 from worlds.gym.context import domain_of, header_name
 
 
-def require_no_secrets(version: str, files: dict[str, str]) -> None:
-    """Refuse a split whose tasks hold what an import now drops. `files` are its blobs by path."""
+def secrets_warning(version: str, files: dict[str, str]) -> str | None:
+    """Say why a split cannot leave, if its tasks hold what an import now drops. `files` are its blobs by path."""
     for path, digest in files.items():
         if path.startswith("tasks/") and (found := _first_unsafe(digest)):
-            raise UserError(
+            return (
                 f"The release {version} cannot leave: an earlier Goldsmith built it, and its files may hold a secret. "
                 f"The task {found[0]} has {named(found[1])}. Make a new release, which will be without that. "
                 "If this one was downloaded or pushed before, change any password or token that was there."
             )
+    return None
 
 
 @lru_cache(maxsize=1024)
 def _first_unsafe(table: str) -> tuple[str, list[Place]] | None:
     import pyarrow.parquet  # Slow to import.
 
-    for cell in pyarrow.parquet.read_table(blobs.path(table), columns=[WHOLE])[WHOLE]:
-        task = json.loads(cell.as_py())
+    texts = pyarrow.parquet.read_table(blobs.path(table), columns=[WHOLE])[WHOLE].to_pylist()
+    for task in (json.loads(text) for text in texts if '"origin"' in text):
         if places := [place for place in dropped_places(task) if not _is_token_from_seed(task, place)]:
             return task["id"], places
     return None

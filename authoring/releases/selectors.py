@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from authoring.formats.notes import Note
 from authoring.models import Release, ReleasedTask, ReleaseSplit, Split
-from authoring.releases.earlier_builds import require_no_secrets
+from authoring.releases.earlier_builds import secrets_warning
 from authoring.selectors import visible_tasks
 from core import blobs
 from core.access import Actor, require
@@ -71,7 +71,8 @@ def ready_split(actor: Actor, release: Release, name: str) -> ReleaseSplit:
         raise UserError(f"The release {release.version} has no such split.")
     if release.state != "ready":
         raise UserError(f"The release {release.version} has not been built and read back, so it cannot leave yet.")
-    require_no_secrets(release.version, built_of(split).files)
+    if warning := secrets_warning(release.version, built_of(split).files):
+        raise UserError(warning)
     return split
 
 

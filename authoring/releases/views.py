@@ -16,6 +16,7 @@ from authoring.labels import as_label
 from authoring.models import Label, Push, Release, Split, State
 from authoring.overview.filters import Filter, is_id
 from authoring.releases import leaving, publishing, selectors, services, tokens
+from authoring.releases.earlier_builds import secrets_warning
 from authoring.selectors import visible_tasks
 from authoring.workbench.fields import typed_text
 from core import blobs
@@ -257,4 +258,6 @@ def _files(found: Release) -> dict[str, Any]:
         elif part.type == "table_open":
             part.attrSet("class", "table table-sm")
     losses = [(split, LAYOUTS[name].title, own) for split, built in splits for name, own in built.losses.items() if own]
-    return {"splits": splits, "losses": losses, "card": markdown.renderer.render(parts, markdown.options, {})}
+    unsafe = {split.name: secrets_warning(found.version, built.files) for split, built in splits}
+    card = markdown.renderer.render(parts, markdown.options, {})
+    return {"splits": splits, "unsafe": unsafe, "losses": losses, "card": card}
