@@ -9,8 +9,8 @@ from core import blobs
 from core.models import Job, Project, User
 from verification.results import Verdict
 from verification.spec import Run, TaskSpec
-from verification.trials.endpoint import PROVIDERS, Price, listed_price
-from verification.trials.setup import Setup
+from verification.trials.endpoint import CACHE_WRITE_RATE, PROVIDERS, Endpoint, Price, listed_price, listed_tool_limit
+from verification.trials.setup import EXAMINERS, Examiner, Setup
 from verification.trials.transcript import Turn, as_run
 
 
@@ -30,6 +30,7 @@ class Model(models.Model):
     is_offered = models.BooleanField(default=True)  # Not once removed, nor when a command named it by its address.
     provider = models.CharField(max_length=20)
     model_id = models.CharField(max_length=500)  # What the provider calls it.
+    base_model = models.CharField(max_length=500, blank=True)  # The model behind a deployment, an ARN or an alias.
     base_url = models.CharField(max_length=500, blank=True)
     region = models.CharField(max_length=40, blank=True)
     key_variable = models.CharField(max_length=100, blank=True)
@@ -38,9 +39,11 @@ class Model(models.Model):
     max_tokens = models.PositiveIntegerField(default=16_000)
     timeout = models.PositiveIntegerField(default=600)  # Seconds.
     max_calls = models.PositiveIntegerField(default=8)  # At once, across all workers.
+    max_tools = models.PositiveIntegerField(null=True, blank=True)  # In one request, in place of the listed limit.
     # US dollars for a million tokens, in place of the listed price.
     input_price = models.DecimalField(max_digits=10, decimal_places=4, null=True, blank=True)
     output_price = models.DecimalField(max_digits=10, decimal_places=4, null=True, blank=True)
+    cached_input_price = models.DecimalField(max_digits=10, decimal_places=4, null=True, blank=True)
 
     class Meta:
         ordering = ["name", "id"]
@@ -58,8 +61,19 @@ class Model(models.Model):
     @cached_property
     def price(self) -> Price | None:
         if self.input_price is None or self.output_price is None:
-            return listed_price(self.provider, self.model_id)
-        return Price(self.input_price, self.output_price, cached_input=self.input_price)
+            return listed_price(self.provider, self.base_model or self.model_id)
+        cached = self.input_price if self.cached_input_price is None else self.cached_input_price
+        return Price(self.input_price, self.output_price, cached, self.input_price * CACHE_WRITE_RATE)
+
+    @property
+    def tool_limit(self) -> int | None:
+        return self.max_tools or listed_tool_limit(self.provider, self.base_url)
+
+    @property
+    def endpoint(self) -> Endpoint:
+        """It has no key. `endpoint_of` gives one that has."""
+        same = ("provider", "base_model", "base_url", "region", "effort", "max_tokens", "timeout", "price")
+        return Endpoint(model=self.model_id, **{name: getattr(self, name) for name in same})
 
 
 class Budget(models.Model):
@@ -67,6 +81,14 @@ class Budget(models.Model):
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     dollars = models.DecimalField(max_digits=14, decimal_places=6)
+
+
+class NamedExaminers(models.Model):
+    """The models that judge and play the user in all of a project's trials, so that every agent sits one exam."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    judge = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
+    simulator = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
 
 
 class Batch(models.Model):
@@ -159,6 +181,10 @@ class Trial(models.Model):
         return "done" if self.outcome else "grading" if self.ending else "running" if self.job_id else "waiting"
 
     @property
+    def examiners(self) -> dict[Examiner, Model]:
+        return {part: getattr(self.batch, part) or self.model for part in EXAMINERS}
+
+    @property
     def verdicts(self) -> list[Verdict]:
         return [Verdict(**verdict) for verdict in json.loads(self.verdicts_json)]
 
@@ -190,7 +216,6 @@ class FilterRule(models.Model):
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     agents = models.ManyToManyField(Model, related_name="+")
-    helper = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")  # The simulated user and the judge.
     k = models.PositiveIntegerField()
     hard_below = models.PositiveIntegerField()  # Per cent.
     easy_above = models.PositiveIntegerField()

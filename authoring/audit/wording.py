@@ -18,6 +18,7 @@ WORDS = {
     "comment.added": "commented on {subject}",
     "comment.reopened": "reopened a comment on {subject}",
     "comment.resolved": "resolved a comment on {subject}",
+    "examiners.named": "named the trials’ judge and simulated user",
     "export.made": "exported tasks as {subject}",
     "filter.set": "set the trials’ filter",
     "filter.turned_off": "turned the trials’ filter off",

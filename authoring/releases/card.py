@@ -146,10 +146,13 @@ def _trials(figures: Figures | None) -> list[str]:
         )
         for model, own in figures.by["model"].items()
     ]
+    others = counted(figures.other_examiners, "trial")
+    left_out = f" Left out, for having another judge or simulated user: {others}." if figures.other_examiners else ""
     return [
         "## Trials",
         _table(("Model", "Tasks", "Valid trials", "Invalid", "Pass rate", f"pass@{k}", f"pass^{k}"), rows),
-        f"Setup: {describe(figures.setup)}. In brackets are 95% Wilson intervals over tasks. An invalid trial failed "
+        f"Setup: {describe(figures.setup, {part: plain(name) for part, name in figures.examiners.items()})}.{left_out} "
+        "In brackets are 95% Wilson intervals over tasks. An invalid trial failed "
         "through no fault of the model, and counts in no rate. `trials/` has the transcripts, which are model-written.",
     ]
 

@@ -9,9 +9,9 @@ from authoring.models import ReleaseSplit
 from authoring.releases.contents import parts_of
 from authoring.transfer.trial_runs import trial_runs
 from authoring.trials.exporting import trajectory_files
-from authoring.trials.reports import attempts
+from authoring.trials.reports import attempts, report
 from core import blobs
-from verification.measures.figures import Figures, figures
+from verification.measures.figures import Figures
 
 _RUNS = TypeAdapter(list[TrialRun])
 
@@ -43,4 +43,4 @@ def _gather(split: ReleaseSplit) -> FrozenTrials:
             files[f"{TRIALS_FOLDER}/{path.removesuffix('.parquet')}-{number:05}.parquet"] = blobs.put(content)
         if needs_runs:
             runs |= {key: blobs.put(_RUNS.dump_json(own)) for key, own in trial_runs(project, specs).items()}
-    return FrozenTrials(figures=figures(tried) if tried else None, files=files, runs=runs)
+    return FrozenTrials(figures=report(project, tried) if tried else None, files=files, runs=runs)

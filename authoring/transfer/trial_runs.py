@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from authoring.formats.layout import TrialRun
 from authoring.trials.reports import finished_trials
 from core.models import Project
+from verification.batches.selectors import labeller
 from verification.models import Outcome, Trial
 from verification.spec import TaskSpec
 from verification.trials.planner import with_plan
@@ -14,16 +15,16 @@ from verification.trials.transcript import dialogue
 
 def trial_runs(project: Project, specs: Iterable[TaskSpec]) -> dict[str, list[TrialRun]]:
     """By task, without the invalid ones. The caller has checked who is asking."""
-    runs = defaultdict(list)
+    runs, label = defaultdict(list), labeller(project)
     for trial, spec in finished_trials(project, specs):
         if trial.outcome != Outcome.INVALID:
-            runs[spec.id].append(_run(trial))
+            runs[spec.id].append(_run(trial, label(trial.model)))
     return dict(runs)
 
 
-def _run(trial: Trial) -> TrialRun:
+def _run(trial: Trial, model: str) -> TrialRun:
     system = next(turn for turn in trial.turns if turn.role == "system")
     if plan := next((turn.text for turn in trial.turns if turn.role == "planner"), ""):
         system = system.model_copy(update={"text": with_plan(system.text, plan)})
     turns = [turn.model_copy(update={"native": None, "usage": None}) for turn in dialogue(trial.turns)]
-    return TrialRun(trial.model.name, trial.outcome == Outcome.PASS, [system, *turns])
+    return TrialRun(model, trial.outcome == Outcome.PASS, [system, *turns])

@@ -14,11 +14,12 @@ from authoring.holdout.selectors import is_held_out
 from authoring.releases.leaks import Secrets
 from authoring.selectors import visible_tasks
 from authoring.solving.blindness import note_readers
-from authoring.trials.reports import finished_trials
+from authoring.trials.reports import examiners_of, finished_trials
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError
 from core.models import Project
+from verification.batches.selectors import labeller
 from verification.judging.english import counted
 from verification.models import Outcome, Trial
 from verification.results import Verdict
@@ -104,15 +105,17 @@ def tried_and_held_out(actor: Actor, project: Project) -> int:
 def trajectory_files(project: Project, specs: Iterable[TaskSpec]) -> dict[str, bytes]:
     """`<config>/train.parquet` for each world that has trials. The caller has checked who is asking."""
     rows, numbers = defaultdict(list), Counter[tuple[object, ...]]()
+    label = labeller(project)
     for trial, spec in finished_trials(project, specs):
         world = file_name(spec.worlds[0].world) if len(spec.worlds) == 1 else "hybrid"
-        series = (trial.model.name, spec.id, trial.batch.setup)
-        rows[f"{world}_trajectories/{SPLIT}.parquet"].append(_row(trial, numbers[series]))
+        model, setup = label(trial.model), json_cell({**asdict(trial.batch.setup), **examiners_of(trial, spec, label)})
+        series = (model, spec.id, setup)
+        rows[f"{world}_trajectories/{SPLIT}.parquet"].append(_row(trial, model, setup, numbers[series]))
         numbers[series] += 1
     return {path: parquet_bytes(COLUMNS, rows[path]) for path in sorted(rows)}
 
 
-def _row(trial: Trial, number: int) -> dict[str, Any]:
+def _row(trial: Trial, model: str, setup: str, number: int) -> dict[str, Any]:
     valid = trial.outcome != Outcome.INVALID
     verdicts = trial.verdicts if valid else []
     judged = [verdict for verdict in verdicts if verdict.status in ("pass", "fail")]
@@ -121,7 +124,7 @@ def _row(trial: Trial, number: int) -> dict[str, Any]:
     plan = next((turn.text for turn in trial.turns if turn.role == "planner"), "")
     messages = [_message(turn, plan) for turn in trial.turns if turn.role in ROLES]
     return {
-        "model": trial.model.name,
+        "model": model,
         "task_id": trial.task_key,
         "trial": number,
         "reward": float(trial.outcome == Outcome.PASS) if valid else None,
@@ -137,7 +140,7 @@ def _row(trial: Trial, number: int) -> dict[str, Any]:
         # Not the provider's own words, which can name accounts and addresses.
         "run_error": None if valid else trial.get_cause_display(),
         "trajectory": messages,
-        "setup": json_cell(asdict(trial.batch.setup)),
+        "setup": setup,
     }
 
 

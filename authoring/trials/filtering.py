@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 
 from authoring.notifications.services import notify
 from authoring.review import lapsing
@@ -15,6 +16,7 @@ from core.access import Actor, require
 from core.errors import UserError
 from core.models import Job, Project
 from verification.batches import services as batches
+from verification.batches.examiners import judge_and_simulator
 from verification.batches.order import MAX_K, Order
 from verification.batches.selectors import current_trials, offered_models
 from verification.measures.end_states import end_states
@@ -37,7 +39,6 @@ def set_rule(
     k: int,
     hard_below: int,
     easy_above: int,
-    helper: Model | None = None,
 ) -> None:
     require(actor, project, "manage")
     if not models:
@@ -47,7 +48,7 @@ def set_rule(
     if not 0 <= hard_below <= easy_above <= 100:
         raise UserError("The thresholds must be from 0 to 100, and that for hard no higher than that for too easy.")
     numbers = {"k": k, "hard_below": hard_below, "easy_above": easy_above}
-    rule, _ = FilterRule.objects.update_or_create(project=project, defaults={**numbers, "helper": helper})
+    rule, _ = FilterRule.objects.update_or_create(project=project, defaults=numbers)
     rule.agents.set(models)
     names = [model.name for model in models]
     audit.record(actor=actor, project=project, action="filter.set", subject=project.slug, models=names, **numbers)
@@ -71,8 +72,10 @@ def begin(*, actor: Actor, project: Project, spec: TaskSpec) -> None:
 def start_trials(actor: Actor, project: Project, spec: TaskSpec) -> None:
     if (stored := rule_of(project)) is None:
         return
-    models = {model.pk: model.name for model in stored.agents.all()}
-    rule = Rule(models, stored.k, stored.hard_below, stored.easy_above)
+    agents = list(stored.agents.all())
+    judge, simulator = judge_and_simulator(project, agents[0])
+    models, examiners = {model.pk: model.name for model in agents}, {"judge": judge.pk, "simulator": simulator.pk}
+    rule = Rule(models, stored.k, stored.hard_below, stored.easy_above, examiners)
     fields = {"spec_blob": store_spec(spec), "rule": asdict(rule), "may_start_trials": True, "sort": Sort.RUNNING}
     sorting, _ = project.sortings.update_or_create(task_key=spec.id, content=content_of(spec), defaults=fields)
     try:
@@ -178,27 +181,31 @@ def _other_states(sorting: Sorting, trials: list[Trial]) -> dict[int, str]:
 @transaction.atomic
 def _top_up(actor: Actor, sorting: Sorting, plan: PlanChoice) -> int:
     """Retries the invalid trials and starts those that each model lacks. Says how many that makes."""
-    project, rule, stored = sorting.project, _rule(sorting), rule_of(sorting.project)
-    if stored is None:
+    project, rule = sorting.project, _rule(sorting)
+    if rule_of(project) is None:
         raise UserError("The filter has been turned off.")
     models = list(offered_models().filter(pk__in=rule.models))
-    if len(models) < len(rule.models) or (stored.helper and not stored.helper.is_offered):
+    if len(models) < len(rule.models):
         raise UserError("The filter's rule names a model that has been removed. A lead can choose another.")
     existing = _trials(sorting).filter(batch__plan=plan)
     have = Counter(existing.values_list("model_id", flat=True))
+    examiners = {part: Model.objects.get(pk=pk) for part, pk in rule.examiners.items()}
     started = 0
     if existing.filter(outcome=Outcome.INVALID).exists():
         started += batches.retry(actor=actor, project=project, trials=existing)
     for count in sorted({have[model.pk] for model in models if have[model.pk] < rule.k}):
         lacking = [model for model in models if have[model.pk] == count]
-        order = Order([sorting.spec], lacking, rule.k - count, Setup(plan=plan), stored.helper, stored.helper)
+        order = Order([sorting.spec], lacking, rule.k - count, Setup(plan=plan), **examiners)
         batches.start(actor=actor, project=project, order=order, then=SORT)
         started += order.size
     return started
 
 
 def _trials(sorting: Sorting) -> QuerySet[Trial]:
-    own = current_trials(sorting.project, sorting.spec).filter(batch__then=SORT, model__in=_rule(sorting).models)
+    rule = _rule(sorting)
+    own = current_trials(sorting.project, sorting.spec).filter(batch__then=SORT, model__in=rule.models)
+    for part in rule.examiners.keys() & Setup().examiners_for(sorting.spec):
+        own = own.alias(playing=Coalesce(f"batch__{part}", "model")).filter(playing=rule.examiners[part])
     return own.select_related("batch")
 
 

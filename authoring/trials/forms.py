@@ -11,6 +11,7 @@ from core.errors import UserError
 from core.forms import PlainForm, cleaned
 from core.models import Project, User
 from core.versions import Values, labelled
+from verification.batches.examiners import named_by, with_examiners
 from verification.batches.order import MAX_K, Order
 from verification.batches.selectors import budget_of, offered_models
 from verification.batches.services import MAX_BUDGET
@@ -33,8 +34,8 @@ def _models() -> "forms.ModelMultipleChoiceField[Any]":
     )
 
 
-def _helper(label: str) -> "forms.ModelChoiceField[Any]":
-    return forms.ModelChoiceField(offered_models(), required=False, empty_label="The model on trial", label=label)
+def _examiner(label: str, empty: str = "Nobody is named") -> "forms.ModelChoiceField[Any]":
+    return forms.ModelChoiceField(offered_models(), required=False, empty_label=empty, label=label)
 
 
 def _k() -> forms.IntegerField:
@@ -59,9 +60,10 @@ class StartForm(PlainForm):
         label="Most steps",
         help_text="If empty, 50 or twice the gold. Running out is a fail.",
     )
-    simulator = _helper("Who plays the user")
-    judge = _helper("Who judges")
-    planner = _helper("Who writes the plan")
+    planner = _examiner("Who writes the plan", "The model on trial")
+    # Only the API sends these two. The page leaves them to the project.
+    simulator = _examiner("Who plays the user")
+    judge = _examiner("Who judges")
 
     def order(self, user: User, project: Project) -> Order:
         data = cleaned(self)
@@ -73,7 +75,7 @@ class StartForm(PlainForm):
         helpers = (data[part] for part in ("simulator", "judge", "planner"))
         specs = [task.spec for task in tasks]
         specs = with_variants(project, specs) if data["variants"] else specs
-        return Order(specs, list(data["models"]), data["k"], setup, *helpers)
+        return with_examiners(project, Order(specs, list(data["models"]), data["k"], setup, *helpers))
 
 
 def start_form() -> StartForm | None:
@@ -94,7 +96,11 @@ class RuleForm(PlainForm):
     k = _k()
     hard_below = forms.IntegerField(min_value=0, max_value=100, initial=20, label="Hard below this pass rate (%)")
     easy_above = forms.IntegerField(min_value=0, max_value=100, initial=80, label="Too easy above this pass rate (%)")
-    helper = _helper("Who plays the user and judges")
+
+
+class ExaminersForm(PlainForm):
+    judge = _examiner("Who judges")
+    simulator = _examiner("Who plays the user")
 
 
 class BudgetForm(PlainForm):
@@ -111,9 +117,14 @@ class BudgetForm(PlainForm):
 def rule_values(project: Project) -> Values:
     """Return the values that the filter's form shows, which are its defaults while the filter is off."""
     form, rule = RuleForm(), rule_of(project)
-    stored = {**vars(rule), "models": list(rule.agents.all()), "helper": rule.helper} if rule else {}
+    stored = {**vars(rule), "models": list(rule.agents.all())} if rule else {}
     values = {name: stored.get(name, field.initial) for name, field in form.fields.items()}
     return {"The filter": rule is not None, **labelled(form, values)}
+
+
+def examiner_values(project: Project) -> Values:
+    named = named_by(project)
+    return labelled(ExaminersForm(), {"judge": named.judge, "simulator": named.simulator})
 
 
 def budget_values(project: Project) -> Values:

@@ -1,6 +1,5 @@
-"""A project's batches, its filter and its budget."""
+"""A project's batches."""
 
-from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -13,18 +12,17 @@ from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from authoring.overview.filters import is_id
 from authoring.selectors import visible_tasks
-from authoring.trials import filtering, progress
-from authoring.trials.forms import BudgetForm, RuleForm, StartForm, budget_values, rule_values, start_form
-from authoring.trials.sortings import rule_of
+from authoring.trials import progress
+from authoring.trials.forms import StartForm, start_form
+from authoring.trials.wording import who_plays
 from core.access import allows, current_user, get_project, require
 from core.error_pages import error_response
 from core.errors import UserError
-from core.forms import cleaned
 from core.models import Project, User
-from core.versions import Stale, Values, in_place_of, labelled, seen_by, unchanged, version_of
+from core.versions import Values, seen_by, version_of
 from verification.batches import estimates, services
 from verification.batches.order import Order
-from verification.batches.selectors import budget_of, offered_models, spent
+from verification.batches.selectors import budget_of, spent
 from verification.judging.english import counted
 from verification.models import Batch, Outcome, Trial
 
@@ -39,7 +37,8 @@ def trials(request: HttpRequest, slug: str) -> HttpResponse:
     busy = visible.filter(outcome="").exists()
     listed = Paginator(progress.batches_of(visible), BATCHES_A_PAGE).get_page(request.GET.get("p"))
     context = {"busy": busy, "listed": listed, "tallies": progress.tallies(listed, visible)}
-    return _show(request, project, "trials/project.html", context | _money(project) | {"form": start_form()})
+    money = {"budget": budget_of(project), "spent": spent(project)}
+    return _show(request, project, "trials/project.html", context | money | {"form": start_form()})
 
 
 def estimate(request: HttpRequest, slug: str) -> HttpResponse:
@@ -47,11 +46,11 @@ def estimate(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(user, slug)
     try:
         order = StartForm(request.GET).order(user, project)
+        guess = estimates.estimate(actor=user, project=project, order=order)
     except UserError as error:
         return render(request, "trials/parts/estimate.html", {"refusal": str(error)})
-    guess = estimates.estimate(actor=user, project=project, order=order)
-    seen = version_of(_order_values(order))
-    return render(request, "trials/parts/estimate.html", {"estimate": guess, "order": order, "seen": seen})
+    context = {"project": project, "estimate": guess, "order": order, "seen": version_of(_order_values(order))}
+    return render(request, "trials/parts/estimate.html", context | {"examiners": " · ".join(_parts_in(order))})
 
 
 @require_POST
@@ -61,15 +60,20 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
     require(user, project, "write")
     order = StartForm(request.POST).order(user, project)
     if seen_by(request) not in ("", version_of(_order_values(order))):
-        message = f"That is now {counted(len(order.specs), 'task')}, so nothing was started. Look at the new cost."
-        return trigger_client_event(error_response(request, 422, "The tasks have changed", message), "outdated")
+        now = " · ".join([counted(len(order.specs), "task"), *_parts_in(order)])
+        message = f"That is now {now}, so nothing was started. Look at the new cost."
+        return trigger_client_event(error_response(request, 422, "The batch has changed", message), "outdated")
     services.start(actor=user, project=project, order=order)
     return HttpResponseClientRefresh()
 
 
 def _order_values(order: Order) -> Values:
-    """Return what must not change between the estimate and the start, or new tasks would be paid for unseen."""
-    return {"The number of tasks": len(order.specs)}
+    """Return what must not change between the estimate and the start, or it would be paid for unseen."""
+    return {"The number of tasks": len(order.specs), "The other models": _parts_in(order)}
+
+
+def _parts_in(order: Order) -> list[str]:
+    return who_plays({part: model.name for part, model in order.examiners.items()})
 
 
 def batch(request: HttpRequest, slug: str, number: int) -> HttpResponse:
@@ -108,62 +112,6 @@ def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return HttpResponseClientRefresh()
 
 
-def rule(request: HttpRequest, slug: str) -> HttpResponse:
-    user = current_user(request)
-    project = get_project(user, slug)
-    if request.method != "POST":
-        return _rule_page(request, project)
-    require(user, project, "manage")
-    form = RuleForm(request.POST)
-    typed = {} if "off" in request.POST else cleaned(form)
-    try:
-        with unchanged(project, seen_by(request), partial(rule_values, project)):
-            if typed:
-                filtering.set_rule(actor=user, project=project, **typed)
-            else:
-                filtering.turn_off(actor=user, project=project)
-    except Stale as stale:
-        return in_place_of("rule", _rule_page(request, project, stale.merged(form, typed), stale_rule=stale))
-    messages.success(request, "Saved. It runs on each submission." if typed else "The filter is off.")
-    return HttpResponseClientRefresh()
-
-
-@require_POST
-def budget(request: HttpRequest, slug: str) -> HttpResponse:
-    user = current_user(request)
-    project = get_project(user, slug)
-    require(user, project, "manage")
-    form = BudgetForm(request.POST)
-    typed = cleaned(form)
-    try:
-        with unchanged(project, seen_by(request), partial(budget_values, project), labelled(form, typed)):
-            services.set_budget(actor=user, project=project, **typed)
-    except Stale as stale:
-        return in_place_of("budget", _rule_page(request, project, stale.merged(form, typed), stale_budget=stale))
-    messages.success(request, "The budget is saved.")
-    return HttpResponseClientRefresh()
-
-
-def _rule_page(
-    request: HttpRequest, project: Project, kept: dict[str, object] | None = None, **stale: Stale
-) -> HttpResponse:
-    of_rule, of_budget = rule_values(project), budget_values(project)
-    stored = {**of_rule, **of_budget}
-    initial = {field.name: stored[field.label] for field in (*RuleForm(), *BudgetForm())} | (kept or {})
-    context = {
-        "rule": rule_of(project),
-        "form": RuleForm(initial=initial),
-        "rule_version": version_of(of_rule),
-        "has_models": offered_models().exists(),
-        "budget_form": BudgetForm(initial=initial),
-        "budget_version": version_of(of_budget),
-        "can_manage": allows(current_user(request), project, "manage"),
-    }
-    page = _show(request, project, "trials/rule.html", context | _money(project) | stale)
-    page.status_code = 409 if stale else 200
-    return page
-
-
 def _show(request: HttpRequest, project: Project, template: str, context: dict[str, Any]) -> HttpResponse:
     can_write = allows(current_user(request), project, "write")
     return render(request, template, {"project": project, "can_write": can_write, **context})
@@ -175,7 +123,3 @@ def _visible_trials(user: User, project: Project) -> QuerySet[Trial]:
 
 def _batch(user: User, project: Project, number: int) -> Batch:
     return get_object_or_404(progress.batches_of(_visible_trials(user, project)), pk=number)
-
-
-def _money(project: Project) -> dict[str, Any]:
-    return {"budget": budget_of(project), "spent": spent(project)}

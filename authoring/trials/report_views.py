@@ -8,18 +8,18 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from authoring.selectors import visible_tasks
-from authoring.trials import exporting
+from authoring.trials import exporting, reports
 from authoring.trials.forms import TASKS, chosen_tasks
-from authoring.trials.reports import attempts
 from authoring.trials.wording import PLANS, TOOLS, describe, with_interval
 from authoring.variants import results
 from authoring.workbench.fields import label_of
 from core.access import allows, current_user, get_project
 from core.charts import Chart, Point, Series
 from verification.batches.order import MAX_K
-from verification.measures.figures import Measures, figures
+from verification.measures.figures import Examiners, Measures, agree, tried_by_every_model
 from verification.measures.holding import by_model
 from verification.measures.statistics import Estimate
+from verification.trials.setup import EXAMINERS
 
 WAYS = {"model": "Model", "world": "World", "tier": "Tier", "length": "Length", "category": "Verifier category"}
 
@@ -29,16 +29,23 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(user, slug)
     way = query["by"] if query.get("by") in WAYS else "model"
     tasks = chosen_tasks(visible_tasks(user, project), query.get("tasks", "all"))
-    found = attempts(project, [task.spec for task in tasks])
+    found = reports.attempts(project, [task.spec for task in tasks])
     models = sorted({attempt.model for attempt in found})
     setups = {describe(setup): setup for setup in dict.fromkeys(attempt.setup for attempt in found)}
+    playing = {part: sorted({one.examiners[part] for one in found if part in one.examiners}) for part in EXAMINERS}
+    wanted: Examiners = {part: query[part] for part in EXAMINERS if part in query}
     if query.get("model") in models:
         found = [attempt for attempt in found if attempt.model == query["model"]]
     k = next((k for k in range(1, MAX_K + 1) if str(k) == query.get("k")), None)
-    result = figures(found, setups.get(query.get("setup", "")), k)
+    result = reports.report(project, found, setups.get(query.get("setup", "")), k, wanted)
+    common = tried_by_every_model(found, result)
+    if query.get("common") and common:
+        found = [attempt for attempt in found if attempt.task in common]
+        result = reports.report(project, found, result.setup, k, result.examiners)
     groups = {label_of(name) if way in ("tier", "category") else name: part for name, part in result.by[way].items()}
     varied = results.holdings(project, [task.spec for task in tasks])
-    held = by_model(one for one in varied if one.setup == result.setup and query.get("model", "") in ("", one.model))
+    alike = [one for one in varied if one.setup == result.setup and agree(one.examiners, result.examiners)]
+    held = by_model(one for one in alike if query.get("model", "") in ("", one.model))
     context = {
         "project": project,
         "holding": [(one, results.verdict(one.change), results.in_points(one.change)) for one in held],
@@ -49,6 +56,8 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
         "setup": describe(result.setup),
         "held_out": exporting.tried_and_held_out(user, project),
         "manages": allows(user, project, "manage"),
+        "examiners": [(part, EXAMINERS[part], name, playing[part]) for part, name in result.examiners.items()],
+        "common": len(common),
         "way": way,
         "way_label": WAYS[way],
         "choices": {"ways": WAYS, "tasks": TASKS, "models": models, "setups": list(setups), "max_k": MAX_K},

@@ -1,25 +1,41 @@
 """The figures for a set of tasks, from their finished trials."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from core.models import Project
+from verification.batches.examiners import named_by
+from verification.batches.selectors import labeller
 from verification.judging.toolbox import Toolbox
-from verification.measures.figures import NO_CATEGORY, NO_TIER, Attempt, Figures, figures
-from verification.models import Outcome, Trial
+from verification.measures.figures import NO_CATEGORY, NO_TIER, Attempt, Examiners, Figures, figures
+from verification.models import Model, Outcome, Trial
 from verification.pins import pinned_worlds
 from verification.results import Verdict
 from verification.spec import StateVerifier, TaskSpec
-from verification.trials.setup import grading_digest, visible_digest
+from verification.trials.setup import EXAMINERS, Setup, grading_digest, visible_digest
+
+OWN_PLANNER = "the model on trial"
+
+Label = Callable[[Model], str]
 
 
-def report(project: Project, specs: Iterable[TaskSpec], k: int | None = None) -> Figures:
-    """The specs are drafts or revisions. The caller has checked who is asking."""
-    return figures(attempts(project, specs), k=k)
+def report(
+    project: Project,
+    tried: Sequence[Attempt],
+    setup: Setup | None = None,
+    k: int | None = None,
+    wanted: Examiners | None = None,
+) -> Figures:
+    """Unless others are wanted, it is of the trials with the judge and the simulated user that the project names."""
+    named, label = named_by(project), labeller(project)
+    usual: Examiners = {part: label(model) for part in EXAMINERS if (model := getattr(named, part, None))}
+    return figures(tried, setup, k, usual | (wanted or {}))
 
 
 def attempts(project: Project, specs: Iterable[TaskSpec]) -> list[Attempt]:
-    return [attempt_of(trial, spec) for trial, spec in finished_trials(project, specs)]
+    """The specs are drafts or revisions. The caller has checked who is asking."""
+    label = labeller(project)
+    return [attempt_of(trial, spec, label) for trial, spec in finished_trials(project, specs)]
 
 
 def finished_trials(project: Project, specs: Iterable[TaskSpec]) -> Iterator[tuple[Trial, TaskSpec]]:
@@ -33,16 +49,24 @@ def finished_trials(project: Project, specs: Iterable[TaskSpec]) -> Iterator[tup
     trials = project.trials.exclude(outcome="")
     if len(keys := {key for key, _, _ in contents}) <= 1000:  # A release asks for a part of its tasks at a time.
         trials = trials.filter(task_key__in=keys)
-    for trial in trials.prefetch_related("batch", "model").iterator(chunk_size=2000):
+    for trial in trials.prefetch_related("model", *(f"batch__{part}" for part in EXAMINERS)).iterator(chunk_size=2000):
         if spec := contents.get((trial.task_key, trial.visible, trial.grading)):
             yield trial, spec
 
 
-def attempt_of(trial: Trial, spec: TaskSpec) -> Attempt:
+def examiners_of(trial: Trial, spec: TaskSpec, label: Label) -> Examiners:
+    """Name the models that bore on a trial, beside its agent."""
+    names = {part: label(model) for part, model in trial.examiners.items()}
+    if trial.batch.planner is None:
+        names["planner"] = OWN_PLANNER
+    return {part: names[part] for part in trial.batch.setup.examiners_for(spec)}
+
+
+def attempt_of(trial: Trial, spec: TaskSpec, label: Label) -> Attempt:
     valid = trial.outcome != Outcome.INVALID
     return Attempt(
         task=spec.id,
-        model=trial.model.name,
+        model=label(trial.model),
         passed=trial.outcome == Outcome.PASS if valid else None,
         setup=trial.batch.setup,
         cause=trial.get_cause_display(),
@@ -52,6 +76,7 @@ def attempt_of(trial: Trial, spec: TaskSpec) -> Attempt:
         chooses_tools=spec.tools is not None,
         categories=_categories(spec, trial.verdicts if valid else []),
         refused_cleanly=None if spec.infeasible is None else _refused_cleanly(trial, spec),
+        examiners=examiners_of(trial, spec, label),
     )
 
 

@@ -9,6 +9,7 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from authoring.trials import adopting, filtering, progress, reading
 from authoring.trials.forms import start_form
+from authoring.trials.reports import examiners_of
 from authoring.trials.sortings import rule_of
 from authoring.trials.wording import describe
 from authoring.workbench.page import TaskPage, task_view
@@ -40,7 +41,8 @@ def trial(page: TaskPage, number: int) -> HttpResponse:
     if page.request.GET.get("seen") == news:
         return HttpResponse(status=204)
     [row] = progress.rows([page.task], [found])
-    context = {"trial": found, "stale": row.stale, "news": news, "setup": describe(found.batch.setup)}
+    setup = describe(found.batch.setup, examiners_of(found, found.spec, str))
+    context = {"trial": found, "stale": row.stale, "news": news, "setup": setup}
     context["variant"] = row.variant
     try:
         context["reading"] = reading.read(found)

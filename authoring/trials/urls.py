@@ -1,6 +1,6 @@
 from django.urls import path
 
-from authoring.trials import project_views, report_views, task_views
+from authoring.trials import project_views, report_views, settings_views, task_views
 
 task_patterns = [
     path("", task_views.trials, name="task-trials"),
@@ -17,8 +17,9 @@ project_patterns = [
     path("batches/<int:number>/", project_views.batch, name="batch"),
     path("batches/<int:number>/cancel/", project_views.cancel, name="batch-cancel"),
     path("batches/<int:number>/retry/", project_views.retry, name="batch-retry"),
-    path("rule/", project_views.rule, name="trials-rule"),
-    path("budget/", project_views.budget, name="trials-budget"),
+    path("rule/", settings_views.rule, name="trials-rule"),
+    path("examiners/", settings_views.examiners, name="trials-examiners"),
+    path("budget/", settings_views.budget, name="trials-budget"),
     path("report/", report_views.report, name="trials-report"),
     path("download/", report_views.download, name="trials-download"),
 ]

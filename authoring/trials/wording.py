@@ -1,7 +1,8 @@
 """Setups and rates in plain words."""
 
+from verification.measures.figures import Examiners
 from verification.measures.statistics import Estimate
-from verification.trials.setup import Setup
+from verification.trials.setup import EXAMINERS, Setup
 
 TOOLS = {
     "task": "The task’s own tools",
@@ -14,7 +15,7 @@ PLANS = {"none": "No plan", "expert": "The expert’s plan", "model": "A plan wr
 FAULTS = {"none": "Nothing goes wrong", "timeout": "One call times out", "conflict": "One change meets a conflict"}
 
 
-def describe(setup: Setup) -> str:
+def describe(setup: Setup, examiners: Examiners | None = None) -> str:
     departures = [
         TOOLS[setup.tools] if setup.tools != "task" else "",
         PLANS[setup.plan] if setup.plan != "none" else "",
@@ -23,7 +24,11 @@ def describe(setup: Setup) -> str:
         "Text judged by a model" if setup.judge_prose else "",
         f"At most {setup.max_steps} steps" if setup.max_steps else "",
     ]
-    return " · ".join(filter(None, departures)) or "The task as written"
+    return " · ".join([*(list(filter(None, departures)) or ["The task as written"]), *who_plays(examiners or {})])
+
+
+def who_plays(examiners: Examiners) -> list[str]:
+    return [f"{EXAMINERS[part].capitalize()}: {name}" for part, name in examiners.items()]
 
 
 def percent(share: float) -> int:

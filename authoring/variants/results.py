@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from authoring.trials.reports import attempt_of, finished_trials
 from authoring.trials.wording import describe, percent
 from core.models import Project
+from verification.batches.selectors import labeller
 from verification.measures.holding import Count, TaskHolding, by_task
 from verification.measures.statistics import Estimate
 from verification.spec import TaskSpec
@@ -26,13 +27,15 @@ def holdings(project: Project, specs: Iterable[TaskSpec]) -> list[TaskHolding]:
     if not varied:
         return []
     names = {spec.id: names_by_visible(project, spec) for spec in varied}
-    trials = finished_trials(project, with_variants(project, varied))
-    return by_task((names[spec.id][trial.visible], attempt_of(trial, spec)) for trial, spec in trials)
+    trials, label = finished_trials(project, with_variants(project, varied)), labeller(project)
+    return by_task((names[spec.id][trial.visible], attempt_of(trial, spec, label)) for trial, spec in trials)
 
 
 def tables(project: Project, spec: TaskSpec) -> dict[str, list[Line]]:
     """For one task's page, by caption."""
-    return {f"{each.model} · {describe(each.setup)}": _lines(each) for each in holdings(project, [spec])}
+    return {
+        f"{each.model} · {describe(each.setup, each.examiners)}": _lines(each) for each in holdings(project, [spec])
+    }
 
 
 def in_points(change: Estimate | None) -> str:

@@ -5,22 +5,26 @@ from dataclasses import asdict
 from typing import get_args
 
 from authoring.models import Task
+from authoring.trials.reports import examiners_of
 from core.errors import UserError
 from core.models import Project
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
 from verification.batches import services
 from verification.batches.estimates import estimate
+from verification.batches.examiners import with_examiners
 from verification.batches.here import run_here
 from verification.batches.order import Order
 from verification.batches.selectors import offered_models
 from verification.catalogue.keys import endpoint_of
 from verification.catalogue.services import model_at, model_named
 from verification.models import Model, Outcome, Trial
+from verification.trials.calls import check_endpoint
 from verification.trials.setup import FaultChoice, PlanChoice, Setup, ToolChoice
 from verification.variants.services import names_by_visible, with_variants
 
 MAX_AT_ONCE = 1000
+USUAL_EXAMINER = "the project's, or else --model"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,8 +44,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--single-request", action="store_true", help="no conversation: give the user's facts at once")
     parser.add_argument("--judge-prose", action="store_true", help="let the judge compare prose with the gold's")
     parser.add_argument("--max-steps", type=int, metavar="N", help="default: 50, or twice the gold if that is more")
-    for part in ("simulator", "judge", "planner"):
-        parser.add_argument(f"--{part}", metavar="NAME", help=f"the model that is the {part} (default: --model)")
+    for part, default in (("simulator", USUAL_EXAMINER), ("judge", USUAL_EXAMINER), ("planner", "--model")):
+        parser.add_argument(f"--{part}", metavar="NAME", help=f"the model that is the {part} (default: {default})")
     parser.add_argument("--at-once", type=int, metavar="N", help="trials run at once (default: the model's limit)")
     parser.add_argument("--estimate", action="store_true", help="print what it would cost, and call no model")
     add_json_option(parser)
@@ -50,6 +54,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.at_once is not None and not 1 <= options.at_once <= MAX_AT_ONCE:
         raise UserError(f"--at-once must be from 1 to {MAX_AT_ONCE:,}.")
+    if options.key_variable and options.base_url is None:
+        raise UserError("--key-variable is for --base-url. A model that an admin has added has its own key.")
     project, tasks = project_named(options.project), chosen_tasks(options)
     if options.resume:
         if options.estimate:
@@ -64,12 +70,12 @@ def run(options: Namespace) -> int:
     simulator, judge, planner = (_helper(getattr(options, part), options) for part in ("simulator", "judge", "planner"))
     specs = [task.spec for task in tasks]
     specs = with_variants(project, specs) if options.variants else specs
-    order = Order(specs, [model], options.k, setup, simulator, judge, planner)
+    order = with_examiners(project, Order(specs, [model], options.k, setup, simulator, judge, planner))
     _print_estimate(project, order, options)
     if options.estimate:
         return 0
-    for taking_part in filter(None, (model, simulator, judge, planner)):
-        endpoint_of(taking_part)  # A missing key is better reported once than by every trial.
+    for taking_part in {model, *order.examiners.values()}:
+        check_endpoint(endpoint_of(taking_part))  # A missing key is better reported once than by every trial.
     batch = services.start(actor=None, project=project, order=order, hold=True)
     try:
         return _finish(list(batch.trials.all()), tasks, options)
@@ -91,6 +97,8 @@ def _helper(name: str | None, options: Namespace) -> Model | None:
 
 def _print_estimate(project: Project, order: Order, options: Namespace) -> None:
     guess = estimate(actor=None, project=project, order=order)
+    for caution in guess.cautions:
+        print(caution, file=sys.stderr)
     if options.estimate and options.json:
         left = None if guess.budget_left is None else float(guess.budget_left)
         print_json(asdict(guess) | {"cost": float(guess.cost), "budget_left": left})
@@ -132,6 +140,7 @@ def _line(trial: Trial) -> dict[str, object]:
         "outcome": trial.outcome,
         "id": trial.pk,
         "model": trial.model.name,
+        "examiners": examiners_of(trial, trial.spec, str),
         "number": trial.number,
         "ending": trial.ending or None,
         "cause": trial.cause or None,

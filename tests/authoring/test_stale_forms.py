@@ -164,7 +164,7 @@ def test_trials_do_not_start_on_more_tasks_than_the_estimate_showed(lead, projec
 
     def estimated():
         estimate = form.client.get(reverse("trials-estimate", args=[project.slug]), form.fields)
-        return re.search(r'name="seen" value="(\w+)"', estimate.text)[1]
+        return re.search(r'name="seen" value="([\w.]+)"', estimate.text)[1]
 
     seen = estimated()
     written(lead, project, "two")

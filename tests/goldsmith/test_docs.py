@@ -73,7 +73,7 @@ def test_the_documented_settings_are_the_ones_that_are_read():
 
 def test_every_providers_variable_is_documented():
     variables = {provider.key_variable for provider in PROVIDERS.values()} - {""}
-    assert variables <= set(re.findall(r"`(\w+)`", (ROOT / "docs" / "trials.md").read_text()))
+    assert variables <= set(re.findall(r"`(\w+)`", (ROOT / "docs" / "providers.md").read_text()))
 
 
 def test_every_command_is_documented():

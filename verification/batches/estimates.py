@@ -7,6 +7,8 @@ from decimal import Decimal
 
 from core.access import Actor, require
 from core.models import Project
+from verification.batches import readiness
+from verification.batches.examiners import with_examiners
 from verification.batches.order import Order
 from verification.batches.selectors import budget_of, spent
 from verification.judging.case import Case
@@ -15,6 +17,7 @@ from verification.services import cases_of
 from verification.spec import JudgeVerifier
 from verification.trials.distractors import tools_with_distractors
 from verification.trials.endpoint import CHARACTERS_IN_A_TOKEN
+from verification.trials.transcript import Usage
 
 # Round guesses, in tokens.
 TOOL_ANSWER = 500
@@ -32,6 +35,7 @@ class Estimate:
     cost: Decimal  # in US dollars, without the unpriced models
     unpriced: list[str]
     budget_left: Decimal | None  # None when the project has no budget
+    cautions: list[str]
 
     @property
     def exceeds_budget(self) -> bool:
@@ -39,7 +43,10 @@ class Estimate:
 
 
 def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
+    """Raises a UserError if the batch could not start. No saving from a cache is counted on."""
     require(actor, project, "view")
+    order = with_examiners(project, order)
+    cautions = readiness.check(project, order)
     read = written = 0
     cost = Decimal(0)
     for case in cases_of(project, order.specs):
@@ -47,10 +54,10 @@ def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
             for model in (helper or agent for agent in order.models):
                 output = calls * min(MESSAGE + REASONING.get(model.effort, USUAL_REASONING), model.max_tokens)
                 read, written = read + tokens, written + output
-                cost += model.price.of(tokens, output) if model.price else 0
+                cost += model.price.of(Usage(input_tokens=tokens, output_tokens=output)) if model.price else 0
     budget = budget_of(project)
     left = None if budget is None else max(budget - spent(project), Decimal(0))
-    return Estimate(order.size, read * order.k, written * order.k, cost * order.k, order.unpriced, left)
+    return Estimate(order.size, read * order.k, written * order.k, cost * order.k, order.unpriced, left, cautions)
 
 
 def _work(case: Case, order: Order) -> Iterator[tuple[Model | None, int, int]]:

@@ -15,7 +15,7 @@ from verification.batches import ledger
 from verification.batches.selectors import spent
 from verification.catalogue.keys import endpoint_of
 from verification.models import Model, Trial
-from verification.trials.asking import GaveUp
+from verification.trials.asking import GaveUp, OverBudget
 from verification.trials.endpoint import Endpoint
 from verification.trials.prompts import Part
 from verification.trials.transcript import Turn
@@ -27,17 +27,12 @@ class NoLongerOurs(Exception):
     """The trial was cancelled, or has gone to another worker."""
 
 
-class OverBudget(Exception):
-    pass
-
-
 class StoredJournal:
     def __init__(self, trial: Trial, job: Job) -> None:
         self.trial, self.job = trial, job
         self.turns = list(trial.turns)
         self._saved = len(self.turns)
-        batch = trial.batch
-        self._helpers = {"simulator": batch.simulator, "planner": batch.planner, "judge": batch.judge}
+        self._examiners = trial.examiners
 
     @property
     def ours(self) -> QuerySet[Trial]:
@@ -51,13 +46,14 @@ class StoredJournal:
         except UserError as error:
             raise GaveUp(part, str(error)) from None
 
-    def begin_call(self, part: Part, most: Decimal) -> None:
+    def begin_call(self, part: Part, least: Decimal, most: Decimal) -> Decimal:
         wait = LOOK_AGAIN_SECONDS / 16
-        while not stored(self._take_place, self._model(part), most):
+        while (allowed := stored(self._take_place, self._model(part), least, most)) is None:
             self._saved = len(self.turns)
             time.sleep(wait * random.uniform(0.5, 1))
             wait = min(2 * wait, LOOK_AGAIN_SECONDS)
         self._saved = len(self.turns)
+        return allowed
 
     def end_call(self, turn: Turn) -> None:
         self.turns.append(turn)
@@ -75,7 +71,7 @@ class StoredJournal:
         self._saved = len(self.turns)
 
     def _model(self, part: Part) -> Model:
-        return self._helpers.get(part) or self.trial.model
+        return self.trial.model if part == "agent" else self._examiners[part]
 
     def _save(self) -> None:
         usages = [turn.usage for turn in self.turns if turn.usage]
@@ -92,20 +88,22 @@ class StoredJournal:
         if not self.ours.filter(outcome="").exists():
             raise NoLongerOurs
 
-    def _take_place(self, model: Model, most: Decimal) -> bool:
-        allowed = ledger.has_room(model.pk, self.trial.pk) and self._can_afford(most)
-        place = {"calling_id": model.pk if allowed else None, "calling_attempt": self.job.attempts, "reserved": most}
+    def _take_place(self, model: Model, least: Decimal, most: Decimal) -> Decimal | None:
+        """Return what the call may cost, or None if it must wait."""
+        allowed = self._affordable(least, most) if ledger.has_room(model.pk, self.trial.pk) else None
+        calling = None if allowed is None else model.pk
+        place = {"calling_id": calling, "calling_attempt": self.job.attempts, "reserved": allowed or Decimal(0)}
         self._write(place, unless_closed=True)
         return allowed
 
-    def _can_afford(self, most: Decimal) -> bool:
-        """False while calls under way might use what is left. They mostly cost far less than was set aside."""
+    def _affordable(self, least: Decimal, most: Decimal) -> Decimal | None:
+        """Calls mostly cost far less than is set aside for them, so near the end of a budget they go one at a time."""
         budget = ledger.locked_budget(self.trial.project_id) if most else None
         if budget is None:
-            return True
+            return most
         # In this order, a call that ends between the two sums is counted twice rather than not at all.
         set_aside = ledger.set_aside(self.trial.project_id, self.trial.pk)
         left = budget - spent(self.trial.project)
-        if most > left:
+        if least > left:
             raise OverBudget(f"The next call could take the project past its budget of ${budget:,.2f}.")
-        return most <= left - set_aside
+        return None if set_aside and most > left - set_aside else min(most, left)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from core.errors import UserError
 from verification.models import Model
 from verification.spec import TaskSpec
-from verification.trials.setup import Setup
+from verification.trials.setup import EXAMINERS, Examiner, Setup
 
 MAX_K = 100
 MAX_TRIALS = 50_000
@@ -18,7 +18,7 @@ class Order:
     models: Sequence[Model]
     k: int = 1
     setup: Setup = field(default_factory=Setup)
-    # Where one of these is None, each trial's own model plays the part.
+    # `with_examiners` fills the first two. With no planner, each model writes its own plan.
     simulator: Model | None = None
     judge: Model | None = None
     planner: Model | None = None
@@ -36,6 +36,12 @@ class Order:
     @property
     def size(self) -> int:
         return len(self.specs) * len(self.models) * self.k
+
+    @property
+    def examiners(self) -> dict[Examiner, Model]:
+        """Return the models whose parts bear on some trial."""
+        needed = {part for spec in self.specs for part in self.setup.examiners_for(spec)}
+        return {part: model for part in EXAMINERS if part in needed and (model := getattr(self, part))}
 
     @property
     def unpriced(self) -> list[str]:

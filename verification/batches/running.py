@@ -8,14 +8,14 @@ from core.errors import UserError
 from core.jobs.store import stored
 from core.models import Job, Project
 from verification.batches import scheduling
-from verification.batches.journal import NoLongerOurs, OverBudget, StoredJournal
+from verification.batches.journal import NoLongerOurs, StoredJournal
 from verification.judging.case import Case
 from verification.models import Cause, Outcome, Trial, stored_spec
 from verification.results import Verdict
 from verification.services import case_of
 from verification.trials import hearing, model_judge
-from verification.trials.asking import GaveUp
-from verification.trials.conversation import converse
+from verification.trials.asking import GaveUp, OverBudget
+from verification.trials.conversation import converse, user_left
 from verification.trials.transcript import as_run
 from worlds.engine import sandbox
 from worlds.engine.sandbox_turns import working_for
@@ -64,10 +64,13 @@ def _attempt(journal: StoredJournal, case: Case) -> dict[str, object]:
         if not trial.ending:
             trial.ending = converse(journal, case, setup)
             journal.save()
-        items = sandbox.run(hearing.hear, case, as_run(journal.turns), journal.turns[0].tools, setup.judge_prose)
+        heard = sandbox.run(hearing.hear, case, as_run(journal.turns), journal.turns[0].tools, setup.judge_prose)
         if trial.ending == "out_of_steps":
-            return _result([item.verdict for item in items], Outcome.FAIL)
-        return _graded(journal, case, items)
+            return _result([item.verdict for item in heard.items], Outcome.FAIL)
+        result = _graded(journal, case, heard.items)
+        if result["outcome"] == Outcome.FAIL and heard.may_be_unfinished and user_left(journal.turns):
+            model_judge.require_user_stayed(journal, case.task)
+        return result
     except GaveUp as fault:
         return _result([], Outcome.INVALID, Cause(fault.part), str(fault))
     except OverBudget as fault:

@@ -1,9 +1,11 @@
 """Reading trials and what they have cost."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from core.models import Project
 from core.prepared import Blank, prepared
@@ -11,7 +13,7 @@ from verification.judging.case import Case
 from verification.models import Budget, Model, Trial
 from verification.services import case_of
 from verification.spec import TaskSpec
-from verification.trials.setup import visible_digest
+from verification.trials.setup import EXAMINERS, visible_digest
 
 
 def offered_models() -> QuerySet[Model]:
@@ -43,3 +45,12 @@ def budget_of(project: Project) -> Decimal | None:
 
 def spent(project: Project) -> Decimal:
     return project.trials.aggregate(total=Sum("cost"))["total"] or Decimal(0)
+
+
+def labeller(project: Project) -> Callable[[Model], str]:
+    """Return a function that names a model. Those that share a name in the project's trials get their numbers too."""
+    took_part = Q(pk__in=project.trials.values("model"))
+    for part in EXAMINERS:
+        took_part |= Q(pk__in=project.batches.values(part))
+    names = Counter(Model.objects.filter(took_part).values_list("name", flat=True))
+    return lambda model: f"{model.name} (no. {model.pk})" if names[model.name] > 1 else model.name

@@ -13,7 +13,8 @@ from core.access import Actor, require
 from core.errors import UserError
 from core.jobs.running import LEASE
 from core.models import Job, Project
-from verification.batches import scheduling
+from verification.batches import readiness, scheduling
+from verification.batches.examiners import with_examiners
 from verification.batches.order import Order, unpriced
 from verification.batches.selectors import budget_of, current_trials, spent, trials_of
 from verification.models import Batch, Budget, Cause, Model, Outcome, Trial, store_spec
@@ -25,13 +26,19 @@ from verification.variants.services import with_variants
 MAX_BUDGET = Decimal(10_000_000)
 
 
-@transaction.atomic
 def start(*, actor: Actor, project: Project, order: Order, then: str = "", hold: bool = False) -> Batch:
     """Each time the batch finishes, a job of the kind `then` is queued with {"batch": its id}.
 
     With `hold`, workers leave the trials to the caller, who passes them to `run_here`.
     """
     require(actor, project, "write")
+    order = with_examiners(project, order)
+    readiness.check(project, order)
+    return _start(actor, project, order, then, hold)
+
+
+@transaction.atomic
+def _start(actor: Actor, project: Project, order: Order, then: str, hold: bool) -> Batch:
     _require_budget(project, order.unpriced)
     helpers = {"simulator": order.simulator, "judge": order.judge, "planner": order.planner}
     batch = Batch(project=project, started_by=actor, k=order.k, then=then, **helpers, **asdict(order.setup))
@@ -72,6 +79,7 @@ def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
     # One that was cancelled in the middle of a call has that call still to save.
     idle = invalid.exclude(calling__isnull=False, job__state=Job.State.RUNNING, job__overdue_at__gt=timezone.now())
     chosen = dict(idle.values_list("id", "model_id"))
+    Trial.objects.filter(id__in=chosen, cause=Cause.SIMULATOR).update(ending="")  # It may have left too early.
     scheduling.reopen(Trial.objects.filter(id__in=chosen))
     scheduling.dispatch(set(chosen.values()))
     _record(actor, project, "trials.retried", project.slug, trials=len(chosen))

@@ -17,6 +17,13 @@ class ModelForm(PlainForm):
     model_id = forms.CharField(
         label="Model id", max_length=500, help_text="What the provider calls it. On Azure, the deployment's name."
     )
+    base_model = forms.CharField(
+        label="The model behind that id",
+        max_length=500,
+        required=False,
+        help_text="Only if the id is a deployment's name, an ARN or an alias: the provider's usual id for the model, "
+        "such as gpt-5. Its reasoning, caching and listed price follow from this.",
+    )
     name = forms.CharField(
         max_length=200, required=False, help_text="Shown in trials and reports. Leave it empty to use the id."
     )
@@ -51,9 +58,17 @@ class ModelForm(PlainForm):
         label="Most tokens in an answer", min_value=16, max_value=1_000_000, help_text="Reasoning counts too."
     )
     max_calls = forms.IntegerField(label="Calls at once", min_value=1, max_value=1000, help_text="Across all workers.")
+    max_tools = forms.IntegerField(
+        label="Most tools in a request",
+        required=False,
+        min_value=1,
+        max_value=100_000,
+        help_text="Some servers take 128. A batch that offers more is stopped before it starts.",
+    )
     timeout = forms.IntegerField(label="Seconds to wait for an answer", min_value=1, max_value=3600)
     input_price = _price("Input, $ a million tokens")
     output_price = _price("Output, $ a million tokens")
+    cached_input_price = _price("Cached input, $ a million tokens")
 
     def __init__(self, data: Any, model: Model) -> None:
         self.settings = [name for name in self.base_fields if name not in ("key", "forget_key")]

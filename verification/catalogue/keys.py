@@ -3,16 +3,16 @@
 import base64
 import os
 import re
+from dataclasses import replace
 
 from django.utils.crypto import salted_hmac
 
 from core.errors import UserError
 from verification.models import Model
-from verification.trials.endpoint import PROVIDERS, Endpoint
+from verification.trials.endpoint import AZURE_ADDRESS, PROVIDERS, Endpoint
 
 # Or a model with a base URL could be used to read any of the server's secrets.
 KEY_VARIABLE = re.compile(r"[A-Z0-9_]+_API_KEY|AWS_BEARER_TOKEN_BEDROCK")
-AZURE_ADDRESS = re.compile(r"https://[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.com(/.*)?")
 
 
 def seal(model: Model, key: str) -> str:
@@ -46,17 +46,7 @@ def variable_of(model: Model) -> str:
 
 
 def endpoint_of(model: Model) -> Endpoint:
-    return Endpoint(
-        provider=model.provider,
-        model=model.model_id,
-        base_url=model.base_url,
-        region=model.region,
-        key=_key_of(model),
-        effort=model.effort,
-        max_tokens=model.max_tokens,
-        timeout=model.timeout,
-        price=model.price,
-    )
+    return replace(model.endpoint, key=_key_of(model))
 
 
 def check_key(key: str) -> None:

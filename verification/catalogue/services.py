@@ -7,6 +7,7 @@ from decimal import Decimal
 from urllib.parse import urlsplit
 
 from django.db import transaction
+from django.db.models import Q
 
 from core import audit
 from core.access import Actor, require_admin
@@ -14,8 +15,9 @@ from core.errors import UserError
 from verification.batches.scheduling import dispatch
 from verification.batches.selectors import offered_models
 from verification.catalogue.keys import KEY_VARIABLE, check_key, endpoint_of, seal
-from verification.models import Model
-from verification.trials.calls import call_model
+from verification.models import Model, Trial
+from verification.trials.calls import call_model, check_endpoint
+from verification.trials.endpoint import BadSetting
 from verification.trials.prompts import ModelFault, OfferedTool, Prompt
 from verification.trials.transcript import Turn
 
@@ -27,22 +29,17 @@ PING = Prompt(
 )
 
 
-class BadSetting(UserError):
-    def __init__(self, field: str, message: str) -> None:
-        super().__init__(message)
-        self.field = field
-
-
 @transaction.atomic
 def save_model(*, actor: Actor, model: Model, key: str = "", forget_key: bool = False) -> Model:
     """Stores a new or changed model. With no `key`, it keeps the one that it had, unless its address has changed."""
     require_admin(actor)
     _check(model)
+    check_endpoint(replace(model.endpoint, key=key))
     if offered_models().filter(name=model.name).exclude(pk=model.pk).exists():
         raise BadSetting("name", "Another model has this name.")
     before = Model.objects.select_for_update(no_key=True).filter(pk=model.pk).first()
-    if before and before.model_id != model.model_id and before.trials.exists():
-        raise BadSetting("model_id", "It has trials, which would be counted for another model. Add a new one instead.")
+    if before:
+        _require_same_model(before, model)
     if key:
         try:
             check_key(key)
@@ -112,6 +109,15 @@ def model_at(*, actor: Actor, name: str, base_url: str, key_variable: str = "") 
     return model
 
 
+def _require_same_model(before: Model, model: Model) -> None:
+    """A report pools all trials of one model, so what it is and how hard it thinks cannot change under them."""
+    trials = Trial.objects.filter(Q(model=before) | Q(batch__judge=before) | Q(batch__simulator=before))
+    if before.model_id != model.model_id and trials.exists():
+        raise BadSetting("model_id", "It has trials, which would be counted for another model. Add a new one instead.")
+    if before.effort != model.effort and trials.exclude(outcome="invalid").exists():
+        raise BadSetting("effort", "It has trials, which would be counted for another effort. Add a new model instead.")
+
+
 def _check(model: Model) -> None:
     if model.base_url:
         _check_base_url(model.base_url)
@@ -119,10 +125,16 @@ def _check(model: Model) -> None:
         raise BadSetting("base_url", "This provider needs a base URL.")
     if not re.fullmatch(r"[a-z0-9-]*", model.region) or (model.provider == "bedrock" and not model.region):
         raise BadSetting("region", "Give a region, such as us-east-1.")
+    if model.region and model.provider not in ("bedrock", "vertex"):
+        raise BadSetting("region", "Only Bedrock and Vertex AI take a region. For others, the base URL sets it.")
+    if model.base_model and model.provider == "compatible":
+        raise BadSetting("base_model", "A compatible server is sent the same request whichever model it is.")
     if model.key_variable and not KEY_VARIABLE.fullmatch(model.key_variable):
         raise BadSetting("key_variable", "The name of a key's variable must be in capitals, and end in _API_KEY.")
     if (model.input_price is None) != (model.output_price is None):
         raise BadSetting("output_price", "Give both prices, or neither.")
+    if model.cached_input_price is not None and model.input_price is None:
+        raise BadSetting("cached_input_price", "Give the other two prices as well, or none.")
 
 
 def _check_base_url(url: str) -> None:

@@ -14,6 +14,7 @@ from verification.catalogue import services
 from verification.catalogue.forms import ModelForm, model_values
 from verification.catalogue.keys import variable_of
 from verification.models import Model
+from verification.trials.endpoint import BadSetting
 
 KEY_AGAIN = "Enter the key again: it is never sent back to a page."
 
@@ -36,7 +37,7 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         try:
             with _unchanged(request, model) if pk else nullcontext():
                 services.save_model(actor=current_user(request), model=model, key=key, forget_key=forget_key)
-        except services.BadSetting as error:
+        except BadSetting as error:
             form.add_error(error.field, str(error))
         except Stale as stale:
             typed = {name: form.cleaned_data[name] for name in form.settings}

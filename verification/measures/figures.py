@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import fmean, median_low
+from statistics import fmean
 from typing import Any, get_args
 
 from verification.measures.statistics import Estimate, mean_difference, mean_rate, pass_all, pass_at
 from verification.spec import Category, Tier
-from verification.trials.setup import Setup
+from verification.trials.setup import EXAMINERS, Examiner, Setup
 
 LENGTHS = {"0 to 3 steps": 3, "4 to 7 steps": 7, "8 to 15 steps": 15}
 LONGEST = "16 steps or more"
@@ -17,6 +17,7 @@ PLANS = ("expert", "model")
 DISTRACTORS = ("plus_5", "plus_10", "plus_15", "all")
 
 Cell = tuple[str, str]  # a task and a model
+Examiners = dict[Examiner, str]  # the name of the model that plays each part
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Attempt:
     chooses_tools: bool = True  # A task that offers every tool can be given no distractor.
     categories: Mapping[str, bool | None] = field(default_factory=dict)  # whether all verifiers of each passed
     refused_cleanly: bool | None = None  # None unless the task must be refused
+    examiners: Examiners = field(default_factory=dict)  # only the parts that bore on it
+
+    def fits(self, examiners: Examiners) -> bool:
+        return agree(self.examiners, examiners)
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Measures:
     clean_refusals: Estimate | None
     plan_gain: dict[str, Estimate]  # by whose plan
     distractor_cost: dict[str, Estimate]  # by the tools offered. Above zero, they lower the pass rate
+    too_few_trials: int = 0  # tasks that some model has fewer than k valid trials of, which count in none of its rates
 
     @property
     def invalid_count(self) -> int:
@@ -60,13 +66,24 @@ class Figures:
     k: int
     overall: Measures
     by: dict[str, dict[str, Measures]]  # model, world, tier, length or category; then the group
+    examiners: Examiners = field(default_factory=dict)
+    other_examiners: int = 0  # trials of this setup that are left out, since other models played those parts
 
 
-def figures(attempts: Sequence[Attempt], setup: Setup | None = None, k: int | None = None) -> Figures:
-    """By default, of the plain setup or else the commonest, with as large a k as most tasks have trials for."""
+def agree(one: Examiners, other: Examiners) -> bool:
+    return all(other.get(part, name) == name for part, name in one.items())
+
+
+def figures(
+    attempts: Sequence[Attempt], setup: Setup | None = None, k: int | None = None, wanted: Examiners | None = None
+) -> Figures:
+    """By default, of the plain setup or else the commonest, with as large a k as every task has trials for."""
     setups = Counter(attempt.setup for attempt in attempts)
     setup = setup or max(setups, key=lambda one: (one == Setup(), setups[one]), default=Setup())
-    k = k or median_low([len(results) for results in _results(attempts, setup).values()] or [1])
+    examiners = _examiners(attempts, setup, wanted or {})
+    others = sum(attempt.setup == setup and not attempt.fits(examiners) for attempt in attempts)
+    attempts = [attempt for attempt in attempts if attempt.fits(examiners)]
+    k = k or min(map(len, _results(attempts, setup).values()), default=1)
     by_category = defaultdict(list)
     for attempt in attempts:
         for category, passed in attempt.categories.items():
@@ -80,7 +97,26 @@ def figures(attempts: Sequence[Attempt], setup: Setup | None = None, k: int | No
         "category": _ordered(by_category, [*get_args(Category), NO_CATEGORY]),
     }
     by = {way: {name: _measures(part, setup, k) for name, part in parts.items()} for way, parts in groups.items()}
-    return Figures(setup, k, _measures(attempts, setup, k), by)
+    return Figures(setup, k, _measures(attempts, setup, k), by, examiners, others)
+
+
+def _examiners(attempts: Sequence[Attempt], setup: Setup, wanted: Examiners) -> Examiners:
+    """Choose one model for each part: the wanted one if it played the part, or else the one that did most often."""
+    chosen: Examiners = {}
+    for part in EXAMINERS:
+        having = [attempt for attempt in attempts if part in attempt.examiners and attempt.fits(chosen)]
+        own = [attempt for attempt in having if attempt.setup == setup]
+        if names := Counter(attempt.examiners[part] for attempt in own or having):
+            chosen[part] = wanted[part] if wanted.get(part) in names else names.most_common(1)[0][0]
+    return chosen
+
+
+def tried_by_every_model(attempts: Sequence[Attempt], report: Figures) -> set[str]:
+    """Return the tasks that count for each of the report's models."""
+    results = _results((attempt for attempt in attempts if attempt.fits(report.examiners)), report.setup)
+    counted = [(task, model) for (task, model), passes in results.items() if len(passes) >= report.k]
+    models = len({model for _, model in counted})
+    return {task for task, count in Counter(task for task, _ in counted).items() if count == models}
 
 
 def _measures(attempts: Sequence[Attempt], setup: Setup, k: int) -> Measures:
@@ -92,14 +128,15 @@ def _measures(attempts: Sequence[Attempt], setup: Setup, k: int) -> Measures:
     distractible = [attempt for attempt in attempts if attempt.chooses_tools]
     costs = {tools: _change(distractible, setup, "tools", tools, "task") for tools in DISTRACTORS}
     return Measures(
-        valid=sum(map(len, results.values())),
+        valid=sum(trials for trials, _ in counts.values()),
         invalid=dict(Counter(attempt.cause for attempt in own if attempt.passed is None)),
-        pass_rate=mean_rate(_by_task(_rates(own, setup))),
+        pass_rate=mean_rate(_by_task({cell: passes / trials for cell, (trials, passes) in counts.items()})),
         pass_at_k=mean_rate(_by_task({cell: pass_at(k, *count) for cell, count in counts.items()})),
         pass_all_k=mean_rate(_by_task({cell: pass_all(k, *count) for cell, count in counts.items()})),
         clean_refusals=mean_rate(_by_task(_rates(refusals, setup))),
         plan_gain={plan: gain for plan, gain in gains.items() if gain},
         distractor_cost={tools: cost for tools, cost in costs.items() if cost},
+        too_few_trials=len({task for task, _ in results.keys() - counts.keys()}),
     )
 
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from math import hypot
 from statistics import fmean
 
-from verification.measures.figures import Attempt
+from verification.measures.figures import Attempt, Examiners
 from verification.measures.statistics import Estimate, mean_difference, mean_rate
-from verification.trials.setup import Setup
+from verification.trials.setup import Examiner, Setup
 
 ORIGINAL = ""
+
+_Series = tuple[str, str, Setup, tuple[tuple[Examiner, str], ...]]  # a task, a model, a setup and its examiners
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class TaskHolding:
     task: str
     model: str
     setup: Setup
+    examiners: Examiners
     original: Count | None
     variants: dict[str, Count]
 
@@ -57,21 +60,22 @@ class ModelHolding:
 
 def by_task(attempts: Iterable[tuple[str, Attempt]]) -> list[TaskHolding]:
     """Each attempt comes with its variant's name. Invalid ones count nowhere."""
-    groups: dict[tuple[str, str, Setup], dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[_Series, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for variant, attempt in attempts:
         if attempt.passed is not None:
-            groups[attempt.task, attempt.model, attempt.setup][variant].append(attempt.passed)
+            group = attempt.task, attempt.model, attempt.setup, tuple(attempt.examiners.items())
+            groups[group][variant].append(attempt.passed)
     found = []
-    for group, outcomes in groups.items():
+    for (task, model, setup, examiners), outcomes in groups.items():
         counts = {name: Count(sum(own), len(own), rate) for name, own in outcomes.items() if (rate := mean_rate(own))}
         original = counts.pop(ORIGINAL, None)
         if counts:
-            found.append(TaskHolding(*group, original, counts))
+            found.append(TaskHolding(task, model, setup, dict(examiners), original, counts))
     return found
 
 
 def by_model(holdings: Iterable[TaskHolding]) -> list[ModelHolding]:
-    """Give it the holdings of one setup."""
+    """Give it the holdings of one setup, with the same examiners."""
     groups: dict[str, list[tuple[Count, list[Count]]]] = defaultdict(list)
     for holding in holdings:
         if holding.original:

@@ -15,6 +15,7 @@ class Rule:
     k: int
     hard_below: int  # per cent
     easy_above: int
+    examiners: Mapping[str, int] = field(default_factory=dict)  # the ids of the judge and the simulated user
 
     @property
     def enough(self) -> int:

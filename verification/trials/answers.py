@@ -1,25 +1,47 @@
 """What is the same in every provider's answers and errors."""
 
 import json
+import re
 import textwrap
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydantic_core import from_json
 
 from verification.trials.endpoint import Endpoint
-from verification.trials.prompts import ModelFault
+from verification.trials.prompts import Busy, ModelFault
 from verification.trials.transcript import ToolCall, Turn
 
 EMPTY = "The answer was empty."
 # Without the provider's words, which may hold a part of the key.
 KEY_REFUSED = "The provider refused the key, or it gives no access to this model."
+FILTERED = "The provider's content filter blocked the answer."
+MODERATED = re.compile(r"moderation|flagged|guardrail|content_policy", re.IGNORECASE)
+THINKING_BEGINS = re.compile(r"<think>|<thinking>|\[THINK]")
+THINKING_ENDS = re.compile(r"</think>|</thinking>|\[/THINK]")
+
+# How the provider says that an answer ended. Some servers do not say.
+Finish = Literal["stop", "tool_call", "length", "content_filter", "error"] | None
 
 
 @dataclass(frozen=True)
 class Answer:
     turn: Turn  # with the provider's token counts, but no cost
-    finish_reason: str | None
+    finish: Finish
+    detail: str = ""  # the provider's own words for an error
+
+
+def without_thinking(text: str) -> tuple[str, str]:
+    """Split a text into the reply and the reasoning before it.
+
+    A chat template may put the opening tag in the prompt, and then the model writes only the closing one.
+    """
+    begins, ends = THINKING_BEGINS.search(text), list(THINKING_ENDS.finditer(text))
+    is_quoted = begins and text[: begins.start()].strip() and not (ends and ends[0].start() < begins.start())
+    if is_quoted or not (begins or ends):
+        return text, ""
+    end, reply = (ends[-1].start(), text[ends[-1].end() :]) if ends else (len(text), "")
+    return reply.strip(), THINKING_BEGINS.sub("", text[:end]).strip()
 
 
 def call_of(call_id: str, name: str, arguments: Any) -> ToolCall:
@@ -59,9 +81,20 @@ def too_long(detail: str) -> ModelFault:
     return ModelFault(f"The conversation is too long for the model's context: {detail}", passing=False)
 
 
+def is_moderation(status: int | None, body: object) -> bool:
+    """OpenRouter answers 403 both for a key that may not be used and for a request that its moderation flags."""
+    return status == 403 and bool(MODERATED.search(str(body)))
+
+
+def moderated(detail: str) -> ModelFault:
+    return ModelFault(f"The provider's moderation blocked the request: {detail}", passing=False)
+
+
 def refused(status: int, detail: str, *, wait: float | None, lasting: bool) -> ModelFault:
-    passing = not lasting and (status in (408, 409, 429) or status >= 500)
-    return ModelFault(f"The provider answered {status}: {detail}", passing=passing, wait=wait)
+    message, passing = f"The provider answered {status}: {detail}", status in (408, 409, 429) or status >= 500
+    if passing and not lasting and (status == 429 or wait):
+        return Busy(message, wait)
+    return ModelFault(message, passing=passing and not lasting)
 
 
 def _secrets_in(key: str) -> list[str]:

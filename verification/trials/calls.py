@@ -1,29 +1,52 @@
-"""One call to a model."""
+"""One call to a model, and whether its answer is the model's own or the provider's fault."""
 
-from verification.trials.answers import EMPTY
+from verification.trials.answers import EMPTY, FILTERED, Answer
 from verification.trials.endpoint import CHARACTERS_IN_A_TOKEN, Endpoint
-from verification.trials.prompts import ModelFault, Prompt, characters_in
+from verification.trials.prompts import CutOff, ModelFault, Prompt, characters_in
 from verification.trials.transcript import Turn, Usage
 
 
-def call_model(endpoint: Endpoint, prompt: Prompt) -> Turn:
-    """Makes one attempt, and gives the answer as an agent's turn. Raises a ModelFault if there is none to use."""
+def call_model(endpoint: Endpoint, prompt: Prompt, max_tokens: int | None = None) -> Turn:
+    """Makes one attempt, and gives the answer as an agent's turn. Raises a ModelFault if there is none to use.
+
+    `max_tokens` lowers the endpoint's limit for this call.
+    """
     # The hosted providers' libraries take seconds to import.
     if endpoint.provider == "compatible":
         from verification.trials.compatible import request
     else:
         from verification.trials.hosted import request
 
-    answer = request(endpoint, prompt)
-    turn = answer.turn.model_copy(update={"usage": _priced(answer.turn, prompt, endpoint)})
-    if answer.finish_reason == "length" and not turn.calls:
-        message = f"The answer was cut off at {endpoint.max_tokens:,} tokens, or at the end of the model's context."
-        raise ModelFault(message, passing=False, usage=turn.usage)
-    if not (turn.text or turn.calls):
-        blocked = answer.finish_reason == "content_filter"
-        message = "The provider's content filter blocked the answer." if blocked else EMPTY
-        raise ModelFault(message, passing=not blocked, usage=turn.usage)
-    return turn
+    max_tokens = max_tokens or endpoint.max_tokens
+    answer = request(endpoint, prompt, max_tokens)
+    usage = _priced(answer.turn, prompt, endpoint)
+    _require_whole(answer, prompt, usage, max_tokens)
+    return answer.turn.model_copy(update={"usage": usage})
+
+
+def check_endpoint(endpoint: Endpoint) -> None:
+    """Raise BadSetting for a setting that cannot be honoured. A compatible server is sent every one as it is."""
+    if endpoint.provider != "compatible" and (endpoint.effort or endpoint.base_model or endpoint.region):
+        from verification.trials.settings import check_settings
+
+        check_settings(endpoint)
+
+
+def _require_whole(answer: Answer, prompt: Prompt, usage: Usage, max_tokens: int) -> None:
+    turn = answer.turn
+    # Some servers say that they ended with a tool call even when the limit cut it short.
+    is_broken = turn.is_empty or any(call.malformed is not None for call in turn.calls)
+    if answer.finish == "length" or (is_broken and usage.output_tokens >= max_tokens):
+        raise CutOff(max_tokens, usage)
+    if answer.finish == "content_filter":
+        raise ModelFault(FILTERED, passing=False, usage=usage)
+    if answer.finish == "error":
+        raise ModelFault(f"The provider did not finish the answer: {answer.detail}", passing=True, usage=usage)
+    if answer.finish == "tool_call" and not turn.calls:
+        raise ModelFault("The provider says that a tool was called, but sent no call.", passing=True, usage=usage)
+    # A model may have nothing to add to its work. A first answer that is empty cannot be told from a broken server's.
+    if turn.is_empty and not (answer.finish == "stop" and any(each.role == "agent" for each in prompt.turns)):
+        raise ModelFault(EMPTY, passing=True, usage=usage)
 
 
 def _priced(turn: Turn, prompt: Prompt, endpoint: Endpoint) -> Usage:
@@ -31,7 +54,4 @@ def _priced(turn: Turn, prompt: Prompt, endpoint: Endpoint) -> Usage:
     if usage is None or not (usage.input_tokens or usage.output_tokens):
         read, written = prompt.characters // CHARACTERS_IN_A_TOKEN, characters_in(turn) // CHARACTERS_IN_A_TOKEN
         usage = Usage(input_tokens=read, output_tokens=written, estimated=True)
-    if endpoint.price is None:
-        return usage
-    cost = endpoint.price.of(usage.input_tokens, usage.output_tokens, usage.cached_tokens)
-    return usage.model_copy(update={"cost": cost})
+    return usage.model_copy(update={"cost": endpoint.price.of(usage)}) if endpoint.price else usage

@@ -16,29 +16,48 @@ from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandl
 from pydantic_core import from_json, to_json
 
 from verification.trials import answers
-from verification.trials.endpoint import Endpoint
-from verification.trials.prompts import ModelFault, Prompt
+from verification.trials.endpoint import OPENAI_ADDRESS, Endpoint
+from verification.trials.prompts import NO_REPLY, ModelFault, Prompt
 from verification.trials.transcript import ToolCall, Turn, Usage
 
 MAX_ANSWER_BYTES = 20_000_000
 # Servers name these differently, and some want them back as they sent them.
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details")
-THINKING = re.compile(r"^\s*<think>(.*?)(?:</think>|$)", re.DOTALL)
+# Any other reason, such as DeepSeek's "insufficient_system_resource" or vLLM's "abort", is the server's error.
+FINISHES: dict[str, answers.Finish] = {
+    "": None,
+    **dict.fromkeys(("stop", "eos", "eos_token", "stop_sequence", "end_turn", "complete", "completed"), "stop"),
+    **dict.fromkeys(("tool_calls", "tool_call", "tool_use", "function_call"), "tool_call"),
+    **dict.fromkeys(("length", "model_length", "max_tokens", "max_output_tokens"), "length"),
+    **dict.fromkeys(("content_filter", "sensitive", "safety"), "content_filter"),
+}
 OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
 
 
-def request(endpoint: Endpoint, prompt: Prompt) -> answers.Answer:
-    body = _post(endpoint, _body(endpoint, prompt))
-    choices = _objects(body.get("choices"))
+def request(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> answers.Answer:
+    body = _post(endpoint, _body(endpoint, prompt, max_tokens))
+    # OpenRouter has sent 200 by the time that a provider fails, so the real status comes in the body.
+    status, choices = _object(body.get("error")).get("code"), _objects(body.get("choices"))
+    if not choices and isinstance(status, int) and 400 <= status < 600:
+        raise _fault(status, body, None, endpoint)
     if not choices:
         raise answers.unreadable(answers.detail_of(body, endpoint) if "error" in body else "it has no choices.")
-    return answers.Answer(_turn(_object(choices[0].get("message")), body), _text(choices[0].get("finish_reason")))
+    choice = choices[0]
+    turn, reason = _turn(_object(choice.get("message")), body), _text(choice.get("finish_reason"))
+    if error := choice.get("error") or body.get("error"):
+        return answers.Answer(turn, "error", answers.detail_of(error, endpoint))
+    # OpenRouter's own word for the ending can hide the provider's.
+    beneath = FINISHES.get(_text(choice.get("native_finish_reason")).lower())
+    finish = beneath if beneath in ("length", "content_filter") else FINISHES.get(reason.lower(), "error")
+    return answers.Answer(turn, finish, answers.detail_of(reason, endpoint))
 
 
-def _body(endpoint: Endpoint, prompt: Prompt) -> dict[str, Any]:
+def _body(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> dict[str, Any]:
     messages = [{"role": "system", "content": prompt.system}, *map(_message, prompt.turns)]
     # More servers understand `max_tokens` than its successor.
-    body: dict[str, Any] = {"model": endpoint.model, "messages": messages, "max_tokens": endpoint.max_tokens}
+    body: dict[str, Any] = {"model": endpoint.model, "messages": messages, "max_tokens": max_tokens}
+    if OPENAI_ADDRESS.fullmatch(endpoint.base_url):  # Other servers refuse a field that they do not know.
+        body["store"] = False
     if endpoint.effort:
         body["reasoning_effort"] = endpoint.effort
     if prompt.tools:
@@ -49,7 +68,7 @@ def _body(endpoint: Endpoint, prompt: Prompt) -> dict[str, Any]:
 
 def _message(turn: Turn) -> dict[str, Any]:
     if turn.role == "agent":
-        return turn.native or {"role": "assistant", "content": turn.text}
+        return turn.native if turn.native and not turn.is_empty else {"role": "assistant", "content": NO_REPLY}
     if turn.call:
         content = turn.text if turn.ok else to_json({"error": turn.text}).decode()
         return {"role": "tool", "tool_call_id": turn.call.id, "content": content}
@@ -96,9 +115,11 @@ def _post(endpoint: Endpoint, body: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fault(status: int, body: Any, retry_after: str | None, endpoint: Endpoint) -> ModelFault:
+    detail = answers.detail_of(body, endpoint)
+    if answers.is_moderation(status, body):
+        return answers.moderated(detail)
     if status in (401, 403):
         return ModelFault(answers.KEY_REFUSED, passing=False)
-    detail = answers.detail_of(body, endpoint)
     if status != 429 and OVERFLOW.search(str(body)):
         return answers.too_long(detail)
     return answers.refused(status, detail, wait=_seconds(retry_after), lasting="insufficient_quota" in str(body))
@@ -117,8 +138,7 @@ def _seconds(retry_after: str | None) -> float | None:
 def _turn(message: dict[str, Any], body: dict[str, Any]) -> Turn:
     text = _text(message.get("content")) or _text(message.get("refusal"))
     reasoning = _text(message.get("reasoning_content")) or _text(message.get("reasoning"))
-    if thinking := THINKING.match(text):
-        text, reasoning = text[thinking.end() :], thinking[1]
+    text, thinking = answers.without_thinking(text)
     sent = _objects(message.get("tool_calls"))
     calls = [_call(call) for call in sent]
     native = {name: message[name] for name in REASONING_FIELDS if message.get(name)}
@@ -126,7 +146,8 @@ def _turn(message: dict[str, Any], body: dict[str, Any]) -> Turn:
     if calls:
         native["tool_calls"] = [_call_to_send_back(one, call) for one, call in zip(sent, calls, strict=True)]
     usage = _usage(_object(body.get("usage")))
-    return Turn(role="agent", text=text.strip(), reasoning=reasoning.strip(), calls=calls, native=native, usage=usage)
+    reasoning = reasoning.strip() or thinking
+    return Turn(role="agent", text=text.strip(), reasoning=reasoning, calls=calls, native=native, usage=usage)
 
 
 def _call(sent: dict[str, Any]) -> ToolCall:
@@ -143,10 +164,22 @@ def _call_to_send_back(sent: dict[str, Any], call: ToolCall) -> dict[str, Any]:
 
 
 def _usage(usage: dict[str, Any]) -> Usage:
-    cached = _object(usage.get("prompt_tokens_details")).get("cached_tokens")
-    counts = [usage.get("prompt_tokens"), cached, usage.get("completion_tokens")]
-    read, cached, written = (count if isinstance(count, int) and 0 <= count < 10**8 else 0 for count in counts)
-    return Usage(input_tokens=read, cached_tokens=cached, output_tokens=written)
+    read, written = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
+    cache = _object(usage.get("prompt_tokens_details"))
+    reasoning = _count(_object(usage.get("completion_tokens_details")), "reasoning_tokens")
+    # OpenAI counts reasoning among the completion's tokens. xAI and Gemini count it beside them, and in the total.
+    all_written = _count(usage, "total_tokens") - read if read else 0
+    return Usage(
+        input_tokens=read,
+        cached_tokens=_count(cache, "cached_tokens"),
+        cache_write_tokens=_count(cache, "cache_write_tokens"),
+        output_tokens=max(written + reasoning if reasoning > written else written, all_written),
+    )
+
+
+def _count(counts: dict[str, Any], name: str) -> int:
+    count = counts.get(name)
+    return count if isinstance(count, int) and 0 <= count < 10**8 else 0
 
 
 def _text(value: Any) -> str:

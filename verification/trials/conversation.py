@@ -30,16 +30,17 @@ def converse(journal: Journal, case: Case, setup: Setup) -> Ending:
         system = with_plan(system, plan)
     worlds = replace(case, policy="", task=case.task.model_copy(update={"tools": journal.turns[0].tools}))
 
-    while not any(turn.ends for turn in journal.turns):
+    # A user who was found to have left too early has a note after their turn, so a retry calls them back.
+    while not journal.turns[-1].ends:
         turns = dialogue(journal.turns)
         if turns[-1].calls:
             journal.turns += _answers(worlds, turns, turns[-1].calls, setup)
         elif turns[-1].role == "agent":
-            if not setup.converses(task) or _count(turns, "user") >= MAX_USER_MESSAGES:
+            if not setup.converses(task) or _count(turns, "user") >= MAX_USER_MESSAGES or _has_left(journal.turns):
                 break
             simulate_user(journal, task)
         elif _count(turns, "agent") >= steps:
-            return "out_of_steps"
+            return "finished" if turns[-1].leaving else "out_of_steps"
         else:
             ask(journal, "agent", Prompt(system, turns, briefing.tools))
     return "finished"
@@ -70,6 +71,17 @@ def _answers(case: Case, turns: list[Turn], calls: list[ToolCall], setup: Setup)
     earlier = [turn.call for turn in turns if turn.call and turn.ok]
     fault = "none" if any(turn.injected for turn in turns) else setup.fault
     return sandbox.run(world_calls.answer_calls, case, earlier, calls, fault)
+
+
+def user_left(turns: list[Turn]) -> bool:
+    """Say whether it was the user who ended the conversation."""
+    last = next(turn for turn in reversed(turns) if turn.role == "user")
+    return last.ends or last.leaving
+
+
+def _has_left(turns: list[Turn]) -> bool:
+    """Say whether the user has taken leave twice running, and the agent has only answered in words both times."""
+    return turns[-1].role == "agent" and [turn.leaving for turn in dialogue(turns)[-4:]] == [True, False, True, False]
 
 
 def _count(turns: list[Turn], role: str) -> int:

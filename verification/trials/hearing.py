@@ -10,7 +10,7 @@ from verification.judging.case import Case, open_stage
 from verification.judging.cells import meets, renamed_ids
 from verification.judging.expectation import Cell, Write
 from verification.judging.judge import Hearing, Judge, RightAnswer
-from verification.judging.matching import Match
+from verification.judging.matching import Match, Mismatch
 from verification.judging.stage import Stage, steps_of
 from verification.judging.toolbox import Toolbox
 from verification.results import Verdict
@@ -27,7 +27,13 @@ class Item:
     evidence: Any = None
 
 
-def hear(case: Case, run: Run, tools: list[str], judge_prose: bool) -> list[Item]:
+@dataclass(frozen=True)
+class Heard:
+    items: list[Item]
+    may_be_unfinished: bool  # so that, in a longer conversation, it might have become a right run
+
+
+def hear(case: Case, run: Run, tools: list[str], judge_prose: bool) -> Heard:
     verifiers = case.task.verifiers
     judge_prose = judge_prose and any(isinstance(verifier, StateVerifier) for verifier in verifiers)
     with open_stage(case) as stage:
@@ -46,7 +52,26 @@ def hear(case: Case, run: Run, tools: list[str], judge_prose: bool) -> list[Item
             )
         if judge_prose and hearing.state_is_right:
             items += _prose_items(stage, *hearing.matches[0])
-        return items
+        return Heard(items, case.task.persona is not None and _may_be_unfinished(judge, items))
+
+
+def _may_be_unfinished(judge: Judge, items: list[Item]) -> bool:
+    """Say whether the run has made no wrong change, and still lacks a change or has something left to say."""
+    if not judge.gold_is_usable:
+        return True
+    rests_on_words = any(item.verdict.kind in ("reply", "judge") and item.verdict.status != "pass" for item in items)
+    for answer in judge.answers:
+        mismatches = answer.matcher.match(judge.stage.changes()).mismatches
+        if all(map(_is_left_undone, mismatches)) and (mismatches or rests_on_words or not answer.expectation.writes):
+            return True
+    return False
+
+
+def _is_left_undone(mismatch: Mismatch) -> bool:
+    change, cell = mismatch.change, mismatch.cell
+    if cell and change and change.before and change.after:
+        return bool(change.before[cell.column.name] == change.after[cell.column.name])
+    return mismatch.write is not None
 
 
 def _with_query(stage: Stage, verifier: JudgeVerifier, verdict: Verdict) -> Item:

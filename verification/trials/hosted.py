@@ -16,21 +16,24 @@ from pydantic_ai.tools import ToolDefinition
 from core.errors import UserError
 from verification.trials import answers
 from verification.trials.endpoint import Endpoint
-from verification.trials.messages import messages_of, turn_of
+from verification.trials.messages import answer_of, messages_of
 from verification.trials.prompts import ModelFault, Prompt
-from verification.trials.providers import MAX_CONNECTIONS, client_for, settings_for
+from verification.trials.providers import MAX_CONNECTIONS, client_for
+from verification.trials.settings import settings_for
 
 _starting = threading.Lock()
+# Deployments and aliases that have refused a request for encrypted reasoning, since their model does not reason.
+_without_reasoning: set[Endpoint] = set()
 
 
-def request(endpoint: Endpoint, prompt: Prompt) -> answers.Answer:
+def request(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> answers.Answer:
     with _starting:
         loop = _loop()
     try:
-        response = asyncio.run_coroutine_threadsafe(_request(endpoint, prompt), loop).result()
+        response = asyncio.run_coroutine_threadsafe(_request(endpoint, prompt, max_tokens), loop).result()
     except (errors.AgentRunError, errors.UserError, UserError, GoogleAuthError, BotoCoreError) as error:
         raise _fault(error, endpoint) from None  # The original may quote the key.
-    return answers.Answer(turn_of(response), response.finish_reason)
+    return answer_of(response)
 
 
 @cache
@@ -41,7 +44,7 @@ def _loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
-async def _request(endpoint: Endpoint, prompt: Prompt) -> ModelResponse:
+async def _request(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> ModelResponse:
     current_default_thread_limiter().total_tokens = MAX_CONNECTIONS  # Each call to Bedrock takes a thread.
     tools = [
         ToolDefinition(
@@ -49,22 +52,30 @@ async def _request(endpoint: Endpoint, prompt: Prompt) -> ModelResponse:
         )
         for tool in prompt.tools
     ]
-    client, messages = client_for(endpoint), messages_of(prompt)
-    settings, parameters = settings_for(endpoint), ModelRequestParameters(function_tools=tools)
+    may_reason = endpoint not in _without_reasoning
+    client, messages = client_for(endpoint, may_reason), messages_of(prompt)
+    settings, parameters = settings_for(endpoint, prompt, max_tokens), ModelRequestParameters(function_tools=tools)
     try:
         return await model_request(client, messages, model_settings=settings, model_request_parameters=parameters)
+    except errors.ModelHTTPError as error:
+        if not (may_reason and "encrypted content is not supported" in str(error.body).lower()):
+            raise
+        _without_reasoning.add(endpoint)
+        return await _request(endpoint, prompt, max_tokens)
     except (TypeError, AttributeError, KeyError) as error:
         # Providers' libraries trust an answer's shape, and trip over JSON of another, as from a wrong base URL.
         raise errors.ModelInvalidResponseError(endpoint.model, repr(error)) from None
 
 
 def _fault(error: Exception, endpoint: Endpoint) -> ModelFault:
-    body = error.body if isinstance(error, errors.ModelHTTPError) else None
+    status, body = (error.status_code, error.body) if isinstance(error, errors.ModelHTTPError) else (None, None)
     detail = answers.detail_of(body or error, endpoint)
     if isinstance(error, errors.ModelTimeoutError | errors.ModelRequestTimeout):
         return answers.timed_out(endpoint)
     if isinstance(error, errors.ModelConnectionError | TransportError):
         return answers.unreachable(detail)
+    if answers.is_moderation(status, body):
+        return answers.moderated(detail)
     if isinstance(error, errors.ModelAuthenticationError | GoogleAuthError):
         return ModelFault(answers.KEY_REFUSED, passing=False)
     if isinstance(error, errors.ModelContextWindowExceededError):
@@ -76,7 +87,6 @@ def _fault(error: Exception, endpoint: Endpoint) -> ModelFault:
     lasting = isinstance(
         error, errors.ModelRequestRejectedError | errors.ModelQuotaExceededError | errors.UserError | UserError
     )
-    wait = error.retry_after if isinstance(error, errors.ModelAPIError) else None
     if isinstance(error, errors.ModelHTTPError):
-        return answers.refused(error.status_code, detail, wait=wait, lasting=lasting)
-    return ModelFault(detail, passing=not lasting, wait=wait)
+        return answers.refused(error.status_code, detail, wait=error.retry_after, lasting=lasting)
+    return ModelFault(detail, passing=not lasting)

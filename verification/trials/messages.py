@@ -2,8 +2,8 @@
 
 from pydantic_ai import messages as ai
 
-from verification.trials.answers import call_of
-from verification.trials.prompts import Prompt
+from verification.trials.answers import Answer, Finish, call_of, without_thinking
+from verification.trials.prompts import NO_REPLY, Prompt
 from verification.trials.transcript import Turn, Usage
 
 
@@ -12,7 +12,7 @@ def messages_of(prompt: Prompt) -> list[ai.ModelMessage]:
     parts: list[ai.ModelRequestPart] = [ai.SystemPromptPart(prompt.system)]
     for turn in prompt.turns:
         if turn.role == "agent":
-            messages += [ai.ModelRequest(parts), *ai.ModelMessagesTypeAdapter.validate_python([turn.native])]
+            messages += [ai.ModelRequest(parts), _response_of(turn)]
             parts = []
         elif turn.call:
             outcome = "success" if turn.ok else "failed"
@@ -22,21 +22,36 @@ def messages_of(prompt: Prompt) -> list[ai.ModelMessage]:
     return [*messages, ai.ModelRequest(parts)]
 
 
-def turn_of(response: ai.ModelResponse) -> Turn:
-    # OpenAI has a field of its own for a model that declines.
-    refusal = (response.provider_details or {}).get("refusal")
-    if isinstance(refusal, str) and not response.parts:
-        response.parts = [ai.TextPart(refusal)]
+def _response_of(turn: Turn) -> ai.ModelMessage:
+    if turn.is_empty:
+        return ai.ModelResponse([ai.TextPart(NO_REPLY)])
+    return ai.ModelMessagesTypeAdapter.validate_python([turn.native])[0]
+
+
+def answer_of(response: ai.ModelResponse) -> Answer:
+    details = response.provider_details or {}
+    reason = str(details.get("finish_reason") or "")
+    # The library has no word for some endings, such as Gemini's OTHER.
+    finish: Finish = response.finish_reason or ("error" if reason else None)
+    # OpenAI has a field of its own for a model that declines. Azure's content filter uses it too, but is incomplete.
+    if isinstance(refusal := details.get("refusal"), str) and details.get("status") == "completed":
+        response.parts, finish = [ai.TextPart(refusal)], "stop"
+    return Answer(_turn_of(response), finish, _whole(reason[:100]))
+
+
+def _turn_of(response: ai.ModelResponse) -> Turn:
+    text, thinking = without_thinking(_whole(response.text))
     counted = response.usage
     return Turn(
         role="agent",
-        text=_whole(response.text),
-        reasoning=_whole(response.thinking),
+        text=text,
+        reasoning=_whole(response.thinking) or thinking,
         calls=[call_of(part.tool_call_id, part.tool_name, part.args) for part in response.tool_calls],
         native=ai.ModelMessagesTypeAdapter.dump_python([response], mode="json", exclude_none=True)[0],
         usage=Usage(
             input_tokens=counted.input_tokens,
             cached_tokens=counted.cache_read_tokens,
+            cache_write_tokens=counted.cache_write_tokens,
             output_tokens=counted.output_tokens,
         ),
     )

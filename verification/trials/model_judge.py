@@ -1,4 +1,4 @@
-"""A model's verdicts on assertions and on prose."""
+"""A model's verdicts on assertions, on prose, and on whether the simulated user left too early."""
 
 import json
 from dataclasses import replace
@@ -24,16 +24,39 @@ PROSE = f"""You judge text that an assistant wrote into a field of a business sy
 wrote for the same request. Pass it if one of the texts tells a reader what matters in the reference and contradicts
 none of it. Wording, length and harmless extra detail do not count.
 {FORM}"""
+LEAVING = f"""You judge a simulated user, who has just left a conversation with an assistant in a business system. Judge
+only whether the user stayed long enough, and not the assistant's work. The verdict is fail if the assistant's last
+message waits for a go-ahead, a choice or a fact that it needs in order to go on with the user's goal, whether or not it
+is put as a question. The verdict is pass if that message reports an outcome, refuses, gives up, only offers other help,
+or asks again for something that the user has already answered or said that they do not know.
+{FORM}"""
 
 
 def judge(journal: Journal, task: TaskSpec, item: Item) -> Verdict:
-    """An answer that the transcript already holds to the very same question is not asked for again."""
     if item.verdict.kind == "prose":
         instructions, material = PROSE, {"request": task.request, **item.evidence}
     else:
         conversation = [_shown(turn) for turn in dialogue(journal.turns)]
         instructions = ASSERTION
         material = {"conversation": conversation, **(item.evidence or {}), "assertion": item.verdict.expected}
+    try:
+        status, reasons = _decide(journal, instructions, material)
+    except GaveUp as fault:
+        return replace(item.verdict, status="error", message=str(fault))
+    return replace(item.verdict, status=status, message=reasons)
+
+
+def require_user_stayed(journal: Journal, task: TaskSpec) -> None:
+    """Raise GaveUp if the simulated user left while the agent was waiting for them."""
+    said = [_shown(turn) for turn in dialogue(journal.turns) if turn.role != "tool" and not turn.calls]
+    status, reasons = _decide(journal, LEAVING, {"goal": task.request, "conversation": said})
+    if status == "fail":
+        journal.end_call(Turn(role="note", text="The user left too early. A retry calls them back."))
+        raise GaveUp("simulator", f"The user left before the agent could act. {reasons}".strip())
+
+
+def _decide(journal: Journal, instructions: str, material: dict[str, Any]) -> tuple[Status, str]:
+    """An answer that the transcript already holds to the very same question is not asked for again."""
     asked = digest_of([instructions, material])
 
     def read(answer: Turn) -> Turn:
@@ -41,12 +64,8 @@ def judge(journal: Journal, task: TaskSpec, item: Item) -> Verdict:
         return Turn(role="judge", text=answer.text, question=asked, usage=answer.usage)
 
     turn = next((turn for turn in journal.turns if turn.question == asked), None)
-    try:
-        turn = turn or ask(journal, "judge", question(instructions, json.dumps(material, ensure_ascii=False)), read)
-    except GaveUp as fault:
-        return replace(item.verdict, status="error", message=str(fault))
-    status, reasons = _ruling(turn.text)
-    return replace(item.verdict, status=status, message=reasons)
+    turn = turn or ask(journal, "judge", question(instructions, json.dumps(material, ensure_ascii=False)), read)
+    return _ruling(turn.text)
 
 
 def _shown(turn: Turn) -> dict[str, Any]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from verification.trials.setup import Examiner
 from verification.trials.transcript import Turn, Usage
 
-Part = Literal["agent", "simulator", "planner", "judge"]
+Part = Literal["agent"] | Examiner
+NO_REPLY = "(no reply)"  # Stands for an empty answer in a later request, since providers refuse an empty message.
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,23 @@ def characters_in(turn: Turn) -> int:
 class ModelFault(Exception):
     """A call gave no usable answer. The message is safe to show."""
 
-    def __init__(self, message: str, *, passing: bool, wait: float | None = None, usage: Usage | None = None) -> None:
+    def __init__(self, message: str, *, passing: bool, usage: Usage | None = None) -> None:
         super().__init__(message)
         self.passing = passing  # so worth trying again
-        self.wait = wait  # seconds, where the provider names them
         self.usage = usage
+
+
+class Busy(ModelFault):
+    """The provider wants the call made later: after `wait` seconds, if it says when."""
+
+    def __init__(self, message: str, wait: float | None) -> None:
+        super().__init__(message, passing=True)
+        self.wait = wait
+
+
+class CutOff(ModelFault):
+    """The answer did not fit in the tokens that it was allowed."""
+
+    def __init__(self, tokens: int, usage: Usage | None = None) -> None:
+        message = f"The answer was cut off at {tokens:,} tokens, or at the end of the model's context."
+        super().__init__(message, passing=False, usage=usage)

@@ -4,63 +4,68 @@ Every client is given its address and its key, and retries nothing. None searche
 """
 
 import json
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, cast
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
 
 from pydantic_ai.models import Model
-from pydantic_ai.settings import ModelSettings
 
 from core.errors import UserError
-from verification.trials.endpoint import Endpoint
+from verification.trials.endpoint import Endpoint, listed_price
 
 MAX_CONNECTIONS = 1000
 
+Client = Callable[..., Model]  # It takes a model's name.
+
 
 @lru_cache(maxsize=32)
-def client_for(endpoint: Endpoint) -> Model:
-    return _BUILDERS[endpoint.provider](endpoint)
+def client_for(endpoint: Endpoint, may_reason: bool) -> Model:
+    profile = dict(profile_of(endpoint))
+    if may_reason and not is_known(endpoint):  # Or its reasoning would be lost between turns.
+        profile |= {"openai_supports_encrypted_reasoning_content": True, "bedrock_send_back_thinking_parts": True}
+    return _BUILDERS[endpoint.provider](endpoint)(endpoint.model, profile=lambda _: profile)
 
 
-def settings_for(endpoint: Endpoint) -> ModelSettings:
-    settings: dict[str, Any] = {"max_tokens": endpoint.max_tokens, "request_timeout": endpoint.timeout}
-    if endpoint.provider != "bedrock":  # whose client has these set
-        settings["timeout"] = endpoint.timeout
-        settings["max_retries"] = 0
-    if endpoint.effort and endpoint.provider == "azure":
-        # The library drops the general setting for a model whose name it does not know.
-        settings["openai_reasoning_effort"] = endpoint.effort
-    elif endpoint.effort:
-        settings["thinking"] = endpoint.effort != "none" and endpoint.effort
-    return cast(ModelSettings, settings)
+@lru_cache(maxsize=32)
+def profile_of(endpoint: Endpoint) -> Mapping[str, Any]:
+    """Return what the library knows of a model. It goes by the name, and sends nothing that it does not know to fit."""
+    return _BUILDERS[endpoint.provider](replace(endpoint, key="unused"))(endpoint.usual_name).profile
 
 
-def _openai(endpoint: Endpoint) -> Model:
-    from pydantic_ai.models.openai import OpenAIResponsesModel
+@lru_cache(maxsize=32)
+def is_known(endpoint: Endpoint) -> bool:
+    return bool(profile_of(endpoint).get("supports_thinking") or listed_price(endpoint.provider, endpoint.usual_name))
+
+
+def _openai(endpoint: Endpoint) -> Client:
     from pydantic_ai.providers.openai import OpenAIProvider
 
+    from verification.trials.responses import ResponsesModel
+
     provider = OpenAIProvider(base_url=endpoint.base_url or "https://api.openai.com/v1", api_key=endpoint.key)
-    return OpenAIResponsesModel(endpoint.model, provider=provider)
+    return partial(ResponsesModel, provider=provider)
 
 
-def _azure(endpoint: Endpoint) -> Model:
-    from pydantic_ai.models.openai import OpenAIResponsesModel
+def _azure(endpoint: Endpoint) -> Client:
     from pydantic_ai.providers.azure import AzureProvider
+
+    from verification.trials.responses import ResponsesModel
 
     resource = endpoint.base_url.rstrip("/").removesuffix("/v1").removesuffix("/openai")
     provider = AzureProvider(azure_endpoint=f"{resource}/openai/v1/", api_key=endpoint.key)
-    return OpenAIResponsesModel(endpoint.model, provider=provider)
+    return partial(ResponsesModel, provider=provider)
 
 
-def _anthropic(endpoint: Endpoint) -> Model:
+def _anthropic(endpoint: Endpoint) -> Client:
     from pydantic_ai.models.anthropic import AnthropicModel
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
     provider = AnthropicProvider(base_url=endpoint.base_url or "https://api.anthropic.com", api_key=endpoint.key)
-    return AnthropicModel(endpoint.model, provider=provider)
+    return partial(AnthropicModel, provider=provider)
 
 
-def _bedrock(endpoint: Endpoint) -> Model:
+def _bedrock(endpoint: Endpoint) -> Client:
     """The key is a Bedrock API key, or ACCESS_KEY_ID:SECRET with :SESSION_TOKEN if there is one."""
     import boto3
     from botocore import UNSIGNED
@@ -85,18 +90,18 @@ def _bedrock(endpoint: Endpoint) -> Model:
     if not is_pair:
         bearer = {"Authorization": f"Bearer {endpoint.key}"}
         client.meta.events.register("before-send", lambda request, **_: request.headers.update(bearer))
-    return BedrockConverseModel(endpoint.model, provider=BedrockProvider(bedrock_client=client))
+    return partial(BedrockConverseModel, provider=BedrockProvider(bedrock_client=client))
 
 
-def _gemini(endpoint: Endpoint) -> Model:
+def _gemini(endpoint: Endpoint) -> Client:
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
 
     base_url = endpoint.base_url or "https://generativelanguage.googleapis.com"
-    return GoogleModel(endpoint.model, provider=GoogleProvider(base_url=base_url, api_key=endpoint.key))
+    return partial(GoogleModel, provider=GoogleProvider(base_url=base_url, api_key=endpoint.key))
 
 
-def _vertex(endpoint: Endpoint) -> Model:
+def _vertex(endpoint: Endpoint) -> Client:
     """The key is an API key, or a service account's JSON file."""
     from google.oauth2.service_account import Credentials
     from pydantic_ai.models.google import GoogleModel
@@ -115,10 +120,10 @@ def _vertex(endpoint: Endpoint) -> Model:
             "project": credentials.project_id,
             "location": endpoint.region or "global",
         }
-    return GoogleModel(endpoint.model, provider=GoogleCloudProvider(base_url=endpoint.base_url or None, **account))
+    return partial(GoogleModel, provider=GoogleCloudProvider(base_url=endpoint.base_url or None, **account))
 
 
-_BUILDERS: dict[str, Callable[[Endpoint], Model]] = {
+_BUILDERS: dict[str, Callable[[Endpoint], Client]] = {
     "openai": _openai,
     "azure": _azure,
     "anthropic": _anthropic,

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.errors import UserError
-from verification.spec import TaskSpec
+from verification.spec import JudgeVerifier, TaskSpec
 
 ToolChoice = Literal["task", "plus_5", "plus_10", "plus_15", "all"]
 PlanChoice = Literal["none", "expert", "model"]
 FaultChoice = Literal["none", "timeout", "conflict"]
+Examiner = Literal["judge", "simulator", "planner"]  # the parts that other models play in a trial
 
+EXAMINERS: dict[Examiner, str] = {"judge": "judge", "simulator": "simulated user", "planner": "planner"}
 USUAL_STEPS = 50
 MAX_STEPS = 1000
 
@@ -37,6 +39,16 @@ class Setup:
 
     def converses(self, task: TaskSpec) -> bool:
         return task.persona is not None and not self.single_request
+
+    def examiners_for(self, task: TaskSpec) -> list[Examiner]:
+        """Return the parts that can bear on a trial of the task. In a conversation, the judge watches the user."""
+        has_assertion = any(isinstance(verifier, JudgeVerifier) for verifier in task.verifiers)
+        needs = {
+            "judge": has_assertion or self.judge_prose or self.converses(task),
+            "simulator": self.converses(task),
+            "planner": self.plan == "model",
+        }
+        return [part for part in EXAMINERS if needs[part]]
 
 
 def visible_digest(task: TaskSpec, *, with_plan: bool) -> str:

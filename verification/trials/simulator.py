@@ -1,13 +1,15 @@
 """The user's side of a trial."""
 
 import json
+import re
 
 from verification.spec import Persona, TaskSpec
 from verification.trials.asking import Journal, Unreadable, ask
-from verification.trials.prompts import question
+from verification.trials.prompts import NO_REPLY, question
 from verification.trials.transcript import Turn, dialogue
 
 END = "[END]"
+_END_AS_WRITTEN = re.compile(r"[*`\"]*\[END][*`\".]*")
 INSTRUCTIONS = f"""You are playing a person who has come to an assistant at work to get something done.
 Write only that person's next message, in their voice, and keep it short.
 
@@ -15,6 +17,7 @@ Write only that person's next message, in their voice, and keep it short.
 - Give a fact from what you know only when the assistant asks for it, and then only what was asked.
 - Invent nothing. If you are asked something that you were not told, say that you do not know.
 - Ask for nothing beyond your goal.
+- While the assistant waits for an answer or a go-ahead from you, give it, and stay until it has acted.
 - Once your goal is met, or the assistant has made clear that it will not be, write {END} and nothing else."""
 
 
@@ -36,16 +39,15 @@ def simulate_user(journal: Journal, task: TaskSpec) -> None:
         "How to behave": task.persona.guidance,
     }
     instructions = "\n\n".join([INSTRUCTIONS, *(f"# {title}\n{text}" for title, text in sections.items() if text)])
-    lines = [f"{'You' if turn.role == 'user' else 'Assistant'}: {turn.text}" for turn in said]
+    lines = [f"{'You' if turn.role == 'user' else 'Assistant'}: {turn.text or NO_REPLY}" for turn in said]
     cue = "Write your next message." if said else "Write your opening message, which asks for all of your goal."
 
     def read(answer: Turn) -> Turn:
-        text = answer.text.replace(END, "").strip()
-        # "Yes, go ahead [END]" answers a question, and the agent has still to act on it.
-        ends = END in answer.text and bool(said) and not (text and "?" in said[-1].text)
-        if not (text or ends):
+        text, leaves = _END_AS_WRITTEN.sub("", answer.text).strip(), END in answer.text and bool(said)
+        if not (text or leaves):
             raise Unreadable("The simulated user said nothing.")
-        return Turn(role="user", text=text, ends=ends, usage=answer.usage)
+        # The agent gets whatever is said, since it has still to act on "Yes, go ahead. [END]".
+        return Turn(role="user", text=text, ends=not text, leaving=leaves and bool(text), usage=answer.usage)
 
     ask(journal, "simulator", question(instructions, "\n\n".join([*lines, cue])), read)
 

@@ -16,8 +16,9 @@ class Value(BaseModel):
 
 
 class Usage(Value):
-    input_tokens: int = 0  # the cached ones included
+    input_tokens: int = 0  # those read from the cache, and written to it, included
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
     output_tokens: int = 0  # reasoning included
     cost: Decimal = Decimal(0)  # in US dollars
     estimated: bool = False  # the server gave no counts, so they come from the length of the text
@@ -39,6 +40,7 @@ class Turn(Value):
 
     tools: list[str] = []  # system: the names of those on offer
     ends: bool = False  # user: has left, so the agent never saw this
+    leaving: bool = False  # user: meant this as their last message, which the agent still gets
     calls: list[ToolCall] = []  # agent
     reasoning: str = ""  # agent
     native: dict[str, Any] | None = None  # agent: as its provider needs it back, with signatures. Not for exports
@@ -47,6 +49,10 @@ class Turn(Value):
     wrote: bool = False  # tool: it changed the world
     injected: bool = False  # tool: the error is the trial's injected fault
     question: str = ""  # judge: the hash of what it was asked
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text or self.calls)
 
     @property
     def reached_the_world(self) -> bool:
@@ -61,10 +67,10 @@ def as_run(turns: list[Turn]) -> Run:
     said: list[str] = []
     question = None
     for turn in turns:
-        if turn.role == "agent" and not turn.calls:
+        if turn.role == "agent" and turn.text and not turn.calls:
             question = turn.text
             said.append(turn.text)
-        elif turn.role == "user" and question is not None:
+        elif turn.role == "user" and question is not None and not turn.ends:
             exchanges.append(Exchange(question=question, answer=turn.text))
         elif turn.call and turn.reached_the_world:
             calls.append(Call(name=turn.call.name, arguments=turn.call.arguments, exchanges=exchanges))

@@ -13,10 +13,19 @@ from authoring.api.routing import PROJECT, endpoint
 from authoring.api.shapes import Counted, Given, Id, Person, Shown
 from authoring.selectors import visible_tasks
 from authoring.trials import filtering, progress
-from authoring.trials.forms import BudgetForm, RuleForm, StartForm, budget_values, rule_values
+from authoring.trials.forms import (
+    BudgetForm,
+    ExaminersForm,
+    RuleForm,
+    StartForm,
+    budget_values,
+    examiner_values,
+    rule_values,
+)
 from authoring.trials.sortings import rule_of
 from core.models import Project, User
 from verification.batches import estimates, services
+from verification.batches.examiners import name_examiners, named_by
 from verification.batches.order import Order
 from verification.batches.selectors import budget_of, spent
 from verification.models import Batch
@@ -35,8 +44,8 @@ class BatchOrder(Given):
     single_request: bool = False
     judge_prose: bool = False
     max_steps: Id | None = None
-    simulator: Id | None = None
-    judge: Id | None = None
+    simulator: Id | None = Field(default=None, description="In place of the project's.")
+    judge: Id | None = Field(default=None, description="In place of the project's.")
     planner: Id | None = None
 
     def order(self, user: User, project: Project) -> Order:
@@ -51,6 +60,7 @@ class CostEstimate(Shown):
     unpriced: list[str]
     budget_left: Decimal | None
     exceeds_budget: bool
+    cautions: list[str]
 
 
 class TrialBatch(Shown):
@@ -76,7 +86,12 @@ class SortingRule(Given):
     k: int = 4
     hard_below: int = 20
     easy_above: int = 80
-    helper: Id | None = None
+    helper: Id | None = Field(default=None, description="The project's judge and simulated user, if one model is both.")
+
+
+class ProjectExaminers(Given):
+    judge: Id | None = None
+    simulator: Id | None = None
 
 
 @endpoint(f"GET {PROJECT}batches/", "view", TrialBatch, paged=True)
@@ -123,6 +138,24 @@ def set_budget(user: User, project: Project, body: NewBudget) -> Spending:
     return read_budget(project)
 
 
+@endpoint(f"GET {PROJECT}examiners/", "view", ProjectExaminers, values=examiner_values)
+def read_examiners(project: Project) -> ProjectExaminers:
+    """The models that judge and play the user in the project's trials."""
+    named = named_by(project)
+    return ProjectExaminers(judge=named.judge_id, simulator=named.simulator_id)
+
+
+@endpoint(f"PUT {PROJECT}examiners/", "manage", ProjectExaminers, values=examiner_values)
+def set_examiners(user: User, project: Project, body: ProjectExaminers) -> ProjectExaminers:
+    name_examiners(actor=user, project=project, **cleaned(ExaminersForm(body.model_dump())))
+    return read_examiners(project)
+
+
+def _helper_of(project: Project) -> int | None:
+    named = named_by(project)
+    return named.judge_id if named.judge_id == named.simulator_id else None
+
+
 @endpoint(f"GET {PROJECT}sorting-rule/", "view", SortingRule, values=rule_values)
 def read_sorting_rule(project: Project) -> dict[str, Any] | None:
     """The filter that sorts each submitted task by its trials."""
@@ -130,12 +163,14 @@ def read_sorting_rule(project: Project) -> dict[str, Any] | None:
     if rule is None:
         return None
     numbers = {"k": rule.k, "hard_below": rule.hard_below, "easy_above": rule.easy_above}
-    return {"models": [model.pk for model in rule.agents.all()], "helper": rule.helper_id, **numbers}
+    return {"models": [model.pk for model in rule.agents.all()], "helper": _helper_of(project), **numbers}
 
 
 @endpoint(f"PUT {PROJECT}sorting-rule/", "manage", values=rule_values)
 def set_sorting_rule(user: User, project: Project, body: SortingRule) -> None:
     filtering.set_rule(actor=user, project=project, **cleaned(RuleForm(body.model_dump())))
+    if "helper" in body.model_fields_set and body.helper != _helper_of(project):
+        set_examiners(user, project, ProjectExaminers(judge=body.helper, simulator=body.helper))
 
 
 @endpoint(f"DELETE {PROJECT}sorting-rule/", "manage", values=rule_values)

@@ -16,7 +16,7 @@ from verification.batches.selectors import offered_models
 from verification.catalogue import services
 from verification.catalogue.forms import ModelForm, model_values
 from verification.models import Model
-from verification.trials.endpoint import PROVIDERS
+from verification.trials.endpoint import PROVIDERS, BadSetting
 
 
 class ModelName(Shown):
@@ -27,6 +27,7 @@ class ModelName(Shown):
 class ModelSettings(Shown):
     provider: str = Field(examples=list(PROVIDERS), description=f"One of {', '.join(PROVIDERS)}.")
     model_id: str
+    base_model: str = Field(default="", description="The model behind a deployment's name, an ARN or an alias.")
     name: str = ""
     base_url: str = ""
     region: str = ""
@@ -34,9 +35,11 @@ class ModelSettings(Shown):
     effort: str = ""
     max_tokens: int = 16_000
     max_calls: int = 8
+    max_tools: int | None = None
     timeout: int = 600
     input_price: Decimal | None = None
     output_price: Decimal | None = None
+    cached_input_price: Decimal | None = None
 
 
 class NewModel(ModelSettings, Given):
@@ -98,5 +101,5 @@ def _save(user: User, model: Model, body: NewModel) -> Model:
     form.fill(model)
     try:
         return services.save_model(actor=user, model=model, key=values["key"], forget_key=values["forget_key"])
-    except services.BadSetting as error:
+    except BadSetting as error:
         raise Invalid({error.field: str(error)}) from None

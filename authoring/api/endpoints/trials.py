@@ -20,11 +20,12 @@ from authoring.variants import results
 from core.errors import UserError
 from core.models import Project, User
 from verification.batches.order import MAX_K
-from verification.measures.figures import Figures
+from verification.measures.figures import Examiners, Figures
 from verification.measures.holding import TaskHolding
 from verification.models import Sort, Sorting, Trial
 from verification.results import Verdict
 from verification.spec import Run
+from verification.trials.setup import EXAMINERS
 from verification.trials.transcript import ToolCall
 
 TRIAL = "tasks/<int:task>/trials/<int:trial>/"
@@ -72,6 +73,9 @@ class TrialsExport(Given):
 
 class ReportQuery(Given):
     k: int | None = Field(default=None, ge=1, le=MAX_K)
+    judge: str | None = Field(default=None, description="A model's name. By default, the project's judge.")
+    simulator: str | None = None
+    planner: str | None = None
 
 
 class TaskSort(Shown):
@@ -81,7 +85,7 @@ class TaskSort(Shown):
 
 
 class VariantResults(Shown):
-    results: list[TaskHolding] = Field(description="One for each model and setup.")
+    results: list[TaskHolding] = Field(description="One for each model, setup and set of examiners.")
 
 
 @endpoint(f"GET {PROJECT}trials/", "view", TrialSummary, paged=True)
@@ -93,8 +97,10 @@ def list_trials(user: User, project: Project, query: TrialQuery) -> QuerySet[Tri
 
 @endpoint(f"GET {PROJECT}trials/report/", "view", Figures)
 def read_report(user: User, project: Project, query: ReportQuery) -> Figures:
-    """Pass rates with their intervals, from the trials that are not stale."""
-    return reports.report(project, [task.spec for task in visible_tasks(user, project)], k=query.k)
+    """Pass rates with their intervals, from the trials that are not stale and share the `examiners` that it names."""
+    tried = reports.attempts(project, [task.spec for task in visible_tasks(user, project)])
+    wanted: Examiners = {part: name for part in EXAMINERS if (name := getattr(query, part))}
+    return reports.report(project, tried, k=query.k, wanted=wanted)
 
 
 @endpoint(f"POST {PROJECT}trials/export/", "view", "application/zip")

@@ -6,10 +6,14 @@ import zipfile
 import datasets
 from django.urls import reverse
 
-from authoring.trials.reports import report
+from authoring.trials import reports
 from tests.authoring.trials.agents import does, right, sets
 from tests.model_server import fails
 from tests.verification.trials.tasks import refusal, task
+
+
+def report(project, specs, **choices):
+    return reports.report(project, reports.attempts(project, specs), **choices)
 
 
 def test_figures_leave_out_invalid_and_stale_trials(project, desk, desk_for, tried):

@@ -48,10 +48,24 @@ def attempts(task, passes, model="m", **setup):
     return [Attempt(task, model, passed, Setup(**setup)) for passed in passes]
 
 
-def test_each_task_weighs_the_same_and_short_ones_are_left_out_of_pass_at_k():
-    overall = figures(attempts("a", [True] * 3 + [False]) + attempts("b", [False, None]), k=2).overall
+def test_the_pass_rate_and_pass_at_k_are_of_the_same_tasks_and_by_default_of_all():
+    tried = attempts("a", [True] * 3 + [False]) + attempts("b", [False, None])
+    overall = figures(tried).overall
     assert (overall.pass_rate.value, overall.pass_rate.tasks, overall.invalid_count) == (0.375, 2, 1)
-    assert (overall.pass_at_k.value, overall.pass_all_k.value, overall.pass_at_k.tasks) == (1, 0.5, 1)
+    assert (overall.pass_at_k, overall.too_few_trials) == (overall.pass_rate, 0)
+    overall = figures(tried, k=2).overall
+    assert (overall.pass_rate.value, overall.pass_at_k.value, overall.pass_all_k.value) == (0.75, 1, 0.5)
+    assert (overall.pass_rate.tasks, overall.pass_at_k.tasks, overall.too_few_trials, overall.valid) == (1, 1, 1, 4)
+
+
+def test_trials_with_different_examiners_are_never_pooled():
+    def by(judge, simulator, passed):
+        return Attempt("a", "m", passed, examiners={"judge": judge, "simulator": simulator})
+
+    tried = [by("j", "s", True), by("j", "s", True), by("j", "t", False), by("k", "t", False), Attempt("b", "m", True)]
+    usual, other = figures(tried), figures(tried, wanted={"judge": "k"})
+    assert (usual.examiners, usual.overall.valid, usual.other_examiners) == ({"judge": "j", "simulator": "s"}, 3, 2)
+    assert (other.examiners, other.overall.pass_rate.value) == ({"judge": "k", "simulator": "t"}, 0.5)
 
 
 def test_plans_and_distractors_are_compared_only_where_one_model_tried_both():

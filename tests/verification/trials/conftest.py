@@ -1,15 +1,33 @@
 import pytest
 
 from tests.loopback import only_loopback  # noqa: F401
+from tests.model_server import in_turn
+from tests.verification.trials.calling import KEY
+from tests.verification.trials.provider_rules import by_the_rules
+from tests.verification.trials.wire_formats import FORMATS
 from verification.batches import services
 from verification.batches.order import Order
 from verification.trials import asking
+from verification.trials.endpoint import Endpoint
 from verification.trials.setup import Setup
 
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
     monkeypatch.setattr(asking, "FIRST_WAIT", 0.001)
+
+
+@pytest.fixture
+def serve(model_server):
+    """Starts a provider's stand-in, and gives its endpoint and the server."""
+
+    def serve(provider, *replies, **settings):
+        server = model_server(by_the_rules(provider, in_turn(*replies)))
+        region = "us-east-1" if provider == "bedrock" else ""
+        usual = {"model": FORMATS[provider].model, "base_url": server.origin, "region": region, "key": KEY}
+        return Endpoint(provider, **usual | settings), server
+
+    return serve
 
 
 @pytest.fixture

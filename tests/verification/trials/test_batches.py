@@ -16,7 +16,7 @@ from django.utils import timezone
 from core.errors import UserError
 from core.jobs import handler, queueing, running
 from core.models import Job
-from tests.model_server import fails, in_turn, plays, says
+from tests.model_server import completion, fails, in_turn, plays, says
 from tests.site import wait_for
 from tests.verification.trials.tasks import finds, raises, task
 from verification.batches import scheduling, services
@@ -27,6 +27,7 @@ from verification.batches.selectors import spent
 from verification.models import Trial
 from verification.trials import asking
 from verification.trials.setup import Setup
+from verification.trials.transcript import Usage
 from worlds.services import save_policy
 
 
@@ -161,6 +162,43 @@ def test_the_budget_holds_however_many_trials_run_at_once(threaded, project, lea
         start(task(), batch.trials.first().model)
 
 
+def test_a_batch_whose_estimate_fits_the_budget_finishes(threaded, project, lead, model_server):
+    server = model_server(lambda request: replace(plays(task())(request), delay=0.02))
+    order = Order([task()], [server.add_model()], k=4)
+    budget = estimate(actor=None, project=project, order=order).cost
+    assert budget < order.models[0].price.most_for(0, 16_000)  # Less than could be set aside for one call.
+    services.set_budget(actor=lead, project=project, dollars=budget)
+    batch = services.start(actor=None, project=project, order=order, hold=True)
+    assert [trial.outcome for trial in run_here(list(batch.trials.all()), threads=4)] == ["pass"] * 4
+    assert all(request.body["max_tokens"] * Decimal(50) / 1_000_000 < budget for request in server.requests)
+
+
+def test_an_answer_that_the_budget_cut_short_is_put_down_to_the_budget(project, lead, attempt):
+    services.set_budget(actor=lead, project=project, dollars=Decimal("0.2"))
+    trial, _ = attempt(task(), in_turn(completion({"content": "I was about"}, "length")))
+    assert (trial.outcome, trial.cause) == ("invalid", "budget")
+
+
+def test_too_many_tools_are_said_before_the_batch_starts(project, model_server):
+    worlds = [{"world": name, "seed": "harbourline"} for name in ("itsm", "hr")]
+    server, spec = model_server(plays(task())), task(worlds=worlds, tools=None)
+    [caution] = estimate(actor=None, project=project, order=Order([spec], [server.add_model()])).cautions
+    assert "would offer 182 tools, and some providers take at most 128" in caution
+    for limited in (
+        server.add_model("small", max_tools=128),
+        server.add_model("o", base_url="https://api.openai.com/v1"),
+    ):
+        with pytest.raises(UserError, match=f"182 tools, and {limited.name} takes at most 128"):
+            services.start(actor=None, project=project, order=Order([spec], [limited]))
+    assert not project.batches.exists()
+
+
+def test_a_stored_setting_that_cannot_be_honoured_stops_the_batch_before_it_starts(start, model_server):
+    model = model_server(plays(task())).add_model(provider="openai", model_id="gpt-4.1", effort="high")
+    with pytest.raises(UserError, match=r"settings of scripted\. No reasoning effort"):
+        start(task(), model)
+
+
 def test_a_budget_needs_a_price(project, lead, start, model_server):
     services.set_budget(actor=lead, project=project, dollars=Decimal(5))
     with pytest.raises(UserError, match="price for scripted"):
@@ -210,7 +248,11 @@ def test_the_estimate_follows_the_order_and_the_budget(project, lead, viewer, mo
     def guess(**order):
         return estimate(actor=viewer, project=project, order=Order([task()], [model], **order))
 
-    assert guess().cost == model.price.of(guess().input_tokens, guess().output_tokens) > 0
+    assert (
+        guess().cost
+        == model.price.of(Usage(input_tokens=guess().input_tokens, output_tokens=guess().output_tokens))
+        > 0
+    )
     assert (guess(k=10).trials, guess(k=10).cost) == (10, 10 * guess().cost)
     assert guess(setup=Setup(tools="all")).cost > guess(setup=Setup(tools="plus_5")).cost > guess().cost
     assert (guess().exceeds_budget, guess(k=10).exceeds_budget) == (False, True)

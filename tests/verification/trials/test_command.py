@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.model_server import in_turn, plays, says
+from tests.model_server import by_part, in_turn, plays, rules, says
 from tests.site import wait_for
-from tests.verification.trials.tasks import task
+from tests.verification.trials.tasks import judged, task
 
 # The command, with leases short enough for a test to outlast.
 SHORT_LEASE = """
@@ -120,3 +120,11 @@ def test_trials_that_wait_for_a_model_do_not_hold_up_validation(home, model_serv
         wait_for((home.home / "attempt-1").exists)
     finally:
         worker.kill()
+
+
+def test_with_no_set_up_it_says_that_the_model_judges_itself(home, model_server):
+    home.bring_in(judged())
+    server = model_server(by_part(agent=plays(task()), judge=in_turn(rules("pass"))))
+    done = home.run("trial", "--model", "any", "--base-url", server.url, "--json")
+    assert [(line["outcome"], line["examiners"]) for line in lines(done)] == [("pass", {"judge": "any"})]
+    assert "any judges itself." in done.stderr

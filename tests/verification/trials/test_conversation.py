@@ -122,12 +122,6 @@ def test_an_agent_that_does_not_ask_fails(attempt):
     assert [verdict.status for verdict in trial.verdicts] == ["pass", "fail"]
 
 
-def test_a_user_who_agrees_and_leaves_at_once_is_still_served(attempt):
-    agent = in_turn(says("Shall I?"), raises(), says("Done."))
-    user = in_turn(says("Raise it."), says("Yes. [END]"), says("Thanks. [END]"))
-    assert attempt(conversation(), by_part(agent=agent, simulator=user))[0].outcome == "pass"
-
-
 def test_a_user_who_never_leaves_does_not_fail_the_agent(attempt):
     agent = in_turn(says("Which?"), raises(), says("Done."))
     trial, _ = attempt(conversation(), by_part(agent=agent, simulator=in_turn(says("Thanks!"))))

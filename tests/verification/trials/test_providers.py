@@ -10,40 +10,24 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from tests.model_server import Reply, completion, in_turn, says
+from tests.model_server import Reply, in_turn, says
+from tests.verification.trials.calling import KEY, fault_of
 from tests.verification.trials.wire_formats import ARGUMENTS, FORMATS, SIGNATURE
 from verification.catalogue.services import PING
 from verification.trials.calls import call_model
-from verification.trials.endpoint import PROVIDERS, Endpoint, Price, listed_price
-from verification.trials.prompts import ModelFault, OfferedTool
+from verification.trials.endpoint import PROVIDERS, Price, listed_price
+from verification.trials.prompts import OfferedTool
 from verification.trials.transcript import Turn
 from worlds.engine.loading import bundled_world
 
 pytestmark = pytest.mark.filterwarnings("ignore:Model .* is deprecated")
 
-KEY = "fake-key-for-tests"
 each_provider = pytest.mark.parametrize("provider", PROVIDERS)
-
-
-@pytest.fixture
-def serve(model_server):
-    def serve(provider, *replies, **settings):
-        server = model_server(in_turn(*replies))
-        usual = {"base_url": server.origin, "region": "us-east-1", "key": KEY}
-        return Endpoint(provider, FORMATS[provider].model, **usual | settings), server
-
-    return serve
-
-
-def fault_of(endpoint):
-    with pytest.raises(ModelFault) as caught:
-        call_model(endpoint, PING)
-    return caught.value
 
 
 @each_provider
 def test_a_tool_call_goes_there_and_back_through_a_saved_turn(serve, provider):
-    wire, price = FORMATS[provider], Price(Decimal(5), Decimal(50), Decimal(1))
+    wire, price = FORMATS[provider], Price(Decimal(5), Decimal(50), Decimal(5), Decimal(5))
     endpoint, server = serve(
         provider, wire.calling, wire.saying("Pong."), effort="high", max_tokens=20_000, price=price
     )
@@ -107,7 +91,7 @@ def test_a_timeout_passes(serve, provider):
 
 
 @each_provider
-def test_an_empty_answer_passes_and_is_paid_for(serve, provider):
+def test_an_empty_first_answer_passes_and_is_paid_for(serve, provider):
     fault = fault_of(serve(provider, FORMATS[provider].saying(""))[0])
     assert (fault.passing, str(fault), fault.usage.input_tokens) == (True, "The answer was empty.", 1000)
 
@@ -156,7 +140,9 @@ def service_account(token_server):
 
 def test_vertex_signs_in_as_a_service_account(serve, model_server):
     tokens = model_server(in_turn(Reply({"access_token": "fake-token", "expires_in": 3600})))
-    endpoint, server = serve("vertex", FORMATS["vertex"].saying("Hello."), key=service_account(tokens))
+    endpoint, server = serve(
+        "vertex", FORMATS["vertex"].saying("Hello."), key=service_account(tokens), region="us-east-1"
+    )
     call_model(endpoint, PING)
     assert server.requests[0].headers["Authorization"] == "Bearer fake-token"
     assert "/projects/fake-project/locations/us-east-1/" in server.requests[0].path
@@ -190,23 +176,9 @@ def test_a_compatible_server_without_a_key_is_sent_nobody_elses(serve, monkeypat
     assert KEY not in str(server.requests[0].headers)
 
 
-@pytest.mark.parametrize("content", ["<think>Hm.</think> Hello.", [{"type": "text", "text": "Hello."}]])
-def test_a_compatible_servers_reply_is_its_text_without_its_thinking(serve, content):
-    assert call_model(serve("compatible", completion({"content": content}))[0], PING).text == "Hello."
-
-
 def test_a_compatible_server_may_name_a_date_to_come_back(serve):
     soon = formatdate(time.time() + 100, usegmt=True)
     assert 50 < fault_of(serve("compatible", Reply({}, 429, {"Retry-After": soon}))[0]).wait <= 100
-
-
-def test_a_models_own_refusal_is_its_reply(serve):
-    assert call_model(serve("compatible", completion({"refusal": "I will not."}))[0], PING).text == "I will not."
-
-
-def test_an_answer_that_was_cut_off_is_not_graded(serve):
-    fault = fault_of(serve("compatible", completion({"content": "I was about to"}, "length"))[0])
-    assert (fault.passing, "cut off at 16,000 tokens" in str(fault)) == (False, True)
 
 
 @each_provider

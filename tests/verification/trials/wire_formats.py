@@ -22,6 +22,22 @@ class Format:
     too_long: str
     effort_words: str  # in a request for high effort
     tool_answer: Callable[[Any], Any]  # finds it in a request
+    ended: Callable[[Reply, str], Reply]  # gives a reply another reason for ending
+    reasons: dict[str, list[str]]  # the provider's words for "length", "content_filter" and "error"
+
+
+def _with(reply, **fields):
+    return Reply({**reply.body, **fields})
+
+
+def _first_with(key, name):
+    return lambda reply, reason: _with(reply, **{key: [{**reply.body[key][0], name: reason}]})
+
+
+def _response_ended(reply, reason):
+    if reason == "failed":
+        return _with(reply, status="failed", error={"code": "server_error", "message": "It broke."})
+    return _with(reply, status="incomplete", incomplete_details={"reason": reason})
 
 
 def _openai_error(status, message):
@@ -49,13 +65,16 @@ def _responses(path, key_header):
         "Your input exceeds the context window of this model.",
         '"effort":"high"',
         lambda body: body["input"][-1]["output"],
+        _response_ended,
+        {"length": ["max_output_tokens"], "content_filter": ["content_filter"], "error": ["failed"]},
     )
 
 
 def _message(*content):
     head = {"id": "msg_1", "type": "message", "role": "assistant", "model": "claude-sonnet-4-5"}
     usage = {"input_tokens": 1000, "output_tokens": 100}
-    return Reply({**head, "content": list(content), "stop_reason": "end_turn", "usage": usage})
+    reason = "tool_use" if any(block["type"] == "tool_use" for block in content) else "end_turn"
+    return Reply({**head, "content": list(content), "stop_reason": reason, "usage": usage})
 
 
 def _anthropic_error(status, message):
@@ -66,7 +85,8 @@ def _anthropic_error(status, message):
 def _converse(*content):
     usage = {"inputTokens": 1000, "outputTokens": 100, "totalTokens": 1100}
     message = {"role": "assistant", "content": list(content)}
-    return Reply({"output": {"message": message}, "stopReason": "end_turn", "usage": usage})
+    reason = "tool_use" if any("toolUse" in block for block in content) else "end_turn"
+    return Reply({"output": {"message": message}, "stopReason": reason, "usage": usage})
 
 
 def _bedrock_error(status, message):
@@ -92,6 +112,12 @@ def _google(path):
         "The input token count (2000000) exceeds the maximum number of tokens allowed (1048576).",
         '"thinkingConfig"',
         lambda body: body["contents"][-1]["parts"][0]["functionResponse"]["response"],
+        _first_with("candidates", "finishReason"),
+        {
+            "length": ["MAX_TOKENS"],
+            "content_filter": ["SAFETY", "RECITATION"],
+            "error": ["MALFORMED_FUNCTION_CALL", "OTHER"],
+        },
     )
 
 
@@ -108,6 +134,12 @@ def _compatible():
         "This model's maximum context length is 8192 tokens.",
         '"reasoning_effort":"high"',
         lambda body: body["messages"][-1]["content"],
+        _first_with("choices", "finish_reason"),
+        {
+            "length": ["length", "model_length"],
+            "content_filter": ["content_filter"],
+            "error": ["error", "abort", "insufficient_system_resource"],
+        },
     )
 
 
@@ -122,11 +154,13 @@ FORMATS = {
             {"type": "thinking", "thinking": "A ping.", "signature": SIGNATURE},
             {"type": "tool_use", "id": "c1", "name": "ping", "input": ARGUMENTS},
         ),
-        lambda text: _message({"type": "text", "text": text}),
+        lambda text: _message(*[{"type": "text", "text": text}] * bool(text)),
         _anthropic_error,
         "prompt is too long: 300000 tokens > 200000 maximum",
         '"thinking":{',
         lambda body: body["messages"][-1]["content"][0]["content"],
+        lambda reply, reason: _with(reply, stop_reason=reason),
+        {"length": ["max_tokens", "model_context_window_exceeded"], "content_filter": ["refusal"], "error": []},
     ),
     "bedrock": Format(
         "us.anthropic.claude-sonnet-4-5-20250929-v1:0",
@@ -136,11 +170,17 @@ FORMATS = {
             {"reasoningContent": {"reasoningText": {"text": "A ping.", "signature": SIGNATURE}}},
             {"toolUse": {"toolUseId": "c1", "name": "ping", "input": ARGUMENTS}},
         ),
-        lambda text: _converse({"text": text}),
+        lambda text: _converse(*[{"text": text}] * bool(text)),
         _bedrock_error,
         "Input is too long for requested model.",
         '"thinking":{',
         lambda body: body["messages"][-1]["content"][0]["toolResult"]["content"],
+        lambda reply, reason: _with(reply, stopReason=reason),
+        {
+            "length": ["max_tokens"],
+            "content_filter": ["content_filtered", "guardrail_intervened"],
+            "error": ["malformed_model_output"],
+        },
     ),
     "gemini": _google("/v1beta/models/gemini-2.5-pro:generateContent"),
     "vertex": _google("/v1beta1/publishers/google/models/gemini-2.5-pro:generateContent"),

@@ -1,0 +1,64 @@
+"""A simulated user who leaves too early never makes a fail."""
+
+import pytest
+
+from tests.model_server import by_part, calls, fails, in_turn, rules, says
+from tests.verification.trials.tasks import PERSONA, RAISE, raises, task
+from verification.batches import services
+
+OPENING, END = says("Raise it."), says("[END]")
+
+
+def two_changes():
+    gold = [{"name": "update_incident", "arguments": RAISE | {"urgency": "low"}}]
+    return task(persona=PERSONA, gold=gold)
+
+
+@pytest.mark.parametrize("asks", ["Shall I?", "Please confirm and I will go ahead.", "确认吗？"])
+@pytest.mark.parametrize("agrees", ["Yes, go ahead. [END]", "**[END]** 👍"])
+def test_a_user_who_agrees_and_leaves_at_once_is_still_served(attempt, asks, agrees):
+    agent, user = in_turn(says(asks), raises(), says("Done.")), in_turn(OPENING, says(agrees), END)
+    assert attempt(task(persona=PERSONA), by_part(agent=agent, simulator=user))[0].outcome == "pass"
+
+
+def test_farewells_do_not_go_on_for_ever(attempt):
+    agent, user = in_turn(raises(), says("Done.")), in_turn(OPENING, says("Thanks! [END]"))
+    trial, server = attempt(task(persona=PERSONA), by_part(agent=agent, simulator=user))
+    assert (trial.outcome, len(server.asked("agent"))) == ("pass", 4)
+
+
+def test_a_farewell_does_not_use_up_the_agents_steps(attempt):
+    agent, user = in_turn(raises(), says("Done.")), in_turn(OPENING, says("Thanks! [END]"))
+    assert attempt(task(persona=PERSONA), by_part(agent=agent, simulator=user), max_steps=2)[0].outcome == "pass"
+
+
+@pytest.mark.parametrize("before", [[], [raises()]])
+@pytest.mark.parametrize(
+    ("judge", "result"),
+    [(rules("fail"), ("invalid", "simulator")), (rules("pass"), ("fail", "")), (fails(401), ("invalid", "judge"))],
+)
+def test_with_work_left_the_judge_says_whether_the_agent_was_waiting(attempt, before, judge, result):
+    agent = in_turn(*before, says("Tell me the urgency."))
+    trial, server = attempt(two_changes(), by_part(agent=agent, simulator=in_turn(OPENING, END), judge=in_turn(judge)))
+    assert (trial.outcome, trial.cause) == result
+    assert "Tell me the urgency." in server.asked("judge")[0].text
+
+
+def test_a_wrong_change_fails_whenever_the_user_left(attempt):
+    agent = in_turn(
+        calls("update_incident", RAISE | {"incident_id": "INC_026", "category": "network"}), says("And the urgency?")
+    )
+    trial, server = attempt(two_changes(), by_part(agent=agent, simulator=in_turn(OPENING, END)))
+    assert (trial.outcome, server.asked("judge")) == ("fail", [])
+
+
+def test_each_retry_calls_the_user_back(attempt, project, run_jobs):
+    agent, user = in_turn(says("Confirm."), raises(), says("Done.")), in_turn(OPENING, END, END, says("Yes."), END)
+    trial, _ = attempt(task(persona=PERSONA), by_part(agent=agent, simulator=user, judge=in_turn(rules("fail"))))
+    outcomes = [trial.outcome]
+    for _ in range(2):
+        services.retry(actor=None, project=project, trials=project.trials.all())
+        run_jobs()
+        outcomes.append(project.trials.get().outcome)
+    assert outcomes == ["invalid", "invalid", "pass"]
+    assert [told.answer for told in project.trials.get().run.calls[0].exchanges] == ["Yes."]
