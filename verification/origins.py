@@ -6,7 +6,7 @@ shape for a list, or a function that picks the shape on seeing the value.
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from worlds.gym.context import CLOCK, CLOCK_TICKS, DOMAINS, USER, header_name
 
@@ -15,6 +15,7 @@ Place = tuple[str | int, ...]
 
 ENTERPRISE_WORLDS = "enterprise-worlds"
 ENTERPRISEOPS_GYM = "enterpriseops-gym"
+SEED_FILE = r"[\w .()+&'-]+\.(?i:sql|json)"
 _NOTHING = object()
 
 
@@ -85,16 +86,20 @@ def _context(context: Any) -> Shape:
     return {key: _HEADERS[header_name(key)] for key in keys if header_name(key) in _HEADERS}
 
 
+def is_server_name(name: Any) -> TypeGuard[str]:
+    return isinstance(name, str) and re.fullmatch(r"[\w .-]{1,100}", name) is not None
+
+
 def gym_server(server: Any) -> Shape:
     """Return the shape of an EnterpriseOps-Gym server. A host or any part of a path can be a token, as in our gym's."""
     own = server.get("mcp_server_name") if isinstance(server, dict) else None
-    worlds = "|".join(map(re.escape, [*DOMAINS, *([own[:100]] if isinstance(own, str) else [])]))
+    worlds = "|".join(map(re.escape, [*DOMAINS, *([own] if is_server_name(own) else [])]))
     folders = "|".join([worlds, *map(re.escape, _SEED_FOLDERS)])
     return {
-        "mcp_server_name": _word,
+        "mcp_server_name": is_server_name,
         "mcp_server_url": _like(rf"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d{{1,5}})?(/({worlds}))?/?"),
         "mcp_endpoint": GYM_SETTINGS["mcp_endpoint"],
-        "seed_database_file": _like(rf"(({folders})[/\\]){{0,8}}[\w .()-]+"),
+        "seed_database_file": _like(rf"(({folders})[/\\]){{0,8}}{SEED_FILE}"),
         "context": _context,
         "user_info": {"user_id": _word, "name": _word, "email": _EMAIL},
     }

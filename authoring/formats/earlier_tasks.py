@@ -7,8 +7,8 @@ from typing import Any
 from authoring.formats.contents import FoundTask, validated
 from authoring.formats.enterpriseops_gym.reader import leftovers_in
 from authoring.formats.enterpriseops_gym.user_tokens import AWAITED, mark_of, user_token
-from authoring.formats.screening import dropped_notes, seed_path
-from verification.origins import Place, dropped_from, origin_shape
+from authoring.formats.screening import dropped_notes, seed_name, world_named
+from verification.origins import ENTERPRISEOPS_GYM, Place, dropped_from, origin_shape
 from verification.spec import TaskSpec
 
 
@@ -19,7 +19,7 @@ def read_task(file: str, record: dict[str, Any]) -> FoundTask:
 
 
 def dropped_places(task: dict[str, Any]) -> list[Place]:
-    origin = task.get("origin") or {"format": ""}
+    origin = _with_plain_worlds(task).get("origin") or {"format": ""}
     return [
         ("origin", "fields", *place) for place in dropped_from(origin.get("fields"), origin_shape(origin["format"]))
     ]
@@ -30,14 +30,34 @@ def screened(task: dict[str, Any]) -> TaskSpec:
     spec = validated(TaskSpec, task)
     if spec.origin is None or not dropped_places(task):
         return spec
+    task = _with_plain_worlds(task)
+    spec = validated(TaskSpec, task)
+    assert spec.origin
     servers, fields = leftovers_in(spec.origin.format, task["origin"]["fields"]).servers, deepcopy(spec.origin.fields)
     for use in spec.worlds:
         if use.seed_hash or (server := servers.get(use.world)) is None:
             continue
         path = (server.seed_database_file or "").replace("\\", "/")
-        if use.seed == PurePosixPath(path).stem:  # which may hold part of an address's query
-            use.seed = seed_path(path).stem or None
+        if use.seed == PurePosixPath(path).stem:  # which may hold part of an address, or a password
+            use.seed = seed_name(path)
         if use.user is None and (token := user_token(use.world, server)):
             fields.setdefault(AWAITED, {})[use.world] = mark_of(token)
     spec.origin.fields = fields
     return spec
+
+
+def _with_plain_worlds(task: dict[str, Any]) -> dict[str, Any]:
+    """Rename a world that was named after a server whose name is not kept."""
+    match task.get("origin"):
+        case {"format": layout, "fields": {"servers": dict(servers)}} if layout == ENTERPRISEOPS_GYM:
+            names = {old: new for number, old in enumerate(servers) if (new := world_named(old, number)) != old}
+            return _renamed(task, names) if names else task
+    return task
+
+
+def _renamed(value: Any, names: dict[str, str], key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {names.get(own, own): _renamed(item, names, own) for own, item in value.items()}
+    if isinstance(value, list):
+        return [_renamed(item, names) for item in value]
+    return names.get(value, value) if key == "world" else value

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from authoring.formats.text import Flaw
-from verification.origins import Place
+from verification.origins import SEED_FILE, Place, is_server_name
 
 MAX_PLACES = 100
 
@@ -19,6 +19,17 @@ def named(places: Sequence[Place]) -> str:
     names = [Flaw(place, "").key for place in places[:MAX_PLACES]]
     more = f", and {len(places) - MAX_PLACES:,} more" if len(places) > MAX_PLACES else ""
     return ", ".join(names) + more
+
+
+def world_named(server: str, number: int) -> str:
+    """Return the world of a task's server that gives no clue but its name. `number` counts from 0."""
+    return server if is_server_name(server) else f"server-{number + 1}"
+
+
+def seed_name(given: str) -> str | None:
+    """Return the name of the seed in a path, if that ends in the plain name of a seed's file."""
+    path = seed_path(given)
+    return path.stem if re.fullmatch(SEED_FILE, path.name) else None
 
 
 def seed_path(given: str) -> PurePosixPath:

@@ -74,9 +74,16 @@ class Push(models.Model):
     private = models.BooleanField()
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")  # its result has `url` and `commit`
     cancelled = models.BooleanField(default=False)
+    may_have_sent = models.BooleanField(default=False)  # set before the first file leaves
 
     class Meta:
         ordering = ["-pk"]
+
+    def failure(self) -> str:
+        """Say what a push that failed has left in the dataset. It may have gone on from an earlier one."""
+        if self.split.pushes.filter(dataset__iexact=self.dataset, pk__lte=self.pk, may_have_sent=True).exists():
+            return f"The push to {self.dataset} was not finished, and some of the files may be there."
+        return f"Nothing was sent to {self.dataset}."
 
 
 class Hold(models.Model):

@@ -1,12 +1,13 @@
 """Releases that were built while a task's `origin` could hold anything, and whose files are frozen."""
 
 import json
+from collections import ChainMap, defaultdict
 from functools import lru_cache
 from typing import Any
 
 from authoring.formats.earlier_tasks import dropped_places
 from authoring.formats.enterpriseops_gym.user_tokens import token_header
-from authoring.formats.screening import named
+from authoring.formats.screening import MAX_PLACES, named
 from authoring.formats.task_table import WHOLE
 from core import blobs
 from verification.origins import Place
@@ -16,25 +17,37 @@ from worlds.gym.context import domain_of, header_name
 
 def secrets_warning(version: str, files: dict[str, str]) -> str | None:
     """Say why a split cannot leave, if its tasks hold what an import now drops. `files` are its blobs by path."""
-    for path, digest in files.items():
-        if path.startswith("tasks/") and (found := _first_unsafe(digest)):
-            return (
-                f"The release {version} cannot leave: an earlier Goldsmith built it, and its files may hold a secret. "
-                f"The task {found[0]} has {named(found[1])}. Make a new release, which will be without that. "
-                "If this one was downloaded or pushed before, change any password or token that was there."
-            )
-    return None
+    if not (places := unscreened_places(files)):
+        return None
+    return (
+        f"An earlier Goldsmith built the release {version}, and its files may hold a secret: {places}. "
+        "It cannot be pushed. Make a new release, which will be without that, or have a lead download it unscreened. "
+        "If it was downloaded or pushed before, change any password or token that was there."
+    )
+
+
+def unscreened_places(files: dict[str, str]) -> str:
+    """Name each place that an import now drops, under the first task that has it."""
+    by_task: dict[str, list[Place]] = defaultdict(list)
+    tables = [_unscreened_in(digest) for path, digest in files.items() if path.startswith("tasks/")]
+    found = list(ChainMap(*tables).items())
+    for place, task in found[:MAX_PLACES]:
+        by_task[task].append(place)
+    more = [f"and {len(found) - MAX_PLACES:,} more"] if found[MAX_PLACES:] else []
+    return "; ".join([*(f"the task {task} has {named(places)}" for task, places in by_task.items()), *more])
 
 
 @lru_cache(maxsize=1024)
-def _first_unsafe(table: str) -> tuple[str, list[Place]] | None:
+def _unscreened_in(table: str) -> dict[Place, str]:
     import pyarrow.parquet  # Slow to import.
 
     texts = pyarrow.parquet.read_table(blobs.path(table), columns=[WHOLE])[WHOLE].to_pylist()
+    found: dict[Place, str] = {}
     for task in (json.loads(text) for text in texts if '"origin"' in text):
-        if places := [place for place in dropped_places(task) if not _is_token_from_seed(task, place)]:
-            return task["id"], places
-    return None
+        for place in dropped_places(task):
+            if place not in found and not _is_token_from_seed(task, place):
+                found[place] = task["id"]
+    return found
 
 
 def _is_token_from_seed(task: dict[str, Any], place: Place) -> bool:

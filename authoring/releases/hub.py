@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 
 import httpx2
-from huggingface_hub import HfApi, RepoFile, set_client_factory
+from huggingface_hub import HfApi, RepoFile, get_session, set_client_factory
 from huggingface_hub.errors import HfHubHTTPError, RevisionNotFoundError
-from huggingface_hub.utils._http import default_client_factory
 
 from authoring.formats.files import BrokenFile, InputFile, leads_out
 from authoring.formats.scratch import pieces_in
@@ -18,18 +17,13 @@ from core.outages import DiskFull, Outage, outage_of
 SILENT_SECONDS = 70.0  # The Hub gives up on a request after 60.
 
 
-def _client() -> httpx2.Client:
-    client = default_client_factory()
-    client.event_hooks["request"].append(_limit_silence)
-    return client
-
-
 def _limit_silence(request: httpx2.Request) -> None:
     """The client would wait for ever. A default is not enough, since some of its calls ask for no limit."""
     request.extensions["timeout"] = httpx2.Timeout(SILENT_SECONDS).as_dict()
 
 
-set_client_factory(_client)
+_HOOKS = {"request": [*get_session().event_hooks["request"], _limit_silence]}
+set_client_factory(partial(httpx2.Client, event_hooks=_HOOKS, follow_redirects=True))
 
 
 class Dataset:

@@ -5,7 +5,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -44,13 +44,8 @@ def push(
     if tokens.token_source(release.project) is None:
         raise UserError(f"There is no Hugging Face token. Enter one on the release's page, or set {tokens.VARIABLE}.")
     Project.objects.select_for_update(no_key=True).get(pk=release.project_id)
-    earlier = Push.objects.filter(dataset__iexact=dataset)
-    # Only the dataset can say what a failed push left in it, so the upload asks there.
-    if earlier.exclude(split__name=split).exclude(job__state=Job.State.FAILED).exists():
-        raise UserError(
-            f"{dataset} has been used for the other split. A dataset keeps its history, so give each split its own."
-        )
-    if running := earlier.filter(split=chosen, private=private, job__finished_at=None).first():
+    _require_one_split(dataset, split)
+    if running := chosen.pushes.filter(dataset__iexact=dataset, private=private, job__finished_at=None).first():
         return running
     job = enqueue(project=release.project, kind=PUSH, payload={}, actor=actor, send=send)
     return chosen.pushes.create(dataset=dataset, private=private, job=job)
@@ -75,15 +70,21 @@ def run_push(job: Job) -> dict[str, Any]:
     found = Push.objects.get(job=job)
     # Checked again, since the push may have waited long, even through an upgrade.
     leaving.require_free(ready_split(None, found.split.release, found.split.name))
+    _require_one_split(found.dataset, found.split.name)
     means = f"job {job.pk}, attempt {job.attempts}"
-    record_leaving = cache(partial(leaving.record, found.split, means))
+
+    @cache
+    def record_leaving() -> None:
+        """Called before any file leaves, so that the record stands if the worker dies."""
+        leaving.record(found.split, means)
+        Push.objects.filter(pk=found.pk).update(may_have_sent=True)
 
     def check() -> None:
         if not Job.objects.filter(pk=job.pk, attempts=job.attempts, finished_at=None).exists():
             raise UserError(CANCELLED)
 
     def before(step: sending.Step) -> None:
-        if step.commits:
+        if step.sends:
             record_leaving()
         report_progress(job, step.done, step.total, step.note)
 
@@ -92,15 +93,26 @@ def run_push(job: Job) -> dict[str, Any]:
     if ending.sent:
         record_leaving()  # also if every file was there already
         return ending.sent.model_dump()
-    if not ending.has_committed:
+    if not ending.may_have_sent:
         leaving.take_back(means)
+        # Back to what earlier attempts left, unless a later one has begun.
+        Push.objects.filter(pk=found.pk, job__attempts=job.attempts).update(may_have_sent=found.may_have_sent)
     raise DiskFull if ending.is_disk_full else UserError(ending.refusal)
+
+
+def _require_one_split(dataset: str, split: str) -> None:
+    others = Push.objects.filter(dataset__iexact=dataset).exclude(split__name=split)
+    if others.exclude(job__state=Job.State.FAILED, may_have_sent=False).exists():
+        raise UserError(
+            f"{dataset} has been used for the other split. A dataset keeps its history, so give each split its own."
+        )
 
 
 def _order(found: Push) -> sending.Order:
     release, earlier = found.split.release, defaultdict(set)
     on_disk = cache(blobs.path)
-    for split in ReleaseSplit.objects.filter(name=found.split.name, pushes__dataset__iexact=found.dataset).distinct():
+    splits = ReleaseSplit.objects.filter(release__project=release.project, name=found.split.name)
+    for split in splits.filter(pushes__dataset__iexact=found.dataset).distinct():
         for path, digest in built_of(split).files.items():
             earlier[path].add(on_disk(digest))
     return sending.Order(

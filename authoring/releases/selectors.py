@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import BaseModel
 
 from authoring.formats.notes import Note
-from authoring.models import Release, ReleasedTask, ReleaseSplit, Split
+from authoring.models import Push, Release, ReleasedTask, ReleaseSplit, Split
 from authoring.releases.earlier_builds import secrets_warning
 from authoring.selectors import visible_tasks
 from core import blobs
 from core.access import Actor, require
 from core.errors import UserError
-from core.models import Project
+from core.models import Job, Project
 
 
 class Built(BaseModel):
@@ -63,17 +63,23 @@ def release_named(project: Project, version: str) -> Release:
     return release
 
 
-def ready_split(actor: Actor, release: Release, name: str) -> ReleaseSplit:
-    """A split whose files have been read back. Only leads get the held-out one."""
-    require(actor, release.project, "view" if name == Split.PUBLIC else "manage")
+def ready_split(actor: Actor, release: Release, name: str, *, unscreened: bool = False) -> ReleaseSplit:
+    """A split whose files have been read back. Only leads get the held-out one, or one that may hold a secret."""
+    require(actor, release.project, "view" if name == Split.PUBLIC and not unscreened else "manage")
     split = next((split for split in release.splits.all() if split.name == name), None)
     if split is None:
         raise UserError(f"The release {release.version} has no such split.")
     if release.state != "ready":
         raise UserError(f"The release {release.version} has not been built and read back, so it cannot leave yet.")
-    if warning := secrets_warning(release.version, built_of(split).files):
+    if not unscreened and (warning := secrets_warning(release.version, built_of(split).files)):
         raise UserError(warning)
     return split
+
+
+def lasting_pushes(release: Release) -> QuerySet[Push]:
+    """Return those that keep a release from being deleted. Only its record may show where held-out files are."""
+    left_held_out = Q(split__name=Split.HELD_OUT, may_have_sent=True)
+    return Push.objects.filter(Q(job__state=Job.State.DONE) | left_held_out, split__release=release)
 
 
 def built_of(split: ReleaseSplit) -> Built:

@@ -32,7 +32,7 @@ class Order(BaseModel):
     version: str
     held_out: bool
     files: dict[str, Path]
-    earlier: dict[str, set[Path]]  # by path: all that this site has tried to put in the dataset
+    earlier: dict[str, set[Path]]  # by path: all that the project has tried to put in the dataset
     versions: list[str]  # of the project's releases, oldest first
 
 
@@ -40,7 +40,7 @@ class Step(BaseModel):
     note: str
     done: int
     total: int
-    commits: bool = False
+    sends: bool = False  # whether files leave in it
 
 
 class Sent(BaseModel):
@@ -53,7 +53,7 @@ class Ending(BaseModel, extra="forbid"):
     sent: Sent | None = None
     refusal: str = ""
     is_disk_full: bool = False
-    has_committed: bool = True  # False if it is certain that no file arrived
+    may_have_sent: bool = True  # False if it is certain that no file arrived
 
 
 _MESSAGE = TypeAdapter[Step | Ending](Step | Ending)

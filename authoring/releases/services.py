@@ -19,7 +19,8 @@ from authoring.labels import as_label
 from authoring.models import Hold, Publication, Push, Release, ReleasedTask, Split, State, Task
 from authoring.overview.filters import Filter
 from authoring.releases import leaving
-from authoring.releases.selectors import built_of, ready_split
+from authoring.releases.earlier_builds import unscreened_places
+from authoring.releases.selectors import built_of, lasting_pushes, ready_split
 from authoring.selectors import current_submissions, hidden_by_solves, visible_tasks
 from authoring.solving.blindness import note_readers
 from core import audit, blobs
@@ -123,8 +124,8 @@ def delete_release(*, actor: Actor, release: Release) -> None:
     pushes = Push.objects.filter(split__release=release)
     if pushes.filter(job__finished_at=None).exists():
         raise UserError(f"The release {release.version} is being pushed. Cancel that first.")
-    if pushes.filter(job__state=Job.State.DONE).exists():
-        raise UserError(f"The release {release.version} has been sent to Hugging Face, so its record stays.")
+    if lasting_pushes(release).exists():
+        raise UserError(f"Some or all of {release.version} has been sent to Hugging Face, so its record stays.")
     if later := release.project.releases.filter(previous=release).first():
         raise UserError(f"The release {later.version} lists its changes since this one, so this one stays.")
     audit.record(actor=actor, project=release.project, action="release.deleted", subject=release.version)
@@ -132,20 +133,22 @@ def delete_release(*, actor: Actor, release: Release) -> None:
     release.delete()
 
 
-def files_of(*, actor: Actor, release: Release, split: str) -> dict[str, str]:
+def files_of(*, actor: Actor, release: Release, split: str, unscreened: bool = False) -> dict[str, str]:
     """Return each path's blob. The tasks of a public split count as published from here on."""
-    found = ready_split(actor, release, split)
+    found = ready_split(actor, release, split, unscreened=unscreened)
     files = built_of(found).files
     leaving.record(found, Publication.DOWNLOAD)
     note_readers(actor, found.tasks.values_list("revision__task", flat=True))
     details = {"split": split}
+    if places := unscreened_places(files):
+        details["acknowledged_unscreened_fields"] = places
     audit.record(actor=actor, project=release.project, action="release.downloaded", subject=release.version, **details)
     return files
 
 
-def download(*, actor: Actor, release: Release, split: str) -> IO[bytes]:
+def download(*, actor: Actor, release: Release, split: str, unscreened: bool = False) -> IO[bytes]:
     """A zip, in a temporary file that is gone once it is closed."""
-    files = files_of(actor=actor, release=release, split=split)
+    files = files_of(actor=actor, release=release, split=split, unscreened=unscreened)
     output = tempfile.TemporaryFile()  # noqa: SIM115
     write_zip(((path, blobs.get(digest)) for path, digest in files.items()), output)
     output.seek(0)

@@ -50,7 +50,7 @@ class Upload:
         self.dataset = Dataset(order.endpoint, order.dataset, order.token)
         self.api = self.dataset.api
         self.title = f"Release {order.version}{', held out' if order.held_out else ''}"
-        self.has_committed = False  # or may have
+        self.may_have_sent = False
         self.account = ""
         self.releases: list[Tree] = []  # those that the dataset has tagged
 
@@ -66,19 +66,21 @@ class Upload:
 
     def _tagged(self) -> Sent:
         name, version = self.order.dataset, self.order.version
-        self._require_visibility()
         refs = self.api.list_repo_refs(name, repo_type="dataset")
         main, tags = Tree(self.dataset, MAIN), {ref.name: Tree(self.dataset, ref.name) for ref in refs.tags}
         self.releases = [tree for tag, tree in tags.items() if tree.release and tree.release.version == tag]
         there = [tree.release for tree in (main, *self.releases) if tree.release]
         self._require_one_split([release.held_out for release in there])
+        self._require_visibility()  # Second, since it advises making the dataset public.
         is_older = any(self._is_before(release.version) for release in there)
         branch = f"goldsmith-{version}-{self._key()}"
         has_branch = any(ref.name == branch for ref in refs.branches)
         if version in tags:
             commit = tags[version].commit
             if self._lacking(tags[version]):
-                raise UserError(f"{name} already has a tag {version}, with other files. Nothing was sent.")
+                raise UserError(f"{name} already has a tag {version}, with other files.")
+            if main.release and main.release.version != version and not is_older:  # Main was rolled back.
+                self._onto(main)
         else:
             commit = self._beside(main, branch) if is_older else self._onto(main)
             has_branch |= is_older
@@ -164,16 +166,16 @@ class Upload:
         name, total, done = self.order.dataset, sum(map(len, commits)), 0
         for changes in commits:
             note = f"Sending files: {done:,} of {total:,} have arrived"
-            self.ask(Step(note=note, done=done, total=total))
             added = [CommitOperationAdd(path, file) for path, file in changes if file]
             removed = [CommitOperationDelete(path, is_folder=False) for path, file in changes if not file]
-            self.api.preupload_lfs_files(name, added, repo_type="dataset", revision=branch)
-            # The client would leave these out of the commit without a word.
+            with self._writing(note, done, total, sends=True):  # The Hub keeps large files even if no commit follows.
+                self.api.preupload_lfs_files(name, added, repo_type="dataset", revision=branch)
+            # The client would leave these out of the commit without a word, and has no public way to ask which.
             if ignored := next((one.path_in_repo for one in added if one._should_ignore), None):
                 raise UserError(f"The .gitignore of {name} shuts out {ignored}. Change it there, and push again.")
             self._require_visibility()
             message = self.title if len(commits) == 1 else f"{self.title}: {done + len(changes):,} of {total:,} files"
-            with self._writing(note, done, total, commits=True):
+            with self._writing(note, done, total, sends=True):
                 head = self.api.create_commit(
                     name,
                     [*added, *removed],
@@ -186,14 +188,14 @@ class Upload:
         return head
 
     @contextmanager
-    def _writing(self, note: str, done: int = 0, total: int = 0, *, commits: bool = False) -> Iterator[None]:
-        self.ask(Step(note=note, done=done, total=total, commits=commits))
-        before, self.has_committed = self.has_committed, self.has_committed or commits
+    def _writing(self, note: str, done: int = 0, total: int = 0, *, sends: bool = False) -> Iterator[None]:
+        self.ask(Step(note=note, done=done, total=total, sends=sends))
+        before, self.may_have_sent = self.may_have_sent, self.may_have_sent or sends
         try:
             yield
         except HfHubHTTPError as error:
             if error.response.is_client_error:  # After any other failure, the Hub may have done it all the same.
-                self.has_committed = before
+                self.may_have_sent = before
             if error.response.status_code in OVERTAKEN:
                 raise Overtaken from None
             raise
@@ -225,24 +227,24 @@ class Upload:
         return hashlib.sha256(self.order.files[CARD].read_bytes() + "".join(more).encode()).hexdigest()[:8]
 
     def _require_visibility(self) -> None:
-        name, sent = self.order.dataset, "The push was stopped." if self.has_committed else "Nothing was sent."
+        name = self.order.dataset
         if self.dataset.is_private() == self.order.private:
             return
         if self.order.private:
-            raise UserError(f"{name} is public, and this was to be private. {sent}")
+            raise UserError(f"{name} is public, and this was to be private.")
         raise UserError(
-            f"{name} is private, and this was to be public. {sent} Making it public would publish all of its history, "
+            f"{name} is private, and this was to be public. Making it public would publish all of its history, "
             "so do that yourself in its settings on Hugging Face, or name a new dataset."
         )
 
     def _require_one_split(self, held_out: list[bool]) -> None:
         """The dataset itself is asked, since a failed push or another site may have left files there."""
-        titles = [request.title for request in self._pull_requests()] if self.order.private else []
+        titles = [request.title for request in self._pull_requests()]
         held_out += [bool(found[1]) for found in map(_OUR_TITLE.fullmatch, titles) if found]
         if any(one != self.order.held_out for one in held_out):
             raise UserError(
                 f"{self.order.dataset} has been used for the other split. A dataset keeps its history, so give each "
-                "split its own. Nothing was sent."
+                "split its own."
             )
 
     def _require_room(self, main: Tree) -> None:
@@ -251,7 +253,7 @@ class Upload:
         if shown and main.manifest is None and not any(self._is_ours(main, path) for path in shown):
             raise UserError(
                 f"{name} has no release, and holds files that are not from Goldsmith, such as {min(shown)}. "
-                "Name a new or empty dataset. Nothing was sent."
+                "Name a new or empty dataset."
             )
         replaced = {*lacking, *(str(folder) for path in lacking for folder in PurePosixPath(path).parents)}
         for path in shown:
@@ -259,7 +261,7 @@ class Upload:
             if is_in_the_way and not self._is_ours(main, path):
                 raise UserError(
                     f"The {path} of {name} was {'edited' if main.lists(path) else 'added'} on Hugging Face, and a push "
-                    "would replace it. Rename or delete it there, or name a new dataset. Nothing was sent."
+                    "would replace it. Rename or delete it there, or name a new dataset."
                 )
 
 
@@ -298,6 +300,6 @@ def main() -> None:
         ending = Ending(sent=upload.run())
     except UserError as error:
         ending = Ending(refusal=str(error), is_disk_full=isinstance(error, DiskFull))
-    ending.has_committed = upload.has_committed
+    ending.may_have_sent = upload.may_have_sent
     print(ending.model_dump_json(), flush=True)
     answers.get()

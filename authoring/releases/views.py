@@ -94,7 +94,7 @@ def _release_page(request: HttpRequest, found: Release, stale: Stale | None = No
         "changes": changes,
         "groups": {kind.replace("_", " ").capitalize(): members for kind, members in vars(changes).items() if members},
         "pushes": pushes.filter(split__release=found).select_related("job", "split"),
-        "was_sent": pushes.filter(split__release=found, job__state=Job.State.DONE).exists(),
+        "was_sent": selectors.lasting_pushes(found).exists(),
         "last_push": pushes.filter(split__name=Split.PUBLIC).first(),
         "token_source": tokens.token_source(found.project),
         "push_version": version_of(_push_values(found.project)),
@@ -135,7 +135,7 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def download(request: HttpRequest, slug: str, pk: int) -> FileResponse:
     user, found = _release(request, slug, pk)
     split = request.POST.get("split", Split.PUBLIC)
-    archive = services.download(actor=user, release=found, split=split)
+    archive = services.download(actor=user, release=found, split=split, unscreened="unscreened" in request.POST)
     return FileResponse(archive, as_attachment=True, filename=f"{slug}-{found.version}-{split}.zip")
 
 

@@ -39,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     sending = parser.add_argument_group("download and push")
     sending.add_argument("--split", choices=Split.values, default=Split.PUBLIC.value)
     sending.add_argument("--out", type=Path, help="a new or empty folder, or an earlier export to replace")
+    sending.add_argument("--unscreened", action="store_true", help="download files that may hold a secret")
     sending.add_argument("--dataset", metavar="OWNER/NAME")
     sending.add_argument("--public", action="store_true", help="the dataset is public, or is made so if it is new")
     add_project_option(parser)
@@ -108,7 +109,7 @@ def _download(release: Release, options: Namespace) -> None:
     if options.out is None:
         raise UserError("Name a folder with --out.")
     check_replaceable(options.out)
-    files = services.files_of(actor=None, release=release, split=options.split)
+    files = services.files_of(actor=None, release=release, split=options.split, unscreened=options.unscreened)
     write_export({path: blobs.path(digest) for path, digest in files.items()}, options.out)
     if options.json:
         print_json({"release": release.version, "files": len(files)})
@@ -118,9 +119,12 @@ def _download(release: Release, options: Namespace) -> None:
 
 def _push(release: Release, options: Namespace) -> None:
     choices = {"dataset": options.dataset or "", "split": options.split, "private": not options.public}
-    job = publishing.push(actor=None, release=release, send=False, **choices).job
+    push = publishing.push(actor=None, release=release, send=False, **choices)
+    job = push.job
     try:
         _finish(job)
+    except UserError as error:
+        raise UserError(f"{error} {push.failure()}") from None
     except KeyboardInterrupt:  # Or a worker would take the push up again.
         publishing.cancel(actor=None, release=release, job=job.pk)
         raise

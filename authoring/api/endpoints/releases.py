@@ -43,6 +43,10 @@ class SplitChoice(Given):
     split: Literal["public", "held-out"] = Field(default="public", description="Only leads get the held-out one.")
 
 
+class DownloadChoice(SplitChoice):
+    unscreened: bool = Field(default=False, description="A lead takes files that may hold a secret. It is audited.")
+
+
 class HubPush(SplitChoice):
     dataset: str
     private: bool = True
@@ -86,9 +90,9 @@ def build_release_again(user: User, project: Project, release: int) -> Job:
 
 
 @endpoint(f"GET {RELEASE}download/", "view", "application/zip")
-def download_release(user: User, project: Project, release: int, query: SplitChoice) -> FileResponse:
+def download_release(user: User, project: Project, release: int, query: DownloadChoice) -> FileResponse:
     found = read_release(user, project, release)
-    content = services.download(actor=user, release=found, split=query.split)
+    content = services.download(actor=user, release=found, split=query.split, unscreened=query.unscreened)
     return FileResponse(content, as_attachment=True, filename=f"{project.slug}-{found.version}-{query.split}.zip")
 
 

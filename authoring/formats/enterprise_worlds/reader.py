@@ -15,7 +15,7 @@ from authoring.formats.enterprise_worlds.task_object import (
     outline_of,
 )
 from authoring.formats.files import BrokenFile
-from authoring.formats.screening import dropped_notes, seed_path
+from authoring.formats.screening import dropped_notes, seed_name
 from authoring.formats.text import Flaw, parse_task_cell
 from verification.origins import WORLDS_ACTION, WORLDS_TASK, Place, dropped_from
 from verification.spec import TaskSpec
@@ -51,7 +51,7 @@ def read_task(file: str, record: dict[str, Any]) -> FoundTask:
         spec = validated(TaskSpec, data)
     except Flaw as flaw:
         raise Flaw(_KEYS_THERE.get(flaw.key, ("evaluation_criteria", "nl_assertions")), flaw.cause) from None
-    notes = dropped_notes(_dropped(record))
+    notes = dropped_notes([*_dropped(record), *([] if spec.worlds[0].seed else [("seed_db",)])])
     if not task.seed_db:
         notes.append(f"It names no seed, so it has Enterprise-Worlds' default, {spec.worlds[0].seed}.")
     if not task.current_time:
@@ -101,7 +101,7 @@ def _world(task: TaskObject) -> dict[str, Any]:
     }
     return {
         "world": WORLD,
-        "seed": seed_path(task.seed_db or DEFAULT_SEED).stem,
+        "seed": seed_name(task.seed_db or DEFAULT_SEED),
         "user": task.scenario.persona.identity.user_id,
         "tenants": [task.org_id] if task.org_ids is None and task.org_id is not None else task.org_ids,
         "changes": changes,

@@ -19,7 +19,7 @@ from authoring.formats.enterpriseops_gym.task_config import (
 )
 from authoring.formats.enterpriseops_gym.user_tokens import mark_of, token_header, user_token
 from authoring.formats.files import BrokenFile
-from authoring.formats.screening import dropped_notes, seed_path
+from authoring.formats.screening import dropped_notes, seed_name, seed_path, world_named
 from authoring.formats.text import Flaw, parse_cell
 from verification.origins import GYM_SETTINGS, GYM_VERIFIER_SETTINGS, Place, Shape, dropped_from, gym_server
 from verification.spec import DEFAULT_CLOCK, Step, TaskSpec
@@ -174,7 +174,7 @@ def _verifier_shape(verifier: dict[str, Any]) -> Shape:
 
 
 def _servers_by_world(config: TaskConfig, fallback: str | None) -> dict[str, Server]:
-    servers = {}
+    servers: dict[str, Server] = {}
     for number, server in enumerate(config.gym_servers_config):
         clues = [
             *(name for name, domain in DOMAINS.items() if domain.server == server.mcp_server_name),
@@ -183,7 +183,7 @@ def _servers_by_world(config: TaskConfig, fallback: str | None) -> dict[str, Ser
             *(name for name, domain in DOMAINS.items() if domain.user_header in server.headers),
             *([config.domain] if config.domain in DOMAINS else []),
         ]
-        world = next(iter(clues), None) or fallback or server.mcp_server_name
+        world = next(iter(clues), None) or fallback or world_named(server.mcp_server_name, number)
         if world in servers:
             raise Flaw(["gym_servers_config", number], f"an earlier server is also of the world “{world}”.")
         servers[world] = server
@@ -193,7 +193,7 @@ def _servers_by_world(config: TaskConfig, fallback: str | None) -> dict[str, Ser
 def _world(world: str, server: Server) -> dict[str, Any]:
     described = server.user_info.get("user_id") if isinstance(server.user_info, dict) else None
     user = server.headers.get(USER) or (None if described is None else str(described))
-    return {"world": world, "seed": seed_path(server.seed_database_file or "").stem or None, "user": user}
+    return {"world": world, "seed": seed_name(server.seed_database_file or ""), "user": user}
 
 
 def _choose_clock(key: str, notes: list[str]) -> str:
@@ -217,13 +217,12 @@ def _verifier(
     except Flaw as flaw:
         raise Flaw(["verifiers", number, "validation_config", *flaw.path], flaw.cause) from None
     worlds = {server.mcp_server_name: world for world, server in servers.items()}
+    world = worlds.get(config.gym_name or "") if len(worlds) > 1 else None
     if config.gym_name and config.gym_name not in worlds:
-        notes.append(f"A verifier is for the server “{config.gym_name}”, which the task does not have.")
-    world = (
-        None if config.gym_name in worlds and len(worlds) == 1 else worlds.get(config.gym_name or "", config.gym_name)
-    )
+        world = world_named(config.gym_name, len(servers))
+        notes.append(f"A verifier is for the server “{world}”, which the task does not have.")
     common = {"id": f"v{number + 1}", "name": config.name or "", "description": config.description or ""}
-    return {**common, "world": world or None, **own}, rest
+    return {**common, "world": world, **own}, rest
 
 
 def _check(config: VerifierConfig, notes: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -15,7 +15,7 @@ NO_QUERY = "SELECT 1"  # a response_check fails without a query, even when it ne
 
 
 class Server(Foreign):
-    mcp_server_name: str
+    mcp_server_name: str = ""  # An origin keeps only a plain one.
     seed_database_file: str | None = None
     context: dict[str, Any] | None = None
     user_info: dict[str, Any] | str | None = None
@@ -23,6 +23,10 @@ class Server(Foreign):
     @property
     def headers(self) -> dict[str, str]:
         return {header_name(key): str(value) for key, value in (self.context or {}).items()}
+
+
+class NamedServer(Server):
+    mcp_server_name: str
 
 
 class DatabaseState(Foreign):
@@ -63,7 +67,7 @@ class TaskConfig(Settings):
     domain: str | None = None
     system_prompt: str
     user_prompt: str
-    gym_servers_config: list[Server] = Field(min_length=1)
+    gym_servers_config: list[NamedServer] = Field(min_length=1)
     selected_tools: list[str] = []
     verifiers: list[VerifierConfig] = []
 

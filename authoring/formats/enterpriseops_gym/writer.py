@@ -131,8 +131,9 @@ class _Writer:
 
     def _server(self, task: ExportTask, use: TaskWorld, leftovers: Leftovers) -> dict[str, Any]:
         domain, start = domain_of(use.world), task.case.starts.get(use.world)
-        original = leftovers.servers.get(use.world) or Server(mcp_server_name=domain.server)
+        original = leftovers.servers.get(use.world) or Server()
         server = original.model_dump(exclude_none=True)
+        server["mcp_server_name"] = original.mcp_server_name or domain.server
         server["mcp_server_url"] = self._address(use.world, server.get("mcp_server_url"), here=start is not None)
         ours = (CLOCK, CLOCK_TICKS, USER, *([domain.user_header] if start and use.user else []))
         context = {key: value for key, value in (original.context or {}).items() if header_name(key) not in ours}
@@ -146,14 +147,17 @@ class _Writer:
                 self.written.lose(task, "running", f"Its seed is written as far as it can be. {problems[0].message}")
             if domain.user_header and user.get(domain.user_column):
                 context[domain.user_header] = user[domain.user_column]
-            elif self.portable and domain.user_header not in {header_name(key) for key in context}:
-                text = "The original server cannot be told its acting user, who is missing or has no token in the seed."
-                self.written.lose(task, "running", text)
             if user:
                 name = " ".join(str(user[key]) for key in ("first_name", "last_name") if user.get(key))
                 server["user_info"] = {"user_id": use.user, "name": name, "email": user.get("email")}
         elif use.seed:
             server.setdefault("seed_database_file", f"{use.seed}.sql")
+        if domain.user_header not in {header_name(key) for key in context}:
+            if self.portable or start is None:
+                text = "The original server cannot be told its acting user, who is missing or has no token in the seed."
+                self.written.lose(task, "running", f"{text} An import keeps no token, so add it to `context`.")
+            elif not use.user and use.world in leftovers.servers:
+                self.written.lose(task, "running", "It names no acting user, and an import keeps no token for one.")
         context |= {CLOCK: task.spec.clock, **({CLOCK_TICKS: "true"} if task.spec.clock_ticks else {})}
         return {**server, "context": {**context, **({USER: use.user} if use.user else {})}}
 

@@ -6,6 +6,7 @@ import pytest
 
 from authoring.releases import publishing
 from core.errors import UserError
+from core.models import AuditEntry
 from tests.authoring.programme import Visitor
 from tests.authoring.releases.making import approved, files_of, holding, released
 from tests.authoring.transfer.earlier import OLD_ORIGIN, SECRET, as_before, migrate
@@ -37,6 +38,25 @@ def test_one_that_may_hold_a_secret_cannot_leave(project, lead, built_before, or
     page = Visitor(lead, project).post("release-download", release.pk, split="public")
     assert (page.status_code, "Make a new release" in page.text, SECRET in page.text) == (422, True, False)
     with pytest.raises(UserError, match=r"handover has origin\.fields\.servers\.itsm\.context"):
+        publishing.push(actor=lead, release=release, dataset="acme/tasks")
+
+
+def test_a_lead_downloads_it_deliberately(project, lead, author, built_before, command, tmp_path):
+    release = built_before({"format": "enterpriseops-gym", "fields": {"settings": {"category": "phones"}}})
+    path = f"/api/v1/projects/{project.slug}/releases/{release.pk}/download/?unscreened=true"
+    for person, status in ((author, 403), (lead, 200)):
+        visitor = Visitor(person, project)
+        assert ('name="unscreened"' in visitor.get("release", release.pk).text) == (person == lead)
+        assert visitor.post("release-download", release.pk, unscreened="on").status_code == status
+        assert visitor.client.get(path).status_code == status
+    download = ("release", "download", "1.0", "--out", tmp_path / "out")
+    assert (command(*download)[0], command(*download, "--unscreened")[0]) == (2, 0)
+    table = "tasks/test-00000.parquet"
+    assert holding({table: (tmp_path / "out" / table).read_bytes()}, "phones")
+    places = "the task handover has origin.fields.settings.category"
+    entries = AuditEntry.objects.filter(action="release.downloaded")
+    assert [entry.details["acknowledged_unscreened_fields"] for entry in entries] == [places] * 3
+    with pytest.raises(UserError, match="cannot be pushed"):
         publishing.push(actor=lead, release=release, dataset="acme/tasks")
 
 

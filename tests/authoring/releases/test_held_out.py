@@ -236,7 +236,7 @@ def test_a_held_out_task_and_a_published_one_are_not_joined(held, project, autho
         append_task(actor=author, task=published, version=published.version, other=held.pk)
 
 
-@pytest.mark.parametrize(("route", "status"), [("whoami", 401), ("upload", 400), ("commit", 429)])
+@pytest.mark.parametrize(("route", "status"), [("whoami", 401), ("preupload", 403), ("batch", 403)])
 def test_a_push_that_was_refused_published_nothing(hidden, project, hub, command, route, status):
     hub.faults[route] = Refusal(status, "No")
     assert pushed(released(project), private=False).state == "failed"

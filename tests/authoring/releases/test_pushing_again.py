@@ -8,8 +8,9 @@ from authoring.formats.manifest import MANIFEST
 from authoring.models import Push
 from authoring.releases import services
 from core.errors import UserError
+from core.models import Project
 from tests.authoring.programme import Visitor
-from tests.authoring.releases.making import NAME, files_of, on_hub, pushed, released
+from tests.authoring.releases.making import NAME, approved, files_of, on_hub, pushed, released
 from tests.hub_server import ADVISED_FILES, READER, Refusal
 
 THEIRS = {"LICENSE": b"Ours.", "layouts/chat/notes.txt": b"Mine.", ".gitattributes": b"*.png filter=lfs\n"}
@@ -106,6 +107,22 @@ def test_an_older_release_gets_its_tag_and_leaves_main_alone(release, project, l
     assert "has a newer release" in Visitor(lead, project).get("release", release.pk).text
 
 
+def test_the_newest_release_mends_a_main_branch_that_was_rolled_back(release, project, hub):
+    second = released(project, "2.0", hold_out_tag="secret")
+    tagged = pushed(second).result["commit"]
+    change(hub, files_of(release) | THEIRS)
+    assert pushed(second).result["commit"] == hub.repos[NAME].tags["2.0"] == tagged
+    assert hub.repos[NAME].files() == files_of(second) | THEIRS
+
+
+def test_a_file_that_another_project_pushed_is_not_taken_for_ours(release, reviewer, hub):
+    hub.faults["commit"] = Refusal(500, "Trouble")
+    pushed(release)
+    change(hub, {"layouts/chat/README.md": files_of(release)["layouts/chat/README.md"]})
+    approved(None, reviewer, other := Project.objects.create(slug="other", name="Other"))
+    assert "holds files" in pushed(released(other)).error and list(on_hub(hub)) == ["layouts/chat/README.md"]
+
+
 @pytest.mark.parametrize(("there", "is_older"), [("1.10", True), ("1.2-rc1", False), ("0.9", False)])
 def test_a_release_from_another_site_is_compared_by_its_number(add, project, hub, unread, there, is_older):
     add()
@@ -132,8 +149,10 @@ def test_a_dataset_that_is_made_public_during_a_push_gets_no_held_out_file(relea
 
 
 def test_a_push_that_failed_does_not_count_as_sent(release, project, lead, hub, monkeypatch):
-    hub.faults["commit"] = Refusal(500, "Trouble")
+    hub.faults["preupload"] = Refusal(403, "No")
     assert pushed(release, split="held-out").state == "failed"
+    hub.faults["commit"] = Refusal(500, "Trouble")
+    assert "answered 500" in pushed(release).error
     with monkeypatch.context() as patch:
         patch.setenv("HF_TOKEN", READER)
         assert "no permission" in pushed(release).error
@@ -161,6 +180,9 @@ def test_and_so_do_those_in_a_pull_request(add, project, hub, unread):
     assert pushed(release, split="held-out").state == "failed" and on_hub(hub) == {}
     Push.objects.all().delete()
     assert "used for the other split" in pushed(release).error
+    for private in (True, False):
+        hub.repos[NAME].private = private
+        assert "used for the other split" in pushed(release, private=False).error
 
 
 @pytest.mark.parametrize(

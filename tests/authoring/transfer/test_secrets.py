@@ -52,6 +52,7 @@ OF_A_SERVER = [
     ({"user_info": {"name": {"password": SECRET}}}, "user_info.name"),
     ({"user_info": SECRET}, "user_info"),
     ({"database_id": SECRET}, "database_id"),
+    ({"mcp_server_name": f"https://me:{SECRET}@gym.example/itsm"}, "mcp_server_name"),
 ]
 PERSONA = worlds_task()["scenario"]["persona"]
 
@@ -238,3 +239,54 @@ def test_a_stored_task_that_waits_for_its_seed_still_finds_its_user(project, aut
     assert (SECRET in stored(), "token-of-basile" in now(task).content) == (False, False)
     bring(project, {"orchard.sql": sql_seed()})
     assert now(task).spec.worlds[0].user == "USER_002"
+
+
+ADDRESS = f"https://me:{SECRET}@gym.example"
+NO_SEEDS = [
+    f"Server=db;User=me;Password={SECRET}",
+    f"me:{SECRET}@files.example:orchard.sql",
+    f"orchard.db;password={SECRET}.x",
+    f"https://files.example/download/{SECRET}",
+]
+
+
+@pytest.mark.parametrize(
+    ("task", "place"),
+    [
+        *((gym_task({"seed_database_file": path}), "seed_database_file") for path in NO_SEEDS),
+        (worlds_task(seed_db=NO_SEEDS[0]), "seed_db"),
+        (gym_task({"mcp_server_name": ADDRESS, "context": {}}), "mcp_server_name"),
+        (gym_task(verifiers=[gym_verifier() | {"gym_name": ADDRESS}]), "server-2"),
+    ],
+)
+def test_a_secret_becomes_the_name_of_no_seed_and_no_world(project, task, place):
+    report = said(bring(project, {"t.json": task}))
+    assert (place in report, SECRET in report, SECRET in stored()) == (True, False, False)
+    for layout in ("goldsmith", *(() if "seed_db" in task else ("enterpriseops-gym", "enterpriseops-gym-portable"))):
+        assert holding(export(project, layout).files, SECRET) == []
+
+
+@pytest.mark.parametrize("world", ["itsm", ADDRESS])
+def test_nor_does_a_stored_task_keep_such_a_name(project, author, monkeypatch, world):
+    server = {"mcp_server_name": ADDRESS, "seed_database_file": NO_SEEDS[0]}
+    origin = {"format": "enterpriseops-gym", "fields": {"servers": {world: server}, "settings": {"number_of_runs": 3}}}
+    with as_before(monkeypatch):
+        task = written(author, project, worlds=[{"world": world, "seed": NO_SEEDS[0]}], origin=origin, gold=[])
+    migrate()
+    assert SECRET not in now(task).content and now(task).spec.origin.fields["settings"] == {"number_of_runs": 3}
+
+
+@pytest.mark.parametrize("layout", ["enterpriseops-gym", "enterpriseops-gym-portable"])
+@pytest.mark.parametrize(
+    ("server", "seeds", "is_lost"),
+    [
+        ({}, {}, True),
+        ({"mcp_server_name": "gym-teams-mcp", "context": {"x-teams-access-token": SECRET}}, {}, True),
+        ({"context": {"x-itsm-user-token": SECRET}}, {"orchard.json": seed()}, True),
+        ({}, {"orchard.json": seed()}, False),
+    ],
+)
+def test_an_export_says_when_the_acting_user_went_with_a_token(project, layout, server, seeds, is_lost):
+    bring(project, {"t.json": gym_task(server), **seeds})
+    notes = [note.text for notes in export(project, layout).losses.values() for note in notes]
+    assert any("acting user" in text for text in notes) == is_lost
