@@ -232,6 +232,7 @@ def columns_of(spec: TaskSpec) -> dict[str, Any]:
         "digest": spec.digest(),
         "title": title[:200],
         "request": request,
+        "request_mark": kinship.request_mark(spec),
         "searched": folded(f"{spec.id}\n{title[:200]}\n{request}"),
         "tier": spec.tier or "",
         "step_count": len(spec.gold),

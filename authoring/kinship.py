@@ -3,15 +3,18 @@ same request. Each task collects marks, and two tasks that share a mark are kin.
 
 A mark is never taken away, since a task's history keeps all that the task has held. A held-out task also collects
 the requests of its kin, so that a rewritten copy is still held out when it comes back as a file under another id.
+
+A hold reaches all kin, and a task whose present request is one of the holder's, but not through a mark that stands for
+something published, nor through one that is freed.
 """
 
 import hashlib
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from authoring.models import Mark, Task
+from authoring.models import Hold, Mark, PublicMark, Task
 from verification.spec import TaskSpec
 from verification.variants.expanding import expand
 
@@ -22,17 +25,51 @@ def with_kin(tasks: Collection[int] | QuerySet[Any, Any]) -> Q:
     return Q(pk__in=tasks) | Q(pk__in=Mark.objects.filter(value__in=marks).values("task"))
 
 
-def marks_of(task: Task, spec: TaskSpec) -> list[Mark]:
-    """Return the marks that this content gives the task, unsaved. Case and spacing in a request do not count."""
+def covered_by(holders: Collection[int] | QuerySet[Any, Any], *, also_freed: bool = False) -> Q:
+    """Build a condition on tasks: they are among `holders`, which are ids, or a hold on one of those reaches them."""
+    marks = Mark.objects.filter(task__in=holders).exclude(value__in=_public()).values("value")
+    requests = _requests_of(holders)
+    shared = Mark.objects.filter(Q(value__in=marks) | Q(value__in=requests))
+    same_request = Q(request_mark__in=marks) | Q(request_mark__in=requests)
+    if not also_freed:
+        shared, same_request = shared.filter(freed=False), same_request & ~Q(request_mark=F("freed_request"))
+    return Q(pk__in=holders) | Q(pk__in=shared.values("task")) | same_request
+
+
+def holds_on(task: Task) -> QuerySet[Hold]:
+    """Return the holds that cover the task. It is `covered_by`, seen from the other end."""
+    marks = Mark.objects.filter(task=task, freed=False).exclude(value__in=_public()).values("value")
+    request = _requests_of([task.pk]).exclude(request_mark=F("freed_request"))
+    sharers = Mark.objects.filter(Q(value__in=marks) | Q(value__in=request)).values("task")
+    same_request = Q(task__request_mark__in=marks) | Q(task__request_mark__in=request)
+    return Hold.objects.filter(Q(task=task) | Q(task__in=sharers) | same_request)
+
+
+def own_mark(task: int) -> str:
+    return f"task {task}"
+
+
+def request_mark(spec: TaskSpec) -> str:
+    """Case and spacing do not count, and an empty request has no mark."""
     request = " ".join(spec.request.replace("\0", "").casefold().split())
-    return [Mark(task=task, value=hashlib.sha256(request.encode()).hexdigest())] if request else []
+    return hashlib.sha256(request.encode()).hexdigest() if request else ""
+
+
+def request_marks(spec: TaskSpec) -> set[str]:
+    """Return the marks of its own request and of its variants'."""
+    return set(map(request_mark, with_variants(spec))) - {""}
+
+
+def marks_of(task: Task, spec: TaskSpec) -> list[Mark]:
+    """Return the marks that this content gives the task, unsaved."""
+    return [Mark(task=task, value=value)] if (value := request_mark(spec)) else []
 
 
 def mark(task: Task, *specs: TaskSpec) -> None:
     if marks := [one for spec in specs for one in marks_of(task, spec)]:
-        holders = Task.objects.filter(with_kin([task.pk]), hold__isnull=False).values_list("pk", flat=True)
-        marks += [Mark(task_id=pk, value=one.value) for pk in holders.order_by("pk")[:1] for one in marks]
         Mark.objects.bulk_create(marks, ignore_conflicts=True)
+        if holders := list(holds_on(task).values_list("task", flat=True)):
+            gather_requests(holders)
 
 
 def with_variants(spec: TaskSpec) -> list[TaskSpec]:
@@ -40,27 +77,38 @@ def with_variants(spec: TaskSpec) -> list[TaskSpec]:
     return [spec, *(expand(spec, variant) for variant in spec.variants)]
 
 
-def gather_requests(holders: QuerySet[Any, Any]) -> None:
-    """Give held-out tasks the present requests of all their kin, and of those who become kin by that."""
-    kin, done = Task.objects.filter(with_kin(holders)), set[int]()
-    while kin.count() > len(done):
-        owners = dict(Mark.objects.filter(task__in=holders).values_list("value", "task"))
-        shared = Mark.objects.filter(task__in=kin).values_list("task", "value")
-        holder_of, marks = {pk: owners[value] for pk, value in shared if value in owners}, []
-        for task in kin.only("content").iterator():
+def gather_requests(holders: Collection[int] | QuerySet[Any, Any]) -> None:
+    """Give holders the unpublished present requests of all that they cover, and of those that they cover by that."""
+    covered, done = Task.objects.filter(covered_by(holders)), set[int]()
+    while set(covered.values_list("pk", flat=True)) - done:
+        public = set(_public().values_list("value", flat=True))
+        own = set(Task.objects.filter(pk__in=holders).values_list("pk", flat=True))
+        owners = dict(_requests_of(holders).values_list("request_mark", "pk"))
+        owners |= Mark.objects.filter(task__in=holders).exclude(value__in=_public()).values_list("value", "task")
+        stored = set(Mark.objects.filter(task__in=covered).values_list("task", "value"))
+        holder_of, new = {pk: owners[value] for pk, value in stored if value in owners}, set[tuple[int, str]]()
+        for task in covered.only("content", "request_mark").iterator():
             if task.pk not in done:
-                values = {one.value for spec in with_variants(task.spec) for one in marks_of(task, spec)}
-                marks += [
-                    Mark(task_id=pk, value=value)
-                    for pk in {task.pk, holder_of.get(task.pk, task.pk)}
-                    for value in values
-                ]
+                holder = task.pk if task.pk in own else holder_of.get(task.pk, owners.get(task.request_mark, task.pk))
+                new |= {(pk, value) for value in request_marks(task.spec) - public for pk in (task.pk, holder)}
                 done.add(task.pk)
-        Mark.objects.bulk_create(marks, ignore_conflicts=True)
+        Mark.objects.bulk_create((Mark(task_id=pk, value=value) for pk, value in new - stored), ignore_conflicts=True)
 
 
 def derive(task: Task, source: Task) -> None:
     """Record that `task` was copied from `source`, or had it appended."""
-    own = Mark(task=source, value=f"task {source.pk}")
-    inherited = [Mark(task=task, value=value) for value in (own.value, *source.marks.values_list("value", flat=True))]
-    Mark.objects.bulk_create([own, *inherited], ignore_conflicts=True)
+    Mark.objects.get_or_create(task=source, value=own_mark(source.pk))
+    inherited = [Mark(task=task, value=one.value, freed=one.freed) for one in source.marks.all()]
+    Mark.objects.bulk_create(inherited, ignore_conflicts=True)
+    # A task that was freed is covered again once what is held out is appended to it.
+    task.marks.filter(value__in=source.marks.filter(freed=False).values("value")).update(freed=False)
+
+
+def _public() -> QuerySet[Any, Any]:
+    """A task that was published although it was held out, before holds lasted, still covers its copies."""
+    return PublicMark.objects.filter(publication__task__hold=None).values("value")
+
+
+def _requests_of(tasks: Collection[int] | QuerySet[Any, Any]) -> QuerySet[Any, Any]:
+    found = Task.objects.filter(pk__in=tasks).exclude(request_mark="")
+    return found.exclude(request_mark__in=_public()).values("request_mark")

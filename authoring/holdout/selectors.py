@@ -1,16 +1,16 @@
-"""Which tasks are held out, and which have been published. A task shares both with its kin, in any project."""
+"""Which tasks are held out, and which have been published. Both can come from a task of any project."""
 
 from dataclasses import dataclass
 
 from django.db.models import Case, Q, QuerySet, When
 
-from authoring.kinship import with_kin
-from authoring.models import Hold, Publication, Release, Split, Task
+from authoring.kinship import covered_by, holds_on
+from authoring.models import Hold, Publication, PublicMark, Release, Split, Task
 
 
 @dataclass(frozen=True)
 class Standing:
-    """Each is the task's own if it has one, or else that of one of its kin."""
+    """Each is the task's own if it has one, or else that of another task."""
 
     hold: Hold | None
     publication: Publication | None
@@ -18,32 +18,33 @@ class Standing:
 
 def is_held_out() -> Q:
     """Build a condition on tasks."""
-    return with_kin(Hold.objects.values("task"))
+    return covered_by(Hold.objects.values("task"))
 
 
 def is_published() -> Q:
-    """Build a condition on tasks."""
-    return with_kin(Publication.objects.values("task"))
+    """Build a condition on tasks: they were published, or have a request that was."""
+    return Q(pk__in=Publication.objects.values("task")) | Q(request_mark__in=PublicMark.objects.values("value"))
 
 
-def kin_of(task: Task) -> QuerySet[Task]:
-    """Return the task and its kin."""
-    return Task.objects.filter(with_kin([task.pk]))
-
-
-def holds_on(task: Task) -> QuerySet[Hold]:
-    return Hold.objects.filter(task__in=kin_of(task))
+def would_share(holders: QuerySet[Task]) -> Q:
+    """Build a condition on tasks: holding out `holders` would cover them."""
+    ids = holders.values("pk")
+    return covered_by(ids) | (covered_by(ids, also_freed=True) & ~Q(pk__in=Publication.objects.values("task")))
 
 
 def standing_of(task: Task) -> Standing:
-    nearest = Case(When(task=task, then=0), When(task__project=task.project_id, then=1), default=2)
-    publications = Publication.objects.filter(task__in=kin_of(task))
+    """Another project's hold comes before one of this project's, since only that project can lift it."""
+    own, ours = When(task=task, then=0), When(task__project=task.project_id, then=2)
+    request = Task.objects.filter(pk=task.pk).values("request_mark")
+    same_request = PublicMark.objects.filter(value__in=request).values("publication")
+    publications = Publication.objects.filter(Q(task=task) | Q(pk__in=same_request))
     return Standing(
-        holds_on(task).select_related("task", "by").order_by(nearest, "pk").first(),
-        publications.select_related("task").order_by(nearest, "pk").first(),
+        holds_on(task).select_related("task", "by").order_by(Case(own, ours, default=1), "pk").first(),
+        publications.select_related("task").order_by(Case(own, ours, default=3), "pk").first(),
     )
 
 
 def releases_with_public(tasks: QuerySet[Task]) -> QuerySet[Release]:
-    """Return the releases, of any project, whose public split has one of the tasks."""
-    return Release.objects.filter(splits__name=Split.PUBLIC, splits__tasks__revision__task__in=tasks).distinct()
+    """Return the releases, of any project, whose public split has one of the tasks that is not yet published."""
+    waiting = tasks.exclude(pk__in=Publication.objects.values("task"))
+    return Release.objects.filter(splits__name=Split.PUBLIC, splits__tasks__revision__task__in=waiting).distinct()

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from authoring import kinship
-from authoring.holdout.selectors import holds_on, is_held_out, is_published, standing_of
-from authoring.models import Hold, Task
+from authoring.holdout.selectors import is_held_out, is_published, standing_of
+from authoring.models import Hold, Mark, Publication, Task
 from core import audit
 from core.access import Actor, require
 from core.errors import UserError
@@ -31,14 +31,17 @@ def hold_out(*, actor: Actor, task: Task) -> bool:
 def hold_all(actor: Actor, project: Project, tasks: QuerySet[Task], **details: str) -> int:
     """Hold out all the tasks or none, and count those that had no hold of their own. The caller checks the actor."""
     lock()
-    now, new = timezone.now(), dict(tasks.filter(hold=None).values_list("pk", "key"))
-    # One that is held out already stays so even if it has also been published, so only the others are looked at.
-    free = tasks.exclude(is_held_out()).values_list("pk", flat=True)
-    Hold.objects.bulk_create(Hold(task_id=pk, by=actor, at=now) for pk in free)
-    kinship.gather_requests(Hold.objects.filter(at=now).values("task"))
-    if published := list(tasks.filter(is_published(), hold__at=now).order_by("key")[: NAMED + 1]):
+    # One that is held out already stays so even if it has also been published, so only the others are refused.
+    if published := list(tasks.filter(is_published()).exclude(is_held_out()).order_by("key")[: NAMED + 1]):
         raise UserError(f"{why_too_late(published)} A task that has been published cannot be held out.")
-    Hold.objects.bulk_create((Hold(task_id=pk, by=actor, at=now) for pk in new), ignore_conflicts=True)
+    now, new = timezone.now(), dict(tasks.filter(hold=None).exclude(is_published()).values_list("pk", "key"))
+    Hold.objects.bulk_create(Hold(task_id=pk, by=actor, at=now) for pk in new)
+    holders = Hold.objects.filter(at=now).values("task")
+    kin = Task.objects.filter(kinship.covered_by(holders, also_freed=True))
+    again = kin.exclude(pk__in=Publication.objects.values("task"))
+    Mark.objects.filter(task__in=again, freed=True).update(freed=False)
+    again.exclude(freed_request="").update(freed_request="")
+    kinship.gather_requests(holders)
     for key in new.values():
         audit.record(actor=actor, project=project, action="task.held_out", subject=key, **details)
     return len(new)
@@ -58,21 +61,30 @@ def hold_imported(actor: Actor, project: Project, keys: list[str]) -> str:
 
 @transaction.atomic
 def lift(*, actor: Actor, task: Task, reason: str) -> bool:
-    """End every hold of this project that covers the task, and say whether there was one."""
+    """End the task's own hold, or else free it alone from those of its kin. Say whether it was held out."""
     require(actor, task.project, "manage")
     if not 0 < len(reason := reason.replace("\0", "").strip()) <= MAX_REASON:
         raise UserError(f"Say why it may now be published, in up to {MAX_REASON:,} characters.")
     lock()
-    ours = holds_on(task).filter(task__project=task.project)
-    keys = list(ours.values_list("task__key", flat=True))
-    if not keys:
-        if holds_on(task).exists():
-            raise UserError("It is held out in another project, which has the same task. A lead there can lift that.")
+    hold, details = standing_of(task).hold, {"reason": reason}
+    if hold is None:
         return False
-    ours.delete()
-    for key in dict.fromkeys([task.key, *keys]):
-        audit.record(actor=actor, project=task.project, action="task.hold_lifted", subject=key, reason=reason)
+    if hold.task == task:
+        hold.delete()
+    elif hold.task.project_id == task.project_id:
+        _free(task)
+        details["held_by"] = hold.task.key
+    else:
+        raise UserError("It is held out in another project, which has the same task. A lead there can lift that.")
+    audit.record(actor=actor, project=task.project, action="task.hold_lifted", subject=task.key, **details)
     return True
+
+
+def _free(task: Task) -> None:
+    holders = list(kinship.holds_on(task).values_list("task", flat=True))
+    kinship.gather_requests(holders)  # or a mark that it is yet to get would cover it again
+    task.marks.update(freed=True)
+    Task.objects.filter(pk=task.pk).update(freed_request=F("request_mark"))
 
 
 def lock() -> None:
@@ -96,4 +108,4 @@ def _how_published(task: Task) -> str:
         return f"{task.key} was published by another project, which has the same task."
     if found.task == task:
         return f"{task.key} was published in release {found.version}."
-    return f"{task.key} gives away the same as a task that was published in release {found.version}."
+    return f"{task.key} has the same request as a task that was published in release {found.version}."

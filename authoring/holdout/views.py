@@ -4,6 +4,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from authoring.holdout import services
+from authoring.holdout.selectors import standing_of
 from authoring.workbench.fields import typed_text
 from authoring.workbench.page import TaskPage, task_view
 
@@ -19,6 +20,12 @@ def hold_out(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def lift(page: TaskPage) -> HttpResponse:
-    services.lift(actor=page.user, task=page.task, reason=typed_text(page.request.POST, "reason"))
-    messages.success(page.request, "The hold is lifted.")
+    # After a double click or in a second tab, the hold may be another than the one that the page told of.
+    hold = standing_of(page.task).hold
+    if hold and page.request.POST.get("holder", str(hold.pk)) == str(hold.pk):
+        services.lift(actor=page.user, task=page.task, reason=typed_text(page.request.POST, "reason"))
+    if page.is_held_out:
+        messages.warning(page.request, "This task is still held out, by another hold.")
+    else:
+        messages.success(page.request, "This task is no longer held out.")
     return HttpResponseClientRedirect(page.url("task-export"))

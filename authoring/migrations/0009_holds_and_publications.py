@@ -19,6 +19,21 @@ class Migration(migrations.Migration):
             name='cancelled',
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name='mark',
+            name='freed',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name='task',
+            name='request_mark',
+            field=models.CharField(default='', max_length=64),
+        ),
+        migrations.AddField(
+            model_name='task',
+            name='freed_request',
+            field=models.CharField(default='', max_length=64),
+        ),
         migrations.CreateModel(
             name='Hold',
             fields=[
@@ -34,10 +49,19 @@ class Migration(migrations.Migration):
                 ('version', models.CharField(max_length=40)),
                 ('means', models.CharField(max_length=40)),
                 ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('revision', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='authoring.revision')),
                 ('task', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='authoring.task')),
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('task', 'version', 'means'), name='one_publication_a_means')],
             },
+        ),
+        migrations.CreateModel(
+            name='PublicMark',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('value', models.CharField(db_index=True, max_length=64)),
+                ('publication', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='marks', to='authoring.publication')),
+            ],
         ),
     ]

@@ -1,8 +1,11 @@
+import hashlib
+import json
 import re
 
 from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.models import F
 
 # What a push said when it was refused before its commit. After any other failure, its files may have arrived.
 REFUSED = re.compile(
@@ -18,7 +21,7 @@ def fill_in(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
         for name in ("authoring.ReleaseSplit", "authoring.Hold", "authoring.Publication", "core.AuditEntry")
     )
     for split in splits.select_related("release").order_by("release"):
-        release, tasks = split.release, list(split.tasks.values_list("revision__task", flat=True))
+        release, tasks = split.release, dict(split.tasks.values_list("revision__task", "revision"))
         if split.name == "held-out":
             made = [holds.model(task_id=pk, by_id=release.created_by_id, at=release.created_at) for pk in tasks]
             holds.bulk_create(made, batch_size=200, ignore_conflicts=True)
@@ -33,7 +36,35 @@ def fill_in(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
         times += [at for at, error in pushes if not REFUSED.search(error)]
         if times:
             left = {"version": release.version, "means": "before the upgrade", "at": min(times)}
-            publications.bulk_create([publications.model(task_id=pk, **left) for pk in tasks], batch_size=200)
+            made = [publications.model(task_id=pk, revision_id=revision, **left) for pk, revision in tasks.items()]
+            publications.bulk_create(made, batch_size=150)
+    _mark(apps, editor)
+
+
+def _mark(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    """Note each present and each published request, and free the published tasks from the holds of their kin."""
+    tasks, marks, publications, public_marks = (
+        apps.get_model("authoring", name).objects.using(editor.connection.alias)
+        for name in ("Task", "Mark", "Publication", "PublicMark")
+    )
+    requests = tasks.values_list("pk", "request").iterator()
+    marked = [tasks.model(pk=pk, request_mark=_mark_of(request)) for pk, request in requests]
+    tasks.bulk_update(marked, ["request_mark"], batch_size=200)
+    made = [
+        public_marks.model(publication_id=pk, value=value)
+        for pk, task, content in publications.values_list("pk", "task", "revision__content").iterator()
+        for value in (f"task {task}", _mark_of(json.loads(content).get("request", "")))
+        if value
+    ]
+    public_marks.bulk_create(made, batch_size=400)
+    published = publications.filter(task__hold=None).values("task")
+    marks.filter(task__in=published).update(freed=True)
+    tasks.filter(pk__in=published).update(freed_request=F("request_mark"))
+
+
+def _mark_of(request: str) -> str:
+    words = " ".join(request.replace("\0", "").casefold().split())
+    return hashlib.sha256(words.encode()).hexdigest() if words else ""
 
 
 class Migration(migrations.Migration):

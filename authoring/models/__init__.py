@@ -1,5 +1,15 @@
 from authoring.models.programme import Assignment, Notification, SavedFilter, Standards, Target
-from authoring.models.releases import Hold, HubToken, Publication, Push, Release, ReleasedTask, ReleaseSplit, Split
+from authoring.models.releases import (
+    Hold,
+    HubToken,
+    Publication,
+    PublicMark,
+    Push,
+    Release,
+    ReleasedTask,
+    ReleaseSplit,
+    Split,
+)
 from authoring.models.review import Claim, Comment, Decision, Mark, Review, Solve, Submission
 from authoring.models.tasks import Label, Revision, Snapshot, State, Task
 
@@ -13,6 +23,7 @@ __all__ = [
     "Label",
     "Mark",
     "Notification",
+    "PublicMark",
     "Publication",
     "Push",
     "Release",

@@ -100,12 +100,20 @@ class Publication(models.Model):
     DOWNLOAD = "download"
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="+", db_index=False)
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
     version = models.CharField(max_length=40)
     means = models.CharField(max_length=40)  # a download, or one attempt at one push
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "version", "means"], name="one_publication_a_means")]
+
+
+class PublicMark(models.Model):
+    """Stands for what a publication gave away: the task itself, or a request of its revision."""
+
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="marks")
+    value = models.CharField(max_length=64, db_index=True)
 
 
 class HubToken(models.Model):

@@ -24,6 +24,7 @@ class Mark(models.Model):
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="marks", db_index=False)
     value = models.CharField(max_length=64)
+    freed = models.BooleanField(default=False)  # No hold reaches the task through this mark.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "value"], name="one_mark_of_a_value")]

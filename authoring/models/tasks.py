@@ -50,6 +50,7 @@ class Task(HoldsSpec):
     title = models.CharField(max_length=200)
     request = models.TextField()
     searched = models.TextField(default="")  # its id, title and request, with their case folded
+    request_mark = models.CharField(max_length=64, default="")  # see authoring.kinship
     tier = models.CharField(max_length=20, default="")
     step_count = models.PositiveIntegerField(default=0)
     verifier_count = models.PositiveIntegerField(default=0)
@@ -65,6 +66,8 @@ class Task(HoldsSpec):
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField()
     archived_at = models.DateTimeField(null=True)
+    # The `request_mark` that it had when it was freed from another task's hold.
+    freed_request = models.CharField(max_length=64, default="")
 
     # Not stored. It carries the editor's answer to whether their edit may make a draft of a task that is handed in
     # or approved. None means that they were not asked. See authoring.withdrawing.

@@ -74,7 +74,7 @@ def act_on_many(
         case "hold_out":
             return _each(tasks, lambda task: _hold_out(actor, task))
         case "lift_hold":
-            # Read first, since lifting the hold on one task also frees its copies.
+            # Read first, since ending a task's own hold also frees its copies.
             held = set(project.tasks.filter(is_held_out()).values_list("pk", flat=True))
             return _each(tasks, lambda task: _lift_hold(actor, task, reason, was_held=task.pk in held))
         case "archive" | "restore":

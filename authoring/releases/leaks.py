@@ -1,15 +1,18 @@
 """What must not leave with a release, although it can be hidden inside a task or a seed that may."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from django.db.models import QuerySet
+
 from authoring.formats.text import json_cell
 from authoring.holdout.selectors import is_held_out
-from authoring.kinship import with_variants
-from authoring.models import Release, ReleasedTask, ReleaseSplit, Revision, Snapshot, Split, Task
+from authoring.kinship import own_mark, with_variants
+from authoring.models import Mark, Publication, Release, ReleasedTask, ReleaseSplit, Revision, Snapshot, Split, Task
 from authoring.releases.contents import specs_of
 from authoring.seeds.services import SHARED
 from core import blobs
@@ -51,7 +54,7 @@ def refuse(faults: list[str]) -> None:
 
 
 class Secrets:
-    """The seed changes of the held-out tasks, also those that they have since saved as a seed."""
+    """The seed changes of the held-out tasks, also those since saved as a seed, less all that is published."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -60,17 +63,25 @@ class Secrets:
         self._seed_faults: dict[tuple[str, str | None, str | None], str | None] = {}
         held_out = project.tasks.filter(is_held_out())
         released = ReleasedTask.objects.filter(split__name=Split.HELD_OUT, revision__task__in=held_out)
-        # Not the draft of every copy, which may have had a public task appended.
         for found in (held_out.exclude(hold=None), Revision.objects.filter(pk__in=released.values("revision"))):
             for one in found.iterator():
-                self._add_changes(one.spec)
+                self._texts |= dict.fromkeys(_written_in(one.spec), one.spec.id)
+        self._add_copies(held_out)
+        saves: list[tuple[TaskWorld, str]] = []
         for saved in Snapshot.objects.filter(task__in=held_out, summary__startswith=SHARED).iterator():
             before = saved.task.snapshots.filter(version__lt=saved.version).latest("version").spec
-            self._add_changes(before)
-            for use in saved.spec.worlds:
-                if use not in before.worlds:
-                    first = (self._number(use), before.id)
-                    self._saved[use.world, use.seed] = min(first, self._saved.get((use.world, use.seed), first))
+            self._texts |= dict.fromkeys(_written_in(before), before.id)
+            saves += [(use, before.id) for use in saved.spec.worlds if use not in before.worlds]
+        published = self._drop_published() if self._texts or saves else {}
+        for use, owner in saves:
+            seed, first = (use.world, use.seed), (self._number(use), owner)
+            if first[0] > published.get(seed, -1):
+                self._saved[seed] = min(first, self._saved.get(seed, first))
+
+    def digest(self) -> str:
+        """Return a hash that changes when the secrets do, or nothing if there are none."""
+        secrets = sorted([*self._texts, *map(str, self._saved.items())])
+        return hashlib.sha256(ascii(secrets).encode()).hexdigest() if secrets else ""
 
     def given_away_by(self, spec: TaskSpec) -> str | None:
         if not (self._texts or self._saved):
@@ -84,10 +95,32 @@ class Secrets:
                 return f"uses the seed {use.seed}, which holds changes made by the held-out task {owner}."
         return None
 
-    def _add_changes(self, spec: TaskSpec) -> None:
-        for use in _starts(spec):
-            if written := _changed_texts(use):
-                self._texts |= dict.fromkeys(written - _seed_texts(use.seed_hash), spec.id)
+    def _add_copies(self, held_out: QuerySet[Task]) -> None:
+        """Add the changes of tasks that another's hold covers, but not what they took from tasks that are free."""
+        copies = held_out.filter(hold=None)
+        free = {own_mark(pk): pk for pk in self._project.tasks.exclude(is_held_out()).values_list("pk", flat=True)}
+        sources = defaultdict(list)
+        for pk, value in Mark.objects.filter(task__in=copies).values_list("task", "value"):
+            if value in free:
+                sources[pk].append(free[value])
+        for copy in copies.iterator():
+            if written := _written_in(copy.spec):
+                taken = (_written_in(source.spec) for source in Task.objects.filter(pk__in=sources[copy.pk]))
+                self._texts |= dict.fromkeys(written.difference(*taken), copy.key)
+
+    def _drop_published(self) -> dict[tuple[str, str | None], int]:
+        """Forget the texts that published revisions have, and return each seed's latest published version."""
+        publications = Publication.objects.filter(task__project=self._project)
+        seeds, texts, latest = {}, set[str](), dict[tuple[str, str | None], int]()
+        for revision in Revision.objects.filter(pk__in=publications.values("revision")).iterator():
+            for use in _starts(revision.spec):
+                texts |= _changed_texts(use)
+                seeds[use.world, use.seed, use.seed_hash] = use
+        for use in seeds.values():
+            texts |= _seed_texts(use.seed_hash)
+            latest[use.world, use.seed] = max(self._number(use), latest.get((use.world, use.seed), 0))
+        self._texts = {text: owner for text, owner in self._texts.items() if text not in texts}
+        return latest
 
     def _owner_in_seed(self, use: TaskWorld) -> str | None:
         first, owner = self._saved.get((use.world, use.seed), (0, None))
@@ -111,6 +144,11 @@ def _given_away(secrets: Secrets, spec: TaskSpec) -> list[str]:
 def _starts(spec: TaskSpec) -> list[TaskWorld]:
     """A variant can have a seed of its own."""
     return [use for each in with_variants(spec) for use in each.worlds]
+
+
+def _written_in(spec: TaskSpec) -> set[str]:
+    """Return the texts that the task's changes bring to its seeds."""
+    return {text for use in _starts(spec) for text in _changed_texts(use) if text not in _seed_texts(use.seed_hash)}
 
 
 def _changed_texts(use: TaskWorld) -> set[str]:

@@ -10,8 +10,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from markdown_it import MarkdownIt
 
 from authoring.formats.layouts import LAYOUTS
-from authoring.holdout.selectors import is_held_out
-from authoring.kinship import with_kin
+from authoring.holdout.selectors import is_held_out, would_share
 from authoring.labels import as_label
 from authoring.models import Label, Push, Release, Split, State
 from authoring.overview.filters import Filter, is_id
@@ -239,7 +238,7 @@ def _counts(user: User, project: Project, given: QueryDict) -> dict[str, Any]:
     if tag := as_label(typed_text(given, "hold_out_tag")):
         try:
             tagged = services.to_hold_out(approved, tag)
-            new = approved.filter(with_kin(tagged.values("pk"))).exclude(is_held_out())
+            new = approved.filter(would_share(tagged)).exclude(is_held_out())
         except UserError as error:
             objection = str(error)
     already, titles = approved.filter(is_held_out()).count(), list(new.order_by("pk").values_list("title", flat=True))

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from authoring.formats.bundle import Summary, zip_file
 from authoring.formats.scratch import pieces_in
 from authoring.models import State, Task
+from authoring.releases.leaks import Secrets
 from authoring.selectors import visible_tasks
 from authoring.transfer import parcels
 from authoring.transfer.exporting import (
@@ -64,8 +65,9 @@ def run(job: Job) -> dict[str, Any]:
     chosen, progress = set(job.payload["tasks"]), progress_of(job)
     tasks = (task for task in one_by_one(visible_tasks(job.actor, job.project)) if task.pk in chosen)
     choices = {name: value for name, value in job.payload.items() if name in ("layout", "drafts", "held_out")}
+    secrets = Secrets(job.project).digest()
     export = prepare_export(actor=job.actor, project=job.project, tasks=tasks, progress=progress, **choices)
-    result: dict[str, Any] = {"tasks": export.total}
+    result: dict[str, Any] = {"tasks": export.total, "secrets": secrets}
     if job.payload["with_zip"]:
         progress.begin("Making the zip", total=0)
         with zip_file(export.files) as archive:
@@ -88,7 +90,7 @@ def download(job: Job, name: str | None = None) -> StreamingHttpResponse:
     if not job.result or "zip" not in job.result:
         raise UserError("That was only a preview, and has no zip.")
     require_right(job.actor, job.project, held_out=bool(summary.held_out))
-    require_none_held_since(job.project, summary)
+    require_none_held_since(job.project, summary, job.result.get("secrets", ""))
     content = parcels.read(job.result["zip"])
     record_export(actor=job.actor, project=job.project, layout=layout, export=summary)
     saved_as = content_disposition_header(as_attachment=True, filename=name or zip_name(job.project, layout, summary))

@@ -55,6 +55,7 @@ def prepare_export(
     require_right(actor, project, held_out=held_out)
     chosen, progress = layout_named(layout), progress or Progress()
     progress.begin("Reading the tasks")
+    kinship.gather_requests(Hold.objects.filter(task__project=project).values("task"))  # Some may have been edited.
     # All are copied first, so that the export is of one moment however long it takes to write.
     copies, count, held, kept_back = Shelf[tuple[str, bool]](), 0, held_out_keys(project), []
     for task in tasks:
@@ -123,7 +124,6 @@ def record_export(*, actor: Actor, project: Project, layout: str, export: Summar
     details = {"approved": export.approved, "drafts": export.drafts}
     if export.held_out:
         details["held_out"] = len(export.held_out)
-        kinship.gather_requests(Hold.objects.filter(task__project=project).values("task"))  # for when they come back
     audit.record(actor=actor, project=project, action="export.made", subject=layout, **details)
 
 
@@ -134,10 +134,12 @@ def require_not_solving(person: User, project: Project, export: Summary) -> None
         raise UserError("This export would give away a task that you are solving blind. Finish the solve first.")
 
 
-def require_none_held_since(project: Project, export: Summary) -> None:
-    """For an export that was made before it is downloaded."""
+def require_none_held_since(project: Project, export: Summary, secrets: str) -> None:
+    """For an export that was made before it is downloaded. `secrets` is the digest that they had then."""
     if keys := (held_out_keys(project) & export.statuses.keys()).difference(export.held_out):
         raise UserError(f"Held out since this export was made: {listed(keys)}. Export again.")
+    if not export.held_out and Secrets(project).digest() not in ("", secrets):
+        raise UserError("This export's seeds may have data that has been held out since it was made. Export again.")
 
 
 def zip_name(project: Project, layout: str, export: Summary) -> str:

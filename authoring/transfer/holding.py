@@ -31,7 +31,18 @@ from verification.spec import TaskSpec
 ABANDONED_AFTER = timedelta(minutes=5)
 ABANDONED = "abandoned"
 TASKS_AT_ONCE = 200
-_FROM_CONTENT = ("version", "content", "digest", "title", "request", "searched", "tier", "step_count", "verifier_count")
+_FROM_CONTENT = (
+    "version",
+    "content",
+    "digest",
+    "title",
+    "request",
+    "request_mark",
+    "searched",
+    "tier",
+    "step_count",
+    "verifier_count",
+)
 
 Editor = Task.editors.through
 

@@ -18,7 +18,7 @@ from authoring.transfer.library import Library
 from authoring.transfer.results import ImportResult
 from authoring.transfer.staging import Staging
 from core import audit
-from core.access import Actor, require
+from core.access import Actor, allows, require
 from core.errors import UserError
 from core.jobs.here import run_here
 from core.jobs.progress import Progress
@@ -73,6 +73,9 @@ def import_files(
                     require(actor, project, "write")
                     data = library.store(actor)
                     regrade = holding.move()
+                    if held_out and not allows(actor, project, "manage"):  # Only a lead decides on what is here.
+                        unchanged = {line.key for line in staging.lines() if line.outcome == "unchanged"}
+                        held_out = [key for key in held_out if key not in unchanged]
                     if held_out:
                         contents.notes.append(FileNote(MANIFEST, holdout.hold_imported(actor, project, held_out)))
                     count = len(contents.tasks)

@@ -2,7 +2,9 @@
 
 from django.http import HttpResponse
 
-from authoring.holdout.selectors import kin_of, releases_with_public, standing_of
+from authoring.holdout.selectors import releases_with_public, standing_of, would_share
+from authoring.kinship import covered_by
+from authoring.models import Task
 from authoring.selectors import visible_tasks
 from authoring.workbench.page import TaskPage, task_view
 from core.access import allows
@@ -10,10 +12,14 @@ from core.access import allows
 
 @task_view
 def section(page: TaskPage) -> HttpResponse:
-    kin, manages = kin_of(page.task), allows(page.user, page.project, "manage")
+    standing, manages = standing_of(page.task), allows(page.user, page.project, "manage")
+    itself = Task.objects.filter(pk=page.task.pk)
+    kin = Task.objects.filter(covered_by([page.task.pk]) if standing.hold else would_share(itself))
+    sources = [found.task_id for found in (standing.hold, standing.publication) if found]
     visible = visible_tasks(page.user, page.project, archived=None)
     context = {
-        "standing": standing_of(page.task),
+        "standing": standing,
+        "linked": list(visible.filter(pk__in=sources).only("pk")),
         "kin": list(visible.filter(pk__in=kin).exclude(pk=page.task.pk).only("title").order_by("pk")),
         "public_in": list(releases_with_public(kin).filter(project=page.project)) if manages else [],
         "manages": manages,

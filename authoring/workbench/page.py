@@ -14,7 +14,7 @@ from django_htmx.http import trigger_client_event
 
 from authoring import drafts, selectors, withdrawing
 from authoring.history.changes import changes_since
-from authoring.holdout.selectors import holds_on
+from authoring.kinship import holds_on
 from authoring.models import Decision, Review, Standards, Task
 from authoring.overview.services import may_archive
 from authoring.request.similar import similar_tasks

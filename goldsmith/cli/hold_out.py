@@ -12,7 +12,7 @@ from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("tasks", nargs="*", metavar="TASK", help="a task's id (default: only list the held-out tasks)")
-    parser.add_argument("--lift", metavar="REASON", help="end the hold instead, and record why")
+    parser.add_argument("--lift", metavar="REASON", help="end a task's own hold, or free it from another's")
     add_project_option(parser)
     add_json_option(parser)
 
@@ -21,7 +21,7 @@ def run(options: Namespace) -> int:
     project = project_named(options.project)
     if options.lift is not None and not options.tasks:
         raise UserError("Name the tasks whose hold is to be lifted.")
-    held_out = visible_tasks(None, project).filter(is_held_out()).values_list("key", flat=True)
+    held_out = visible_tasks(None, project, archived=None).filter(is_held_out()).values_list("key", flat=True)
     before = set(held_out.all())
     with transaction.atomic():
         for task in tasks_named(project, options.tasks) if options.tasks else ():

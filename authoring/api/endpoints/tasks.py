@@ -166,7 +166,7 @@ def duplicate_task(user: User, task: Task) -> Task:
 
 @endpoint("GET tasks/<int:task>/hold/", "view", TaskStanding)
 def read_hold(task: Task) -> dict[str, bool]:
-    """A task shares both with its copies, and with tasks that have the same request."""
+    """A task is also held out by the hold of a copy, and also published if a task with its request is."""
     standing = standing_of(task)
     return {"held_out": standing.hold is not None, "published": standing.publication is not None}
 

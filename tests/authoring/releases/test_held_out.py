@@ -195,7 +195,8 @@ def test_a_lead_lifts_it_with_a_reason_and_nothing_of_the_task_changes(held, pro
     assert "Say why" in api(lead, f"tasks/{copy.pk}/hold/lift/", reason=" ").text
     assert Visitor(author, project).listed(split="held-out") == sorted(["hidden", copy.key])
     for _ in range(2):
-        assert api(lead, f"tasks/{copy.pk}/hold/lift/", reason="Retired").json()["held_out"] is False
+        assert api(lead, f"tasks/{held.pk}/hold/lift/", reason="Retired").json()["held_out"] is False
+    assert Visitor(author, project).listed(split="held-out") == []
     entry = AuditEntry.objects.get(action="task.hold_lifted", subject="hidden")
     assert (entry.actor, entry.details) == (lead, {"reason": "Retired"})
     assert public_in(released(project, "2.0")) == ["hidden", "open"]

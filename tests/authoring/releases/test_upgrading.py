@@ -7,13 +7,15 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
+from authoring import drafts
 from authoring.holdout.selectors import is_held_out, is_published
-from authoring.models import Hold, Publication, Task
+from authoring.models import Hold, Mark, Publication, Task
 from authoring.overview.filters import Filter
 from authoring.releases import publishing, services
 from core.errors import UserError
 from core.models import Job
-from tests.authoring.releases.making import files_of, released
+from tests.authoring.programme import edit
+from tests.authoring.releases.making import approve, files_of, released
 from tests.backup.backups import FIXTURES, restore
 from tests.backup.conftest import here  # noqa: F401
 
@@ -21,6 +23,8 @@ from tests.backup.conftest import here  # noqa: F401
 def forget():
     Hold.objects.all().delete()
     Publication.objects.all().delete()
+    Mark.objects.update(freed=False)
+    Task.objects.update(request_mark="", freed_request="")
 
 
 def upgrade():
@@ -56,6 +60,16 @@ def test_what_left_is_published_and_what_was_refused_or_only_built_is_not(add, p
     released(project, "1-gone", chosen=Filter(tag="built"))
     upgrade()
     assert keys(is_published()) == ["broken", "downloaded", "sent"]
+
+
+def test_a_published_template_is_not_held_out_with_its_rewritten_copy(add, project, author, reviewer, unread):
+    template = approve(reviewer, edit(author, add("open"), request="Reworded before it was copied."))
+    copy = edit(author, drafts.duplicate_task(actor=author, task=template), request="Another thing.", tags=["secret"])
+    files_of(first := released(project))
+    approve(reviewer, copy)
+    released(project, "2.0", hold_out_tag="secret")
+    upgrade()
+    assert keys(is_held_out()) == [copy.key] and keys(is_published()) == ["open"] and files_of(first)
 
 
 def test_a_task_that_was_held_out_and_then_published_stays_held_out_until_a_lead_decides(release, project, command):
