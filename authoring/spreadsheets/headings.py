@@ -39,7 +39,8 @@ _OF_ANOTHER = re.compile(
 
 def may_be_of_another(heading: str, table: Table, column: Column) -> bool:
     """Tell whether a heading's remark speaks of someone or something else, as in “Phone (emergency contact)”."""
-    remark, own = _REMARK.search(heading[:200]), squeezed(table.label + column.label + column.name)
+    remark, names = _REMARK.search(heading[:200]), f"{table.label} {column.label} {column.name}"
+    own = {word.removesuffix("s") for word in re.findall(r"[a-z]+", names.lower())}
     return bool(remark and any(word.lower() not in own for word in _OF_ANOTHER.findall(remark[0])))
 
 

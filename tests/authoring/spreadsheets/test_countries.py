@@ -1,9 +1,11 @@
 """Sheets as other countries' spreadsheets save them, and headings that say how their cells are meant."""
 
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 
+from authoring.spreadsheets.headings import may_be_of_another
 from tests.authoring.spreadsheets.reader import read, rows_of
 from tests.authoring.spreadsheets.test_meanings import reading_of, values
 
@@ -88,3 +90,9 @@ def test_other_remarks_get_no_question(remark):
 @pytest.mark.parametrize(("zone", "is_asked"), [("EST", True), ("UTC+1", True), ("local time", True), ("UTC", False)])
 def test_a_heading_that_names_another_time_zone_is_asked_about(zone, is_asked):
     assert bool(read(f"Created on ({zone})\n2026-03-02 09:00", "incident").questions) == is_asked
+
+
+@pytest.mark.parametrize(("table", "asked"), [("Bookings", True), ("Next of kin", False)])
+def test_a_remark_is_the_tables_own_only_by_a_whole_word(table, asked):
+    phone = SimpleNamespace(label="Phone", name="phone")
+    assert may_be_of_another("Phone (next of kin)", SimpleNamespace(label=table), phone) is asked
