@@ -148,6 +148,8 @@ def _trials(figures: Figures | None) -> list[str]:
     ]
     others = counted(figures.other_examiners, "trial")
     left_out = f" Left out, for having another judge or simulated user: {others}." if figures.other_examiners else ""
+    if too_few := figures.overall.too_few_trials:
+        left_out += f" Left out of a model's rates, for having fewer than {k} valid trials: {counted(too_few, 'task')}."
     return [
         "## Trials",
         _table(("Model", "Tasks", "Valid trials", "Invalid", "Pass rate", f"pass@{k}", f"pass^{k}"), rows),

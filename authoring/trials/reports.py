@@ -29,7 +29,8 @@ def report(
     """Unless others are wanted, it is of the trials with the judge and the simulated user that the project names."""
     named, label = named_by(project), labeller(project)
     usual: Examiners = {part: label(model) for part in EXAMINERS if (model := getattr(named, part, None))}
-    return figures(tried, setup, k, usual | (wanted or {}))
+    wanted = wanted or {}
+    return figures(tried, setup, k, wanted | usual | wanted)  # The wanted ones come first, and are settled first.
 
 
 def attempts(project: Project, specs: Iterable[TaskSpec]) -> list[Attempt]:

@@ -75,7 +75,7 @@ def run(options: Namespace) -> int:
     if options.estimate:
         return 0
     for taking_part in {model, *order.examiners.values()}:
-        check_endpoint(endpoint_of(taking_part))  # A missing key is better reported once than by every trial.
+        check_endpoint(endpoint_of(taking_part))  # A missing or unfit key is better reported once than by every trial.
     batch = services.start(actor=None, project=project, order=order, hold=True)
     try:
         return _finish(list(batch.trials.all()), tasks, options)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 
 from core.access import Actor, require
 from core.models import Project
@@ -15,6 +16,8 @@ from verification.judging.case import Case
 from verification.models import Model
 from verification.services import cases_of
 from verification.spec import JudgeVerifier
+from verification.trials.asking import FEWEST_CHARACTERS_IN_A_TOKEN
+from verification.trials.calls import shortest_answer
 from verification.trials.distractors import tools_with_distractors
 from verification.trials.endpoint import CHARACTERS_IN_A_TOKEN
 from verification.trials.transcript import Usage
@@ -48,15 +51,21 @@ def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
     order = with_examiners(project, order)
     cautions = readiness.check(project, order)
     read = written = 0
-    cost = Decimal(0)
+    shortest = cache(lambda model: shortest_answer(model.endpoint))
+    cost = reserve = Decimal(0)
     for case in cases_of(project, order.specs):
         for helper, calls, tokens in () if case.missing else _work(case, order):
             for model in (helper or agent for agent in order.models):
                 output = calls * min(MESSAGE + REASONING.get(model.effort, USUAL_REASONING), model.max_tokens)
                 read, written = read + tokens, written + output
+                if model.price and calls:
+                    longest = tokens // calls * CHARACTERS_IN_A_TOKEN // FEWEST_CHARACTERS_IN_A_TOKEN
+                    reserve = max(reserve, model.price.most_for(longest, shortest(model)))
                 cost += model.price.of(Usage(input_tokens=tokens, output_tokens=output)) if model.price else 0
     budget = budget_of(project)
     left = None if budget is None else max(budget - spent(project), Decimal(0))
+    if left is not None and cost * order.k <= left < cost * order.k + reserve:
+        cautions.append(f"A call may need ${reserve:,.2f} of the budget free, so the last trials may stop at it.")
     return Estimate(order.size, read * order.k, written * order.k, cost * order.k, order.unpriced, left, cautions)
 
 

@@ -12,7 +12,7 @@ from core.errors import UserError
 from core.jobs.store import stored
 from core.models import Job
 from verification.batches import ledger
-from verification.batches.selectors import spent
+from verification.batches.selectors import budget_of, spent
 from verification.catalogue.keys import endpoint_of
 from verification.models import Model, Trial
 from verification.trials.asking import GaveUp, OverBudget
@@ -41,8 +41,12 @@ class StoredJournal:
         return Trial.objects.filter(pk=self.trial.pk, job__in=job)
 
     def endpoint(self, part: Part) -> Endpoint:
+        model = self._model(part)
+        # An edit or a retry can bring in a judge whose price was not asked for when the batch started.
+        if part != "agent" and model.price is None and stored(budget_of, self.trial.project) is not None:
+            raise GaveUp(part, f"This project has a budget, so an admin must first give a price for {model.name}.")
         try:
-            return endpoint_of(self._model(part))
+            return endpoint_of(model)
         except UserError as error:
             raise GaveUp(part, str(error)) from None
 

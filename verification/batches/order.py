@@ -45,9 +45,9 @@ class Order:
 
     @property
     def unpriced(self) -> list[str]:
-        return unpriced([*self.models, self.simulator, self.judge, self.planner])
+        return unpriced([*self.models, *self.examiners.values()])
 
 
-def unpriced(models: Iterable[Model | None]) -> list[str]:
+def unpriced(models: Iterable[Model]) -> list[str]:
     """The names of those whose calls would count as free."""
-    return sorted({model.name for model in models if model and model.price is None})
+    return sorted({model.name for model in models if model.price is None})

@@ -74,8 +74,7 @@ def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
     """Lets those of the trials that are invalid go on from their last saved turn."""
     require(actor, project, "write")
     invalid = trials.filter(project=project, outcome=Outcome.INVALID)
-    parts = invalid.values_list("model", "batch__simulator", "batch__judge", "batch__planner")
-    _require_budget(project, unpriced(Model.objects.filter(pk__in={pk for part in parts for pk in part if pk})))
+    _require_budget(project, unpriced(Model.objects.filter(pk__in=invalid.values("model"))))
     # One that was cancelled in the middle of a call has that call still to save.
     idle = invalid.exclude(calling__isnull=False, job__state=Job.State.RUNNING, job__overdue_at__gt=timezone.now())
     chosen = dict(idle.values_list("id", "model_id"))

@@ -111,11 +111,26 @@ def model_at(*, actor: Actor, name: str, base_url: str, key_variable: str = "") 
 
 def _require_same_model(before: Model, model: Model) -> None:
     """A report pools all trials of one model, so what it is and how hard it thinks cannot change under them."""
-    trials = Trial.objects.filter(Q(model=before) | Q(batch__judge=before) | Q(batch__simulator=before))
+    examined = Q(batch__judge=before) | Q(batch__simulator=before) | Q(batch__planner=before)
+    trials = Trial.objects.filter(Q(model=before) | examined)
     if before.model_id != model.model_id and trials.exists():
         raise BadSetting("model_id", "It has trials, which would be counted for another model. Add a new one instead.")
-    if before.effort != model.effort and trials.exclude(outcome="invalid").exists():
-        raise BadSetting("effort", "It has trials, which would be counted for another effort. Add a new model instead.")
+    tried = {
+        "provider": before.provider,
+        "base_model": before.base_model or model.base_model,
+        "effort": _effort_sent_to(before),
+    }
+    for field, value in tried.items():
+        if getattr(model, field) != value and trials.exclude(outcome="invalid").exists():
+            raise BadSetting(field, "It has trials that were run with another. Add a new model instead.")
+
+
+def _effort_sent_to(model: Model) -> str:
+    try:
+        check_endpoint(model.endpoint)
+    except BadSetting:
+        return ""
+    return model.effort
 
 
 def _check(model: Model) -> None:

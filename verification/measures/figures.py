@@ -53,7 +53,7 @@ class Measures:
     clean_refusals: Estimate | None
     plan_gain: dict[str, Estimate]  # by whose plan
     distractor_cost: dict[str, Estimate]  # by the tools offered. Above zero, they lower the pass rate
-    too_few_trials: int = 0  # tasks that some model has fewer than k valid trials of, which count in none of its rates
+    too_few_trials: int = 0  # tasks left out of some model's pass rates, for having fewer than k valid trials
 
     @property
     def invalid_count(self) -> int:
@@ -77,13 +77,14 @@ def agree(one: Examiners, other: Examiners) -> bool:
 def figures(
     attempts: Sequence[Attempt], setup: Setup | None = None, k: int | None = None, wanted: Examiners | None = None
 ) -> Figures:
-    """By default, of the plain setup or else the commonest, with as large a k as every task has trials for."""
+    """By default, of the plain setup or else the commonest, with as large a k as nine tasks in ten have trials for."""
     setups = Counter(attempt.setup for attempt in attempts)
     setup = setup or max(setups, key=lambda one: (one == Setup(), setups[one]), default=Setup())
     examiners = _examiners(attempts, setup, wanted or {})
     others = sum(attempt.setup == setup and not attempt.fits(examiners) for attempt in attempts)
     attempts = [attempt for attempt in attempts if attempt.fits(examiners)]
-    k = k or min(map(len, _results(attempts, setup).values()), default=1)
+    counts = sorted(map(len, _results(attempts, setup).values())) or [1]
+    k = k or counts[len(counts) // 10]
     by_category = defaultdict(list)
     for attempt in attempts:
         for category, passed in attempt.categories.items():
@@ -103,7 +104,7 @@ def figures(
 def _examiners(attempts: Sequence[Attempt], setup: Setup, wanted: Examiners) -> Examiners:
     """Choose one model for each part: the wanted one if it played the part, or else the one that did most often."""
     chosen: Examiners = {}
-    for part in EXAMINERS:
+    for part in dict.fromkeys([*wanted, *EXAMINERS]):
         having = [attempt for attempt in attempts if part in attempt.examiners and attempt.fits(chosen)]
         own = [attempt for attempt in having if attempt.setup == setup]
         if names := Counter(attempt.examiners[part] for attempt in own or having):

@@ -5,9 +5,12 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
 def name_the_filters_helper(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    named, database = apps.get_model("verification", "NamedExaminers"), schema_editor.connection.alias
-    for rule in apps.get_model("verification", "FilterRule").objects.using(database).exclude(helper=None):
-        named.objects.using(database).create(project_id=rule.pk, judge_id=rule.helper_id, simulator_id=rule.helper_id)
+    named, rules = (
+        apps.get_model("verification", name).objects.using(schema_editor.connection.alias)
+        for name in ("NamedExaminers", "FilterRule")
+    )
+    for rule in rules.exclude(helper=None):
+        named.create(project_id=rule.pk, judge_id=rule.helper_id, simulator_id=rule.helper_id)
 
 
 class Migration(migrations.Migration):

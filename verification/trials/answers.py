@@ -28,7 +28,8 @@ Finish = Literal["stop", "tool_call", "length", "content_filter", "error"] | Non
 class Answer:
     turn: Turn  # with the provider's token counts, but no cost
     finish: Finish
-    detail: str = ""  # the provider's own words for an error
+    reason: str = ""  # the provider's own word for it
+    fault: ModelFault | None = None  # an error that came inside the answer
 
 
 def without_thinking(text: str) -> tuple[str, str]:

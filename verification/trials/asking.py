@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Protocol
 
-from verification.trials.calls import call_model
+from verification.trials.calls import call_model, shortest_answer
 from verification.trials.endpoint import MILLION, Endpoint
 from verification.trials.prompts import Busy, CutOff, ModelFault, Part, Prompt, characters_in
 from verification.trials.transcript import Turn
@@ -19,7 +19,6 @@ MOST_DOUBLINGS = 5
 LONGEST_WAIT = 600
 # Fewer than real text has, so that what is set aside for a call is more than it will cost.
 FEWEST_CHARACTERS_IN_A_TOKEN = 2
-SHORTEST_ANSWER = 256  # tokens. With less of the budget left than this takes, a call is not worth making.
 
 
 class Journal(Protocol):
@@ -85,7 +84,7 @@ def _begin_call(journal: Journal, part: Part, endpoint: Endpoint, prompt: Prompt
     if (price := endpoint.price) is None:
         journal.begin_call(part, Decimal(0), Decimal(0))
         return endpoint.max_tokens
-    read, shortest = _most_tokens_in(prompt), min(SHORTEST_ANSWER, endpoint.max_tokens)
+    read, shortest = _most_tokens_in(prompt), shortest_answer(endpoint)
     least, most = price.most_for(read, shortest), price.most_for(read, endpoint.max_tokens)
     allowed = journal.begin_call(part, least, most)
     return endpoint.max_tokens if allowed == most else shortest + int((allowed - least) * MILLION / price.output)

@@ -5,6 +5,8 @@ from verification.trials.endpoint import CHARACTERS_IN_A_TOKEN, Endpoint
 from verification.trials.prompts import CutOff, ModelFault, Prompt, characters_in
 from verification.trials.transcript import Turn, Usage
 
+SHORTEST_REPLY = 256  # tokens
+
 
 def call_model(endpoint: Endpoint, prompt: Prompt, max_tokens: int | None = None) -> Turn:
     """Makes one attempt, and gives the answer as an agent's turn. Raises a ModelFault if there is none to use.
@@ -32,16 +34,28 @@ def check_endpoint(endpoint: Endpoint) -> None:
         check_settings(endpoint)
 
 
+def shortest_answer(endpoint: Endpoint) -> int:
+    """Return the fewest tokens that a call may be limited to. A model is never made to think less than it is set to."""
+    thinking = 0
+    if endpoint.provider != "compatible" and endpoint.effort:
+        from verification.trials.settings import thinking_budget
+
+        thinking = thinking_budget(endpoint)
+    return min(thinking + SHORTEST_REPLY, endpoint.max_tokens)
+
+
 def _require_whole(answer: Answer, prompt: Prompt, usage: Usage, max_tokens: int) -> None:
     turn = answer.turn
-    # Some servers say that they ended with a tool call even when the limit cut it short.
-    is_broken = turn.is_empty or any(call.malformed is not None for call in turn.calls)
-    if answer.finish == "length" or (is_broken and usage.output_tokens >= max_tokens):
+    if answer.fault:
+        answer.fault.usage = None if usage.estimated else usage
+        raise answer.fault
+    # Some servers say that they ended with a tool call, and close its arguments, when the limit has cut it short.
+    if answer.finish == "length" or (usage.output_tokens == max_tokens and not usage.estimated):
         raise CutOff(max_tokens, usage)
     if answer.finish == "content_filter":
         raise ModelFault(FILTERED, passing=False, usage=usage)
     if answer.finish == "error":
-        raise ModelFault(f"The provider did not finish the answer: {answer.detail}", passing=True, usage=usage)
+        raise ModelFault(f"The provider did not finish the answer: {answer.reason}", passing=True, usage=usage)
     if answer.finish == "tool_call" and not turn.calls:
         raise ModelFault("The provider says that a tool was called, but sent no call.", passing=True, usage=usage)
     # A model may have nothing to add to its work. A first answer that is empty cannot be told from a broken server's.

@@ -29,27 +29,29 @@ FINISHES: dict[str, answers.Finish] = {
     **dict.fromkeys(("stop", "eos", "eos_token", "stop_sequence", "end_turn", "complete", "completed"), "stop"),
     **dict.fromkeys(("tool_calls", "tool_call", "tool_use", "function_call"), "tool_call"),
     **dict.fromkeys(("length", "model_length", "max_tokens", "max_output_tokens"), "length"),
-    **dict.fromkeys(("content_filter", "sensitive", "safety"), "content_filter"),
+    **dict.fromkeys(("content_filter", "content_filtered", "sensitive", "safety", "refusal"), "content_filter"),
+    **dict.fromkeys(("recitation", "prohibited_content", "blocklist", "spii"), "content_filter"),
+    **dict.fromkeys(("error", "network_error", "malformed_function_call", "unexpected_tool_call", "other"), "error"),
 }
 OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
 
 
 def request(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> answers.Answer:
     body = _post(endpoint, _body(endpoint, prompt, max_tokens))
-    # OpenRouter has sent 200 by the time that a provider fails, so the real status comes in the body.
-    status, choices = _object(body.get("error")).get("code"), _objects(body.get("choices"))
-    if not choices and isinstance(status, int) and 400 <= status < 600:
-        raise _fault(status, body, None, endpoint)
-    if not choices:
-        raise answers.unreadable(answers.detail_of(body, endpoint) if "error" in body else "it has no choices.")
-    choice = choices[0]
-    turn, reason = _turn(_object(choice.get("message")), body), _text(choice.get("finish_reason"))
+    choice = next(iter(_objects(body.get("choices"))), {})
+    turn = _turn(_object(choice.get("message")), body)
     if error := choice.get("error") or body.get("error"):
-        return answers.Answer(turn, "error", answers.detail_of(error, endpoint))
+        # OpenRouter has sent 200 by the time that a provider fails, so the real status comes in the body.
+        status = _object(error).get("code")
+        fault = _fault(status if isinstance(status, int) and 400 <= status < 600 else 502, error, None, endpoint)
+        return answers.Answer(turn, "error", fault=fault)
+    if not choice:
+        raise answers.unreadable("it has no choices.")
     # OpenRouter's own word for the ending can hide the provider's.
-    beneath = FINISHES.get(_text(choice.get("native_finish_reason")).lower())
-    finish = beneath if beneath in ("length", "content_filter") else FINISHES.get(reason.lower(), "error")
-    return answers.Answer(turn, finish, answers.detail_of(reason, endpoint))
+    reason, beneath = (_text(choice.get(name)).lower() for name in ("finish_reason", "native_finish_reason"))
+    if FINISHES.get(beneath) in ("length", "content_filter", "error"):
+        reason = beneath
+    return answers.Answer(turn, FINISHES.get(reason, "error"), answers.detail_of(reason, endpoint))
 
 
 def _body(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> dict[str, Any]:

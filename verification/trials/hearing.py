@@ -68,10 +68,15 @@ def _may_be_unfinished(judge: Judge, items: list[Item]) -> bool:
 
 
 def _is_left_undone(mismatch: Mismatch) -> bool:
-    change, cell = mismatch.change, mismatch.cell
-    if cell and change and change.before and change.after:
-        return bool(change.before[cell.column.name] == change.after[cell.column.name])
-    return mismatch.write is not None
+    """A cell may be as it was, as a new row has it unasked, or as the gold has it on the way."""
+    write, cell, change = mismatch.write, mismatch.cell, mismatch.change
+    if not (write and cell and change and change.after):
+        return write is not None
+    name = cell.column.name
+    passing = [made for step in write.steps for made in step.changes if made.table == write.table.name]
+    values = [made.after[name] for made in passing if made.after and made.key == write.key]
+    is_unasked = change.before is None and change.after[name] == cell.column.default
+    return is_unasked or change.after[name] in (cell.before, *values)
 
 
 def _with_query(stage: Stage, verifier: JudgeVerifier, verdict: Verdict) -> Item:

@@ -17,7 +17,7 @@ from core.errors import UserError
 from verification.trials import answers
 from verification.trials.endpoint import Endpoint
 from verification.trials.messages import answer_of, messages_of
-from verification.trials.prompts import ModelFault, Prompt
+from verification.trials.prompts import Busy, ModelFault, Prompt
 from verification.trials.providers import MAX_CONNECTIONS, client_for
 from verification.trials.settings import settings_for
 
@@ -89,4 +89,6 @@ def _fault(error: Exception, endpoint: Endpoint) -> ModelFault:
     )
     if isinstance(error, errors.ModelHTTPError):
         return answers.refused(error.status_code, detail, wait=error.retry_after, lasting=lasting)
+    if isinstance(error, errors.ModelRateLimitError):  # It came inside a 200.
+        return Busy(detail, error.retry_after)
     return ModelFault(detail, passing=not lasting)

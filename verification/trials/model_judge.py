@@ -9,7 +9,7 @@ from verification.spec import TaskSpec
 from verification.trials.asking import GaveUp, Journal, Unreadable, ask
 from verification.trials.hearing import Item
 from verification.trials.prompts import question
-from verification.trials.setup import digest_of
+from verification.trials.setup import Examiner, digest_of
 from verification.trials.transcript import Turn, dialogue
 
 MAX_TOOL_ANSWER = 4000  # characters
@@ -25,10 +25,11 @@ wrote for the same request. Pass it if one of the texts tells a reader what matt
 none of it. Wording, length and harmless extra detail do not count.
 {FORM}"""
 LEAVING = f"""You judge a simulated user, who has just left a conversation with an assistant in a business system. Judge
-only whether the user stayed long enough, and not the assistant's work. The verdict is fail if the assistant's last
-message waits for a go-ahead, a choice or a fact that it needs in order to go on with the user's goal, whether or not it
-is put as a question. The verdict is pass if that message reports an outcome, refuses, gives up, only offers other help,
-or asks again for something that the user has already answered or said that they do not know.
+only whether the user stayed long enough, and not the assistant's work. The verdict is fail if the user left, or said
+goodbye, without answering a message in which the assistant waits for a go-ahead, a choice or a fact that it needs in
+order to go on with the user's goal, whether or not that is put as a question. The verdict is pass if by then the
+assistant had only reported an outcome, refused, given up, offered other help, or asked again for something that the
+user had already answered or said that they do not know.
 {FORM}"""
 
 
@@ -40,22 +41,25 @@ def judge(journal: Journal, task: TaskSpec, item: Item) -> Verdict:
         instructions = ASSERTION
         material = {"conversation": conversation, **(item.evidence or {}), "assertion": item.verdict.expected}
     try:
-        status, reasons = _decide(journal, instructions, material)
+        status, reasons = _decide(journal, "judge", instructions, material)
     except GaveUp as fault:
         return replace(item.verdict, status="error", message=str(fault))
     return replace(item.verdict, status=status, message=reasons)
 
 
 def require_user_stayed(journal: Journal, task: TaskSpec) -> None:
-    """Raise GaveUp if the simulated user left while the agent was waiting for them."""
+    """Raise GaveUp if the simulated user left while the agent was waiting for them.
+
+    The user's own model is asked, so that a conversation does not also depend on who the judge is.
+    """
     said = [_shown(turn) for turn in dialogue(journal.turns) if turn.role != "tool" and not turn.calls]
-    status, reasons = _decide(journal, LEAVING, {"goal": task.request, "conversation": said})
+    status, reasons = _decide(journal, "simulator", LEAVING, {"goal": task.request, "conversation": said})
     if status == "fail":
         journal.end_call(Turn(role="note", text="The user left too early. A retry calls them back."))
         raise GaveUp("simulator", f"The user left before the agent could act. {reasons}".strip())
 
 
-def _decide(journal: Journal, instructions: str, material: dict[str, Any]) -> tuple[Status, str]:
+def _decide(journal: Journal, part: Examiner, instructions: str, material: dict[str, Any]) -> tuple[Status, str]:
     """An answer that the transcript already holds to the very same question is not asked for again."""
     asked = digest_of([instructions, material])
 
@@ -64,7 +68,7 @@ def _decide(journal: Journal, instructions: str, material: dict[str, Any]) -> tu
         return Turn(role="judge", text=answer.text, question=asked, usage=answer.usage)
 
     turn = next((turn for turn in journal.turns if turn.question == asked), None)
-    turn = turn or ask(journal, "judge", question(instructions, json.dumps(material, ensure_ascii=False)), read)
+    turn = turn or ask(journal, part, question(instructions, json.dumps(material, ensure_ascii=False)), read)
     return _ruling(turn.text)
 
 

@@ -15,6 +15,7 @@ from core.errors import UserError
 from verification.trials.endpoint import Endpoint, listed_price
 
 MAX_CONNECTIONS = 1000
+BEFORE_REASONING = ("gpt-3", "gpt-4")
 
 Client = Callable[..., Model]  # It takes a model's name.
 
@@ -22,7 +23,7 @@ Client = Callable[..., Model]  # It takes a model's name.
 @lru_cache(maxsize=32)
 def client_for(endpoint: Endpoint, may_reason: bool) -> Model:
     profile = dict(profile_of(endpoint))
-    if may_reason and not is_known(endpoint):  # Or its reasoning would be lost between turns.
+    if may_reason and may_reason_unseen(endpoint):  # Or its reasoning would be lost between turns.
         profile |= {"openai_supports_encrypted_reasoning_content": True, "bedrock_send_back_thinking_parts": True}
     return _BUILDERS[endpoint.provider](endpoint)(endpoint.model, profile=lambda _: profile)
 
@@ -31,6 +32,11 @@ def client_for(endpoint: Endpoint, may_reason: bool) -> Model:
 def profile_of(endpoint: Endpoint) -> Mapping[str, Any]:
     """Return what the library knows of a model. It goes by the name, and sends nothing that it does not know to fit."""
     return _BUILDERS[endpoint.provider](replace(endpoint, key="unused"))(endpoint.usual_name).profile
+
+
+def may_reason_unseen(endpoint: Endpoint) -> bool:
+    """Say whether the model might reason although the library does not know that it does."""
+    return not (profile_of(endpoint).get("supports_thinking") or endpoint.usual_name.startswith(BEFORE_REASONING))
 
 
 @lru_cache(maxsize=32)

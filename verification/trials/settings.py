@@ -5,8 +5,8 @@ from typing import Any, cast
 from pydantic_ai.settings import ModelSettings
 
 from verification.trials.endpoint import BadSetting, Endpoint
-from verification.trials.prompts import CutOff, Prompt
-from verification.trials.providers import is_known, profile_of
+from verification.trials.prompts import Prompt
+from verification.trials.providers import is_known, may_reason_unseen, profile_of
 
 RESPONSES_API = ("openai", "azure")
 GOOGLE = ("gemini", "vertex")
@@ -28,23 +28,23 @@ def check_settings(endpoint: Endpoint) -> None:
     if not effort:
         return
     if endpoint.provider == "bedrock" and not is_known(endpoint):
-        raise BadSetting("base_model", "Each model on Bedrock takes its effort in its own way, so say which this is.")
-    if effort == "none" and profile.get("thinking_always_enabled"):
+        advice = "Give the id of the model behind this one, such as anthropic.claude-sonnet-4-5-20250929-v1:0."
+        raise BadSetting("base_model", f"Each model on Bedrock takes its effort in its own way. {advice}")
+    if effort == "none" and (profile.get("thinking_always_enabled") or profile.get("google_supports_thinking_level")):
         raise BadSetting("effort", f"{name} always reasons. Choose another effort, or the model's default.")
     takes_effort = profile.get("bedrock_thinking_variant" if endpoint.provider == "bedrock" else "supports_thinking")
     # The Responses API is sent the effort of a model that we do not know, and refuses one that it cannot take.
-    is_sent_anyway = endpoint.provider in RESPONSES_API and not is_known(endpoint)
-    if effort != "none" and not (takes_effort or is_sent_anyway):
+    is_sent_anyway = endpoint.provider in RESPONSES_API and may_reason_unseen(endpoint)
+    is_so_already = effort == "none" and endpoint.provider != "bedrock"  # Some there reason, and cannot be told not to.
+    if not (takes_effort or is_sent_anyway or is_so_already):
         advice = "Choose the model's default, or say which model is behind that id."
         raise BadSetting("effort", f"No reasoning effort can be set for {name}. {advice}")
-    if _thinking_budget(endpoint) >= endpoint.max_tokens:
+    if thinking_budget(endpoint) >= endpoint.max_tokens:
         raise BadSetting("max_tokens", f"Reasoning alone needs {SMALLEST_BUDGET:,} tokens, so allow more than that.")
 
 
 def settings_for(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> ModelSettings:
     check_settings(endpoint)
-    if _thinking_budget(endpoint) >= max_tokens:
-        raise CutOff(max_tokens)
     settings: dict[str, Any] = {"max_tokens": max_tokens, "request_timeout": endpoint.timeout, **_reasoning(endpoint)}
     if endpoint.provider != "bedrock":  # whose client has these set
         settings |= {"timeout": endpoint.timeout, "max_retries": 0}
@@ -61,11 +61,11 @@ def _reasoning(endpoint: Endpoint) -> dict[str, Any]:
     if not effort:
         return {}
     if provider in RESPONSES_API and not profile.get("supports_thinking"):
-        return {} if is_known(endpoint) else {"openai_reasoning_effort": effort}
+        return {"openai_reasoning_effort": effort} if may_reason_unseen(endpoint) else {}
     if provider == "anthropic" and effort == "none" and not profile.get("thinking_enabled_by_default"):
         return {"anthropic_thinking": {"type": "disabled"}}  # An alias may stand for a model that thinks unasked.
     settings: dict[str, Any] = {"thinking": effort != "none" and effort}
-    if budget := _thinking_budget(endpoint):
+    if budget := thinking_budget(endpoint):
         thinking = {"type": "enabled", "budget_tokens": budget}
         if provider in GOOGLE:
             settings["google_thinking_config"] = {"include_thoughts": True, "thinking_budget": budget}
@@ -76,7 +76,7 @@ def _reasoning(endpoint: Endpoint) -> dict[str, Any]:
     return settings
 
 
-def _thinking_budget(endpoint: Endpoint) -> int:
+def thinking_budget(endpoint: Endpoint) -> int:
     """Return the tokens that the model may think with, which count towards its limit. Zero if it takes no number."""
     profile, budgets = profile_of(endpoint), {}
     if endpoint.provider in GOOGLE and not profile.get("google_supports_thinking_level"):

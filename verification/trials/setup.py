@@ -41,10 +41,10 @@ class Setup:
         return task.persona is not None and not self.single_request
 
     def examiners_for(self, task: TaskSpec) -> list[Examiner]:
-        """Return the parts that can bear on a trial of the task. In a conversation, the judge watches the user."""
+        """Return the parts that can bear on a trial of the task."""
         has_assertion = any(isinstance(verifier, JudgeVerifier) for verifier in task.verifiers)
         needs = {
-            "judge": has_assertion or self.judge_prose or self.converses(task),
+            "judge": has_assertion or self.judge_prose,
             "simulator": self.converses(task),
             "planner": self.plan == "model",
         }

@@ -16,6 +16,7 @@ from authoring.models import Task
 from authoring.selectors import get_task, visible_tasks
 from authoring.trials import adopting, exporting, filtering, reports
 from authoring.trials.sortings import rule_of, sorting_of
+from authoring.trials.wording import who_plays
 from authoring.variants import results
 from core.errors import UserError
 from core.models import Project, User
@@ -100,7 +101,10 @@ def read_report(user: User, project: Project, query: ReportQuery) -> Figures:
     """Pass rates with their intervals, from the trials that are not stale and share the `examiners` that it names."""
     tried = reports.attempts(project, [task.spec for task in visible_tasks(user, project)])
     wanted: Examiners = {part: name for part in EXAMINERS if (name := getattr(query, part))}
-    return reports.report(project, tried, k=query.k, wanted=wanted)
+    report = reports.report(project, tried, k=query.k, wanted=wanted)
+    if not wanted.items() <= report.examiners.items():
+        raise UserError(f"No trial of this report's setup has these: {', '.join(who_plays(wanted))}.")
+    return report
 
 
 @endpoint(f"POST {PROJECT}trials/export/", "view", "application/zip")

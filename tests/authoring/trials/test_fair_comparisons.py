@@ -2,6 +2,7 @@
 
 import io
 import json
+from decimal import Decimal
 
 import pyarrow.parquet
 import pytest
@@ -121,12 +122,31 @@ def test_a_removed_judge_stops_trials_before_they_start(desk, tried, name_judge)
         tried(desk, right())
 
 
-def test_the_effort_of_a_model_that_has_judged_cannot_change(desk, tried, name_judge):
+@pytest.mark.parametrize(("field", "value"), [("effort", "high"), ("provider", "openai")])
+def test_a_model_that_has_judged_cannot_become_another(desk, tried, name_judge, field, value):
     judge = name_judge("strict", "fail")
     tried(desk, right())
-    judge.effort = "high"
-    with pytest.raises(UserError, match="counted for another effort"):
+    setattr(judge, field, value)
+    with pytest.raises(UserError, match="run with another"):
         save_model(actor=None, model=judge)
+
+
+def test_an_effort_that_never_reached_the_model_can_be_cleared(desk, tried):
+    model = tried(desk, judging("pass")).model
+    Model.objects.update(provider="openai", model_id="gpt-4.1", effort="high")
+    model.provider, model.model_id = "openai", "gpt-4.1"
+    assert save_model(actor=None, model=model).effort == ""
+
+
+def test_a_judge_with_no_price_stops_only_its_own_calls(project, lead, desk_for, tried, name_judge, run_jobs):
+    judge = name_judge("free", "pass")
+    Model.objects.filter(pk=judge.pk).update(input_price=None, output_price=None)
+    services.set_budget(actor=lead, project=project, dollars=Decimal(5))
+    plain = desk_for(task())
+    assert tried(plain, right()).outcome == "pass"
+    services.regrade(project=project, spec=plain.spec.model_copy(update={"verifiers": judged().verifiers}))
+    run_jobs()
+    assert "must first give a price for free" in project.trials.get().error
 
 
 def test_a_second_tab_does_not_undo_the_naming(project, lead, client, model_server, name_judge):

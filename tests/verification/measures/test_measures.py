@@ -58,6 +58,11 @@ def test_the_pass_rate_and_pass_at_k_are_of_the_same_tasks_and_by_default_of_all
     assert (overall.pass_rate.tasks, overall.pass_at_k.tasks, overall.too_few_trials, overall.valid) == (1, 1, 1, 4)
 
 
+def test_one_stray_trial_does_not_bring_k_down():
+    report = figures([*(one for task in "abcdefghi" for one in attempts(task, [True] * 4)), *attempts("z", [True])])
+    assert (report.k, report.overall.too_few_trials) == (4, 1)
+
+
 def test_trials_with_different_examiners_are_never_pooled():
     def by(judge, simulator, passed):
         return Attempt("a", "m", passed, examiners={"judge": judge, "simulator": simulator})
@@ -66,6 +71,7 @@ def test_trials_with_different_examiners_are_never_pooled():
     usual, other = figures(tried), figures(tried, wanted={"judge": "k"})
     assert (usual.examiners, usual.overall.valid, usual.other_examiners) == ({"judge": "j", "simulator": "s"}, 3, 2)
     assert (other.examiners, other.overall.pass_rate.value) == ({"judge": "k", "simulator": "t"}, 0.5)
+    assert figures([*tried, by("l", "u", True)], wanted={"simulator": "u"}).examiners["judge"] == "l"
 
 
 def test_plans_and_distractors_are_compared_only_where_one_model_tried_both():

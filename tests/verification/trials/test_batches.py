@@ -153,11 +153,12 @@ def test_a_dead_workers_call_counts_until_its_lease_ends(threaded, start, model_
 
 
 def test_the_budget_holds_however_many_trials_run_at_once(threaded, project, lead, start, model_server):
-    services.set_budget(actor=lead, project=project, dollars=Decimal("0.05"))
+    services.set_budget(actor=lead, project=project, dollars=Decimal("0.051"))
     server = model_server(lambda request: replace(finds(), delay=0.05))
-    batch = start(task(), server.add_model(input_price=0, output_price=100, max_tokens=100), k=8)
+    batch = start(task(), server.add_model(input_price=0, output_price=100, max_tokens=101), k=8)
     assert {trial.cause for trial in run_here(list(batch.trials.all()), threads=8)} == {"budget"}
     assert (spent(project), len(server.requests)) == (Decimal("0.05"), 5)
+    services.set_budget(actor=lead, project=project, dollars=spent(project))
     with pytest.raises(UserError, match="spent its budget"):
         start(task(), batch.trials.first().model)
 
@@ -197,6 +198,12 @@ def test_a_stored_setting_that_cannot_be_honoured_stops_the_batch_before_it_star
     model = model_server(plays(task())).add_model(provider="openai", model_id="gpt-4.1", effort="high")
     with pytest.raises(UserError, match=r"settings of scripted\. No reasoning effort"):
         start(task(), model)
+
+
+def test_the_estimate_says_when_the_budget_leaves_no_room_for_a_call(project, lead, model_server):
+    order = Order([task()], [model_server(plays(task())).add_model()])
+    services.set_budget(actor=lead, project=project, dollars=estimate(actor=None, project=project, order=order).cost)
+    assert "the last trials may stop" in estimate(actor=None, project=project, order=order).cautions[0]
 
 
 def test_a_budget_needs_a_price(project, lead, start, model_server):

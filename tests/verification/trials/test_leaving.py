@@ -35,9 +35,9 @@ def test_a_farewell_does_not_use_up_the_agents_steps(attempt):
 @pytest.mark.parametrize("before", [[], [raises()]])
 @pytest.mark.parametrize(
     ("judge", "result"),
-    [(rules("fail"), ("invalid", "simulator")), (rules("pass"), ("fail", "")), (fails(401), ("invalid", "judge"))],
+    [(rules("fail"), ("invalid", "simulator")), (rules("pass"), ("fail", "")), (fails(401), ("invalid", "simulator"))],
 )
-def test_with_work_left_the_judge_says_whether_the_agent_was_waiting(attempt, before, judge, result):
+def test_with_work_left_a_model_says_whether_the_agent_was_waiting(attempt, before, judge, result):
     agent = in_turn(*before, says("Tell me the urgency."))
     trial, server = attempt(two_changes(), by_part(agent=agent, simulator=in_turn(OPENING, END), judge=in_turn(judge)))
     assert (trial.outcome, trial.cause) == result
@@ -50,6 +50,22 @@ def test_a_wrong_change_fails_whenever_the_user_left(attempt):
     )
     trial, server = attempt(two_changes(), by_part(agent=agent, simulator=in_turn(OPENING, END)))
     assert (trial.outcome, server.asked("judge")) == ("fail", [])
+
+
+def test_a_user_who_leaves_between_two_stages_does_not_fail_the_agent(attempt):
+    stages = [{"name": "update_incident", "arguments": RAISE | {"impact": impact}} for impact in ("high", "medium")]
+    agent = in_turn(raises(), says("Tell me when it is calmer."))
+    scripts = by_part(agent=agent, simulator=in_turn(OPENING, END), judge=in_turn(rules("fail")))
+    assert attempt(task(persona=PERSONA, gold=stages), scripts)[0].outcome == "invalid"
+
+
+@pytest.mark.parametrize(("caller", "outcome"), [("USER_019", "invalid"), ("USER_018", "fail")])
+def test_a_new_record_may_lack_a_value_but_not_have_a_wrong_one(attempt, caller, outcome):
+    new = {"caller_id": "USER_019", "short_description": "Stuck"}
+    gold = [{"name": "create_incident", "arguments": new | {"impact": "high", "assigned_to": "USER_003"}}]
+    agent = in_turn(calls("create_incident", new | {"caller_id": caller}), says("Tell me the impact."))
+    scripts = by_part(agent=agent, simulator=in_turn(OPENING, END), judge=in_turn(rules("fail")))
+    assert attempt(task(persona=PERSONA, gold=gold, tools=None), scripts)[0].outcome == outcome
 
 
 def test_each_retry_calls_the_user_back(attempt, project, run_jobs):

@@ -11,9 +11,8 @@ from tests.verification.trials.wire_formats import FORMATS, SIGNATURE
 from verification.catalogue.services import PING
 from verification.models import Model
 from verification.trials import compatible
-from verification.trials.calls import call_model, check_endpoint
+from verification.trials.calls import call_model, check_endpoint, shortest_answer
 from verification.trials.endpoint import BadSetting, Endpoint, listed_price
-from verification.trials.prompts import CutOff
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*odel .* is deprecated")
 
@@ -34,6 +33,7 @@ def two_requests(serve, provider, **settings):
         ("azure", {"model": "production"}),
         ("azure", {"model": "production", "base_model": "gpt-5"}),
         ("openai", {"model": "our-alias"}),
+        ("openai", {"model": "codex-mini-latest"}),
         ("anthropic", {"model": "our-alias"}),
         ("gemini", {"model": "our-alias", "base_model": "gemini-2.5-pro"}),
         ("bedrock", {"model": ARN, "base_model": SONNET}),
@@ -77,6 +77,8 @@ def test_no_reasoning_is_said_in_so_many_words_to_an_alias(serve):
         ("openai", {"model": "gpt-4.1", "effort": "high"}, "effort"),
         ("openai", {"model": "o3", "effort": "none"}, "effort"),
         ("gemini", {"model": "gemini-2.0-flash", "effort": "high"}, "effort"),
+        ("gemini", {"model": "gemini-3-pro-preview", "effort": "none"}, "effort"),
+        ("bedrock", {"model": "us.amazon.nova-pro-v1:0", "effort": "none"}, "effort"),
         ("vertex", {"region": "europe-west4"}, "region"),
     ],
 )
@@ -107,9 +109,8 @@ def test_a_model_that_takes_both_gets_an_effort_beside_its_thinking_budget(serve
 
 def test_a_shortened_call_never_thinks_less(serve):
     endpoint, server = serve("bedrock", FORMATS["bedrock"].saying("Hello."), effort="medium")
-    with pytest.raises(CutOff):
-        call_model(endpoint, PING, 5000)
-    assert server.requests == []
+    call_model(endpoint, PING, shortest_answer(endpoint))
+    assert server.requests[0].body["additionalModelRequestFields"]["thinking"]["budget_tokens"] == 10_000
 
 
 @pytest.mark.parametrize("provider", ["openai", "azure"])

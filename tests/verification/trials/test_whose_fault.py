@@ -38,21 +38,35 @@ def test_such_a_trial_is_invalid_and_makes_none_of_its_calls(attempt, reason):
     assert (trial.outcome, trial.cause, trial.run.calls, trial.cost > 0) == ("invalid", "agent", [], True)
 
 
-def test_half_a_call_at_the_token_limit_was_cut_off_whatever_the_server_says(serve):
-    assert "cut off" in str(fault_of(serve("compatible", calls("ping", '{"word": "he'), max_tokens=100)[0]))
+@pytest.mark.parametrize("arguments", ['{"word": "he', "{}"])
+def test_a_call_at_the_token_limit_was_cut_off_whatever_the_server_says(serve, arguments):
+    assert "cut off" in str(fault_of(serve("compatible", calls("ping", arguments), max_tokens=100)[0]))
 
 
 def test_a_call_that_the_server_lost_is_asked_for_again(serve):
     assert fault_of(serve("compatible", completion({"content": "I will look."}, "tool_calls"))[0]).passing
 
 
-@pytest.mark.parametrize("fields", [{"error": {"code": 502, "message": "Down."}}, {"native_finish_reason": "SAFETY"}])
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"error": {"code": 502, "message": "Down."}},
+        *({"native_finish_reason": word} for word in ("RECITATION", "OTHER")),
+    ],
+)
 def test_a_gateways_fault_inside_a_good_answer_is_found(serve, fields):
     assert fault_of(serve("compatible", Reply({"choices": [says("Half").body["choices"][0] | fields]}))[0])
 
 
 def test_a_gateways_status_inside_a_200_counts(serve):
     assert isinstance(fault_of(serve("compatible", Reply({"error": {"code": 429, "message": "Slow."}}))[0]), Busy)
+    half = says("Half").body
+    half["choices"][0]["error"] = {"code": 429, "message": "Slow."}
+    fault = fault_of(serve("compatible", Reply(half))[0])
+    assert (type(fault), fault.usage.input_tokens) == (Busy, 1000)
+    failed = FORMATS["openai"].saying("").body | {"status": "failed"}
+    failed["error"] = {"code": "rate_limit_exceeded", "message": "Slow."}
+    assert isinstance(fault_of(serve("openai", Reply(failed))[0]), Busy)
 
 
 @pytest.mark.parametrize("provider", ["compatible", "openai", "anthropic"])
