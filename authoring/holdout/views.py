@@ -7,6 +7,7 @@ from authoring.holdout import services
 from authoring.holdout.selectors import standing_of
 from authoring.workbench.fields import typed_text
 from authoring.workbench.page import TaskPage, task_view
+from core.access import require
 
 
 @require_POST
@@ -20,6 +21,7 @@ def hold_out(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def lift(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "manage")
     # After a double click or in a second tab, the hold may be another than the one that the page told of.
     hold = standing_of(page.task).hold
     if hold and page.request.POST.get("holder", str(hold.pk)) == str(hold.pk):
