@@ -38,6 +38,8 @@ def covered_by(holders: Collection[int] | QuerySet[Any, Any], *, also_freed: boo
 
 def holds_on(task: Task) -> QuerySet[Hold]:
     """Return the holds that cover the task. It is `covered_by`, seen from the other end."""
+    if not Hold.objects.exists():  # Every page of a task asks, and the query below takes milliseconds to build.
+        return Hold.objects.none()
     marks = Mark.objects.filter(task=task, freed=False).exclude(value__in=_public()).values("value")
     request = _requests_of([task.pk]).exclude(request_mark=F("freed_request"))
     sharers = Mark.objects.filter(Q(value__in=marks) | Q(value__in=request)).values("task")
