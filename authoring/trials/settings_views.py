@@ -1,5 +1,6 @@
 """What a lead sets for a project's trials: the filter, the judge and the simulated user, and the budget."""
 
+from collections.abc import Callable
 from functools import partial
 
 from django.contrib import messages
@@ -12,9 +13,9 @@ from authoring.trials import filtering
 from authoring.trials.forms import BudgetForm, ExaminersForm, RuleForm, budget_values, examiner_values, rule_values
 from authoring.trials.sortings import rule_of
 from core.access import allows, current_user, get_project, require
-from core.forms import cleaned
+from core.forms import PlainForm, cleaned
 from core.models import Project
-from core.versions import Stale, in_place_of, labelled, seen_by, unchanged, version_of
+from core.versions import Stale, Values, in_place_of, labelled, seen_by, unchanged, version_of
 from verification.batches import services
 from verification.batches.examiners import name_examiners
 from verification.batches.selectors import budget_of, offered_models, spent
@@ -42,33 +43,36 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def examiners(request: HttpRequest, slug: str) -> HttpResponse:
-    user = current_user(request)
-    project = get_project(user, slug)
-    require(user, project, "manage")
-    form = ExaminersForm(request.POST)
-    typed = cleaned(form)
-    try:
-        with unchanged(project, seen_by(request), partial(examiner_values, project), labelled(form, typed)):
-            name_examiners(actor=user, project=project, **typed)
-    except Stale as stale:
-        return in_place_of("examiners", _rule_page(request, project, stale.merged(form, typed), stale_examiners=stale))
-    messages.success(request, "Saved. It holds for trials that start from now on.")
-    return HttpResponseClientRefresh()
+    said = "Saved. It holds for trials that start from now on."
+    return _save(request, slug, "examiners", ExaminersForm(request.POST), examiner_values, name_examiners, said)
 
 
 @require_POST
 def budget(request: HttpRequest, slug: str) -> HttpResponse:
+    said = "The budget is saved."
+    return _save(request, slug, "budget", BudgetForm(request.POST), budget_values, services.set_budget, said)
+
+
+def _save(
+    request: HttpRequest,
+    slug: str,
+    part: str,
+    form: PlainForm,
+    read: Callable[[Project], Values],
+    write: Callable[..., None],
+    said: str,
+) -> HttpResponse:
+    """Save the form whose id on the page is `part`, unless someone has changed its values meanwhile."""
     user = current_user(request)
     project = get_project(user, slug)
     require(user, project, "manage")
-    form = BudgetForm(request.POST)
     typed = cleaned(form)
     try:
-        with unchanged(project, seen_by(request), partial(budget_values, project), labelled(form, typed)):
-            services.set_budget(actor=user, project=project, **typed)
+        with unchanged(project, seen_by(request), partial(read, project), labelled(form, typed)):
+            write(actor=user, project=project, **typed)
     except Stale as stale:
-        return in_place_of("budget", _rule_page(request, project, stale.merged(form, typed), stale_budget=stale))
-    messages.success(request, "The budget is saved.")
+        return in_place_of(part, _rule_page(request, project, stale.merged(form, typed), **{f"stale_{part}": stale}))
+    messages.success(request, said)
     return HttpResponseClientRefresh()
 
 
