@@ -15,6 +15,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from authoring.models import Hold, Mark, PublicMark, Task
+from core.models import Project
 from verification.spec import TaskSpec
 from verification.variants.expanding import expand
 
@@ -95,6 +96,11 @@ def gather_requests(holders: Collection[int] | QuerySet[Any, Any]) -> None:
                 new |= {(pk, value) for value in request_marks(task.spec) - public for pk in (task.pk, holder)}
                 done.add(task.pk)
         Mark.objects.bulk_create((Mark(task_id=pk, value=value) for pk, value in new - stored), ignore_conflicts=True)
+
+
+def follow_edits(project: Project) -> None:
+    """Extend the project's holds to the requests that their tasks have since been given. Call it before any leaves."""
+    gather_requests(Hold.objects.filter(task__project=project).values("task"))
 
 
 def derive(task: Task, source: Task) -> None:

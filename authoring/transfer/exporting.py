@@ -15,7 +15,7 @@ from authoring.formats.manifest import Lineage
 from authoring.formats.scratch import Shelf
 from authoring.holdout.selectors import is_held_out
 from authoring.holdout.services import listed
-from authoring.models import Hold, State, Task
+from authoring.models import State, Task
 from authoring.releases.leaks import Secrets
 from authoring.selectors import hidden_by_solves
 from authoring.solving.blindness import note_readers
@@ -55,7 +55,7 @@ def prepare_export(
     require_right(actor, project, held_out=held_out)
     chosen, progress = layout_named(layout), progress or Progress()
     progress.begin("Reading the tasks")
-    kinship.gather_requests(Hold.objects.filter(task__project=project).values("task"))  # Some may have been edited.
+    kinship.follow_edits(project)
     # All are copied first, so that the export is of one moment however long it takes to write.
     copies, count, held, kept_back = Shelf[tuple[str, bool]](), 0, held_out_keys(project), []
     for task in tasks:

@@ -9,7 +9,6 @@ from functools import cache
 from core.access import Actor, require
 from core.models import Project
 from verification.batches import readiness
-from verification.batches.examiners import with_examiners
 from verification.batches.order import Order
 from verification.batches.selectors import budget_of, spent
 from verification.judging.case import Case
@@ -48,8 +47,7 @@ class Estimate:
 def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
     """Raises a UserError if the batch could not start. No saving from a cache is counted on."""
     require(actor, project, "view")
-    order = with_examiners(project, order)
-    cautions = readiness.check(project, order)
+    order, cautions = readiness.check(project, order)
     read = written = 0
     shortest = cache(lambda model: shortest_answer(model.endpoint))
     cost = reserve = Decimal(0)

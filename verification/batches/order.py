@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from django.utils.functional import cached_property
+
 from core.errors import UserError
 from verification.models import Model
 from verification.spec import TaskSpec
@@ -37,7 +39,7 @@ class Order:
     def size(self) -> int:
         return len(self.specs) * len(self.models) * self.k
 
-    @property
+    @cached_property
     def examiners(self) -> dict[Examiner, Model]:
         """Return the models whose parts bear on some trial."""
         needed = {part for spec in self.specs for part in self.setup.examiners_for(spec)}

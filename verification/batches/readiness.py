@@ -1,10 +1,11 @@
 """What would make a batch's trials invalid or unfair, found before any is paid for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from core.errors import UserError
 from core.models import Project
-from verification.batches.examiners import named_by
+from verification.batches.examiners import named_by, with_examiners
 from verification.batches.order import Order
 from verification.pins import Pins, pinned_worlds
 from verification.trials.calls import check_endpoint
@@ -15,8 +16,12 @@ from verification.trials.setup import EXAMINERS, Examiner
 OWN_PARTS: dict[Examiner, str] = {"judge": "judges itself", "simulator": "plays its own user"}
 
 
-def check(project: Project, order: Order) -> list[str]:
-    """Raise a UserError if the order cannot run. Otherwise return what the person who starts it should know."""
+def check(project: Project, order: Order) -> tuple[Order, list[str]]:
+    """Return the order with its examiners and its tasks pinned, and what the person who starts it should know.
+
+    Raises a UserError if it cannot run.
+    """
+    order = replace(with_examiners(project, order), specs=list(map(Pins(project).pin, order.specs)))
     named = named_by(project)
     for part, model in order.examiners.items():
         if model in (named.judge, named.simulator) and not model.is_offered:
@@ -26,12 +31,11 @@ def check(project: Project, order: Order) -> list[str]:
             check_endpoint(model.endpoint)
         except BadSetting as error:
             raise UserError(f"An admin must change the settings of {model.name}. {error}") from None
-    return [*_check_tools(project, order), *_self_examined(order)]
+    return order, [*_check_tools(order), *_self_examined(order)]
 
 
-def _check_tools(project: Project, order: Order) -> Iterator[str]:
-    pinned = map(Pins(project).pin, order.specs)
-    count, task = max((len(tools_with_distractors(s, pinned_worlds(s), order.setup.tools)), s.id) for s in pinned)
+def _check_tools(order: Order) -> Iterator[str]:
+    count, task = max((len(tools_with_distractors(s, pinned_worlds(s), order.setup.tools)), s.id) for s in order.specs)
     offer = f"The task {task} would offer {count:,} tools"
     for model in order.models:
         if (limit := model.tool_limit) and count > limit:

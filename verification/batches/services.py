@@ -14,11 +14,9 @@ from core.errors import UserError
 from core.jobs.running import LEASE
 from core.models import Job, Project
 from verification.batches import readiness, scheduling
-from verification.batches.examiners import with_examiners
 from verification.batches.order import Order, unpriced
 from verification.batches.selectors import budget_of, current_trials, spent, trials_of
 from verification.models import Batch, Budget, Cause, Model, Outcome, Trial, store_spec
-from verification.pins import Pins
 from verification.spec import TaskSpec
 from verification.trials.setup import grading_digest, visible_digest
 from verification.variants.services import with_variants
@@ -32,8 +30,7 @@ def start(*, actor: Actor, project: Project, order: Order, then: str = "", hold:
     With `hold`, workers leave the trials to the caller, who passes them to `run_here`.
     """
     require(actor, project, "write")
-    order = with_examiners(project, order)
-    readiness.check(project, order)
+    order, _ = readiness.check(project, order)
     return _start(actor, project, order, then, hold)
 
 
@@ -46,7 +43,7 @@ def _start(actor: Actor, project: Project, order: Order, then: str, hold: bool) 
         batch.held_until += LEASE
     batch.save()
     tasks = []
-    for spec in map(Pins(project).pin, order.specs):
+    for spec in order.specs:
         visible = visible_digest(spec, with_plan=order.setup.plan == "expert")
         tasks.append({"task_key": spec.id, "visible": visible, **_graded_by(spec)})
     # Every task gets its first trial before any gets its second, in case the budget runs out.

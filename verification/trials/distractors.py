@@ -1,6 +1,7 @@
 """Tools that a task does not need, offered to see whether an agent is led astray."""
 
 import hashlib
+import heapq
 from collections.abc import Mapping
 
 from verification.judging.toolbox import Toolbox, WorldTool
@@ -25,5 +26,6 @@ def tools_with_distractors(task: TaskSpec, worlds: Mapping[str, World], choice: 
         return (entry.world, entry.tool.table) not in tables, lot
 
     spare = [e for e in toolbox.tools if not e.offered and not (e.tool.writes and task.infeasible is not None)]
-    chosen = {entry.name for entry in sorted(spare, key=rank)[: DISTRACTORS[choice]]}
+    count = DISTRACTORS[choice]
+    chosen = {entry.name for entry in (spare if count is None else heapq.nsmallest(count, spare, key=rank))}
     return [entry for entry in toolbox.tools if entry.offered or entry.name in chosen]
