@@ -8,7 +8,7 @@ from authoring.formats.contents import FoundTask, validated
 from authoring.formats.enterpriseops_gym.reader import leftovers_in
 from authoring.formats.enterpriseops_gym.user_tokens import AWAITED, mark_of, user_token
 from authoring.formats.screening import dropped_notes, seed_name, world_named
-from verification.origins import ENTERPRISEOPS_GYM, Place, dropped_from, origin_shape
+from verification.origins import ENTERPRISEOPS_GYM, Place, dropped_from, is_server_name, origin_shape
 from verification.spec import TaskSpec
 
 
@@ -19,31 +19,53 @@ def read_task(file: str, record: dict[str, Any]) -> FoundTask:
 
 
 def dropped_places(task: dict[str, Any]) -> list[Place]:
-    origin = _with_plain_worlds(task).get("origin") or {"format": ""}
+    if not task.get("origin"):
+        return []
+    task = _with_plain_worlds(task)
+    of_origin = dropped_from(task["origin"].get("fields"), origin_shape(task["origin"]["format"]))
     return [
-        ("origin", "fields", *place) for place in dropped_from(origin.get("fields"), origin_shape(origin["format"]))
+        *(("origin", "fields", *place) for place in of_origin),
+        *(("worlds", number, "seed") for number in _with_odd_seeds(task)),
+        *(("verifiers", number, "world") for number in _with_odd_servers(task)),
     ]
 
 
 def screened(task: dict[str, Any]) -> TaskSpec:
     """Return the task as an import of its original gives it now. `TaskSpec` itself drops what `origin` may not hold."""
     spec = validated(TaskSpec, task)
-    if spec.origin is None or not dropped_places(task):
+    if not dropped_places(task):
         return spec
     task = _with_plain_worlds(task)
     spec = validated(TaskSpec, task)
     assert spec.origin
-    servers, fields = leftovers_in(spec.origin.format, task["origin"]["fields"]).servers, deepcopy(spec.origin.fields)
-    for use in spec.worlds:
+    for number in _with_odd_seeds(task):
+        spec.worlds[number].seed = None
+    for number in _with_odd_servers(task):
+        spec.verifiers[number].world = world_named("", len(spec.worlds))
+    servers = leftovers_in(spec.origin.format, task["origin"].get("fields", {})).servers
+    fields = deepcopy(spec.origin.fields)
+    for use, before in zip(spec.worlds, task["worlds"], strict=True):
         if use.seed_hash or (server := servers.get(use.world)) is None:
             continue
         path = (server.seed_database_file or "").replace("\\", "/")
-        if use.seed == PurePosixPath(path).stem:  # which may hold part of an address, or a password
+        if before.get("seed") == PurePosixPath(path).stem:  # which may hold part of an address, or a password
             use.seed = seed_name(path)
         if use.user is None and (token := user_token(use.world, server)):
             fields.setdefault(AWAITED, {})[use.world] = mark_of(token)
     spec.origin.fields = fields
     return spec
+
+
+def _with_odd_seeds(task: dict[str, Any]) -> list[int]:
+    """Number the worlds that wait for a seed whose name is a piece of an address or of a connection string."""
+    waiting = {number: use.get("seed") or "" for number, use in enumerate(task["worlds"]) if not use.get("seed_hash")}
+    return [number for number, name in waiting.items() if set(name) & set("?=@")]
+
+
+def _with_odd_servers(task: dict[str, Any]) -> list[int]:
+    """Number the verifiers that are for a missing server whose name is not kept."""
+    names = [verifier.get("world") for verifier in task.get("verifiers", [])]
+    return [number for number, name in enumerate(names) if name and not is_server_name(name)]
 
 
 def _with_plain_worlds(task: dict[str, Any]) -> dict[str, Any]:

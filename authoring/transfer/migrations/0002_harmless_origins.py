@@ -7,7 +7,7 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from authoring.formats.earlier_tasks import screened
+from authoring.formats.earlier_tasks import dropped_places, screened
 from verification.spec import TaskSpec
 
 HAS_ORIGIN = '"origin": {"format"'
@@ -39,7 +39,7 @@ def _screened(content: str) -> TaskSpec | None:
     if HAS_ORIGIN not in content:
         return None
     spec = screened(task := json.loads(content))
-    return None if spec.to_json().get("origin") == task.get("origin") else spec
+    return spec if dropped_places(task) or spec.to_json().get("origin") != task.get("origin") else None
 
 
 def _changed(rows: Any) -> Iterator[tuple[Any, TaskSpec]]:

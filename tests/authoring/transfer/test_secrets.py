@@ -276,6 +276,22 @@ def test_nor_does_a_stored_task_keep_such_a_name(project, author, monkeypatch, w
     assert SECRET not in now(task).content and now(task).spec.origin.fields["settings"] == {"number_of_runs": 3}
 
 
+@pytest.mark.parametrize(
+    ("layout", "fields"),
+    [
+        ("enterprise-worlds", {"worlds": [{"world": "itsm", "seed": NO_SEEDS[0]}]}),
+        ("enterpriseops-gym", {"verifiers": [{"id": "v1", "kind": "sql", "query": "SELECT 1", "world": ADDRESS}]}),
+    ],
+)
+def test_nor_when_the_name_is_all_that_held_it(project, author, layout, fields):
+    task = written(author, project, origin={"format": layout, "fields": {"difficulty": "easy"}}, gold=[], **fields)
+    exported = now(task).spec.to_json()
+    migrate()
+    assert SECRET in json.dumps(exported) and SECRET not in stored()
+    report = said(bring(project, {"t.json": exported | {"id": "again"}}))
+    assert (f"{next(iter(fields))}[0]" in report, SECRET in report, SECRET in stored()) == (True, False, False)
+
+
 @pytest.mark.parametrize("layout", ["enterpriseops-gym", "enterpriseops-gym-portable"])
 @pytest.mark.parametrize(
     ("server", "seeds", "is_lost"),
