@@ -1,14 +1,23 @@
 """Lets the task's other pages show its sort, and any page show a trial's figures."""
 
-from collections import Counter
 from decimal import Decimal
+from typing import NamedTuple
 
+from authoring.trials.reports import examiners_of
 from authoring.trials.sortings import rule_of, sorting_of
+from authoring.trials.wording import who_plays
 from authoring.workbench.page import TaskPage
 from core.templating import rendered
-from verification.batches.selectors import current_trials, trials_of
+from verification.batches.selectors import current_trials, examined_by, trials_of
 from verification.models import Outcome
 from verification.trials.setup import Setup
+
+
+class Tally(NamedTuple):
+    passed: int
+    valid: int
+    examiners: list[str]
+    with_others: int
 
 
 def dollars(amount: Decimal) -> str:
@@ -18,10 +27,6 @@ def dollars(amount: Decimal) -> str:
 def trials_card(page: TaskPage, on_its_page: bool = False, even_if_empty: bool = False) -> str:
     """The task's sort with its evidence, and who drafted its gold."""
     sorting = sorting_of(page.project, page.spec)
-    outcomes = Counter[str]()
-    if trials_of.exists(page.project, page.spec.id):
-        as_written = {f"batch__{name}": value for name, value in vars(Setup()).items()}
-        outcomes.update(current_trials(page.project, page.spec).filter(**as_written).values_list("outcome", flat=True))
     return rendered(
         "trials/parts/card.html",
         page=page,
@@ -31,6 +36,18 @@ def trials_card(page: TaskPage, on_its_page: bool = False, even_if_empty: bool =
         sorting=sorting,
         has_rule=rule_of(page.project) is not None,
         evidence=page.project.trials.filter(pk__in=sorting.evidence).select_related("model") if sorting else [],
-        valid=outcomes[Outcome.PASS] + outcomes[Outcome.FAIL],
-        passed=outcomes[Outcome.PASS],
+        tally=_tally(page),
     )
+
+
+def _tally(page: TaskPage) -> Tally | None:
+    """Count the valid trials of the task as written that had the same judge and simulated user as the latest."""
+    if not trials_of.exists(page.project, page.spec.id):
+        return None
+    as_written = {f"batch__{name}": value for name, value in vars(Setup()).items()}
+    valid = current_trials(page.project, page.spec).filter(outcome__in=[Outcome.PASS, Outcome.FAIL], **as_written)
+    if (latest := valid.order_by("pk").last()) is None:
+        return None
+    alike = examined_by(valid, page.spec, {part: model.pk for part, model in latest.examiners.items()})
+    count, examiners = alike.count(), who_plays(examiners_of(latest, page.spec, str))
+    return Tally(alike.filter(outcome=Outcome.PASS).count(), count, examiners, valid.count() - count)

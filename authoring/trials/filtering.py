@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Coalesce
 
 from authoring.notifications.services import notify
 from authoring.review import lapsing
@@ -18,7 +17,7 @@ from core.models import Job, Project
 from verification.batches import services as batches
 from verification.batches.examiners import judge_and_simulator
 from verification.batches.order import MAX_K, Order
-from verification.batches.selectors import current_trials, offered_models
+from verification.batches.selectors import current_trials, examined_by, offered_models
 from verification.measures.end_states import end_states
 from verification.measures.sorts import Decision, Result, Rule, decide
 from verification.models import FilterRule, Model, Outcome, Sort, Sorting, Trial, store_spec
@@ -204,9 +203,7 @@ def _top_up(actor: Actor, sorting: Sorting, plan: PlanChoice) -> int:
 def _trials(sorting: Sorting) -> QuerySet[Trial]:
     rule = _rule(sorting)
     own = current_trials(sorting.project, sorting.spec).filter(batch__then=SORT, model__in=rule.models)
-    for part in rule.examiners.keys() & Setup().examiners_for(sorting.spec):
-        own = own.alias(playing=Coalesce(f"batch__{part}", "model")).filter(playing=rule.examiners[part])
-    return own.select_related("batch")
+    return examined_by(own, sorting.spec, rule.examiners).select_related("batch")
 
 
 def _rule(sorting: Sorting) -> Rule:

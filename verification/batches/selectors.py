@@ -1,11 +1,12 @@
 """Reading trials and what they have cost."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from decimal import Decimal
 
 from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 
 from core.models import Project
 from core.prepared import Blank, prepared
@@ -13,7 +14,7 @@ from verification.judging.case import Case
 from verification.models import Budget, Model, Trial
 from verification.services import case_of
 from verification.spec import TaskSpec
-from verification.trials.setup import EXAMINERS, visible_digest
+from verification.trials.setup import EXAMINERS, Setup, visible_digest
 
 
 def offered_models() -> QuerySet[Model]:
@@ -30,6 +31,13 @@ def current_trials(project: Project, spec: TaskSpec) -> QuerySet[Trial]:
     """The task's trials whose agent saw what one would see now. The spec must be pinned, as a draft's is."""
     visible = [visible_digest(spec, with_plan=with_plan) for with_plan in (False, True)]
     return project.trials.filter(task_key=spec.id, visible__in=visible)
+
+
+def examined_by(trials: QuerySet[Trial], spec: TaskSpec, examiners: Mapping[str, int]) -> QuerySet[Trial]:
+    """Keep the trials in which the models with these ids played the parts that bear on the task as written."""
+    for part in examiners.keys() & Setup().examiners_for(spec):
+        trials = trials.alias(playing=Coalesce(f"batch__{part}", "model")).filter(playing=examiners[part])
+    return trials
 
 
 def case_as_tried(trial: Trial) -> Case:

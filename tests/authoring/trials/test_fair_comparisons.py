@@ -116,6 +116,16 @@ def test_the_filter_does_not_reuse_trials_of_another_judge(project, lead, desk, 
     assert sort().reason.startswith("None of 2 valid trials passed")
 
 
+def test_a_tasks_own_count_is_of_one_judge(desk, tried, name_judge):
+    name_judge("mild", "pass")
+    tried(desk, right(), name="a")
+    name_judge("strict", "fail")
+    tried(desk, right(), name="b")
+    page = desk.text("task-review")
+    assert "Models passed 0 of 1 valid trial of" in page
+    assert "Judge: strict. Left out, for having another judge or simulated user: 1 trial." in page
+
+
 def test_a_removed_judge_stops_trials_before_they_start(desk, tried, name_judge):
     remove_model(actor=None, model=name_judge("strict", "fail"))
     with pytest.raises(UserError, match="judge, strict, has been removed"):
