@@ -9,6 +9,7 @@ something published, nor through one that is freed.
 """
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
@@ -37,15 +38,34 @@ def covered_by(holders: Collection[int] | QuerySet[Any, Any], *, also_freed: boo
     return Q(pk__in=holders) | Q(pk__in=shared.values("task")) | same_request
 
 
-def holds_on(task: Task) -> QuerySet[Hold]:
-    """Return the holds that cover the task. It is `covered_by`, seen from the other end."""
-    if not Hold.objects.exists():  # Every page of a task asks, and the query below takes milliseconds to build.
-        return Hold.objects.none()
-    marks = Mark.objects.filter(task=task, freed=False).exclude(value__in=_public()).values("value")
-    request = _requests_of([task.pk]).exclude(request_mark=F("freed_request"))
-    sharers = Mark.objects.filter(Q(value__in=marks) | Q(value__in=request)).values("task")
-    same_request = Q(task__request_mark__in=marks) | Q(task__request_mark__in=request)
-    return Hold.objects.filter(Q(task=task) | Q(task__in=sharers) | same_request)
+def holders_of(tasks: Collection[int]) -> dict[int, set[int]]:
+    """Map each of the tasks that is held out to those whose holds cover it.
+
+    It is `covered_by` seen from the other end, so that a page pays for its own few tasks and not for every hold.
+    """
+    holders: dict[int, set[int]] = defaultdict(set)
+    bearers: dict[str, set[int]] = defaultdict(set)
+    columns = "pk", "hold", "request_mark", "freed_request", "marks__value", "marks__freed"
+    for task, hold, request, freed_request, value, freed in Task.objects.filter(pk__in=tasks).values_list(*columns):
+        if hold:
+            holders[task].add(task)
+        if request not in ("", freed_request):
+            bearers[request].add(task)
+        if value and not freed:
+            bearers[value].add(task)
+    shared = [
+        *Mark.objects.filter(value__in=bearers, task__in=Hold.objects.values("task")).values_list("value", "task"),
+        *Hold.objects.filter(task__request_mark__in=bearers).values_list("task__request_mark", "task"),
+    ]
+    public = set(_public().filter(value__in=dict(shared)).values_list("value", flat=True)) if shared else set()
+    for value, holder in shared:
+        for task in () if value in public else bearers[value]:
+            holders[task].add(holder)
+    return dict(holders)
+
+
+def holders_over(task: Task) -> set[int]:
+    return holders_of([task.pk]).get(task.pk, set())
 
 
 def own_mark(task: int) -> str:
@@ -71,7 +91,7 @@ def marks_of(task: Task, spec: TaskSpec) -> list[Mark]:
 def mark(task: Task, *specs: TaskSpec) -> None:
     if marks := [one for spec in specs for one in marks_of(task, spec)]:
         Mark.objects.bulk_create(marks, ignore_conflicts=True)
-        if holders := list(holds_on(task).values_list("task", flat=True)):
+        if holders := holders_over(task):
             gather_requests(holders)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Case, Q, QuerySet, When
 
-from authoring.kinship import covered_by, holds_on
+from authoring.kinship import covered_by, holders_over
 from authoring.models import Hold, Publication, PublicMark, Release, Split, Task
 
 
@@ -38,8 +38,9 @@ def standing_of(task: Task) -> Standing:
     request = Task.objects.filter(pk=task.pk).values("request_mark")
     same_request = PublicMark.objects.filter(value__in=request).values("publication")
     publications = Publication.objects.filter(Q(task=task) | Q(pk__in=same_request))
+    holds = Hold.objects.filter(task__in=holders_over(task))
     return Standing(
-        holds_on(task).select_related("task", "by").order_by(Case(own, ours, default=1), "pk").first(),
+        holds.select_related("task", "by").order_by(Case(own, ours, default=1), "pk").first(),
         publications.select_related("task").order_by(Case(own, ours, default=3), "pk").first(),
     )
 

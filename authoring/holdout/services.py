@@ -81,8 +81,7 @@ def lift(*, actor: Actor, task: Task, reason: str) -> bool:
 
 
 def _free(task: Task) -> None:
-    holders = list(kinship.holds_on(task).values_list("task", flat=True))
-    kinship.gather_requests(holders)  # or a mark that it is yet to get would cover it again
+    kinship.gather_requests(kinship.holders_over(task))  # or a mark that it is yet to get would cover it again
     task.marks.update(freed=True)
     Task.objects.filter(pk=task.pk).update(freed_request=F("request_mark"))
 

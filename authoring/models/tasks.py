@@ -83,6 +83,7 @@ class Task(HoldsSpec):
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="task_key_is_unique_in_project")]
         indexes = [
             models.Index(fields=["project", "-updated_at"], name="tasks_by_last_edit"),
+            models.Index(fields=["request_mark"], name="tasks_by_request"),
             # With all that counting and queueing them takes, so that neither reads the table.
             models.Index(
                 fields=["project", "state", "archived_at", "author", "id", "submission_id"], name="tasks_by_state"

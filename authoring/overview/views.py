@@ -12,7 +12,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_GET, require_POST
 
 from authoring import drafts, selectors
-from authoring.holdout.selectors import is_held_out
+from authoring.kinship import holders_of
 from authoring.models import Hold, Label, Split, State, Task
 from authoring.overview import filters, services, ticking
 from authoring.overview.coverage import coverage_charts, label_counts, spread_charts
@@ -184,7 +184,7 @@ def new_task(request: HttpRequest, slug: str) -> HttpResponse:
 def _with_tags(ids: list[int]) -> list[Task]:
     """In the same order, each with its `tags`, its `author_name` and only what else the list shows."""
     shown = Task.objects.only("key", "title", "request", "state", "updated_at", "author").annotate(
-        author_name=F("author__name"), held_out=is_held_out()
+        author_name=F("author__name")
     )
     tasks: dict[int, Any] = shown.in_bulk(ids)
     tags = defaultdict(list)
@@ -192,8 +192,9 @@ def _with_tags(ids: list[int]) -> list[Task]:
         Label.objects.filter(task__in=ids, kind=Label.Kind.TAG).order_by("value").values_list("task", "value")
     ):
         tags[pk].append(tag)
+    held_out = holders_of(ids)
     for pk, task in tasks.items():
-        task.tags = tags[pk]
+        task.tags, task.held_out = tags[pk], pk in held_out
     return [tasks[pk] for pk in ids]
 
 

@@ -13,15 +13,17 @@ from core.access import allows
 @task_view
 def section(page: TaskPage) -> HttpResponse:
     standing, manages = standing_of(page.task), allows(page.user, page.project, "manage")
-    itself = Task.objects.filter(pk=page.task.pk)
-    kin = Task.objects.filter(covered_by([page.task.pk]) if standing.hold else would_share(itself))
     sources = [found.task_id for found in (standing.hold, standing.publication) if found]
     visible = visible_tasks(page.user, page.project, archived=None)
     context = {
         "standing": standing,
         "linked": list(visible.filter(pk__in=sources).only("pk")),
-        "kin": list(visible.filter(pk__in=kin).exclude(pk=page.task.pk).only("title").order_by("pk")),
-        "public_in": list(releases_with_public(kin).filter(project=page.project)) if manages else [],
+        "kin": [],
         "manages": manages,
     }
+    if manages:
+        itself = Task.objects.filter(pk=page.task.pk)
+        kin = Task.objects.filter(covered_by([page.task.pk]) if standing.hold else would_share(itself))
+        context["kin"] = list(visible.filter(pk__in=kin).exclude(pk=page.task.pk).only("title").order_by("pk"))
+        context["public_in"] = list(releases_with_public(kin).filter(project=page.project))
     return page.section("export", "transfer/section.html", context)

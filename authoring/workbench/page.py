@@ -14,7 +14,7 @@ from django_htmx.http import trigger_client_event
 
 from authoring import drafts, selectors, withdrawing
 from authoring.history.changes import changes_since
-from authoring.kinship import holds_on
+from authoring.kinship import holders_over
 from authoring.models import Decision, Review, Standards, Task
 from authoring.overview.services import may_archive
 from authoring.request.similar import similar_tasks
@@ -62,7 +62,7 @@ class TaskPage:
 
     @property
     def is_held_out(self) -> bool:
-        return holds_on(self.task).exists()
+        return bool(holders_over(self.task))
 
     @cached_property
     def standards(self) -> Standards:
