@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from django.db.models import F, Model, OuterRef, Subquery
 from django.utils import timezone
 
-from authoring import drafts, labels
+from authoring import drafts, kinship, labels
 from authoring.models import Claim, Comment, Notification, Review, Revision, Snapshot, State, Submission, Task
 from authoring.review.services import VALIDATE
 from authoring.samples import sample_sets, sample_tasks
@@ -100,6 +100,7 @@ class _Filler:
         author = self.chance.choice(self.authors)
         task = Task(project=self.project, key=spec.id, author=author, created_at=begun, **drafts.columns_of(spec))
         self._add(task, Task.editors.through(task=task, user=author), *labels.labels_of(task, spec))
+        self._add(*kinship.marks_of(task, spec))
         task.version, task.updated_at = 0, begun
         self._edit(task, "Created the task", spec.model_copy(update={"request": "", "gold": []}))
         for step in spec.gold:  # Each also leaves a snapshot in real use, which only the history page reads.

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django.test import Client
 
 from authoring import drafts
+from authoring.holdout.services import hold_all
 from authoring.models import State, Task
 from authoring.standards.targets import add_target
 from benchmarks.filling import add_people, fill
@@ -37,6 +38,7 @@ def filled_project(people: int, tasks: int) -> Project:
             team = authors[position :: len(worlds)]
             add_target(actor=None, project=project, count=tasks // len(worlds), world=world, people=team)
         fill(project, tasks, authors, reviewers)
+        hold_all(None, project, project.tasks.filter(key__endswith="0"))  # one in ten
     return project
 
 
