@@ -34,7 +34,8 @@ def built_before(project, author, reviewer, monkeypatch):
 @pytest.mark.parametrize("origin", [OLD_ORIGIN, with_token(SECRET)])
 def test_one_that_may_hold_a_secret_cannot_leave(project, lead, built_before, origin):
     release = built_before(origin)
-    assert "may hold a secret" in Visitor(lead, project).get("release", release.pk).text
+    shown = Visitor(lead, project).get("release", release.pk).text
+    assert "may hold a secret" in shown and "Access token" not in shown
     page = Visitor(lead, project).post("release-download", release.pk, split="public")
     assert (page.status_code, "Make a new release" in page.text, SECRET in page.text) == (422, True, False)
     with pytest.raises(UserError, match=r"handover has origin\.fields\.servers\.itsm\.context"):
