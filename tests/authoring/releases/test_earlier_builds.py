@@ -35,7 +35,7 @@ def built_before(project, author, reviewer, monkeypatch):
 def test_one_that_may_hold_a_secret_cannot_leave(project, lead, built_before, origin):
     release = built_before(origin)
     shown = Visitor(lead, project).get("release", release.pk).text
-    assert "may hold a secret" in shown and "Access token" not in shown
+    assert "may hold a secret" in shown and 'name="dataset"' not in shown
     page = Visitor(lead, project).post("release-download", release.pk, split="public")
     assert (page.status_code, "Make a new release" in page.text, SECRET in page.text) == (422, True, False)
     with pytest.raises(UserError, match=r"handover has origin\.fields\.servers\.itsm\.context"):
