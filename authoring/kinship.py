@@ -16,7 +16,6 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from authoring.models import Hold, Mark, PublicMark, Task
-from core.models import Project
 from verification.spec import TaskSpec
 from verification.variants.expanding import expand
 
@@ -38,7 +37,7 @@ def covered_by(holders: Collection[int] | QuerySet[Any, Any], *, also_freed: boo
     return Q(pk__in=holders) | Q(pk__in=shared.values("task")) | same_request
 
 
-def holders_of(tasks: Collection[int]) -> dict[int, set[int]]:
+def holders_of(tasks: Collection[int], *, by_request: bool = True) -> dict[int, set[int]]:
     """Map each of the tasks that is held out to those whose holds cover it.
 
     It is `covered_by` seen from the other end, so that a page pays for its own few tasks and not for every hold.
@@ -49,7 +48,7 @@ def holders_of(tasks: Collection[int]) -> dict[int, set[int]]:
     for task, hold, request, freed_request, value, freed in Task.objects.filter(pk__in=tasks).values_list(*columns):
         if hold:
             holders[task].add(task)
-        if request not in ("", freed_request):
+        if by_request and request not in ("", freed_request):
             bearers[request].add(task)
         if value and not freed:
             bearers[value].add(task)
@@ -118,9 +117,16 @@ def gather_requests(holders: Collection[int] | QuerySet[Any, Any]) -> None:
         Mark.objects.bulk_create((Mark(task_id=pk, value=value) for pk, value in new - stored), ignore_conflicts=True)
 
 
-def follow_edits(project: Project) -> None:
-    """Extend the project's holds to the requests that their tasks have since been given. Call it before any leaves."""
-    gather_requests(Hold.objects.filter(task__project=project).values("task"))
+def follow_edit(task: Task) -> None:
+    """Extend the holds that cover the task to the requests that it has just been given."""
+    # A present request alone does not count: it may be half typed, and only on its way through a held-out one.
+    if holders := holders_of([task.pk], by_request=False).get(task.pk):
+        gather_requests(holders)
+
+
+def gather_all_requests() -> None:
+    """Bring every hold up to date, since one of any project can cover a task. Call it before any task leaves."""
+    gather_requests(Hold.objects.values("task"))
 
 
 def derive(task: Task, source: Task) -> None:

@@ -23,6 +23,7 @@ def require_free(split: ReleaseSplit) -> None:
     if split.name != Split.PUBLIC:
         return
     release = split.release
+    kinship.gather_all_requests()
     if keys := list(held_out_in(split).values_list("key", flat=True)):
         raise UserError(
             f"The public files of {release.version} cannot leave, since they have what is held out: "

@@ -14,7 +14,7 @@ from authoring.formats.goldsmith_files import GOLDSMITH
 from authoring.formats.layouts import LAYOUTS
 from authoring.holdout import services as holdout
 from authoring.holdout.selectors import is_held_out, is_published, releases_with_public
-from authoring.kinship import follow_edits, with_kin
+from authoring.kinship import gather_all_requests, with_kin
 from authoring.labels import as_label
 from authoring.models import Publication, Push, Release, ReleasedTask, Split, State, Task
 from authoring.overview.filters import Filter
@@ -170,7 +170,7 @@ def _freeze(release: Release, tasks: QuerySet[Task]) -> int:
     rows = list(approved.values_list("revision__task", "revision", "approvals", "solve"))
     if not rows:
         raise UserError("No approved task matches. Only approved tasks can be released.")
-    follow_edits(release.project)
+    gather_all_requests()
     if release.hold_out_tag:
         tagged = to_hold_out(tasks.filter(pk__in=approved.values("revision__task")), release.hold_out_tag)
         holdout.hold_all(release.created_by, release.project, tagged, release=release.version)

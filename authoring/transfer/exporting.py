@@ -55,7 +55,7 @@ def prepare_export(
     require_right(actor, project, held_out=held_out)
     chosen, progress = layout_named(layout), progress or Progress()
     progress.begin("Reading the tasks")
-    kinship.follow_edits(project)
+    kinship.gather_all_requests()
     # All are copied first, so that the export is of one moment however long it takes to write.
     copies, count, held, kept_back = Shelf[tuple[str, bool]](), 0, held_out_keys(project), []
     for task in tasks:

@@ -12,6 +12,7 @@ from authoring.formats.reading import read_files
 from authoring.formats.sources import Sources
 from authoring.formats.world_folders import take_worlds
 from authoring.holdout import services as holdout
+from authoring.kinship import gather_all_requests
 from authoring.making.archive import load_worlds
 from authoring.transfer.holding import Holding, discard_abandoned
 from authoring.transfer.library import Library
@@ -84,6 +85,8 @@ def import_files(
             staging.stage_again(overtaken)
         else:
             raise UserError(f"Someone is editing the task {overtaken[0]}. Nothing was imported. Try again later.")
+        with suppress(DatabaseError):  # The import stands, and this is done again before any task leaves.
+            gather_all_requests()
         if regrade:
             progress.begin("Grading the tasks’ trials again", total=0)
             with suppress(DatabaseError):  # The import stands, and a worker takes the job.

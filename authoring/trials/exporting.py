@@ -11,7 +11,7 @@ from authoring.formats.layout import file_name
 from authoring.formats.parquet import ColumnType, parquet_bytes
 from authoring.formats.text import json_cell
 from authoring.holdout.selectors import is_held_out
-from authoring.kinship import follow_edits
+from authoring.kinship import gather_all_requests
 from authoring.releases.leaks import Secrets
 from authoring.selectors import visible_tasks
 from authoring.solving.blindness import note_readers
@@ -73,7 +73,7 @@ An invalid trial has a `run_error` and no `reward`: it is not a fail. Compare on
 def download(*, actor: Actor, project: Project, held_out: bool = False) -> bytes:
     """Zip the drafts' current trials, with a card that `load_dataset` reads. Only a lead may ask for `held_out`."""
     require(actor, project, "manage" if held_out else "view")
-    follow_edits(project)
+    gather_all_requests()
     tasks, count = visible_tasks(actor, project), tried_and_held_out(actor, project)
     which = f"The trials of {counted(count, 'held-out task')}"
     if held_out:

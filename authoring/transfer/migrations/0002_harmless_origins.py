@@ -81,10 +81,12 @@ def _screen_task(task: Any) -> bool:
 
 def _relabel(task: Any, spec: TaskSpec) -> None:
     for before, use in zip(json.loads(task.content)["worlds"], spec.worlds, strict=True):
-        if before.get("seed") != use.seed:
-            task.labels.filter(kind="seed", value=f"{use.world}/{before['seed']}"[:400]).delete()
-            if use.seed:
-                task.labels.create(kind="seed", value=f"{use.world}/{use.seed}"[:400])
+        task.labels.filter(kind="world", value=before["world"][:400]).update(value=use.world[:400])
+        of_seed = task.labels.filter(kind="seed", value=f"{before['world']}/{before.get('seed')}"[:400])
+        if use.seed:
+            of_seed.update(value=f"{use.world}/{use.seed}"[:400])
+        else:
+            of_seed.delete()
 
 
 def _screen_trials(blobs: Any, holders: list[Any]) -> None:

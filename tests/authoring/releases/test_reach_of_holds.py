@@ -22,7 +22,7 @@ from core.models import AuditEntry, Project
 from tests.authoring.programme import WORLD, Visitor, edit, now, written
 from tests.authoring.releases.making import approve, distinct, files_of, holding, released, with_description
 from tests.authoring.releases.test_held_out import HUSH, OTHER_GOLD, in_zip, public_in
-from tests.authoring.transfer.examples import export, given
+from tests.authoring.transfer.examples import bring, export, given
 
 pytestmark = pytest.mark.usefixtures("unread")
 TEXT = "The vault code is under the third desk"
@@ -175,3 +175,47 @@ def test_what_was_published_is_no_secret(add, project, author, lead):
 def test_the_command_lists_an_archived_task(hidden, project, lead, command):
     act_on_many(actor=lead, project=project, tasks=[now(hidden)], action="archive")
     assert now(hidden).archived_at and command("hold-out") == (0, "hidden: held out\n")
+
+
+@pytest.mark.parametrize("edited", ["a copy", "a variant"])
+def test_a_request_given_after_the_hold_is_covered_at_once(add, project, author, lead, copy_of, edited):
+    source, _ = add("source", request="Tell Noor."), add("same", request="Tell Aisha.")
+    hold_out(actor=lead, task=source)
+    release = released(project)
+    if edited == "a copy":
+        copy_of(source, request="Tell Aisha.")
+    else:
+        edit(author, now(source), parameters={"who": "Noor"}, variants=[{"name": "V", "values": {"who": "Aisha"}}])
+    assert "same" in held()
+    with pytest.raises(UserError, match="held out: same"):
+        files_of(release)
+
+
+def test_a_rewritten_copy_that_comes_back_as_a_file_stays_covered(hidden, copy_of, project, author):
+    copy = copy_of(hidden, request="New words.")
+    bring(project, {"t.json": copy.spec.to_json() | {"id": "back"}})
+    edit(author, now(copy), request="Newer words.")
+    assert "back" in held()
+
+
+def test_so_does_a_request_that_an_import_gives_to_a_held_out_task(hidden, add, project):
+    add("same", request="Tell Aisha.")
+    variants = {"parameters": {"who": "Noor"}, "variants": [{"name": "V", "values": {"who": "Aisha"}}]}
+    bring(project, {"t.json": now(hidden).spec.to_json() | {"request": "Tell Noor.", **variants}})
+    assert held() == {"hidden", "same"}
+
+
+def test_a_request_that_is_typed_through_a_held_out_one_is_not_caught(hidden, project, author):
+    task = distinct(author, project, "typed")
+    for request in (hidden.request, f"{hidden.request} And then something else."):
+        edit(author, now(task), request=request)
+    assert held() == {"hidden"}
+
+
+def test_another_projects_export_brings_a_hold_up_to_date(hidden, project, author, monkeypatch):
+    with monkeypatch.context() as patch:  # as on a site from before holds lasted
+        patch.setattr("authoring.kinship.follow_edit", lambda task: None)
+        edit(author, drafts.duplicate_task(actor=author, task=now(hidden)), request="New words.")
+    other = Project.objects.create(slug="other", name="Other")
+    written(None, other, id="open", request="Other words."), written(None, other, id="same", request="New words.")
+    assert export(other, "goldsmith").kept_back == ["same"]

@@ -273,7 +273,7 @@ def test_nor_does_a_stored_task_keep_such_a_name(project, author, monkeypatch, w
     with as_before(monkeypatch):
         task = written(author, project, worlds=[{"world": world, "seed": NO_SEEDS[0]}], origin=origin, gold=[])
     migrate()
-    assert SECRET not in now(task).content and now(task).spec.origin.fields["settings"] == {"number_of_runs": 3}
+    assert SECRET not in stored() and now(task).spec.origin.fields["settings"] == {"number_of_runs": 3}
 
 
 @pytest.mark.parametrize(
