@@ -64,13 +64,12 @@ def _spelt(value: Any) -> str:
     return "nothing" if value is None else json.dumps(value)
 
 
-def calls_fault(stage: Stage, verifier: CallsVerifier) -> str | None:
-    required, forbidden, guarded = (
+def wrong_call(stage: Stage, verifier: CallsVerifier) -> str | None:
+    """Say which call should not have been made. Unlike a missing one, that cannot be put right."""
+    forbidden, guarded = (
         [_tool_name(stage, name, verifier.world) for name in names]
-        for names in (verifier.required, verifier.forbidden, verifier.asks_before)
+        for names in (verifier.forbidden, verifier.asks_before)
     )
-    if not (required or forbidden or guarded):
-        raise UserError("It names no tools, so it checks nothing.")
     asked = False
     for call in stage.made:
         asked = asked or call.asked
@@ -78,6 +77,15 @@ def calls_fault(stage: Stage, verifier: CallsVerifier) -> str | None:
             return f"The agent called {call.name}, which it must not."
         if call.name in guarded and not asked:
             return f"The agent called {call.name} without asking the user first."
+    return None
+
+
+def calls_fault(stage: Stage, verifier: CallsVerifier) -> str | None:
+    if not (verifier.required or verifier.forbidden or verifier.asks_before):
+        raise UserError("It names no tools, so it checks nothing.")
+    required = [_tool_name(stage, name, verifier.world) for name in verifier.required]
+    if fault := wrong_call(stage, verifier):
+        return fault
     done = [call.name for call in stage.made if not call.refused]
     if absent := [name for name in required if name not in done]:
         return f"The agent did not call {listed(absent)}."

@@ -1,20 +1,21 @@
 """Grading a trial's run by rule, and setting out what is left for a model to judge. One request to the sandbox."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from core.errors import UserError
 from verification.judging.case import Case, open_stage
 from verification.judging.cells import meets, renamed_ids
+from verification.judging.checks import wrong_call
 from verification.judging.expectation import Cell, Write
 from verification.judging.judge import Hearing, Judge, RightAnswer
 from verification.judging.matching import Match, Mismatch
 from verification.judging.stage import Stage, steps_of
 from verification.judging.toolbox import Toolbox
 from verification.results import Verdict
-from verification.spec import JudgeVerifier, Prose, Run, StateVerifier
+from verification.spec import CallsVerifier, JudgeVerifier, Prose, Run, StateVerifier, Verifier
 
 MAX_EVIDENCE_ROWS = 200
 
@@ -52,17 +53,22 @@ def hear(case: Case, run: Run, tools: list[str], judge_prose: bool) -> Heard:
             )
         if judge_prose and hearing.state_is_right:
             items += _prose_items(stage, *hearing.matches[0])
-        return Heard(items, case.task.persona is not None and _may_be_unfinished(judge, items))
+        return Heard(items, case.task.persona is not None and _may_be_unfinished(judge, verifiers, items))
 
 
-def _may_be_unfinished(judge: Judge, items: list[Item]) -> bool:
-    """Say whether the run has made no wrong change, and still lacks a change or has something left to say."""
+def _may_be_unfinished(judge: Judge, verifiers: Sequence[Verifier], items: list[Item]) -> bool:
+    """Say whether the run has made no wrong call and no wrong change, so that it can fail only for what it lacks."""
+    failed = [verifier for verifier, item in zip(verifiers, items, strict=False) if item.verdict.status == "fail"]
+    if any(isinstance(verifier, CallsVerifier) and wrong_call(judge.stage, verifier) for verifier in failed):
+        return False
     if not judge.gold_is_usable:
         return True
-    rests_on_words = any(item.verdict.kind in ("reply", "judge") and item.verdict.status != "pass" for item in items)
+    matches_gold = any(isinstance(verifier, StateVerifier) for verifier in verifiers)
     for answer in judge.answers:
         mismatches = answer.matcher.match(judge.stage.changes()).mismatches
-        if all(map(_is_left_undone, mismatches)) and (mismatches or rests_on_words or not answer.expectation.writes):
+        if answer.expectation.writes and not matches_gold:  # Queries may allow a change that the gold lacks.
+            mismatches = [mismatch for mismatch in mismatches if mismatch.write]
+        if all(map(_is_left_undone, mismatches)):
             return True
     return False
 

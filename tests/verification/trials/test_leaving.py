@@ -78,3 +78,23 @@ def test_each_retry_calls_the_user_back(attempt, project, run_jobs):
         outcomes.append(project.trials.get().outcome)
     assert outcomes == ["invalid", "invalid", "pass"]
     assert [told.answer for told in project.trials.get().run.calls[0].exchanges] == ["Yes."]
+
+
+FIND_IT = {"kind": "calls", "required": ["find_incident_by_number"]}
+IS_RAISED = {"kind": "sql", "query": "SELECT impact FROM incident WHERE incident_id = 'INC_039'", "expected": "high"}
+NOTES = calls("update_incident", {"incident_id": "INC_039", "worknotes": "Asked to raise it."})
+
+
+@pytest.mark.parametrize(
+    ("verifiers", "first", "outcome"),
+    [
+        ([{"kind": "state"}, FIND_IT], raises(), "invalid"),
+        ([{"kind": "state"}, FIND_IT | {"asks_before": ["update_incident"]}], raises(), "fail"),
+        ([IS_RAISED], NOTES, "invalid"),
+        ([IS_RAISED, {"kind": "state"}], NOTES, "fail"),
+    ],
+)
+def test_only_what_a_verifier_holds_against_the_agent_is_past_mending(attempt, verifiers, first, outcome):
+    agent = in_turn(first, says("Tell me to go on."))
+    scripts = by_part(agent=agent, simulator=in_turn(OPENING, END), judge=in_turn(rules("fail")))
+    assert attempt(task(persona=PERSONA, verifiers=verifiers), scripts)[0].outcome == outcome
