@@ -16,7 +16,7 @@ from verification.batches.scheduling import dispatch
 from verification.batches.selectors import offered_models
 from verification.catalogue.keys import KEY_VARIABLE, check_key, endpoint_of, seal
 from verification.models import Model, Trial
-from verification.trials.calls import call_model, check_endpoint
+from verification.trials.calls import call_model, check_endpoint, shortest_answer
 from verification.trials.endpoint import BadSetting
 from verification.trials.prompts import ModelFault, OfferedTool, Prompt
 from verification.trials.transcript import Turn
@@ -115,9 +115,12 @@ def _require_same_model(before: Model, model: Model) -> None:
     trials = Trial.objects.filter(Q(model=before) | examined)
     if before.model_id != model.model_id and trials.exists():
         raise BadSetting("model_id", "It has trials, which would be counted for another model. Add a new one instead.")
+    # The model behind an id can be named late, for its price and its cache, if it would then think as it did.
+    unnamed = replace(model.endpoint, base_model="")
+    may_be_named = not before.base_model and shortest_answer(unnamed) == shortest_answer(model.endpoint)
     tried = {
         "provider": before.provider,
-        "base_model": before.base_model or model.base_model,
+        "base_model": model.base_model if may_be_named else before.base_model,
         "effort": _effort_sent_to(before),
     }
     for field, value in tried.items():

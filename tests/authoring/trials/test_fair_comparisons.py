@@ -141,6 +141,17 @@ def test_a_model_that_has_judged_cannot_become_another(desk, tried, name_judge, 
         save_model(actor=None, model=judge)
 
 
+def test_the_model_behind_an_alias_can_be_named_late_only_if_it_then_thinks_alike(desk, tried):
+    tried(desk, judging("pass"))
+    Model.objects.update(provider="anthropic", model_id="house", effort="high")
+    model = Model.objects.get()
+    model.base_model = "claude-opus-4-6"
+    with pytest.raises(UserError, match="run with another"):
+        save_model(actor=None, model=model)
+    model.base_model = "claude-sonnet-4-5"
+    assert save_model(actor=None, model=model).base_model == "claude-sonnet-4-5"
+
+
 def test_an_effort_that_never_reached_the_model_can_be_cleared(desk, tried):
     model = tried(desk, judging("pass")).model
     Model.objects.update(provider="openai", model_id="gpt-4.1", effort="high")
