@@ -63,7 +63,7 @@ def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
     budget = budget_of(project)
     left = None if budget is None else max(budget - spent(project), Decimal(0))
     if left is not None and cost * order.k <= left < cost * order.k + reserve:
-        cautions.append(f"A call may need ${reserve:,.2f} of the budget free, so the last trials may stop at it.")
+        cautions.append(f"A call may need ${reserve:,.2f} of the budget free, so some or all trials may stop at it.")
     return Estimate(order.size, read * order.k, written * order.k, cost * order.k, order.unpriced, left, cautions)
 
 

@@ -37,9 +37,12 @@ def without_thinking(text: str) -> tuple[str, str]:
 
     A chat template may put the opening tag in the prompt, and then the model writes only the closing one.
     """
-    begins, ends = THINKING_BEGINS.search(text), list(THINKING_ENDS.finditer(text))
+    begins = THINKING_BEGINS.search(text)
+    ends = [end for end in THINKING_ENDS.finditer(text) if f"`{end[0]}`" != text[end.start() - 1 : end.end() + 1]]
     is_quoted = begins and text[: begins.start()].strip() and not (ends and ends[0].start() < begins.start())
-    if is_quoted or not (begins or ends):
+    # Reasoning may itself speak of the opening tag, and then still closes on a line of its own.
+    is_mentioned = begins and ends and text[begins.start() - 1] != "\n" and text[ends[-1].start() - 1] == "\n"
+    if (is_quoted and not is_mentioned) or not (begins or ends):
         return text, ""
     end, reply = (ends[-1].start(), text[ends[-1].end() :]) if ends else (len(text), "")
     return reply.strip(), THINKING_BEGINS.sub("", text[:end]).strip()

@@ -50,7 +50,10 @@ def _require_whole(answer: Answer, prompt: Prompt, usage: Usage, max_tokens: int
         answer.fault.usage = None if usage.estimated else usage
         raise answer.fault
     # Some servers say that they ended with a tool call, and close its arguments, when the limit has cut it short.
-    if answer.finish == "length" or (usage.output_tokens == max_tokens and not usage.estimated):
+    # Those that do not count reasoning towards the limit can pass it, so there only a broken call shows the cut.
+    is_broken = any(call.malformed is not None for call in turn.calls)
+    is_at_limit = usage.output_tokens == max_tokens or (usage.output_tokens > max_tokens and is_broken)
+    if answer.finish == "length" or (is_at_limit and not usage.estimated):
         raise CutOff(max_tokens, usage)
     if answer.finish == "content_filter":
         raise ModelFault(FILTERED, passing=False, usage=usage)

@@ -29,8 +29,11 @@ FINISHES: dict[str, answers.Finish] = {
     **dict.fromkeys(("stop", "eos", "eos_token", "stop_sequence", "end_turn", "complete", "completed"), "stop"),
     **dict.fromkeys(("tool_calls", "tool_call", "tool_use", "function_call"), "tool_call"),
     **dict.fromkeys(("length", "model_length", "max_tokens", "max_output_tokens"), "length"),
+    "model_context_window_exceeded": "length",
     **dict.fromkeys(("content_filter", "content_filtered", "sensitive", "safety", "refusal"), "content_filter"),
-    **dict.fromkeys(("recitation", "prohibited_content", "blocklist", "spii"), "content_filter"),
+    **dict.fromkeys(
+        ("recitation", "prohibited_content", "blocklist", "spii", "guardrail_intervened"), "content_filter"
+    ),
     **dict.fromkeys(("error", "network_error", "malformed_function_call", "unexpected_tool_call", "other"), "error"),
 }
 OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
@@ -42,8 +45,8 @@ def request(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> answers.Answ
     turn = _turn(_object(choice.get("message")), body)
     if error := choice.get("error") or body.get("error"):
         # OpenRouter has sent 200 by the time that a provider fails, so the real status comes in the body.
-        status = _object(error).get("code")
-        fault = _fault(status if isinstance(status, int) and 400 <= status < 600 else 502, error, None, endpoint)
+        status = str(_object(error).get("code"))
+        fault = _fault(int(status) if re.fullmatch(r"[45]\d\d", status) else 502, error, None, endpoint)
         return answers.Answer(turn, "error", fault=fault)
     if not choice:
         raise answers.unreadable("it has no choices.")

@@ -36,7 +36,8 @@ def profile_of(endpoint: Endpoint) -> Mapping[str, Any]:
 
 def may_reason_unseen(endpoint: Endpoint) -> bool:
     """Say whether the model might reason although the library does not know that it does."""
-    return not (profile_of(endpoint).get("supports_thinking") or endpoint.usual_name.startswith(BEFORE_REASONING))
+    is_too_old = endpoint.usual_name.startswith(BEFORE_REASONING) and is_known(endpoint)  # A deployment's name may lie.
+    return not (profile_of(endpoint).get("supports_thinking") or is_too_old)
 
 
 @lru_cache(maxsize=32)

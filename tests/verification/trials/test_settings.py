@@ -120,6 +120,10 @@ def test_the_responses_api_is_told_to_store_nothing(serve, provider):
     assert SIGNATURE in requests[1].text
 
 
+def test_a_deployment_keeps_its_reasoning_even_if_it_is_named_like_an_old_model(serve):
+    assert SIGNATURE in two_requests(serve, "azure", model="gpt-4-upgraded")[1].text
+
+
 @pytest.mark.parametrize(("url", "store"), [("https://api.openai.com/v1", False), ("https://example.com/v1", None)])
 def test_so_is_openai_as_a_compatible_server(url, store):
     assert compatible._body(Endpoint("compatible", "m", url), PING, 100).get("store") is store

@@ -43,6 +43,12 @@ def test_a_call_at_the_token_limit_was_cut_off_whatever_the_server_says(serve, a
     assert "cut off" in str(fault_of(serve("compatible", calls("ping", arguments), max_tokens=100)[0]))
 
 
+def test_so_was_half_a_call_where_reasoning_is_counted_beside_the_limit(serve):
+    body = calls("ping", '{"word": "he').body
+    body["usage"] |= {"total_tokens": body["usage"]["prompt_tokens"] + 500}
+    assert "cut off" in str(fault_of(serve("compatible", Reply(body), max_tokens=100)[0]))
+
+
 def test_a_call_that_the_server_lost_is_asked_for_again(serve):
     assert fault_of(serve("compatible", completion({"content": "I will look."}, "tool_calls"))[0]).passing
 
@@ -51,7 +57,10 @@ def test_a_call_that_the_server_lost_is_asked_for_again(serve):
     "fields",
     [
         {"error": {"code": 502, "message": "Down."}},
-        *({"native_finish_reason": word} for word in ("RECITATION", "OTHER")),
+        *(
+            {"native_finish_reason": word}
+            for word in ("RECITATION", "OTHER", "guardrail_intervened", "model_context_window_exceeded")
+        ),
     ],
 )
 def test_a_gateways_fault_inside_a_good_answer_is_found(serve, fields):
@@ -59,7 +68,8 @@ def test_a_gateways_fault_inside_a_good_answer_is_found(serve, fields):
 
 
 def test_a_gateways_status_inside_a_200_counts(serve):
-    assert isinstance(fault_of(serve("compatible", Reply({"error": {"code": 429, "message": "Slow."}}))[0]), Busy)
+    for code in (429, "429"):
+        assert isinstance(fault_of(serve("compatible", Reply({"error": {"code": code, "message": "Slow."}}))[0]), Busy)
     half = says("Half").body
     half["choices"][0]["error"] = {"code": 429, "message": "Slow."}
     fault = fault_of(serve("compatible", Reply(half))[0])
@@ -125,6 +135,19 @@ def test_reasoning_in_the_text_is_not_the_reply(serve, provider, text):
 )
 def test_a_reply_may_quote_the_tags(serve, content):
     assert call_model(serve("compatible", completion({"content": content}))[0], PING).text.startswith("Use <think>")
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("No <think> tag is needed.\n</think>\nDone.", "Done."),
+        ("Close it with `</think>`.", None),
+        ("Hm.</think>Close it with `</think>`.", "Close it with `</think>`."),
+        ("Like this:\n<think>\nHm.\n</think>\nThat is all.", None),
+    ],
+)
+def test_a_tag_that_is_only_spoken_of_does_not_move_the_reply(serve, text, reply):
+    assert call_model(serve("compatible", says(text))[0], PING).text == (reply or text)
 
 
 @each_provider
