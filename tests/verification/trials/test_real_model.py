@@ -22,7 +22,9 @@ def test_a_real_model_completes_a_trial_with_a_real_tool_call(project, start, ru
         verifiers=[{"kind": "calls", "name": "Looks it up", "required": ["find_incident_by_number"]}],
     )
     model = model_at(actor=None, name=os.environ.get("REAL_MODEL_NAME", "local"), base_url=URL)
-    # A very small model does not call the tool every time.
+    model.max_tokens = 200  # A very small model can run on for many minutes.
+    model.save()
+    # Nor does it call the tool every time.
     for _ in range(5):
         batch = start(spec, model, max_steps=4)
         run_jobs()
