@@ -90,8 +90,7 @@ def marks_of(task: Task, spec: TaskSpec) -> list[Mark]:
 def mark(task: Task, *specs: TaskSpec) -> None:
     if marks := [one for spec in specs for one in marks_of(task, spec)]:
         Mark.objects.bulk_create(marks, ignore_conflicts=True)
-        if holders := holders_over(task):
-            gather_requests(holders)
+        follow_edit(task)
 
 
 def with_variants(spec: TaskSpec) -> list[TaskSpec]:
@@ -118,10 +117,13 @@ def gather_requests(holders: Collection[int] | QuerySet[Any, Any]) -> None:
 
 
 def follow_edit(task: Task) -> None:
-    """Extend the holds that cover the task to the requests that it has just been given."""
+    """Extend the holds that cover the task to its present requests. It is the quick first step of `gather_requests`."""
     # A present request alone does not count: it may be half typed, and only on its way through a held-out one.
     if holders := holders_of([task.pk], by_request=False).get(task.pk):
-        gather_requests(holders)
+        values = request_marks(task.spec)
+        values -= set(_public().filter(value__in=values).values_list("value", flat=True))
+        marks = (Mark(task_id=pk, value=value) for pk in {task.pk, *holders} for value in values)
+        Mark.objects.bulk_create(marks, ignore_conflicts=True)
 
 
 def gather_all_requests() -> None:

@@ -17,7 +17,7 @@ def store_labels(task: Task, spec: TaskSpec, before: TaskSpec | None = None) -> 
     # Not whenever the request changes: half-typed requests would make kin of unrelated tasks.
     if before is None or spec.gold != before.gold:
         kinship.mark(task, spec)
-    if before is not None and (spec.request, spec.variants) != (before.request, before.variants):
+    elif (spec.request, spec.variants) != (before.request, before.variants):
         kinship.follow_edit(task)
     if before is not None:
         if _labels(spec) == _labels(before):
