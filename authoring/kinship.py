@@ -56,7 +56,7 @@ def holders_of(tasks: Collection[int], *, by_request: bool = True) -> dict[int, 
         *Mark.objects.filter(value__in=bearers, task__in=Hold.objects.values("task")).values_list("value", "task"),
         *Hold.objects.filter(task__request_mark__in=bearers).values_list("task__request_mark", "task"),
     ]
-    public = set(_public().filter(value__in=dict(shared)).values_list("value", flat=True)) if shared else set()
+    public = _public_among({value for value, _ in shared})
     for value, holder in shared:
         for task in () if value in public else bearers[value]:
             holders[task].add(holder)
@@ -121,7 +121,7 @@ def follow_edit(task: Task) -> None:
     # A present request alone does not count: it may be half typed, and only on its way through a held-out one.
     if holders := holders_of([task.pk], by_request=False).get(task.pk):
         values = request_marks(task.spec)
-        values -= set(_public().filter(value__in=values).values_list("value", flat=True))
+        values -= _public_among(values)
         marks = (Mark(task_id=pk, value=value) for pk in {task.pk, *holders} for value in values)
         Mark.objects.bulk_create(marks, ignore_conflicts=True)
 
@@ -143,6 +143,10 @@ def derive(task: Task, source: Task) -> None:
 def _public() -> QuerySet[Any, Any]:
     """A task that was published although it was held out, before holds lasted, still covers its copies."""
     return PublicMark.objects.filter(publication__task__hold=None).values("value")
+
+
+def _public_among(values: set[str]) -> set[str]:
+    return set(_public().filter(value__in=values).values_list("value", flat=True)) if values else set()
 
 
 def _requests_of(tasks: Collection[int] | QuerySet[Any, Any]) -> QuerySet[Any, Any]:

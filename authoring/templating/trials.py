@@ -36,7 +36,7 @@ def trials_card(page: TaskPage, on_its_page: bool = False, even_if_empty: bool =
         sorting=sorting,
         has_rule=rule_of(page.project) is not None,
         evidence=page.project.trials.filter(pk__in=sorting.evidence).select_related("model") if sorting else [],
-        tally=_tally(page),
+        tally=None if sorting or on_its_page else _tally(page),
     )
 
 

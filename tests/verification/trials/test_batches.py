@@ -203,7 +203,7 @@ def test_a_stored_setting_that_cannot_be_honoured_stops_the_batch_before_it_star
 def test_the_estimate_says_when_the_budget_leaves_no_room_for_a_call(project, lead, model_server):
     order = Order([task()], [model_server(plays(task())).add_model()])
     services.set_budget(actor=lead, project=project, dollars=estimate(actor=None, project=project, order=order).cost)
-    assert "trials may stop at it" in estimate(actor=None, project=project, order=order).cautions[0]
+    assert "so some or all trials may stop at it" in estimate(actor=None, project=project, order=order).cautions[0]
 
 
 def test_a_budget_needs_a_price(project, lead, start, model_server):
