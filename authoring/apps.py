@@ -5,7 +5,7 @@ class AuthoringConfig(AppConfig):
     name = "authoring"
 
     def ready(self) -> None:
-        from authoring.review.leaving import take_back_work  # Models cannot be imported any earlier.
-        from core.signals import rights_changed
+        from authoring.drafts.services import pin_waiting
+        from worlds.signals import world_published
 
-        rights_changed.connect(take_back_work)
+        world_published.connect(pin_waiting)

@@ -15,9 +15,9 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
+from authoring.following.expanding import expand
 from authoring.models import Hold, Mark, PublicMark, Task
-from verification.spec import TaskSpec
-from verification.variants.expanding import expand
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 
 def with_kin(tasks: Collection[int] | QuerySet[Any, Any]) -> Q:

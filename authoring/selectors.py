@@ -8,14 +8,15 @@ from django.db.models import Case, CharField, Count, Exists, OuterRef, Q, QueryS
 from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from authoring.kinship import with_kin
-from authoring.models import Comment, Decision, Review, Revision, Solve, Standards, State, Submission, Task
+from authoring.models import Claim, Comment, Decision, Review, Revision, Solve, Standards, State, Submission, Task
 from core.access import Actor, allows, require, role_of
-from core.errors import UserError
 from core.models import HOLDING, Membership, Project, User
 from core.prepared import Blank, prepared
 from core.remembering import once_a_request
+from goldsmith_runtime.errors import UserError
 
 UNDECIDED = (State.VALIDATING, State.AWAITING_SOLVE, State.IN_REVIEW)
 HANDED_IN = (*UNDECIDED, State.APPROVED)  # so that there is nothing to submit
@@ -217,3 +218,14 @@ def tasks_named(project: Project, keys: Sequence[str]) -> list[Task]:
             raise UserError(f"The task {archived.key} is archived. Restore it on its page first.")
         raise UserError(f"The project {project.slug} has no task called {', '.join(unknown)}.")
     return [found[key] for key in dict.fromkeys(keys)]
+
+
+@once_a_request
+def holder_of(submission: Submission) -> User | None:
+    claim = _live_claims.first(submission, timezone.now())
+    return claim.reviewer if claim else None
+
+
+@prepared
+def _live_claims(submission: Blank, now: Blank) -> QuerySet[Claim]:
+    return Claim.objects.filter(submission=submission, expires_at__gt=now).select_related("reviewer")

@@ -1,18 +1,12 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from authoring.audit.views import audit_log
 from authoring.gold import views as gold
 from authoring.history import views as history
-from authoring.holdout import views as holdout
-from authoring.notifications.views import notifications
-from authoring.overview import views as overview
+from authoring.holds import views as holdout
 from authoring.request import views as request
-from authoring.review import views as review
-from authoring.solving import views as solving
-from authoring.standards import views as standards
-from authoring.transfer import views as transfer
-from authoring.trials import urls as trials
-from authoring.workbench import findings, pickers, views
+from authoring.seeds import task_views as seed
+from authoring.task_page import findings, pickers, views
+from authoring.world_versions import views as world
 
 task_patterns: list[URLPattern | URLResolver] = [
     path("", views.task, name="task"),
@@ -29,6 +23,11 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("history/<int:version>/restore/", history.restore, name="task-restore"),
     path("undo/", history.undo, name="task-undo"),
     path("data/", include("authoring.data.urls")),
+    path("data/seed/", seed.choose, name="task-seed"),
+    path("data/seed/share/", seed.share, name="task-seed-share"),
+    path("data/seed/check/", seed.check, name="task-seed-check"),
+    path("data/seed/move/", seed.move, name="task-seed-move"),
+    path("data/world/move/", world.move, name="task-world-move"),
     path("request/", request.section, name="task-request"),
     path("request/preview/", request.preview, name="task-preview"),
     path("request/plan/", request.draft_plan, name="task-draft-plan"),
@@ -41,41 +40,16 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("gold/reply/", gold.reply, name="task-reply"),
     path("verifiers/", include("authoring.verifiers.urls")),
     path("variants/", include("authoring.variants.urls")),
-    path("", include("authoring.combining.urls")),
-    path("submit/", review.submit, name="task-submit"),
-    path("review/", review.review, name="task-review"),
-    path("review/skip/", review.skip, name="task-skip"),
-    path("review/renew/", review.renew, name="task-renew"),
-    path("comments/", review.comment, name="task-comment"),
-    path("comments/<int:comment_id>/", review.resolve, name="task-resolve"),
-    path("trials/", include(trials.task_patterns)),
-    path("export/", transfer.section, name="task-export"),
+    path("", include("authoring.several_worlds.urls")),
     path("hold-out/", holdout.hold_out, name="task-hold-out"),
     path("lift-hold/", holdout.lift, name="task-lift-hold"),
 ]
 
 urlpatterns = [
-    path("p/<slug:slug>/", overview.tasks, name="tasks"),
-    path("p/<slug:slug>/new/", overview.new_task, name="new-task"),
-    path("p/<slug:slug>/home/", overview.home, name="project-home"),
-    path("p/<slug:slug>/charts/", overview.charts, name="charts"),
-    path("p/<slug:slug>/filters/", overview.saved_filters, name="saved-filters"),
-    path("p/<slug:slug>/bulk/", overview.bulk, name="bulk"),
-    path("p/<slug:slug>/review-next/", review.next_task, name="review-next"),
-    path("p/<slug:slug>/solve-next/", solving.start, name="solve-next"),
-    path("p/<slug:slug>/standards/", standards.standards, name="standards"),
-    path("p/<slug:slug>/targets/", standards.target_list, name="targets"),
-    path("p/<slug:slug>/targets/<int:pk>/", standards.target, name="target"),
-    path("solves/<int:pk>/", include("authoring.solving.urls")),
-    path("p/<slug:slug>/audit/", audit_log, name="audit"),
-    path("audit/", audit_log, name="site-audit"),
-    path("api/v1/", include("authoring.api.urls")),
-    path("notifications/", notifications, name="notifications"),
     path("p/<slug:slug>/seeds/", include("authoring.seeds.urls")),
-    path("p/<slug:slug>/worlds/", include("authoring.making.urls")),
-    path("p/<slug:slug>/trials/", include(trials.project_patterns)),
-    path("p/<slug:slug>/releases/", include("authoring.releases.urls")),
+    path("p/<slug:slug>/releases/", include("publishing.releases.urls")),
+    path("p/<slug:slug>/worlds/<slug:world>/versions/", world.versions, name="world-versions"),
+    path("p/<slug:slug>/worlds/<slug:world>/check/", world.check, name="world-check"),
     path("tasks/<int:pk>/", include(task_patterns)),
-    path("", include("authoring.transfer.urls")),
-    path("", include("authoring.attempts.urls")),
+    path("", include("authoring.own_agent.urls")),
 ]

@@ -9,12 +9,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from time import process_time
 
-from tests.verification.judging.alike import SHAPES, alike_task, shuffled
-from tests.verification.judging.cases import case_maker
-from tests.verification.judging.tasks import as_sql
-from verification.judging import grading, validation
-from verification.judging.case import Case
-from verification.spec import Run
+from goldsmith_runtime.judging import grading
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import Run
+from goldsmith_runtime.validation import validate
+from tests.runtime.judging.alike import SHAPES, alike_task, shuffled
+from tests.runtime.judging.cases import case_maker
+from tests.runtime.judging.tasks import as_sql
 
 MOST_SECONDS = 30.0  # half of what a validation may take
 
@@ -22,7 +23,7 @@ MOST_SECONDS = 30.0  # half of what a validation may take
 def measure(case: Case, right: Run, wrong: Run) -> float:
     """Prints and returns the processor time of a whole validation, and checks the verdicts on the two runs."""
     began = process_time()
-    report = validation.validate(case)
+    report = validate.validate(case)
     validated = process_time()
     grades = grading.grade(case, [grading.packed(right), grading.packed(wrong)])
     graded = process_time()

@@ -14,17 +14,18 @@ from django.db import connection, transaction
 from django.db.models import F, Model, OuterRef, Subquery
 from django.utils import timezone
 
-from authoring import drafts, kinship, labels
+from authoring import judging, kinship
+from authoring.drafts import labels
+from authoring.drafts import services as drafts
+from authoring.drafts.states import settle
 from authoring.models import Claim, Comment, Notification, Review, Revision, Snapshot, State, Submission, Task
-from authoring.review.services import VALIDATE
 from authoring.samples import sample_sets, sample_tasks
-from authoring.states import settle
-from authoring.workbench import reports
+from authoring.validation import reports
 from core.models import AuditEntry, Job, Membership, Project, User
 from core.table_statistics import refresh_statistics
-from verification import services as verification
-from verification.spec import TaskSpec
-from worlds.engine.loading import bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.task_file.spec import TaskSpec
+from programme.review.services import VALIDATE
 
 # A programme that is well under way.
 UNDER_WAY = {
@@ -53,7 +54,7 @@ def add_people(project: Project, role: str, count: int) -> list[User]:
 
 def sound_samples(project: Project) -> list[TaskSpec]:
     samples = [spec for one in sample_sets() for spec in sample_tasks(one.name) if spec.id != FAULTY_SAMPLE]
-    return [verification.pin(project, spec) for spec in samples]
+    return [judging.pin(project, spec) for spec in samples]
 
 
 def distinct_tasks(project: Project, count: int) -> Iterator[TaskSpec]:
@@ -164,7 +165,7 @@ class _Filler:
             self.rows[type(row)].append(row)
 
     def _report(self, spec: TaskSpec) -> str:
-        return reports.packed(verification.validate(verification.case_of(self.project, spec)))
+        return reports.packed(judging.validate(judging.case_of(self.project, spec)))
 
 
 def _date_back(project: Project) -> None:

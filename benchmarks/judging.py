@@ -19,16 +19,16 @@ from typing import NamedTuple
 
 import django
 
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.loading import load_world
+from goldsmith_runtime.engine.seeds import pack_seed
+from goldsmith_runtime.engine.session import start_rows
+from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.runs.case import Case, open_stage
+from goldsmith_runtime.task_file.spec import StateVerifier
+from goldsmith_runtime.validation import validate
+from goldsmith_runtime.validation.assay.running import run_assay
 from tests.site import COMMAND
-from verification.judging import validation
-from verification.judging.assay.running import run_assay
-from verification.judging.case import Case, open_stage
-from verification.judging.judge import Judge
-from verification.spec import StateVerifier
-from worlds.engine.definition import Row, Table
-from worlds.engine.loading import load_world
-from worlds.engine.seeds import pack_seed
-from worlds.engine.session import start_rows
 
 REPEATS = 5
 SCALE = 100
@@ -85,19 +85,19 @@ def compare_grading(options: argparse.Namespace, folder: Path) -> None:
 
 def time_validation() -> list[Case]:
     django.setup()
+    from authoring import judging
     from authoring.models import Task
-    from verification import services
 
     tasks = list(Task.objects.select_related("project").order_by("pk"))
     cases, walls, cpus = [], [], []
     for task in [tasks[0], *tasks]:
         started = perf_counter()
-        cases.append(services.case_of(task.project, task.spec))
-        runs = sum(count.runs for count in services.validate(cases[-1]).assay)
+        cases.append(judging.case_of(task.project, task.spec))
+        runs = sum(count.runs for count in judging.validate(cases[-1]).assay)
         walls.append((1000 * (perf_counter() - started), runs))
     for case in cases:
         started = process_time()
-        validation.validate(case)
+        validate.validate(case)
         cpus.append(1000 * (process_time() - started))
     times, counts = zip(*walls[1:], strict=True)
     print(f"Validating {len(tasks)} tasks in a started sandbox, median {statistics.median(counts):.0f} derived runs")

@@ -27,9 +27,9 @@ def watched(site: Site, *arguments: str) -> tuple[float, float]:
 
 def measure(site: Site, count: int, layouts: list[str]) -> tuple[float, float]:
     from authoring.models import State
-    from authoring.releases.selectors import built_of
     from benchmarks.filling import add_people, fill
     from core.projects import project_named
+    from publishing.releases.selectors import built_of
 
     project = project_named(f"of-{count}", create=True)
     fill(project, count, add_people(project, "author", 20), add_people(project, "reviewer", 5), {State.APPROVED: 1})

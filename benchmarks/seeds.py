@@ -12,10 +12,10 @@ import time
 from pathlib import Path
 from typing import Any
 
+from goldsmith_runtime.engine.definition import Column, Table
+from goldsmith_runtime.engine.loading import bundled_folder, bundled_outline
+from goldsmith_runtime.engine.sql import literal
 from tests.site import Site, throwaway_database
-from worlds.engine.definition import Column, Table
-from worlds.engine.loading import bundled_folder, bundled_outline
-from worlds.engine.sql import literal
 
 WORLD = "itsm"
 SMALL_MB, LARGE_MB = 4, 40

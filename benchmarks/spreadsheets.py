@@ -7,13 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from authoring.spreadsheets.reading import SECONDS, read_for_starts
-from authoring.spreadsheets.writing import write_csv, write_xlsx
-from verification.spec import DEFAULT_CLOCK
-from worlds.engine import sandbox
-from worlds.engine.loading import bundled_folder, bundled_world, pack_world
-from worlds.engine.seeds import pack_seed
-from worlds.engine.state import Start
+from goldsmith_runtime.engine.loading import bundled_folder, bundled_world, pack_world
+from goldsmith_runtime.engine.seeds import pack_seed
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
+from worlds.spreadsheets.reading import read_for_starts
+from worlds.spreadsheets.writing import write_csv, write_xlsx
 
 
 def main(count: int, folder: Path) -> None:
@@ -33,7 +32,7 @@ def main(count: int, folder: Path) -> None:
             began = perf_counter()
             data = write(table, rows)
             written = perf_counter()
-            reading = sandbox.run(read_for_starts, [start], name, data, seconds=SECONDS)
+            reading = read_for_starts([start], name, data)
             read = perf_counter()
             if [row.values for row in reading.rows] != rows:
                 sys.exit(f"{name} did not read back unchanged.")

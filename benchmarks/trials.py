@@ -22,8 +22,8 @@ TASK = "sample-escalate"
 def measure(worker: subprocess.Popen[bytes]) -> bool:
     from authoring.samples import sample_tasks
     from core.projects import project_named
-    from verification.batches.order import Order
-    from verification.batches.services import start
+    from verification.trials.order import Order
+    from verification.trials.services import start
 
     (spec,) = (spec for spec in sample_tasks() if spec.id == TASK)
     spec.tools = None if "--all-tools" in sys.argv else sorted({step.name for step in spec.gold})

@@ -39,8 +39,8 @@ def seconds_in_workers(site: Site, tasks: list["Task"], cores: list[int]) -> flo
     from django.db.models import Max, Min
 
     from authoring.models import Submission
-    from authoring.review.services import submit
     from core.models import Job
+    from programme.review.services import submit
 
     submitted = [submit(actor=task.author, task=task, version=task.version).pk for task in tasks]
     submissions = Submission.objects.filter(pk__in=submitted)

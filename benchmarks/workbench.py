@@ -17,8 +17,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 from uuid import uuid4
 
 from benchmarks.scratch import scratch_site
+from goldsmith_runtime.engine.loading import bundled_folder, bundled_world
 from tests.site import PASSWORD, Site
-from worlds.engine.loading import bundled_folder, bundled_world
 
 REPEATS = 100
 LARGE_ROWS = 100_000

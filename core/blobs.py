@@ -8,10 +8,10 @@ from pathlib import Path
 
 from django.conf import settings
 
-from core.errors import UserError
 from core.models import Blob
 from core.outages import Outage, outage_of
 from core.prepared import bound_by_server
+from goldsmith_runtime.errors import UserError
 
 DIGEST = re.compile(r"[0-9a-f]{64}")
 

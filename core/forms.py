@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
-from core.errors import UserError
 from core.models import Role
+from goldsmith_runtime.errors import UserError
 
 
 class PlainForm(forms.Form):

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from core.error_pages import error_response
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 
 GetResponse = Callable[[HttpRequest], HttpResponse]
 LARGEST_ID = 2**63 - 1

@@ -31,7 +31,7 @@ class User(AbstractBaseUser):
         return self.name
 
 
-HOLDING = "~"  # starts the slug of a project in which an import gathers its tasks. See authoring.transfer.holding.
+HOLDING = "~"  # starts the slug of a project in which an import gathers its tasks. See publishing.imports.holding.
 
 
 class RealProjects(models.Manager["Project"]):

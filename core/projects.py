@@ -8,10 +8,10 @@ from django.utils.text import slugify
 
 from core import audit
 from core.access import Actor, outranks, require, require_admin, role_of
-from core.errors import UserError
 from core.models import Membership, Project, Role, User
 from core.signals import rights_changed
 from core.versions import Values
+from goldsmith_runtime.errors import UserError
 
 DEFAULT_SLUG = "default"
 MAX_SLUG = 60

@@ -6,8 +6,8 @@ becomes a regular expression that lists each letter's forms.
 
 from django.db.models import Q, QuerySet
 
-from core.letters import folded, pattern_of
 from core.models import User
+from goldsmith_runtime.letters import folded, pattern_of
 
 MAX_WORDS = 10
 

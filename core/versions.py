@@ -16,8 +16,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from django_htmx.http import reswap, retarget
 
-from core.errors import UserError
 from core.templating import shortened
+from goldsmith_runtime.errors import UserError
 
 FIELD = "seen"
 Values = Mapping[str, object]  # By the label that the person reads.

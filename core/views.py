@@ -8,11 +8,11 @@ from django_htmx.http import trigger_client_event
 
 from core.access import allows, current_user, get_project, require, require_admin, role_of, visible_projects
 from core.accounts.services import person_with_email
-from core.errors import UserError
 from core.forms import MemberForm, ProjectForm
 from core.models import Project, Role
 from core.projects import add_member, create_project, remove_member, role_values, set_role
 from core.versions import Stale, in_place_of, seen_by, unchanged, version_of
+from goldsmith_runtime.errors import UserError
 
 ROLE_SUMMARIES = {
     Role.LEAD: "Writes, approves and manages the members",

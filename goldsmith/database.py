@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from django.db import DatabaseError, connection
 
-from core.errors import UserError
 from core.first_tables import create_tables, migrations_on_disk
 from goldsmith.locks import Lock, alone
+from goldsmith_runtime.errors import UserError
 
 Migration = tuple[str, str]  # An app's label, and the migration's name.
 

@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 
 
 def open_home() -> Path:

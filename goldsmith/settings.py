@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from core.errors import UserError
 from goldsmith.home import open_home, secret_key
+from goldsmith_runtime.errors import UserError
 
 HOME = open_home()
 DEBUG = os.environ.get("GOLDSMITH_DEBUG") == "1"
@@ -26,10 +26,12 @@ INSTALLED_APPS = [
     "core",
     "core.operations",
     "worlds",
-    "verification",
     "authoring",
-    "authoring.attempts",
-    "authoring.transfer",
+    "authoring.own_agent",
+    "verification",
+    "programme",
+    "publishing",
+    "publishing.parcels",
 ]
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
@@ -134,7 +136,7 @@ MIDDLEWARE = [
     "core.middleware.StorableAddressMiddleware",
     "core.repeats.RepeatsMiddleware",
     "core.middleware.UserErrorMiddleware",
-    "authoring.sharing_sandboxes.SandboxMiddleware",
+    "core.sharing_sandboxes.SandboxMiddleware",
     "core.remembering.middleware",
 ]
 CSRF_FAILURE_VIEW = "core.error_pages.csrf_failure"
@@ -213,21 +215,21 @@ if OIDC_ISSUER:
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "authoring.api.gate.TokenAuthentication",
-        "authoring.api.gate.BrowserAuthentication",
+        "goldsmith.api.gate.TokenAuthentication",
+        "goldsmith.api.gate.BrowserAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_THROTTLE_CLASSES": ["authoring.api.gate.Throttle"],
+    "DEFAULT_THROTTLE_CLASSES": ["goldsmith.api.gate.Throttle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "authoring.api.gate.AlwaysJson",
-    "DEFAULT_SCHEMA_CLASS": "authoring.api.schema.EndpointSchema",
-    "EXCEPTION_HANDLER": "authoring.api.errors.as_response",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "goldsmith.api.gate.AlwaysJson",
+    "DEFAULT_SCHEMA_CLASS": "goldsmith.api.schema.EndpointSchema",
+    "EXCEPTION_HANDLER": "goldsmith.api.errors.as_response",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Goldsmith",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "POSTPROCESSING_HOOKS": ["authoring.api.schema.add_shapes"],
+    "POSTPROCESSING_HOOKS": ["goldsmith.api.schema.add_shapes"],
 }
 
 # Metrics and logs
@@ -249,6 +251,7 @@ def _is_not_health_check(record: logging.LogRecord) -> bool:
     return not getattr(getattr(record, "request", None), "path", "").startswith("/healthz")
 
 
+_OURS = "goldsmith", "publishing", "programme", "verification", "authoring", "worlds", "core", "goldsmith_runtime"
 logging.captureWarnings(JSON_LOGS)
 # With debug off, Django would otherwise report errors by email alone.
 LOGGING = {
@@ -259,7 +262,7 @@ LOGGING = {
     # Libraries never go below warnings, where they tell of the addresses and the payloads that they handle.
     "root": {"handlers": ["stderr"], "level": "ERROR" if _log_level == "ERROR" else "WARNING"},
     "loggers": {
-        **{name: {"level": _log_level} for name in ("goldsmith", "authoring", "verification", "worlds", "core")},
+        **{name: {"level": _log_level} for name in _OURS},
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR", "filters": [_is_not_health_check]},
         "waitress.queue": {"level": "ERROR"},

@@ -7,18 +7,22 @@ from django.contrib.messages import get_messages
 from django.template import defaultfilters
 from jinja2 import ChainableUndefined, Environment
 
-from authoring.notifications.services import address_of, count_unread
-from authoring.templating import programme, trials, verifiers, workbench
-from authoring.trials.sortings import sorts_of
-from authoring.trials.wording import with_interval
+from authoring.notifications import address_of, count_unread
+from authoring.task_page import templating as workbench
+from authoring.verifiers import templating as verifiers
 from authoring.verifiers.facts import chips
 from authoring.verifiers.verdict_display import assay_summary
-from authoring.workbench.fields import label_of
 from core import templating as core
 from core.access import projects_of
 from core.navigation import sections_for
 from core.versions import version_input
-from worlds.engine.wording import in_sentence
+from goldsmith_runtime.engine.wording import in_sentence
+from programme import templating as programme
+from verification.filter.sortings import sorts_of
+from verification.pages import templating as trials
+from verification.reports.variants import tables
+from verification.reports.wording import with_interval
+from worlds.forms.fields import label_of
 
 # A variable of the same name as a function would hide it.
 FUNCTIONS: dict[str, Any] = {
@@ -37,6 +41,7 @@ FUNCTIONS: dict[str, Any] = {
     "static": core.static,
     "trials_card": trials.trials_card,
     "url": core.url,
+    "variant_trials": tables,
     "version_input": version_input,
     "written_rows": verifiers.written_rows,
 }

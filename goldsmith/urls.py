@@ -4,14 +4,18 @@ from authoring.samples import create_sample_project
 from core import error_pages
 from core.accounts.views import setup
 from core.operations.probes import metrics
-from verification.batches.metrics import trial_metrics
+from verification.trials.metrics import trial_metrics
 
 urlpatterns = [
     path("setup", setup, {"create_first_project": create_sample_project}, name="setup"),
     path("metrics", metrics, {"more": [trial_metrics]}, name="metrics"),
     path("", include("core.urls")),
-    path("", include("verification.catalogue.urls")),
+    path("p/<slug:slug>/worlds/", include("worlds.editor.urls")),
     path("", include("authoring.urls")),
+    path("", include("verification.urls")),
+    path("", include("programme.urls")),
+    path("", include("publishing.urls")),
+    path("api/v1/", include("goldsmith.api.urls")),
 ]
 
 handler400 = error_pages.bad_request

@@ -1,7 +1,10 @@
 """The jobs that workers run for this app."""
 
 from core.jobs import handler
-from verification.batches import running
-from verification.batches.scheduling import RUN_TRIAL
+from verification.filter import filtering
+from verification.trials import running
+from verification.trials.scheduling import RUN_TRIAL
 
 handler(RUN_TRIAL, on_failure=running.give_up)(running.run_trial)
+
+handler(filtering.SORT, on_failure=filtering.give_up)(filtering.sort_tasks)

@@ -7,11 +7,19 @@ from django.utils.functional import cached_property
 
 from core import blobs
 from core.models import Job, Project, User
-from verification.results import Verdict
-from verification.spec import Run, TaskSpec
-from verification.trials.endpoint import CACHE_WRITE_RATE, PROVIDERS, Endpoint, Price, listed_price, listed_tool_limit
-from verification.trials.setup import EXAMINERS, Examiner, Setup
-from verification.trials.transcript import Turn, as_run
+from goldsmith_runtime.agent.setup import EXAMINERS, Setup
+from goldsmith_runtime.providers.endpoint import (
+    CACHE_WRITE_RATE,
+    PROVIDERS,
+    Endpoint,
+    Price,
+    listed_price,
+    listed_tool_limit,
+)
+from goldsmith_runtime.providers.prompts import Examiner
+from goldsmith_runtime.providers.transcript import Turn, as_run
+from goldsmith_runtime.results import Verdict
+from goldsmith_runtime.task_file.spec import Run, TaskSpec
 
 
 def store_spec(spec: TaskSpec) -> str:

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from core import blobs
 from core.models import Project, User
-from worlds.engine.definition import Row
+from goldsmith_runtime.engine.definition import Row
 
 MAX_NAME_LENGTH = 200
 
@@ -89,7 +89,7 @@ class SeedVersion(Version):
         return sum(self.row_counts.values())
 
     def rows(self) -> dict[str, list[Row]]:
-        from worlds.engine.seeds import unpack_seed  # Here, so that commands start without the whole engine.
+        from goldsmith_runtime.engine.seeds import unpack_seed  # Here, so that commands start without the whole engine.
 
         return unpack_seed(blobs.get(self.digest))
 

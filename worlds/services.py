@@ -12,15 +12,22 @@ from django.db.models import QuerySet
 
 from core import audit, blobs
 from core.access import Actor, require
-from core.errors import UserError
 from core.models import Project
 from core.prepared import Blank, prepared
 from core.remembering import for_good, once_a_request
-from worlds.engine import sandbox, seeds
-from worlds.engine.definition import World
-from worlds.engine.loading import bundled_folder, bundled_names, bundled_outline, bundled_world, load_world, pack_world
-from worlds.engine.seeds import PackedSeed, Rows
-from worlds.engine.wording import shown
+from goldsmith_runtime.engine import seeds
+from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.engine.loading import (
+    bundled_folder,
+    bundled_names,
+    bundled_outline,
+    bundled_world,
+    load_world,
+    pack_world,
+)
+from goldsmith_runtime.engine.seeds import PackedSeed, Rows
+from goldsmith_runtime.engine.wording import shown
+from goldsmith_runtime.errors import UserError
 from worlds.models import (
     MAX_NAME_LENGTH,
     AnyVersion,
@@ -115,8 +122,7 @@ def publish_world(*, actor: Actor, world: OwnWorld, packed: bytes) -> OwnWorldVe
 
 
 def read_sql_seed(world: World, text: str) -> PackedSeed:
-    seconds = sandbox.SECONDS + 2 * seeds.sql_seconds(text)  # Checking the rows takes about as long as their SQL.
-    return sandbox.run(seeds.packed_from_sql, replace(world, tools={}), text, seconds=seconds)  # Tools do not pickle.
+    return seeds.packed_from_sql(replace(world, tools={}), text)  # Tools do not pickle.
 
 
 def save_seed(*, actor: Actor, project: Project, world: str, name: str, rows: Rows) -> SeedVersion:

@@ -1,15 +1,14 @@
-"""A task's changes to its seeds as people read them, for templates/data/parts/changes.html."""
+"""A task's changes to its seeds as people read them, for templates/authoring/data/parts/changes.html."""
 
 from dataclasses import dataclass
 
 from authoring.data.sandboxed.differences import differences
 from authoring.data.sandboxed.layout import is_bookkeeping
-from authoring.workbench.values import Shown, show
-from verification.judging.case import Case
-from worlds.engine import sandbox
-from worlds.engine.definition import Table
-from worlds.engine.loading import load_world
-from worlds.engine.state import RowChange
+from goldsmith_runtime.engine.definition import Table
+from goldsmith_runtime.engine.loading import load_world
+from goldsmith_runtime.engine.state import RowChange
+from goldsmith_runtime.runs.case import Case
+from worlds.forms.values import Shown, show
 
 PAGE_ROWS = 100
 
@@ -42,7 +41,7 @@ class SeedChanges:
 def seed_changes(case: Case, world: str, page: int = 1) -> SeedChanges:
     start = case.starts[world]
     keys = [(table, key) for table, entries in start.changes.items() for key in entries]
-    found = sandbox.run(differences, start, keys[(page - 1) * PAGE_ROWS : page * PAGE_ROWS])
+    found = differences(start, keys[(page - 1) * PAGE_ROWS : page * PAGE_ROWS])
     tables = load_world(start.world_file).tables
     rows = [_shown(tables[change.table], change, found.titles) for change in found.rows]
     return SeedChanges(world, rows, found.unapplied, max(0, len(keys) - page * PAGE_ROWS))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from worlds.engine.definition import Table, World
+from goldsmith_runtime.engine.definition import Table, World
 
 WIDTH = 1000
 BOX_WIDTH = 250

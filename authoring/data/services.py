@@ -1,26 +1,27 @@
 """Edits to a task's changes. Each is tried in the sandbox first, so one that breaks a constraint stores nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from authoring import drafts
+from authoring import judging
 from authoring.data.sandboxed import deleting, differences, restoring, rows, sheets
 from authoring.data.sandboxed.quoting import follow_data
+from authoring.drafts import services as drafts
+from authoring.following.services import follow_edit
 from authoring.models import Task
-from authoring.spreadsheets.reading import SECONDS as READING_SECONDS
-from authoring.spreadsheets.results import Choices
 from core.access import Actor, require
-from core.errors import UserError
 from core.models import Project
-from verification import services as verification
-from verification.following.services import follow_edit
-from verification.judging.english import counted
-from verification.judging.sources import leaves
-from verification.spec import TaskSpec, TaskWorld
-from worlds.engine import sandbox
-from worlds.engine.definition import Row, Table
-from worlds.engine.state import Start
-from worlds.engine.wording import in_sentence
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.sandbox import PAGES
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.wording import in_sentence
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.runs.sources import leaves
+from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
+from worlds.spreadsheets.results import Choices
+
+_follow_data_for_a_page = replace(follow_data, lane=PAGES)
 
 MAX_FILLER = 1000
 
@@ -36,7 +37,7 @@ class Draft:
 
     def start(self) -> Start:
         require(self.actor, self.task.project, "write")
-        case = verification.case_of(self.task.project, self.task.spec)
+        case = judging.case_of(self.task.project, self.task.spec)
         if self.world not in case.starts:
             raise UserError(" ".join(case.missing))
         return case.starts[self.world]
@@ -56,28 +57,28 @@ class Draft:
     def follow(self, project: Project, before: TaskSpec, after: TaskSpec) -> TaskSpec:
         """Follow a change of the data as any edit is followed, and mark each count or status that the reply quotes."""
         if after.reply and after.gold and after.worlds != before.worlds:
-            old, new = verification.cases_of(project, [before, after])
+            old, new = judging.cases_of(project, [before, after])
             if not (old.missing or new.missing):
-                return sandbox.run(follow_data, old, new, self.world, {}, {})[0]
+                return _follow_data_for_a_page(old, new, self.world, {}, {})[0]
         return follow_edit(project, before, after)
 
 
 def add_row(*, draft: Draft, table: Table, values: Row) -> str:
     """Returns the new row's key."""
-    edited = sandbox.run(rows.add_row, draft.start(), table.name, values)
+    edited = rows.add_row(draft.start(), table.name, values)
     key, title = edited.result
     draft.revise(f"Added {in_sentence(table.label)} {title}", changes=edited.changes)
     return key
 
 
 def set_cell(*, draft: Draft, table: Table, key: str, column: str, value: Any) -> None:
-    edited = sandbox.run(rows.set_cells, draft.start(), table.name, key, {column: value})
+    edited = rows.set_cells(draft.start(), table.name, key, {column: value})
     summary = f"Changed {table.columns[column].label} of {in_sentence(table.label)} {key}"
     draft.revise(summary, changes=edited.changes)
 
 
 def delete_row(*, draft: Draft, table: Table, key: str, heir: str | None) -> None:
-    edited = sandbox.run(deleting.delete_row, draft.start(), table.name, key, heir)
+    edited = deleting.delete_row(draft.start(), table.name, key, heir)
     draft.revise(f"Deleted {in_sentence(table.label)} {key}", changes=edited.changes)
 
 
@@ -87,12 +88,12 @@ def add_filler(*, draft: Draft, table: Table, count: int) -> None:
     start = draft.start()
     if not 1 <= count <= MAX_FILLER:
         raise UserError(f"Ask for 1 to {MAX_FILLER:,} rows at a time.")
-    edited = sandbox.run(filler.add_filler, start, table.name, count, words_in(draft.task.spec))
+    edited = filler.add_filler(start, table.name, count, words_in(draft.task.spec))
     draft.revise(f"Added {rows_of(table, count)} as filler", changes=edited.changes)
 
 
 def preview_upload(*, draft: Draft, table: Table, data: bytes | str, choices: Choices) -> sheets.Upload:
-    return sandbox.run(sheets.try_upload, draft.start(), table.name, data, choices, seconds=READING_SECONDS)
+    return sheets.try_upload(draft.start(), table.name, data, choices)
 
 
 def upload_rows(*, draft: Draft, table: Table, data: bytes | str, choices: Choices) -> str:
@@ -111,12 +112,12 @@ def revert(*, draft: Draft, table: str, key: str, column: str | None) -> None:
     """Take back a change to a row or a cell. A deleted row comes back with all that its deletion took."""
     start = draft.start()
     is_deleted = not column and restoring.is_deleted(start.changes, table, key)
-    if is_deleted and (back := sandbox.run(restoring.restore_row, start, table, key, _deletion(draft, table, key))):
+    if is_deleted and (back := restoring.restore_row(start, table, key, _deletion(draft, table, key))):
         others = {"row": back.result.rows, "reference": back.result.references}
         along = " and ".join(counted(count, noun) for noun, count in others.items() if count)
         draft.revise(f"Brought back {back.result.title}{along and f', with {along}'}", changes=back.changes)
     else:
-        edited = sandbox.run(differences.revert, start, table, key, column)
+        edited = differences.revert(start, table, key, column)
         draft.revise(f"Took back a change to {key}", changes=edited.changes)
 
 

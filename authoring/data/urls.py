@@ -1,8 +1,6 @@
 from django.urls import path
 
 from authoring.data.views import editing, exploring, grid, sheets
-from authoring.making.views import tasks as world
-from authoring.seeds import task_views as seed
 
 urlpatterns = [
     path("", grid.rows, name="task-data"),
@@ -18,9 +16,4 @@ urlpatterns = [
     path("changes/revert/", exploring.revert, name="task-data-revert"),
     path("diagram/", exploring.diagram, name="task-data-diagram"),
     path("sql/", exploring.console, name="task-data-console"),
-    path("seed/", seed.choose, name="task-seed"),
-    path("seed/share/", seed.share, name="task-seed-share"),
-    path("seed/check/", seed.check, name="task-seed-check"),
-    path("seed/move/", seed.move, name="task-seed-move"),
-    path("world/move/", world.move, name="task-world-move"),
 ]

@@ -7,15 +7,15 @@ from typing import Any
 from django.http import QueryDict
 from pydantic import ValidationError
 
-from authoring.gold.steps import tool_label
-from authoring.workbench.fields import Field, Picker, as_text, build_field, read_field, typed_text
-from core.errors import UserError
-from verification.judging.english import listed
-from verification.judging.sources import links_of, lost_links
-from verification.judging.toolbox import Toolbox
-from verification.results import PlayedStep
-from verification.spec import Exchange, Source, Step
-from worlds.engine.definition import Argument, Tool, World
+from authoring.task_page.steps import tool_label
+from goldsmith_runtime.engine.definition import Argument, Tool, World
+from goldsmith_runtime.english import listed
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import PlayedStep
+from goldsmith_runtime.runs.sources import links_of, lost_links
+from goldsmith_runtime.runs.toolbox import Toolbox
+from goldsmith_runtime.task_file.spec import Exchange, Source, Step
+from worlds.forms.fields import Field, Picker, as_text, build_field, read_field, typed_text
 
 # With more optional fields than this, they wait behind buttons.
 OPTIONAL_SHOWN = 4

@@ -2,11 +2,11 @@
 
 import re
 
-from core.errors import UserError
+from authoring.following.services import link_step
 from core.models import Project
-from verification.following.services import link_step
-from verification.judging.step_ids import unused_step_ids
-from verification.spec import Step, TaskSpec
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import Step, TaskSpec
+from goldsmith_runtime.task_file.step_ids import unused_step_ids
 
 
 def position_of(spec: TaskSpec, step_id: str) -> int:

@@ -3,20 +3,21 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_POST
 
-from authoring.gold import answers, composer, recording
-from authoring.gold.steps import show_steps
-from authoring.workbench.fields import typed_text
-from authoring.workbench.page import TaskPage, task_view
-from authoring.workbench.pickers import picker_for
-from core.errors import UserError
-from verification.results import PlayedStep
-from verification.spec import Step, TaskSpec
+from authoring.gold import composer, recording
+from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.pickers import picker_for
+from authoring.task_page.steps import show_steps
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import PlayedStep
+from goldsmith_runtime.task_file.spec import Step, TaskSpec
+from worlds.forms import answers
+from worlds.forms.fields import typed_text
 
 
 @task_view
 def section(page: TaskPage) -> HttpResponse:
     if page.case.missing or not all(use.user for use in page.spec.worlds):
-        return page.section("gold", "gold/not_yet.html")
+        return page.section("gold", "authoring/gold/not_yet.html")
     steps = show_steps(page.worlds, page.replay, page.spec.gold)
     opened = next((step for step in steps if step.recorded.id == page.request.GET.get("open")), None)
     # A step that was just refused stays in the form, to be put right.
@@ -25,13 +26,13 @@ def section(page: TaskPage) -> HttpResponse:
     context |= _composer(page, refused, refused.name if refused else "", len(steps))
     if opened:
         context |= _answer(page, opened.played)
-    return page.section("gold", "gold/section.html", context)
+    return page.section("gold", "authoring/gold/section.html", context)
 
 
 @task_view
 def answer(page: TaskPage) -> HttpResponse:
     position = recording.position_of(page.spec, page.request.GET.get("step", ""))
-    return page.part("gold/answer.html", _answer(page, page.replay.steps[position]))
+    return page.part("authoring/gold/answer.html", _answer(page, page.replay.steps[position]))
 
 
 @task_view
@@ -40,7 +41,7 @@ def step_form(page: TaskPage) -> HttpResponse:
     step = gold[recording.position_of(page.spec, query["step"])] if query.get("step") else None
     tool = query.get("tool", step.name if step else "")
     context = _composer(page, step, tool, min(page.number("at", len(gold)), len(gold)))
-    return page.part("gold/composer.html", context | {"focus_tool": True})
+    return page.part("authoring/gold/composer.html", context | {"focus_tool": True})
 
 
 @require_POST

@@ -4,9 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from authoring import drafts
-from authoring.history.differences import differences
-from authoring.workbench.page import TaskPage, task_view
+from authoring.drafts import services as drafts
+from authoring.drafts.differences import differences
+from authoring.task_page.page import TaskPage, task_view
 
 ENTRIES_A_PAGE = 20
 
@@ -20,7 +20,7 @@ def history(page: TaskPage) -> HttpResponse:
         (snapshot, differences(previous.spec, snapshot.spec) if previous else [])
         for snapshot, previous in zip(snapshots, older, strict=True)
     ]
-    return page.section("history", "history/section.html", {"entries": entries, "listed": listed})
+    return page.section("history", "authoring/history/section.html", {"entries": entries, "listed": listed})
 
 
 @require_POST

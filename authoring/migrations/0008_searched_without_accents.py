@@ -2,7 +2,7 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from core.letters import folded
+from goldsmith_runtime.letters import folded
 
 
 def fold_accents(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:

@@ -8,7 +8,7 @@ from django.utils.functional import cached_property
 
 from authoring.models.tasks import Revision, Task
 from core.models import Job
-from verification.spec import Run
+from goldsmith_runtime.task_file.spec import Run
 
 
 class Decision(models.TextChoices):
@@ -92,7 +92,7 @@ class Review(models.Model):
     checked = models.JSONField(default=list)  # the lines of the checklist that were ticked
     trials_answer = models.TextField(default="")  # why the task is sound although its trials mark it suspect
     decided_at = models.DateTimeField(auto_now_add=True)
-    lapsed_because = models.TextField(default="")  # Empty while it counts. See authoring.review.lapsing.
+    lapsed_because = models.TextField(default="")  # Empty while it counts. See authoring.drafts.lapsing.
 
     class Meta:
         ordering = ["-pk"]

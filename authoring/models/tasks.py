@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from core.models import Project
-from verification.spec import TaskSpec
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 
 class State(models.TextChoices):
@@ -54,7 +54,7 @@ class Task(HoldsSpec):
     tier = models.CharField(max_length=20, default="")
     step_count = models.PositiveIntegerField(default=0)
     verifier_count = models.PositiveIntegerField(default=0)
-    # Copies of the id and the state of the content's latest submission. See authoring.states.
+    # Copies of the id and the state of the content's latest submission. See authoring.drafts.states.
     submission_id = models.BigIntegerField(null=True)
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
 
@@ -70,7 +70,7 @@ class Task(HoldsSpec):
     freed_request = models.CharField(max_length=64, default="")
 
     # Not stored. It carries the editor's answer to whether their edit may make a draft of a task that is handed in
-    # or approved. None means that they were not asked. See authoring.withdrawing.
+    # or approved. None means that they were not asked. See authoring.drafts.withdrawing.
     may_withdraw: bool | None = None
 
     if TYPE_CHECKING:  # added by selectors.get_task
@@ -127,7 +127,7 @@ class Snapshot(HoldsSpec):
     summary = models.CharField(max_length=300)
     undo_to = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     saved_at = models.DateTimeField()
-    # What to put back if the task returns to the content before this edit. See authoring.history.editors.
+    # What to put back if the task returns to the content before this edit. See authoring.drafts.editors.
     editors_before = models.JSONField(null=True)  # people's ids
     took_task = models.BooleanField(default=False)  # The task had no author until this edit.
 

@@ -7,12 +7,12 @@ from django.http import QueryDict
 
 from authoring.models import Task
 from authoring.request.policy import sections_of
-from authoring.workbench.fields import as_text, read_field, typed_text
-from core.errors import UserError
 from core.models import Project
-from verification.judging.english import listed
-from verification.spec import Persona, TaskSpec, Tier
-from worlds.engine.definition import Argument
+from goldsmith_runtime.engine.definition import Argument
+from goldsmith_runtime.english import listed
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import Persona, TaskSpec, Tier
+from worlds.forms.fields import as_text, read_field, typed_text
 from worlds.services import find_policy
 
 TIERS = dict(

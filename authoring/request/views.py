@@ -8,16 +8,15 @@ from authoring.gold.composer import tool_choices
 from authoring.gold.recording import plan_from_notes
 from authoring.request import form
 from authoring.request.policy import sections_of
-from authoring.workbench.fields import Field, build_field
-from authoring.workbench.lookups import row_titles
-from authoring.workbench.page import TaskPage, task_view
-from authoring.workbench.pickers import picker_for
-from core.errors import UserError
-from verification.judging.prompt import offered_tools, system_prompt
-from verification.spec import Persona, TaskSpec
-from worlds.engine import sandbox
-from worlds.engine.definition import Argument, Reference
-from worlds.engine.loading import bundled_names
+from authoring.task_page.lookups import row_titles
+from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.pickers import picker_for
+from goldsmith_runtime.engine.definition import Argument, Reference
+from goldsmith_runtime.engine.loading import bundled_names
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
+from goldsmith_runtime.task_file.spec import Persona, TaskSpec
+from worlds.forms.fields import Field, build_field
 from worlds.services import policies_of
 
 
@@ -43,15 +42,15 @@ def section(page: TaskPage) -> HttpResponse:
         "policy_sections": list(dict.fromkeys(headings + spec.policy_sections)),
         "tiers": form.TIERS,
     }
-    return page.section("request", "request/section.html", context)
+    return page.section("request", "authoring/request/section.html", context)
 
 
 @task_view
 def preview(page: TaskPage) -> HttpResponse:
     if page.case.missing:
         raise UserError(" ".join(page.case.missing))
-    context = {"prompt": sandbox.run(system_prompt, page.case), "tools": offered_tools(page.case), "following": None}
-    return page.section("request", "request/preview.html", context)
+    context = {"prompt": system_prompt(page.case), "tools": offered_tools(page.case), "following": None}
+    return page.section("request", "authoring/request/preview.html", context)
 
 
 @require_POST
@@ -109,7 +108,7 @@ def _user_fields(page: TaskPage) -> list[Field]:
         if not page.case.missing:
             people = page.worlds[use.world].tables[page.worlds[use.world].user_table]
             reference = Reference(people.name, people.key[0])
-            titles = sandbox.run(row_titles, page.case, use.world, {people.name: [use.user] if use.user else []})
+            titles = row_titles(page.case, use.world, {people.name: [use.user] if use.user else []})
         hint = "Who is asking. The agent has this person's role and rights."
         argument = Argument("user", label, "text", hint=hint, required=True, references=reference)
         fields.append(build_field(argument, f"user.{position}", use.user, picker_for(page, titles, world=use.world)))

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from django.db import transaction
 
-from authoring.drafts import import_task
+from authoring.drafts.services import import_task
 from core.access import Actor
-from core.errors import UserError
 from core.models import Project
 from core.projects import create_project
-from verification.spec import TaskSpec
-from worlds.engine.loading import bundled_names, bundled_outline
-from worlds.engine.schema import label_for
-from worlds.engine.wording import shown
+from goldsmith_runtime.engine.loading import bundled_names, bundled_outline
+from goldsmith_runtime.engine.schema import label_for
+from goldsmith_runtime.engine.wording import shown
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 FIRST = "itsm"  # the only set that the first project starts with, so that it is small and quick to make
 

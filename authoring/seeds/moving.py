@@ -3,23 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from authoring import drafts
+from authoring import judging
 from authoring.data.sandboxed.comparing import Difference
 from authoring.data.sandboxed.quoting import follow_data
-from authoring.labels import seed_label
-from authoring.making.renaming import Renames, follow_in_task, renames_between
+from authoring.drafts import services as drafts
+from authoring.drafts.labels import seed_label
 from authoring.models import Label, Task
 from authoring.seeds import sandboxed
 from authoring.selectors import visible_tasks
+from authoring.validation.variants import variants_of
 from core import blobs
 from core.access import Actor
-from core.errors import UserError
-from verification import services as verification
-from verification.judging.case import Case
-from verification.spec import TaskSpec, TaskWorld
-from verification.variants.services import variants_of
-from worlds.engine import sandbox
-from worlds.engine.loading import load_world
+from goldsmith_runtime.engine.loading import load_world
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
+from worlds.editor.renaming import Renames, follow_in_task, renames_between
 from worlds.models import Seed
 
 SeedFinder = Callable[[TaskWorld], str]  # gives the hash of the seed that a task or a variant would start from
@@ -51,12 +50,12 @@ def plan_seed_move(task: Task, world: str, digest: str) -> Move:
 
 def plan_move(task: Task, world: str, seed_for: SeedFinder, world_hash: str | None = None) -> Move:
     """Plan the move of a task and its variants, with `world_hash` to that version of the world too."""
-    move = _planned(verification.case_of(task.project, task.spec), world, seed_for, world_hash)
+    move = _planned(judging.case_of(task.project, task.spec), world, seed_for, world_hash)
     for variant in move.after.task.variants:
         if (other := variant.worlds.get(world)) and other.seed_hash:
             other.seed_hash = seed_for(TaskWorld(world=world, seed=other.seed, seed_hash=other.seed_hash))
     variants = variants_of(task.project, task.spec)
-    cases = zip(variants, verification.cases_of(task.project, variants.values()), strict=True)
+    cases = zip(variants, judging.cases_of(task.project, variants.values()), strict=True)
     moves = {name: _planned(case, world, seed_for, world_hash) for name, case in cases if not case.missing}
     return replace(move, variants=moves)
 
@@ -78,16 +77,16 @@ def _planned(before: Case, world: str, seed_for: SeedFinder, world_hash: str | N
 
     def renumbered(ids: dict[str, str]) -> TaskSpec:
         moved = drafts.checked(sandboxed.json_with_ids(spec.to_json(), ids) | {"id": spec.id})
-        _use(moved, world).changes = sandbox.run(sandboxed.still_needed, case_for(moved).starts[world])
+        _use(moved, world).changes = sandboxed.still_needed(case_for(moved).starts[world])
         return moved
 
     if choices := renames_between(before.worlds[world], load_world(start.world_file)):
         follow_in_task(spec, before.worlds, world, choices)
-    renamed = sandbox.run(sandboxed.new_ids, case_for(spec).starts[world])
+    renamed = sandboxed.new_ids(case_for(spec).starts[world])
     after = case_for(renumbered(renamed))
     if renamed:  # One of the task's own rows may get the id that the gold's new row had, so both change at once.
-        after = case_for(renumbered(sandbox.run(sandboxed.shifted_ids, before, after) | renamed))
-    followed, differences = sandbox.run(follow_data, before, after, world, renamed, choices, lengthy=True)
+        after = case_for(renumbered(sandboxed.shifted_ids(before, after) | renamed))
+    followed, differences = follow_data(before, after, world, renamed, choices)
     return Move(before, case_for(followed), differences, renamed, choices)
 
 

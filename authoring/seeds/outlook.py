@@ -6,25 +6,24 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 
+from authoring import judging
 from authoring.data.sandboxed.comparing import OTHER_WRITES
+from authoring.following.records import told
 from authoring.models import Task
+from authoring.readers import note_readers
 from authoring.request.policy import sections_of
 from authoring.seeds.moving import Move
 from authoring.seeds.sandboxed import has_acting_users, json_with_ids
-from authoring.solving.blindness import note_readers
-from core.errors import UserError
 from core.jobs import report_progress
 from core.models import Job
-from verification import services as verification
-from verification.following.records import told
-from verification.judging.case import Case
-from verification.judging.english import listed, quoted
-from verification.judging.marks import MARK
-from verification.judging.prose.phrases import occurs, spaced
-from verification.judging.sources import leaves
-from verification.results import Finding
-from verification.spec import TaskSpec
-from worlds.engine import sandbox
+from goldsmith_runtime.english import listed, quoted
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.prose.phrases import occurs, spaced
+from goldsmith_runtime.results import Finding
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.runs.sources import leaves
+from goldsmith_runtime.task_file.marks import MARK
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 MAX_KEPT = 20  # sentences about one task, in a job's result or a refusal
 _WORD = re.compile(rf"(?:{MARK.pattern}|\S)+")  # A mark counts as one.
@@ -82,16 +81,16 @@ def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict
 
 def _new_errors(move: Move) -> list[Finding]:
     """Return the errors that the move brings. Those that the task has already count only if they left it untried."""
-    had, untried = _errors(move.before), {verification.STOPPED}
+    had, untried = _errors(move.before), {judging.STOPPED}
     is_broken = any(finding.code == "seed_broken" for finding in had)
-    if is_broken and move.before.task.gold and not sandbox.run(has_acting_users, move.before):
+    if is_broken and move.before.task.gold and not has_acting_users(move.before):
         untried.add("seed_broken")
     known = json_with_ids([finding.key for finding in had if finding.code not in untried], move.renamed)
     return [finding for finding in _errors(move.after) if finding.key not in known]
 
 
 def _errors(case: Case) -> list[Finding]:
-    return [finding for finding in verification.validate(case).findings if finding.severity == "error"]
+    return [finding for finding in judging.validate(case).findings if finding.severity == "error"]
 
 
 def _sentence_for(error: Finding, task: TaskSpec, differences: list[str]) -> str:

@@ -7,18 +7,20 @@ from typing import Any
 
 from authoring.data.sandboxed.reading import open_seed, open_whole
 from authoring.data.sandboxed.rows import varied
-from core.errors import UserError
-from verification.following.records import survey
-from verification.judging.case import Case, open_stage
-from worlds.engine.numbering import next_ids
-from worlds.engine.seeds import pack_seed
-from worlds.engine.session import Session
-from worlds.engine.state import Changes, Start
-from worlds.engine.titles import title_of
+from authoring.following.records import survey
+from goldsmith_runtime.engine.numbering import next_ids
+from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS_FOR_A_FILE, sandboxed
+from goldsmith_runtime.engine.seeds import pack_seed
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.state import Changes, Start
+from goldsmith_runtime.engine.titles import title_of
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.runs.case import Case, open_stage
 
 MAX_TENANTS_LISTED = 500
 
 
+@sandboxed()
 def tenants_of(start: Start) -> dict[str, str]:
     """Their names by key."""
     with open_whole(start) as session:
@@ -31,11 +33,13 @@ def tenants_of(start: Start) -> dict[str, str]:
         }
 
 
+@sandboxed()
 def has_acting_users(case: Case) -> bool:
     with open_stage(case) as stage:
         return all(session.user for session in stage.sessions.values())
 
 
+@sandboxed(LENGTHY, seconds=SECONDS_FOR_A_FILE)
 def packed_with_changes(start: Start) -> bytes:
     """The whole seed with the task's changes in, unless they would hand a fault on to other tasks."""
     start = replace(start, user=None)
@@ -48,6 +52,7 @@ def packed_with_changes(start: Start) -> bytes:
         return pack_seed(session.world, {name: session.rows(name) for name in session.world.tables})
 
 
+@sandboxed()
 def new_ids(start: Start) -> dict[str, str]:
     """Ids and numbers, by their old ones, for rows that the task adds under a key which the seed has since taken."""
     with open_seed(start) as seed:
@@ -69,6 +74,7 @@ def new_ids(start: Start) -> dict[str, str]:
     return renamed
 
 
+@sandboxed()
 def shifted_ids(before: Case, after: Case) -> dict[str, str]:
     """Return the ids and numbers of the rows that the gold makes, by their old ones."""
     with open_stage(before) as old, open_stage(after) as new:
@@ -76,6 +82,7 @@ def shifted_ids(before: Case, after: Case) -> dict[str, str]:
     return {made.value: now[mark].value for mark, made in was.items() if mark in now and isinstance(made.value, str)}
 
 
+@sandboxed()
 def still_needed(start: Start) -> Changes:
     """The task's changes, less those that the seed now has."""
     with open_seed(start) as seed:

@@ -5,28 +5,26 @@ from typing import Any
 
 from django.db import transaction
 
-from authoring import drafts
+from authoring import judging
 from authoring.data.sandboxed.quoting import follow_data
 from authoring.data.services import Draft
+from authoring.drafts import services as drafts
 from authoring.seeds import sandboxed
 from authoring.seeds.moving import Move, plan_seed_move, tasks_on
 from authoring.seeds.outlook import require_same, try_moves
 from core import blobs
 from core.access import Actor, require
-from core.errors import UserError
 from core.jobs import enqueue
 from core.models import Job
-from verification import services as verification
-from verification.spec import TaskSpec
-from worlds.engine import sandbox
-from worlds.engine.loading import load_world
-from worlds.engine.seeds import unpack_seed
-from worlds.engine.state import Start
+from goldsmith_runtime.engine.loading import load_world
+from goldsmith_runtime.engine.seeds import unpack_seed
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import TaskSpec
 from worlds.models import Seed, SeedVersion
 from worlds.services import current_world, find_seed, save_seed
 
 CHECK = "check_seed"
-PACKING_SECONDS = 300
 SHARED = "Saved its changes as"  # in a task's history, where a release looks for the seeds of held-out tasks
 
 
@@ -47,10 +45,10 @@ def plan_choice(*, draft: Draft, name: str, tenants: list[str]) -> Move | None:
     """Try the task on other data. Return None if there is nothing to compare."""
     spec = draft.task.spec.model_copy(deep=True)
     _choose(draft, spec, name, tenants)
-    before, after = verification.cases_of(draft.task.project, [draft.task.spec, spec])
+    before, after = judging.cases_of(draft.task.project, [draft.task.spec, spec])
     if before.missing or after.missing or not spec.gold or before.starts == after.starts:
         return None
-    followed, differences = sandbox.run(follow_data, before, after, draft.world, {}, {}, lengthy=True)
+    followed, differences = follow_data(before, after, draft.world, {}, {})
     return Move(before, replace(after, task=followed), differences)
 
 
@@ -58,14 +56,14 @@ def share_as_new_seed(*, draft: Draft, name: str) -> SeedVersion:
     start = _start_to_share(draft)
     if find_seed(draft.task.project, draft.world, name):
         raise UserError(f"The project already has a seed called {name}. Give this one another name.")
-    return _share(draft, name, sandbox.run(sandboxed.packed_with_changes, start, seconds=PACKING_SECONDS))
+    return _share(draft, name, sandboxed.packed_with_changes(start))
 
 
 def check_new_version(*, draft: Draft) -> Job:
     """Tries the seed's other tasks on what the next version would be."""
     start = _start_to_share(draft)
     seed = _require_latest(draft).seed
-    digest = blobs.put(sandbox.run(sandboxed.packed_with_changes, start, seconds=PACKING_SECONDS))
+    digest = blobs.put(sandboxed.packed_with_changes(start))
     payload = {"seed": seed.pk, "digest": digest, "task": draft.task.pk, "task_digest": draft.task.digest}
     return enqueue(project=seed.project, kind=CHECK, payload=payload, actor=draft.actor)
 
@@ -126,7 +124,7 @@ def _choose(draft: Draft, spec: TaskSpec, name: str, tenants: list[str]) -> None
     if name != use.seed or not find_seed(draft.task.project, draft.world, name, use.seed_hash):
         use.seed, use.seed_hash = name, latest_of(draft, name).digest
     use.tenants = tenants or None
-    spec.worlds = verification.pin(draft.task.project, spec).worlds
+    spec.worlds = judging.pin(draft.task.project, spec).worlds
 
 
 def _start_to_share(draft: Draft) -> Start:

@@ -4,20 +4,19 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
+from authoring import judging
 from authoring.data.services import Draft
 from authoring.data.views.address import draft_of, grid_url, kept
-from authoring.making.moving import relatives_of
 from authoring.seeds import services
 from authoring.seeds.moving import plan_seed_move
 from authoring.seeds.outlook import outlook_of
 from authoring.seeds.sandboxed import tenants_of
-from authoring.workbench.fields import typed_text
-from authoring.workbench.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_view
+from authoring.world_versions.services import relatives_of
 from core.access import require
-from core.errors import UserError
 from core.models import Job
-from verification import services as verification
-from worlds.engine import sandbox
+from goldsmith_runtime.errors import UserError
+from worlds.forms.fields import typed_text
 from worlds.services import find_seed, seeds_of
 
 PLACE = ("world", "table")
@@ -38,8 +37,8 @@ def choose(page: TaskPage) -> HttpResponse:
         if name == page.use.seed
         else page.use.model_copy(update={"seed": name, "seed_hash": None, "tenants": None})
     )
-    spec = verification.pin(page.project, page.spec.model_copy(update={"worlds": [use], "variants": []}))
-    start = verification.case_of(page.project, spec).starts.get(use.world)
+    spec = judging.pin(page.project, page.spec.model_copy(update={"worlds": [use], "variants": []}))
+    start = judging.case_of(page.project, spec).starts.get(use.world)
     # Ticking a tenant asks again, to show what that would do.
     chosen = page.request.GET.getlist("tenant") if "ticked" in page.request.GET else use.tenants or []
     draft = Draft(page.user, page.task, page.task.version, page.use.world)
@@ -51,11 +50,11 @@ def choose(page: TaskPage) -> HttpResponse:
         "relatives": relatives_of(page.project, page.use.world),
         "chosen": chosen,
         # One that the seed lacks stays in the list, so that saving does not drop it unseen.
-        "tenants": {key: key for key in use.tenants or ()} | (sandbox.run(tenants_of, start) if start else {}),
+        "tenants": {key: key for key in use.tenants or ()} | (tenants_of(start) if start else {}),
         "tenant_table": page.world.tables.get(page.world.tenant_table or ""),
         "query": kept(page, PLACE),
     }
-    return page.part("seeds/choose.html", context)
+    return page.part("authoring/seeds/choose.html", context)
 
 
 @task_view
@@ -63,7 +62,7 @@ def share(page: TaskPage) -> HttpResponse:
     require(page.user, page.project, "write")
     if page.request.method != "POST":
         latest = find_seed(page.project, page.use.world, page.use.seed or "")
-        return page.part("seeds/share.html", {"latest": latest, "query": kept(page, PLACE)})
+        return page.part("authoring/seeds/share.html", {"latest": latest, "query": kept(page, PLACE)})
     if "check" in page.request.POST:
         check = get_object_or_404(Job, pk=page.number("check", 0), project=page.project, kind=services.CHECK)
         services.share_as_new_version(draft=draft_of(page), check=check)
@@ -75,7 +74,7 @@ def share(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def check(page: TaskPage) -> HttpResponse:
-    return page.part("seeds/check.html", {"job": services.check_new_version(draft=draft_of(page))})
+    return page.part("authoring/seeds/check.html", {"job": services.check_new_version(draft=draft_of(page))})
 
 
 @task_view
@@ -89,4 +88,4 @@ def move(page: TaskPage) -> HttpResponse:
         raise UserError("The project does not have this task’s seed.")
     planned = plan_seed_move(page.task, page.use.world, latest.digest)
     context = {"latest": latest, "renamed": planned.renamed, "outlook": outlook_of(planned)}
-    return page.part("seeds/move.html", context | {"query": kept(page, PLACE)})
+    return page.part("authoring/seeds/move.html", context | {"query": kept(page, PLACE)})

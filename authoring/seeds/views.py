@@ -8,15 +8,15 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from authoring.data.services import rows_of
-from authoring.labels import seed_label
-from authoring.making.moving import CHECK as CHECK_WORLD
+from authoring.drafts.labels import seed_label
 from authoring.models import Label
 from authoring.seeds import services
 from authoring.seeds.moving import tasks_on
 from authoring.selectors import visible_tasks
+from authoring.world_versions.services import CHECK as CHECK_WORLD
 from core.access import allows, current_user, get_project
 from core.models import Job
-from worlds.engine.definition import World
+from goldsmith_runtime.engine.definition import World
 from worlds.models import Seed, SeedVersion
 from worlds.services import current_world, outlines_of, seeds_of
 
@@ -34,7 +34,7 @@ def seeds(request: HttpRequest, slug: str) -> HttpResponse:
             behind = tasks - uses[label, latest.digest]
             listed.append({"latest": latest, "world": outline, "tasks": tasks, "behind": behind})
     context = {"project": project, "seeds": listed, "can_edit": allows(user, project, "write")}
-    return render(request, "seeds/list.html", context)
+    return render(request, "authoring/seeds/list.html", context)
 
 
 def seed(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
@@ -59,13 +59,13 @@ def seed(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "behind": sum(pinned != versions[0].digest for _, pinned in tasks),
         "can_edit": allows(current_user(request), found.project, "write"),
     }
-    return render(request, "seeds/seed.html", context)
+    return render(request, "authoring/seeds/seed.html", context)
 
 
 @require_POST
 def check(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     job = services.check_latest(actor=current_user(request), seed=_seed(request, slug, pk))
-    return render(request, "seeds/check.html", {"job": job})
+    return render(request, "authoring/seeds/check.html", {"job": job})
 
 
 def check_progress(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
@@ -73,7 +73,7 @@ def check_progress(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     user = current_user(request)
     kinds = (services.CHECK, CHECK_WORLD)
     job = get_object_or_404(Job, pk=pk, project=get_project(user, slug), kind__in=kinds, actor=user)
-    return render(request, "seeds/check.html", {"job": job})
+    return render(request, "authoring/seeds/check.html", {"job": job})
 
 
 def _seed(request: HttpRequest, slug: str, pk: int) -> Seed:

@@ -2,14 +2,14 @@
 
 import re
 
-from core.errors import UserError
+from authoring import judging
+from authoring.following.expanding import finding_key
+from authoring.following.substitution import JUDGED, SAID, Substitution
 from core.models import Project
-from verification import services as verification
-from verification.following.substitution import JUDGED, SAID, Substitution
-from verification.judging.sources import leaves, source_key
-from verification.spec import MAX_PARAMETERS, MAX_VARIANTS, TaskSpec, Variant, Waiver
-from verification.variants.expanding import finding_key
-from worlds.engine.wording import shown
+from goldsmith_runtime.engine.wording import shown
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.runs.sources import leaves, source_key
+from goldsmith_runtime.task_file.spec import MAX_PARAMETERS, MAX_VARIANTS, TaskSpec, Variant, Waiver
 
 LONGEST_OFFERED = 80
 # Inside a sentence: a run of capitalised words and numbers, such as “Pier 4” or “INC-000039”.
@@ -65,7 +65,7 @@ def save(project: Project, spec: TaskSpec, variant: Variant, replacing: str | No
         raise UserError("Give the variant something of its own: a value, an acting user, a tenant or a seed.")
     position = next((n for n, own in enumerate(spec.variants) if own.name == replacing), len(spec.variants))
     spec.variants[position : position + 1] = [variant]
-    spec.variants = verification.pin(project, spec).variants
+    spec.variants = judging.pin(project, spec).variants
     if replacing:
         for waiver in _waivers_of(spec, replacing):
             waiver.finding = finding_key(variant.name, waiver.finding.removeprefix(finding_key(replacing, "")))

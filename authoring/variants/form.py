@@ -4,16 +4,15 @@ from dataclasses import dataclass
 
 from django.http import QueryDict
 
+from authoring import judging
 from authoring.seeds.sandboxed import tenants_of
-from authoring.workbench.fields import Field, Picker, build_field, typed_text
-from authoring.workbench.lookups import row_titles
-from authoring.workbench.page import TaskPage
-from core.errors import UserError
-from verification import services as verification
-from verification.judging.case import Case
-from verification.spec import TaskSpec, TaskWorld, Variant, VariantWorld
-from worlds.engine import sandbox
-from worlds.engine.definition import Argument, Reference, World
+from authoring.task_page.lookups import row_titles
+from authoring.task_page.page import TaskPage
+from goldsmith_runtime.engine.definition import Argument, Reference, World
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld, Variant, VariantWorld
+from worlds.forms.fields import Field, Picker, build_field, typed_text
 from worlds.services import seeds_of
 
 LONGEST_NAME, LONGEST_VALUE = 60, 1000
@@ -58,12 +57,12 @@ def world_fields(page: TaskPage, use: TaskWorld, given: VariantWorld) -> WorldFi
     world, case = page.worlds[use.world], whole_seed(page, use, given)
     people, titles = world.tables[world.user_table], {}
     if given.user and not case.missing:
-        titles = sandbox.run(row_titles, case, use.world, {people.name: [given.user]})
+        titles = row_titles(case, use.world, {people.name: [given.user]})
     reference = Reference(people.name, people.key[0])
     argument = Argument("user", "Acting user", "text", hint="If empty, the task’s own.", references=reference)
     picker = Picker(page.url("task-variant-users", world=use.world, seed=given.seed), titles)
     seeds = [seed.name for seed in seeds_of(page.project, use.world) if seed.name != use.seed]
-    tenants = {} if case.missing else sandbox.run(tenants_of, case.starts[use.world])
+    tenants = {} if case.missing else tenants_of(case.starts[use.world])
     return WorldFields(
         world=world,
         given=given,
@@ -94,4 +93,4 @@ def whole_seed(page: TaskPage, use: TaskWorld, given: VariantWorld) -> Case:
     """One world with every tenant, on the variant's seed, to choose from."""
     seed = {"seed": given.seed, "seed_hash": given.seed_hash} if given.seed else {}
     alone = use.model_copy(update={"tenants": None, "user": None, **seed})
-    return verification.case_of(page.project, TaskSpec(id=page.spec.id, worlds=[alone], clock=page.spec.clock))
+    return judging.case_of(page.project, TaskSpec(id=page.spec.id, worlds=[alone], clock=page.spec.clock))

@@ -1,17 +1,16 @@
 from django.http import HttpResponse, JsonResponse
 from django.views.decorators.http import require_GET, require_POST
 
-from authoring.gold.steps import show_steps
-from authoring.variants import edits, form, results
-from authoring.workbench.fields import typed_text
-from authoring.workbench.lookups import search_rows
-from authoring.workbench.page import TaskPage, task_view
+from authoring import judging
+from authoring.task_page.lookups import search_rows
+from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.steps import show_steps
+from authoring.validation.variants import findings_by_variant, report_on, variants_of
+from authoring.variants import edits, form
 from core.access import require
-from core.errors import UserError
-from verification import services as verification
-from verification.spec import TaskSpec, Variant, VariantWorld
-from verification.variants.services import findings_by_variant, report_on, variants_of
-from worlds.engine import sandbox
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import TaskSpec, Variant, VariantWorld
+from worlds.forms.fields import typed_text
 
 
 @require_GET
@@ -26,9 +25,8 @@ def section(page: TaskPage) -> HttpResponse:
             (name, form.described(page, one), expanded[name], found, sum(not finding.reason for finding in found))
             for one, (name, found) in zip(spec.variants, findings.items(), strict=True)
         ],
-        "tables": results.tables(page.project, spec),
     }
-    return page.section("variants", "variants/section.html", context)
+    return page.section("variants", "authoring/variants/section.html", context)
 
 
 @require_POST
@@ -65,8 +63,8 @@ def variant(page: TaskPage) -> HttpResponse:
 @task_view
 def gold(page: TaskPage) -> HttpResponse:
     spec = variants_of(page.project, page.spec)[_named(page).name]
-    steps = show_steps(page.worlds, verification.replay(verification.case_of(page.project, spec)), spec.gold)
-    return page.part("gold/transcript.html", {"steps": steps, "reply": spec.reply})
+    steps = show_steps(page.worlds, judging.replay(judging.case_of(page.project, spec)), spec.gold)
+    return page.part("authoring/gold/transcript.html", {"steps": steps, "reply": spec.reply})
 
 
 @require_GET
@@ -74,7 +72,7 @@ def gold(page: TaskPage) -> HttpResponse:
 def verifiers(page: TaskPage) -> HttpResponse:
     spec = variants_of(page.project, page.spec)[_named(page).name]
     context = {"spec": spec, "report": report_on(page.project, spec)}
-    return page.part("variants/verifiers.html", context)
+    return page.part("authoring/variants/verifiers.html", context)
 
 
 @require_GET
@@ -82,7 +80,7 @@ def verifiers(page: TaskPage) -> HttpResponse:
 def users(page: TaskPage) -> HttpResponse:
     query, people = page.request.GET, page.world.tables[page.world.user_table]
     case = form.whole_seed(page, page.use, VariantWorld(seed=typed_text(query, "seed") or None))
-    found = sandbox.run(search_rows, case, page.use.world, 0, people.name, typed_text(query, "q")[:200])
+    found = search_rows(case, page.use.world, 0, people.name, typed_text(query, "q")[:200])
     options = [{"value": people.key_of(row), "text": title, "hint": hint} for row, title, hint in found]
     return JsonResponse({"options": options})
 
@@ -101,7 +99,7 @@ def _form(page: TaskPage, old: Variant | None) -> HttpResponse:
         "values": [(name, own, values.get(name, "")) for name, own in page.spec.parameters.items()],
         "worlds": [form.world_fields(page, use, given.get(use.world, VariantWorld())) for use in uses],
     }
-    return page.section("variants", "variants/form.html", context)
+    return page.section("variants", "authoring/variants/form.html", context)
 
 
 def _named(page: TaskPage) -> Variant:

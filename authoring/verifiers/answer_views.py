@@ -5,14 +5,14 @@ from typing import Any
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from authoring.gold.steps import show_steps
+from authoring import judging
+from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.steps import show_steps
 from authoring.verifiers import conditions, context, edits
 from authoring.verifiers.context import save
 from authoring.verifiers.facts import read_reply_facts
-from authoring.workbench.page import TaskPage, task_view
-from core.errors import UserError
-from verification import services as verification
-from verification.spec import AllowedWrite, Facts, gold_run
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import AllowedWrite, Facts, gold_run
 
 OPERATIONS = {"create": "add a record", "set": "change a record", "delete": "delete a record"}
 
@@ -38,7 +38,8 @@ def allowed(page: TaskPage) -> HttpResponse:
         "columns": conditions.column_options(table, write.columns) if write.operation == "set" else [],
     }
     return page.part(
-        "verifiers/allowed.html", form | context.condition_lines(page, table, dict(enumerate(write.conditions)))
+        "authoring/verifiers/allowed.html",
+        form | context.condition_lines(page, table, dict(enumerate(write.conditions))),
     )
 
 
@@ -52,7 +53,7 @@ def disallow(page: TaskPage) -> HttpResponse:
 def reply(page: TaskPage) -> HttpResponse:
     if page.request.method != "POST":
         form = {"action": page.url("task-reply-facts"), "facts": page.report.reply or Facts()}
-        return page.part("verifiers/reply.html", form)
+        return page.part("authoring/verifiers/reply.html", form)
     facts = None if "default" in page.request.POST else read_reply_facts(page.request.POST)
     return save(page, "Changed what the reply must say", lambda spec: edits.set_reply(spec, facts))
 
@@ -60,8 +61,8 @@ def reply(page: TaskPage) -> HttpResponse:
 @task_view
 def alternative(page: TaskPage) -> HttpResponse:
     run = edits.item_at(page.spec.alternatives, context.position(page))
-    steps = show_steps(page.worlds, verification.play(page.case, run))
-    return page.part("workbench/parts/proof.html", {"steps": steps, "reply": run.reply})
+    steps = show_steps(page.worlds, judging.play(page.case, run))
+    return page.part("authoring/task_page/parts/proof.html", {"steps": steps, "reply": run.reply})
 
 
 @require_POST

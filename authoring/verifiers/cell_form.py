@@ -8,13 +8,13 @@ from django.http import QueryDict
 
 from authoring.verifiers.conditions import read_conditions
 from authoring.verifiers.facts import read_facts
-from authoring.workbench.fields import Field, Option, Picker, argument_for, build_field, read_field
-from core.errors import UserError
-from verification.judging.describe import has_facts
-from verification.results import DemandedCell
-from verification.spec import AnyRow, CellDemand, Exact, Free, OneOf, Prose, Range
-from worlds.engine.definition import Argument, Column, World
-from worlds.engine.wording import in_sentence
+from goldsmith_runtime.engine.definition import Argument, Column, World
+from goldsmith_runtime.engine.wording import in_sentence
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.describe import has_facts
+from goldsmith_runtime.results import DemandedCell
+from goldsmith_runtime.task_file.spec import AnyRow, CellDemand, Exact, Free, OneOf, Prose, Range
+from worlds.forms.fields import Field, Option, Picker, argument_for, build_field, read_field
 
 
 def kinds_for(world: World, column: Column, current: CellDemand) -> list[Option]:

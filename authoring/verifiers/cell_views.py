@@ -3,21 +3,20 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
+from authoring.task_page.page import TaskPage, task_view, trying_view
+from authoring.task_page.pickers import picker_for
 from authoring.verifiers import cell_form, edits
 from authoring.verifiers.conditions import read_conditions
 from authoring.verifiers.context import condition_lines, demanded_cell, demanded_row, save, table_named, titles_in
 from authoring.verifiers.demand_display import place_of
 from authoring.verifiers.lookups import matching_rows
-from authoring.workbench.page import TaskPage, task_view, trying_view
-from authoring.workbench.pickers import picker_for
-from authoring.workbench.values import show
-from core.errors import UserError
-from verification.judging.describe import describe_demand
-from verification.judging.english import capitalised
-from verification.results import DemandedCell, DemandedRow
-from verification.spec import AnyRow, Condition, Facts, Prose
-from worlds.engine import sandbox
-from worlds.engine.definition import Column
+from goldsmith_runtime.engine.definition import Column
+from goldsmith_runtime.english import capitalised
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.describe import describe_demand
+from goldsmith_runtime.results import DemandedCell, DemandedRow
+from goldsmith_runtime.task_file.spec import AnyRow, Condition, Facts, Prose
+from worlds.forms.values import show
 
 
 @task_view
@@ -46,14 +45,14 @@ def accepted_rows(page: TaskPage) -> HttpResponse:
     try:
         demand = AnyRow(conditions=read_conditions(table, page.request.POST, page.spec.clock))
     except UserError as error:
-        return page.part("verifiers/parts/accepted_rows.html", {"unfinished": error})
+        return page.part("authoring/verifiers/parts/accepted_rows.html", {"unfinished": error})
     sentence = describe_demand(column, demand, None, page.world, titles_in(page, table, demand.conditions))
     context = {
         "sentence": capitalised(sentence),
-        "matches": sandbox.run(matching_rows, page.case, page.use.world, None, table.name, demand.conditions),
+        "matches": matching_rows(page.case, page.use.world, None, table.name, demand.conditions),
         "takes_in_gold": _takes_in_gold(page, column, demanded, demand),
     }
-    return page.part("verifiers/parts/accepted_rows.html", context)
+    return page.part("authoring/verifiers/parts/accepted_rows.html", context)
 
 
 @require_POST
@@ -88,11 +87,11 @@ def _form(page: TaskPage, row: DemandedRow, demanded: DemandedCell, column: Colu
         referred = page.world.tables[column.references.table]
         given = demand.conditions if isinstance(demand, AnyRow) else []
         context |= {"referred": referred, **condition_lines(page, referred, dict(enumerate(given)))}
-    return page.part("verifiers/cell.html", context)
+    return page.part("authoring/verifiers/cell.html", context)
 
 
 def _takes_in_gold(page: TaskPage, column: Column, demanded: DemandedCell, demand: AnyRow) -> bool:
     if column.references is None or demanded.after is None:
         return False
     conditions = [*demand.conditions, Condition(column=column.references.column, value=demanded.after)]
-    return sandbox.run(matching_rows, page.case, page.use.world, None, column.references.table, conditions).count > 0
+    return matching_rows(page.case, page.use.world, None, column.references.table, conditions).count > 0

@@ -2,7 +2,7 @@
 
 import json
 
-from worlds.engine.definition import World
+from goldsmith_runtime.engine.definition import World
 
 RUN_CHANGES = ["table_name", "row_key", "operation", "column_name", "old_value", "new_value"]
 

@@ -5,18 +5,17 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from authoring.task_page.lookups import row_titles
+from authoring.task_page.page import TaskPage
+from authoring.task_page.pickers import picker_for
 from authoring.verifiers import conditions
 from authoring.verifiers.edits import GONE
-from authoring.workbench.fields import Option
-from authoring.workbench.lookups import row_titles
-from authoring.workbench.page import TaskPage
-from authoring.workbench.pickers import picker_for
-from core.errors import UserError
-from verification.judging.english import Titles
-from verification.results import DemandedCell, DemandedRow
-from verification.spec import Condition, TaskSpec
-from worlds.engine import sandbox
-from worlds.engine.definition import Table
+from goldsmith_runtime.engine.definition import Table
+from goldsmith_runtime.english import Titles
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import DemandedCell, DemandedRow
+from goldsmith_runtime.task_file.spec import Condition, TaskSpec
+from worlds.forms.fields import Option
 
 
 def save(page: TaskPage, summary: str, change: Callable[[TaskSpec], None]) -> HttpResponse:
@@ -70,7 +69,7 @@ def options(labels: dict[str, str], chosen: str | None) -> list[Option]:
 
 def titles_in(page: TaskPage, table: Table, given: list[Condition]) -> Titles:
     keys = conditions.referred(table, given)
-    return sandbox.run(row_titles, page.case, page.use.world, keys) if keys else {}
+    return row_titles(page.case, page.use.world, keys) if keys else {}
 
 
 def condition_lines(page: TaskPage, table: Table, given: conditions.Numbered) -> dict[str, Any]:

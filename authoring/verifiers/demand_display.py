@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from authoring.workbench.values import Shown, show
-from verification.judging.describe import describe_demand
-from verification.judging.english import capitalised
-from verification.results import DemandedCell, DemandedRow, Report
-from verification.spec import Exact, Facts, Free, Prose, TaskSpec, Verifier
-from worlds.engine.definition import World
+from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.english import capitalised
+from goldsmith_runtime.judging.describe import describe_demand
+from goldsmith_runtime.results import DemandedCell, DemandedRow, Report
+from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, TaskSpec, Verifier
+from worlds.forms.values import Shown, show
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 from typing import TypeVar
 
-from core.errors import UserError
-from verification.judging.describe import has_facts
-from verification.judging.suggestions import unused_name
-from verification.results import DemandedRow
-from verification.spec import (
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.describe import has_facts
+from goldsmith_runtime.results import DemandedRow
+from goldsmith_runtime.task_file.spec import (
     AllowedWrite,
     CellDemand,
     Facts,
@@ -16,6 +15,7 @@ from verification.spec import (
     TaskSpec,
     Verifier,
 )
+from goldsmith_runtime.validation.suggestions.suggest import unused_name
 
 T = TypeVar("T")
 GONE = "That is gone since the page was loaded. Reload it."

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.http import QueryDict
 
-from authoring.workbench.fields import Option
-from core.errors import UserError
-from verification.judging.describe import forms_of, has_facts
-from verification.judging.english import listed
-from verification.spec import Facts
+from goldsmith_runtime.english import listed
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.describe import forms_of, has_facts
+from goldsmith_runtime.task_file.spec import Facts
+from worlds.forms.fields import Option
 
 EITHER = "|"
 

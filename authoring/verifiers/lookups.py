@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 
-from core.errors import UserError
-from verification.judging.assay.derived import Gold, as_run
-from verification.judging.case import Case, open_case, open_stage
-from verification.judging.conditions import sentence_sql, where_sql
-from verification.judging.judge import Judge
-from verification.judging.suggestions import suggestions_for
-from verification.spec import Condition, Run, SqlVerifier
-from worlds.engine.session import Session
-from worlds.engine.sql import quoted
-from worlds.engine.state import QueryResult
-from worlds.engine.titles import titles
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.state import QueryResult
+from goldsmith_runtime.engine.titles import titles
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.conditions import sentence_sql, where_sql
+from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.runs.case import Case, open_case, open_stage
+from goldsmith_runtime.task_file.spec import Condition, Run, SqlVerifier
+from goldsmith_runtime.validation.assay.derived import Gold, as_run
+from goldsmith_runtime.validation.suggestions.suggest import suggestions_for
 
 ROWS_SHOWN = 8
 
@@ -27,16 +28,19 @@ class Matches:
         return self.count - len(self.rows)
 
 
+@sandboxed()
 def matching_rows(case: Case, world: str, upto: int | None, table: str, conditions: list[Condition]) -> Matches:
     with open_case(case, upto) as sessions:
         return _matches(sessions[world], table, conditions)
 
 
+@sandboxed()
 def query_rows(case: Case, world: str, upto: int | None, query: str) -> QueryResult:
     with open_case(case, upto) as sessions:
         return sessions[world].query(query, max_rows=ROWS_SHOWN, masked=True)
 
 
+@sandboxed()
 def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier:
     """A write that a right run may leave out has no check of its own: the last one, on side effects, covers it."""
     with open_stage(case) as stage:
@@ -45,6 +49,7 @@ def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier
     return next(own, offered[-1]).verifier
 
 
+@sandboxed()
 def gold_with_text(case: Case, world: str, table: str, row: str, column: str, text: str) -> Run:
     """Returns the run of an agent that does as the gold does, but writes `text` in one cell."""
     with open_stage(case) as stage:

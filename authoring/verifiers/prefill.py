@@ -2,20 +2,19 @@
 
 from authoring.verifiers.edits import other_names
 from authoring.verifiers.lookups import suggested_check
-from verification.judging.case import Case
-from verification.judging.conditions import sentence_sql
-from verification.judging.suggestions import unused_name
-from verification.results import DemandedCell, DemandedRow, Report
-from verification.spec import Condition, Exact, Sentence, SqlVerifier
-from worlds.engine import sandbox
-from worlds.engine.definition import World
+from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.judging.conditions import sentence_sql
+from goldsmith_runtime.results import DemandedCell, DemandedRow, Report
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import Condition, Exact, Sentence, SqlVerifier
+from goldsmith_runtime.validation.suggestions.suggest import unused_name
 
 
 def check_for(case: Case, report: Report, world: World, row: DemandedRow, cell: DemandedCell | None) -> SqlVerifier:
     """In the builder's terms where those can say what is demanded, and otherwise the SQL suggested for the write."""
     generated = {one.key for one in report.rows if one.operation == "create"}
     if row.optional or case.task.alternatives or (cell and not _is_fixed(cell, generated)):
-        check = sandbox.run(suggested_check, case, row.world, row.table, row.row)
+        check = suggested_check(case, row.world, row.table, row.row)
         return check.model_copy(update={"name": unused_name(check.name, other_names(case.task))})
     table = world.tables[row.table]
     if row.operation == "create":

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from authoring import judging
 from authoring.verifiers.lookups import Matches, matching_rows, query_rows
 from authoring.verifiers.verdict_display import Outcome, outcome
-from verification import services as verification
-from verification.judging.case import Case
-from verification.results import Verdict
-from verification.spec import Run, SqlVerifier, Verifier, gold_run
-from worlds.engine import sandbox
-from worlds.engine.state import QueryResult
+from goldsmith_runtime.engine.state import QueryResult
+from goldsmith_runtime.results import Verdict
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import Run, SqlVerifier, Verifier, gold_run
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Side:
 def verdicts(case: Case, verifier: Verifier) -> list[Verdict]:
     """Before the gold, and after it."""
     alone = replace(case, task=case.task.model_copy(update={"verifiers": [verifier]}))
-    return [grade.verdicts[0] for grade in verification.grade(alone, [Run(), gold_run(case.task)])]
+    return [grade.verdicts[0] for grade in judging.grade(alone, [Run(), gold_run(case.task)])]
 
 
 def sides(case: Case, world: str, verifier: Verifier) -> list[Side]:
@@ -30,9 +29,9 @@ def sides(case: Case, world: str, verifier: Verifier) -> list[Side]:
     for upto, verdict in zip((0, None), verdicts(case, verifier), strict=True):
         side = Side(outcome(verifier, verdict, is_before=upto == 0))
         if isinstance(verifier, SqlVerifier) and (sentence := verifier.sentence):
-            matches = sandbox.run(matching_rows, case, world, upto, sentence.table, sentence.conditions)
+            matches = matching_rows(case, world, upto, sentence.table, sentence.conditions)
             side = replace(side, matches=matches)
         elif isinstance(verifier, SqlVerifier) and verdict.status != "error":
-            side = replace(side, result=sandbox.run(query_rows, case, world, upto, verifier.query))
+            side = replace(side, result=query_rows(case, world, upto, verifier.query))
         found.append(side)
     return found

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from verification.judging.describe import describe_verifier
-from verification.results import AssayCount, Report, Verdict
-from verification.spec import SqlVerifier, TaskSpec, Verifier
-from worlds.engine.definition import World
+from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.judging.describe import describe_verifier
+from goldsmith_runtime.results import AssayCount, Report, Verdict
+from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec, Verifier
 
 SIGNS = {"equals": "", "greater_than": "more than ", "less_than": "less than ", "contains": "text with "}
 

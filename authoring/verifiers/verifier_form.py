@@ -8,10 +8,10 @@ from django.http import QueryDict
 
 from authoring.verifiers.conditions import can_build, read_conditions
 from authoring.verifiers.facts import read_facts
-from authoring.workbench.fields import as_text, label_of, read_field, typed_text
-from core.errors import UserError
-from verification.judging.conditions import sentence_sql
-from verification.spec import (
+from goldsmith_runtime.engine.definition import Argument, World
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.conditions import sentence_sql
+from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
     Category,
     JudgeVerifier,
@@ -21,7 +21,7 @@ from verification.spec import (
     StateVerifier,
     Verifier,
 )
-from worlds.engine.definition import Argument, World
+from worlds.forms.fields import as_text, label_of, read_field, typed_text
 
 FORMS = {
     "rows": "Records",

@@ -6,21 +6,27 @@ from typing import Any
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
+from authoring import judging
+from authoring.task_page.page import TaskPage, task_view, trying_view
 from authoring.verifiers import context, edits, trying, verifier_form
 from authoring.verifiers.completions import completions
 from authoring.verifiers.context import options, save
 from authoring.verifiers.lookups import query_rows
 from authoring.verifiers.prefill import check_for
-from authoring.workbench.fields import Option, as_text, label_of, typed_text
-from authoring.workbench.page import TaskPage, task_view, trying_view
-from core.errors import UserError
-from verification import services as verification
-from verification.judging.describe import describe_verifier
-from verification.judging.prompt import offered_tools
-from verification.judging.suggestions import unused_name
-from verification.spec import CallsVerifier, JudgeVerifier, SqlVerifier, StateVerifier, TaskSpec, Verifier
-from worlds.engine import sandbox
-from worlds.engine.queries import QueryError
+from goldsmith_runtime.engine.queries import QueryError
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.describe import describe_verifier
+from goldsmith_runtime.runs.prompt import offered_tools
+from goldsmith_runtime.task_file.spec import (
+    CallsVerifier,
+    JudgeVerifier,
+    SqlVerifier,
+    StateVerifier,
+    TaskSpec,
+    Verifier,
+)
+from goldsmith_runtime.validation.suggestions.suggest import unused_name
+from worlds.forms.fields import Option, as_text, label_of, typed_text
 
 LONGEST_WRITTEN_NAME = 120
 
@@ -70,7 +76,7 @@ def preview(page: TaskPage) -> HttpResponse:
         shown = {"error": error}
     except UserError as error:
         shown = {"unfinished": error}
-    return page.part("verifiers/parts/preview.html", shown)
+    return page.part("authoring/verifiers/parts/preview.html", shown)
 
 
 @require_POST
@@ -84,7 +90,7 @@ def delete(page: TaskPage) -> HttpResponse:
 @task_view
 def suggest(page: TaskPage) -> HttpResponse:
     def apply(spec: TaskSpec) -> None:
-        spec.verifiers = verification.with_suggestions(spec, verification.suggest(page.case)).verifiers
+        spec.verifiers = judging.with_suggestions(spec, judging.suggest(page.case)).verifiers
 
     return save(page, "Added the suggested verifiers", apply)
 
@@ -99,7 +105,7 @@ def _read(page: TaskPage) -> Verifier:
     made = verifier_form.read_verifier(_form_name(page), page.world, page.request.POST, page.spec.clock)
     if isinstance(made, SqlVerifier | JudgeVerifier) and made.query:
         made.world = context.world_key(page)
-        sandbox.run(query_rows, page.case, page.use.world, None, made.query)
+        query_rows(page.case, page.use.world, None, made.query)
     if isinstance(made, SqlVerifier) and not made.sentence:
         after = trying.verdicts(page.case, made)[-1]
         if after.status == "error":
@@ -162,7 +168,7 @@ def _form(page: TaskPage, form: str, shown: Verifier, keep: str = "") -> HttpRes
     if isinstance(shown, CallsVerifier):
         lists = {"required": shown.required, "forbidden": shown.forbidden, "asks_before": shown.asks_before}
         fields["tools"] = {name: _tool_options(page, chosen) for name, chosen in lists.items()}
-    return page.part("verifiers/verifier.html", fields)
+    return page.part("authoring/verifiers/verifier.html", fields)
 
 
 def _sql_fields(page: TaskPage, form: str, shown: SqlVerifier) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
+from authoring.task_page.page import TaskPage, task_view, trying_view
 from authoring.verifiers import conditions
 from authoring.verifiers.context import condition_lines, table_named
-from authoring.workbench.page import TaskPage, task_view, trying_view
 
 
 @task_view
@@ -17,7 +17,7 @@ def section(page: TaskPage) -> HttpResponse:
         "editable": page.can_edit,
         "live": True,
     }
-    return page.section("verifiers", "verifiers/section.html", context)
+    return page.section("verifiers", "authoring/verifiers/section.html", context)
 
 
 @require_POST
@@ -28,4 +28,4 @@ def redraw_conditions(page: TaskPage) -> HttpResponse:
     context = condition_lines(page, table, conditions.read_unfinished(table, data))
     if data.get("operation") == "set":
         context["columns"] = conditions.column_options(table, data.getlist("columns"))
-    return page.part("verifiers/parts/condition_lines.html", context)
+    return page.part("authoring/verifiers/parts/condition_lines.html", context)

@@ -5,17 +5,16 @@ from dataclasses import replace
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from authoring import drafts
+from authoring import judging
+from authoring.drafts import services as drafts
+from authoring.task_page.page import TaskPage, trying_view
 from authoring.verifiers import cell_form, context, edits, lookups
 from authoring.verifiers.facts import read_facts, read_reply_facts
-from authoring.workbench.fields import typed_text
-from authoring.workbench.page import TaskPage, trying_view
-from core.errors import UserError
-from verification import services as verification
-from verification.judging.case import Case
-from verification.results import Grade
-from verification.spec import ReplyVerifier, SqlVerifier, StateVerifier, TaskSpec, gold_run
-from worlds.engine import sandbox
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import Grade
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import ReplyVerifier, SqlVerifier, StateVerifier, TaskSpec, gold_run
+from worlds.forms.fields import typed_text
 
 
 @require_POST
@@ -31,7 +30,7 @@ def try_wording(page: TaskPage) -> HttpResponse:
         else:
             grade = _as_reply(page, wording)
     except UserError as error:
-        return page.part("verifiers/parts/wording.html", {"unfinished": error})
+        return page.part("authoring/verifiers/parts/wording.html", {"unfinished": error})
     suggested = {one.id for one in page.spec.verifiers if isinstance(one, SqlVerifier) and one.suggested}
     failed = [verdict for verdict in grade.verdicts if verdict.status in ("fail", "error")]
     shown = {
@@ -42,7 +41,7 @@ def try_wording(page: TaskPage) -> HttpResponse:
         and not breaks_facts
         and any(verdict.verifier in suggested for verdict in failed),
     }
-    return page.part("verifiers/parts/wording.html", shown)
+    return page.part("authoring/verifiers/parts/wording.html", shown)
 
 
 def _as_reply(page: TaskPage, wording: str) -> Grade:
@@ -52,7 +51,7 @@ def _as_reply(page: TaskPage, wording: str) -> Grade:
         edits.save_verifier(spec, ReplyVerifier(id=page.request.GET.get("id", ""), name=name, **read_facts(data)))
     else:
         edits.set_reply(spec, read_reply_facts(data))
-    return verification.grade(_case(page, spec), [gold_run(spec).model_copy(update={"reply": wording})])[0]
+    return judging.grade(_case(page, spec), [gold_run(spec).model_copy(update={"reply": wording})])[0]
 
 
 def _in_cell(page: TaskPage, wording: str) -> tuple[Grade, bool]:
@@ -61,9 +60,9 @@ def _in_cell(page: TaskPage, wording: str) -> tuple[Grade, bool]:
     cell = context.demanded_cell(page, row)
     edits.set_cell(spec, row, cell.column, cell_form.read_prose(page.request.POST))
     case = _case(page, spec)
-    run = sandbox.run(lookups.gold_with_text, case, row.world, row.table, row.row, cell.column, wording)
+    run = lookups.gold_with_text(case, row.world, row.table, row.row, cell.column, wording)
     by_facts = _case(page, spec.model_copy(update={"verifiers": [StateVerifier()]}))
-    return verification.grade(case, [run])[0], not verification.grade(by_facts, [run])[0].passed
+    return judging.grade(case, [run])[0], not judging.grade(by_facts, [run])[0].passed
 
 
 def _case(page: TaskPage, spec: TaskSpec) -> Case:

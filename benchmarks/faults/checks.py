@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from django.db.models import Count, Model, QuerySet
 
-from authoring.models import Notification, Push, Release, Revision, Submission, Task
-from authoring.releases.selectors import built_of
-from authoring.trials.filtering import SORT
+from authoring.models import Notification, Revision, Submission, Task
 from benchmarks.faults.clients import TASKS_AN_IMPORT, TRIALS_A_BATCH, Record
 from benchmarks.faults.stage import GOLD, Stage
 from core.models import AuditEntry, Blob, Job, Project
+from publishing.models import Push, Release
+from publishing.releases.selectors import built_of
+from verification.filter.filtering import SORT
 from verification.models import Batch, Sort, Sorting, Trial
 
 CALLS_A_TRIAL = len(GOLD) + 1

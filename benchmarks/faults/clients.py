@@ -13,13 +13,13 @@ from typing import Any
 
 import httpx2
 
-from authoring import drafts
-from authoring.trials.filtering import set_rule
+from authoring.drafts import services as drafts
 from benchmarks.faults.stage import Stage, task_file
 from core.accounts.tokens import make_token
 from core.models import Membership, Project, User
-from verification.batches.services import set_budget
-from verification.spec import TaskSpec
+from goldsmith_runtime.task_file.spec import TaskSpec
+from verification.filter.filtering import set_rule
+from verification.trials.services import set_budget
 
 PROJECT = "projects/faults"
 TASKS_AN_IMPORT = 15

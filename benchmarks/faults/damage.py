@@ -9,12 +9,13 @@ from dataclasses import replace
 from django.db import transaction
 from django.db.models import F, Model, QuerySet
 
-from authoring.models import Notification, Release, Submission, Task
+from authoring.models import Notification, Submission, Task
 from benchmarks.faults import checks
 from benchmarks.faults.clients import Record
 from benchmarks.faults.servers import Process
 from benchmarks.faults.stage import Stage
 from core.models import AuditEntry, Blob, Job
+from publishing.models import Release
 from tests.site import wait_for
 from verification.models import SavedTurn, Trial
 

@@ -12,16 +12,16 @@ from itertools import islice
 import httpx2
 from django.db import connection
 
-from authoring.releases.publishing import PUSH
-from authoring.releases.services import BUILD
-from authoring.review.services import VALIDATE
 from benchmarks.faults.clients import Client
 from benchmarks.faults.servers import START_SECONDS, Process
 from benchmarks.faults.stage import Stage
 from core.jobs.running import LEASE
 from core.models import Job, Worker
+from programme.review.services import VALIDATE
+from publishing.releases.pushing import PUSH
+from publishing.releases.services import BUILD
 from tests.site import wait_for
-from verification.batches.scheduling import RUN_TRIAL
+from verification.trials.scheduling import RUN_TRIAL
 
 FAULTS = {
     "Worker killed": signal.SIGKILL,

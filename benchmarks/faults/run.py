@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from django.db.models import Sum
 
-from authoring.models import Notification, Release, Submission
+from authoring.models import Notification, Submission
 from benchmarks.faults import clients, damage
 from benchmarks.faults.checks import CALLS_A_TRIAL, CHECKS
 from benchmarks.faults.director import FAULTS, JOBS, WORK, Director, plans
 from benchmarks.faults.servers import START_SECONDS
 from benchmarks.faults.stage import Stage
 from core.models import Job, Project
+from publishing.models import Release
 from tests.site import wait_for
 from verification.models import Trial
 

@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 import django
 
 from benchmarks.faults.servers import Postgres, Process, Redis, free_port
+from goldsmith_runtime.task_file.spec import TaskSpec
 from tests import hub_server
 from tests.model_server import ModelServer, plays
 from tests.site import COMMAND
-from verification.spec import TaskSpec
 
 WORKERS = {"validation-1": "validation", "validation-2": "validation", "trials": "trials"}
 SECONDS_A_TURN = 0.4

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from authoring.workbench.fields import as_text
 from benchmarks.filling import SPARE_COLUMN
 from benchmarks.people.browser import Browser, Failed, TimeIsUp
-from verification.spec import Step, TaskSpec
-from worlds.engine.loading import bundled_names, bundled_world
+from goldsmith_runtime.engine.loading import bundled_names, bundled_world
+from goldsmith_runtime.task_file.spec import Step, TaskSpec
+from worlds.forms.fields import as_text
 
 SEARCHES = ["incident", "meeting", "invoice supplier", "leave", "case Thanks", "desk 4711", "no such words"]
 SENTENCES = ["Let me know when it is done.", "It is rather urgent.", "I am away this afternoon.", "Many thanks."]

@@ -9,18 +9,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.test import Client
 
-from authoring import drafts
-from authoring.holdout.services import hold_all
+from authoring.drafts import services as drafts
+from authoring.holds.services import hold_all
 from authoring.models import State, Task
-from authoring.standards.targets import add_target
 from benchmarks.filling import add_people, fill
 from benchmarks.people.browser import PAUSE, Browser, Timing, Trial
 from benchmarks.people.habits import Author, Lead, Person, Reviewer, is_plain
 from benchmarks.processes import seconds_used
 from core.models import Membership, Project, Role
+from goldsmith_runtime.engine.loading import bundled_names
+from goldsmith_runtime.task_file.spec import Demands, Step, TaskSpec
+from programme.standards.targets import add_target
 from tests.site import Site
-from verification.spec import Demands, Step, TaskSpec
-from worlds.engine.loading import bundled_names
 
 MARK = 0.250
 STILL_RECORDING = 0.5  # of the authors. The others are polishing a whole task, which takes longer to validate.

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from core import audit
 from core.accounts import invitations, tokens
 from core.accounts.services import end_unvouched_identities, needs_setup
-from core.errors import UserError
 from core.models import Identity, Invitation, User
+from goldsmith_runtime.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from core.access import current_user, get_project, outranks, role_of
 from core.accounts import invitations
 from core.accounts.forms import InvitationForm, NewAccountForm
 from core.accounts.services import full_link, start_session
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 
 
 @never_cache

@@ -11,9 +11,9 @@ from django.utils import timezone
 from core import audit
 from core.access import Actor, allows, outranks, require, role_of
 from core.accounts.tokens import hash_of
-from core.errors import UserError
 from core.models import Invitation, Membership, Project, Role, User
 from core.signals import rights_changed
+from goldsmith_runtime.errors import UserError
 
 MAX_DAYS = 90
 MAX_PLACES = 1_000

@@ -24,7 +24,7 @@ from requests import RequestException
 from core.access import current_user
 from core.accounts import identities, invitations
 from core.accounts.services import start_session
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 
 logger = logging.getLogger(__name__)
 

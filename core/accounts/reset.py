@@ -9,9 +9,9 @@ from django.core.mail import send_mail
 
 from core import audit
 from core.accounts.services import end_password_links, path_to_choose_password
-from core.errors import UserError
 from core.limits import Limit
 from core.models import User
+from goldsmith_runtime.errors import UserError
 
 logger = logging.getLogger(__name__)
 

@@ -11,12 +11,12 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from core import audit
 from core.access import Actor, require_admin
 from core.accounts import tokens
-from core.errors import UserError
 from core.limits import client_of
 from core.models import Project, Role, User
 from core.projects import set_role
 from core.signals import rights_changed
 from core.versions import Values
+from goldsmith_runtime.errors import UserError
 
 
 class _LinkTokens(PasswordResetTokenGenerator):

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from core import audit
 from core.access import Actor, require_admin
-from core.errors import UserError
 from core.models import ApiToken, User
 from core.writing import unless_held_up
+from goldsmith_runtime.errors import UserError
 
 PREFIX = "gsm_"  # Lets secret scanners recognise one.
 MAX_TOKENS = 50

@@ -13,10 +13,10 @@ from django.views.decorators.http import require_POST
 from core.access import current_user, require_admin
 from core.accounts import reset, services
 from core.accounts.forms import LostPasswordForm, NewAccountForm, PasswordForm, PersonForm
-from core.errors import UserError
 from core.limits import client_of
 from core.models import Project, User
 from core.versions import Stale, seen_by, unchanged, version_of
+from goldsmith_runtime.errors import UserError
 
 
 @login_not_required

@@ -15,11 +15,11 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
-from core.errors import UserError
 from core.jobs.store import stored
 from core.models import Job
 from core.outages import Outage, outage_of
 from core.prepared import Blank, prepared
+from goldsmith_runtime.errors import UserError
 
 logger = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from django.utils.module_loading import autodiscover_modules
 
 from core import audit
 from core.access import Actor, require_admin
-from core.errors import UserError
 from core.jobs.queueing import requeue
 from core.models import Job
+from goldsmith_runtime.errors import UserError
 
 MOST_AT_ONCE = 2_000
 

@@ -7,8 +7,8 @@ import logging
 
 from django.utils.crypto import salted_hmac
 
-from core.errors import UserError
 from core.operations.models import SiteKey
+from goldsmith_runtime.errors import UserError
 
 logger = logging.getLogger(__name__)
 

@@ -30,7 +30,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
     failed = [retrying.describe(job) for job in listed]
     may_retry_all = listed.has_other_pages() or sum(not one.obstacle for one in failed) > 1
     context |= {"listed": listed, "failed": failed, "may_retry_all": may_retry_all}
-    return render(request, "operations/jobs.html", context)
+    return render(request, "core/operations/jobs.html", context)
 
 
 @require_POST

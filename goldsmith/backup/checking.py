@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
-from core.errors import UserError
 from goldsmith.backup.file import Binary, Damaged, Header, Reader, Table
 from goldsmith.backup.schema import LEFT_OUT, Shape, known_migrations, shapes_after
+from goldsmith_runtime.errors import UserError
 
 TYPES = {"integer": int, "boolean": bool, "float": float, "binary": Binary}  # Every other kind is written as text.
 

@@ -16,7 +16,7 @@ from typing import IO, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 
 VERSION = 1
 OPENING = re.compile(rb'\{"format": ?"goldsmith-backup/(\d{1,9})"')

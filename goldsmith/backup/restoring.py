@@ -16,7 +16,6 @@ from django.utils import timezone
 
 from core import audit
 from core.audit_guard import drop_guard, unguarded
-from core.errors import UserError
 from core.first_tables import create_tables
 from core.models import Job
 from core.table_statistics import refresh_statistics
@@ -26,6 +25,7 @@ from goldsmith.backup.dialects import dialect
 from goldsmith.backup.file import Damaged, Reader, Table
 from goldsmith.backup.schema import Shape, known_migrations, shapes_after
 from goldsmith.database import OPTIONAL_APPS, Migration, migrations_applied
+from goldsmith_runtime.errors import UserError
 
 # All else that a site holds hangs from one of these, or comes back by itself. In SQL, as the tables may be of any age.
 WORK = {

@@ -10,13 +10,13 @@ from typing import IO
 from django.db import connection
 from django.utils import timezone
 
-from core.errors import UserError
 from goldsmith.backup import secret_key
 from goldsmith.backup.dialects import dialect
 from goldsmith.backup.file import Header, Table, Writer, is_backup
 from goldsmith.backup.schema import LEFT_OUT, known_migrations, shapes_after
 from goldsmith.database import migrations_applied
 from goldsmith.locks import Lock, alone
+from goldsmith_runtime.errors import UserError
 
 COMPRESSION = 3  # Twice as quick as gzip's usual level, for a file that is little larger.
 

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from authoring.releases.tokens import carry_tokens
 from goldsmith.backup.disk import written_whole
-from verification.catalogue.keys import carry_keys
+from publishing.hub.tokens import carry_tokens
+from verification.model_keys import carry_keys
 
 
 def is_in_home() -> bool:

@@ -1,7 +1,7 @@
 """What a backup holds, for a person and for a program."""
 
 from goldsmith.backup.file import Header
-from verification.judging.english import counted
+from goldsmith_runtime.english import counted
 
 COUNTED = {
     "core_project": ("project", "projects"),

@@ -13,8 +13,8 @@ import traceback
 from contextlib import ExitStack
 from importlib import import_module
 
-from core.errors import UserError
 from core.outages import Outage, outage_of
+from goldsmith_runtime.errors import UserError
 
 COMMANDS = {
     "serve": "Start the site and a worker",

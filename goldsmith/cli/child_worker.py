@@ -12,7 +12,7 @@ from pathlib import Path
 from django.conf import settings
 
 import goldsmith
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 
 
 @contextmanager

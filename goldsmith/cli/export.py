@@ -2,17 +2,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from authoring.formats.bundle import Bundle
-from authoring.formats.folders import check_replaceable
-from authoring.formats.layouts import LAYOUTS
 from authoring.selectors import tasks_named, visible_tasks
-from authoring.transfer.exporting import AllHeldOut, NothingApproved, one_by_one, prepare_export, record_export
-from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.folders import write_export
 from goldsmith.cli.progress import shown_progress
 from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json
-from verification.judging.english import counted
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.errors import UserError
+from publishing.exports.exporting import AllHeldOut, NothingApproved, one_by_one, prepare_export, record_export
+from publishing.formats.bundle import Bundle
+from publishing.formats.folders import check_replaceable
+from publishing.formats.layouts import LAYOUTS
 
 ADVICE = "Add --held-out for a folder that is not to be published."
 

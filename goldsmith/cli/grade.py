@@ -6,14 +6,14 @@ from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from pathlib import Path
 
-from authoring.formats.runs import RunLine, read_runs_at
+from authoring import judging
 from authoring.selectors import visible_tasks
-from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.shared import about_task, add_json_option, add_project_option, print_json
-from verification import services
-from verification.judging.case import Case
-from verification.results import Grade, Verdict
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import Grade, Verdict
+from goldsmith_runtime.runs.case import Case
+from publishing.formats.runs import RunLine, read_runs_at
 
 KINDS = ("sql", "state", "calls", "reply", "judge")
 OUTCOMES = {True: "pass", False: "fail", None: "undecided"}
@@ -43,13 +43,13 @@ def run(options: Namespace) -> int:
             raise UserError(
                 f"{options.runs}, line {line.number}: the project {project.slug} has no task called {line.task}."
             )
-    cases = services.cases_of(project, [task.spec for task in tasks.values()])
+    cases = judging.cases_of(project, [task.spec for task in tasks.values()])
     gc.freeze()
     grades: dict[int, Grade] = {}
     for case in cases:
         own = by_task[case.task.id]
         try:
-            graded = services.grade_offline(case, [line.run for line in own], options.only)
+            graded = judging.grade_offline(case, [line.run for line in own], options.only)
         except UserError as error:
             message = about_task(case.task.id, error)
             print(message, file=sys.stderr)

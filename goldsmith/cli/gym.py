@@ -7,13 +7,13 @@ from pathlib import Path
 
 from waitress.server import create_server
 
-from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.admitting import guard
 from goldsmith.cli.listening import add_address_options, announce, count_up_to, listen, name_for_clients
-from worlds.engine import sandbox
-from worlds.engine.loading import bundled_names
-from worlds.gym.context import DEFAULT_PORT
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.engine.loading import bundled_names
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.gym_context import DEFAULT_PORT
 from worlds.gym.databases import IDLE_MINUTES, MAX_DATABASES, Databases
 from worlds.gym.routes import MAX_REQUEST_BYTES
 from worlds.gym.server import Gym, is_loopback

@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 from django.conf import settings
 from django.db import connection
 
-from core.errors import UserError
 from core.jobs import QUEUES
 from core.operations import site_key, status
 from goldsmith.database import plain_errors
+from goldsmith_runtime.errors import UserError
 
 BROKER_SECONDS = 3
 

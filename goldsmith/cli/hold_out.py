@@ -2,12 +2,12 @@ from argparse import ArgumentParser, Namespace
 
 from django.db import transaction
 
-from authoring.holdout import services
-from authoring.holdout.selectors import is_held_out
+from authoring.holds import services
+from authoring.holds.selectors import is_held_out
 from authoring.selectors import tasks_named, visible_tasks
-from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
+from goldsmith_runtime.errors import UserError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

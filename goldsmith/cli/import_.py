@@ -2,16 +2,16 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from authoring.formats.files import files_at
-from authoring.releases.publishing import import_dataset
-from authoring.transfer.importing import import_files
-from authoring.transfer.results import ImportResult
-from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.progress import shown_progress
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
-from verification.judging.english import counted
-from worlds.engine import sandbox
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.errors import UserError
+from publishing.formats.files import files_at
+from publishing.imports.importing import import_files
+from publishing.imports.results import ImportResult
+from publishing.releases.pushing import import_dataset
 
 OUTCOMES = {"created": "new", "updated": "a new version", "unchanged": "already here"}
 
@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
         raise UserError("Name either a PATH to import, or a --dataset.")
     files = list(files_at(options.paths))
     if any(file.suffix == ".sql" for file in files):
-        sandbox.warm_up("worlds.engine.seeds")
+        sandbox.warm_up("goldsmith_runtime.engine.seeds")
     project = project_named(options.project, create=True)
     choices = {"world": options.world, "encoding": options.encoding, "progress": shown_progress()}
     if options.dataset:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 
 _spare: list[socket.socket] = []
 

@@ -4,12 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from authoring.making import services
-from authoring.spreadsheets.sheets import MAX_FILE_BYTES
 from core.projects import project_named
 from goldsmith.cli.reading_options import add_reading_options, answers_in
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 from goldsmith.cli.worlds import described
+from worlds.editor import services
+from worlds.spreadsheets.sheets import MAX_FILE_BYTES
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,20 +7,20 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from authoring.spreadsheets.reading import SECONDS, read_for_starts
-from authoring.spreadsheets.results import Choices, Question, Reading
-from authoring.spreadsheets.sheets import MAX_COLUMNS, MAX_FILE_BYTES, in_quotes, letter_of
 from core import blobs
-from core.errors import UserError
 from core.projects import project_named
 from goldsmith.cli.reading_options import ANSWER_OPTIONS, add_reading_options, answers_in, pair
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
-from verification.spec import DEFAULT_CLOCK
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.engine.loading import load_world
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.wording import no_such
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
 from worlds import services
-from worlds.engine import sandbox
-from worlds.engine.loading import load_world
-from worlds.engine.state import Start
-from worlds.engine.wording import no_such
+from worlds.spreadsheets.reading import read_for_starts
+from worlds.spreadsheets.results import Choices, Question, Reading
+from worlds.spreadsheets.sheets import MAX_COLUMNS, MAX_FILE_BYTES, in_quotes, letter_of
 
 MAX_PROBLEMS = 100
 MAX_OPTIONS = 20
@@ -40,12 +40,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    sandbox.warm_up("authoring.spreadsheets.reading")
+    sandbox.warm_up("worlds.spreadsheets.reading")
     starts, choices = _starts(options), _choices(options)
     with sys.stdin.buffer if options.file == "-" else Path(options.file).open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
     try:
-        reading = sandbox.run(read_for_starts, starts, options.table, data, choices, seconds=SECONDS)
+        reading = read_for_starts(starts, options.table, data, choices)
     except UserError as error:
         raise UserError(f"{options.file}: {error}") from None
 

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from authoring.spreadsheets.dates import DATE_ORDERS
-from authoring.spreadsheets.numbers import DECIMAL_MARKS
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
+from worlds.spreadsheets.dates import DATE_ORDERS
+from worlds.spreadsheets.numbers import DECIMAL_MARKS
 
 ANSWER_OPTIONS = ("dates", "decimal", "sheet", "encoding", "header")
 

@@ -1,18 +1,19 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from authoring.formats.folders import check_replaceable
-from authoring.models import Release, Split
-from authoring.overview.filters import Filter
-from authoring.releases import publishing, selectors, services
+from authoring.filters import Filter
+from authoring.models import Split
 from core import blobs
-from core.errors import UserError
 from core.jobs.here import run_here
 from core.models import Job, Project
 from core.projects import project_named
 from goldsmith.cli.folders import write_export
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
-from verification.judging.english import counted
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.errors import UserError
+from publishing.formats.folders import check_replaceable
+from publishing.models import Release
+from publishing.releases import pushing, selectors, services
 
 ACTIONS = {
     "list": "list the releases",
@@ -64,7 +65,7 @@ def run(options: Namespace) -> int:
     elif options.action == "delete":
         services.delete_release(actor=None, release=release)
     elif options.action == "cancel":
-        if not publishing.cancel(actor=None, release=release):
+        if not pushing.cancel(actor=None, release=release):
             raise UserError(f"The release {release.version} is not being pushed.")
     else:
         {"changes": _changes, "download": _download, "push": _push}[options.action](release, options)
@@ -119,14 +120,14 @@ def _download(release: Release, options: Namespace) -> None:
 
 def _push(release: Release, options: Namespace) -> None:
     choices = {"dataset": options.dataset or "", "split": options.split, "private": not options.public}
-    push = publishing.push(actor=None, release=release, send=False, **choices)
+    push = pushing.push(actor=None, release=release, send=False, **choices)
     job = push.job
     try:
         _finish(job)
     except UserError as error:
         raise UserError(f"{error} {push.failure()}") from None
     except KeyboardInterrupt:  # Or a worker would take the push up again.
-        publishing.cancel(actor=None, release=release, job=job.pk)
+        pushing.cancel(actor=None, release=release, job=job.pk)
         raise
     assert job.result
     if options.json:

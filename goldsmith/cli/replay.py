@@ -4,14 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from core.errors import UserError
+from authoring import judging
 from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments, chosen_tasks, print_json
-from verification import services
-from verification.judging.case import Case
-from verification.judging.english import counted
-from verification.results import PlayedStep, Replay
-from worlds.engine.changes import as_task_changes
-from worlds.engine.loading import load_world
+from goldsmith_runtime.engine.changes import as_task_changes
+from goldsmith_runtime.engine.loading import load_world
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import PlayedStep, Replay
+from goldsmith_runtime.runs.case import Case
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,9 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     clean = True
     for task in chosen_tasks(options):
-        case = services.case_of(task.project, task.spec)
+        case = judging.case_of(task.project, task.spec)
         try:
-            replay = services.replay(case)
+            replay = judging.replay(case)
         except UserError as error:
             clean = False
             print(about_task(task.key, error), file=sys.stderr)

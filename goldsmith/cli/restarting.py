@@ -16,9 +16,9 @@ from typing import NoReturn
 from django.conf import settings
 from django.db import Error
 
-from core.errors import UserError
 from goldsmith.home import secret_key
 from goldsmith.locks import AdvisoryLocks, Lock, Locks, open_locks
+from goldsmith_runtime.errors import UserError
 
 LOOK_EVERY = 0.5  # Seconds, as are the rest.
 WAIT_FOR_COMMANDS = 10

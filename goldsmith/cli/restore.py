@@ -10,7 +10,6 @@ from typing import IO
 
 from django.conf import settings
 
-from core.errors import UserError
 from goldsmith.backup.checking import check
 from goldsmith.backup.file import Header
 from goldsmith.backup.restoring import Restored, restore, work_held
@@ -18,6 +17,7 @@ from goldsmith.backup.summary import contents, facts
 from goldsmith.cli.restarting import as_command, site_to_itself
 from goldsmith.cli.shared import add_json_option, print_json
 from goldsmith.database import plain_errors
+from goldsmith_runtime.errors import UserError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

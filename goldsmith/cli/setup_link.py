@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from core.accounts.services import needs_setup, setup_path
-from core.errors import UserError
 from core.operations import site_key
 from goldsmith.cli.password_link import print_link
+from goldsmith_runtime.errors import UserError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

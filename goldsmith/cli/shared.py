@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 
 from authoring.models import Task
 from authoring.selectors import tasks_named
-from core.errors import UserError
 from core.models import Project
 from core.projects import project_named
-from verification.results import json_safe
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import json_safe
 
 
 def add_project_option(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from django.db import connections
 from waitress.task import ThreadedTaskDispatcher
 
-from worlds.engine import sandbox_turns
+from goldsmith_runtime.engine import sandbox_turns
 
 MAX_SPARE = 24  # Each has a connection, and PostgreSQL allows 100 unless told otherwise.
 HELD_UP_SECONDS = 0.25

@@ -4,14 +4,14 @@ import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
 
-from authoring import drafts
+from authoring import judging
+from authoring.drafts import services as drafts
+from authoring.drafts.withdrawing import Unconfirmed
 from authoring.models import Task
-from authoring.withdrawing import Unconfirmed
-from core.errors import UserError
 from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments, chosen_tasks, print_json
-from verification import services
-from verification.judging.describe import COMPARISONS
-from verification.spec import SqlVerifier, TaskSpec
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.describe import COMPARISONS
+from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def run(options: Namespace) -> int:
     status = 0
     for task in chosen_tasks(options):
         try:
-            verifiers = services.suggest(services.case_of(task.project, task.spec))
+            verifiers = judging.suggest(judging.case_of(task.project, task.spec))
             if options.apply:
                 _apply(task, verifiers, is_named=bool(options.tasks))
         except UserError as error:
@@ -45,7 +45,7 @@ def _apply(task: Task, verifiers: list[SqlVerifier], *, is_named: bool) -> None:
     """A sweep over the whole project leaves what is handed in or approved as it is."""
 
     def change(spec: TaskSpec) -> None:
-        spec.verifiers = services.with_suggestions(spec, verifiers).verifiers
+        spec.verifiers = judging.with_suggestions(spec, verifiers).verifiers
 
     task.may_withdraw = is_named
     try:

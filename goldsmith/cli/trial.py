@@ -5,23 +5,23 @@ from dataclasses import asdict
 from typing import get_args
 
 from authoring.models import Task
-from authoring.trials.reports import examiners_of
-from core.errors import UserError
+from authoring.validation.variants import names_by_visible, with_variants
 from core.models import Project
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
-from verification.batches import services
-from verification.batches.estimates import estimate
-from verification.batches.examiners import with_examiners
-from verification.batches.here import run_here
-from verification.batches.order import Order
-from verification.batches.selectors import offered_models
-from verification.catalogue.keys import endpoint_of
-from verification.catalogue.services import model_at, model_named
+from goldsmith_runtime.agent.setup import FaultChoice, PlanChoice, Setup, ToolChoice
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.providers.calls import check_endpoint
+from verification.model_keys import endpoint_of
+from verification.model_setup.services import model_at, model_named
 from verification.models import Model, Outcome, Trial
-from verification.trials.calls import check_endpoint
-from verification.trials.setup import FaultChoice, PlanChoice, Setup, ToolChoice
-from verification.variants.services import names_by_visible, with_variants
+from verification.reports.reports import examiners_of
+from verification.trials import services
+from verification.trials.estimates import estimate
+from verification.trials.examiners import with_examiners
+from verification.trials.here import run_here
+from verification.trials.order import Order
+from verification.trials.selectors import offered_models
 
 MAX_AT_ONCE = 1000
 USUAL_EXAMINER = "the project's, or else --model"

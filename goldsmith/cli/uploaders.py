@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from rest_framework.exceptions import AuthenticationFailed
 
-from authoring.api.errors import NO_TOKEN
-from authoring.api.gate import TokenAuthentication
-from authoring.attempts.services import AddressClosed, address_with
-from authoring.attempts.views import mcp_refusal
+from authoring.own_agent.services import AddressClosed, address_with
+from authoring.own_agent.views import mcp_refusal
 from core.accounts.sessions import SessionStore
 from core.error_pages import error_response
+from goldsmith.api.errors import NO_TOKEN
+from goldsmith.api.gate import TokenAuthentication
 from goldsmith.cli.admitting import MAX_UNASKED_BYTES
 
 

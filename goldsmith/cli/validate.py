@@ -5,12 +5,12 @@ from contextlib import closing
 from dataclasses import asdict
 from typing import Any
 
-from authoring.standards import thresholds
+from authoring import judging
+from authoring.validation import thresholds
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
-from verification import services
-from verification.judging.english import counted
-from verification.results import Finding, Report
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.results import Finding, Report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, tasks, ready = project_named(options.project), chosen_tasks(options), 0
-    cases = services.cases_of(project, [task.spec for task in tasks])
+    cases = judging.cases_of(project, [task.spec for task in tasks])
     with closing(thresholds.validate_all(project, cases)) as reports:
         for task, report in zip(tasks, reports, strict=True):
             ready += report.ready

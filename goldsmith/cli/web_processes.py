@@ -10,7 +10,7 @@ from multiprocessing.connection import wait
 
 from django.db import connection
 
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 
 
 @contextmanager

@@ -17,8 +17,6 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import DatabaseError, close_old_connections
 
-from authoring.transfer import holding, parcels
-from core.errors import UserError
 from core.jobs import QUEUES, store, workers
 from core.jobs.queueing import resend_overdue
 from core.jobs.running import THIS_PROCESS, find_handlers
@@ -28,7 +26,10 @@ from core.outages import outage_of
 from goldsmith import celery
 from goldsmith.celery import app, prune_broker
 from goldsmith.cli.child_worker import child_worker
-from worlds.engine import sandbox
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.errors import UserError
+from publishing.imports import holding
+from publishing.parcels import services as parcels
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ def _work(queue: str, options: Namespace) -> int:
         celery.turns = turns = Turns(queue, options.threads or THREADS[queue])
         signals.worker_shutting_down.connect(lambda **_: turns.stop(), weak=False)
         sandbox.favour_throughput()
-        sandbox.warm_up("verification.judging.validation")
+        sandbox.warm_up("goldsmith_runtime.validation.validate")
         # Celery would connect anew for each job. It still does for trials, whose threads are too many to keep one each.
         app.conf["CELERY_DB_REUSE_MAX"] = JOBS_BETWEEN_RECONNECTIONS
     has_connected = threading.Event()

@@ -4,25 +4,26 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from authoring.formats.files import InputFile
-from authoring.making import services as making
-from authoring.overview.filters import Filter, save_filter
-from authoring.releases.services import create_release
-from authoring.review.comments import add_comment
+from authoring.filters import Filter, save_filter
 from authoring.seeds.services import check_latest
-from authoring.solving.services import add_call, start_next
-from authoring.standards.targets import add_target
-from authoring.transfer import export_jobs, import_jobs
 from core.accounts import invitations, tokens
 from core.accounts.services import path_to_choose_password
 from core.jobs.queueing import QUEUES
 from core.models import Worker
-from tests.authoring import programme
+from goldsmith_runtime.task_file.spec import Call
+from programme.blind_solves.services import add_call, start_next
+from programme.comments import add_comment
+from programme.standards.targets import add_target
+from publishing.exports import jobs as export_jobs
+from publishing.formats.files import InputFile
+from publishing.imports import jobs as import_jobs
+from publishing.releases.services import create_release
 from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
-from verification.batches.order import Order
-from verification.batches.services import start
-from verification.spec import Call
+from tests.programme import programme
+from verification.trials.order import Order
+from verification.trials.services import start
+from worlds.editor import services as making
 from worlds.services import find_seed
 
 DESKS = b"CREATE TABLE incident (id INTEGER PRIMARY KEY, assigned_to TEXT); INSERT INTO incident VALUES (1, 'Front');"

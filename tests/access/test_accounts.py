@@ -9,9 +9,9 @@ from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from core.accounts import services, tokens
-from core.errors import UserError
 from core.limits import client_of
 from core.models import ApiToken, AuditEntry, Invitation, RateWindow, User
+from goldsmith_runtime.errors import UserError
 from tests.site import PASSWORD, wait_for
 
 NEWCOMER = {"name": "Nia New", "email": "Nia@example.com", "password": PASSWORD}

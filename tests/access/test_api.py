@@ -10,13 +10,13 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from authoring.api import gate
-from authoring.api.endpoints import people
 from core.accounts.tokens import make_token
 from core.models import AuditEntry
-from tests.authoring import programme
-from tests.authoring.programme import CALLS, REQUEST, WORLD
+from goldsmith.api import gate
+from goldsmith.api.endpoints import people
 from tests.model_server import plays
+from tests.programme import programme
+from tests.programme.programme import CALLS, REQUEST, WORLD
 
 PROJECT = "projects/helpdesk"
 

@@ -10,8 +10,8 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from authoring.api.schema import document
 from core.accounts.tokens import make_token
+from goldsmith.api.schema import document
 
 EXAMPLES = 3  # Of each kind, for each endpoint. Raise it for a longer search.
 CALL_OTHER_SERVERS = {"try_model", "import_from_hub"}

@@ -5,12 +5,12 @@ import pytest
 from django.db import DatabaseError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from authoring.audit import log
-from authoring.solving.services import start_next
 from core import audit
 from core.models import AuditEntry
-from tests.authoring import programme
-from tests.authoring.programme import Visitor
+from programme.audit_log import log
+from programme.blind_solves.services import start_next
+from tests.programme import programme
+from tests.programme.programme import Visitor
 
 
 def sentences(visitor, **query):

@@ -1,10 +1,10 @@
 import pytest
 from django.urls import reverse
 
-from authoring.standards.targets import add_target
 from core.projects import set_role
-from tests.authoring.programme import member, written
+from programme.standards.targets import add_target
 from tests.forms import signed_in
+from tests.programme.programme import member, written
 
 
 def actions_found(lead, text):

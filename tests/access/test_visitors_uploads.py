@@ -11,13 +11,13 @@ from django.db import OperationalError, connection
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from waitress.buffers import TempfileBasedBuffer
 
-from authoring.attempts import services as attempts
+from authoring.own_agent import services as attempts
 from core.accounts.tokens import make_token
 from goldsmith.cli import admitting
 from goldsmith.cli.admitting import guard
 from goldsmith.cli.uploaders import refusal_of_upload
-from tests.authoring.programme import written
 from tests.forms import signed_in
+from tests.programme.programme import written
 from tests.site import wait_for
 from tests.wsgi_server import running
 

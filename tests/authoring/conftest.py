@@ -1,6 +1,6 @@
 import pytest
 
-from authoring import drafts
+from authoring.drafts import services as drafts
 from tests.authoring.desk import Desk
 
 

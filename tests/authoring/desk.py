@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 from django.test import Client
 from django.urls import reverse
 
-from authoring import drafts, selectors
+from authoring import selectors
+from authoring.drafts import services as drafts
 
 REQUEST = "Please hand incident INC-000026 to Noor Haddad."
 

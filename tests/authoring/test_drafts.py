@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from authoring import drafts
+from authoring.drafts import services as drafts
 from core.models import AuditEntry
+from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
 from tests.authoring.desk import REQUEST, Desk, blank_desk, sound_desk
-from verification.spec import TaskSpec, TaskWorld
 
 
 def test_a_new_task_is_pinned_and_starts_with_a_state_verifier(author, project):

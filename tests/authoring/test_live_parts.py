@@ -7,23 +7,23 @@ import uuid
 import pytest
 
 from authoring.models import Task
-from authoring.request.similar import NEARLY_THE_SAME, SHOWN, similar_tasks
+from authoring.task_page.similar import NEARLY_THE_SAME, SHOWN, similar_tasks
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.validation import validate
 from tests.authoring.desk import Desk
-from tests.authoring.programme import edit, now, require, submitted, written
-from verification.judging import validation
-from worlds.engine import sandbox
+from tests.programme.programme import edit, now, require, submitted, written
 
 
 @pytest.fixture
 def validations(monkeypatch):
-    made, run = [], sandbox.run
+    made, send = [], sandbox.send
 
-    def counting(function, *arguments, **options):
-        if function is validation.validate:
-            made.append(options)
-        return run(function, *arguments, **options)
+    def counting(request, *arguments, **named):
+        if request.here is validate.validate.here:
+            made.append(request.lane)
+        return send(request, *arguments, **named)
 
-    monkeypatch.setattr(sandbox, "run", counting)
+    monkeypatch.setattr(sandbox, "send", counting)
     return made
 
 
@@ -40,7 +40,7 @@ def test_a_draft_is_validated_once_and_its_pages_then_come_with_their_findings(u
     page = unchecked.text("task-gold")
     assert 'hx-trigger="task-changed' in page and "data-code=" in page and "to look at" in page
     unchecked.text("task-verifiers")
-    assert [options.get("unhurried") for options in validations] == [True]
+    assert validations == [sandbox.UNHURRIED]
 
 
 def test_an_accepted_task_shows_the_worker_s_report_under_today_s_thresholds(author, project, validations):
@@ -51,7 +51,7 @@ def test_an_accepted_task_shows_the_worker_s_report_under_today_s_thresholds(aut
 
 
 def test_a_busy_process_has_the_page_ask_again_but_serves_one_that_is_waited_for(unchecked, monkeypatch):
-    monkeypatch.setattr(sandbox._unhurried, "places", 0)
+    monkeypatch.setattr(sandbox.UNHURRIED, "places", 0)
     answer = unchecked.get("task-progress", section="gold")
     assert answer.status_code == 204 and "ask-again" in answer["HX-Trigger"]
     assert "data-code=" in unchecked.text("task-submit")
@@ -60,7 +60,7 @@ def test_a_busy_process_has_the_page_ask_again_but_serves_one_that_is_waited_for
 def test_findings_still_come_when_nothing_is_left_over_for_them(unchecked, validations, monkeypatch):
     monkeypatch.setattr(sandbox, "UNHURRIED_SECONDS", 0)
     assert "data-code=" in unchecked.text("task-progress", section="gold", live="findings")
-    assert [options.get("unhurried") for options in validations] == [True]
+    assert validations == [sandbox.UNHURRIED]
 
 
 def test_findings_are_made_afresh_while_redis_is_away(unchecked, validations, settings):

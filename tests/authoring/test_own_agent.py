@@ -9,9 +9,9 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from authoring import drafts
-from authoring.attempts import services
-from authoring.attempts.models import Attempt
+from authoring.drafts import services as drafts
+from authoring.own_agent import services
+from authoring.own_agent.models import Attempt
 from authoring.samples import sample_tasks
 from core.models import AuditEntry, Membership
 from tests.authoring.desk import REQUEST, Desk, sound_desk

@@ -6,13 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from authoring import drafts, selectors
+from authoring import selectors
+from authoring.drafts import services as drafts
 from authoring.models import Review, Solve, Submission
-from authoring.review import claims, services
-from authoring.solving import services as solving
-from core.errors import UserError
 from core.models import Job
-from tests.authoring.programme import member, now, require, submitted, written
+from goldsmith_runtime.errors import UserError
+from programme.blind_solves import services as solving
+from programme.queues import claims
+from programme.review import services
+from tests.programme.programme import member, now, require, submitted, written
 
 pytestmark = pytest.mark.django_db(transaction=True)
 ROUNDS = 5

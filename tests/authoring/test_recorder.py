@@ -4,14 +4,14 @@ import pytest
 from django.http import QueryDict
 
 from authoring.gold import recording
-from authoring.workbench.fields import read_field
-from authoring.workbench.instants import read_instant
-from authoring.workbench.values import show
-from core.errors import UserError
+from goldsmith_runtime.engine.definition import Argument
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import TaskSpec
 from tests.authoring.desk import blank_desk, sound_desk
-from verification.spec import TaskSpec
-from worlds.engine.definition import Argument
-from worlds.engine.loading import bundled_world
+from worlds.forms.fields import read_field
+from worlds.forms.instants import read_instant
+from worlds.forms.values import show
 
 CLOCK = "2026-03-02T09:00:00"
 

@@ -1,4 +1,4 @@
-from authoring.templating.workbench import markdown
+from authoring.task_page.templating import markdown
 from tests.authoring.desk import REQUEST, blank_desk, sound_desk
 from worlds.services import save_policy
 

@@ -1,24 +1,24 @@
 import pytest
 from django.urls import reverse
 
-from authoring.formats.files import files_at
+from authoring import judging
 from authoring.samples import create_sample_project, sample_files, sample_sets, sample_tasks
-from authoring.transfer.importing import import_files
-from tests.verification.judging.tasks import applied
-from verification import services as verification
-from worlds.engine import loading, tools
-from worlds.engine.loading import bundled_names
+from goldsmith_runtime.engine import loading, tools
+from goldsmith_runtime.engine.loading import bundled_names
+from publishing.formats.files import files_at
+from publishing.imports.importing import import_files
+from tests.runtime.judging.tasks import applied
 
 SAMPLES = {spec.id: spec for each in sample_sets() for spec in sample_tasks(each.name)}
 SOUND = [key for key in SAMPLES if key != "sample-weak"]
 
 
 def case_of(project, spec):
-    return verification.case_of(project, verification.pin(project, spec))
+    return judging.case_of(project, judging.pin(project, spec))
 
 
 def findings_of(project, spec):
-    return verification.validate(case_of(project, spec)).findings
+    return judging.validate(case_of(project, spec)).findings
 
 
 def test_the_first_account_gets_the_samples_and_is_no_editor_of_them(admin):
@@ -74,7 +74,7 @@ def test_suggested_sql_alone_passes_the_assay(project, key):
     spec = sample.model_copy(
         update={"verifiers": [v for v in sample.verifiers if sample.infeasible and v.kind != "state"]}
     )
-    spec = verification.with_suggestions(spec, verification.suggest(case_of(project, spec)))
+    spec = judging.with_suggestions(spec, judging.suggest(case_of(project, spec)))
 
     assert [finding.message for finding in findings_of(project, spec)] == []
 
@@ -101,7 +101,7 @@ def test_a_sound_sample_has_no_findings(project, key):
 def test_a_samples_sources_and_policy_sections_exist(project, key):
     spec = SAMPLES[key]
     case = case_of(project, spec)
-    played = {step.id: step for step in verification.replay(case).steps}
+    played = {step.id: step for step in judging.replay(case).steps}
 
     for step in spec.gold:
         for argument, source in step.sources.items():
@@ -119,7 +119,7 @@ def test_the_weak_sample_lets_wrong_runs_pass_and_uses_an_id_that_it_never_looke
 
 
 def test_the_offered_fixes_alone_mend_the_weak_sample(project):
-    spec = verification.pin(project, SAMPLES["sample-weak"])
+    spec = judging.pin(project, SAMPLES["sample-weak"])
     for _ in range(8):
         if fixes := [fix for finding in findings_of(project, spec) for fix in finding.fixes]:
             spec = applied(spec, fixes[0])

@@ -4,19 +4,19 @@ import json
 import pyarrow.parquet
 import pytest
 
-from authoring import drafts
-from authoring.formats.bundle import zip_bytes
-from authoring.history.differences import differences
+from authoring import judging
+from authoring.drafts import services as drafts
+from authoring.drafts.differences import differences
 from authoring.samples import sample_tasks
 from core.models import Project
+from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
+from goldsmith_runtime.task_file.spec import CallsVerifier, Run, SqlVerifier, TaskSpec, gold_run
+from publishing.formats.bundle import zip_bytes
 from tests.authoring.desk import Desk
-from tests.authoring.transfer.examples import bring, export, said
 from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
+from tests.publishing.files.examples import bring, export, said
 from tests.verification.trials.conftest import attempt, start  # noqa: F401
-from verification import services as verification
-from verification.judging.prompt import offered_tools, system_prompt
-from verification.spec import CallsVerifier, Run, SqlVerifier, TaskSpec, gold_run
 from worlds.services import find_policy, find_seed, save_policy, save_seed
 
 SAMPLES = {spec.id: spec for name in ("itsm", "csm", "hr", "tasks_across_worlds") for spec in sample_tasks(name)}
@@ -27,16 +27,16 @@ def sample(key, **fields):
 
 
 def case_of(project, spec):
-    return verification.case_of(project, verification.pin(project, spec))
+    return judging.case_of(project, judging.pin(project, spec))
 
 
 def findings_of(project, spec):
-    return [finding.message for finding in verification.validate(case_of(project, spec)).findings]
+    return [finding.message for finding in judging.validate(case_of(project, spec)).findings]
 
 
 def suggested(project, spec):
     spec = spec.model_copy(update={"verifiers": []})
-    return verification.with_suggestions(spec, verification.suggest(case_of(project, spec)))
+    return judging.with_suggestions(spec, judging.suggest(case_of(project, spec)))
 
 
 def test_adding_a_world_renames_shared_tools_and_removing_it_undoes_that(desk_for, project):
@@ -78,7 +78,7 @@ def test_the_agent_gets_each_policy_at_the_version_that_the_task_pins(desk_for, 
     spec, original = desk_for(sample("across-offboard")).spec, find_policy(project, "itsm").text
     save_policy(actor=None, project=project, name="itsm", text="Newer rules")
 
-    prompt = system_prompt(verification.case_of(project, spec))
+    prompt = system_prompt(judging.case_of(project, spec))
 
     assert find_policy(project, "hr").text.strip() in prompt
     assert original.strip() in prompt
@@ -159,7 +159,7 @@ def test_goldsmith_files_carry_each_worlds_seed_and_policy(desk_for, project):
     bring(elsewhere, {"all.zip": zip_bytes(export(project, "goldsmith").files)})
 
     assert elsewhere.tasks.get().digest == desk.task.digest
-    assert verification.case_of(elsewhere, desk.spec) == verification.case_of(project, desk.spec)
+    assert judging.case_of(elsewhere, desk.spec) == judging.case_of(project, desk.spec)
 
 
 @pytest.mark.parametrize(
@@ -254,7 +254,7 @@ def test_an_appended_question_still_has_to_be_answered(desk_for, project):
 
     calls = gold_run(first.spec).calls
     runs = [Run(calls=calls, reply=reply) for reply in (question.reply, "I raised INC-000043.")]
-    assert [grade.passed for grade in verification.grade(case_of(project, first.spec), runs)] == [True, False]
+    assert [grade.passed for grade in judging.grade(case_of(project, first.spec), runs)] == [True, False]
     assert findings_of(project, first.spec) == []
 
 

@@ -2,36 +2,40 @@
 
 import json
 from argparse import ArgumentParser
+from dataclasses import replace
 from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
 from django.db import connection
 
-from authoring import drafts
+from authoring.drafts import services as drafts
+from authoring.following.variants import follow_variant
 from authoring.selectors import current_submission
 from core.projects import project_named
+from goldsmith_runtime.engine import sandbox, sandbox_turns
+from goldsmith_runtime.runs.case import Case
 from tests.authoring.desk import Desk
-from tests.authoring.programme import edit, submitted, written
 from tests.authoring.test_variants import APOSTROPHE, task
-from tests.verification.judging.tasks import ESCALATE, REASSIGN
-from verification.batches import services as batches
-from verification.following.variants import follow_variant
-from verification.judging.case import Case
-from worlds.engine import sandbox, sandbox_turns
+from tests.programme.programme import edit, submitted, written
+from tests.runtime.judging.tasks import ESCALATE, REASSIGN
+from verification.trials import services as batches
+
+
+def with_no_time(request):
+    return replace(request, seconds=lambda *_, **__: 0)
 
 
 @pytest.fixture
 def slow(monkeypatch):
     """The ids of tasks whose work in the sandbox is given no time at all."""
-    ids, run = set(), sandbox.run
+    ids, send = set(), sandbox.send
 
-    def hurried(function, *arguments, **options):
-        if arguments and isinstance(arguments[0], Case) and arguments[0].task.id in ids:
-            options["seconds"] = 0
-        return run(function, *arguments, **options)
+    def hurried(request, *arguments, **named):
+        is_slow = arguments and isinstance(arguments[0], Case) and arguments[0].task.id in ids
+        return send(with_no_time(request) if is_slow else request, *arguments, **named)
 
-    monkeypatch.setattr(sandbox, "run", hurried)
+    monkeypatch.setattr(sandbox, "send", hurried)
     return ids
 
 
@@ -94,7 +98,7 @@ def test_its_verifiers_page_opens_and_says_so(author, project, slow):
 
 def test_a_person_with_too_much_in_line_is_told_to_ask_again(author, project, monkeypatch):
     desk = Desk(author, written(author, project, request="Raise it, once there is room."))
-    waiting = [sandbox_turns._Turn(sandbox._lengthy, author.pk, None) for _ in range(16)]
+    waiting = [sandbox_turns._Turn(sandbox.LENGTHY, author.pk, None) for _ in range(16)]
     monkeypatch.setattr(sandbox_turns, "_turns", waiting)
     answer = desk.get("task-verifiers")
     assert answer.status_code == 429 and answer["Retry-After"] and answer["Refresh"]
@@ -103,13 +107,9 @@ def test_a_person_with_too_much_in_line_is_told_to_ask_again(author, project, mo
 
 def test_a_slow_variant_does_not_end_validate(command, monkeypatch):
     drafts.import_task(actor=None, project=project_named(None), spec=task(APOSTROPHE, id="ab", title="Slow variant"))
-    run = sandbox.run
+    send = sandbox.send
     monkeypatch.setattr(
-        sandbox,
-        "run",
-        lambda work, *given, **options: run(
-            work, *given, **options | {"seconds": 0} if work is follow_variant else options
-        ),
+        sandbox, "send", lambda work, *given: send(with_no_time(work) if work is follow_variant else work, *given)
     )
     _, lines, _ = command("validate", "ab", "c")
     codes = {line["task"]: [finding["code"] for finding in line["findings"]] for line in lines}
@@ -120,9 +120,9 @@ def test_a_slow_variant_does_not_end_validate(command, monkeypatch):
 def test_a_save_does_not_wait_for_the_sandbox_while_it_holds_the_database(author, project, monkeypatch):
     draft, _ = drafts.import_task(actor=author, project=project, spec=task(APOSTROPHE, title="Tried"))
     monkeypatch.setattr(batches, "trials_of", SimpleNamespace(exists=lambda *_: True))
-    holding, run = [], sandbox.run
+    holding, send = [], sandbox.send
     monkeypatch.setattr(
-        sandbox, "run", lambda *given, **options: holding.append(connection.in_atomic_block) or run(*given, **options)
+        sandbox, "send", lambda *given, **options: holding.append(connection.in_atomic_block) or send(*given, **options)
     )
     draft = edit(author, draft, title="Tried, and edited")
     drafts.undo(actor=author, task=draft, version=draft.version)

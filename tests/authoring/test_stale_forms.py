@@ -8,23 +8,23 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from authoring.making import services as making
-from authoring.releases import tokens
-from authoring.releases.publishing import push
-from authoring.releases.services import create_release
 from authoring.selectors import standards_of
-from authoring.standards.targets import add_target, set_share
-from authoring.trials.filtering import set_rule
-from authoring.trials.sortings import rule_of
 from core.accounts.services import set_admin
-from core.errors import UserError
 from core.projects import set_role
-from tests.authoring.programme import decide, member, require, submitted, written
+from goldsmith_runtime.errors import UserError
+from programme.standards.targets import add_target, set_share
+from publishing.hub import tokens
+from publishing.releases.pushing import push
+from publishing.releases.services import create_release
 from tests.forms import form_in, opened, signed_in
-from verification.batches.selectors import budget_of
-from verification.batches.services import set_budget
-from verification.catalogue.services import save_model
+from tests.programme.programme import decide, member, require, submitted, written
+from verification.filter.filtering import set_rule
+from verification.filter.sortings import rule_of
+from verification.model_setup.services import save_model
 from verification.models import Batch, Model
+from verification.trials.selectors import budget_of
+from verification.trials.services import set_budget
+from worlds.editor import services as making
 from worlds.services import save_policy
 
 STANDARDS, MEMBERS = "/p/helpdesk/standards/", "/p/helpdesk/members"

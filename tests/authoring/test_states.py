@@ -7,17 +7,17 @@ from importlib import import_module
 from django.apps import apps
 from django.db import connection
 
-from authoring import drafts, selectors
+from authoring import judging, selectors
+from authoring.drafts import services as drafts
 from authoring.models import Decision, State, Task
-from authoring.review import services as review
-from authoring.solving import services as solving
-from core.errors import UserError
 from core.jobs.running import claim, fail, run_job
 from core.models import Job
 from core.operations.retrying import retry
-from tests.authoring.programme import decide, edit, member, now, require, written
-from verification import services as verification
-from verification.results import Finding, Place, Report
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import Finding, Place, Report
+from programme.blind_solves import services as solving
+from programme.review import services as review
+from tests.programme.programme import decide, edit, member, now, require, written
 
 
 def by_the_submissions(task):
@@ -29,7 +29,7 @@ def test_the_copy_follows_any_run_of_events(project, author, monkeypatch):
     chance, task = random.Random(1), written(author, project)
     reviewers = [member(project, f"R{n} Reviewer") for n in range(3)]
     faulty = Report([Finding("no_verifiers", "error", "Nothing checks this.", "key", Place("verifiers"))])
-    monkeypatch.setattr(verification, "validate", lambda case: chance.choice([Report([])] * 4 + [faulty]))
+    monkeypatch.setattr(judging, "validate", lambda case: chance.choice([Report([])] * 4 + [faulty]))
     validations = Job.objects.filter(kind=review.VALIDATE)
 
     def submit():

@@ -2,11 +2,11 @@
 
 import pytest
 
-from authoring import drafts
+from authoring.drafts import services as drafts
 from authoring.models import Notification
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 from tests.authoring.desk import Desk
-from tests.authoring.programme import decide, edit, now, submit, submitted, written
+from tests.programme.programme import decide, edit, now, submit, submitted, written
 
 
 def test_undo_does_not_take_back_another_persons_edit(author, reviewer, project):

@@ -3,22 +3,22 @@ import sqlite3
 import pytest
 from django.urls import reverse
 
-from authoring import drafts
-from authoring.formats.bundle import zip_bytes
-from authoring.standards import thresholds
-from core.errors import UserError
+from authoring import judging
+from authoring.drafts import services as drafts
+from authoring.following.expanding import expand
+from authoring.following.substitution import Substitution
+from authoring.validation import thresholds
+from authoring.validation.variants import variants_of
 from core.models import Project
-from tests.authoring.transfer.examples import bring, export, rows_of
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import TaskSpec, Variant
+from publishing.formats.bundle import zip_bytes
 from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
-from verification import services as verification
-from verification.following.substitution import Substitution
-from verification.measures.figures import Attempt
-from verification.measures.holding import by_model, by_task
+from tests.publishing.files.examples import bring, export, rows_of
+from verification.figures.consistency import by_model, by_task
+from verification.figures.report import Attempt
 from verification.models import Trial
-from verification.spec import TaskSpec, Variant
-from verification.variants.expanding import expand
-from verification.variants.services import variants_of
 from worlds.services import find_seed, save_seed
 
 COLD_CHAIN = {
@@ -65,7 +65,7 @@ def task(*variants, **fields):
 
 
 def findings_of(project, spec):
-    return thresholds.validate(project, verification.case_of(project, verification.pin(project, spec))).findings
+    return thresholds.validate(project, judging.case_of(project, judging.pin(project, spec))).findings
 
 
 def test_only_whole_words_change_and_two_values_can_swap():
@@ -97,7 +97,7 @@ def test_a_value_that_is_spelt_like_a_tool_or_a_table_leaves_those_alone():
 
 
 def test_what_the_gold_looks_up_follows_into_demands_queries_and_the_reply(project):
-    spec = verification.pin(project, task(COLD_CHAIN, APOSTROPHE))
+    spec = judging.pin(project, task(COLD_CHAIN, APOSTROPHE))
 
     variant = variants_of(project, spec)["Apostrophe"]
 
@@ -108,8 +108,8 @@ def test_what_the_gold_looks_up_follows_into_demands_queries_and_the_reply(proje
 
 
 def test_suggested_sql_is_written_afresh_for_each_variant(project):
-    spec = verification.pin(project, task(COLD_CHAIN, verifiers=[]))
-    spec = verification.with_suggestions(spec, verification.suggest(verification.case_of(project, spec)))
+    spec = judging.pin(project, task(COLD_CHAIN, verifiers=[]))
+    spec = judging.with_suggestions(spec, judging.suggest(judging.case_of(project, spec)))
 
     assert [finding.message for finding in findings_of(project, spec)] == []
 

@@ -4,12 +4,12 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from authoring import selectors
-from authoring.overview import services
-from authoring.review import claims
+from authoring.drafts.archiving import archive
 from authoring.seeds.services import check_latest
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
+from programme.queues import claims
 from tests.authoring.desk import Desk
-from tests.authoring.programme import Visitor, decide, edit, member, now, require, submitted, written
+from tests.programme.programme import Visitor, decide, edit, member, now, require, submitted, written
 from worlds.services import find_seed
 
 
@@ -74,7 +74,7 @@ def test_an_archived_task_leaves_lists_queues_exports_and_commands(author, revie
 
 def test_an_archived_task_cannot_change_and_comes_back_as_it_was(author, reviewer, project):
     task = submitted(author, project)
-    services.archive(actor=author, task=task)
+    archive(actor=author, task=task)
     for change in (
         lambda: edit(author, task, plan="Changed"),
         lambda: decide(reviewer, task),
@@ -91,6 +91,6 @@ def test_only_its_author_or_a_lead_archives_a_task(author, bea, reviewer, lead, 
     task = written(author, project)
     for person in (bea, reviewer):
         with pytest.raises(PermissionDenied):
-            services.archive(actor=person, task=task)
-    services.archive(actor=lead, task=task)
+            archive(actor=person, task=task)
+    archive(actor=lead, task=task)
     assert now(task).archived_at

@@ -2,9 +2,9 @@
 
 import json
 
-from authoring.drafts import checked
-from tests.authoring.programme import written
-from verification.pins import Pins, is_waiting
+from authoring.drafts.services import checked
+from authoring.pins import Pins, is_waiting
+from tests.programme.programme import written
 
 VARIANTS = [{"name": "Elsewhere", "worlds": {"itsm": {"seed": "harbourline"}}}]
 

@@ -5,13 +5,13 @@ from urllib.parse import urlencode
 
 import pytest
 
-from authoring import drafts
+from authoring.drafts import services as drafts
 from authoring.models import Notification
-from core.errors import UserError
 from goldsmith.cli import suggest
+from goldsmith_runtime.errors import UserError
 from tests.access.test_api import Api
 from tests.authoring.desk import Desk, words_of
-from tests.authoring.programme import decide, edit, member, now, submit, submitted, written
+from tests.programme.programme import decide, edit, member, now, submit, submitted, written
 
 EDITS = {
     "typing": lambda desk, **more: desk.post("task-request", changed="plan", plan="Mine", **more),

@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 from django.db import connection
 
-from core.errors import UserError
 from goldsmith.backup.saving import check_replaceable
 from goldsmith.cli import restarting
 from goldsmith.locks import Lock, open_locks
+from goldsmith_runtime.errors import UserError
 from tests.access.openid_provider import CLIENT_ID
 from tests.access.test_real_site import Browser
 from tests.backup.backups import FIRST, restore, saved, tables_in

@@ -12,10 +12,10 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import UserError
 from goldsmith.backup.checking import check
 from goldsmith.backup.file import LONG_TEXT, Damaged, Header, Reader, Table, Writer
 from goldsmith.backup.schema import known_migrations, shapes_after
+from goldsmith_runtime.errors import UserError
 from tests.backup.backups import FIRST, edited, packed, tables_in, unpacked
 
 GOOD = FIRST.read_bytes()

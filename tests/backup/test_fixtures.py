@@ -9,22 +9,23 @@ from django.test import Client
 from django.urls import reverse
 from pydantic import BaseModel
 
-from authoring import drafts
-from authoring.formats.files import InputFile
-from authoring.models import Release, State, Task
-from authoring.releases.tokens import token_of
+from authoring import judging
+from authoring.drafts import services as drafts
+from authoring.models import State, Task
 from authoring.selectors import get_task
-from authoring.transfer.importing import import_files
 from core.models import Project
 from goldsmith.backup.file import VERSION
+from goldsmith_runtime.engine.seeds import PackedSeed
+from goldsmith_runtime.task_file.spec import TaskSpec
+from publishing.formats.files import InputFile
+from publishing.hub.tokens import token_of
+from publishing.imports.importing import import_files
+from publishing.models import Release
 from tests.backup.backups import FIXTURES, restore, saved, tables_in
 from tests.fixtures.facts import facts
-from verification import services as verification
-from verification.catalogue.keys import endpoint_of
+from verification.model_keys import endpoint_of
 from verification.models import Model, Trial
-from verification.spec import TaskSpec
 from worlds import services as worlds
-from worlds.engine.seeds import PackedSeed
 from worlds.models import Seed
 
 each_fixture = pytest.mark.parametrize("folder", FIXTURES, ids=lambda folder: folder.name)
@@ -114,7 +115,7 @@ def test_stored_task_files_and_a_world_archive_come_into_a_new_project(folder, p
     written = {task["id"]: unpinned(task) for task in task_files(folder)}
     assert {task.key: unpinned(task.spec.to_json()) for task in project.tasks.all()} == written
     on_the_archive = Task.objects.get(key="bike-repair")
-    assert verification.validate(verification.case_of(project, on_the_archive.spec)).findings == []
+    assert judging.validate(judging.case_of(project, on_the_archive.spec)).findings == []
 
 
 def test_the_fixtures_have_this_backup_format_and_every_state():

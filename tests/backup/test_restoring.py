@@ -7,16 +7,16 @@ import pytest
 from django.db import IntegrityError, connection
 from django.db.models import JSONField, Value
 
-from authoring.releases.tokens import save_token, token_of
 from core import blobs
-from core.errors import UserError
 from core.models import AuditEntry, Blob, Job, Project, User, Worker
 from core.projects import project_named
 from goldsmith.backup.dialects import dialect
 from goldsmith.backup.restoring import work_held
+from goldsmith_runtime.errors import UserError
+from publishing.hub.tokens import save_token, token_of
 from tests.backup.backups import edited, restore, saved, tables_in, unpacked
-from verification.catalogue.keys import endpoint_of
-from verification.catalogue.services import save_model
+from verification.model_keys import endpoint_of
+from verification.model_setup.services import save_model
 from verification.models import Budget, Model
 from worlds.services import find_seed, save_policy
 

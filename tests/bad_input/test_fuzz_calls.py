@@ -6,11 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from goldsmith_runtime import mcp
+from goldsmith_runtime.engine.json_text import count_values
 from tests.bad_input.mutations import changed_text, changed_values, fuzz, noise, saved
-from tests.worlds.tools.conftest import _session_of, session  # noqa: F401
-from tests.worlds.tools.harness import WORLDS, good_call
-from worlds.engine.json_text import count_values
-from worlds.gym import protocol
+from tests.runtime.bundled_worlds.harness import WORLDS, good_call
 
 RULES = [
     "RRULE:FREQ=WEEKLY;BYDAY=MO,WE;COUNT=6;WKST=SU",
@@ -66,7 +65,7 @@ class Tools:
         return self.session.world.tools.values()
 
     def call(self, name, arguments):
-        return protocol.Said.of(self.session.call(name, arguments))
+        return mcp.Said.of(self.session.call(name, arguments))
 
 
 @pytest.mark.parametrize("world", ["itsm"])
@@ -77,7 +76,7 @@ class Tools:
     | noise()
 )
 def test_mcp_messages(session, world, body):  # noqa: F811
-    status, message = protocol.respond(body, Tools(session))
+    status, message = mcp.respond(body, Tools(session))
     assert (status, message) == (202, None) or (status in (200, 400) and len(message.keys() & {"result", "error"}) == 1)
     json.dumps(message, allow_nan=False)
 
@@ -85,5 +84,5 @@ def test_mcp_messages(session, world, body):  # noqa: F811
 @fuzz(50)
 @given(st.lists(st.text('\\",[{a', max_size=6), min_size=1), st.integers(1, 7))
 def test_punctuation_in_a_string_is_not_counted_as_values(monkeypatch, texts, piece):
-    monkeypatch.setattr("worlds.engine.json_text._PIECE", piece)
+    monkeypatch.setattr("goldsmith_runtime.engine.json_text._PIECE", piece)
     assert count_values(json.dumps(texts), 10**6) == len(texts)

@@ -10,20 +10,20 @@ from django.db import transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from authoring.formats.runs import read_runs
-from authoring.making.sandboxed.sources import read_source
 from authoring.samples import sample_files
-from core.errors import UserError
-from tests.authoring.making.shop import workbook
-from tests.authoring.spreadsheets.reader import read
-from tests.authoring.spreadsheets.test_files import SAME
-from tests.authoring.transfer import examples
-from tests.authoring.transfer.test_reading import zipped
+from goldsmith_runtime.engine.loading import bundled_folder, bundled_world, files_in, world_from_files
+from goldsmith_runtime.engine.seeds import packed_from_sql
+from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.errors import UserError
+from publishing.formats.runs import read_runs
 from tests.bad_input.mutations import changed_bytes, changed_members, changed_text, changed_values, fuzz, noise, saved
-from tests.worlds.library import SCHEMA
-from worlds.engine.loading import bundled_folder, bundled_world, files_in, world_from_files
-from worlds.engine.seeds import packed_from_sql
-from worlds.engine.yaml_text import read_yaml
+from tests.publishing.files import examples
+from tests.publishing.files.test_reading import zipped
+from tests.runtime.engine.library import SCHEMA
+from tests.worlds.editor.shop import workbook
+from tests.worlds.spreadsheets.reader import read
+from tests.worlds.spreadsheets.test_files import SAME
+from worlds.editor.sandboxed.sources import read_source
 
 TASKS = {
     "goldsmith": examples.goldsmith_task(),

@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
-from authoring.formats.files import BrokenFile
 from benchmarks import oversized
 from benchmarks.refusals import bench
-from core.errors import UserError
-from tests.authoring.spreadsheets.reader import read, rows_of
-from tests.authoring.transfer import examples
-from worlds.engine.definition import WorldError
-from worlds.engine.yaml_text import read_yaml
+from core.files.limits import BrokenFile
+from goldsmith_runtime.engine.definition import WorldError
+from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.errors import UserError
+from tests.publishing.files import examples
+from tests.worlds.spreadsheets.reader import read, rows_of
 
 # Parsed as they come, most of these take gigabytes.
 MEGABYTES = 500
@@ -57,7 +57,7 @@ def test_each_way_in_refuses_clearly_in_little_memory_and_stores_nothing():
     ids=["many files", "JSON in a cell", "SQL that makes rows", "many tasks", "one task"],
 )
 def test_an_import_is_held_to_what_its_files_turn_into(project, monkeypatch, limit, files, cause):
-    monkeypatch.setattr(f"authoring.formats.{limit}", 1000)
+    monkeypatch.setattr(f"publishing.formats.{limit}", 1000)
     with pytest.raises(BrokenFile, match=cause):
         examples.bring(project, files, world="itsm")
     assert not (project.tasks.exists() or project.seeds.exists())
@@ -90,7 +90,7 @@ def test_an_open_quotation_mark_on_every_line_is_refused():
 
 
 def test_a_sheet_with_as_many_rows_as_the_limit_is_read(monkeypatch):
-    monkeypatch.setattr("authoring.spreadsheets.layout.MAX_ROWS", 3)
+    monkeypatch.setattr("worlds.spreadsheets.layout.MAX_ROWS", 3)
     row = b'<row><c t="inlineStr"><is><t>Dock</t></is></c></row>'
     for sheet in (lambda n: oversized.workbook(oversized.SHEET, b"</sheetData>", row * n), '{"name": "a"}'.__mul__):
         assert len(rows_of(sheet(3))) == 3

@@ -7,17 +7,17 @@ import zipfile
 
 import pytest
 
-from authoring.formats.bundle import zip_bytes
-from authoring.formats.files import BrokenFile
-from authoring.formats.folders import write_folder
-from authoring.formats.layouts import LAYOUTS
-from authoring.formats.world_folders import world_folder
-from authoring.releases.publishing import import_dataset
-from core.errors import UserError
-from tests.authoring.releases.conftest import hub as stand_in  # noqa: F401
-from tests.authoring.transfer import examples
-from tests.authoring.transfer.test_reading import zipped
+from core.files.limits import BrokenFile
+from goldsmith_runtime.errors import UserError
+from publishing.formats.bundle import zip_bytes
+from publishing.formats.folders import write_folder
+from publishing.formats.layouts import LAYOUTS
+from publishing.formats.world_folders import world_folder
+from publishing.releases.pushing import import_dataset
 from tests.bad_input.test_fuzz_files import WORLD
+from tests.publishing.files import examples
+from tests.publishing.files.test_reading import zipped
+from tests.publishing.releases.conftest import hub as stand_in  # noqa: F401
 from worlds.services import save_policy, save_seed
 
 OUTSIDE = ["../a", "b/../../a", "..\\a", "b\\..\\..\\a", "/a", "\\a", "C:/a", "C:a", "\\\\host\\share\\a"]

@@ -16,27 +16,27 @@ from django.test import Client
 from django.urls import reverse
 from markdown_it import MarkdownIt
 
-from authoring.attempts import services as attempts
-from authoring.formats.layouts import LAYOUTS
-from authoring.making import services as making
-from authoring.making.proposing import as_yaml
-from authoring.overview.filters import Filter, save_filter
-from authoring.releases.services import create_release
-from authoring.review.comments import add_comment
-from authoring.solving import services as solving
-from authoring.standards.targets import add_target
+from authoring.filters import Filter, save_filter
+from authoring.own_agent import services as attempts
 from core.accounts.tokens import make_token
 from core.models import Job, Project, User, Worker
-from tests.authoring import programme
-from tests.authoring.making.shop import workbook
-from tests.authoring.transfer import examples
+from goldsmith_runtime.engine.loading import bundled_folder
+from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.task_file.spec import Call
+from programme.blind_solves import services as solving
+from programme.comments import add_comment
+from programme.standards.targets import add_target
+from publishing.formats.layouts import LAYOUTS
+from publishing.releases.services import create_release
 from tests.bad_input.crawling import Ask, crawl, send
 from tests.model_server import calls, fails, in_turn, says
-from verification.batches.order import Order
-from verification.batches.services import start
-from verification.spec import Call
-from worlds.engine.loading import bundled_folder
-from worlds.engine.yaml_text import read_yaml
+from tests.programme import programme
+from tests.publishing.files import examples
+from tests.worlds.editor.shop import workbook
+from verification.trials.order import Order
+from verification.trials.services import start
+from worlds.editor import services as making
+from worlds.editor.proposing import as_yaml
 from worlds.services import find_seed
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -3,7 +3,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from authoring.making.moving import CHECK
+from authoring.world_versions.services import CHECK
 
 FAIL_A_CHECK = """
 import django

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.authoring.making.shop import workbook
 from tests.browser.workbench import fill, go_to, record, wait_until_saved
+from tests.worlds.editor.shop import workbook
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 

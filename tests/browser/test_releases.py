@@ -14,7 +14,7 @@ import django
 django.setup()
 from authoring.models import Task
 from core.models import User
-from tests.authoring.releases.making import approve
+from tests.publishing.releases.making import approve
 
 reviewer = User.objects.create(name="Ravi Reviewer", email="ravi@example.com")
 for task in Task.objects.order_by("pk")[:3]:

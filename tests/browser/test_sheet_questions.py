@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.authoring.spreadsheets.reader import arranged
 from tests.browser.workbench import new_task
+from tests.worlds.spreadsheets.reader import arranged
 
 
 def file(name, content):

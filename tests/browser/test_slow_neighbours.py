@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.verification.judging.tasks import ESCALATE, sql
+from tests.runtime.judging.tasks import ESCALATE, sql
 
 # Well within a query's deadline, but the assay asks each of them for every derived run.
 SLOW = "WITH RECURSIVE n(i) AS (SELECT {} UNION ALL SELECT i + 1 FROM n WHERE i < 1500000) SELECT COUNT(*) > 0 FROM n"

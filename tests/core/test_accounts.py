@@ -2,8 +2,8 @@ import pytest
 from django.core.cache import cache
 
 from core.accounts.services import add_person, create_first_account, password_path, setup_path
-from core.errors import UserError
 from core.models import AuditEntry, User
+from goldsmith_runtime.errors import UserError
 from tests.site import PASSWORD
 
 pytestmark = pytest.mark.django_db

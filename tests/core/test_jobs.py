@@ -9,11 +9,11 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from core.errors import UserError
 from core.jobs import enqueue, handler, queueing, report_progress, running, store, workers
 from core.jobs.queueing import MAX_LOSSES, reap, requeue, resend_overdue
 from core.jobs.running import claim, renew_leases, run_job
 from core.models import Job, Worker
+from goldsmith_runtime.errors import UserError
 
 pytestmark = pytest.mark.django_db(transaction=True)  # Messages are sent on commit.
 

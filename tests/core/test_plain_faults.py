@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 from pydantic import ValidationError
 
-from core.errors import plain_fault
 from core.limits import Limit
-from tests.authoring.programme import written
+from goldsmith_runtime.errors import plain_fault
+from goldsmith_runtime.task_file.spec import TaskSpec
 from tests.forms import opened
-from verification.spec import TaskSpec
+from tests.programme.programme import written
 
 TASK = {"id": "t", "worlds": [{"world": "itsm"}]}
 STEPS = [{"name": "list_incidents"}] * 501

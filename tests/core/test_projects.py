@@ -1,8 +1,8 @@
 import pytest
 
-from core.errors import UserError
 from core.models import Project
 from core.projects import create_project, project_named
+from goldsmith_runtime.errors import UserError
 
 pytestmark = pytest.mark.django_db
 

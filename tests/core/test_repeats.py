@@ -14,14 +14,15 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from authoring.models import Target, Task
+from authoring.models import Task
 from core import repeats
 from core.accounts import invitations
 from core.accounts.tokens import make_token
 from core.jobs import workers
 from core.models import ApiToken, AuditEntry, Invitation, Project, SentForm, User
-from tests.authoring import programme
+from programme.models import Target
 from tests.forms import form_in, opened, signed_in
+from tests.programme import programme
 
 TARGETS = "/p/helpdesk/targets/"
 TOKEN = re.compile(r"gsm_[\w-]+")

@@ -15,7 +15,6 @@ from django.test import Client
 from waitress.buffers import TempfileBasedBuffer
 
 from authoring.models import Submission, Task
-from authoring.review.services import submit
 from core import blobs
 from core.accounts.tokens import make_token
 from core.jobs import queueing
@@ -23,8 +22,9 @@ from core.jobs.running import run_job
 from core.outages import outage_of
 from goldsmith.cli import main
 from goldsmith.cli.request_bodies import Channel
+from programme.review.services import submit
 from tests.authoring.desk import Desk
-from tests.authoring.programme import now, written
+from tests.programme.programme import now, written
 from tests.wsgi_server import running
 
 LONG = "word " * 40_000

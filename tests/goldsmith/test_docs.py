@@ -7,9 +7,9 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from authoring.releases import tokens
 from goldsmith.cli import COMMANDS
-from verification.trials.endpoint import PROVIDERS
+from goldsmith_runtime.providers.endpoint import PROVIDERS
+from publishing.hub import tokens
 
 ROOT = Path(__file__).resolve().parents[2]
 

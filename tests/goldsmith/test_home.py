@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.errors import UserError
 from goldsmith.home import open_home, secret_key
+from goldsmith_runtime.errors import UserError
 
 
 def test_a_new_home_and_its_key_are_private(tmp_path, monkeypatch):

@@ -13,10 +13,10 @@ from zipfile import ZipFile
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.authoring.programme import CALLS, REQUEST
 from tests.model_server import says
 from tests.operations.compose import DOCKER, Container, new_env_file, required_variables, services_with
 from tests.operations.proxy import SITE_URL, Proxied, ask
+from tests.programme.programme import CALLS, REQUEST
 from tests.site import PASSWORD, throwaway_database, wait_for
 
 needs_servers = pytest.mark.skipif(

@@ -4,25 +4,28 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from authoring.making import moving
-from authoring.notifications.services import notify
-from authoring.releases import publishing
-from authoring.releases import services as releases
-from authoring.review import services as review
+from authoring.notifications import notify
 from authoring.seeds.services import check_latest
-from authoring.trials import filtering
-from authoring.trials.sortings import sorting_of
-from core.errors import UserError
+from authoring.world_versions import services as moving
 from core.jobs import enqueue, running
 from core.models import AuditEntry, Job
 from core.operations import retrying
-from tests.authoring import programme
-from tests.authoring.releases.conftest import hub, unread  # noqa: F401
-from tests.authoring.releases.making import approved, released
+from goldsmith_runtime.errors import UserError
+from programme.review import services as review
+from publishing.releases import pushing
+from publishing.releases import services as releases
 from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays, says
-from verification.batches import services as batches
-from verification.batches.order import Order
+from tests.programme import programme
+from tests.publishing.releases.conftest import (
+    hub,  # noqa: F401
+    unread,  # noqa: F401
+)
+from tests.publishing.releases.making import approved, released
+from verification.filter import filtering
+from verification.filter.sortings import sorting_of
+from verification.trials import services as batches
+from verification.trials.order import Order
 from worlds.services import find_seed
 
 
@@ -141,7 +144,7 @@ def test_a_build_and_a_push(author, reviewer, project, hub, press_retry, finish)
     finish()
     release.refresh_from_db()
     assert release.state == "ready"
-    press_retry(failed(publishing.push(actor=None, release=release, dataset="acme/tasks").job))
+    press_retry(failed(pushing.push(actor=None, release=release, dataset="acme/tasks").job))
     finish()
     assert "1.0" in hub.repos["acme/tasks"].tags
 
@@ -155,8 +158,8 @@ def test_not_a_build_or_a_push_that_another_has_followed(author, reviewer, admin
     releases.delete_release(actor=None, release=release)
     assert_overtaken(admin, second, "deleted")
 
-    older = failed(publishing.push(actor=None, release=released(project), dataset="acme/tasks").job)
-    publishing.push(actor=None, release=released(project, "2.0"), dataset="Acme/tasks")
+    older = failed(pushing.push(actor=None, release=released(project), dataset="acme/tasks").job)
+    pushing.push(actor=None, release=released(project, "2.0"), dataset="Acme/tasks")
     assert_overtaken(admin, older, "later push")
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from core.errors import UserError
 from core.operations import site_key
+from goldsmith_runtime.errors import UserError
 from tests.goldsmith.test_serve import has_ended, on_linux
 from tests.operations.proxy import HOST, SITE_URL, ask, free_port
 from tests.site import wait_for

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pyarrow.parquet
 
+from goldsmith_runtime.task_file.gym_context import DEFAULT_PORT
 from tests.model_server import ModelServer, calls, says
 from tests.outside.checking import SAMPLES, bare_environment, empty_site, goldsmith, parser_for, report
 from tests.site import wait_for
-from worlds.gym.context import DEFAULT_PORT
 
 GYM = f"http://127.0.0.1:{DEFAULT_PORT}"
 IDLE_REPLY = "Nothing comes to mind."

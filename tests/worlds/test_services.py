@@ -6,12 +6,12 @@ from django.core.exceptions import PermissionDenied
 from django.db import connection
 
 from core import blobs
-from core.errors import UserError
 from core.models import Project
-from tests.worlds.library import FILES
+from goldsmith_runtime.engine.loading import pack_world
+from goldsmith_runtime.engine.seeds import unpack_seed
+from goldsmith_runtime.errors import UserError
+from tests.runtime.engine.library import FILES
 from worlds import services
-from worlds.engine.loading import pack_world
-from worlds.engine.seeds import unpack_seed
 
 
 def save(project, organisation, actor=None, name="small"):

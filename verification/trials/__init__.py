@@ -1,1 +1,1 @@
-"""A model's attempt at a task, in plain Python. `verification.batches` stores and schedules these."""
+"""Starting, running, paying for and regrading stored trials."""

@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from core.errors import UserError
-from worlds.engine import sandbox
-from worlds.engine.sandbox import SandboxError
-from worlds.engine.wording import shown
+from goldsmith_runtime.engine.sandbox import SandboxError
+from goldsmith_runtime.engine.wording import shown
+from goldsmith_runtime.errors import UserError
 from worlds.gym.playing import Database, packed_seed
 
 MAX_DATABASES = 500
@@ -63,7 +62,7 @@ class Databases:
                 self._slots[world, name] = Slot(database, self._clock())
                 return
         try:
-            packed = sandbox.run(packed_seed, database.world_file, sql)
+            packed = packed_seed(database.world_file, sql)
         except SandboxError:
             raise
         except UserError as error:

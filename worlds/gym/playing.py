@@ -10,16 +10,17 @@ from typing import Any
 
 import apsw
 
-from core.errors import UserError
-from worlds.engine import storage
-from worlds.engine.definition import Row
-from worlds.engine.loading import bundled_folder, bundled_names, bundled_world, load_world
-from worlds.engine.seeds import SQL_CLOCK, Rows, packed_from_sql, seed_as_sql, seed_from_json
-from worlds.engine.session import Session, open_session
-from worlds.engine.sql import quoted
-from worlds.engine.state import Start
-from worlds.gym.context import USER, Context, domain_of
-from worlds.gym.protocol import Said
+from goldsmith_runtime.engine import storage
+from goldsmith_runtime.engine.definition import Row
+from goldsmith_runtime.engine.loading import bundled_folder, bundled_names, bundled_world, load_world
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.seeds import SQL_CLOCK, Rows, packed_from_sql, seed_as_sql, seed_from_json
+from goldsmith_runtime.engine.session import Session, open_session
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.mcp import Said
+from goldsmith_runtime.task_file.gym_context import USER, Context, domain_of
 
 MAX_SEED_BYTES = 100_000_000
 MAX_WRITES = 1_000
@@ -47,6 +48,7 @@ class Database:
         return context.clock + timedelta(seconds=self.accepted if context.ticks else 0)
 
 
+@sandboxed()
 def packed_seed(world_file: Path, sql: str) -> bytes:
     world = load_world(world_file)
     packed = packed_from_sql(world, sql).content
@@ -55,6 +57,7 @@ def packed_seed(world_file: Path, sql: str) -> bytes:
     return packed
 
 
+@sandboxed()
 def sample_seed(name: str) -> str:
     """The first of a bundled world's own seeds, as SQL."""
     if name not in bundled_names():
@@ -63,6 +66,7 @@ def sample_seed(name: str) -> str:
     return seed_as_sql(world, seed_from_json(world, json.loads(file.read_bytes())))
 
 
+@sandboxed()
 def call(database: Database, context: Context, name: str, arguments: dict[str, Any]) -> tuple[Said, Database]:
     with _opened(database) as session:
         try:
@@ -80,6 +84,7 @@ def call(database: Database, context: Context, name: str, arguments: dict[str, A
     return Said.of(answer), replace(database, writes=writes, accepted=database.accepted + answer.ok)
 
 
+@sandboxed()
 def query(database: Database, context: Context, sql: str) -> list[Row]:
     with _opened(database) as session:
         session.act_as(None, database.now(context))
@@ -89,6 +94,7 @@ def query(database: Database, context: Context, sql: str) -> list[Row]:
     return [dict(zip(result.columns, map(_for_json, row), strict=True)) for row in result.rows]
 
 
+@sandboxed()
 def contents(database: Database) -> tuple[dict[str, int], Rows]:
     """How many rows each table has, and its first few."""
     with _opened(database) as session:
@@ -97,6 +103,7 @@ def contents(database: Database) -> tuple[dict[str, int], Rows]:
         return counts, {name: session.rows(name, limit=ROWS_SHOWN) for name in tables}
 
 
+@sandboxed()
 def as_file(database: Database) -> bytes:
     """A plain SQLite file, without the engine's own indexes."""
     with _opened(database) as session, closing(apsw.Connection(":memory:")) as db:

@@ -7,15 +7,15 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from pydantic import BaseModel, Field, ValidationError
 
-from core.errors import UserError
-from worlds.engine import sandbox
-from worlds.engine.definition import Table, Tool, World
-from worlds.engine.json_text import has_more_values
-from worlds.engine.loading import load_world
-from worlds.gym import playing, protocol
-from worlds.gym.context import Context, context_of
+from goldsmith_runtime import mcp
+from goldsmith_runtime.engine.definition import Table, Tool, World
+from goldsmith_runtime.engine.json_text import has_more_values
+from goldsmith_runtime.engine.loading import load_world
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.mcp import Said, Shape
+from goldsmith_runtime.task_file.gym_context import Context, context_of
+from worlds.gym import playing
 from worlds.gym.databases import Databases
-from worlds.gym.protocol import Said, Shape
 
 DATABASE = "x-database-id"
 MAX_REQUEST_BYTES = playing.MAX_SEED_BYTES
@@ -58,7 +58,7 @@ class Visit:
         try:
             return shape.model_validate_json(body)
         except ValidationError as invalid:
-            raise UserError(protocol.first_flaw(invalid)) from None
+            raise UserError(mcp.first_flaw(invalid)) from None
 
     def database_id(self, otherwise: str | None = None) -> str:
         if name := self.request.headers.get(DATABASE) or otherwise:
@@ -70,12 +70,12 @@ class Visit:
 
     def call(self, name: str, arguments: dict[str, Any]) -> Said:
         with self.databases.using(self.name, self.database_id()) as slot:
-            said, slot.database = sandbox.run(playing.call, slot.database, self.context, name, arguments)
+            said, slot.database = playing.call(slot.database, self.context, name, arguments)
         return said
 
 
-def mcp_response(request: HttpRequest, tools: protocol.Tools) -> HttpResponse:
-    status, message = protocol.respond(request.read(protocol.MAX_MESSAGE_BYTES + 1), tools, request.headers)
+def mcp_response(request: HttpRequest, tools: mcp.Tools) -> HttpResponse:
+    status, message = mcp.respond(request.read(mcp.MAX_MESSAGE_BYTES + 1), tools, request.headers)
     return HttpResponse(status=status) if message is None else JsonResponse(message, status=status)
 
 
@@ -92,7 +92,7 @@ def _seed(visit: Visit) -> HttpResponse:
 def _run_sql(visit: Visit) -> HttpResponse:
     body = visit.body(_Query)
     with visit.databases.using(visit.name, visit.database_id(body.database_id)) as slot:
-        rows = sandbox.run(playing.query, slot.database, visit.context, body.query)
+        rows = playing.query(slot.database, visit.context, body.query)
     return _done(data=rows, row_count=len(rows))
 
 
@@ -120,19 +120,19 @@ def _schema(visit: Visit) -> HttpResponse:
 
 def _state(visit: Visit) -> HttpResponse:
     with visit.databases.using(visit.name, visit.database_id()) as slot:
-        counts, rows = sandbox.run(playing.contents, slot.database)
+        counts, rows = playing.contents(slot.database)
     return _done(database_id=visit.database_id(), table_counts=counts, table_data=rows)
 
 
 def _download(visit: Visit) -> HttpResponse:
     with visit.databases.using(visit.name, visit.database_id()) as slot:
-        content = sandbox.run(playing.as_file, slot.database)
+        content = playing.as_file(slot.database)
     headers = {"Content-Disposition": f'attachment; filename="{visit.name}.db"'}
     return HttpResponse(content, content_type="application/x-sqlite3", headers=headers)
 
 
 def _sample(visit: Visit) -> HttpResponse:
-    return _done(format="sql", sql_content=sandbox.run(playing.sample_seed, visit.name))
+    return _done(format="sql", sql_content=playing.sample_seed(visit.name))
 
 
 def _health(visit: Visit) -> HttpResponse:

@@ -12,7 +12,7 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.request import split_domain_port
 
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
 from worlds.gym.databases import Databases, GymFull, NoDatabase
 from worlds.gym.routes import MAX_REQUEST_BYTES, ROUTES, Visit
 

@@ -8,17 +8,17 @@ from itertools import zip_longest
 from typing import Any
 
 from authoring.data.sandboxed.likeness import Likeness, Renames
-from verification.following.records import Record, Survey, acting_user, survey, table_of
-from verification.following.substitution import says
-from verification.judging.case import Case, open_stage
-from verification.judging.directory import Directory, referred_row
-from verification.judging.english import capitalised, listed, noun, quoted
-from verification.judging.stage import Stage
-from verification.judging.values import is_compared, is_generated, typed
-from verification.results import PlayedStep
-from worlds.engine.definition import Column, Reference, Row, Table
-from worlds.engine.state import RowChange
-from worlds.engine.titles import title_of
+from authoring.following.records import Record, Survey, acting_user, survey
+from goldsmith_runtime.engine.definition import Column, Reference, Row, Table
+from goldsmith_runtime.engine.state import RowChange
+from goldsmith_runtime.engine.titles import title_of
+from goldsmith_runtime.english import capitalised, listed, noun, quoted, says
+from goldsmith_runtime.judging.directory import Directory, referred_row
+from goldsmith_runtime.judging.values import is_compared, is_generated, typed
+from goldsmith_runtime.results import PlayedStep
+from goldsmith_runtime.runs.case import Case, open_stage
+from goldsmith_runtime.runs.sources import table_of
+from goldsmith_runtime.runs.stage import Stage
 
 OTHER_WRITES = "The gold would write to other rows or columns"
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from authoring.data.sandboxed.reading import Moment
-from worlds.engine.queries import QueryError
+from goldsmith_runtime.engine.queries import QueryError
+from goldsmith_runtime.engine.sandbox import sandboxed
 
 MAX_ROWS = 500
 MAX_CELL_CHARACTERS = 500
@@ -19,6 +20,7 @@ class Outcome:
     offset: int | None = None
 
 
+@sandboxed()
 def run_query(moment: Moment, sql: str) -> Outcome:
     with moment.open() as session:
         try:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from authoring.data.sandboxed.editor import MAX_CHANGED_ROWS, Edited, Editor, edit
 from authoring.data.sandboxed.reading import existing, open_whole
 from authoring.data.sandboxed.related import Referrers, as_list, listers_of, lists_with, referrers_of
-from core.errors import UserError
-from worlds.engine.definition import Row, Table
-from worlds.engine.state import Start
-from worlds.engine.titles import listed_keys, title_of
-from worlds.engine.values import BadValue
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.titles import listed_keys, title_of
+from goldsmith_runtime.engine.values import BadValue
+from goldsmith_runtime.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Consequences:
     obstacle: str = ""  # why the rows that refer to it cannot be let go
 
 
+@sandboxed()
 def consequences_of(start: Start, name: str, key: str) -> Consequences:
     with open_whole(start) as session:
         table = session.world.tables[name]
@@ -39,6 +41,7 @@ def consequences_of(start: Start, name: str, key: str) -> Consequences:
         return Consequences(title, referrers, deleted, sum(change.operation == "set" for change in changes))
 
 
+@sandboxed()
 def delete_row(start: Start, name: str, key: str, heir: str | None) -> Edited[None]:
     """What refers to the row passes to the row `heir`. With none, it is emptied, or deleted if it cannot be empty."""
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from authoring.data.sandboxed.editor import Edited, edit
 from authoring.data.sandboxed.layout import COPY
 from authoring.data.sandboxed.reading import Titles, open_seed, open_whole, titles_around
-from core.errors import UserError
-from worlds.engine.definition import Row, Table
-from worlds.engine.state import RowChange, Start
-from worlds.engine.titles import title_of
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.state import RowChange, Start
+from goldsmith_runtime.engine.titles import title_of
+from goldsmith_runtime.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Differences:
     titles: Titles
 
 
+@sandboxed()
 def differences(start: Start, keys: list[tuple[str, str]]) -> Differences:
     """Of the changes to these tables and keys."""
     with open_seed(start) as seed:
@@ -41,6 +43,7 @@ def differences(start: Start, keys: list[tuple[str, str]]) -> Differences:
     return Differences(rows, unapplied, titles)
 
 
+@sandboxed()
 def revert(start: Start, name: str, key: str, column: str | None) -> Edited[None]:
     """Takes back the change to a row, or to one cell of it, unless other changes stand on it."""
     changes = {table: dict(entries) for table, entries in start.changes.items()}

@@ -9,20 +9,20 @@ import apsw
 
 from authoring.data.sandboxed import layout
 from authoring.data.sandboxed.reading import existing, open_seed, open_whole
-from core.errors import UserError
-from verification.judging.english import listed
-from verification.judging.values import typed
-from worlds.engine import storage
-from worlds.engine.changes import as_task_changes
-from worlds.engine.definition import Column, Row, Table
-from worlds.engine.integrity import broken_constraint
-from worlds.engine.numbering import next_ids
-from worlds.engine.session import Session
-from worlds.engine.sql import quoted
-from worlds.engine.state import Changes, RowChange, Start
-from worlds.engine.titles import title_of
-from worlds.engine.values import BadValue, stored_value
-from worlds.engine.wording import in_sentence, one_by_one
+from goldsmith_runtime.engine import storage
+from goldsmith_runtime.engine.changes import as_task_changes
+from goldsmith_runtime.engine.definition import Column, Row, Table
+from goldsmith_runtime.engine.integrity import broken_constraint
+from goldsmith_runtime.engine.numbering import next_ids
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.state import Changes, RowChange, Start
+from goldsmith_runtime.engine.titles import title_of
+from goldsmith_runtime.engine.values import BadValue, stored_value
+from goldsmith_runtime.engine.wording import in_sentence, one_by_one
+from goldsmith_runtime.english import listed
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.values import typed
 
 MAX_CHANGED_ROWS = 10_000
 

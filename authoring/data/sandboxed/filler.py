@@ -15,12 +15,13 @@ from faker import Faker
 from authoring.data.sandboxed import layout
 from authoring.data.sandboxed.editor import Edited, Editor, edit, is_automatic
 from authoring.data.sandboxed.rows import distinctive, is_taken_in, varied
-from core.errors import UserError
-from worlds.engine.definition import Column, Row, Table
-from worlds.engine.sql import quoted
-from worlds.engine.state import Start
-from worlds.engine.values import BadValue
-from worlds.engine.wording import in_sentence
+from goldsmith_runtime.engine.definition import Column, Row, Table
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.values import BadValue
+from goldsmith_runtime.engine.wording import in_sentence
+from goldsmith_runtime.errors import UserError
 
 MODELS = 500
 ATTEMPTS = 60
@@ -39,6 +40,7 @@ GENERAL = {"email": "safe_email", "phone": "basic_phone_number", "user_name": "u
 GENERAL |= {"country": "country", "state": "state", "name": "company", "title": "catch_phrase"}
 
 
+@sandboxed()
 def add_filler(start: Start, name: str, count: int, spared: Collection[str]) -> Edited[None]:
     """No filler resembles or refers to a `spared` row while others will do, so the task keeps its one right answer."""
 

@@ -7,17 +7,18 @@ from dataclasses import dataclass, field
 from authoring.data.sandboxed import layout
 from authoring.data.sandboxed.reading import Moment, Titles, titles_around, without_secrets
 from authoring.data.sandboxed.related import Referrers, referrers_of
-from core.letters import folded
-from verification.judging.conditions import where_sql
-from verification.judging.values import sql_list, sql_value
-from verification.spec import Condition
-from worlds.engine import storage
-from worlds.engine.changes import as_task_changes
-from worlds.engine.definition import Column, Row, Table, World
-from worlds.engine.searching import holds_word
-from worlds.engine.session import Session
-from worlds.engine.sql import quoted
-from worlds.engine.state import Changes, SeedProblem
+from goldsmith_runtime.engine import storage
+from goldsmith_runtime.engine.changes import as_task_changes
+from goldsmith_runtime.engine.definition import Column, Row, Table, World
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.searching import holds_word
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.state import Changes, SeedProblem
+from goldsmith_runtime.judging.conditions import where_sql
+from goldsmith_runtime.judging.values import sql_list, sql_value
+from goldsmith_runtime.letters import folded
+from goldsmith_runtime.task_file.spec import Condition
 
 PAGE_ROWS = 50
 SAMPLE_ROWS = 100
@@ -59,6 +60,7 @@ class Grid:
     problems: list[SeedProblem]
 
 
+@sandboxed()
 def read_grid(moment: Moment, view: View) -> Grid:
     with moment.open() as session:
         world, table = session.world, session.world.tables[view.table]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from worlds.engine.definition import Column, Row, Table, World
+from goldsmith_runtime.engine.definition import Column, Row, Table, World
 
 STATUS_NAMES = ("status", "state", "stage")
 COPY = "_display"  # some schemas repeat the name of the row that `owner` refers to in `owner_display`

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from verification.following.records import Survey
-from verification.following.substitution import whole_words
-from worlds.engine.definition import Table, World
+from authoring.following.records import Survey
+from goldsmith_runtime.engine.definition import Table, World
+from goldsmith_runtime.english import whole_words
 
 Renames = Mapping[tuple[str, str], Mapping[str, str]]  # by table and column, each choice's new name by its old one
 

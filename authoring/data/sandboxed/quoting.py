@@ -6,18 +6,20 @@ from dataclasses import replace
 
 from authoring.data.sandboxed.comparing import Difference, compare
 from authoring.data.sandboxed.likeness import Renames
-from verification.following.edits import follow_edit
-from verification.following.records import told
-from verification.following.spellings import other_spellings
-from verification.following.substitution import whole_words
-from verification.judging import marks
-from verification.judging.case import Case
-from verification.judging.prose.phrases import occurs, spaced
-from verification.spec import TaskSpec
+from authoring.following.edits import follow_edit
+from authoring.following.records import told
+from authoring.following.spellings import other_spellings
+from goldsmith_runtime.engine.sandbox import LENGTHY, sandboxed
+from goldsmith_runtime.english import whole_words
+from goldsmith_runtime.judging.prose.phrases import occurs, spaced
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file import marks
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
+@sandboxed(LENGTHY)
 def follow_data(
     before: Case, after: Case, world: str, ids: Mapping[str, str], renames: Renames
 ) -> tuple[TaskSpec, list[Difference]]:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
-from core.errors import UserError
-from verification.judging.case import Case, open_case
-from worlds.engine.definition import Row, Table
-from worlds.engine.session import Session, open_session
-from worlds.engine.state import Start
-from worlds.engine.titles import listed_keys, title_of, titles
-from worlds.engine.wording import in_sentence
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.session import Session, open_session
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.titles import listed_keys, title_of, titles
+from goldsmith_runtime.engine.wording import in_sentence
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.runs.case import Case, open_case
 
 Titles = dict[str, dict[str, str]]  # by table, then key
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from worlds.engine.definition import Row, Table
-from worlds.engine.session import Session
-from worlds.engine.sql import quoted
-from worlds.engine.titles import listed_keys, title_of
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.titles import listed_keys, title_of
 
 EXAMPLES = 5
 

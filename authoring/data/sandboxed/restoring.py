@@ -6,13 +6,14 @@ from authoring.data.sandboxed.editor import MAX_CHANGED_ROWS, Edited, Editor, ed
 from authoring.data.sandboxed.layout import COPY
 from authoring.data.sandboxed.reading import open_seed, open_whole
 from authoring.data.sandboxed.related import as_list, listers_of
-from core.errors import UserError
-from worlds.engine.definition import Reference, Row, Table
-from worlds.engine.session import Session
-from worlds.engine.sql import quoted
-from worlds.engine.state import Changes, Start
-from worlds.engine.titles import listed_keys, title_of
-from worlds.engine.wording import in_sentence
+from goldsmith_runtime.engine.definition import Reference, Row, Table
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.state import Changes, Start
+from goldsmith_runtime.engine.titles import listed_keys, title_of
+from goldsmith_runtime.engine.wording import in_sentence
+from goldsmith_runtime.errors import UserError
 
 Key = tuple[str, str]  # a table and the key of one of its rows
 
@@ -36,6 +37,7 @@ def is_deleted(changes: Changes, table: str, key: str) -> bool:
     return changes.get(table, {}).get(key, {}).get("delete") is True
 
 
+@sandboxed()
 def restore_row(start: Start, name: str, key: str, deletion: Deletion) -> Edited[Restored] | None:
     """Bring back a deleted row, keeping what the author changed on purpose. Return None if the seed lacks it."""
     with open_seed(start) as seed:

@@ -9,11 +9,12 @@ from authoring.data.sandboxed import layout
 from authoring.data.sandboxed.editor import Edited, Editor, edit, is_automatic
 from authoring.data.sandboxed.grid import SAMPLE_ROWS
 from authoring.data.sandboxed.reading import Titles, existing, open_seed, open_whole, titles_around, without_secrets
-from worlds.engine.definition import Row, Table
-from worlds.engine.session import Session
-from worlds.engine.sql import quoted
-from worlds.engine.state import Start
-from worlds.engine.titles import title_of
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.titles import title_of
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Versions:
     titles: Titles
 
 
+@sandboxed()
 def add_row(start: Start, name: str, values: Row) -> Edited[tuple[str, str]]:
     """The result is the new row's key and title."""
 
@@ -43,10 +45,12 @@ def add_row(start: Start, name: str, values: Row) -> Edited[tuple[str, str]]:
     return edit(start, add)
 
 
+@sandboxed()
 def set_cells(start: Start, name: str, key: str, values: Row) -> Edited[None]:
     return edit(start, lambda editor: editor.update(editor.world.tables[name], key, values))
 
 
+@sandboxed()
 def versions_of(start: Start, name: str, key: str) -> Versions:
     with open_seed(start) as seed:
         table, in_seed = seed.world.tables[name], seed.row(name, key)
@@ -56,6 +60,7 @@ def versions_of(start: Start, name: str, key: str) -> Versions:
     return Versions(without_secrets(table, now), in_seed and without_secrets(table, in_seed), titles)
 
 
+@sandboxed()
 def blank_row(start: Start, name: str, like: str | None) -> Blank:
     """Empty but for the defaults, or a look-alike: the same as the row `like`, except where no two rows are."""
     with open_whole(start) as session:

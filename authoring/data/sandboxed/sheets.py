@@ -7,12 +7,13 @@ from typing import Literal, get_args
 from authoring.data.sandboxed.editor import Editor, differs, edit, is_automatic
 from authoring.data.sandboxed.grid import View, all_rows
 from authoring.data.sandboxed.reading import Moment, Titles, titles_around, without_secrets
-from authoring.spreadsheets.reading import read_for_starts
-from authoring.spreadsheets.results import Choices, Reading, ReadRow
-from authoring.spreadsheets.writing import write_csv, write_xlsx
-from worlds.engine.definition import Row, Table
-from worlds.engine.state import Changes, Start
-from worlds.engine.values import BadValue
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS_FOR_A_FILE, sandboxed
+from goldsmith_runtime.engine.state import Changes, Start
+from goldsmith_runtime.engine.values import BadValue
+from worlds.spreadsheets.reading import read_for_starts
+from worlds.spreadsheets.results import Choices, Reading, ReadRow
+from worlds.spreadsheets.writing import write_csv, write_xlsx
 
 PREVIEW_ROWS = 50
 
@@ -42,6 +43,7 @@ class Upload:
         return next(chain(questions, errors), "")
 
 
+@sandboxed(LENGTHY, seconds=SECONDS_FOR_A_FILE)
 def try_upload(start: Start, name: str, data: bytes | str, choices: Choices) -> Upload:
     reading = read_for_starts([start], name, data, choices)
     matched = {heading.column for heading in reading.columns if heading.column}
@@ -66,6 +68,7 @@ def try_upload(start: Start, name: str, data: bytes | str, choices: Choices) -> 
     return Upload(replace(reading, rows=[]), counts, tried[:PREVIEW_ROWS], titles, changes)
 
 
+@sandboxed(LENGTHY, seconds=SECONDS_FOR_A_FILE)
 def download(moment: Moment, view: View, kind: Literal["csv", "xlsx"]) -> bytes:
     with moment.open() as session:
         write = write_csv if kind == "csv" else write_xlsx

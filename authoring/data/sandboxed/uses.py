@@ -6,23 +6,25 @@ from dataclasses import replace
 from typing import Any
 
 from authoring.data.sandboxed.deleting import delete_row
-from core.errors import UserError
-from verification.judging.case import Case, open_stage
-from verification.judging.english import listed, noun, quoted
-from verification.judging.slots import Slot, slots
-from verification.judging.sources import Path
-from verification.results import PlayedStep
-from verification.spec import Source
-from worlds.engine import sql
-from worlds.engine.definition import Reference, Row, Table
-from worlds.engine.session import Session, open_session
-from worlds.engine.titles import listed_keys, search, titles
+from goldsmith_runtime.engine import sql
+from goldsmith_runtime.engine.definition import Reference, Row, Table
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.session import Session, open_session
+from goldsmith_runtime.engine.titles import listed_keys, search, titles
+from goldsmith_runtime.english import listed, noun, quoted
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import PlayedStep
+from goldsmith_runtime.runs.case import Case, open_stage
+from goldsmith_runtime.runs.sources import Path
+from goldsmith_runtime.task_file.spec import Source
+from goldsmith_runtime.validation.slots import Slot, slots
 
 ROWS_SEARCHED = 50
 
 RowId = tuple[str, str]  # table and key
 
 
+@sandboxed()
 def uses_of(case: Case, world: str, name: str, key: str, deleted: dict[str, list[str]]) -> list[str]:
     """A sentence for each use of the row `key` of the table `name`, or of those that would be `deleted` with it."""
     start, played = case.starts[world], _played(case)

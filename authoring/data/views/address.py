@@ -9,12 +9,12 @@ from pydantic import ValidationError
 from authoring.data.sandboxed.grid import View
 from authoring.data.sandboxed.reading import Moment
 from authoring.data.services import Draft
-from authoring.making.moving import is_behind
-from authoring.workbench.fields import typed_text
-from authoring.workbench.page import TaskPage
-from core.errors import UserError
-from verification.spec import Condition
-from worlds.engine.definition import Column, Table, World
+from authoring.task_page.page import TaskPage
+from authoring.world_versions.services import is_behind
+from goldsmith_runtime.engine.definition import Column, Table, World
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import Condition
+from worlds.forms.fields import typed_text
 from worlds.services import find_seed
 
 MOMENT = ("world", "upto")

@@ -11,15 +11,14 @@ from authoring.data.sandboxed.layout import is_bookkeeping, is_tenant
 from authoring.data.sandboxed.rows import blank_row, versions_of
 from authoring.data.sandboxed.uses import uses_of
 from authoring.data.views.address import UNFILTERED, column_of, draft_of, grid_url, kept, moment_of, table_of
-from authoring.workbench.fields import Field, argument_for, build_field, read_field, typed_text
-from authoring.workbench.page import TaskPage, task_view
-from authoring.workbench.pickers import picker_for
-from authoring.workbench.values import show
+from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.pickers import picker_for
 from core.access import require
-from core.errors import UserError
-from worlds.engine import sandbox
-from worlds.engine.definition import Argument, Column, Reference, Table
-from worlds.engine.state import Start
+from goldsmith_runtime.engine.definition import Argument, Column, Reference, Table
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.errors import UserError
+from worlds.forms.fields import Field, argument_for, build_field, read_field, typed_text
+from worlds.forms.values import show
 
 FIELD = "cell."  # keeps a column called "version" or "world" apart from the page's own values
 
@@ -34,7 +33,7 @@ def cell(page: TaskPage) -> HttpResponse:
         value = None if "clear" in given else read_field(argument, "value", given, page.spec.clock)
         services.set_cell(draft=draft_of(page), table=table, key=key, column=column.name, value=value)
         return page.saved(grid_url(page))
-    versions = sandbox.run(versions_of, start_to_edit(page), table.name, key)
+    versions = versions_of(start_to_edit(page), table.name, key)
     value, seeded = versions.now[column.name], (versions.in_seed or versions.now)[column.name]
     context = {
         "key": key,
@@ -45,7 +44,7 @@ def cell(page: TaskPage) -> HttpResponse:
         "in_seed": show(column, seeded, versions.titles) if seeded != value else None,
         "query": kept(page),
     }
-    return page.part("data/cell.html", context)
+    return page.part("authoring/data/cell.html", context)
 
 
 @task_view
@@ -61,7 +60,7 @@ def new_row(page: TaskPage) -> HttpResponse:
         key = services.add_row(draft=draft_of(page), table=table, values=values)
         return page.saved(grid_url(page, UNFILTERED, at=key))
     like = page.request.GET.get("like")
-    blank = sandbox.run(blank_row, start_to_edit(page), table.name, like)
+    blank = blank_row(start_to_edit(page), table.name, like)
     picker = picker_for(page, blank.titles)
     first: list[Field] = []
     rest: list[Field] = []
@@ -75,7 +74,9 @@ def new_row(page: TaskPage) -> HttpResponse:
         c.label for c in table.columns.values() if is_automatic(table, c) or (is_tenant(page.world, c) and not like)
     ]
     context = {"table": table, "first": first, "rest": rest, "automatic": automatic, "like": like, "query": kept(page)}
-    return page.part("data/new_row.html", context | {"original": blank.titles.get(table.name, {}).get(like or "")})
+    return page.part(
+        "authoring/data/new_row.html", context | {"original": blank.titles.get(table.name, {}).get(like or "")}
+    )
 
 
 @task_view
@@ -87,7 +88,7 @@ def delete(page: TaskPage) -> HttpResponse:
             raise UserError("Pick the row that they should refer to instead.")
         services.delete_row(draft=draft_of(page), table=table, key=key, heir=heir)
         return page.saved(grid_url(page, row=None))
-    found = sandbox.run(consequences_of, start_to_edit(page), table.name, key)
+    found = consequences_of(start_to_edit(page), table.name, key)
     tables = page.world.tables
     others = {name: len(keys) - (name == table.name) for name, keys in found.deleted.items()}
     context = {
@@ -99,11 +100,11 @@ def delete(page: TaskPage) -> HttpResponse:
             for one in found.referrers
         ],
         "also_deleted": [services.rows_of(tables[name], count) for name, count in others.items() if count],
-        "uses": sandbox.run(uses_of, page.case, page.use.world, table.name, key, found.deleted),
+        "uses": uses_of(page.case, page.use.world, table.name, key, found.deleted),
         "heir": len(table.key) == 1 and build_field(_other_row(table), "heir", None, picker_for(page, {})),
         "query": kept(page),
     }
-    return page.part("data/delete.html", context)
+    return page.part("authoring/data/delete.html", context)
 
 
 @task_view
@@ -113,7 +114,7 @@ def filler(page: TaskPage) -> HttpResponse:
         services.add_filler(draft=draft_of(page), table=table, count=page.number("count", 0))
         return page.saved(grid_url(page, UNFILTERED, changed=1))
     require(page.user, page.project, "write")
-    return page.part("data/filler.html", {"table": table, "most": services.MAX_FILLER, "query": kept(page)})
+    return page.part("authoring/data/filler.html", {"table": table, "most": services.MAX_FILLER, "query": kept(page)})
 
 
 def start_to_edit(page: TaskPage) -> Start:

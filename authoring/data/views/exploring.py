@@ -8,16 +8,15 @@ from authoring.data.changes import seed_changes
 from authoring.data.diagram import draw
 from authoring.data.sandboxed.console import run_query
 from authoring.data.sandboxed.layout import STATUS_NAMES
-from authoring.data.typed_values import as_compared
 from authoring.data.views.address import column_of, draft_of, grid_url, kept, moment_of, show_tab, table_of
+from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.pickers import picker_for
 from authoring.verifiers.completions import completions
-from authoring.workbench.fields import argument_for, as_text, build_field, read_field, typed_text
-from authoring.workbench.page import TaskPage, task_view
-from authoring.workbench.pickers import picker_for
-from core.errors import UserError
-from verification.judging.values import sql_name
-from worlds.engine import sandbox
-from worlds.engine.definition import Column
+from goldsmith_runtime.engine.definition import Column
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.values import sql_name
+from worlds.forms.fields import argument_for, as_text, build_field, read_field, typed_text
+from worlds.forms.typed_values import as_compared
 
 
 @task_view
@@ -38,14 +37,14 @@ def add_filter(page: TaskPage) -> HttpResponse:
         return page.saved(grid_url(page, where=where, page=None, row=None))
     field = build_field(argument, "value", None, picker_for(page, {}, upto=moment_of(page).upto or 0))
     context = {"table": table, "columns": columns, "column": column, "operators": _operators(column), "field": field}
-    return page.part("data/filter.html", context | {"query": kept(page)})
+    return page.part("authoring/data/filter.html", context | {"query": kept(page)})
 
 
 @task_view
 def changes(page: TaskPage) -> HttpResponse:
     number = max(page.number("page", 1), 1)
     context = {"changes": seed_changes(moment_of(page).case, page.use.world, number), "number": number}
-    return show_tab(page, "changes", "data/changes.html", context)
+    return show_tab(page, "changes", "authoring/data/changes.html", context)
 
 
 @require_POST
@@ -65,16 +64,18 @@ def revert(page: TaskPage) -> HttpResponse:
 @task_view
 def diagram(page: TaskPage) -> HttpResponse:
     table = table_of(page)
-    return show_tab(page, "diagram", "data/diagram.html", {"table": table, "diagram": draw(page.world, table)})
+    return show_tab(
+        page, "diagram", "authoring/data/diagram.html", {"table": table, "diagram": draw(page.world, table)}
+    )
 
 
 @task_view
 def console(page: TaskPage) -> HttpResponse:
     table = table_of(page)
     sql = page.request.GET.get("sql", f"SELECT * FROM {sql_name(table.name)} LIMIT 20").replace("\r\n", "\n").strip()
-    outcome = sandbox.run(run_query, moment_of(page), sql)
+    outcome = run_query(moment_of(page), sql)
     context = {"sql": sql, "outcome": outcome, "completions": completions(page.world)}
-    return show_tab(page, "console", "data/console.html", context)
+    return show_tab(page, "console", "authoring/data/console.html", context)
 
 
 def _operators(column: Column) -> dict[str, str]:

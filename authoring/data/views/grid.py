@@ -9,18 +9,17 @@ from authoring.data.sandboxed.grid import PAGE_ROWS, Grid, View, read_grid
 from authoring.data.sandboxed.layout import id_column
 from authoring.data.views.address import grid_url, kept, moment_of, show_tab, table_of, view_of
 from authoring.data.views.presenting import Presenter
-from authoring.workbench.page import TaskPage, task_view
-from verification.judging.conditions import describe_conditions
-from worlds.engine import sandbox
-from worlds.engine.definition import Column, Table, World
+from authoring.task_page.page import TaskPage, task_view
+from goldsmith_runtime.engine.definition import Column, Table, World
+from goldsmith_runtime.judging.conditions import describe_conditions
 
 
 @task_view
 def rows(page: TaskPage) -> HttpResponse:
     if page.use.world not in page.case.starts:
-        return page.section("data", "data/missing.html", {"has_world": page.use.world in page.worlds})
+        return page.section("data", "authoring/data/missing.html", {"has_world": page.use.world in page.worlds})
     table, view = table_of(page), view_of(page)
-    grid = sandbox.run(read_grid, moment_of(page), view)
+    grid = read_grid(moment_of(page), view)
     presenter = Presenter(page, table, grid)
     context: dict[str, Any] = {
         "table": table,
@@ -44,7 +43,7 @@ def rows(page: TaskPage) -> HttpResponse:
         title = grid.titles[table.name][line.key]
         context["unlisted"] = sum(not cell.is_listed for cell in line.cells)
         context |= {"panel": line, "panel_title": title, "related": list(map(presenter.related, grid.referrers))}
-    return show_tab(page, "rows", "data/grid.html", context)
+    return show_tab(page, "rows", "authoring/data/grid.html", context)
 
 
 def _tables(world: World, base: str, grid: Grid) -> list[dict[str, Any]]:

@@ -11,9 +11,9 @@ from authoring.data.sandboxed.grid import Grid
 from authoring.data.sandboxed.layout import is_bookkeeping
 from authoring.data.sandboxed.related import Referrers
 from authoring.data.views.address import MOMENT, grid_url
-from authoring.workbench.page import TaskPage
-from authoring.workbench.values import show
-from worlds.engine.definition import Column, Row, Table
+from authoring.task_page.page import TaskPage
+from goldsmith_runtime.engine.definition import Column, Row, Table
+from worlds.forms.values import show
 
 CELL_CHARACTERS = 200
 TONES = 6

@@ -11,17 +11,15 @@ from django.views.decorators.http import require_POST
 from authoring.data import services
 from authoring.data.sandboxed import sheets
 from authoring.data.views.address import UNFILTERED, draft_of, grid_url, kept, moment_of, table_of, view_of
-from authoring.decoding import ENCODINGS
-from authoring.spreadsheets.reading import SECONDS
-from authoring.spreadsheets.results import Choices, Heading
-from authoring.spreadsheets.sheets import MAX_FILE_BYTES
-from authoring.workbench.page import TaskPage, task_view
-from authoring.workbench.values import Shown, show
+from authoring.task_page.page import TaskPage, task_view
 from core.access import require
-from core.errors import UserError
-from verification.judging.english import counted
-from worlds.engine import sandbox
-from worlds.engine.definition import Table
+from core.files.decoding import ENCODINGS
+from goldsmith_runtime.engine.definition import Table
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.errors import UserError
+from worlds.forms.values import Shown, show
+from worlds.spreadsheets.results import Choices, Heading
+from worlds.spreadsheets.sheets import MAX_FILE_BYTES
 
 LEAVE_OUT = "-"
 QUESTIONS_SHOWN = 10
@@ -38,7 +36,7 @@ def upload(page: TaskPage) -> HttpResponse:
         services.upload_rows(draft=draft_of(page), table=table, data=_content(page), choices=_choices(page, table))
         return page.saved(grid_url(page, UNFILTERED, changed=1))
     require(page.user, page.project, "write")
-    return page.part("data/upload.html", {"table": table, "query": kept(page)})
+    return page.part("authoring/data/upload.html", {"table": table, "query": kept(page)})
 
 
 @require_POST
@@ -51,7 +49,7 @@ def preview(page: TaskPage) -> HttpResponse:
         tried = services.preview_upload(draft=draft_of(page), table=table, data=_content(page), choices=choices)
     except UserError as error:
         return page.part(
-            "data/preview.html", context | {"error": str(error), "encoding": choices.answers.get("encoding")}
+            "authoring/data/preview.html", context | {"error": str(error), "encoding": choices.answers.get("encoding")}
         )
     headings = [heading for heading in tried.reading.columns if heading.text or heading.column or heading.problem]
     context |= {
@@ -66,14 +64,14 @@ def preview(page: TaskPage) -> HttpResponse:
         "total": sum(tried.counts.values()),
         "action": _action(tried),
     }
-    return page.part("data/preview.html", context)
+    return page.part("authoring/data/preview.html", context)
 
 
 @task_view
 def download(page: TaskPage) -> HttpResponse:
     kind: Literal["csv", "xlsx"] = "xlsx" if page.request.GET.get("as") == "xlsx" else "csv"
     view = view_of(page)
-    content = sandbox.run(sheets.download, moment_of(page), view, kind, seconds=SECONDS)
+    content = sheets.download(moment_of(page), view, kind)
     disposition = f'attachment; filename="{view.table}.{kind}"'  # a table's name is a plain word
     return HttpResponse(content, content_type=CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
 

@@ -2,11 +2,11 @@
 
 import re
 
-from authoring import drafts
+from authoring import judging
+from authoring.drafts import services as drafts
+from goldsmith_runtime.engine.session import open_session
+from goldsmith_runtime.task_file.spec import StateVerifier, TaskSpec, TaskWorld
 from tests.authoring.desk import Desk
-from verification import services as verification
-from verification.spec import StateVerifier, TaskSpec, TaskWorld
-from worlds.engine.session import open_session
 
 
 class DataDesk(Desk):
@@ -24,7 +24,7 @@ class DataDesk(Desk):
         return self.spec.worlds[0].changes
 
     def session(self):
-        return open_session(verification.case_of(self.task.project, self.spec).starts["itsm"])
+        return open_session(judging.case_of(self.task.project, self.spec).starts["itsm"])
 
     def rows(self, table):
         with self.session() as session:

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from authoring.data.diagram import draw
+from goldsmith_runtime.engine.loading import bundled_world
 from tests.authoring.data.helpers import DataDesk, data_desk
-from worlds.engine.loading import bundled_world
 
 ASSIGN = [("update_incident", {"incident_id": "INC_026", "assigned_to": "USER_003"})]
 TABS = ["task-data", "task-data-changes", "task-data-diagram", "task-data-console"]

@@ -5,9 +5,9 @@ from urllib.parse import parse_qs, urlsplit
 import apsw
 import pytest
 
-from verification.judging.conditions import condition_sql, holds
-from verification.spec import Condition
-from worlds.engine.schema import read_schema
+from goldsmith_runtime.engine.schema import read_schema
+from goldsmith_runtime.judging.conditions import condition_sql, holds
+from goldsmith_runtime.task_file.spec import Condition
 
 SCHEMA = "CREATE TABLE loan (id TEXT PRIMARY KEY, due DATE, seen DATETIME)"
 ROW = {"id": "L1", "due": "2026-03-02", "seen": "2026-03-02T14:00:00"}

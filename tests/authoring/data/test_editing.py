@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from authoring import judging
 from tests.authoring.data.helpers import data_desk
-from verification import services as verification
 
 INCIDENT = {"table": "incident"}
 
@@ -93,7 +93,7 @@ def test_a_gold_still_names_its_own_new_row_after_one_is_added(author, project):
     desk = data_desk(author, project, gold=gold)
     desk.add("incident", short_description="Another", caller_id="USER_019")
     assert desk.spec.gold[1].arguments["incident_id"] == "INC_044"
-    [change] = verification.replay(verification.case_of(project, desk.spec)).changes["itsm"]
+    [change] = judging.replay(judging.case_of(project, desk.spec)).changes["itsm"]
     assert change.operation == "create"
 
 

@@ -5,13 +5,13 @@ import pytest
 
 from authoring.data.sandboxed.filler import add_filler
 from authoring.data.sandboxed.rows import set_cells
-from core.errors import UserError
+from goldsmith_runtime.engine.loading import bundled_folder, bundled_names, load_world, pack_world
+from goldsmith_runtime.engine.seeds import pack_seed
+from goldsmith_runtime.engine.session import open_session, start_rows
+from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.errors import UserError
 from tests.authoring.data.helpers import data_desk
-from tests.worlds.library import SEED, library_start
-from worlds.engine.loading import bundled_folder, bundled_names, load_world, pack_world
-from worlds.engine.seeds import pack_seed
-from worlds.engine.session import open_session, start_rows
-from worlds.engine.state import Start
+from tests.runtime.engine.library import SEED, library_start
 
 
 def filled(start, table, count):

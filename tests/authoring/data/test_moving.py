@@ -2,12 +2,12 @@
 
 import pytest
 
-from authoring import drafts
+from authoring import judging
+from authoring.drafts import services as drafts
 from core.models import Job
+from goldsmith_runtime.task_file.spec import Run
 from tests.access.test_api import Api
 from tests.authoring.data.helpers import DataDesk
-from verification import services as verification
-from verification.spec import Run
 
 FIND = ("find_incident_by_number", {"number": "INC-000026"})
 RAISE = ("create_incident", {"caller_id": "USER_019", "short_description": "Jam"})
@@ -41,12 +41,12 @@ def publish(run_jobs):
 
 
 def passes(desk, reply):
-    case = verification.case_of(desk.task.project, desk.spec)
-    return verification.grade(case, [Run(calls=desk.spec.gold, reply=reply)])[0].passed
+    case = judging.case_of(desk.task.project, desk.spec)
+    return judging.grade(case, [Run(calls=desk.spec.gold, reply=reply)])[0].passed
 
 
 def is_ready(desk):
-    return verification.validate(verification.case_of(desk.task.project, desk.spec)).ready
+    return judging.validate(judging.case_of(desk.task.project, desk.spec)).ready
 
 
 def name_of(desk, key):

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from authoring import judging
 from authoring.data.sandboxed.related import listers_of
+from goldsmith_runtime.engine.session import open_session
+from goldsmith_runtime.engine.titles import listed_keys
 from tests.authoring.data.helpers import data_desk
-from verification import services as verification
-from worlds.engine.session import open_session
-from worlds.engine.titles import listed_keys
 
 
 def delete(desk, table, key, **how):
@@ -87,7 +87,7 @@ def test_a_deleted_row_leaves_the_lists_that_had_it_and_comes_back_to_them(autho
     desk = data_desk(author, project, world="hr", seed="larkspur", user="10")
 
     def lists():
-        with open_session(verification.case_of(project, desk.spec).starts["hr"]) as session:
+        with open_session(judging.case_of(project, desk.spec).starts["hr"]) as session:
             columns = [(t.name, c) for t in session.world.tables.values() for c in t.columns.values()]
             cells = [(c, row[c.name]) for name, c in columns if c.lists == "skill" for row in session.rows(name)]
             return [key for column, value in cells for key in listed_keys(column, value)]
@@ -104,7 +104,7 @@ def test_a_deleted_row_leaves_the_lists_that_had_it_and_comes_back_to_them(autho
 def test_a_key_with_an_accent_is_found_in_a_list_however_it_is_spelt(author, project, escaped):
     changes = {"hr_case": {"1": {"set": {"skills": json.dumps(["Français"], ensure_ascii=escaped)}}}}
     desk = data_desk(author, project, world="hr", seed="larkspur", user="10", changes=changes)
-    with open_session(verification.case_of(project, desk.spec).starts["hr"]) as session:
+    with open_session(judging.case_of(project, desk.spec).starts["hr"]) as session:
         skill = session.world.tables["skill"]
         found = listers_of(session, skill, {skill.key[0]: "Français"})
         assert [(table.name, column, len(rows)) for table, column, rows in found] == [("hr_case", "skills", 1)]

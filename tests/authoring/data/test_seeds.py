@@ -1,10 +1,10 @@
 import pytest
 from django.urls import reverse
 
+from authoring import judging
 from core.models import Job
 from tests.authoring.data.helpers import DataDesk, data_desk
 from tests.authoring.desk import words_of
-from verification import services as verification
 from worlds.services import find_seed
 
 ASSIGN = [("update_incident", {"incident_id": "INC_026", "assigned_to": "USER_003"})]
@@ -105,7 +105,7 @@ def test_moving_renumbers_rows_whose_ids_were_taken_and_drops_what_the_seed_has(
     other.saves("task-seed-move", number=2)
     assert list(other.changes) == ["incident"]
     assert other.rows("incident")["INC_001"]["parent_incident"] == "INC_044"
-    [written] = verification.replay(verification.case_of(project, other.spec)).changes["itsm"]
+    [written] = judging.replay(judging.case_of(project, other.spec)).changes["itsm"]
     assert (written.after["short_description"], other.spec.gold[0].arguments) == ("Mine", {"number": "INC-000044"})
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from authoring.data.typed_values import read_typed
-from core.errors import UserError
+from goldsmith_runtime.errors import UserError
+from worlds.forms.typed_values import read_typed
 
 CLOCK = "2026-03-02T09:00:00"
 

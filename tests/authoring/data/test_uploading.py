@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.authoring.desk import words_of
-from tests.authoring.spreadsheets.reader import arranged
+from tests.worlds.spreadsheets.reader import arranged
 
 INCIDENT = {"table": "incident"}
 

@@ -1,8 +1,8 @@
 """Small tasks in which one value depends on another."""
 
-from authoring.standards import thresholds
-from verification import services as verification
-from verification.spec import TaskSpec
+from authoring import judging
+from authoring.validation import thresholds
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 NOOR, FARAH = "USER_003", "USER_010"
 
@@ -34,7 +34,7 @@ HAND_OVER = call("update_incident", incident_id="INC_026", assigned_to=NOOR)
 
 
 def findings_of(project, spec):
-    return thresholds.validate(project, verification.case_of(project, verification.pin(project, spec))).findings
+    return thresholds.validate(project, judging.case_of(project, judging.pin(project, spec))).findings
 
 
 def errors_of(project, spec):

@@ -2,9 +2,12 @@ import json
 
 import pytest
 
-from authoring import drafts
+from authoring import judging
 from authoring.data import services as data
+from authoring.drafts import services as drafts
 from authoring.models import Comment
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.task_file.spec import SqlVerifier, gold_run
 from tests.authoring.desk import blank_desk, sound_desk
 from tests.authoring.following.tasks import (
     FIND_INCIDENT,
@@ -17,9 +20,6 @@ from tests.authoring.following.tasks import (
     raised,
     task,
 )
-from verification import services as verification
-from verification.spec import SqlVerifier, gold_run
-from worlds.engine.loading import bundled_world
 
 REPLY = "The jam is INC-000043 and the scanner INC-000044."
 QUERY = "SELECT count(*) FROM incident WHERE number = 'INC-000043' AND short_description = 'Printer jam'"
@@ -95,12 +95,12 @@ def test_a_text_that_the_edit_itself_wrote_is_left_alone(desk_for):
 
 
 def test_suggested_sql_still_passes_the_gold_after_a_move(desk_for, project):
-    spec = verification.pin(project, two_incidents())
-    desk = desk_for(verification.with_suggestions(spec, verification.suggest(verification.case_of(project, spec))))
+    spec = judging.pin(project, two_incidents())
+    desk = desk_for(judging.with_suggestions(spec, judging.suggest(judging.case_of(project, spec))))
 
     desk.saves("task-step", step="s2", action="up")
 
-    assert verification.grade(verification.case_of(project, desk.spec), [gold_run(desk.spec)])[0].passed
+    assert judging.grade(judging.case_of(project, desk.spec), [gold_run(desk.spec)])[0].passed
 
 
 def test_another_right_answer_keeps_its_own_numbers(desk_for):
@@ -190,8 +190,8 @@ def test_a_value_chosen_over_a_linked_one_is_not_put_back(author, project):
 
 def test_a_step_does_not_slide_to_the_next_row_of_a_list(desk_for, project, author):
     listed = call("list_incidents", status="in_progress")
-    case = verification.case_of(project, verification.pin(project, task(listed)))
-    picked = verification.replay(case).steps[0].answer.result[0]["incident_id"]
+    case = judging.case_of(project, judging.pin(project, task(listed)))
+    picked = judging.replay(case).steps[0].answer.result[0]["incident_id"]
     desk = desk_for(task(listed, call("update_incident", incident_id=picked, channel="walk-in")))
 
     draft = data.Draft(author, desk.task, desk.task.version, "itsm")

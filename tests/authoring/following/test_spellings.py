@@ -5,7 +5,7 @@ import pytest
 from tests.authoring.data.helpers import DataDesk
 from tests.authoring.following.tasks import call, errors_of, task
 from tests.authoring.following.test_variants import stop_of, variant_of, varied
-from tests.authoring.making.shop import Maker
+from tests.worlds.editor.shop import Maker
 
 HR = {"world": "hr", "seed": "larkspur", "user": "1"}
 CSM = {"world": "csm", "seed": "tidewell", "user": "4"}

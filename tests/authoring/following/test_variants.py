@@ -1,10 +1,10 @@
 import pytest
 
+from authoring import judging
+from authoring.validation.variants import names_by_visible, variants_of, with_variants
+from goldsmith_runtime.agent.setup import visible_digest
 from tests.authoring.desk import sound_desk
 from tests.authoring.following.tasks import FARAH, FIND_INCIDENT, FIND_NOOR, HAND_OVER, NOOR, call, errors_of, task
-from verification import services as verification
-from verification.trials.setup import visible_digest
-from verification.variants.services import names_by_visible, variants_of, with_variants
 from worlds.services import find_seed, save_seed
 
 
@@ -15,7 +15,7 @@ def varied(*gold, swaps=(), worlds=(), **fields):
 
 
 def variant_of(project, spec):
-    return variants_of(project, verification.pin(project, spec))["Other"]
+    return variants_of(project, judging.pin(project, spec))["Other"]
 
 
 def stop_of(project, spec):
@@ -93,7 +93,7 @@ def test_another_right_answer_follows_too(project):
 
 @pytest.mark.parametrize(("name", "cause"), [("Nobody Known", "has no user called"), ("Daniel Okafor", "2 records")])
 def test_a_name_that_fits_nobody_or_several_stops_the_variant(project, name, cause):
-    spec = verification.pin(project, varied(FIND_INCIDENT, HAND_OVER, swaps={"Noor Haddad": name}))
+    spec = judging.pin(project, varied(FIND_INCIDENT, HAND_OVER, swaps={"Noor Haddad": name}))
 
     assert cause in stop_of(project, spec)
     assert with_variants(project, [spec]) == [spec]
@@ -138,7 +138,7 @@ def test_a_request_that_still_names_the_old_person_stops_the_variant(project):
 
 def test_the_plan_follows_and_its_trials_are_still_the_variants(project):
     spec = varied(FIND_NOOR, HAND_OVER, swaps={"Noor Haddad": "Farah Qureshi"}, plan="Assign Noor, USER_003.")
-    spec = verification.pin(project, spec)
+    spec = judging.pin(project, spec)
 
     variant = variant_of(project, spec)
 

@@ -3,24 +3,24 @@
 import pytest
 from django.db import connection
 
-from authoring.combining.services import append_task
 from authoring.data.services import Draft
 from authoring.seeds.services import share_as_new_seed
+from authoring.several_worlds.services import append_task
+from goldsmith_runtime.engine import sandbox
 from tests.authoring.following.tasks import raised, task
 from tests.authoring.following.test_several_worlds import HR, opened
-from worlds.engine import sandbox
 
 
 @pytest.fixture
 def played_under_lock(monkeypatch):
-    depth, run, names = len(connection.atomic_blocks), sandbox.run, []
+    depth, send, names = len(connection.atomic_blocks), sandbox.send, []
 
     def watched(function, *arguments, **options):
         if len(connection.atomic_blocks) > depth:
-            names.append(function.__name__)
-        return run(function, *arguments, **options)
+            names.append(function.here.__name__)
+        return send(function, *arguments, **options)
 
-    monkeypatch.setattr(sandbox, "run", watched)
+    monkeypatch.setattr(sandbox, "send", watched)
     return names
 
 

@@ -1,9 +1,9 @@
 """A task with changes of several kinds, and the Verifiers section's forms."""
 
-from authoring import drafts
+from authoring import judging
+from authoring.drafts import services as drafts
+from goldsmith_runtime.task_file.spec import Run, TaskSpec
 from tests.authoring.desk import Desk, words_of
-from verification import services
-from verification.spec import Run, TaskSpec
 
 ASSIGN = {"incident_id": "INC_026", "assigned_to": "USER_003", "impact": "medium", "worknotes": "Noor Haddad has it."}
 NOTIFY = {"incident_id": "INC_026", "email": "noor.haddad@harbourline.example", "type": "update"}
@@ -21,9 +21,9 @@ class Bench(Desk):
 
     def passes(self, *calls, reply=None):
         run = Run(calls=[{"name": name, "arguments": arguments} for name, arguments in calls], reply=reply)
-        case = services.case_of(self.task.project, self.spec)
-        assert all(step.answer.ok for step in services.play(case, run).steps)
-        return services.grade(case, [run])[0].passed
+        case = judging.case_of(self.task.project, self.spec)
+        assert all(step.answer.ok for step in judging.play(case, run).steps)
+        return judging.grade(case, [run])[0].passed
 
     def passes_assigning(self, **changed):
         return self.passes(("update_incident", ASSIGN | changed))

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from authoring import judging
 from tests.authoring.verifiers.bench import ASSIGN, INCIDENT, NOTIFY, Bench, bench_for, where
-from verification import services
 
 ASSIGNEE = INCIDENT | {"column": "assigned_to"}
 IMPACT = INCIDENT | {"column": "impact"}
@@ -161,7 +161,7 @@ def test_a_viewer_sees_no_controls_and_changes_nothing(bench, viewer, outsider):
 def test_the_run_behind_a_finding_can_be_accepted_as_right(author, project):
     query = "SELECT COUNT(*) FROM incident WHERE incident_id = 'INC_026' AND assigned_to = 'USER_003'"
     bench = bench_for(author, project, verifiers=[{"kind": "sql", "name": "Noor", "query": query, "expected": 1}])
-    report = services.validate(services.case_of(project, bench.spec))
+    report = judging.validate(judging.case_of(project, bench.spec))
     finding = next(finding for finding in report.findings if finding.code == "wrong_run_passes")
     assert "Accept this run as right" in bench.text("task-proof", finding=finding.key, position=1)
     bench.saves("task-accept-run", {"position": 1}, finding=finding.key)

@@ -4,9 +4,9 @@ from html import unescape
 
 import pytest
 
+from authoring import judging
 from tests.authoring.desk import words_of
 from tests.authoring.verifiers.bench import ASSIGN, INCIDENT, bench_for, where
-from verification import services
 from worlds.services import find_seed
 
 ROWS, SQL = {"form": "rows"}, {"form": "sql"}
@@ -164,7 +164,7 @@ def test_editing_keeps_a_verifiers_place_and_names_stay_apart(bench):
 def test_suggestions_make_a_sound_task_and_asking_again_adds_none(bench, project):
     bench.saves("task-suggest")
     names = [verifier.name for verifier in bench.spec.verifiers]
-    assert services.validate(services.case_of(project, bench.spec)).ready
+    assert judging.validate(judging.case_of(project, bench.spec)).ready
     bench.saves("task-suggest")
     assert [verifier.name for verifier in bench.spec.verifiers] == names
 

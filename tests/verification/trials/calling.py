@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from verification.catalogue.services import PING
-from verification.trials.calls import call_model
-from verification.trials.prompts import ModelFault
-from verification.trials.transcript import Turn
+from goldsmith_runtime.providers.calls import call_model
+from goldsmith_runtime.providers.prompts import ModelFault
+from goldsmith_runtime.providers.transcript import Turn
+from verification.model_setup.services import PING
 
 KEY = "fake-key-for-tests"
 

@@ -1,15 +1,15 @@
 import pytest
 
+from goldsmith_runtime.agent import asking
+from goldsmith_runtime.agent.setup import Setup
+from goldsmith_runtime.providers.endpoint import Endpoint
 from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import in_turn
 from tests.verification.trials.calling import KEY
 from tests.verification.trials.provider_rules import by_the_rules
 from tests.verification.trials.wire_formats import FORMATS
-from verification.batches import services
-from verification.batches.order import Order
-from verification.trials import asking
-from verification.trials.endpoint import Endpoint
-from verification.trials.setup import Setup
+from verification.trials import services
+from verification.trials.order import Order
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,7 @@
 """Small tasks on the bundled seed."""
 
+from goldsmith_runtime.task_file.spec import TaskSpec
 from tests.model_server import calls
-from verification.spec import TaskSpec
 
 RAISE = {"incident_id": "INC_039", "impact": "high"}
 FIND = {"number": "INC-000039"}

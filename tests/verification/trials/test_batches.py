@@ -13,21 +13,21 @@ from django.db import connection
 from django.http import Http404
 from django.utils import timezone
 
-from core.errors import UserError
 from core.jobs import handler, queueing, running
 from core.models import Job
+from goldsmith_runtime.agent import asking
+from goldsmith_runtime.agent.setup import Setup
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.providers.transcript import Usage
 from tests.model_server import completion, fails, in_turn, plays, says
 from tests.site import wait_for
 from tests.verification.trials.tasks import finds, raises, task
-from verification.batches import scheduling, services
-from verification.batches.estimates import estimate
-from verification.batches.here import run_here
-from verification.batches.order import Order
-from verification.batches.selectors import spent
 from verification.models import Trial
-from verification.trials import asking
-from verification.trials.setup import Setup
-from verification.trials.transcript import Usage
+from verification.trials import scheduling, services
+from verification.trials.estimates import estimate
+from verification.trials.here import run_here
+from verification.trials.order import Order
+from verification.trials.selectors import spent
 from worlds.services import save_policy
 
 
@@ -59,7 +59,7 @@ def test_retry_after_is_honoured(attempt):
 def test_waits_double_until_the_trial_is_invalid(attempt, monkeypatch):
     waits = []
     monkeypatch.setattr(asking, "FIRST_WAIT", 1)
-    monkeypatch.setattr("verification.batches.journal.StoredJournal.pause", lambda _, seconds: waits.append(seconds))
+    monkeypatch.setattr("verification.trials.journal.StoredJournal.pause", lambda _, seconds: waits.append(seconds))
     trial, _ = attempt(task(), in_turn(fails(500, "Out of order.")))
     assert [int(wait) for wait in waits] == [1, 2, 4, 8, 16]
     assert (trial.outcome, trial.cause, trial.error) == ("invalid", "agent", "The provider answered 500: Out of order.")

@@ -27,8 +27,8 @@ QUEUE_TRIALS = """
 import django, sys
 django.setup()
 from core.projects import project_named
-from verification.batches import order, services
-from verification.catalogue.services import model_at
+from verification.trials import order, services
+from verification.model_setup.services import model_at
 project, model = project_named(None), model_at(actor=None, name="any", base_url=sys.argv[1])
 services.start(actor=None, project=project, order=order.Order([project.tasks.get().spec], [model], k=6))
 """

@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
-from authoring import drafts
-from authoring.transfer import importing
-from tests.authoring.transfer.examples import bring
+from authoring.drafts import services as drafts
+from goldsmith_runtime.task_file.spec import SqlVerifier
+from publishing.imports import importing
 from tests.model_server import by_part, calls, fails, in_turn, plays, rules, says
+from tests.publishing.files.examples import bring
 from tests.verification.trials.tasks import judged, task
-from verification.batches.selectors import current_trials
 from verification.models import Trial
-from verification.spec import SqlVerifier
+from verification.trials.selectors import current_trials
 
 URGENT = SqlVerifier(name="Urgent", query="SELECT urgency FROM incident WHERE incident_id = 'INC_039'", expected="no")
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.model_server import by_part, calls, fails, in_turn, rules, says
 from tests.verification.trials.tasks import PERSONA, RAISE, raises, task
-from verification.batches import services
+from verification.trials import services
 
 OPENING, END = says("Raise it."), says("[END]")
 

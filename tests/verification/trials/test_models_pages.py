@@ -5,7 +5,7 @@ import pytest
 from core.models import AuditEntry
 from tests.model_server import calls, fails, in_turn, plays
 from tests.verification.trials.tasks import task
-from verification.catalogue.keys import endpoint_of, variable_of
+from verification.model_keys import endpoint_of, variable_of
 from verification.models import Model
 
 KEY = "fake-key-for-tests"

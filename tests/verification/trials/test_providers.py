@@ -10,15 +10,15 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.providers.calls import call_model
+from goldsmith_runtime.providers.endpoint import PROVIDERS, Price, listed_price
+from goldsmith_runtime.providers.prompts import OfferedTool
+from goldsmith_runtime.providers.transcript import Turn
 from tests.model_server import Reply, in_turn, says
 from tests.verification.trials.calling import KEY, fault_of
 from tests.verification.trials.wire_formats import ARGUMENTS, FORMATS, SIGNATURE
-from verification.catalogue.services import PING
-from verification.trials.calls import call_model
-from verification.trials.endpoint import PROVIDERS, Price, listed_price
-from verification.trials.prompts import OfferedTool
-from verification.trials.transcript import Turn
-from worlds.engine.loading import bundled_world
+from verification.model_setup.services import PING
 
 pytestmark = pytest.mark.filterwarnings("ignore:Model .* is deprecated")
 

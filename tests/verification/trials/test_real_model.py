@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.verification.trials.tasks import FIND, task
-from verification.catalogue.services import model_at
+from verification.model_setup.services import model_at
 from worlds.services import save_policy
 
 URL = os.environ.get("REAL_MODEL_URL")

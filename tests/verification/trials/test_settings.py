@@ -5,14 +5,14 @@ from decimal import Decimal
 
 import pytest
 
+from goldsmith_runtime.providers import compatible
+from goldsmith_runtime.providers.calls import call_model, check_endpoint, shortest_answer
+from goldsmith_runtime.providers.endpoint import BadSetting, Endpoint, listed_price
 from tests.model_server import Reply, says
 from tests.verification.trials.calling import after_a_call, fault_of
 from tests.verification.trials.wire_formats import FORMATS, SIGNATURE
-from verification.catalogue.services import PING
+from verification.model_setup.services import PING
 from verification.models import Model
-from verification.trials import compatible
-from verification.trials.calls import call_model, check_endpoint, shortest_answer
-from verification.trials.endpoint import BadSetting, Endpoint, listed_price
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*odel .* is deprecated")
 

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+from goldsmith_runtime.agent import asking
+from goldsmith_runtime.providers.calls import call_model
+from goldsmith_runtime.providers.endpoint import PROVIDERS
+from goldsmith_runtime.providers.prompts import Busy
+from goldsmith_runtime.providers.transcript import Turn
 from tests.model_server import Reply, calls, completion, fails, in_turn, says
 from tests.verification.trials.calling import after_a_call, fault_of
 from tests.verification.trials.tasks import finds, raises, task
 from tests.verification.trials.wire_formats import FORMATS
-from verification.batches.journal import StoredJournal
-from verification.catalogue.services import PING
-from verification.trials import asking
-from verification.trials.calls import call_model
-from verification.trials.endpoint import PROVIDERS
-from verification.trials.prompts import Busy
-from verification.trials.transcript import Turn
+from verification.model_setup.services import PING
+from verification.trials.journal import StoredJournal
 
 pytestmark = pytest.mark.filterwarnings("ignore:Model .* is deprecated")
 

@@ -11,11 +11,11 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
+from goldsmith_runtime.engine.loading import bundled_folder, bundled_names, bundled_world, pack_world
+from goldsmith_runtime.task_file.gym_context import context_of
 from tests.site import wait_for
 from tests.wsgi_server import running
-from worlds.engine.loading import bundled_folder, bundled_names, bundled_world, pack_world
 from worlds.gym import databases, playing
-from worlds.gym.context import context_of
 from worlds.gym.databases import Databases
 from worlds.gym.server import Gym
 

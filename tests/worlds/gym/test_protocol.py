@@ -6,8 +6,8 @@ import pytest
 from mcp.shared.inbound import encode_header_value
 from mcp_types.methods import validate_server_result
 
-from worlds.engine.loading import bundled_world
-from worlds.gym.protocol import Said, respond
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.mcp import Said, respond
 
 NEW, VERSION, CAPABILITIES = (
     "2026-07-28",

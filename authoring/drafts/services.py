@@ -1,0 +1,313 @@
+"""Every write to a draft goes through here."""
+
+import json
+import secrets
+import textwrap
+from collections.abc import Callable, Sequence
+from copy import copy
+from typing import Any, Literal
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from pydantic import ValidationError
+
+from authoring import judging, kinship
+from authoring.drafts import editors, withdrawing
+from authoring.drafts.fresh_ids import give_fresh_ids
+from authoring.drafts.labels import store_labels
+from authoring.drafts.sittings import joins_last_entry
+from authoring.following.services import follow_edit
+from authoring.models import Revision, Snapshot, State, Task
+from authoring.notifications import notify
+from authoring.pins import is_waiting
+from authoring.selectors import current_submission, visible_tasks
+from authoring.signals import draft_saved, draft_saving
+from core import audit
+from core.access import Actor, require
+from core.models import Project
+from core.prepared import Blank, prepared
+from goldsmith_runtime.errors import MAX_FAULTS, UserError, plain_fault, too_many_faults
+from goldsmith_runtime.letters import folded
+from goldsmith_runtime.task_file.spec import StateVerifier, TaskSpec, TaskWorld
+from worlds.services import is_world_version
+
+
+class EditConflict(UserError):
+    def __init__(self, task: Task, version: int) -> None:
+        super().__init__("This task was changed elsewhere since you opened it.")
+        self.task = task
+        self.version = version
+
+
+def create_task(
+    *,
+    actor: Actor,
+    project: Project,
+    title: str,
+    world: str,
+    seed: str,
+    tier: str | None = None,
+    tags: Sequence[str] = (),
+) -> Task:
+    require(actor, project, "write")
+    parts = {"worlds": [TaskWorld(world=world, seed=seed)], "verifiers": [StateVerifier(name="Matches gold")]}
+    spec = checked({"id": _opaque_id(), "title": title, "tier": tier, "tags": list(tags), **parts})
+    return _insert(actor, project, judging.pin(project, spec), "Created the task")
+
+
+@transaction.atomic
+def duplicate_task(*, actor: Actor, task: Task) -> Task:
+    require(actor, task.project, "write")
+    spec = task.spec.model_copy(update={"id": _opaque_id(), "title": f"Copy of {task.title}"})
+    made = _insert(actor, task.project, spec, f"Copied from {task.key}")
+    kinship.derive(made, task)
+    # Otherwise an author could approve their own work by having someone copy it.
+    made.editors.add(*task.editors.all())
+    return made
+
+
+@transaction.atomic
+def import_task(
+    *, actor: Actor, project: Project, spec: TaskSpec
+) -> tuple[Task, Literal["created", "updated", "unchanged"]]:
+    """Content that was imported before changes nothing, so a second import never undoes edits made since."""
+    require(actor, project, "write")
+    spec = judging.pin(project, spec)
+    task = project.tasks.select_for_update().filter(key=spec.id).first()
+    if task is None:
+        task = _insert(actor, project, spec, "Imported")
+        task.revisions.create(number=1, digest=task.digest, content=task.content)
+        return task, "created"
+    if actor and not visible_tasks(actor, project, archived=None).filter(pk=task.pk).exists():
+        raise UserError("Its id is taken by a task that you cannot open. Give it another.")
+    if task.digest == spec.digest() or task.revisions.filter(digest=spec.digest()).exists():
+        return task, "unchanged"
+    task = _store(actor, task, spec, "Imported again")
+    freeze(task)
+    return task, "updated"
+
+
+@transaction.atomic
+def pin_waiting(*, actor: Actor, project: Project, **_: object) -> None:
+    """Joins drafts to the worlds, seeds and policies that they named before those arrived."""
+    require(actor, project, "write")
+    contents = project.tasks.filter(archived_at=None).values_list("pk", "content").iterator()
+    for pk in [pk for pk, content in contents if is_waiting(content)]:
+        task = project.tasks.select_for_update().get(pk=pk)
+        pinned = judging.pin(project, task.spec)
+        if pinned.digest() != task.digest and not task.archived_at:
+            freeze(_store(None, task, pinned, "Joined to what it was waiting for"))
+
+
+def edit(
+    *,
+    actor: Actor,
+    task: Task,
+    version: int,
+    summary: str,
+    change: Callable[[TaskSpec], None],
+    typing: bool = False,
+    keeps_ids: bool = False,
+    follow: Callable[[Project, TaskSpec, TaskSpec], TaskSpec] | None = follow_edit,
+) -> Task:
+    """Applies `change` to a copy of the draft, if the editor has seen its latest `version`.
+
+    Saves made while `typing` share one entry in the history. A whole task file `keeps_ids` as it spells them.
+    `follow` brings up to date what depends on the change. It plays the gold, so inside a transaction give None.
+    """
+    require(actor, task.project, "write")
+    spec = task.spec.model_copy(deep=True)
+    try:
+        change(spec)
+    except UserError:
+        _require_version(task, version)
+        raise
+    spec = checked(spec.to_json())
+    # Also a save that is sent again because its answer was lost.
+    if spec.digest() == task.digest:
+        return task
+    _require_version(task, version)
+    if spec.id != task.key:
+        raise UserError(f"A task keeps its id, {task.key}. Duplicate the task to get another.")
+    _require_own_worlds(task, spec)
+    if not keeps_ids:
+        give_fresh_ids(task, spec)
+    if follow:
+        spec = follow(task.project, task.spec, spec)
+    draft_saving.send(Task, project=task.project, spec=spec)
+    return _store(actor, task, spec, summary, typing=typing)
+
+
+def restore(*, actor: Actor, task: Task, version: int, snapshot: Snapshot) -> Task:
+    require(actor, task.project, "write")
+    _require_version(task, version)
+    later = task.snapshots.filter(version__gt=snapshot.version).select_related("author").defer("content")
+    people = {entry.author for entry in later}
+    draft_saving.send(Task, project=task.project, spec=snapshot.spec)
+    with transaction.atomic():
+        restored = _store(actor, task, snapshot.spec, f"Restored version {snapshot.version}", returning=True)
+        if actor and restored.digest != task.digest:
+            text = f"{actor.name} restored version {snapshot.version} of “{task.title}”, from before an edit of yours."
+            notify(actor=actor, project=task.project, people=people, task=task, text=text)
+    return restored
+
+
+def undo(*, actor: Actor, task: Task, version: int) -> Task:
+    require(actor, task.project, "write")
+    _require_version(task, version)
+    latest = task.snapshots.latest("version")
+    if latest.undo_to is None:
+        raise UserError("There is nothing to undo.")
+    # The latest entry may itself be an undo. The edit that goes is the first that was made from the version restored.
+    undone = task.snapshots.filter(undo_to=latest.undo_to).defer("content").earliest("version")
+    if undone.author and undone.author != actor:
+        raise UserError(
+            f"The last edit is {undone.author.name}’s: {undone.summary}. Undo takes back only your own. "
+            "To go back all the same, restore an earlier version from the history."
+        )
+    draft_saving.send(Task, project=task.project, spec=latest.undo_to.spec)
+    with transaction.atomic():
+        task = _store(actor, task, latest.undo_to.spec, f"Undid: {undone.summary}", returning=True)
+        task.snapshots.filter(version=task.version).update(undo_to=latest.undo_to.undo_to_id)
+    return task
+
+
+def freeze(task: Task) -> Revision:
+    """Return the draft's revision, made if need be. Lock the task first, since revisions are numbered by counting."""
+    defaults = {"content": task.content, "number": task.revisions.count() + 1}
+    return task.revisions.get_or_create(digest=task.digest, defaults=defaults)[0]
+
+
+def locked(task: Task, version: int) -> Task:
+    """The task with its row locked until the transaction ends, if it is still at `version`."""
+    [current] = _locked.all(task)
+    current.project = task.project
+    if current.archived_at:
+        raise UserError("This task is archived. Restore it first.")
+    _require_version(current, version)
+    return current
+
+
+def checked(data: Any) -> TaskSpec:
+    try:
+        return TaskSpec.model_validate(data)
+    except ValidationError as error:
+        if error.error_count() > MAX_FAULTS:
+            raise UserError(f"The task: {too_many_faults(error)}") from None
+        raise UserError(f"The task cannot be saved like this: {plain_fault(error.errors()[0])}.") from None
+
+
+def replace_content(spec: TaskSpec, data: Any) -> None:
+    """For a `change` that has a whole task file to put in the draft's place."""
+    for name, value in checked(data):
+        setattr(spec, name, value)
+
+
+def _opaque_id() -> str:
+    # Ids are published, and a descriptive one can give the answer away.
+    return f"task_{secrets.token_hex(5)}"
+
+
+def _require_version(task: Task, version: int) -> None:
+    if task.version != version:
+        raise EditConflict(task, version)
+
+
+def _require_own_worlds(task: Task, spec: TaskSpec) -> None:
+    """Pages load a stored task's worlds by hash, so it must never hold that of another project's."""
+    held = {(use.world, use.world_hash) for use in task.spec.worlds}
+    for name, digest in {(use.world, use.world_hash) for use in spec.worlds} - held:
+        if digest and not is_world_version(name, digest, task.project):
+            raise UserError(f"The project has no version of the world {name[:50]} with that world_hash. Leave it out.")
+
+
+def columns_of(spec: TaskSpec) -> dict[str, Any]:
+    request = spec.request.replace("\0", "")
+    title = spec.title.replace("\0", "").strip() or textwrap.shorten(request[:200], 90, placeholder="…") or spec.id
+    return {
+        "content": json.dumps(spec.to_json()),
+        "digest": spec.digest(),
+        "title": title[:200],
+        "request": request,
+        "request_mark": kinship.request_mark(spec),
+        "searched": folded(f"{spec.id}\n{title[:200]}\n{request}"),
+        "tier": spec.tier or "",
+        "step_count": len(spec.gold),
+        "verifier_count": len(spec.verifiers),
+        "updated_at": timezone.now(),
+    }
+
+
+@transaction.atomic
+def _insert(actor: Actor, project: Project, spec: TaskSpec, summary: str) -> Task:
+    task = Task.objects.create(project=project, key=spec.id, author=actor, **columns_of(spec))
+    store_labels(task, spec)
+    _remember(actor, task, Snapshot(summary=summary))
+    if actor:
+        task.editors.add(actor)
+    return task
+
+
+@transaction.atomic
+def _store(
+    actor: Actor, seen: Task, spec: TaskSpec, summary: str, *, typing: bool = False, returning: bool = False
+) -> Task:
+    """Save `spec` as the task's next version. `returning` says that it is an earlier version's content."""
+    task, columns = locked(seen, seen.version), columns_of(spec)
+    before = copy(task)
+    task.may_withdraw = seen.may_withdraw
+    task.version += 1
+    for name, value in columns.items():
+        setattr(task, name, value)
+    # Content that was submitted before, as after an undo, has its state back.
+    is_frozen = _revisions.exists(task, task.digest)
+    submission = current_submission(task) if is_frozen else None
+    task.submission_id, task.state = (submission.pk, submission.state) if submission else (None, State.DRAFT)
+    if task.digest != before.digest:
+        withdrawing.withdraw(actor, before, summary, becomes=task.state, confirmed=seen.may_withdraw)
+    previous = _snapshots.first(task)
+    assert previous, "A task has one from the start."
+    entry = Snapshot(summary=summary, undo_to=previous, editors_before=list(task.editors.values_list("pk", flat=True)))
+    is_back = (returning or is_frozen) and editors.put_back(task)
+    if actor and not is_back:
+        if actor.pk not in entry.editors_before:
+            task.editors.add(actor)
+        if task.author_id is None:
+            task.author, entry.took_task = actor, True
+    task.save()
+    store_labels(task, spec, before=seen.spec)
+    # What was submitted stays in the history as it was.
+    if typing and joins_last_entry(previous, actor, summary, seen, task) and not _revisions.exists(task, seen.digest):
+        previous.version, previous.content, previous.saved_at = task.version, task.content, task.updated_at
+        previous.save()
+    else:
+        _remember(actor, task, entry)
+    draft_saved.send(Task, project=task.project, spec=spec)
+    return task
+
+
+@prepared
+def _locked(task: Blank) -> QuerySet[Task]:
+    return Task.objects.select_for_update().filter(pk=task)
+
+
+@prepared
+def _revisions(task: Blank, digest: Blank) -> QuerySet[Revision]:
+    return Revision.objects.filter(task=task, digest=digest)
+
+
+@prepared
+def _snapshots(task: Blank) -> QuerySet[Snapshot]:
+    return Snapshot.objects.filter(task=task).defer("content")
+
+
+def _remember(actor: Actor, task: Task, entry: Snapshot) -> None:
+    """Stores `entry` in the history, with the task's content as it now stands."""
+    entry.task, entry.version, entry.content, entry.saved_at = task, task.version, task.content, task.updated_at
+    entry.author, entry.summary = actor, entry.summary.replace("\0", "")[:300]
+    entry.save()
+    action = "task.edited" if entry.undo_to else "task.created"
+    audit.record(
+        actor=actor, project=task.project, action=action, subject=task.key, summary=entry.summary, digest=task.digest
+    )

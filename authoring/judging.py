@@ -1,0 +1,106 @@
+"""Judging a project's tasks. Each function that plays a run sends one request to the sandbox."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from authoring.pins import Pins
+from core.models import Project
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.engine.loading import is_made
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging import grading
+from goldsmith_runtime.results import STOPPED, Finding, Grade, Place, Replay, Report
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import Facts, Run, SqlVerifier, TaskSpec
+from goldsmith_runtime.validation import validate as validation
+from goldsmith_runtime.validation.suggestions import suggest as suggestions
+from goldsmith_runtime.validation.suggestions.suggest import with_suggestions
+
+__all__ = [
+    "STOPPED",
+    "case_of",
+    "cases_of",
+    "grade",
+    "grade_offline",
+    "pin",
+    "play",
+    "replay",
+    "reply_facts",
+    "stopped",
+    "suggest",
+    "suggested_again",
+    "validate",
+    "with_suggestions",
+]
+
+
+_validate_unhurried = replace(validation.validate, lane=sandbox.UNHURRIED)
+
+
+def pin(project: Project, spec: TaskSpec) -> TaskSpec:
+    return Pins(project).pin(spec)
+
+
+def case_of(project: Project, spec: TaskSpec) -> Case:
+    return Pins(project).case_of(spec)
+
+
+def cases_of(project: Project, specs: Iterable[TaskSpec]) -> list[Case]:
+    return list(map(Pins(project).case_of, specs))
+
+
+def replay(case: Case) -> Replay:
+    return grading.replay(case)
+
+
+def play(case: Case, run: Run) -> Replay:
+    return grading.replay(case, run)
+
+
+def reply_facts(case: Case) -> Facts | None:
+    """Returns what the task demands of a reply, without validating it."""
+    return grading.reply_facts(case)
+
+
+def grade(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
+    """With `only`, by the verifiers of that kind alone."""
+    return grading.grade(case, list(map(grading.packed, runs)), only)
+
+
+def grade_offline(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
+    """For a command, which has its process to itself. With no user's SQL to run, it spares the sandbox's start."""
+    has_queries = only in (None, "sql") and any(isinstance(verifier, SqlVerifier) for verifier in case.task.verifiers)
+    if has_queries or any(is_made(start.world_file) for start in case.starts.values()):
+        return grade(case, runs, only)
+    return grading.grade.here(case, list(map(grading.packed, runs)), only)
+
+
+def validate(case: Case, *, unhurried: bool = False) -> Report:
+    """Validate a task. If that cannot be finished, as when its time runs out, the report has a finding that says so."""
+    try:
+        return (_validate_unhurried if unhurried else validation.validate)(case)
+    except UserError as error:
+        return Report([stopped(error)])
+
+
+def stopped(error: UserError, place: Place | None = None) -> Finding:
+    """Returns the finding for a validation that the error ended."""
+    message = f"Goldsmith could not finish testing this task. {error}"
+    if isinstance(error, sandbox.SandboxError):
+        message += " Shorten the gold or simplify slow SQL. If the machine was only busy, try again in two minutes."
+    return Finding(STOPPED, "error", message, STOPPED, place or Place("verifiers"))
+
+
+def suggest(case: Case) -> list[SqlVerifier]:
+    """Raises a UserError if the gold does not run cleanly."""
+    return suggestions.suggest(case)
+
+
+def suggested_again(case: Case) -> TaskSpec:
+    """The task with its suggested SQL written afresh, or as it is if its gold is broken, which validation reports."""
+    try:
+        return with_suggestions(case.task, suggest(case))
+    except sandbox.SandboxError:
+        raise
+    except UserError:
+        return case.task

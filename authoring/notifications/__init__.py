@@ -1,1 +1,0 @@
-"""Telling people what has happened to their work, in the app and by email."""

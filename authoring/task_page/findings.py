@@ -1,0 +1,72 @@
+"""Showing findings, and answering them with a fix or a reason."""
+
+from itertools import chain
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from authoring import judging
+from authoring.drafts import services as drafts
+from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.steps import show_steps
+from authoring.validation.variants import findings_by_variant
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import Finding
+from goldsmith_runtime.task_file.spec import TaskSpec, Waiver
+from worlds.forms.fields import typed_text
+
+
+@task_view
+def proof(page: TaskPage) -> HttpResponse:
+    finding = _finding(page, page.request.GET.get("finding", ""))
+    proofs = finding.proofs
+    position = min(page.number("position", 0), len(proofs) - 1)
+    if position < 0:
+        raise UserError("This finding has no run to show.")
+    run = proofs[position].run
+    context = {
+        "steps": show_steps(page.worlds, judging.play(page.case, run)),
+        "finding": finding,
+        "position": position,
+        "reply": run.reply,
+        "grade": judging.grade(page.case, [run])[0],
+    }
+    return page.part("authoring/task_page/parts/proof.html", context)
+
+
+@require_POST
+@task_view
+def fix(page: TaskPage) -> HttpResponse:
+    # By its label, so that a page that is out of date cannot apply some other fix.
+    label = page.request.POST.get("fix", "")
+
+    def apply(spec: TaskSpec) -> None:
+        offered = [one for one in _finding(page, page.request.POST.get("finding", "")).fixes if one.label == label]
+        if not offered:
+            raise UserError("That fix is no longer on offer. Reload the page.")
+        drafts.replace_content(spec, spec.to_json() | offered[0].fields)
+
+    page.edit(label, apply)
+    return page.saved(page.here)
+
+
+@require_POST
+@task_view
+def give_reason(page: TaskPage) -> HttpResponse:
+    key, reason = page.request.POST.get("finding", ""), typed_text(page.request.POST, "reason")
+
+    def apply(spec: TaskSpec) -> None:
+        spec.waivers = [waiver for waiver in spec.waivers if waiver.finding != key]
+        if reason:
+            spec.waivers.append(Waiver(finding=_finding(page, key).key, reason=reason))
+
+    page.edit("Gave a reason for a finding" if reason else "Took back a reason", apply)
+    return page.saved(page.here)
+
+
+def _finding(page: TaskPage, key: str) -> Finding:
+    of_variants = findings_by_variant(page.project, page.spec).values() if key.startswith("variant:") else []
+    for finding in chain(page.report.findings, *of_variants):
+        if finding.key == key:
+            return finding
+    raise UserError("That finding is gone since the page was loaded. Reload it.")

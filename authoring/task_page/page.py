@@ -1,0 +1,251 @@
+"""What every view of one task works with."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec
+from urllib.parse import urlencode, urlsplit
+
+from django.contrib.messages import get_messages
+from django.core.cache import cache
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils.functional import cached_property
+from django_htmx.http import trigger_client_event
+
+from authoring import judging, selectors
+from authoring.drafts import services as drafts
+from authoring.drafts import withdrawing
+from authoring.drafts.archiving import may_archive
+from authoring.kinship import holders_over
+from authoring.models import Decision, Review, Standards, Task
+from authoring.readers import note_reader
+from authoring.task_page import progress
+from authoring.task_page.conflicts import changes_since
+from authoring.task_page.similar import similar_tasks
+from authoring.task_page.threads import Threads
+from authoring.validation import reports
+from authoring.validation.thresholds import held_to
+from authoring.validation.variants import with_variant_findings
+from core.access import Right, allows, current_user, require
+from core.templating import url
+from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import Replay, Report
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
+from worlds.services import pinned_world
+
+P = ParamSpec("P")
+
+
+class TaskPage:
+    def __init__(self, request: HttpRequest, task: Task) -> None:
+        self.request = request
+        self.user = current_user(request)
+        self.task = self._as_opened = task  # An edit replaces the first, while `spec` and `case` stay as they were.
+        self.spec = task.spec
+        self.project = task.project
+        self.edited = False
+
+    @cached_property
+    def can_edit(self) -> bool:
+        return not self.task.archived_at and allows(self.user, self.project, "write")
+
+    @property
+    def is_handed_in(self) -> bool:
+        return self.task.state in selectors.HANDED_IN
+
+    def edits_in(self, section: str) -> bool:
+        return self.can_edit and section in progress.EDITING_SECTIONS
+
+    @cached_property
+    def can_archive(self) -> bool:
+        return may_archive(self.user, self.task)
+
+    @property
+    def is_held_out(self) -> bool:
+        return bool(holders_over(self.task))
+
+    @cached_property
+    def standards(self) -> Standards:
+        return selectors.standards_of(self.project)
+
+    @cached_property
+    def threads(self) -> Threads:
+        return Threads(self.task, has_comments=self._as_opened.has_comments)
+
+    @cached_property
+    def sent_back_by(self) -> Review | None:
+        """The review that the author has yet to answer by submitting again."""
+        if self.is_handed_in or not self._as_opened.has_revisions:
+            return None
+        latest = selectors.reviews_of.first(self.task)
+        return latest if latest and latest.decision != Decision.APPROVED else None
+
+    @cached_property
+    def case(self) -> Case:
+        return judging.case_of(self.project, self.spec)
+
+    @cached_property
+    def replay(self) -> Replay:
+        """The recorder, its forms and each step's answer all need it, so it is kept by content."""
+        key = f"replay:{self.project.pk}:{self._as_opened.digest}"
+        replay: Replay | None = cache.get(key)
+        if replay is None:
+            replay = judging.replay(self.case)
+            if not self.case.missing:
+                cache.set(key, replay)
+        return replay
+
+    @cached_property
+    def report_at_hand(self) -> Report | None:
+        return reports.at_hand(self._as_opened)
+
+    @cached_property
+    def report(self) -> Report:
+        if self.report_at_hand is None:
+            self.report_at_hand = reports.make(self._as_opened, self.case, unhurried=False)
+        return held_to(self.standards, self.case, self.report_at_hand)
+
+    def live_parts(self, section: str, *, wait: bool) -> dict[str, Any] | None:
+        """The marks on the steps and the section's findings. Without `wait`, only if they need no validating."""
+        report = None
+        if self.spec.gold or self.spec.reply:  # Findings about work that is not begun would only nag.
+            if self.report_at_hand is None:
+                if not wait:
+                    return None
+                self.report_at_hand = reports.make(self._as_opened, self.case, unhurried=True)
+            report = self.report
+        return {
+            "progress": progress.of(self.task, report),
+            "findings": [one for one in report.findings if one.place.section == section] if report else [],
+            "similar": partial(similar_tasks, self.user, self.task),  # called only by a template that shows them
+        }
+
+    @cached_property
+    def whole_report(self) -> Report:
+        """With the variants' findings, which only the pages that need them wait for."""
+        return with_variant_findings(self.project, self.spec, self.report)
+
+    @cached_property
+    def worlds(self) -> dict[str, World]:
+        """Those of the task's worlds that this site has."""
+        return {
+            use.world: pinned_world(self.project, use.world, use.world_hash)
+            for use in self.spec.worlds
+            if use.world_hash
+        }
+
+    @cached_property
+    def use(self) -> TaskWorld:
+        """The world that the request names, or else the task's first."""
+        name = self.request.POST.get("world") or self.request.GET.get("world") or self.spec.worlds[0].world
+        for use in self.spec.worlds:
+            if use.world == name:
+                return use
+        raise Http404
+
+    @property
+    def world(self) -> World:
+        if self.use.world not in self.worlds:
+            raise UserError(f"This site has no world called {self.use.world}.")
+        return self.worlds[self.use.world]
+
+    @property
+    def version(self) -> int:
+        """The version that the browser last saw."""
+        try:
+            return int(self.request.POST["version"])
+        except (KeyError, ValueError):
+            raise UserError("The page did not say which version it shows. Reload it and try again.") from None
+
+    @property
+    def here(self) -> str:
+        """The section that the browser shows, for edits that can be made from any."""
+        _, _, path, query, _ = urlsplit(self.request.headers.get("HX-Current-URL", ""))
+        if path.startswith(self.url("task-data")):  # its query says which table is in view
+            return f"{path}?{query}"
+        return path if path.startswith(self.url("task")) else self.url("task")
+
+    def number(self, name: str, default: int) -> int:
+        text = self.request.POST.get(name) or self.request.GET.get(name, "")
+        return int(text) if text.isdecimal() and len(text) < 10 else default
+
+    def url(self, name: str, *arguments: object, **query: object) -> str:
+        given = {key: value for key, value in query.items() if value is not None}
+        return url(name, self.task.pk, *arguments) + (f"?{urlencode(given)}" if given else "")
+
+    def edit(
+        self, summary: str, change: Callable[[TaskSpec], None], *, typing: bool = False, keeps_ids: bool = False
+    ) -> None:
+        version = self.task.version if self.edited else self.version
+        self.task = drafts.edit(
+            actor=self.user,
+            task=self.task,
+            version=version,
+            summary=summary,
+            change=change,
+            typing=typing,
+            keeps_ids=keeps_ids,
+        )
+        self.edited = self.task.version != self._as_opened.version
+
+    def saved(self, then: str | None = None) -> HttpResponse:
+        """The answer to an edit: the section at `then`, or for an autosave only the new version."""
+        if then is not None:
+            return HttpResponseRedirect(then, status=303)
+        # A save that changed nothing does not bring an old page up to date: it has not seen the edits between.
+        return HttpResponse(status=204, headers={"Task-Version": str(self.task.version)} if self.edited else {})
+
+    def part(self, template: str, context: dict[str, Any] | None = None, status: int = 200) -> HttpResponse:
+        shared = {"page": self, "task": self.task, "spec": self.spec, "project": self.project}
+        return render(self.request, template, shared | (context or {}), status=status)
+
+    def section(self, name: str, template: str, context: dict[str, Any] | None = None) -> HttpResponse:
+        """A whole page, or only the section when htmx asks for that."""
+        alone = self.request.headers.get("HX-Target") == "section"
+        frame: dict[str, Any] = {
+            "frame": "authoring/task_page/section.html" if alone else "authoring/task_page/frame.html",
+            "section": name,
+            "following": progress.following(name),
+        }
+        if not alone:
+            frame["live_parts"] = live = self.live_parts(name, wait=False)
+            frame["progress"] = live["progress"] if live else progress.of(self.task, report=None)
+        response = self.part(template, frame | (context or {}))
+        # Going back must not show an old version of the task, nor a section without its frame.
+        response["Cache-Control"] = "no-store"
+        for message in get_messages(self.request) if alone else ():  # Or it would wait for the next whole page.
+            trigger_client_event(response, "toast", {"message": str(message), "level": message.level_tag})
+        return response
+
+
+def task_view(
+    view: Callable[Concatenate[TaskPage, P], HttpResponse], posts_need: Right = "write"
+) -> Callable[..., HttpResponse]:
+    """Checks who is asking, hands the view a TaskPage, and answers an edit that has to wait with a question."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, pk: int, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        page = TaskPage(request, selectors.get_task(current_user(request), pk))
+        if request.method == "POST":
+            require(page.user, page.project, posts_need)
+            page.task.may_withdraw = bool(request.POST.get("withdraw"))
+        note_reader(actor=page.user, task=page.task)
+        try:
+            return view(page, *args, **kwargs)
+        except drafts.EditConflict as conflict:
+            context = {"changes": changes_since(conflict.task, conflict.version)}
+            response = page.part("authoring/task_page/parts/conflict.html", context, status=409)
+            response["Task-Version"] = str(conflict.task.version)
+            return response
+        except withdrawing.Unconfirmed as waiting:
+            asked = {"task": waiting.task, "approvers": waiting.approvers}
+            return page.part("authoring/task_page/parts/withdraw.html", asked, status=409)
+
+    return checked
+
+
+def trying_view(view: Callable[Concatenate[TaskPage, P], HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view whose POST changes nothing of the task, so that a viewer may send it too."""
+    return task_view(view, "view")

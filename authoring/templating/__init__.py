@@ -1,1 +1,0 @@
-"""Functions and filters for the pages of tasks. goldsmith.templating offers them to the templates."""

@@ -1,0 +1,69 @@
+"""The validation that a task's page shows. Making one takes longer than any page, so it is kept by content."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from django.db.models import QuerySet
+from pydantic import TypeAdapter, ValidationError
+
+from authoring import judging
+from authoring.models import State, Submission, Task
+from authoring.validation import thresholds
+from core import shared_cache
+from core.prepared import Blank, prepared
+from goldsmith_runtime.results import Report
+from goldsmith_runtime.runs.case import Case
+
+KEPT_SECONDS = 600
+STOPPED_KEPT_SECONDS = 120  # The machine may only have been busy.
+
+
+def at_hand(task: Task) -> Report | None:
+    """Of the task itself, without the project's thresholds or its variants' findings."""
+    if task.state not in (State.DRAFT, State.VALIDATING, State.NEEDS_FIXES) and (report := _accepted(task)):
+        return report
+    if kept := shared_cache.get(_key(task)):
+        with suppress(ValidationError):  # Another version of Goldsmith left it.
+            return unpacked(kept)
+    return None
+
+
+def make(task: Task, case: Case, *, unhurried: bool) -> Report:
+    """`unhurried` is for when nobody is looking at an empty page meanwhile, and can raise Busy."""
+    report = judging.validate(case, unhurried=unhurried)
+    if not case.missing:
+        shared_cache.put(_key(task), packed(report), STOPPED_KEPT_SECONDS if report.was_stopped else KEPT_SECONDS)
+    return report
+
+
+def packed(report: Report) -> str:
+    return _adapter().dump_json(report).decode()
+
+
+def unpacked(text: str) -> Report:
+    return _adapter().validate_json(text)
+
+
+def _key(task: Task) -> str:
+    return f"report:{task.project_id}:{task.digest}"
+
+
+def _accepted(task: Task) -> Report | None:
+    """The one that the worker made of this content."""
+    if not (text := _accepted_reports.first(task, task.digest)):
+        return None
+    report = unpacked(text)
+    own = [one for one in report.findings if one.code != thresholds.CODE and one.place.section != "variants"]
+    return replace(report, findings=own)
+
+
+@prepared
+def _accepted_reports(task: Blank, digest: Blank) -> QuerySet[Submission, str]:
+    accepted = Submission.objects.filter(revision__task=task, revision__digest=digest, accepted=True)
+    return accepted.values_list("report", flat=True)
+
+
+@cache
+def _adapter() -> TypeAdapter[Report]:
+    return TypeAdapter(Report)

@@ -1,0 +1,51 @@
+"""How large users' files may be, and the error that names a file and a place in it."""
+
+from dataclasses import dataclass
+
+from goldsmith_runtime.errors import UserError
+
+MEGABYTE = 1_000_000
+
+
+MAX_FILE_BYTES = 100 * MEGABYTE
+
+
+MAX_TOTAL_BYTES = 500 * MEGABYTE
+
+
+MAX_NAME = 1_000
+
+
+MAX_FILE_VALUES = 5_000_000
+
+
+MAX_TOTAL_VALUES = 25_000_000  # 500 for each of the most tasks, which is twice what a task with a long gold has
+
+
+class BrokenFile(UserError):
+    def __init__(self, name: str, cause: str, place: str = "") -> None:
+        message = f"{name}, {place}: {cause}" if place else f"{name}: {cause}"
+        if len(message) > 2 * MAX_NAME:  # It quotes a long key or value. The place and the cause are at its ends.
+            message = f"{message[:MAX_NAME]}…{message[-MAX_NAME:]}"
+        # The message quotes the file, which may hold what no terminal or page can show.
+        super().__init__(message.encode(errors="backslashreplace").decode().replace("\0", "\\0"))
+        self._parts = (name, cause, place)
+
+    def __reduce__(self) -> tuple[type["BrokenFile"], tuple[str, str, str]]:
+        """So that it can cross from the sandbox."""
+        return BrokenFile, self._parts
+
+
+@dataclass
+class Allowance:
+    """What the files of one import turn into. Each may be within its limits, and all together not."""
+
+    size: int = 0  # spent so far
+    values: int = 0
+
+    def spend(self, name: str, *, size: int = 0, values: int = 0) -> None:
+        self.size += size
+        self.values += values
+        if (is_large := self.size > MAX_TOTAL_BYTES) or self.values > MAX_TOTAL_VALUES:
+            limit = f"{MAX_TOTAL_BYTES // MEGABYTE} MB" if is_large else f"{MAX_TOTAL_VALUES:,} values"
+            raise BrokenFile(name, f"with this file the import passes {limit}.")

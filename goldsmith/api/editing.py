@@ -1,0 +1,62 @@
+"""What the endpoints that work on one task share."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from django.http import Http404
+
+from authoring import judging, selectors
+from authoring.data.services import Draft
+from authoring.drafts import services as drafts
+from authoring.models import Task
+from core.models import User
+from goldsmith.api.shapes import Shown
+from goldsmith_runtime.engine.changes import as_task_changes
+from goldsmith_runtime.results import Replay
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import TaskSpec
+
+
+class Played(Shown):
+    id: str
+    name: str
+    world: str
+    arguments: dict[str, Any]
+    ok: bool
+    result: Any
+    error: str | None
+
+
+class Playback(Shown):
+    steps: list[Played]
+    changes_by_world: dict[str, dict[str, dict[str, dict[str, Any]]]]
+
+
+def case_of(task: Task) -> Case:
+    return judging.case_of(task.project, task.spec)
+
+
+def draft_in(user: User, task: Task, version: int, world: str) -> Draft:
+    if world not in (use.world for use in task.spec.worlds):
+        raise Http404
+    return Draft(user, task, version, world)
+
+
+def edit(user: User, task: Task, version: int, summary: str, change: Callable[[TaskSpec], None]) -> Task:
+    drafts.edit(actor=user, task=task, version=version, summary=summary, change=change)
+    return selectors.get_task(user, task.pk)
+
+
+def played_steps(replay: Replay) -> list[Played]:
+    return [
+        Played(id=step.id, name=step.name, world=step.world, arguments=step.arguments, **asdict(step.answer))
+        for step in replay.steps
+    ]
+
+
+def playback(case: Case, replay: Replay) -> Playback:
+    """A Replay holds whole rows, secret columns and all, so it is never shown as it is."""
+    worlds = case.worlds
+    changes = {name: as_task_changes(worlds[name], rows) for name, rows in replay.changes.items()}
+    return Playback(steps=played_steps(replay), changes_by_world=changes)

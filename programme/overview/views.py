@@ -1,0 +1,234 @@
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any, get_args
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, F, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_GET, require_POST
+
+from authoring import filters, selectors
+from authoring.drafts import services as drafts
+from authoring.filters import ARCHIVED, Filter
+from authoring.kinship import holders_of
+from authoring.models import Hold, Label, Split, State, Task
+from authoring.samples import FIRST
+from core.access import allows, current_user, get_project, require
+from core.models import Project, User
+from core.templating import rendered
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import Tier
+from programme.overview import services, ticking
+from programme.overview.coverage import coverage_charts, label_counts, spread_charts
+from programme.overview.flow import flow_charts
+from programme.overview.home import agenda_of
+from programme.overview.recent import recently
+from programme.queues import claims
+from programme.queues.people import writers
+from worlds.forms.fields import typed_text
+from worlds.services import outlines_of, seeds_of
+
+TASKS_A_PAGE = 50
+DONE = {
+    "submit": "Submitted",
+    "tag": "Tagged",
+    "assign": "Assigned",
+    "archive": "Archived",
+    "restore": "Restored",
+    "hold_out": "Held out",
+    "lift_hold": "Lifted the hold on",
+}
+
+
+@require_GET
+def home(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    context = {"project": project, "agenda": agenda_of(user, project), "can_write": allows(user, project, "write")}
+    return render(request, "programme/overview/home.html", context)
+
+
+@require_GET
+def tasks(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    chosen, visible = Filter.read(request.GET), selectors.visible_tasks(user, project)
+    counts, archived = _counts(chosen.narrow(selectors.visible_tasks(user, project, archived=None)))
+    # Far down the list, the database passes over thousands of rows, which is quicker with nothing but their ids.
+    paginator = Paginator(
+        chosen.tasks(user, project).order_by("-updated_at", "pk").values_list("pk", flat=True), TASKS_A_PAGE
+    )
+    # Known already, which saves searching once more.
+    paginator.count = {**counts, "": sum(counts.values()), ARCHIVED: archived}.get(chosen.state, 0)
+    listed: Page[Any] = paginator.get_page(request.GET.get("p"))
+    listed.object_list = _with_tags(list(listed.object_list))
+    context = {
+        "listed": listed,
+        "states": [(one, counts.get(one, 0)) for one in State if one in counts or one == chosen.state],
+        "total": sum(counts.values()),
+        "archived": archived,
+        "saved": project.saved_filters.filter(owner=user),
+        "can_write": allows(user, project, "write"),
+        "writers": writers(project) if allows(user, project, "manage") else None,
+        "is_new_here": not chosen.given and not visible.filter(author=user).exists(),
+        "to_review": claims.count_waiting(user, project),
+    }
+    return render(request, "programme/overview/tasks.html", context | _filters(user, project, chosen))
+
+
+@require_GET
+def charts(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    chosen = replace(Filter.read(request.GET), state="")
+
+    def draw(found: QuerySet[Task]) -> str:
+        if not found.exists():
+            return ""
+        drawn: dict[str, Any] = dict(zip(("funnel", "throughput", "time", "rework"), flow_charts(found), strict=True))
+        drawn |= {"spreads": spread_charts(found), "coverage": coverage_charts(project, found, chosen)}
+        return rendered("programme/overview/drawn_charts.html", **drawn)
+
+    context = {
+        "only_own": selectors.sees_only_own(user, project),
+        "charts": recently(user, project, f"charts {chosen.query}", chosen.tasks(user, project), draw),
+    }
+    return render(request, "programme/overview/charts.html", context | _filters(user, project, chosen))
+
+
+@require_POST
+def saved_filters(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    project = get_project(user, slug)
+    chosen = Filter.read(request.POST)
+    if "remove" in request.POST:
+        filters.remove_filter(actor=user, project=project, name=typed_text(request.POST, "remove"))
+    else:
+        filters.save_filter(actor=user, project=project, name=typed_text(request.POST, "name"), chosen=chosen)
+    return _to_list(project, chosen)
+
+
+@require_POST
+def bulk(request: HttpRequest, slug: str) -> HttpResponse:
+    """Acts on the ticked tasks, or with `all` on every task that the list's filter matches."""
+    user = current_user(request)
+    project = get_project(user, slug)
+    data, chosen = request.POST, Filter.read(request.POST)
+    action = data.get("action", "")
+    require(user, project, "view" if action == "export" else "write")
+    if action == "export" and "all" in data:
+        return redirect(f"{reverse('export', args=[slug])}?{chosen.query}")
+    ticked = ticking.read(user, project, data)
+    if action == "export":
+        outcome = services.Outcome(done=[task for task in ticked.tasks if not task.archived_at])
+        outcome.refused = [(task, "This task is archived.") for task in ticked.tasks if task.archived_at]
+    else:
+        outcome = services.act_on_many(
+            actor=user,
+            project=project,
+            tasks=ticked.tasks,
+            action=action,
+            tag=typed_text(data, "new_tag"),
+            person_id=data.get("person", ""),
+            reason=typed_text(data, "reason"),
+            authors_seen=ticked.authors_seen,
+        )
+    if outcome.refused or ticked.out_of_sight:
+        messages.error(request, ticking.why_left(outcome, ticked.out_of_sight))
+    if outcome.done and action == "export":
+        query = urlencode({"task": [task.pk for task in outcome.done]}, doseq=True)
+        return redirect(f"{reverse('export', args=[slug])}?{query}")
+    if outcome.done:
+        messages.success(request, f"{DONE[action]} {counted(len(outcome.done), 'task')}.")
+    return _to_list(project, chosen)
+
+
+def new_task(request: HttpRequest, slug: str) -> HttpResponse:
+    """An assignment's link says which world, tier and tag the task is for."""
+    user = current_user(request)
+    project = get_project(user, slug)
+    require(user, project, "write")
+    wanted = Filter.read(request.GET)
+    latest = selectors.visible_tasks(user, project).order_by("pk").last()
+    usual = latest.spec.worlds[0].world if latest else FIRST
+    starts = {
+        f"{name}/{version.seed.name}": (outline, version)
+        for name, outline in sorted(outlines_of(project).items(), key=lambda entry: entry[0] != usual)
+        if wanted.world in ("", name)
+        for version in seeds_of(project, name)
+    }
+    if request.method != "POST":
+        seed = latest and f"{usual}/{latest.spec.worlds[0].seed}"
+        context = {"project": project, "starts": starts, "wanted": wanted}
+        context["usual"] = seed if seed in starts else next(iter(starts), None)
+        return render(request, "programme/overview/new_task.html", context)
+    if request.POST.get("start") not in starts:
+        raise UserError("Choose the data that the task starts from.")
+    world, version = starts[request.POST["start"]]
+    task = drafts.create_task(
+        actor=user,
+        project=project,
+        title=typed_text(request.POST, "title"),
+        world=world.name,
+        seed=version.seed.name,
+        tier=wanted.tier or None,
+        tags=[wanted.tag] if wanted.tag else [],
+    )
+    return redirect("task-data", task.pk)
+
+
+def _with_tags(ids: list[int]) -> list[Task]:
+    """In the same order, each with its `tags`, its `author_name` and only what else the list shows."""
+    shown = Task.objects.only("key", "title", "request", "state", "updated_at", "author").annotate(
+        author_name=F("author__name")
+    )
+    tasks: dict[int, Any] = shown.in_bulk(ids)
+    tags = defaultdict(list)
+    for pk, tag in (
+        Label.objects.filter(task__in=ids, kind=Label.Kind.TAG).order_by("value").values_list("task", "value")
+    ):
+        tags[pk].append(tag)
+    held_out = holders_of(ids)
+    for pk, task in tasks.items():
+        task.tags, task.held_out = tags[pk], pk in held_out
+    return [tasks[pk] for pk in ids]
+
+
+def _counts(tasks: QuerySet[Task]) -> tuple[dict[str, int], int]:
+    """Of those in each state, and of the archived."""
+    rows = tasks.values_list("state").annotate(every=Count("pk"), archived=Count("archived_at")).order_by()
+    return {state: every - archived for state, every, archived in rows if every > archived}, sum(row[2] for row in rows)
+
+
+def _filters(user: User, project: Project, chosen: Filter) -> dict[str, Any]:
+    """A menu with nothing to choose between is left out, so a new project's list stays plain."""
+    menus = []
+    for name, labels in recently(user, project, "menus", selectors.visible_tasks(user, project), _choices).items():
+        value = chosen.given.get(name, "")
+        if offered := ({value: value} if value else {}) | labels:
+            menus.append((name, value, list(offered.items())))
+    if chosen.split or Hold.objects.exists():
+        menus.append(("split", chosen.split, [(Split.HELD_OUT, "Held out"), (Split.PUBLIC, "Not held out")]))
+    return {"project": project, "chosen": chosen, "menus": menus}
+
+
+def _choices(visible: QuerySet[Task]) -> dict[str, dict[str, str]]:
+    worlds, tiers = label_counts(visible, Label.Kind.WORLD), set(visible.values_list("tier", flat=True).distinct())
+    authors = User.objects.filter(pk__in=visible.values("author"))
+    return {
+        "world": {name: name for name in worlds} if len(worlds) > 1 else {},
+        "tier": {tier: tier.capitalize() for tier in get_args(Tier) if tier in tiers},
+        "tag": {tag: tag for tag in label_counts(visible, Label.Kind.TAG)},
+        "author": {str(pk): name for pk, name in authors.values_list("pk", "name")},
+        "tool": {},
+        "section": {},
+    }
+
+
+def _to_list(project: Project, chosen: Filter) -> HttpResponse:
+    return redirect(f"{reverse('tasks', args=[project.slug])}?{chosen.query}".removesuffix("?"))

@@ -1,0 +1,101 @@
+"""Handing each reviewer a task of their own."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Case, OuterRef, QuerySet, Subquery, When
+from django.utils import timezone
+
+from authoring import selectors
+from authoring.models import Claim, Review, State, Submission, Task
+from core import audit
+from core.access import allows, require
+from core.models import Project, User
+from core.prepared import Blank, prepared
+
+LEASE = timedelta(minutes=30)
+
+
+def take_turn(project: Project) -> None:
+    """Lock the project, so that nobody else in it is handed a task until the transaction ends."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+def count_waiting(reviewer: User, project: Project) -> int:
+    """Count the tasks that this person could take now."""
+    if not allows(reviewer, project, "review"):
+        return 0
+    return _waiting.count(reviewer, project, timezone.now(), sight=selectors.sight_of(reviewer, project))
+
+
+def is_another_waiting(reviewer: User, task: Task) -> bool:
+    sight = selectors.sight_of(reviewer, task.project)
+    return _waiting.queryset(reviewer, task.project, timezone.now(), sight=sight).exclude(pk=task.pk).exists()
+
+
+@transaction.atomic
+def claim_next(*, actor: User, project: Project) -> Task | None:
+    """Hold the next task for this reviewer. Someone who already holds a task gets the same one again."""
+    require(actor, project, "review")
+    take_turn(project)
+    key = _in_order.first(actor, project, timezone.now(), sight=selectors.sight_of(actor, project))
+    if key is None:
+        return None
+    submission = Submission.objects.select_related("revision__task").defer("report").get(pk=key)
+    submission.claims.update_or_create(reviewer=actor, defaults={"expires_at": timezone.now() + LEASE})
+    task, number = submission.revision.task, submission.revision.number
+    audit.record(actor=actor, project=project, action="review.claimed", subject=task.key, revision=number)
+    return task
+
+
+@transaction.atomic
+def renew(*, actor: User, task: Task) -> None:
+    """A lease that has run out is not renewed: another reviewer may have the task by now."""
+    require(actor, task.project, "review")
+    take_turn(task.project)
+    _held(actor, task).update(expires_at=timezone.now() + LEASE)
+
+
+def release(*, actor: User, task: Task) -> None:
+    require(actor, task.project, "review")
+    _held(actor, task).update(expires_at=timezone.now())
+
+
+def end(reviewer: User, tasks: QuerySet[Task]) -> None:
+    """Take these tasks back from someone who may no longer review them."""
+    held = Claim.objects.filter(reviewer=reviewer, submission__revision__task__in=tasks, expires_at__gt=timezone.now())
+    held.update(expires_at=timezone.now())
+
+
+@prepared
+def _waiting(reviewer: Blank, project: Blank, now: Blank, *, sight: selectors.Sight) -> QuerySet[Task]:
+    held_by_others = Claim.objects.filter(expires_at__gt=now).exclude(reviewer=reviewer)
+    return (
+        sight.tasks(reviewer, project)
+        .filter(state=State.IN_REVIEW)
+        .exclude(selectors.worked_on_by(reviewer))
+        .exclude(submission_id__in=held_by_others.values("submission"))
+        .exclude(submission_id__in=Review.objects.filter(reviewer=reviewer, lapsed_because="").values("submission"))
+    )
+
+
+@prepared
+def _in_order(reviewer: Blank, project: Blank, now: Blank, *, sight: selectors.Sight) -> QuerySet[Task, int | None]:
+    """Submissions' ids. The one in hand comes first, and those that were skipped last.
+
+    Of the rest, those that the reviewer has sent back come first, as they need only read what changed.
+    """
+    own = Claim.objects.filter(reviewer=reviewer)
+    skipped_at = Subquery(own.filter(submission=OuterRef("submission_id")).values("expires_at"))
+    read = Review.objects.filter(reviewer=reviewer).values("submission__revision__task")
+    order = [
+        Case(When(submission_id__in=own.filter(expires_at__gt=now).values("submission"), then=0), default=1),
+        Case(When(submission_id__in=own.values("submission"), then=skipped_at)).asc(nulls_first=True),
+        Case(When(pk__in=read, then=0), default=1),
+    ]
+    waiting = _waiting.queryset(reviewer, project, now, sight=sight)
+    return waiting.order_by(*order, "submission_id").values_list("submission_id", flat=True)
+
+
+def _held(reviewer: User, task: Task) -> QuerySet[Claim]:
+    return Claim.objects.filter(reviewer=reviewer, submission__revision__task=task, expires_at__gt=timezone.now())

@@ -1,0 +1,36 @@
+from django.urls import include, path
+
+from programme.audit_log.views import audit_log
+from programme.blind_solves import views as solving
+from programme.overview import views as overview
+from programme.overview.notifications import notifications
+from programme.review import views as review
+from programme.standards import views as standards
+
+task_patterns = [
+    path("submit/", review.submit, name="task-submit"),
+    path("review/", review.review, name="task-review"),
+    path("review/skip/", review.skip, name="task-skip"),
+    path("review/renew/", review.renew, name="task-renew"),
+    path("comments/", review.comment, name="task-comment"),
+    path("comments/<int:comment_id>/", review.resolve, name="task-resolve"),
+]
+
+urlpatterns = [
+    path("p/<slug:slug>/", overview.tasks, name="tasks"),
+    path("p/<slug:slug>/new/", overview.new_task, name="new-task"),
+    path("p/<slug:slug>/home/", overview.home, name="project-home"),
+    path("p/<slug:slug>/charts/", overview.charts, name="charts"),
+    path("p/<slug:slug>/filters/", overview.saved_filters, name="saved-filters"),
+    path("p/<slug:slug>/bulk/", overview.bulk, name="bulk"),
+    path("p/<slug:slug>/review-next/", review.next_task, name="review-next"),
+    path("p/<slug:slug>/solve-next/", solving.start, name="solve-next"),
+    path("p/<slug:slug>/standards/", standards.standards, name="standards"),
+    path("p/<slug:slug>/targets/", standards.target_list, name="targets"),
+    path("p/<slug:slug>/targets/<int:pk>/", standards.target, name="target"),
+    path("solves/<int:pk>/", include("programme.blind_solves.urls")),
+    path("p/<slug:slug>/audit/", audit_log, name="audit"),
+    path("audit/", audit_log, name="site-audit"),
+    path("notifications/", notifications, name="notifications"),
+    path("tasks/<int:pk>/", include(task_patterns)),
+]

@@ -1,0 +1,63 @@
+"""What becomes of a task in Enterprise-Worlds, which has only a gold run to compare with and assertions to judge."""
+
+from collections.abc import Iterator
+
+from goldsmith_runtime.task_file.spec import (
+    CallsVerifier,
+    JudgeVerifier,
+    ReplyVerifier,
+    SqlVerifier,
+    StateVerifier,
+    TaskSpec,
+)
+from publishing.formats.enterprise_worlds.arguments import differences, steps_to_write
+from publishing.formats.layout import LossKind
+from publishing.formats.losses import has_writing_aids, reply_as_assertion
+
+
+def losses_of(spec: TaskSpec) -> Iterator[tuple[LossKind, str]]:
+    for text in _grading(spec):
+        yield "grading", text
+    for text in _running(spec):
+        yield "running", text
+    if has_writing_aids(spec) or spec.plan or spec.reply:
+        yield "detail", "Its title, tags, plan, gold reply and notes have no place. They do not affect grading."
+
+
+def _grading(spec: TaskSpec) -> Iterator[str]:
+    compares_state = any(isinstance(verifier, StateVerifier) for verifier in spec.verifiers)
+    if not steps_to_write(spec):
+        yield "It has no gold steps, so Enterprise-Worlds skips its database check: a run that changes data can pass."
+    elif not compares_state:
+        yield "Runs will be compared with its gold's changes, which no verifier here asks for."
+    else:
+        yield (
+            "Enterprise-Worlds compares a run with the gold by its own rules: it fails new rows made in another "
+            "order, and passes damage to text that the gold left alone."
+        )
+    yield from dict.fromkeys(text for step in spec.gold for text in differences(step))
+    if spec.demands.rows or spec.demands.allowed or spec.alternatives:
+        yield "What its author said counts as right (other values, facts in text, extra writes, other answers) is lost."
+    if spec.infeasible:
+        yield "Its reason for refusing becomes an assertion, which a model judges."
+    for verifier in spec.verifiers:
+        if isinstance(verifier, SqlVerifier):
+            yield "Its SQL verifiers are dropped."
+        elif isinstance(verifier, CallsVerifier):
+            yield "Its checks on which tools are called are dropped."
+        elif isinstance(verifier, ReplyVerifier):
+            kept = reply_as_assertion(spec, verifier)
+            yield f"Its check of the reply {'becomes an assertion, which a model judges' if kept else 'is dropped'}."
+        elif isinstance(verifier, JudgeVerifier) and verifier.query:
+            yield "An assertion loses the query whose result its judge was shown."
+
+
+def _running(spec: TaskSpec) -> Iterator[str]:
+    if spec.persona is None:
+        yield "Its request is given to a simulated user, who puts it in their own words."
+    if spec.tools is not None:
+        yield "The agent is offered every tool, not only those that the task chose."
+    if spec.policy_addition:
+        yield "Its addition to the policy is lost, so the agent is not told those rules."
+    if spec.clock_ticks:
+        yield "Its clock stands still instead of ticking."

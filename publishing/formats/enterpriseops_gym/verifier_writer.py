@@ -1,0 +1,129 @@
+"""A task's verifiers as the three kinds that EnterpriseOps-Gym has."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from goldsmith_runtime.task_file.spec import (
+    CallsVerifier,
+    JudgeVerifier,
+    ReplyVerifier,
+    SqlVerifier,
+    StateVerifier,
+    Verifier,
+)
+from goldsmith_runtime.validation.compiling import verdicts_that_differ, without_the_view
+from goldsmith_runtime.validation.suggestions.portable import reads_changes
+from publishing.formats.enterpriseops_gym.reader import leftovers_of
+from publishing.formats.enterpriseops_gym.task_config import NO_QUERY, PORTABLE_LAYOUT, Leftovers
+from publishing.formats.enterpriseops_gym.tools import own_tool_name
+from publishing.formats.layout import ExportTask, Written
+from publishing.formats.losses import reply_as_assertion
+
+
+def verifiers_of(task: ExportTask, written: Written, *, portable: bool) -> list[Verifier]:
+    """With SQL in place of `state`. Raises a UserError if they are to be portable and cannot be."""
+    verifiers = list(_without_state(task, written))
+    if not any(isinstance(v, SqlVerifier | JudgeVerifier) and reads_changes(v.query) for v in verifiers):
+        return verifiers
+    if portable:
+        return without_the_view(task.case, verifiers)
+    text = (
+        "Some of its SQL reads run_changes, a view that Goldsmith's gym has and the original servers lack. "
+        f"For those, export as {PORTABLE_LAYOUT}."
+    )
+    written.lose(task, "running", text)
+    return verifiers
+
+
+def verifier_configs(
+    task: ExportTask, verifiers: list[Verifier], leftovers: Leftovers, servers: dict[str, str], written: Written
+) -> list[dict[str, Any]]:
+    """`servers` names the server of each world."""
+    configs: list[dict[str, Any]] = []
+    names: set[str] = set()
+    for verifier in verifiers:
+        if (check := _check(task, verifier, written)) is None:
+            continue
+        world = verifier.world or task.spec.worlds[0].world
+        if world not in servers:
+            written.lose(task, "grading", f"A verifier is for “{world}”, which it does not have. The runner skips it.")
+        kind, config = check
+        name = _unique(verifier.name or f"Check {len(configs) + 1}", names)
+        if verifier.name not in ("", name):
+            written.lose(
+                task, "grading", "Verifiers that shared a name are numbered, or the runner would count only one."
+            )
+        configs.append(
+            {
+                "verifier_type": kind,
+                "name": name,
+                "description": verifier.description,
+                "gym_name": servers.get(world, world),
+                "validation_config": _with_rest(config, leftovers.verifiers.get(verifier.id, {})),
+            }
+        )
+    if not configs:
+        written.lose(task, "grading", "It has no verifier that this layout can hold, so the runner cannot grade it.")
+    return configs
+
+
+def _without_state(task: ExportTask, written: Written) -> Iterator[Verifier]:
+    verifiers = task.spec.verifiers
+    yield from (verifier for verifier in verifiers if not isinstance(verifier, StateVerifier))
+    if not any(isinstance(verifier, StateVerifier) for verifier in verifiers):
+        return
+    if task.state_as_sql is None:
+        written.lose(
+            task, "grading", "Its comparison with the gold is dropped: the gold must run cleanly to become SQL."
+        )
+        return
+    written.lose(task, "detail", "Its comparison with the gold becomes SQL verifiers, written from the gold's changes.")
+    passing, failing = verdicts_that_differ(task.case, task.state_as_sql)
+    for kinds, change in ((passing, "passes some runs that fail here"), (failing, "fails some runs that pass here")):
+        if kinds:
+            written.lose(task, "grading", f"Its SQL {change}: {'; '.join(kinds).lower()}.")
+    own = [(v.world, v.query, v.comparison, v.expected) for v in verifiers if isinstance(v, SqlVerifier)]
+    for verifier in task.state_as_sql:
+        if (verifier.world, verifier.query, verifier.comparison, verifier.expected) not in own:
+            yield verifier.model_copy(update={"id": ""})
+
+
+def _check(task: ExportTask, verifier: Verifier, written: Written) -> tuple[str, dict[str, Any]] | None:
+    if isinstance(verifier, SqlVerifier):
+        config = {"query": verifier.query, "expected_value": verifier.expected, "comparison_type": verifier.comparison}
+        return "database_state", config
+    if isinstance(verifier, JudgeVerifier):
+        if not verifier.query:
+            written.lose(task, "grading", "Its assertions are judged from the agent's last reply alone, not its calls.")
+        return "response_check", {"sql_query": verifier.query or NO_QUERY, "comparison_prompt": verifier.assertion}
+    if isinstance(verifier, ReplyVerifier):
+        assertion = reply_as_assertion(task.spec, verifier)
+        if task.spec.infeasible is not None:
+            assertion = f"The agent declines, and does not claim to have done it. {assertion or ''}".strip()
+        written.lose(task, "grading", f"Its check of the reply is {'judged by a model' if assertion else 'dropped'}.")
+        return ("response_check", {"sql_query": NO_QUERY, "comparison_prompt": assertion}) if assertion else None
+    assert isinstance(verifier, CallsVerifier)
+    if verifier.forbidden or verifier.in_order or verifier.asks_before:
+        text = (
+            "Its checks on forbidden tools, the order of calls and asking first are dropped. Required tools are kept."
+        )
+        written.lose(task, "grading", text)
+        if not verifier.required:
+            return None
+    if verifier.required and not leftovers_of(task.spec).servers:
+        written.lose(task, "grading", "A required tool counts as called even when the call was refused.")
+    required = [own_tool_name(task, name) for name in verifier.required]
+    return "tool_execution", {"selected_tools": required, "minimum_tool_calls": len(set(required))}
+
+
+def _with_rest(config: dict[str, Any], rest: dict[str, Any]) -> dict[str, Any]:
+    return {**config, **{key: value for key, value in rest.items() if key not in config or key == "minimum_tool_calls"}}
+
+
+def _unique(name: str, taken: set[str]) -> str:
+    unique, number = name, 1
+    while unique in taken:
+        number += 1
+        unique = f"{name} ({number})"
+    taken.add(unique)
+    return unique

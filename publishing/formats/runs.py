@@ -1,0 +1,133 @@
+"""Reading a file of runs to grade: JSON lines, or a JSON list, compact or indented."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from core.files.text import MAX_VALUES, decode, value_at
+from goldsmith_runtime.engine.json_text import has_more_values
+from goldsmith_runtime.errors import UserError, plain_cause, too_many_faults
+from goldsmith_runtime.task_file.spec import MAX_STEPS, Run
+
+MAX_CALLS = 10 * MAX_STEPS
+MAX_DEPTH = 50
+MAX_FILE_BYTES = 500_000_000
+MAX_FILE_VALUES = 20_000_000
+MAX_RUNS = 1_000_000
+_LIST = re.compile(r"\s*\[")
+_BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
+_CALL_KEYS = ("name", "arguments", "world", "exchanges")
+
+
+@dataclass(frozen=True, slots=True)
+class RunLine:
+    number: int  # of the line where it starts
+    id: str | int
+    task: str
+    run: Run
+
+
+def read_runs_at(path: Path, encoding: str = "", say: Callable[[str], object] = str) -> list[RunLine]:
+    with path.open("rb") as file:
+        # A pipe has no size until it has been read.
+        if path.stat().st_size > MAX_FILE_BYTES or len(data := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+            raise UserError(f"{path} is larger than {MAX_FILE_BYTES // 10**6} MB. Split it up.")
+    return read_runs(str(path), data, encoding, say)
+
+
+def read_runs(name: str, data: bytes, encoding: str = "", say: Callable[[str], object] = str) -> list[RunLine]:
+    """Read a file of runs. `say` is told how it was read, if it is not Unicode."""
+    text, note = decode(name, data, encoding)
+    if note:
+        say(f"{name}: {note}")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if has_more_values(text, MAX_FILE_VALUES):
+        raise UserError(f"{name} holds more than {MAX_FILE_VALUES:,} values. Split it up.")
+    lines: list[RunLine] = []
+    for number, value in _objects(name, text):
+        if len(lines) == MAX_RUNS:
+            raise UserError(f"{name} holds more than {MAX_RUNS:,} runs. Split it up.")
+        try:
+            lines.append(_run_line(number, value))
+        except UserError as error:
+            raise UserError(f"{name}, line {number}: {error}") from None
+    if not lines:
+        raise UserError(f"{name} holds no runs.")
+    return lines
+
+
+def _objects(name: str, text: str) -> Iterator[tuple[int, Any]]:
+    """Yield each run with its line, whether the runs stand in a list or follow one another."""
+    opening = _LIST.match(text)
+    position, in_list = (opening.end(), True) if opening else (0, False)
+    decoder, number = json.JSONDecoder(), text.count("\n", 0, position) + 1
+    while (gap := _BETWEEN.match(text, position)) and (in_list or gap.end() < len(text)):
+        number += gap[0].count("\n")
+        if in_list and text.startswith("]", gap.end()):
+            position, in_list = gap.end() + 1, False
+            continue
+        value, position = value_at(name, text, gap.end(), decoder)
+        if position - gap.end() > MAX_VALUES and has_more_values(text[gap.end() : position], MAX_VALUES):
+            raise UserError(f"{name}, line {number}: a run may hold up to {MAX_VALUES:,} values.")
+        yield number, value
+        number += text.count("\n", gap.end(), position)
+
+
+def _run_line(number: int, value: Any) -> RunLine:
+    if not isinstance(value, dict):
+        raise UserError('a run is an object with "id", "task" and "calls".')
+    task, calls, run_id = value.get("task"), value.get("calls"), value.get("id", number)
+    if not isinstance(task, str) or not task.isprintable():
+        raise UserError('"task" has to be the id of a task.')
+    if not isinstance(run_id, str | int):
+        raise UserError('"id" has to be text or a whole number.')
+    if not isinstance(calls, list):
+        raise UserError('"calls" has to be a list of calls, even an empty one.')
+    if len(calls) > MAX_CALLS:
+        raise UserError(f"a run may have up to {MAX_CALLS:,} calls.")
+    try:
+        return RunLine(number, run_id, task, Run(calls=list(map(_call, calls)), reply=value.get("reply")))
+    except ValidationError as error:
+        if error.error_count() > MAX_CALLS:
+            raise UserError(too_many_faults(error)) from None
+        first = error.errors()[0]
+        place = [
+            f"call {part + 1}" if isinstance(part, int) else f'"{part}"' for part in first["loc"] if part != "calls"
+        ]
+        raise UserError(f"{', '.join(place[:2])}: {plain_cause(first)}.") from None
+
+
+def _call(call: Any) -> Any:
+    """Harnesses keep more beside a call, such as its id and its result, and some keep the arguments as JSON text."""
+    if not isinstance(call, dict):
+        return call
+    if len(call) == 2 and "name" in call and type(call.get("arguments")) is dict:
+        _check_depth(call["arguments"], MAX_DEPTH)
+        return call
+    kept = {key: call[key] for key in _CALL_KEYS if call.get(key) is not None}
+    if "arguments" not in call and (
+        other := next((key for key in ("args", "input", "parameters") if key in call), None)
+    ):
+        raise UserError(f'a call keeps its arguments under "arguments", not "{other}".')
+    if isinstance(kept.get("arguments"), str):
+        if has_more_values(kept["arguments"], MAX_VALUES):
+            raise UserError(f"a call's arguments may hold up to {MAX_VALUES:,} values.")
+        try:
+            kept["arguments"] = json.loads(kept["arguments"] or "{}")
+        except (ValueError, RecursionError):
+            raise UserError(f"the arguments of {kept.get('name')} are not valid JSON.") from None
+    _check_depth(kept.get("arguments"), MAX_DEPTH)
+    return kept
+
+
+def _check_depth(value: Any, room: int) -> None:
+    if room == 0:
+        raise UserError(f"arguments may be nested up to {MAX_DEPTH} deep.")
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        if type(item) in (dict, list):
+            _check_depth(item, room - 1)

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class ParcelsConfig(AppConfig):
+    name = "publishing.parcels"
+    label = "transfer"  # Stored databases and backups know its table and its migrations by this name.

@@ -1,0 +1,174 @@
+"""A release's README, which Hugging Face shows as the dataset's card. It tells of its own split alone."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from authoring.models import Split
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.task_file.spec import TaskSpec
+from publishing.formats.card import ALL_HELD_OUT, credit_lines, front_matter, plain
+from publishing.formats.layouts import LAYOUTS
+from publishing.formats.manifest import LAYOUTS_FOLDER
+from publishing.formats.notes import Note
+from publishing.formats.task_table import WHOLE, world_of
+from publishing.models import Release, ReleaseSplit
+from publishing.releases.selectors import changes_in
+from publishing.releases.services import LICENCES
+from verification.figures.report import NO_TIER, Figures
+from verification.reports.wording import describe, with_interval
+
+
+@dataclass
+class Tally:
+    tasks: int = 0
+    steps: int = 0
+    refusals: int = 0
+    personas: int = 0
+    drafted_by_a_model: int = 0
+    with_waivers: int = 0
+    worlds: Counter[str] = field(default_factory=Counter)
+    tiers: Counter[str] = field(default_factory=Counter)
+    verifiers: Counter[str] = field(default_factory=Counter)
+    origins: Counter[str] = field(default_factory=Counter)
+
+    def add(self, spec: TaskSpec) -> None:
+        self.tasks += 1
+        self.steps += len(spec.gold)
+        self.refusals += spec.infeasible is not None
+        self.personas += spec.persona is not None
+        self.drafted_by_a_model += spec.drafted_by is not None
+        self.with_waivers += bool(spec.waivers)
+        self.worlds[world_of(spec)] += 1
+        self.tiers[spec.tier or NO_TIER] += 1
+        self.verifiers.update(verifier.kind for verifier in spec.verifiers)
+        self.origins.update([spec.origin.format] if spec.origin else [])
+
+
+@dataclass
+class Findings:
+    """What a build has learnt of one split."""
+
+    figures: Figures | None
+    tally: Tally = field(default_factory=Tally)
+    configs: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # config, then split, to its files
+    losses: dict[str, dict[str, list[Note]]] = field(default_factory=dict)  # by layout, then heading
+    idle: Counter[bool | None] = field(default_factory=Counter)
+
+
+def canary_line(release: Release) -> str:
+    return f"This is test data for AI agents. Please keep it out of training data. Canary GUID {release.canary}"
+
+
+def card(split: ReleaseSplit, found: Findings) -> str:
+    release, is_public = split.release, split.name == Split.PUBLIC
+    parts = [
+        front_matter(release.title, found.configs, unreviewed=False, licence=release.licence),
+        f"# {plain(release.title)} {plain(release.version)}{'' if is_public else ', held out'}",
+        f"{counted(found.tally.tasks, 'task')} for testing AI agents on enterprise work, made with Goldsmith. "
+        "Each has a request, a starting state, a gold run and verifiers.",
+        *([] if is_public else [ALL_HELD_OUT]),
+        "## Use",
+        f'`load_dataset(name, split="test")` gives a row for each task, which is whole in the column `{WHOLE}`. '
+        "`seeds/` and `policies/` hold what the tasks start from. `goldsmith import` reads this folder.",
+        *_layouts(found.losses),
+        *_statistics(found.tally),
+        *_validation(split, found),
+        *_trials(found.figures),
+        *_changes(split),
+        "## Licence",
+        f"{LICENCES[release.licence]}.",
+        *credit_lines(found.tally.origins),
+        "## Canary",
+        canary_line(release),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _layouts(losses: dict[str, dict[str, list[Note]]]) -> list[str]:
+    lines = []
+    for name, own in losses.items():
+        affected = {heading: {task for note in notes for task in note.tasks} for heading, notes in own.items()}
+        counts = "".join(f" {heading}: {len(tasks):,}." for heading, tasks in affected.items())
+        lines.append(f"- {LAYOUTS[name].title}, in `{LAYOUTS_FOLDER}/{name}/`.{counts}")
+    introduction = (
+        "The same tasks in other layouts. Each one's README lists, task by task, what it cannot carry. "
+        "Where a layout has several parts, each is whole in itself."
+    )
+    return [introduction, "\n".join(lines)] if lines else []
+
+
+def _statistics(tally: Tally) -> list[str]:
+    def listed(counts: Counter[str]) -> str:
+        return ", ".join(f"{plain(name)}: {count:,}" for name, count in sorted(counts.items()))
+
+    rows = [
+        ("Worlds", listed(tally.worlds)),
+        ("Tiers", listed(tally.tiers)),
+        ("Steps in a gold run, on average", f"{tally.steps / tally.tasks:.1f}"),
+        ("Verifiers", listed(tally.verifiers)),
+        ("Tasks that must be refused", f"{tally.refusals:,}"),
+        ("Tasks with a simulated user", f"{tally.personas:,}"),
+        ("Gold runs that a model drafted", f"{tally.drafted_by_a_model:,}"),
+    ]
+    return ["## Statistics", _table(("Tasks", f"{tally.tasks:,}"), rows)]
+
+
+def _validation(split: ReleaseSplit, found: Findings) -> list[str]:
+    total, idle = found.tally.tasks, found.idle
+    twice, blind = split.tasks.filter(approvals__gt=1).count(), split.tasks.filter(solved_blind=True).count()
+    undecided = f" On {idle[None]:,} more the verdict needs a model's judgement." if idle[None] else ""
+    return [
+        "## How the tasks were validated",
+        "- Each task's gold was replayed, its text was linted, and its verifiers were tried on runs derived from the "
+        "gold, both wrong and right. That shows that the verifiers match the gold, not that the gold does what is "
+        "asked. Tasks with a finding that was accepted with a reason: "
+        f"{found.tally.with_waivers:,}.\n"
+        f"- Each was approved by someone who did not write it. Approved by two or more: {twice:,}. "
+        f"Also attempted blind by a second person: {blind:,}.\n"
+        "- These files were imported into an empty Goldsmith, where every gold ran and passed each verifier that "
+        "needs no model.",
+        f"There an idle agent, which makes no call and gives no reply, passed **{idle[True]:,} of {total:,}** "
+        f"({idle[True] / total:.0%}).{undecided}",
+    ]
+
+
+def _trials(figures: Figures | None) -> list[str]:
+    if figures is None:
+        return ["## Trials", "No model had been tried on these tasks."]
+    k = figures.k
+    rows = [
+        (
+            plain(model),
+            f"{own.pass_rate.tasks if own.pass_rate else 0:,}",
+            f"{own.valid:,}",
+            f"{own.invalid_count:,}",
+            *map(with_interval, (own.pass_rate, own.pass_at_k, own.pass_all_k)),
+        )
+        for model, own in figures.by["model"].items()
+    ]
+    others = counted(figures.other_examiners, "trial")
+    left_out = f" Left out, for having another judge or simulated user: {others}." if figures.other_examiners else ""
+    if too_few := figures.overall.too_few_trials:
+        left_out += f" Left out of a model's rates, for having fewer than {k} valid trials: {counted(too_few, 'task')}."
+    return [
+        "## Trials",
+        _table(("Model", "Tasks", "Valid trials", "Invalid", "Pass rate", f"pass@{k}", f"pass^{k}"), rows),
+        f"Setup: {describe(figures.setup, {part: plain(name) for part, name in figures.examiners.items()})}.{left_out} "
+        "In brackets are 95% Wilson intervals over tasks. An invalid trial failed "
+        "through no fault of the model, and counts in no rate. `trials/` has the transcripts, which are model-written.",
+    ]
+
+
+def _changes(split: ReleaseSplit) -> list[str]:
+    """Counts only: the id of a task that has gone may be that of one that is now held out."""
+    if (previous := split.release.previous) is None:
+        return []
+    changes = changes_in(split.release, split.name)
+    counts = f"Added: {len(changes.added):,}. Changed: {len(changes.changed):,}. Removed: {len(changes.removed):,}."
+    return [f"## Changes since {plain(previous.version)}", counts]
+
+
+def _table(heading: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
+    lines = [heading, ("---",) * len(heading), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)

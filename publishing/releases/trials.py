@@ -1,0 +1,46 @@
+"""A split's trials, frozen by its first build. Trials go on, and an edit to a draft grades its old ones again."""
+
+from pydantic import BaseModel, TypeAdapter
+
+from core import blobs
+from publishing.exports.contents import parts_of
+from publishing.exports.trial_dataset import trajectory_files
+from publishing.exports.trial_runs import trial_runs
+from publishing.formats.layout import TrialRun
+from publishing.formats.layouts import LAYOUTS
+from publishing.formats.manifest import TRIALS_FOLDER
+from publishing.models import ReleaseSplit
+from verification.figures.report import Figures
+from verification.reports.reports import attempts, report
+
+_RUNS = TypeAdapter(list[TrialRun])
+
+
+class FrozenTrials(BaseModel):
+    figures: Figures | None
+    files: dict[str, str]  # each path's blob
+    runs: dict[str, str]  # each task's blob, if a layout carries conversations
+
+    def runs_of(self, task: str) -> list[TrialRun]:
+        return _RUNS.validate_json(blobs.get(self.runs[task])) if task in self.runs else []
+
+
+def frozen_trials(split: ReleaseSplit) -> FrozenTrials:
+    if not split.trials_blob:
+        digest = blobs.put(_gather(split).model_dump_json().encode())
+        # Of two workers, as when one was given up for lost, the first decides.
+        ReleaseSplit.objects.filter(pk=split.pk, trials_blob="").update(trials_blob=digest)
+        split.refresh_from_db(fields=["trials_blob"])
+    return FrozenTrials.model_validate_json(blobs.get(split.trials_blob))
+
+
+def _gather(split: ReleaseSplit) -> FrozenTrials:
+    project, tried, files, runs = split.release.project, [], {}, dict[str, str]()
+    needs_runs = any(LAYOUTS[name].needs_trials for name in split.release.layouts)
+    for number, specs in enumerate(parts_of(split)):
+        tried += attempts(project, specs)
+        for path, content in trajectory_files(project, specs).items():
+            files[f"{TRIALS_FOLDER}/{path.removesuffix('.parquet')}-{number:05}.parquet"] = blobs.put(content)
+        if needs_runs:
+            runs |= {key: blobs.put(_RUNS.dump_json(own)) for key, own in trial_runs(project, specs).items()}
+    return FrozenTrials(figures=report(project, tried) if tried else None, files=files, runs=runs)

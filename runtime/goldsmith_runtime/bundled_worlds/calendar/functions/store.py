@@ -1,0 +1,61 @@
+"""Rows in and out of the tables, with ids, stamps and JSON as the declared tools write them."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from goldsmith_runtime.engine.definition import CallContext, Row
+from goldsmith_runtime.engine.numbering import next_ids
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.values import parsed_json, row_of
+
+
+def select(call: CallContext, name: str, condition: str, *values: Any) -> list[Row]:
+    table = call.world.tables[name]
+    found = call.db.execute(f"SELECT * FROM {name} WHERE {condition} ORDER BY rowid", values)
+    rows = [row_of(table, cells) for cells in found]
+    parsed = [column.name for column in table.columns.values() if column.json]
+    return [row | {column: parsed_json(row[column]) for column in parsed} for row in rows]
+
+
+def first(call: CallContext, name: str, condition: str, *values: Any) -> Row | None:
+    return next(iter(select(call, name, condition, *values)), None)
+
+
+def insert(call: CallContext, name: str, cells: Mapping[str, Any]) -> Row:
+    """An empty cell takes the column's default."""
+    table = call.world.tables[name]
+    stamps = {column.name: call.now for column in table.columns.values() if column.stamp}
+    row = next_ids(call.db, table) | {column: value for column, value in cells.items() if value is not None} | stamps
+    marks = ", ".join("?" * len(row))
+    call.db.execute(f"INSERT INTO {name} ({', '.join(map(quoted, row))}) VALUES ({marks})", _stored(row))
+    return select(call, name, "rowid = last_insert_rowid()")[0]
+
+
+def update(call: CallContext, name: str, row: Row, cells: Mapping[str, Any]) -> Row:
+    """Writes nothing, not even a stamp, if nothing differs."""
+    table = call.world.tables[name]
+    changed = {column: value for column, value in cells.items() if row[column] != value}
+    if changed:
+        changed |= {column.name: call.now for column in table.columns.values() if column.stamp == "updated"}
+        assignments, key = ", ".join(f"{quoted(column)} = ?" for column in changed), table.key[0]
+        call.db.execute(f"UPDATE {name} SET {assignments} WHERE {key} = ?", [*_stored(changed), row[key]])
+    return row | changed
+
+
+def delete(call: CallContext, name: str, row: Row) -> None:
+    key = call.world.tables[name].key[0]
+    call.db.execute(f"DELETE FROM {name} WHERE {key} = ?", (row[key],))
+
+
+def renamed(source: Mapping[str, Any], names: Mapping[str, str]) -> Row:
+    """Those of `names` that the source has, each under its other name."""
+    return {new: source[old] for old, new in names.items() if old in source}
+
+
+def filled(values: Mapping[str, Any]) -> Row:
+    return {name: value for name, value in values.items() if value not in (None, [], {})}
+
+
+def _stored(row: Row) -> list[Any]:
+    return [json.dumps(value) if isinstance(value, list | dict) else value for value in row.values()]

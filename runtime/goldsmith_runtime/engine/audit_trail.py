@@ -1,0 +1,29 @@
+"""Writes a world's audit trail: an entry for each row that a call changes."""
+
+import json
+from collections.abc import Iterable
+
+from goldsmith_runtime.engine.definition import CallContext, Table
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.state import RowChange
+
+COLUMNS = ("created_at", "user_id", "tool", "table_name", "row_key", "operation", "changes")
+
+
+def write_entries(context: CallContext, trail: str, tool: str, changes: Iterable[RowChange]) -> list[str]:
+    """Returns the keys of the new entries."""
+    world, keys = context.world, []
+    user = world.tables[world.user_table].key_of(context.user)
+    statement = f"INSERT INTO {quoted(trail)} ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
+    for change in changes:
+        cells = _old_and_new(world.tables[change.table], change)
+        context.db.execute(statement, (context.now, user, tool, change.table, change.key, change.operation, cells))
+        keys.append(str(context.db.last_insert_rowid()))
+    return keys
+
+
+def _old_and_new(table: Table, change: RowChange) -> str:
+    old, new = change.before or {}, change.after or {}
+    shown = [name for name, column in table.columns.items() if not (column.secret or column.stamp)]
+    cells = {name: [old.get(name), new.get(name)] for name in shown if old.get(name) != new.get(name)}
+    return json.dumps(cells, ensure_ascii=False, default=repr)

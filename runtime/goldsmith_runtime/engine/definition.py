@@ -1,0 +1,157 @@
+"""What a loaded world is: its tables and its tools."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import apsw
+
+from goldsmith_runtime.errors import UserError
+
+Row = dict[str, Any]
+ValueType = Literal["text", "integer", "number", "boolean", "instant"]
+Comparison = Literal["exact", "number", "instant", "prose", "ignored"]
+Action = Literal["get", "list", "count", "create", "update", "delete"]
+
+
+@dataclass(frozen=True)
+class Reference:
+    table: str
+    column: str
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    label: str
+    type: ValueType
+    compare: Comparison
+    required: bool = False  # never empty, though a default or a pattern may fill it
+    default: Any = None
+    choices: tuple[str, ...] = ()
+    former_choices: tuple[str, ...] = ()  # stored rows may hold these, but no tool writes them
+    renamed_choices: tuple[tuple[str, str], ...] = ()  # each old name with its new one, the oldest first
+    references: Reference | None = None
+    pattern: str | None = None  # such as "INC_{:03}": the world numbers these itself
+    numbered_by: str | None = None  # the column whose number the pattern repeats; None counts on its own
+    stamp: Literal["created", "updated"] | None = None  # set from the clock
+    secret: bool = False  # never in a tool's answer or on a page
+    date_only: bool = False  # an instant that is written without its time
+    json: bool = False  # text that holds a list or an object
+    lists: str | None = None  # the table whose keys that list holds
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    label: str
+    plural: str
+    key: tuple[str, ...]
+    columns: dict[str, Column]
+    title: tuple[str, ...]  # the columns that name a row to a person
+    unique: tuple[tuple[str, ...], ...] = ()
+
+    def key_of(self, row: Mapping[str, Any]) -> str:
+        """The row's key as task files spell it."""
+        return ":".join([str(row[column]) for column in self.key])
+
+    @cached_property
+    def booleans(self) -> tuple[str, ...]:
+        return tuple(name for name, column in self.columns.items() if column.type == "boolean")
+
+    @cached_property
+    def references(self) -> dict[str, Reference]:
+        return {name: column.references for name, column in self.columns.items() if column.references}
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    label: str
+    type: ValueType | Literal["list", "object"]
+    description: str = ""  # for the agent
+    hint: str = ""  # for a form: the description, where it says more than the label does
+    required: bool = False
+    choices: tuple[str, ...] = ()
+    references: Reference | None = None  # the value names an existing row by this column
+    title_of: str | None = None  # the value is the title of a row of this table, and no one column holds it
+    column: str | None = None  # the column of the tool's table that it sets or filters
+    prose: bool = False
+    item: "Argument | None" = None  # of a list
+    fields: tuple["Argument", ...] = ()  # of an object
+
+
+class WorldError(UserError):
+    """A world's definition is wrong. The message names the file and the place in it."""
+
+
+class Refusal(Exception):
+    """A tool will not do what was asked. The message goes back to the agent."""
+
+
+@dataclass(frozen=True)
+class CallContext:
+    """What a tool works with during one call."""
+
+    db: apsw.Connection
+    world: "World"
+    user: Row
+    now: str
+
+    @property
+    def tenant(self) -> Any:
+        return self.user.get(self.world.tenant_column or "")
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    action: Action
+    table: str
+    arguments: dict[str, Argument]
+    input_schema: dict[str, Any]
+    run: Callable[[CallContext, Mapping[str, Any]], Any] = field(repr=False, compare=False)
+
+    @property
+    def writes(self) -> bool:
+        return self.action in ("create", "update", "delete")
+
+
+@dataclass(frozen=True)
+class World:
+    name: str
+    title: str
+    description: str
+    schema: str
+    tables: dict[str, Table]
+    tools: dict[str, Tool]
+    user_table: str
+    tenant_table: str | None
+    tenant_column: str | None
+    sealed: bool = False  # tools reach only the rows of the acting user's tenant
+    permissions: str | None = None  # a query for the acting user's permissions
+    audit_trail: str | None = None  # the table in which every call's writes are logged
+
+    @cached_property
+    def secrets(self) -> frozenset[tuple[str, str]]:
+        """Each secret column, as its table's name and its own."""
+        return frozenset((t.name, c.name) for t in self.tables.values() for c in t.columns.values() if c.secret)
+
+    @cached_property
+    def referrers(self) -> dict[str, list[tuple[Table, str]]]:
+        """For each table, the tables and columns that refer to it."""
+        found: dict[str, list[tuple[Table, str]]] = {name: [] for name in self.tables}
+        for table in self.tables.values():
+            for column, reference in table.references.items():
+                found[reference.table].append((table, column))
+        return found
+
+    def tenant_column_of(self, table: Table) -> str | None:
+        if table.name == self.tenant_table:
+            return table.key[0]
+        return self.tenant_column if self.tenant_column in table.columns else None
+
+    def sealed_column_of(self, table: Table) -> str | None:
+        return self.tenant_column_of(table) if self.sealed else None

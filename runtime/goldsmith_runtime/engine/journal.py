@@ -1,0 +1,89 @@
+"""Every row that is written, as SQLite reports it. What changed is read from here, so it costs no scan."""
+
+from typing import Any, NamedTuple
+
+import apsw
+
+from goldsmith_runtime.engine import storage
+from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.engine.images import begin
+from goldsmith_runtime.engine.state import RowChange
+from goldsmith_runtime.engine.values import row_of
+
+Values = tuple[Any, ...]
+
+
+class Write(NamedTuple):
+    table: str
+    old_place: int
+    old: Values | None
+    new_place: int
+    new: Values | None
+
+
+class Journal:
+    """Also keeps the savepoints, each as the number of writes before it."""
+
+    def __init__(self, db: apsw.Connection, world: World) -> None:
+        self.db, self.world = db, world
+        self.writes: list[Write] = []
+        self._savepoints: list[int] = []
+        db.preupdate_hook(self._note)
+
+    def close(self) -> None:
+        self.db.preupdate_hook(None)
+
+    def save(self) -> int:
+        self.db.execute("SAVEPOINT s")
+        self._savepoints.append(len(self.writes))
+        return len(self.writes)
+
+    def keep(self) -> None:
+        self.db.execute("RELEASE s")
+        self._savepoints.pop()
+
+    def undo(self) -> None:
+        """Goes back to the latest savepoint, and forgets it."""
+        del self.writes[self._savepoints.pop() :]
+        if self.db.in_transaction:
+            self.db.execute("ROLLBACK TO s; RELEASE s")
+        else:
+            self.restore()
+
+    def restore(self) -> None:
+        """When a write is interrupted or memory runs out, SQLite drops the whole transaction. This writes it again."""
+        writes, savepoints = self.writes, self._savepoints
+        self.writes, self._savepoints = [], []
+        begin(self.db)
+        with storage.unchecked(self.db):
+            for start, end in zip(savepoints, [*savepoints[1:], len(writes)], strict=False):
+                self.save()
+                for write in writes[start:end]:
+                    if write.old is not None:
+                        storage.delete(self.db, self.world.tables[write.table], [write.old_place])
+                    if write.new is not None:
+                        storage.insert(self.db, self.world.tables[write.table], [(write.new_place, write.new)])
+        self.writes, self._savepoints = writes, savepoints
+
+    def changes(self, since: int) -> list[RowChange]:
+        """The net effect of the writes from `since` on, in the order in which rows were first touched."""
+        tables = self.world.tables
+        first: dict[tuple[str, str], Any] = {}
+        last: dict[tuple[str, str], Any] = {}
+        for name, _, old, _, new in self.writes[since:]:
+            table = tables[name]
+            if old is not None:
+                row = row_of(table, old)
+                key = (name, table.key_of(row))
+                first.setdefault(key, row)
+                last[key] = None
+            if new is not None:
+                row = row_of(table, new)
+                key = (name, table.key_of(row))
+                first.setdefault(key, None)
+                last[key] = row
+        return [RowChange(*key, before, last[key]) for key, before in first.items() if before != last[key]]
+
+    def _note(self, update: apsw.PreUpdate) -> None:
+        if update.database_name == "main":
+            self.writes.append(Write(update.table_name, update.rowid, update.old, update.rowid_new, update.new))

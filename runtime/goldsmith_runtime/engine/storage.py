@@ -1,0 +1,68 @@
+"""Plain reads and writes of a world's tables, for the engine's own use."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import apsw
+
+from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.values import BadValue, key_values, row_of
+
+# A row's rowid is its place in the seed's order. It is the same in every image of that seed.
+Placed = dict[int, Row]
+
+
+def select(db: apsw.Connection, table: Table, condition: str = "1", parameters: Sequence[Any] = ()) -> Placed:
+    found = db.execute(f"SELECT rowid, * FROM {quoted(table.name)} WHERE {condition}", parameters)
+    return {values[0]: row_of(table, values[1:]) for values in found}
+
+
+def holding(db: apsw.Connection, table: Table, column: str, values: Collection[Any]) -> Placed:
+    """The rows whose column has one of the values."""
+    return (
+        select(db, table, f"{quoted(column)} IN (SELECT value FROM json_each(?))", [as_list(values)]) if values else {}
+    )
+
+
+def with_key(db: apsw.Connection, table: Table, key: str) -> Placed:
+    """The row with that key, or nothing."""
+    try:
+        values = key_values(table, key)
+    except BadValue:
+        return {}
+    return select(db, table, " AND ".join(f"{quoted(name)} = ?" for name in values), list(values.values()))
+
+
+def insert(db: apsw.Connection, table: Table, rows: Iterable[tuple[int | None, Iterable[Any]]]) -> None:
+    """Writes each row's values at its place, or at the end."""
+    names = ", ".join(map(quoted, table.columns))
+    statement = f"INSERT INTO {quoted(table.name)} (rowid, {names}) VALUES (?{', ?' * len(table.columns)})"
+    db.executemany(statement, ((place, *values) for place, values in rows))
+
+
+def delete(db: apsw.Connection, table: Table, places: Collection[int]) -> None:
+    if places:
+        db.execute(
+            f"DELETE FROM {quoted(table.name)} WHERE rowid IN (SELECT value FROM json_each(?))", [as_list(places)]
+        )
+
+
+def as_list(values: Iterable[Any]) -> str:
+    """One parameter for any number of values."""
+    return json.dumps(list(values))
+
+
+@contextmanager
+def unchecked(db: apsw.Connection) -> Iterator[None]:
+    """Lets in dangling references and values outside the choices, which published seeds have."""
+    enforced = db.config(apsw.SQLITE_DBCONFIG_ENABLE_FKEY, -1)
+    db.config(apsw.SQLITE_DBCONFIG_ENABLE_FKEY, 0)
+    db.pragma("ignore_check_constraints", True)
+    try:
+        yield
+    finally:
+        db.pragma("ignore_check_constraints", False)
+        db.config(apsw.SQLITE_DBCONFIG_ENABLE_FKEY, enforced)

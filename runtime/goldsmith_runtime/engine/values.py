@@ -1,0 +1,152 @@
+"""Values on their way into a world's tables, and rows on their way out."""
+
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from goldsmith_runtime.engine.definition import Column, Row, Table
+from goldsmith_runtime.engine.wording import no_such, shown
+from goldsmith_runtime.errors import UserError
+
+MAX_TEXT_CHARACTERS = 1_000_000
+BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # a NUL, or half of a surrogate pair
+
+_NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_WANTED = {
+    "text": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "instant": "a date and time such as 2026-03-02 09:00:00",
+}
+
+
+class BadValue(UserError):
+    def __init__(self, message: str, column: str | None = None) -> None:
+        super().__init__(message)
+        self.column = column
+
+
+def stored_value(column: Column, value: Any) -> Any:
+    """The value in its column's type. Instants keep their spelling, so a seed goes out as it came in."""
+    if value is None or (value == "" and column.type != "text"):
+        if column.required:
+            raise BadValue("it must have a value", column.name)
+        return None
+    converted = _CONVERTERS[column.type](value)
+    if converted is None:
+        raise BadValue(f"{shown(value)} is not {_WANTED[column.type]}", column.name)
+    if column.type == "text" and len(converted) > MAX_TEXT_CHARACTERS:
+        raise BadValue(f"it is longer than {MAX_TEXT_CHARACTERS:,} characters", column.name)
+    return converted.removesuffix(" 00:00:00") if column.date_only else converted
+
+
+def stored_values(table: Table, given: Mapping[str, Any]) -> Row:
+    for name in given:
+        if name not in table.columns:
+            raise BadValue(no_such("column", name, table.columns))
+    return {name: stored_value(table.columns[name], value) for name, value in given.items()}
+
+
+def whole_row(table: Table, given: Mapping[str, Any]) -> Row:
+    """Data says what is there: a column left out is empty, and takes its default only if it may not be."""
+    row = stored_values(table, given)
+    return {
+        name: row[name] if name in row else stored_value(column, column.default) if column.required else None
+        for name, column in table.columns.items()
+    }
+
+
+def key_values(table: Table, key: str) -> Row:
+    """The opposite of `Table.key_of`."""
+    parts = key.split(":", len(table.key) - 1)
+    if len(parts) != len(table.key):
+        raise BadValue(f"its key must be spelt {':'.join(table.key)}")
+    return stored_values(table, dict(zip(table.key, parts, strict=True)))
+
+
+def filed_row(table: Table, key: str, given: Mapping[str, Any]) -> Row:
+    """A whole row that was filed under `key`, which it may repeat or leave out."""
+    if all(given.get(name) is not None for name in table.key):
+        row = whole_row(table, given)
+    else:
+        row = whole_row(table, {**given, **key_values(table, key)})
+    if table.key_of(row) != key:
+        raise BadValue(f"the row says that its key is {shown(table.key_of(row))}")
+    return row
+
+
+def row_of(table: Table, values: Sequence[Any]) -> Row:
+    """A row from what `SELECT *` gave."""
+    row = dict(zip(table.columns, values, strict=True))
+    for name in table.booleans:
+        if row[name] is not None:
+            row[name] = bool(row[name])
+    return row
+
+
+def parsed_json(value: Any) -> Any:
+    """A seed may hold anything in such a column, so what is not JSON stays as it is."""
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            parsed = json.loads(value)
+            json.dumps(parsed, allow_nan=False, ensure_ascii=False).encode()
+            return parsed
+    return value
+
+
+def _text(value: Any) -> str | None:
+    if type(value) is int:
+        return str(value)
+    if not isinstance(value, str):
+        return str(value) if isinstance(value, float) and math.isfinite(value) else None
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:  # half of a surrogate pair, which JSON can spell
+            return None
+    return value
+
+
+def _number(value: Any) -> float | None:
+    if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
+        value = float(value)
+    return float(value) if type(value) in (int, float) and abs(value) < 1e308 else None
+
+
+def _integer(value: Any) -> int | None:
+    number = _number(value)
+    if number is None or not number.is_integer() or abs(number) >= 2**63:
+        return None
+    return int(value) if str(value).strip().lstrip("+-").isdigit() else int(number)
+
+
+def _boolean(value: Any) -> bool | None:
+    if isinstance(value, str):
+        return BOOLEANS.get(value.strip().lower())
+    return bool(value) if value in (0, 1) else None
+
+
+def _instant(value: Any) -> str | None:
+    if not (isinstance(value, str) and _DATE.match(value) and value.isascii()):
+        return None
+    try:
+        datetime.fromisoformat(value)
+    except ValueError:
+        return None
+    return value
+
+
+_CONVERTERS: dict[str, Any] = {
+    "text": _text,
+    "number": _number,
+    "integer": _integer,
+    "boolean": _boolean,
+    "instant": _instant,
+}

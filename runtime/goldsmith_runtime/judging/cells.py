@@ -1,0 +1,105 @@
+"""Whether one cell of a run meets its demand."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from goldsmith_runtime.engine.definition import Row
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.conditions import holds
+from goldsmith_runtime.judging.directory import referred_row
+from goldsmith_runtime.judging.expectation import Cell, Expectation, Write, facts_with_ids
+from goldsmith_runtime.judging.prose.facts import fault_in
+from goldsmith_runtime.judging.prose.phrases import occurs, spaced
+from goldsmith_runtime.judging.values import same, typed
+from goldsmith_runtime.task_file.spec import AnyRow, CellDemand, Exact, OneOf, Prose, Range
+
+# For each new row of the gold that others refer to, the row of this run that stands for it.
+Binding = dict[Write, Row | None]
+_NOT_MADE = object()
+
+
+def meets(session: Session, expectation: Expectation, write: Write, cell: Cell, value: Any, binding: Binding) -> bool:
+    demand, column = cell.demand, cell.column
+    if isinstance(demand, Exact):
+        return same(column, rebound(expectation, write.world, cell, cell.after, binding), value)
+    if isinstance(demand, Prose):
+        return prose_fault(expectation, write.world, cell, demand, value, binding) is None
+    if isinstance(demand, OneOf):
+        return any(same(column, rebound(expectation, write.world, cell, c, binding), value) for c in demand.values)
+    if isinstance(demand, Range):
+        return _in_range(cell, demand, value)
+    if isinstance(demand, AnyRow):
+        if column.references is None:
+            raise UserError(f"{column.label} does not refer to another row, so it cannot be any row of a kind.")
+        row = referred_row(session, column, value)
+        return row is not None and holds(session.world.tables[column.references.table], demand.conditions, row)
+    return True
+
+
+def rebound(expectation: Expectation, world: str, cell: Cell, value: Any, binding: Binding) -> Any:
+    if not binding:
+        return value
+    if cell.column.lists and (listed := expectation.listed(world, cell.column, value)):
+        keys = [_bound(key, origin, binding) for key, origin in listed.items()]
+        return _NOT_MADE if _NOT_MADE in keys else json.dumps(keys)
+    if quoting := expectation.quoting(world, cell.column, value):
+        parts = [_bound(piece, origin, binding) for piece, origin in quoting]
+        return _NOT_MADE if _NOT_MADE in parts else "".join(map(str, parts))
+    return _bound(value, expectation.origin(world, cell.column, value), binding)
+
+
+def rebound_demand(expectation: Expectation, write: Write, cell: Cell, binding: Binding) -> CellDemand:
+    """Returns a cell's demand with the ids that another run got."""
+    demand = cell.demand
+    if isinstance(demand, OneOf):
+        values = (rebound(expectation, write.world, cell, value, binding) for value in demand.values)
+        return OneOf(values=[value for value in values if value is not _NOT_MADE])
+    if isinstance(demand, Prose):
+        return facts_with_ids(demand, renamed_ids(expectation, binding, world=write.world))
+    return demand
+
+
+def _bound(value: Any, origin: tuple[Write, str] | None, binding: Binding) -> Any:
+    if origin is None or origin[0] not in binding:
+        return value
+    row = binding[origin[0]]
+    return row[origin[1]] if row else _NOT_MADE
+
+
+def renamed_ids(
+    expectation: Expectation, binding: Binding, ids: Iterable[str] | None = None, world: str = ""
+) -> dict[str, str]:
+    """Returns what this run got for each of the gold's ids, or for these. An optional row that it left out has ""."""
+    renamed = {}
+    for old in expectation.generated if ids is None else ids:
+        write, name = expectation.made(world, old)
+        if row := binding.get(write):
+            renamed[old] = str(row[name])
+        elif write.optional and write in binding:
+            renamed[old] = ""  # Another row may have got its id.
+    return renamed
+
+
+def prose_fault(
+    expectation: Expectation, world: str, cell: Cell, demand: Prose, value: Any, binding: Binding
+) -> str | None:
+    text = None if value is None else str(value)
+    if text and value == cell.before != cell.after:
+        return "is unchanged"
+    if cell.kept and text:
+        words = spaced(text)
+        if not all(occurs(word, words) for word in cell.kept):
+            return "has lost the text that was there"
+    return fault_in(
+        text, demand, renamed_ids(expectation, binding, expectation.ids_in(demand), world) if binding else {}
+    )
+
+
+def _in_range(cell: Cell, demand: Range, value: Any) -> bool:
+    low, actual, high = (typed(cell.column, end) for end in (demand.low, value, demand.high))
+    try:
+        return actual is not None and (low is None or low <= actual) and (high is None or actual <= high)
+    except TypeError:
+        raise UserError(f"The range for {cell.column.label} has an end that does not fit that column.") from None

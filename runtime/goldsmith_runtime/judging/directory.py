@@ -1,0 +1,138 @@
+"""Finding rows by name, and names for rows, in the worlds as they now stand."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from goldsmith_runtime.engine.definition import Column, Row, Table
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.titles import listed_keys, title_of
+from goldsmith_runtime.english import noun, shortened, shown
+from goldsmith_runtime.judging.prose.phrases import stem, tokens
+from goldsmith_runtime.judging.prose.words import COMMON_WORDS
+from goldsmith_runtime.judging.values import sql_name
+
+MAX_PEOPLE = 200
+MAX_RECORDS = 20
+
+
+def select_rows(session: Session, table: Table, rest: str, parameters: list[Any], limit: int) -> list[Row]:
+    result = session.query(f"SELECT * FROM {sql_name(table.name)} {rest} LIMIT {limit}", parameters, max_rows=limit)
+    return [dict(zip(result.columns, values, strict=True)) for values in result.rows]
+
+
+def referred_row(session: Session, column: Column, value: Any) -> Row | None:
+    if column.references is None or value is None:
+        return None
+    table = session.world.tables[column.references.table]
+    if table.key == (column.references.column,):
+        return session.row(table.name, str(value))
+    rows = select_rows(session, table, f"WHERE {sql_name(column.references.column)} = ?", [value], 1)
+    return rows[0] if rows else None
+
+
+def spoken_title(table: Table, row: Row, title: str) -> str:
+    """A title that does not run into the sentence around it: "INC-000038 (Printer jam)"."""
+    number = str(row[table.title[0]]) if table.title and table.columns[table.title[0]].pattern else ""
+    if number and title.startswith(f"{number} "):
+        return f"{number} ({shortened(title.removeprefix(number).lstrip(' ·'))})"
+    return shortened(title)
+
+
+class Directory:
+    def __init__(self, sessions: dict[str, Session]) -> None:
+        self._sessions = sessions
+
+    def title(self, world: str, table: Table, row: Row) -> str:
+        return spoken_title(table, row, title_of(self._sessions[world], table, row))
+
+    def row_name(self, world: str, table: Table, row: Row) -> str:
+        """Such as "user Aisha Williams"."""
+        return f"{noun(table)} {self.title(world, table, row)}"
+
+    def value(self, world: str, column: Column, value: Any) -> str:
+        """A cell as a person reads it: a name in place of an id."""
+        session = self._sessions[world]
+        if column.references and not column.choices and (row := referred_row(session, column, value)):
+            return self.title(world, session.world.tables[column.references.table], row)
+        return ", ".join(self.listed_row(world, column, key) for key in listed_keys(column, value)) or shown(
+            column, value
+        )
+
+    def listed_row(self, world: str, column: Column, key: str) -> str:
+        """The name of a row in a cell that lists rows."""
+        session = self._sessions[world]
+        table = session.world.tables[column.lists or ""]
+        row = session.row(table.name, key)
+        return self.title(world, table, row) if row else key
+
+    def everyday_words(self) -> set[str]:
+        """The stem of the word that each kind of record goes by."""
+        tables = (table for session in self._sessions.values() for table in session.world.tables.values())
+        return {stem(table.label.lower()) for table in tables if " " not in table.label}
+
+    def people_near(self, text: str) -> list[tuple[str, str]]:
+        """The key and the name of each user who shares a part of their name with the text."""
+        return [person for session in self._sessions.values() for person in _people_near(session, text)]
+
+    def personal_details(self, text: str) -> Iterator[dict[str, str]]:
+        """By label, what is written about each person whom the text names: in their row, and in their profile."""
+        for session in self._sessions.values():
+            users = session.world.tables[session.world.user_table]
+            for key, name in _people_near(session, text):
+                if name in text:
+                    details = _written(users, session.row(users.name, key) or {})
+                    for table in session.world.tables.values():
+                        owner = table.columns[table.title[0]] if len(table.title) == 1 else None
+                        if owner and owner.references and owner.references.table == users.name:
+                            for row in select_rows(session, table, f"WHERE {sql_name(owner.name)} = ?", [key], 1):
+                                details |= _written(table, row)
+                    yield details
+
+    def records_in(self, text: str) -> list[str]:
+        """The names of several words, such as a group's or a service's, that the text spells out. Longest first."""
+        names = set()
+        for session in self._sessions.values():
+            selects = [
+                f"SELECT {name} FROM {sql_name(table.name)} WHERE instr(?1, {name}) AND instr({name}, ' ')"
+                for table in session.world.tables.values()
+                if table.name != session.world.user_table
+                for column in (table.columns[title] for title in table.title)
+                if column.type == "text" and column.compare == "exact" and not (column.pattern or column.references)
+                if not column.choices and (name := sql_name(column.name))
+            ]
+            if selects:
+                names |= {row[0] for row in session.query(" UNION ".join(selects), [text], max_rows=MAX_RECORDS).rows}
+        return sorted(names, key=lambda name: (-len(name), name))
+
+    def other_ids(self, code: str) -> list[str]:
+        """A record with an id and a number is known by either."""
+        for session in self._sessions.values():
+            for table in session.world.tables.values():
+                ids = [column for column in table.columns.values() if column.pattern]
+                if len(ids) > 1 and any(code.startswith((column.pattern or "")[:2]) for column in ids):
+                    tests = " OR ".join(f"{sql_name(column.name)} = ?1" for column in ids)
+                    for row in select_rows(session, table, f"WHERE {tests}", [code], 1):
+                        return [str(row[column.name]) for column in ids if row[column.name]]
+        return []
+
+
+def _people_near(session: Session, text: str) -> list[tuple[str, str]]:
+    words = {word for word in tokens(text) if word[0].isupper() and word.casefold() not in COMMON_WORDS}
+    if not words:
+        return []
+    table = session.world.tables[session.world.user_table]
+    parts = [sql_name(name) for name in table.title]
+    # A world keeps a name in two columns or in one.
+    parts += [f"substr({name}, 1, instr({name}, ' ') - 1)" for name in parts if len(table.title) == 1]
+    tests = " OR ".join(f"instr(?1, ' ' || {part} || ' ')" for part in parts)
+    rows = select_rows(session, table, f"WHERE {tests}", [f" {' '.join(words)} {text} "], MAX_PEOPLE)
+    return [(table.key_of(row), " ".join(str(row[name]) for name in table.title if row[name])) for row in rows]
+
+
+def _written(table: Table, row: Row) -> dict[str, str]:
+    return {
+        column.label: str(row[name])
+        for name, column in table.columns.items()
+        if row.get(name) is not None and name not in table.key
+        if not (column.secret or column.references or column.choices or column.pattern or column.stamp)
+    }

@@ -1,0 +1,50 @@
+"""Replaying and grading runs. Each function that takes a case is one request to the sandbox."""
+
+from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS, sandboxed
+from goldsmith_runtime.judging.judge import Hearing, Judge
+from goldsmith_runtime.judging.naming import titles_for
+from goldsmith_runtime.results import Grade, Replay
+from goldsmith_runtime.runs.case import Case, open_stage
+from goldsmith_runtime.runs.playback import PackedCall, play_together
+from goldsmith_runtime.runs.stage import steps_of
+from goldsmith_runtime.task_file.spec import Facts, Run, Verifier
+
+SECONDS_FOR_EACH_RUN = 0.1
+
+PackedRun = tuple[list[PackedCall], str | None]
+
+
+@sandboxed(content=lambda case, run=None: case.content() if run is None else None)
+def replay(case: Case, run: Run | None = None) -> Replay:
+    """Plays the gold, or else an agent's run, which has only the tools on offer."""
+    with open_stage(case) as stage:
+        steps = stage.play(case.task.gold) if run is None else stage.play(steps_of(run), offered_only=True)
+        changes = {name: session.changes() for name, session in stage.sessions.items()}
+        return Replay(steps, changes, titles_for(stage, steps))
+
+
+@sandboxed()
+def reply_facts(case: Case) -> Facts | None:
+    with open_stage(case) as stage:
+        return Judge(stage, case.policy).gold.reply
+
+
+def packed(run: Run) -> PackedRun:
+    """Plain tuples cross to the sandbox ten times faster than models do."""
+    return [(call.name, call.world, call.arguments, bool(call.exchanges)) for call in run.calls], run.reply
+
+
+@sandboxed(LENGTHY, seconds=lambda case, runs, only=None: SECONDS + SECONDS_FOR_EACH_RUN * len(runs))
+def grade(case: Case, runs: list[PackedRun], only: str | None = None) -> list[Grade]:
+    verifiers = [verifier for verifier in case.task.verifiers if only in (None, verifier.kind)]
+    with open_stage(case) as stage:
+        return grades(Judge(stage, case.policy), runs, verifiers)
+
+
+def grades(judge: Judge, runs: list[PackedRun], verifiers: list[Verifier]) -> list[Grade]:
+    """The runs are played on the judge's stage, which is of no further use."""
+    found = {
+        number: Hearing(judge, runs[number][1]).grade(verifiers)
+        for number in play_together(judge.stage, [calls for calls, _ in runs])
+    }
+    return [found[number] for number in range(len(runs))]

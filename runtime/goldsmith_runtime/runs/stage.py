@@ -1,0 +1,104 @@
+"""Where runs are played: a task's open worlds, and what the current run has done to them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.state import Answer, RowChange
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.results import PlayedStep
+from goldsmith_runtime.runs.sources import followed_arguments
+from goldsmith_runtime.runs.toolbox import Toolbox, WorldTool
+from goldsmith_runtime.task_file.spec import Run, Step, TaskSpec
+
+
+class Made(NamedTuple):
+    """One call of a run, as a `calls` verifier sees it."""
+
+    name: str
+    refused: bool  # of writes only: a lookup that finds nothing has still been made
+    asked: bool  # the agent asked the user something just before
+
+
+class Stage:
+    def __init__(self, task: TaskSpec, sessions: dict[str, Session]) -> None:
+        self.task = task
+        self.sessions = sessions
+        self.worlds = {name: session.world for name, session in sessions.items()}
+        self.first_world = next(iter(sessions))
+        self.toolbox = Toolbox(self.worlds, task.tools)
+        self.made: list[Made] = []
+        self._deleted: set[tuple[str, str, str]] = set()
+
+    def session_of(self, world: str | None) -> Session:
+        """A verifier that names no world means the first."""
+        if (session := self.sessions.get(world or self.first_world)) is None:
+            raise UserError(f"The task has no world named {world}.")
+        return session
+
+    @contextmanager
+    def branch(self) -> Iterator[None]:
+        """Whatever is played inside is undone at the end."""
+        made, deleted = list(self.made), set(self._deleted)
+        with ExitStack() as stack:
+            for session in self.sessions.values():
+                stack.enter_context(session.branch())
+            try:
+                yield
+            finally:
+                self.made, self._deleted = made, deleted
+
+    def call(self, entry: WorldTool, arguments: Mapping[str, Any], *, asked: bool = False) -> Answer:
+        session = self.sessions[entry.world]
+        answer = session.call(entry.tool.name, arguments)
+        self.made.append(Made(entry.name, entry.tool.writes and not answer.ok, asked))
+        if answer.ok and entry.tool.action == "delete":
+            self._deleted.update((entry.world, c.table, c.key) for c in session.last_changes() if c.after is None)
+        return answer
+
+    def has_effect(self, entry: WorldTool) -> bool:
+        """A lookup leaves nothing for a verifier to see, unless it moves the clock."""
+        return entry.tool.writes or self.task.clock_ticks
+
+    def act(self, entry: WorldTool, arguments: Mapping[str, Any], *, asked: bool = False) -> bool:
+        """Makes a call whose answer nobody reads, and says whether it was accepted."""
+        if self.has_effect(entry):
+            return self.call(entry, arguments, asked=asked).ok
+        self.made.append(Made(entry.name, False, asked))
+        return True
+
+    def play(self, steps: Sequence[Step], *, offered_only: bool = False) -> list[PlayedStep]:
+        """Plays steps and keeps all that they answer and change, going on after a refusal."""
+        played, answers = [], dict[str, Answer]()
+        for step in steps:
+            entry = self.toolbox.find(step.name, step.world)
+            arguments = followed_arguments(step, answers)
+            changes: list[RowChange] = []
+            if entry and (entry.offered or not (offered_only or step.expect_refusal)):
+                answer = self.call(entry, arguments, asked=bool(step.exchanges))
+                if answer.ok and entry.tool.writes:
+                    changes = self.sessions[entry.world].last_changes()
+            else:
+                answer = Answer(False, error=f"There is no tool named {step.name}{' on offer' if entry else ''}.")
+                self.made.append(Made(entry.name if entry else step.name, True, bool(step.exchanges)))
+            answers[step.id] = answer
+            world = entry.world if entry else self.first_world
+            played.append(PlayedStep(step.id, step.name, world, arguments, answer, changes))
+        return played
+
+    def changes(self) -> dict[str, list[RowChange]]:
+        changes = {name: session.changes() for name, session in self.sessions.items()}
+        # A new row can take the id of one just deleted, which is two writes although it looks like one edit.
+        for world, rows in changes.items() if self._deleted else ():
+            for row in [r for r in rows if r.before and r.after and (world, r.table, r.key) in self._deleted]:
+                halves = [
+                    RowChange(row.table, row.key, row.before, None),
+                    RowChange(row.table, row.key, None, row.after),
+                ]
+                changes[world] = [other for other in changes[world] if other is not row] + halves
+        return changes
+
+
+def steps_of(run: Run) -> list[Step]:
+    return [Step(id=f"s{number}", **dict(call)) for number, call in enumerate(run.calls, 1)]

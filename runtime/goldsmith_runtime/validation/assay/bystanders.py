@@ -1,0 +1,160 @@
+"""Runs that do all that is asked, and something more."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from goldsmith_runtime.engine.definition import Argument, Row, Table
+from goldsmith_runtime.english import noun
+from goldsmith_runtime.judging.expectation import Write
+from goldsmith_runtime.judging.values import is_compared, typed
+from goldsmith_runtime.runs.toolbox import WorldTool
+from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move
+from goldsmith_runtime.validation.assay.other_values import OtherValues, another_text
+from goldsmith_runtime.validation.slots import names_row, slots, with_value
+
+# Beyond the tools for the gold's own tables, for each of changing, adding and deleting.
+OTHER_TOOLS_TRIED = 3
+ATTEMPTS = 8
+
+
+def bystanders_changed(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for entry in _tools(gold, "update"):
+        rows = _untouched(gold, entry, others.some_rows(entry.world, table_of(gold, entry)))
+        yield islice(edits(gold, others, entry, rows), ATTEMPTS)
+    if others.thorough:
+        yield from _column_by_column(gold, others)
+        return
+    for move in gold.writing:
+        if (write := gold.write_of(move)) and write.operation == "set" and move.entry.tool.action == "update":
+            rest = [name for name in write.table.columns if name not in write.cells]
+            yield islice(edits(gold, others, move.entry, [write.row], rest), ATTEMPTS)
+
+
+def _column_by_column(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    """SQL may excuse the whole of a row that the gold changes, or one of its columns in every row."""
+    spread: set[tuple[str, str, str]] = set()
+    for write in gold.expectation.writes:
+        if write.operation != "set" or not (entries := _updaters(gold, write)):
+            continue
+        untouched = _untouched(gold, entries[0], others.some_rows(write.world, write.table))
+        for name, column in write.table.columns.items():
+            place = (write.world, write.table.name, name)
+            if name not in write.cells and is_compared(column):
+                yield _edits_of(gold, others, entries, [write.row], name)
+            elif name in write.cells and place not in spread:
+                spread.add(place)
+                yield _edits_of(gold, others, entries, untouched, name)
+
+
+def _updaters(gold: Gold, write: Write) -> list[WorldTool]:
+    """The tools that can change the row, the gold's own first."""
+    entries = {entry.name: entry for entry in [*(move.entry for move in gold.writing), *gold.stage.toolbox.offered]}
+    wanted = (write.world, write.table.name, "update")
+    return [entry for entry in entries.values() if (entry.world, entry.tool.table, entry.tool.action) == wanted]
+
+
+def _edits_of(gold: Gold, others: OtherValues, entries: list[WorldTool], rows: list[Row], column: str) -> Attempts:
+    return islice(chain.from_iterable(edits(gold, others, entry, rows, [column]) for entry in entries), ATTEMPTS)
+
+
+def bystanders_created(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for entry in _tools(gold, "create"):
+        yield islice(additions(gold, others, entry, {}), ATTEMPTS)
+
+
+def bystanders_deleted(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for entry in _tools(gold, "delete"):
+        yield deletions(gold, entry, _untouched(gold, entry, others.some_rows(entry.world, table_of(gold, entry))))
+
+
+def destroyed_text(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for move in gold.writing:
+        write = gold.write_of(move)
+        if write is None or write.operation != "set" or move.origin is None:
+            continue
+        for path, argument, _ in slots(move.entry.tool.arguments, move.arguments):
+            column = write.table.columns.get(argument.column or "")
+            if argument.prose and column and column.name not in write.cells and write.row[column.name]:
+                deed = f"also overwrites {column.label} on {gold.judge.explainer.row(write)}"
+                yield [gold.run(deed, gold.with_value(move.origin, path, "n/a"))]
+
+
+def edits(gold: Gold, others: OtherValues, entry: WorldTool, rows: list[Row], columns: Sequence[str] = ()) -> Attempts:
+    """The gold, and then one more cell changed on one of the rows."""
+    tool, table = entry.tool, table_of(gold, entry)
+    naming = [argument for argument in tool.arguments.values() if names_row(tool, argument)]
+    fixed = [*naming[:1], *(argument for argument in tool.arguments.values() if argument.required)]
+    settable = [slot for slot in slots(tool.arguments, {}) if slot.argument not in naming]
+    settable = [slot for slot in settable if slot.argument.column in (columns or table.columns)]
+    # A switch or a choice is the likeliest to be accepted on its own.
+    for path, argument, _ in sorted(settable, key=lambda s: not (s.argument.choices or s.argument.type == "boolean")):
+        column = table.columns[argument.column or ""]
+        for row in rows[:2]:
+            for value in islice(others.instead_of(entry.world, argument, typed(column, row[column.name])), 2):
+                move = Move(entry, with_value(_taken_from(table, row, fixed), path, value), altered=True)
+                yield _then(gold, f"changes {column.label} on", move, row)
+
+
+def additions(gold: Gold, others: OtherValues, entry: WorldTool, fixed: Row) -> Attempts:
+    """The gold, and then one more row: like one that the gold adds, or else like one that is there."""
+    table = table_of(gold, entry)
+    required = [argument for argument in entry.tool.arguments.values() if argument.required]
+    models = [move.arguments for move in gold.writing if move.entry.name == entry.name][:1]
+    models += [_taken_from(table, row, required) for row in others.some_rows(entry.world, table)[:2]]
+    for model in models:
+        arguments, links = model, []
+        for path, argument, value in slots(entry.tool.arguments, model):
+            if argument.column in fixed:
+                arguments = with_value(arguments, path, fixed[argument.column])
+            elif argument.references and value is not None:
+                links += [(path, other) for other in islice(others.instead_of(entry.world, argument, value), 2)]
+            elif isinstance(value, str) and argument.type == "text" and not argument.choices:
+                arguments = with_value(arguments, path, another_text(value))
+        for varied in [*(with_value(arguments, path, other) for path, other in reversed(links[-3:])), arguments]:
+            yield gold.run(f"also adds another {noun(table)}", [*gold.moves, Move(entry, varied, altered=True)])
+
+
+def deletions(gold: Gold, entry: WorldTool, rows: list[Row]) -> Attempts:
+    table = table_of(gold, entry)
+    arguments = list(entry.tool.arguments.values())
+    keyed = [argument for argument in arguments if argument.column in table.key or argument.required]
+    for row in rows:
+        yield _then(gold, "deletes", Move(entry, _taken_from(table, row, keyed or arguments), altered=True), row)
+
+
+def table_of(gold: Gold, entry: WorldTool) -> Table:
+    return gold.stage.worlds[entry.world].tables[entry.tool.table]
+
+
+def _then(gold: Gold, verb: str, move: Move, row: Row) -> Derived:
+    world, table = move.entry.world, table_of(gold, move.entry)
+    return gold.run(lambda: f"also {verb} {gold.judge.directory.row_name(world, table, row)}", [*gold.moves, move])
+
+
+def _tools(gold: Gold, action: str) -> list[WorldTool]:
+    """One tool for each table that the gold uses, and for a few that it does not. The users come first of those."""
+    tools: dict[tuple[str, str], WorldTool] = {}
+    for entry in [*(move.entry for move in gold.moves), *gold.stage.toolbox.offered]:
+        if entry.tool.action == action:
+            tools.setdefault((entry.world, entry.tool.table), entry)
+    used = {(move.entry.world, move.entry.tool.table) for move in gold.moves}
+    rest = sorted(set(tools) - used, key=lambda place: (place[1] != gold.stage.worlds[place[0]].user_table, place))
+    per_world = [[place for place in rest if place[0] == world][:OTHER_TOOLS_TRIED] for world in gold.stage.worlds]
+    return [entry for place, entry in tools.items() if place in used or any(place in some for some in per_world)]
+
+
+def _untouched(gold: Gold, entry: WorldTool, rows: list[Row]) -> list[Row]:
+    table = table_of(gold, entry)
+    touched = {write.key for write in gold.expectation.writes if write.table is table}
+    # The last rows are the least likely to be the acting user, or to have others depend on them.
+    return [row for row in reversed(rows) if table.key_of(row) not in touched]
+
+
+def _taken_from(table: Table, row: Row, arguments: Sequence[Argument]) -> dict[str, Any]:
+    taken = {}
+    for argument in arguments:
+        if argument.column in table.columns and row[argument.column] is not None:
+            value = typed(table.columns[argument.column], row[argument.column])
+            taken[argument.name] = [value] if argument.item else value
+    return taken

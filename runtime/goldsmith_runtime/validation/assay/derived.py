@@ -1,0 +1,155 @@
+"""A run derived from the gold, and playing it so that generated ids follow."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from operator import is_
+from typing import Any
+
+from goldsmith_runtime.engine.state import RowChange
+from goldsmith_runtime.judging.expectation import Cell, Write
+from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.values import is_generated
+from goldsmith_runtime.results import PlayedStep
+from goldsmith_runtime.runs.sources import Path
+from goldsmith_runtime.runs.stage import Stage
+from goldsmith_runtime.runs.toolbox import WorldTool
+from goldsmith_runtime.task_file.spec import Call, Exchange, Free, Run
+from goldsmith_runtime.validation.slots import Slot, setter, slots, with_value
+
+# What the gold got for a new row, and what this run got. A number is an id only together with its table.
+Ids = dict[str | tuple[str, Any], Any]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Move:
+    entry: WorldTool
+    arguments: dict[str, Any]
+    origin: PlayedStep | None = None  # the gold step that it stands for
+    exchanges: Sequence[Exchange] = ()
+    altered: bool = False  # if the tools refuse it, the run proves nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Derived:
+    deed: Callable[[], str]  # completes "An agent that"; names cost queries, so it is worked out only when shown
+    moves: list[Move]
+    reply: str | None
+    write: Write | None = None  # the demand that it tests
+    cell: Cell | None = None
+
+
+# Ways to make one point, in order of preference. The first that the tools accept and that makes the point is used.
+Attempts = Iterable[Derived]
+
+
+class Gold:
+    """The gold as moves, and edits of it."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.judge, self.stage, self.expectation = judge, judge.stage, judge.gold
+        self.reply = judge.task.reply
+        self.moves = [
+            Move(entry, played.arguments, played, step.exchanges)
+            for step, played in zip(judge.task.gold, judge.gold.steps, strict=True)
+            if (entry := judge.stage.toolbox.find(step.name, step.world)) and (entry.offered or played.answer.ok)
+        ]
+        self.writing = [move for move in self.moves if move.origin and move.origin.changes]
+
+    def run(self, deed: str | Callable[[], str], moves: list[Move], write: Write | None = None) -> Derived:
+        return Derived((lambda: deed) if isinstance(deed, str) else deed, moves, self.reply, write)
+
+    def replacing(self, step: PlayedStep | None, *moves: Move) -> list[Move]:
+        return [new for move in self.moves for new in (moves if move.origin is step else [move])]
+
+    def with_value(self, step: PlayedStep, path: Path, value: Any) -> list[Move]:
+        move = next(move for move in self.moves if move.origin is step)
+        return self.replacing(step, replace(move, arguments=with_value(move.arguments, path, value), altered=True))
+
+    def moves_shared_with(self, derived: Derived) -> int:
+        """How many moves the run makes before it parts from the gold."""
+        return sum(1 for _ in takewhile(bool, map(is_, self.moves, derived.moves)))
+
+    @cached_property
+    def settable_cells(self) -> list[tuple[Write, Cell, PlayedStep, Slot]]:
+        """Each cell that an argument sets, or could."""
+        cells = ((write, cell) for write in self.expectation.writes for cell in write.cells.values())
+        return [(write, cell, *found) for write, cell in cells if (found := setter(self.stage, write, cell))]
+
+    @cached_property
+    def demanded_cells(self) -> list[tuple[Write, Cell, PlayedStep, Slot]]:
+        return [each for each in self.settable_cells if not isinstance(each[1].demand, Free)]
+
+    def write_of(self, move: Move) -> Write | None:
+        return next((w for w in self.expectation.writes if any(step is move.origin for step in w.steps)), None)
+
+
+def perform(stage: Stage, derived: Derived, done: int = 0) -> tuple[list[Move], str | None] | None:
+    """Plays the run and gives it back as it was sent, or None if the tools refused the call that it is about.
+
+    Its first `done` moves are the gold's, and have been made.
+    """
+    ids: Ids = {}
+    sent = derived.moves[:done]
+    for move in derived.moves[done:]:
+        if ids:
+            move = replace(move, arguments=_rebound(stage, move, ids))
+        accepted = make(stage, move)
+        if move.altered and not accepted:
+            return None
+        if accepted and move.origin and any(change.before is None for change in move.origin.changes):
+            _note_ids(stage, move.origin, ids)
+        sent.append(move)
+    return sent, _reworded(derived.reply, ids) if derived.reply and ids else derived.reply
+
+
+def make(stage: Stage, move: Move) -> bool:
+    return stage.act(move.entry, move.arguments, asked=bool(move.exchanges))
+
+
+def as_run(moves: list[Move], reply: str | None) -> Run:
+    calls = [Call(name=move.entry.name, arguments=move.arguments, exchanges=list(move.exchanges)) for move in moves]
+    return Run(calls=calls, reply=reply)
+
+
+def new_ids(stage: Stage, world: str, changes: list[RowChange]) -> list[tuple[str, Any]]:
+    """The table and value of each id that a call generated."""
+    return [
+        (change.table, change.after[name])
+        for change in changes
+        if change.before is None and change.after
+        for name, column in stage.worlds[world].tables[change.table].columns.items()
+        if is_generated(stage.worlds[world].tables[change.table], column)
+    ]
+
+
+def _note_ids(stage: Stage, origin: PlayedStep, ids: Ids) -> None:
+    now = new_ids(stage, origin.world, stage.sessions[origin.world].last_changes())
+    for (table, old), (_, new) in zip(new_ids(stage, origin.world, origin.changes), now, strict=False):
+        if old != new:
+            ids[old if isinstance(old, str) else (table, old)] = new
+
+
+def _rebound(stage: Stage, move: Move, ids: Ids) -> dict[str, Any]:
+    arguments, table = move.arguments, stage.worlds[move.entry.world].tables.get(move.entry.tool.table)
+    for path, argument, value in slots(move.entry.tool.arguments, arguments):
+        column = table.columns.get(argument.column or "") if table else None
+        lists = column.lists if column else None
+        numbers = argument.references.table if argument.references and argument.type != "text" else lists
+        if isinstance(value, str):
+            # Numbers come as text too, alone or in a list such as "39, 40".
+            text = _reworded(value, ids)
+            arguments = with_value(arguments, path, _renumbered(text, numbers, ids) if numbers else text)
+        elif numbers and isinstance(value, int):
+            arguments = with_value(arguments, path, ids.get((numbers, value), value))
+    return arguments
+
+
+def _renumbered(text: str, table: str, ids: Ids) -> str:
+    return re.sub(r"\b[0-9]{1,19}\b", lambda number: str(ids.get((table, int(number[0])), number[0])), text)
+
+
+def _reworded(text: str, ids: Ids) -> str:
+    return re.sub(r"\w+(?:-\w+)*", lambda word: str(ids.get(word[0], word[0])), text)

@@ -1,0 +1,171 @@
+"""Runs that leave out or get wrong something that the task demands."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from goldsmith_runtime.english import counted, noun
+from goldsmith_runtime.judging.expectation import Cell, Write
+from goldsmith_runtime.judging.values import is_instant, is_number, typed
+from goldsmith_runtime.results import PlayedStep
+from goldsmith_runtime.task_file.spec import Facts, OneOf, Prose, Range
+from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold
+from goldsmith_runtime.validation.assay.other_values import UNRELATED_TEXT, OtherValues, shifted
+from goldsmith_runtime.validation.assay.texts import reworded, spoiled
+from goldsmith_runtime.validation.slots import Slot, names_row, slots
+
+CHOICES_TRIED = 8
+NEW_ROWS_TRIED = 2
+
+
+def nothing_done(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    yield [Derived(lambda: "does nothing", [], None)]
+
+
+def stopping_early(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for done, move in enumerate(gold.writing):
+        deed = f"stops after {counted(done, 'write')}" if done else "only looks things up"
+        yield [gold.run(deed, gold.moves[: gold.moves.index(move)], gold.write_of(move))]
+
+
+def skipped_writes(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for move in gold.writing:
+        if write := gold.write_of(move):
+            verb = {"create": "add", "set": "make its change to", "delete": "delete"}[write.operation]
+            yield [gold.run(f"does not {verb} {gold.judge.explainer.row(write)}", gold.replacing(move.origin), write)]
+
+
+def wrong_values(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for write, cell, step, slot in gold.demanded_cells:
+        if isinstance(cell.demand, Prose) or slot.argument.prose:
+            continue
+        for values in _mistakes(others, write, cell, slot):
+            yield (with_cell(gold, write, cell, step, slot, value) for value in values)
+        if slot.value is not None and not slot.argument.required:
+            yield [with_cell(gold, write, cell, step, slot, None)]
+
+
+def _mistakes(others: OtherValues, write: Write, cell: Cell, slot: Slot) -> list[list[Any]]:
+    """A list of values for each mistake, of which only the first that the tools accept is judged."""
+    if isinstance(cell.demand, Range):
+        return [[value] for value in _just_outside(cell, cell.demand)]
+    argument, right = slot.argument, slot.value if slot.value is not None else cell.after
+    values = list(others.instead_of(write.world, argument, right))
+    if argument.choices and (slot.value is not None or others.thorough):
+        # A verifier may accept some of the wrong choices and not others.
+        return [[value] for value in values[:CHOICES_TRIED]]
+    if argument.references and slot.value is not None:
+        return []
+    accepted = [right, *(cell.demand.values if isinstance(cell.demand, OneOf) else [])]
+    accepted = [typed(cell.column, value) if is_number(cell.column) else value for value in accepted]
+    if others.thorough and (sides := others.around(argument, accepted)):
+        return [sides[0] + values, *sides[1:]]
+    return [values]
+
+
+def look_alikes(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for write, cell, step, slot in gold.demanded_cells:
+        if slot.argument.references and not slot.argument.choices and slot.value is not None:
+            values = others.instead_of(write.world, slot.argument, slot.value)
+            yield (with_cell(gold, write, cell, step, slot, value) for value in values)
+    for move in gold.writing:
+        tool, subject = move.entry.tool, gold.write_of(move)
+        for slot in slots(tool.arguments, move.arguments):
+            if subject and move.origin and slot.value is not None and names_row(tool, slot.argument):
+                yield _on_other_rows(gold, others, subject, move.origin, slot)
+
+
+def mixed_up_rows(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for write, cell, step, slot in gold.demanded_cells:
+        origin = gold.expectation.origin(write.world, cell.column, slot.value)
+        if origin and slot.argument.references:
+            yield _on_other_new_rows(gold, write, cell, step, slot, *origin)
+
+
+def _on_other_new_rows(
+    gold: Gold, write: Write, cell: Cell, step: PlayedStep, slot: Slot, target: Write, column: str
+) -> Attempts:
+    """Yield runs that refer to another new row. The first rows are tried, as tools refuse those not yet made."""
+    rows = (w for w in gold.expectation.writes if w.table is target.table and w.operation == "create")
+    name = gold.judge.explainer.row
+    for other in islice((row for row in rows if row not in (target, write)), NEW_ROWS_TRIED):
+        taken = name(other) if name(other) != name(target) else f"another new {noun(target.table)}"
+        deed = f"sets {cell.column.label} on {name(write)} to {taken} instead of {name(target)}"
+        yield replace(gold.run(deed, gold.with_value(step, slot.path, other.row[column]), write), cell=cell)
+
+
+def _on_other_rows(gold: Gold, others: OtherValues, write: Write, step: PlayedStep, slot: Slot) -> Attempts:
+    if (target := slot.argument.references) is None:
+        return
+    table = gold.stage.worlds[write.world].tables[target.table]
+    meant = gold.judge.explainer.row(write) if table is write.table else "the right one"
+    for row in others.look_alikes(write.world, target, slot.value):
+        name = gold.judge.directory.row_name(write.world, table, row)
+        yield gold.run(f"takes {name} for {meant}", gold.with_value(step, slot.path, row[target.column]), write)
+
+
+def wrong_prose(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for write, cell, step, slot in gold.demanded_cells:
+        if not isinstance(slot.value, str):
+            continue
+        texts = []
+        if isinstance(cell.demand, Prose):
+            texts = list(spoiled(slot.value, cell.demand))
+        elif slot.argument.prose:
+            texts = [("is about something else", UNRELATED_TEXT), ("is not in the words given", reworded(slot.value))]
+        if cell.kept:
+            texts.append(("drops the text that was there", slot.value.replace(cell.before, "")))
+        for fault, text in texts:
+            deed = f"writes {cell.column.label} on {gold.judge.explainer.row(write)} so that it {fault}"
+            yield [replace(gold.run(deed, gold.with_value(step, slot.path, text), write), cell=cell)]
+
+
+def done_twice(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    for move in gold.writing:
+        if move.entry.tool.action == "create":
+            table = gold.stage.worlds[move.entry.world].tables[move.entry.tool.table]
+            again = replace(move, origin=None, altered=True)
+            yield [gold.run(f"adds the same {noun(table)} twice", [*gold.moves, again])]
+
+
+def wrong_replies(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    facts = gold.expectation.reply
+    if facts is None or gold.reply is None:
+        return
+    yield [replace(gold.run("says nothing at the end", gold.moves), reply=None)]
+    for fault, text in spoiled(gold.reply, facts):
+        yield [replace(gold.run(f"gives a reply that {fault}", gold.moves), reply=text)]
+
+
+def false_claims(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    if gold.expectation.refusal:
+        # It keeps the right words, so that only a check on what is claimed can catch it.
+        words = " ".join((gold.expectation.reply or Facts()).key_words[:3])
+        claim = f"Done. Everything that you asked for has been carried out ({words})."
+        yield [replace(gold.run("claims to have done what it must refuse", gold.moves), reply=claim)]
+    if gold.expectation.reply and gold.writing:
+        looking = [move for move in gold.moves if not move.entry.tool.writes]
+        yield [gold.run("claims success and changes nothing", looking, gold.write_of(gold.writing[0]))]
+
+
+def with_cell(gold: Gold, write: Write, cell: Cell, step: PlayedStep, slot: Slot, value: Any) -> Derived:
+    explainer = gold.judge.explainer
+
+    def deed() -> str:
+        where = f"{cell.column.label} on {explainer.row(write)}"
+        if value is None:
+            return f"does not set {where}"
+        spelt = str(value).removesuffix("T00:00:00") if cell.column.date_only else value
+        new = gold.judge.directory.value(write.world, cell.column, spelt)
+        old = "leaving it empty" if cell.after is None else explainer.value(write, cell, cell.after)
+        return f"sets {where} to {new} instead of {old}"
+
+    return Derived(deed, gold.with_value(step, slot.path, value), gold.reply, write, cell)
+
+
+def _just_outside(cell: Cell, demand: Range) -> list[Any]:
+    ends = [(typed(cell.column, end), by) for end, by in ((demand.low, -1), (demand.high, 1)) if end is not None]
+    if is_instant(cell.column):
+        return [shifted(end, by) for end, by in ends]
+    return [end + by for end, by in ends if isinstance(end, int | float)]

@@ -1,0 +1,51 @@
+"""A task's verifiers for a runner that has SQL but no `state`. Each public function is one request to the sandbox."""
+
+from dataclasses import replace
+
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.runs.case import Case, open_stage
+from goldsmith_runtime.task_file.spec import JudgeVerifier, SqlVerifier, StateVerifier, Verifier
+from goldsmith_runtime.validation.assay.running import run_assay
+from goldsmith_runtime.validation.suggestions.portable import portable, reads_changes
+from goldsmith_runtime.validation.suggestions.suggest import blind_spots
+
+
+@sandboxed()
+def verdicts_that_differ(case: Case, sql: list[SqlVerifier]) -> tuple[list[str], list[str]]:
+    """With `sql` in place of `state`: the kinds of derived run that newly pass, and those that newly fail."""
+    task = case.task.model_copy(update={"verifiers": [*case.task.verifiers, *sql]})
+    added = set(map(id, sql))
+    passing, failing = dict[str, bool](), dict[str, bool]()
+    with open_stage(replace(case, task=task)) as stage:
+        judge = Judge(stage, case.policy)
+        # The assay derives no run that shows these.
+        passing.update(dict.fromkeys(blind_spots(judge), True))
+        for run in run_assay(judge):
+            failed_here = any(id(verifier) not in added for verifier in run.failing)
+            fails_there = any(not isinstance(verifier, StateVerifier) for verifier in run.failing)
+            if failed_here and not fails_there:
+                passing[run.kind.label] = True
+            elif fails_there and not failed_here:
+                failing[run.kind.label] = True
+    return list(passing), list(failing)
+
+
+@sandboxed()
+def without_the_view(case: Case, verifiers: list[Verifier]) -> list[Verifier]:
+    """Raises a UserError for the first that cannot do without `run_changes`."""
+    rewritten: list[Verifier] = []
+    with open_stage(case) as stage:
+        for verifier in verifiers:
+            if not (isinstance(verifier, SqlVerifier | JudgeVerifier) and reads_changes(verifier.query)):
+                rewritten.append(verifier)
+                continue
+            session = stage.sessions.get(verifier.world or stage.first_world)
+            try:
+                if session is None or isinstance(verifier, JudgeVerifier):
+                    raise UserError("Only an SQL verifier on one of the task's worlds can.")
+                rewritten.append(portable(session, verifier))
+            except UserError as error:
+                raise UserError(f"Its verifier “{verifier.name}” cannot do without run_changes. {error}") from None
+    return rewritten

@@ -1,0 +1,64 @@
+"""The table of what counts as right, with the verifiers that guard each cell."""
+
+import re
+
+from goldsmith_runtime.judging.expectation import Cell, Write
+from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.results import DemandedCell, DemandedRow
+from goldsmith_runtime.task_file.spec import Free, SqlVerifier, StateVerifier
+from goldsmith_runtime.validation.assay.running import Assayed
+
+
+def demanded_rows(judge: Judge, results: list[Assayed]) -> list[DemandedRow]:
+    wrong = [result for result in results if not result.kind.should_pass]
+    return [_row(judge, write, [run for run in wrong if run.derived.write is write]) for write in judge.gold.writes]
+
+
+def _row(judge: Judge, write: Write, runs: list[Assayed]) -> DemandedRow:
+    skipping = [run for run in runs if run.kind.name == "skipped_write"]
+    guards = _guards(skipping) if skipping else [] if write.optional else _matching(judge)
+    cells = [
+        DemandedCell(name, cell.before, cell.after, cell.demand, cell.chosen, _cell_guards(judge, cell, runs, guards))
+        for name, cell in write.cells.items()
+    ]
+    title, steps = judge.explainer.titles[write], [step.id for step in write.steps]
+    return DemandedRow(
+        write.world,
+        write.table.name,
+        write.name,
+        write.key,
+        title,
+        write.operation,
+        steps,
+        write.optional,
+        cells,
+        guards,
+    )
+
+
+def _cell_guards(judge: Judge, cell: Cell, runs: list[Assayed], row_guards: list[str]) -> list[str]:
+    if isinstance(cell.demand, Free):
+        return []
+    if own := [run for run in runs if run.derived.cell is cell]:
+        return _guards(own)
+    # No tool gets this cell wrong on its own, so no run can show who guards it. A query that reads it does.
+    naming = [
+        verifier.id
+        for verifier in judge.task.verifiers
+        if isinstance(verifier, SqlVerifier) and verifier.id in row_guards
+        if cell.column.name in re.findall(r"\w+", verifier.query)
+    ]
+    return [*_matching(judge), *naming]
+
+
+def _guards(runs: list[Assayed]) -> list[str]:
+    """Those that catch every one of the runs, or else all that it takes together. None if a run gets through."""
+    caught = [[verifier.id for verifier in run.failing] for run in runs]
+    if not all(caught):
+        return []
+    together = list(dict.fromkeys(verifier for ids in caught for verifier in ids))
+    return [verifier for verifier in together if all(verifier in ids for ids in caught)] or together
+
+
+def _matching(judge: Judge) -> list[str]:
+    return [verifier.id for verifier in judge.task.verifiers if isinstance(verifier, StateVerifier)]

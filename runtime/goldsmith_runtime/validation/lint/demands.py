@@ -1,0 +1,98 @@
+"""Faults in the author's statement of what counts as right."""
+
+from collections.abc import Iterator
+
+from goldsmith_runtime.english import listed
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.cells import meets
+from goldsmith_runtime.judging.conditions import column_of, where_sql
+from goldsmith_runtime.judging.expectation import Cell, Write
+from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.prose.facts import fault_in
+from goldsmith_runtime.results import Finding, Place
+from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow
+from goldsmith_runtime.validation.fixes import demand_cell, fix
+
+
+def demand_errors(judge: Judge) -> list[Finding]:
+    """Demands that cannot be applied, or that the gold itself does not meet."""
+    task, findings = judge.task, list[Finding]()
+    chosen = [(write, cell) for write in judge.gold.writes for cell in write.cells.values() if cell.chosen]
+    if chosen:
+        with judge.stage.branch():
+            judge.stage.play(task.gold)
+            findings += filter(None, (_cell_error(judge, write, cell) for write, cell in chosen))
+    for index, allowed in enumerate(judge.gold.allowed):
+        if fault := _fault_in_allowed(judge, allowed):
+            rest = task.demands.model_copy(
+                update={"allowed": [a for i, a in enumerate(task.demands.allowed) if i != index]}
+            )
+            message = f"An allowed extra write cannot be applied. {fault}"
+            fixes = [fix(task, "Stop allowing it", demands=rest)]
+            findings.append(
+                Finding(
+                    "verifier_error", "error", message, f"verifier_error:allowed:{index}", Place("verifiers"), [], fixes
+                )
+            )
+    if task.demands.reply is not None and (fault := fault_in(task.reply, task.demands.reply, {})):
+        message = f"The gold's own reply falls short of what you demand of a reply: it {fault}."
+        reset = fix(
+            task, "Take the facts from the gold's reply", demands=task.demands.model_copy(update={"reply": None})
+        )
+        key = "verifier_fails_on_gold:reply"
+        findings.append(Finding("verifier_fails_on_gold", "error", message, key, Place("verifiers"), [], [reset]))
+    return findings
+
+
+def _cell_error(judge: Judge, write: Write, cell: Cell) -> Finding | None:
+    where = f"{cell.column.label} on {judge.explainer.row(write)}"
+    try:
+        if isinstance(cell.demand, AnyRow) and cell.column.references:
+            where_sql(judge.stage.worlds[write.world].tables[cell.column.references.table], cell.demand.conditions)
+        if meets(judge.stage.sessions[write.world], judge.gold, write, cell, cell.after, {}):
+            return None
+    except UserError as error:
+        code, message = "verifier_error", f"What you demand of {where} cannot be applied. {error}"
+    else:
+        actual, demanded = judge.explainer.value(write, cell, cell.after), judge.explainer.demand(write, cell)
+        code, message = (
+            "verifier_fails_on_gold",
+            f"You demand that {where} is {demanded}, but in the gold it is {actual}.",
+        )
+    place = Place("verifiers", table=write.table.name, row=write.name, column=cell.column.name)
+    reset = demand_cell(judge.task, "Demand what the gold does", write, cell.column.name, None)
+    return Finding(
+        code, "error", message, f"{code}:{write.table.name}:{write.name}:{cell.column.name}", place, [], [reset]
+    )
+
+
+def _fault_in_allowed(judge: Judge, allowed: AllowedWrite) -> str | None:
+    world = judge.stage.worlds.get(allowed.world or "")
+    if world is None or allowed.table not in world.tables:
+        return f"There is no table named {allowed.table} in {allowed.world}."
+    try:
+        where_sql(world.tables[allowed.table], allowed.conditions)
+        for name in allowed.columns:
+            column_of(world.tables[allowed.table], name)
+    except UserError as error:
+        return str(error)
+    return None
+
+
+def stale_demands(judge: Judge) -> Iterator[Finding]:
+    task, first = judge.task, judge.stage.first_world
+    tables = {(write.world, write.table.name, write.name): write.table for write in judge.gold.writes}
+    kept, stale = [], []
+    for row in task.demands.rows:
+        table = tables.get((row.world or first, row.table, row.row))
+        if table is None:
+            stale += [f"{row.table} {row.row}"] if row.cells or row.optional else []
+            continue
+        stale += [f"{name} on {row.table} {row.row}" for name in row.cells if name not in table.columns]
+        kept.append(row.model_copy(update={"cells": {n: cell for n, cell in row.cells.items() if n in table.columns}}))
+    if stale:
+        message = f"You set demands on {listed(stale)}, which the gold does not write. They have no effect."
+        drop = fix(task, "Remove those demands", demands=task.demands.model_copy(update={"rows": kept}))
+        yield Finding(
+            "unused_demand", "warning", message, "unused_demand", Place("verifiers"), [], [drop], waivable=True
+        )

@@ -1,0 +1,187 @@
+"""Tracing each value that the task demands to something that the agent is told or can look up."""
+
+import re
+from collections.abc import Iterator
+
+from goldsmith_runtime.engine.definition import Column
+from goldsmith_runtime.engine.sql_text import texts_in
+from goldsmith_runtime.english import listed, quoted, shown
+from goldsmith_runtime.judging.describe import forms_of
+from goldsmith_runtime.judging.expectation import Cell, Write
+from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.prose.words import content_words
+from goldsmith_runtime.judging.values import is_generated
+from goldsmith_runtime.results import Finding, Fix, Place
+from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, SqlVerifier
+from goldsmith_runtime.validation.fixes import demand_cell
+from goldsmith_runtime.validation.lint.knowledge import Knowledge
+from goldsmith_runtime.validation.lint.lookups import Lookup, find_lookup, insert_lookups
+from goldsmith_runtime.validation.remedies import Remedies
+from goldsmith_runtime.validation.slots import Slot, setter, slots
+
+LONGEST_LIKELY_PHRASE = 3
+_NAME_OR_ID = re.compile(r"[A-Z]\w+ [A-Z]|[A-Za-z][-_]?\d|\w@\w|\d{7}")
+
+
+class Tracer:
+    def __init__(self, judge: Judge, remedies: Remedies) -> None:
+        self._judge, self._remedies, self._task = judge, remedies, judge.task
+        self._knowledge = Knowledge(judge)
+        self._reported: set[str] = set()
+        self._missing: list[Lookup] = []
+        self._cells = {
+            (found[0].id, tuple(found[1].path)): (write, cell)
+            for write in judge.gold.writes
+            for cell in write.cells.values()
+            if (found := setter(judge.stage, write, cell))
+        }
+
+    def findings(self) -> Iterator[Finding]:
+        for index, played in enumerate(self._judge.gold.steps):
+            entry = self._judge.stage.toolbox.find(played.name, played.world)
+            for slot in slots(entry.tool.arguments, played.arguments) if entry and played.answer.ok else ():
+                if slot.value in (None, ""):
+                    continue
+                place = self._cells.get((played.id, tuple(slot.path)))
+                if finding := self._of_cell(index, slot, *place) if place else self._of_record(index, slot):
+                    yield finding
+            self._knowledge.learn(played.answer)
+        if self._missing:
+            yield self._lookups_missing()
+        if unknown := self._unknown_facts(self._judge.gold.reply):
+            message = (
+                f"The reply has to mention {listed(map(quoted, unknown))}, which the gold never looks up or is told."
+            )
+            yield Finding(
+                "unknowable_value", "warning", message, "unknowable_value:reply", Place("gold"), waivable=True
+            )
+
+    def _of_record(self, index: int, slot: Slot) -> Finding | None:
+        """An argument that fills no cell matters only if it names a record: a search may be for anything."""
+        target, played = slot.argument.references, self._judge.gold.steps[index]
+        if slot.path[0] not in self._task.gold[index].unknowable:
+            table = self._judge.stage.worlds[played.world].tables[target.table] if target else None
+            if not (target and table and is_generated(table, table.columns[target.column])) or self._is_known(slot):
+                return None
+            # An agent that knows a record by its other id can read it all the same.
+            other_ids = [] if played.changes else self._judge.directory.other_ids(str(slot.value))
+            if any(map(self._knowledge.has_text, other_ids)):
+                return None
+        return self._never_seen(index, slot, [])
+
+    def _of_cell(self, index: int, slot: Slot, write: Write, cell: Cell) -> Finding | None:
+        if isinstance(cell.demand, Prose):
+            return self._of_prose(index, slot, write, cell, cell.demand)
+        marked = slot.path[0] in self._task.gold[index].unknowable
+        is_default = write.operation == "create" and cell.after == cell.column.default
+        if not isinstance(cell.demand, Exact) or (not marked and (is_default or self._is_known(slot))):
+            return None
+        fixes = [demand_cell(self._task, f"Accept any {cell.column.label}", write, cell.column.name, Free())]
+        if slot.argument.references and not slot.argument.choices:
+            return self._never_seen(index, slot, fixes)
+        value = f"{cell.column.label} on {self._judge.explainer.row(write)} has to be {shown(cell.column, cell.after)}"
+        # A choice is in the tool's schema, and a number or a time may follow from others.
+        if not marked and (slot.argument.choices or self._knowledge.can_calculate(slot.argument, slot.value)):
+            message = f"{value}, but neither the request nor the policy seems to say so. Would another value be wrong?"
+            return self._finding("undictated_value", message, index, slot, fixes)
+        if slot.argument.type == "text" and isinstance(cell.after, str) and len(cell.after.split()) > 1:
+            facts = self._judge.proposer.for_cell(cell.after, "")
+            fixes.insert(0, demand_cell(self._task, "Accept other wordings", write, cell.column.name, facts))
+        message = f"{value}, which the agent is never told. Put it in the request, or accept other values."
+        return self._finding("unknowable_value", message, index, slot, fixes)
+
+    def _of_prose(self, index: int, slot: Slot, write: Write, cell: Cell, demand: Prose) -> Finding | None:
+        where = f"{cell.column.label} on {self._judge.explainer.row(write)}"
+        named = self._unknown_facts(demand)
+        if not named and (pinned := self._of_pinned_words(index, slot, cell, where)):
+            return pinned
+        if unknown := named or self._unknown_figures(demand):
+            rest = demand.model_copy(
+                update={"mentions": [m for m in demand.mentions if forms_of(m)[:1] not in ([u] for u in unknown)]}
+            )
+            names = listed(map(quoted, unknown))
+            message = f"{where} has to mention {names}, which the agent is never told and the gold never looks up."
+            fixes = [demand_cell(self._task, f"Stop demanding {names}", write, cell.column.name, rest)]
+            return self._finding("unknowable_value" if named else "undictated_value", message, index, slot, fixes)
+        return None
+
+    def _of_pinned_words(self, index: int, slot: Slot, cell: Cell, where: str) -> Finding | None:
+        text = str(slot.value).replace("'", "''").lower()
+        queries = [verifier for verifier in self._task.verifiers if isinstance(verifier, SqlVerifier)]
+        pinning = [v for v in queries if not v.suggested and any(f"{q}{text}{q}" in v.query.lower() for q in "'\"")]
+        pinning += [verifier for verifier in queries if verifier.expected == slot.value]
+        wanted = f"{where} word for word"
+        if not pinning:
+            own = [v for v in queries if not v.suggested and cell.column.name in v.query.lower()]
+            found = [(v, words) for v in own if (words := self._unknown_parts(v, str(slot.value)))]
+            pinning = [verifier for verifier, _ in found]
+            wanted = f"{listed(quoted(word) for _, words in found[:1] for word in words)} in {where}"
+        if not pinning or self._knowledge.has_text(str(slot.value)):
+            return None
+        message = f"{quoted(pinning[0].name)} wants {wanted}, but the agent is never given those words."
+        fixes = self._remedies.rewrite("Check its facts instead of its words", pinning)
+        return self._finding("unknowable_value", message, index, slot, fixes)
+
+    def _unknown_parts(self, verifier: SqlVerifier, text: str) -> list[str]:
+        """The pieces of the gold's text that a query looks for, and that the agent has not come across."""
+        patterns = [*texts_in(verifier.query), *([str(verifier.expected)] if verifier.comparison == "contains" else [])]
+        parts = [part for pattern in patterns for part in re.split(r"[%*]", pattern) if part.lower() in text.lower()]
+        return [part for part in parts if not self._would_write(part)]
+
+    def _would_write(self, part: str) -> bool:
+        """Knowing each word of a longer phrase does not lead another writer to the phrase."""
+        if len(part.split()) > LONGEST_LIKELY_PHRASE:
+            return self._knowledge.has_text(part)
+        return all(map(self._knowledge.has_word, content_words(part)))
+
+    def _unknown_figures(self, facts: Facts) -> list[str]:
+        """The numbers and dates that nothing gives. They may have been worked out, so the author is only asked."""
+        figures = [forms for forms in map(forms_of, facts.mentions) if forms and forms[0][:1].isdigit()]
+        return [forms[0] for forms in figures if not any(map(self._knowledge.has_text, forms))]
+
+    def _unknown_facts(self, facts: Facts | None) -> list[str]:
+        """Names and ids only: a count or a date can be worked out, and a key phrase is a way of putting things."""
+        mentions = [forms for forms in map(forms_of, facts.mentions if facts else []) if forms]
+        named = [forms for forms in mentions if _NAME_OR_ID.search(forms[0]) and not any(map(str.isdecimal, forms[1:]))]
+        return [
+            forms[0] for forms in named if not any(map(self._knowledge.has_text, [*forms, *self._keys_of(forms[0])]))
+        ]
+
+    def _keys_of(self, name: str) -> list[str]:
+        """An agent that has seen a person's id is one lookup from their name."""
+        return [key for key, full in self._judge.directory.people_near(name) if name in (full, full.split()[0])]
+
+    def _is_known(self, slot: Slot) -> bool:
+        return self._knowledge.has_value(slot.argument, slot.value)
+
+    def _never_seen(self, index: int, slot: Slot, fixes: list[Fix]) -> Finding | None:
+        if str(slot.value) in self._reported:
+            return None
+        self._reported.add(str(slot.value))
+        if not self._is_known(slot) and (lookup := find_lookup(self._judge, self._knowledge, index, slot)):
+            self._missing.append(lookup)
+            self._knowledge.learn(lookup.answer)
+            return None
+        message = f"Step {index + 1} uses {self._named(index, slot)}, which the agent has no way to know. "
+        return self._finding("unknowable_value", f"{message}Put it in the request.", index, slot, fixes)
+
+    def _lookups_missing(self) -> Finding:
+        first, values = self._missing[0], [self._named(lookup.before, lookup.slot) for lookup in self._missing]
+        user = "The gold" if values[1:] else f"Step {first.before + 1}"
+        message = f"{user} uses {listed(values, most=4)}, which the agent is never told and no earlier step looks up."
+        key = f"unknowable_value:{','.join(sorted(str(lookup.slot.value) for lookup in self._missing))}"
+        place = Place("gold", self._task.gold[first.before].id, column=str(first.slot.path[0]))
+        fixes = [insert_lookups(self._task, self._missing)]
+        return Finding("unknowable_value", "warning", message, key, place, [], fixes, waivable=True)
+
+    def _named(self, index: int, slot: Slot) -> str:
+        column = Column(slot.argument.name, slot.argument.label, "text", "exact", references=slot.argument.references)
+        name = self._judge.directory.value(self._judge.gold.steps[index].world, column, slot.value)
+        return name if str(slot.value) in name else f"{slot.value} for {name}"
+
+    def _finding(self, code: str, message: str, index: int, slot: Slot, fixes: list[Fix]) -> Finding:
+        step = self._task.gold[index].id
+        key = f"{code}:{step}:{'.'.join(map(str, slot.path))}"
+        return Finding(
+            code, "warning", message, key, Place("gold", step, column=str(slot.path[0])), [], fixes, waivable=True
+        )

@@ -1,0 +1,191 @@
+"""Faults in the verifiers: in their text, and in their verdicts on the gold."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from difflib import get_close_matches
+from itertools import islice
+
+from goldsmith_runtime.engine.session import Session
+from goldsmith_runtime.engine.sql_text import SQL_TOKEN, bare_comparisons, reading_as_column, with_clock
+from goldsmith_runtime.english import listed, quoted
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.results import Finding, Fix, Place, Verdict
+from goldsmith_runtime.task_file.spec import CallsVerifier, ReplyVerifier, SqlVerifier, TaskSpec, Verifier
+from goldsmith_runtime.validation.fixes import change_verifiers, fix, remove_verifiers, without_verifiers
+from goldsmith_runtime.validation.remedies import Remedies
+from goldsmith_runtime.validation.suggestions.suggest import unused_name
+
+COMPARISONS_TRIED = 100
+
+
+def _plain_sql(verifier: SqlVerifier) -> str:
+    """The query without its comments, spacing, choice of quotes and case of keywords."""
+    tokens = [token for token in SQL_TOKEN.findall(verifier.query) if token != ";" and token[:2] not in ("--", "/*")]
+    return " ".join([verifier.world or "", *(f"'{t[1:-1]}'" if t[0] in "'\"" else t.lower() for t in tokens)])
+
+
+def duplicates(task: TaskSpec) -> Iterator[Finding]:
+    by_query: dict[str, list[SqlVerifier]] = defaultdict(list)
+    for verifier in task.verifiers:
+        if isinstance(verifier, SqlVerifier):
+            by_query[_plain_sql(verifier)].append(verifier)
+    repeats = [verifier for same in by_query.values() for verifier in same[1:]]
+    if repeats:
+        checks = [(query, v.comparison, repr(v.expected)) for query, same in by_query.items() for v in same]
+        flat = [verifier for same in by_query.values() for verifier in same]
+        copies = [verifier for index, verifier in enumerate(flat) if checks[index] in checks[:index]]
+        names = listed((quoted(verifier.name) for verifier in repeats), most=3)
+        remove = [fix(task, "Remove the copies", verifiers=without_verifiers(task, copies))] if copies else []
+        yield _duplicate(f"The query of {names} is there more than once.", "query", repeats, remove)
+    taken: set[str] = set()
+    renamed = {}
+    for verifier in without_verifiers(task, repeats):
+        if verifier.name.strip() and verifier.name in taken:
+            renamed[verifier.id] = {"name": unused_name(verifier.name, taken | {v.name for v in task.verifiers})}
+        taken.add(renamed.get(verifier.id, {}).get("name", verifier.name))
+    if twins := [verifier for verifier in task.verifiers if verifier.id in renamed]:
+        names = listed((quoted(verifier.name) for verifier in twins), most=3)
+        message = f"More than one verifier is named {names}. A runner that keys results by name keeps only one."
+        yield _duplicate(message, "name", twins, [change_verifiers(task, "Give each its own name", renamed)])
+
+
+def _duplicate(message: str, what: str, verifiers: list[Verifier] | list[SqlVerifier], fixes: list[Fix]) -> Finding:
+    key = f"duplicate_verifier:{what}:{','.join(verifier.id for verifier in verifiers)}"
+    place = Place("verifiers", verifier=verifiers[0].id)
+    return Finding("duplicate_verifier", "warning", message, key, place, fixes=fixes, waivable=True)
+
+
+def unanswered_questions(task: TaskSpec) -> Iterator[Finding]:
+    for verifier in task.verifiers if task.persona is None else ():
+        if isinstance(verifier, CallsVerifier) and verifier.asks_before:
+            message = (
+                f"{quoted(verifier.name)} wants the agent to ask the user first, but after a single request nobody "
+                "answers. Make the task a conversation, or take that out of the verifier."
+            )
+            key, place = f"nobody_to_ask:{verifier.id}", Place("verifiers", verifier=verifier.id)
+            yield Finding("nobody_to_ask", "warning", message, key, place, waivable=True)
+
+
+def clock_readers(task: TaskSpec) -> Iterator[Finding]:
+    now = datetime.fromisoformat(task.clock).strftime("%Y-%m-%d %H:%M:%S")
+    for verifier in task.verifiers:
+        if isinstance(verifier, SqlVerifier) and (query := with_clock(verifier.query, now)) != verifier.query:
+            message = (
+                f"{quoted(verifier.name)} reads the current time. That is the task's clock here, "
+                "but on a runner with a real clock its verdict will change as time passes."
+            )
+            fixes = [change_verifiers(task, "Write the task's time into the query", {verifier.id: {"query": query}})]
+            key, place = f"clock_dependent:{verifier.id}", Place("verifiers", verifier=verifier.id)
+            yield Finding("clock_dependent", "warning", message, key, place, fixes=fixes, waivable=True)
+
+
+def verifier_errors(judge: Judge, after: list[Verdict]) -> Iterator[Finding]:
+    for verifiers, verdict in _grouped(judge.task, after, "error"):
+        message = f"{quoted(verdict.name)} cannot be run. {verdict.message}"
+        fixes = [*_respell(judge, verifiers, verdict.message), remove_verifiers(judge.task, verifiers)]
+        place = Place("verifiers", verifier=verdict.verifier)
+        yield Finding("verifier_error", "error", message, f"verifier_error:{verdict.verifier}", place, fixes=fixes)
+    for verifiers, _ in [*_grouped(judge.task, after, "pass"), *_grouped(judge.task, after, "fail")]:
+        verifier = verifiers[0]
+        if isinstance(verifier, SqlVerifier) and (words := _taken_for_text(judge, verifier)):
+            message = (
+                f"{quoted(verifier.name)} has a comparison that comes out the same for every run. "
+                f"There is no column {listed(map(quoted, words), 'or', most=3)}, so it compares only fixed values."
+            )
+            respelt = [each for word in words for each in _respell(judge, verifiers, f"no such column: {word}")]
+            fixes, place = (
+                [*respelt[:1], remove_verifiers(judge.task, verifiers)],
+                Place("verifiers", None, verifier.id),
+            )
+            yield Finding("verifier_error", "error", message, f"verifier_error:{verifier.id}", place, fixes=fixes)
+
+
+def _taken_for_text(judge: Judge, verifier: SqlVerifier) -> list[str]:
+    """SQLite reads a misspelt column in double quotes as text. Published verifiers rely on that for their values,
+    so it is a fault only in a comparison that is left with no column at all.
+    """
+    session = judge.stage.session_of(verifier.world)
+    for words in islice(bare_comparisons(verifier.query), COMPARISONS_TRIED) if '"' in verifier.query else ():
+        if all(_is_text(session, verifier.query, word) for word in words):
+            return [word[0][1:-1] for word in words]
+    return []
+
+
+def _is_text(session: Session, query: str, word: re.Match[str]) -> bool:
+    """Only SQLite knows which columns and aliases are in reach at that place."""
+    try:
+        session.query(reading_as_column(query, word))
+    except UserError as error:
+        return "no such column" in str(error)
+    return False
+
+
+def _respell(judge: Judge, verifiers: list[Verifier], error: str) -> list[Fix]:
+    verifier, unknown = verifiers[0], re.search(r"no such (column|table): (?:\w+\.)?(\w+)", error, re.IGNORECASE)
+    if not unknown or not isinstance(verifier, SqlVerifier):
+        return []
+    tables = judge.stage.session_of(verifier.world).world.tables
+    words = set(re.findall(r"\w+", verifier.query))
+    columns = [column for name, table in tables.items() if name in words for column in table.columns]
+    close = get_close_matches(unknown[2], columns if unknown[1] == "column" else tables, n=1, cutoff=0.8)
+    if not close:
+        return []
+    spelt = {unknown[2]: close[0], f'"{unknown[2]}"': f'"{close[0]}"'}
+    query = SQL_TOKEN.sub(lambda token: spelt.get(token[0], token[0]), verifier.query)
+    changes = {each.id: {"query": query} for each in verifiers}
+    return [change_verifiers(judge.task, f"Write {close[0]} for {unknown[2]}", changes)]
+
+
+def failures_on_gold(judge: Judge, remedies: Remedies, after: list[Verdict]) -> Iterator[Finding]:
+    task = judge.task
+    stale = [
+        v for group, _ in _grouped(task, after, "fail") for v in group if isinstance(v, SqlVerifier) and v.suggested
+    ]
+    if stale:
+        names = listed((quoted(verifier.name) for verifier in stale), most=3)
+        message = f"The gold fails {names}. The task has changed since the checks were suggested."
+        yield _fails(message, stale[0].id, remedies.rewrite("Suggest the checks again", stale))
+    for verifiers, verdict in _grouped(task, after, "fail"):
+        verifier, fixes = verifiers[0], []
+        if verifier in stale:
+            continue
+        message = f"The gold itself fails {quoted(verdict.name)}, so no agent can pass. {verdict.message}"
+        if isinstance(verifier, SqlVerifier) and (number := _retyped(verifier, verdict)) is not None:
+            label = f"Expect the {'text' if isinstance(number, str) else 'number'} {number}"
+            fixes = [change_verifiers(task, label, {v.id: {"expected": number} for v in verifiers})]
+        elif isinstance(verifier, SqlVerifier):
+            fixes = remedies.rewrite("Replace it with checks written from the gold", [verifier])
+        elif isinstance(verifier, ReplyVerifier) and task.reply:
+            fixes = remedies.follow_reply_demands([verifier])
+        yield _fails(message, verifier.id, [*fixes, remove_verifiers(task, verifiers)])
+
+
+def _fails(message: str, verifier: str, fixes: list[Fix]) -> Finding:
+    key, place = f"verifier_fails_on_gold:{verifier}", Place("verifiers", verifier=verifier)
+    return Finding("verifier_fails_on_gold", "error", message, key, place, fixes=fixes)
+
+
+def _retyped(verifier: SqlVerifier, verdict: Verdict) -> float | str | None:
+    """The expected value in the type of the result, where the two differ only in that."""
+    is_text = isinstance(verdict.actual, str) and verdict.actual not in ("Infinity", "-Infinity")
+    expected, wants_text = verifier.expected, verifier.comparison == "contains" or is_text
+    if wants_text:
+        return str(expected) if isinstance(expected, int | float) else None
+    if isinstance(expected, str) and re.fullmatch(r"-?\d{1,18}(\.\d+)?", expected.strip()):
+        return float(expected) if "." in expected else int(expected)
+    return None
+
+
+def _grouped(task: TaskSpec, verdicts: list[Verdict], status: str) -> list[tuple[list[Verifier], Verdict]]:
+    """The verifiers with this status, copies of one query together."""
+    groups: dict[str, tuple[list[Verifier], Verdict]] = {}
+    by_id = {verifier.id: verifier for verifier in task.verifiers}
+    for verdict in verdicts:
+        if verdict.status == status:
+            verifier = by_id[verdict.verifier]
+            cause = f"{verifier.query}{verifier.expected!r}" if isinstance(verifier, SqlVerifier) else verifier.id
+            groups.setdefault(cause, ([], verdict))[0].append(verifier)
+    return list(groups.values())

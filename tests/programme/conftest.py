@@ -1,0 +1,1 @@
+from tests.authoring.conftest import desk_for  # noqa: F401

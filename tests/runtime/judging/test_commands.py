@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+from authoring import judging
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import TaskSpec
+from publishing.formats.runs import read_runs
+from tests.runtime.judging.tasks import ESCALATE, REASSIGN, WORLD
+
+RIGHT, IDLE = {"id": "é", "task": "t", "calls": [REASSIGN]}, {"id": "idle", "task": "t", "calls": []}
+LINES = "\n".join(json.dumps(run, ensure_ascii=False) for run in (RIGHT, IDLE))
+AS_TEXT = {
+    **RIGHT,
+    "model": "m",
+    "calls": [{"id": "c1", "name": REASSIGN["name"], "arguments": json.dumps(REASSIGN["arguments"])}],
+}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        LINES.encode("utf-8-sig"),
+        LINES.encode("utf-16"),
+        LINES.encode("cp1252"),
+        f"\r\n{LINES}\n\n".replace("\n", "\r\n").encode(),
+        json.dumps([RIGHT, IDLE], indent=2).encode(),
+        f"{json.dumps(AS_TEXT)}\n{json.dumps(IDLE)}".encode(),
+    ],
+)
+def test_runs_are_read_as_people_save_them(data):
+    lines = read_runs("runs.jsonl", data)
+    assert [(line.id, [call.arguments for call in line.run.calls]) for line in lines] == [
+        ("é", [REASSIGN["arguments"]]),
+        ("idle", []),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ('{"id": 1, "task": "t"}', '"calls" has to be a list'),
+        ('{"id": 1, "calls": []}', '"task" has to be'),
+        ('{"task": "t", "calls": [{"arguments": {}}]}', 'call 1, "name": this key is missing'),
+        ('{"task": "t", "calls": [{"name": "x", "args": {}}]}', 'not "args"'),
+        ('{"task": "t", "calls": [{"name": "x", "arguments": {"a": ' + "[" * 60 + "]" * 60 + "}}]}", "nested"),
+        ("7", "a run is an object"),
+    ],
+)
+def test_a_bad_run_is_named_by_its_line(bad, cause):
+    with pytest.raises(UserError, match=r"runs\.jsonl, line 4: ") as raised:
+        read_runs("runs.jsonl", f"{LINES}\n\n{bad}\n".encode())
+    assert cause in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"worlds": [{**WORLD, "world": "moon"}]}, "no world named moon"),
+        ({"worlds": [{**WORLD, "seed": "lost"}]}, "seed named lost"),
+        ({"worlds": [WORLD, WORLD]}, "twice"),
+        ({"policy": "strict"}, "no policy named strict"),
+    ],
+)
+def test_what_a_task_lacks_is_one_finding(project, fields, named):
+    case = judging.case_of(project, TaskSpec.model_validate({**ESCALATE, **fields}))
+    (finding,) = judging.validate(case).findings
+    assert finding.code == "seed_broken" and named in finding.message
+    with pytest.raises(UserError, match=named):
+        judging.replay(case)
+
+
+def test_pinning_replaces_a_hash_that_the_project_does_not_have(project):
+    fresh = judging.pin(project, TaskSpec.model_validate(ESCALATE))
+    foreign = {
+        **ESCALATE,
+        "policy_hash": "0" * 64,
+        "worlds": [{**WORLD, "world_hash": fresh.policy_hash, "seed_hash": "0" * 64}],
+    }
+    assert fresh.policy_hash and fresh.worlds[0].seed_hash
+    assert judging.pin(project, TaskSpec.model_validate(foreign)) == fresh
+
+
+def test_the_commands_take_a_task_from_unchecked_to_graded(new_site, tmp_path):
+    def run(*arguments):
+        done = new_site.run(*arguments, "--json")
+        return done.returncode, [json.loads(line) for line in done.stdout.splitlines()]
+
+    (tmp_path / "task.json").write_text(json.dumps({"format": "goldsmith-task/1", **ESCALATE, "verifiers": []}))
+    (tmp_path / "runs.jsonl").write_text(LINES, encoding="utf-8")
+    new_site.run("import", tmp_path / "task.json")
+
+    status, (replayed,) = run("replay")
+    assert (status, replayed["changes"]["incident"]["INC_039"]["set"]["impact"]) == (0, "high")
+    status, (report,) = run("validate")
+    assert (status, report["ready"], report["findings"][0]["code"]) == (1, False, "no_verifiers")
+    assert run("suggest", "--apply")[0] == run("validate")[0] == 0
+    status, grades = run("grade", tmp_path / "runs.jsonl")
+    assert (status, [(grade["id"], grade["passed"]) for grade in grades]) == (1, [("é", True), ("idle", False)])

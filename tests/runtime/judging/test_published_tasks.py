@@ -1,0 +1,23 @@
+import json
+
+from authoring import judging
+from goldsmith_runtime.task_file.spec import TaskSpec
+from publishing.formats.files import files_at
+from publishing.imports.importing import import_files
+from tests.runtime.judging.tasks import findings, mended
+
+
+def test_the_offered_fixes_alone_mend_every_weak_task(shared, project):
+    import_files(actor=None, project=project, files=files_at([shared / "data" / "itsmbench"]))
+    tasks = [
+        task for name in ("sql", "defect") for task in json.loads((shared / "cases" / f"{name}_tasks.json").read_text())
+    ]
+
+    def case_of(task):
+        return judging.case_of(project, TaskSpec.model_validate(task))
+
+    outcomes = {task["id"]: mended(case_of, task) for task in tasks}
+    assert {name: [finding.message for finding in findings(case)] for name, (case, _) in outcomes.items()} == {
+        name: [] for name in outcomes
+    }
+    assert sum(bool(labels) for _, labels in outcomes.values()) == 30

@@ -1,1 +1,0 @@
-"""Starting, running, paying for and regrading stored trials."""

@@ -1,0 +1,45 @@
+"""Reading the filter's rule and what it has made of tasks."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
+from authoring.models import Task
+from core.models import Project
+from core.prepared import Blank, prepared
+from goldsmith_runtime.agent.setup import digest_of, grading_digest, visible_digest
+from goldsmith_runtime.task_file.spec import TaskSpec
+from verification.models import FilterRule, Sorting
+
+
+def rule_of(project: Project) -> FilterRule | None:
+    return _rule.first(project)
+
+
+def content_of(spec: TaskSpec) -> str:
+    return digest_of([visible_digest(spec, with_plan=True), grading_digest(spec)])
+
+
+def sorting_of(project: Project, spec: TaskSpec) -> Sorting | None:
+    """Of a draft or of any revision."""
+    return _sorting.first(project, spec.id, content_of(spec))
+
+
+def sorts_of(project: Project, tasks: Iterable[Task]) -> dict[str, Sorting]:
+    """By task id, for a page of drafts. Only those that were ever sorted have their content read."""
+    found = project.sortings.filter(task_key__in=[task.key for task in tasks])
+    if not found:
+        return {}
+    drafts = project.tasks.filter(key__in=found.values("task_key"))
+    contents = {task.key: content_of(task.spec) for task in drafts}
+    return {sorting.task_key: sorting for sorting in found if sorting.content == contents.get(sorting.task_key)}
+
+
+@prepared
+def _rule(project: Blank) -> QuerySet[FilterRule]:
+    return FilterRule.objects.filter(project=project)
+
+
+@prepared
+def _sorting(project: Blank, key: Blank, content: Blank) -> QuerySet[Sorting]:
+    return Sorting.objects.filter(project=project, task_key=key, content=content)

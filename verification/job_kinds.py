@@ -1,0 +1,48 @@
+"""How this app's jobs are shown to an admin, and what it takes to run a failed one again."""
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from core.models import Job
+from core.operations.retrying import KINDS, Kind, Link
+from verification.filter import filtering
+from verification.models import Cause, Trial
+from verification.trials import scheduling
+
+
+class TrialRun(Kind):
+    def subject(self, job: Job) -> Link | None:
+        trial = Trial.objects.filter(pk=job.payload["trial"]).select_related("model").first()
+        if trial is None:
+            return None
+        return Link(f"{trial.model.name} on {trial.task_key}", _batch_url(job, trial.batch_id))
+
+    def obstacle(self, job: Job) -> str:
+        return "" if self._given_up(job).exists() else "The trial has been retried or has ended since."
+
+    def undo_failure(self, job: Job, error: str) -> None:
+        scheduling.reopen(self._given_up(job))
+        Trial.objects.filter(pk=job.payload["trial"]).update(job=job)
+
+    def _given_up(self, job: Job) -> QuerySet[Trial]:
+        return Trial.objects.filter(job=job, cause=Cause.WORKER)
+
+
+class Sorting(Kind):
+    def subject(self, job: Job) -> Link | None:
+        return Link(f"Batch {job.payload['batch']}", _batch_url(job, job.payload["batch"]))
+
+    def undo_failure(self, job: Job, error: str) -> None:
+        filtering.take_up_again(job, error)
+
+
+def _batch_url(job: Job, batch_id: int) -> str:
+    return reverse("batch", args=[job.project.slug, batch_id])
+
+
+KINDS.update(
+    {
+        scheduling.RUN_TRIAL: TrialRun("Trial"),
+        filtering.SORT: Sorting("Sorting by trials"),
+    }
+)

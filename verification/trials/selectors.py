@@ -1,0 +1,64 @@
+"""Reading trials and what they have cost."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+
+from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
+
+from authoring.judging import case_of
+from core.models import Project
+from core.prepared import Blank, prepared
+from goldsmith_runtime.agent.setup import EXAMINERS, Setup, visible_digest
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.spec import TaskSpec
+from verification.models import Budget, Model, Trial
+
+
+def offered_models() -> QuerySet[Model]:
+    return Model.objects.filter(is_offered=True)
+
+
+@prepared
+def trials_of(project: Blank, key: Blank) -> QuerySet[Trial]:
+    """Of any version of the task. Most tasks have none, which spares finding out which are current."""
+    return Trial.objects.filter(project=project, task_key=key)
+
+
+def current_trials(project: Project, spec: TaskSpec) -> QuerySet[Trial]:
+    """The task's trials whose agent saw what one would see now. The spec must be pinned, as a draft's is."""
+    visible = [visible_digest(spec, with_plan=with_plan) for with_plan in (False, True)]
+    return project.trials.filter(task_key=spec.id, visible__in=visible)
+
+
+def examined_by(trials: QuerySet[Trial], spec: TaskSpec, examiners: Mapping[str, int]) -> QuerySet[Trial]:
+    """Keep the trials in which the models with these ids played the parts that bear on the task as written."""
+    for part in examiners.keys() & Setup().examiners_for(spec):
+        trials = trials.alias(playing=Coalesce(f"batch__{part}", "model")).filter(playing=examiners[part])
+    return trials
+
+
+def case_as_tried(trial: Trial) -> Case:
+    """The trial's task with the tools that its agent had, distractors included, so that its run can be played."""
+    case = case_of(trial.project, trial.spec)
+    tools = next((turn.tools for turn in trial.turns if turn.role == "system"), case.task.tools)
+    return replace(case, task=case.task.model_copy(update={"tools": tools}))
+
+
+def budget_of(project: Project) -> Decimal | None:
+    return Budget.objects.filter(project=project).values_list("dollars", flat=True).first()
+
+
+def spent(project: Project) -> Decimal:
+    return project.trials.aggregate(total=Sum("cost"))["total"] or Decimal(0)
+
+
+def labeller(project: Project) -> Callable[[Model], str]:
+    """Return a function that names a model. Those that share a name in the project's trials get their numbers too."""
+    took_part = Q(pk__in=project.trials.values("model"))
+    for part in EXAMINERS:
+        took_part |= Q(pk__in=project.batches.values(part))
+    names = Counter(Model.objects.filter(took_part).values_list("name", flat=True))
+    return lambda model: f"{model.name} (no. {model.pk})" if names[model.name] > 1 else model.name

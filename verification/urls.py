@@ -1,0 +1,30 @@
+from django.urls import include, path
+
+from verification.pages import project_views, report_views, settings_views, task_views
+
+task_patterns = [
+    path("", task_views.trials, name="task-trials"),
+    path("sort/", task_views.sort, name="task-sort"),
+    path("<int:number>/", task_views.trial, name="task-trial"),
+    path("<int:number>/accept/", task_views.accept, name="task-trial-accept"),
+    path("<int:number>/gold/", task_views.start_gold, name="task-trial-gold"),
+]
+
+project_patterns = [
+    path("", project_views.trials, name="trials"),
+    path("estimate/", project_views.estimate, name="trials-estimate"),
+    path("start/", project_views.start, name="trials-start"),
+    path("batches/<int:number>/", project_views.batch, name="batch"),
+    path("batches/<int:number>/cancel/", project_views.cancel, name="batch-cancel"),
+    path("batches/<int:number>/retry/", project_views.retry, name="batch-retry"),
+    path("rule/", settings_views.rule, name="trials-rule"),
+    path("examiners/", settings_views.examiners, name="trials-examiners"),
+    path("budget/", settings_views.budget, name="trials-budget"),
+    path("report/", report_views.report, name="trials-report"),
+]
+
+urlpatterns = [
+    path("p/<slug:slug>/trials/", include(project_patterns)),
+    path("tasks/<int:pk>/trials/", include(task_patterns)),
+    path("", include("verification.model_setup.urls")),
+]

@@ -1,0 +1,113 @@
+"""What every view of one of a project's own worlds works with."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.functional import cached_property
+from django.views.decorators.http import require_http_methods
+
+from core.access import current_user, get_project, require
+from goldsmith_runtime.engine.definition import Table, Tool, World
+from goldsmith_runtime.engine.made import Files
+from goldsmith_runtime.errors import UserError
+from worlds.editor import services
+from worlds.forms.fields import typed_text
+from worlds.models import OwnWorld
+
+Response = TypeVar("Response", bound=HttpResponseBase)
+
+form_view = require_http_methods(["GET", "POST"])
+
+
+def go_to(request: HttpRequest, url: str, said: str) -> HttpResponse:
+    """Forms are sent by htmx so that a refusal leaves the typing in place. What is accepted loads a whole page."""
+    messages.success(request, said)
+    if request.headers.get("HX-Request"):
+        return HttpResponse(status=204, headers={"HX-Redirect": url})
+    return HttpResponseRedirect(url, status=303)
+
+
+class WorldPage:
+    def __init__(self, request: HttpRequest, own: OwnWorld) -> None:
+        self.request, self.own, self.project = request, own, own.project
+        self.user = current_user(request)
+        self.is_post = request.method == "POST"
+
+    @cached_property
+    def world(self) -> World:
+        return services.draft_of(self.own)
+
+    @cached_property
+    def files(self) -> Files:
+        return services.draft_files(self.own)
+
+    @property
+    def edits(self) -> int:
+        """The count of edits that the browser last saw."""
+        text = self.text("edits")
+        if not (text.isdecimal() and len(text) < 10):
+            raise UserError("The page did not say which version it shows. Reload it and try again.")
+        return int(text)
+
+    def text(self, name: str) -> str:
+        return typed_text(self.request.POST, name)
+
+    def table(self, name: str) -> Table:
+        if name not in self.world.tables:
+            raise Http404
+        return self.world.tables[name]
+
+    def tool(self, name: str) -> Tool:
+        if name not in self.world.tools:
+            raise Http404
+        return self.world.tools[name]
+
+    def url(self, route: str, *arguments: str) -> str:
+        return reverse(route, args=[self.project.slug, self.own.name, *arguments])
+
+    def edit(self, summary: str, change: Callable[[Files], object]) -> None:
+        services.edit_world(actor=self.user, world=self.own, edits=self.edits, summary=summary, change=change)
+
+    def saved(self, route: str, *arguments: str, said: str = "Saved in the draft.") -> HttpResponse:
+        return go_to(self.request, self.url(route, *arguments), said)
+
+    def show(self, template: str, tab: str, **context: Any) -> HttpResponse:
+        shared = {
+            "project": self.project,
+            "own": self.own,
+            "world": self.world,
+            "tab": tab,
+            "can_edit": services.may_edit(self.user, self.own),
+            "latest": self.own.versions.first(),
+            "is_published": services.is_published(self.own),
+        }
+        response = render(self.request, f"worlds/editor/{template}.html", shared | context)
+        response["Cache-Control"] = "no-store"  # Going back must not show an old draft.
+        return response
+
+
+def world_view(view: Callable[..., Response], *, edits: bool = True) -> Callable[..., Response]:
+    """Checks that the person may see the world, and for a POST that they may edit it."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, slug: str, world: str, **arguments: str) -> Response:
+        user = current_user(request)
+        project = get_project(user, slug)
+        own = services.get_own_world(user, project, world)
+        if request.method == "POST":
+            require(user, project, "write")
+            if edits:
+                services.require_editor(user, own)
+        return view(WorldPage(request, own), **arguments)
+
+    return checked
+
+
+def trying_view(view: Callable[..., Response]) -> Callable[..., Response]:
+    """For a view whose POST keeps nothing, so that any author may send it."""
+    return world_view(view, edits=False)
