@@ -27,9 +27,11 @@ django.setup()
 # A shell ignores Ctrl-C for what it runs in the background, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+from authoring.drafts import services as drafts  # noqa: E402
 from core.audit_guard import unguarded  # noqa: E402
 from core.jobs.running import run_job  # noqa: E402
 from core.models import Job, Membership, Project, User  # noqa: E402
+from tests.authoring.desk import Desk  # noqa: E402
 from tests.model_server import ModelServer  # noqa: E402
 from tests.site import Site, throwaway_database  # noqa: E402
 
@@ -113,6 +115,11 @@ def outsider(db):
 @pytest.fixture
 def admin(db):
     return person("Amir Admin", is_admin=True)
+
+
+@pytest.fixture
+def desk_for(project, author):
+    return lambda spec, user=author: Desk(user, drafts.import_task(actor=user, project=project, spec=spec)[0])
 
 
 @pytest.fixture

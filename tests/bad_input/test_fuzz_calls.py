@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from goldsmith_runtime import mcp
 from goldsmith_runtime.engine.json_text import count_values
 from tests.bad_input.mutations import changed_text, changed_values, fuzz, noise, saved
+from tests.runtime.bundled_worlds.conftest import _session_of, session  # noqa: F401
 from tests.runtime.bundled_worlds.harness import WORLDS, good_call
 
 RULES = [

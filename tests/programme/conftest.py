@@ -1,1 +1,0 @@
-from tests.authoring.conftest import desk_for  # noqa: F401
