@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -119,10 +118,6 @@ def publish_world(*, actor: Actor, world: OwnWorld, packed: bytes) -> OwnWorldVe
     """Makes a new version, unless the latest is the same. The caller has checked the definition, and holds the lock."""
     version: OwnWorldVersion = _add_version(actor, world, packed, bundled=False)
     return version
-
-
-def read_sql_seed(world: World, text: str) -> PackedSeed:
-    return seeds.packed_from_sql(replace(world, tools={}), text)  # Tools do not pickle.
 
 
 def save_seed(*, actor: Actor, project: Project, world: str, name: str, rows: Rows) -> SeedVersion:

@@ -16,7 +16,7 @@ from core.models import Project
 from core.writing import in_turn
 from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.engine.made import pack_made
-from goldsmith_runtime.engine.seeds import PackedSeed, packed_from_json
+from goldsmith_runtime.engine.seeds import PackedSeed, packed_from_json, packed_from_sql
 from goldsmith_runtime.errors import UserError
 from publishing.formats.contents import Contents, FoundPolicy, FoundSeed, FoundWorld
 from publishing.formats.manifest import Lineage
@@ -231,6 +231,6 @@ def _packed(seed: FoundSeed, world: World) -> PackedSeed:
     try:
         worlds.check_name(seed.name, "seed")
         content = seed.content()
-        return worlds.read_sql_seed(world, content) if isinstance(content, str) else packed_from_json(world, content)
+        return packed_from_sql(world, content) if isinstance(content, str) else packed_from_json(world, content)
     except UserError as error:
         raise BrokenFile(seed.file, str(error)) from None

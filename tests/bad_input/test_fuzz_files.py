@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from authoring.samples import sample_files
 from goldsmith_runtime.engine.loading import bundled_folder, bundled_world, files_in, world_from_files
-from goldsmith_runtime.engine.seeds import packed_from_sql
+from goldsmith_runtime.engine.seeds import run_seed_sql
 from goldsmith_runtime.engine.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
 from publishing.formats.runs import read_runs
@@ -96,7 +96,7 @@ def test_json_seeds(project, seed):
 @given(changed_text(examples.sql_seed(), SQL_WORDS).map(saved))
 def test_sql_seeds(data):
     with taken_or_refused():
-        packed_from_sql(bundled_world("itsm"), data.decode(errors="replace"))
+        run_seed_sql.here(bundled_world("itsm"), data.decode(errors="replace"))
 
 
 @fuzz(30)

@@ -8,7 +8,7 @@ from django.db import connection
 from core import blobs
 from core.models import Project
 from goldsmith_runtime.engine.loading import pack_world
-from goldsmith_runtime.engine.seeds import unpack_seed
+from goldsmith_runtime.engine.seeds import packed_from_sql, unpack_seed
 from goldsmith_runtime.errors import UserError
 from tests.runtime.engine.library import FILES
 from worlds import services
@@ -78,7 +78,7 @@ def test_only_a_worlds_own_blob_loads_as_a_world(db):
 
 
 def test_sql_seeds_are_read_in_the_sandbox():
-    seed = services.read_sql_seed(services.current_world("itsm"), "INSERT INTO role VALUES ('ROLE_001', 'admin')")
+    seed = packed_from_sql(services.current_world("itsm"), "INSERT INTO role VALUES ('ROLE_001', 'admin')")
     assert unpack_seed(seed.content)["role"] == [{"role_id": "ROLE_001", "name": "admin"}]
     assert seed.counts == {"role": 1}
 

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -72,10 +72,13 @@ def packed_from_json(world: World, data: Any) -> PackedSeed:
     return _packed(world, {name: list(_given_rows(table, data.get(name, []))) for name, table in world.tables.items()})
 
 
+def packed_from_sql(world: World, text: str) -> PackedSeed:
+    return run_seed_sql(replace(world, tools={}), text)  # Tools are closures, which cannot be sent to the sandbox.
+
+
 # Checking the rows takes about as long as running their SQL.
 @sandboxed(LENGTHY, seconds=lambda world, text: SECONDS + 2 * sql_seconds(text))
-def packed_from_sql(world: World, text: str) -> PackedSeed:
-    """Runs users' SQL, so call it in the sandbox."""
+def run_seed_sql(world: World, text: str) -> PackedSeed:
     if len(text) > MAX_SQL_CHARACTERS:
         raise SeedError(f"a seed's SQL may be up to {MAX_SQL_CHARACTERS // 1_000_000} MB")
     if statement_start(text := text.removeprefix("\ufeff")) == len(text):

@@ -17,7 +17,7 @@ BOOK = {"book_id": "B_1", "title": "Kim"}
 
 
 def seed_from_sql(world, text):
-    return unpack_seed(packed_from_sql(world, text).content)
+    return unpack_seed(seeds.run_seed_sql.here(world, text).content)
 
 
 def test_the_same_rows_pack_the_same_however_they_are_spelt():
@@ -95,7 +95,7 @@ def test_a_seed_written_as_sql_reads_back_the_same():
     awkward = [{"book_id": f"X{n}", "title": 'it\'s "x";\r\n\0 -- é', "price": 0.1 + n} for n in range(450)]
     rows = seed_from_json(WORLD, SEED | {"book": SEED["book"] + awkward})
     assert seed_from_sql(WORLD, seed_as_sql(WORLD, rows)) == rows
-    assert seeds.packed_from_sql(WORLD, seed_as_sql(WORLD, rows)).content == pack_seed(WORLD, rows)
+    assert packed_from_sql(WORLD, seed_as_sql(WORLD, rows)).content == pack_seed(WORLD, rows)
 
 
 def test_an_empty_file_is_refused_but_an_empty_seed_reads_back():
@@ -106,7 +106,7 @@ def test_an_empty_file_is_refused_but_an_empty_seed_reads_back():
 
 def test_the_published_sql_seed_loads(shared):
     [file] = (shared / "data/enterpriseops-gym/seeds").iterdir()
-    rows = seed_from_sql(bundled_world("itsm"), file.read_text())
+    rows = unpack_seed(packed_from_sql(bundled_world("itsm"), file.read_text()).content)
     assert (len(rows["users"]), rows["change"][0]["cab_required"]) == (10, True)
 
 
