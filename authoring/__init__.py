@@ -1,1 +1,1 @@
-"""The work on tasks: drafts, the workbench, review and file formats."""
+"""The work on one task: its draft, data, request, gold, verifiers, variants and history."""

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.urls import reverse
 
 from authoring import notifications
-from authoring.seeds import services as seeds
-from authoring.world_versions import services as worlds
+from authoring.data.seeds import services as seeds
+from authoring.data.versions import services as worlds
 from core.models import Job
 from core.operations.retrying import KINDS, Kind, Link
 from worlds.models import Seed

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from authoring.kinship import with_kin
 from authoring.models import Notification, Task
+from authoring.secrecy.kinship import with_kin
 from authoring.selectors import being_solved_by, hidden_by_solves
 from core import jobs
 from core.access import Actor, allows, projects_of

@@ -10,14 +10,27 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from authoring.kinship import with_kin
-from authoring.models import Claim, Comment, Decision, Review, Revision, Solve, Standards, State, Submission, Task
+from authoring.models import (
+    Claim,
+    Comment,
+    Decision,
+    Review,
+    Revision,
+    Solve,
+    Standards,
+    State,
+    Submission,
+    Task,
+)
+from authoring.secrecy.kinship import with_kin
 from core.access import Actor, allows, require, role_of
 from core.models import HOLDING, Membership, Project, User
 from core.prepared import Blank, prepared
 from core.remembering import once_a_request
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.letters import folded
 
+MAX_WORDS = 20  # of a search
 UNDECIDED = (State.VALIDATING, State.AWAITING_SOLVE, State.IN_REVIEW)
 HANDED_IN = (*UNDECIDED, State.APPROVED)  # so that there is nothing to submit
 LACKS_SOLVE = Q(needs_solve=True, solve=None, solve_waiver="")  # a condition on submissions
@@ -50,6 +63,13 @@ def visible_tasks(actor: Actor, project: Project, *, archived: bool | None = Fal
     """`archived` is None for both the archived tasks and the others."""
     tasks = project.tasks.all() if archived is None else project.tasks.filter(archived_at__isnull=not archived)
     return sight_of(actor, project).narrow(tasks, actor)
+
+
+def matching(tasks: QuerySet[Task], search: str) -> QuerySet[Task]:
+    """Keep the tasks that have every word of the search in their id, title or request."""
+    for word in folded(search).split()[:MAX_WORDS]:
+        tasks = tasks.filter(searched__contains=word)
+    return tasks
 
 
 def written_by(person: Actor | Blank) -> Q:
@@ -229,3 +249,7 @@ def holder_of(submission: Submission) -> User | None:
 @prepared
 def _live_claims(submission: Blank, now: Blank) -> QuerySet[Claim]:
     return Claim.objects.filter(submission=submission, expires_at__gt=now).select_related("reviewer")
+
+
+def is_id(text: str) -> bool:
+    return text.isascii() and text.isdecimal() and len(text) < 19

@@ -1,12 +1,14 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from authoring.appending import views as appending
+from authoring.data.seeds import task_views as seed
+from authoring.data.versions import views as world
+from authoring.data.worlds import views as worlds
 from authoring.gold import views as gold
 from authoring.history import views as history
 from authoring.holds import views as holdout
 from authoring.request import views as request
-from authoring.seeds import task_views as seed
 from authoring.task_page import findings, pickers, views
-from authoring.world_versions import views as world
 
 task_patterns: list[URLPattern | URLResolver] = [
     path("", views.task, name="task"),
@@ -40,13 +42,16 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("gold/reply/", gold.reply, name="task-reply"),
     path("verifiers/", include("authoring.verifiers.urls")),
     path("variants/", include("authoring.variants.urls")),
-    path("", include("authoring.several_worlds.urls")),
+    path("worlds/add/", worlds.add_world, name="task-world-add"),
+    path("worlds/remove/", worlds.remove_world, name="task-world-remove"),
+    path("append/", appending.append, name="task-append"),
+    path("append/tasks/", appending.other_tasks, name="task-append-choices"),
     path("hold-out/", holdout.hold_out, name="task-hold-out"),
     path("lift-hold/", holdout.lift, name="task-lift-hold"),
 ]
 
 urlpatterns = [
-    path("p/<slug:slug>/seeds/", include("authoring.seeds.urls")),
+    path("p/<slug:slug>/seeds/", include("authoring.data.seeds.urls")),
     path("p/<slug:slug>/releases/", include("publishing.releases.urls")),
     path("p/<slug:slug>/worlds/<slug:world>/versions/", world.versions, name="world-versions"),
     path("p/<slug:slug>/worlds/<slug:world>/check/", world.check, name="world-check"),

@@ -14,12 +14,13 @@ from django.db import connection, transaction
 from django.db.models import F, Model, OuterRef, Subquery
 from django.utils import timezone
 
-from authoring import judging, kinship
+from authoring import judging
 from authoring.drafts import labels
 from authoring.drafts import services as drafts
 from authoring.drafts.states import settle
 from authoring.models import Claim, Comment, Notification, Review, Revision, Snapshot, State, Submission, Task
 from authoring.samples import sample_sets, sample_tasks
+from authoring.secrecy import kinship
 from authoring.validation import reports
 from core.models import AuditEntry, Job, Membership, Project, User
 from core.table_statistics import refresh_statistics

@@ -1,0 +1,1 @@
+"""Creating, saving and archiving drafts, and what each save keeps up to date."""

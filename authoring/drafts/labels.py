@@ -1,7 +1,7 @@
 """Keeps a task's labels and marks in step with its content."""
 
-from authoring import kinship
 from authoring.models import Label, Task
+from authoring.secrecy import kinship
 from goldsmith_runtime.task_file.spec import TaskSpec
 
 

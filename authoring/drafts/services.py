@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import ValidationError
 
-from authoring import judging, kinship
+from authoring import judging
 from authoring.drafts import editors, withdrawing
 from authoring.drafts.fresh_ids import give_fresh_ids
 from authoring.drafts.labels import store_labels
@@ -21,6 +21,7 @@ from authoring.following.services import follow_edit
 from authoring.models import Revision, Snapshot, State, Task
 from authoring.notifications import notify
 from authoring.pins import is_waiting
+from authoring.secrecy import kinship
 from authoring.selectors import current_submission, visible_tasks
 from authoring.signals import draft_saved, draft_saving
 from core import audit

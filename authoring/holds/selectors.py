@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.db.models import Case, Q, QuerySet, When
 
-from authoring.kinship import covered_by, holders_over
 from authoring.models import Hold, Publication, PublicMark, Task
+from authoring.secrecy.kinship import covered_by, holders_over
 
 
 @dataclass(frozen=True)

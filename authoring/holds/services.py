@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from authoring import kinship
 from authoring.holds.selectors import is_held_out, is_published, standing_of
 from authoring.models import Hold, Mark, Publication, Task
+from authoring.secrecy import kinship
 from core import audit
 from core.access import Actor, require
 from core.models import Project

@@ -20,7 +20,7 @@ class Decision(models.TextChoices):
 
 
 class Mark(models.Model):
-    """Tasks that share a mark give each other's gold away. See authoring.kinship."""
+    """Tasks that share a mark give each other's gold away. See authoring.secrecy.kinship."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="marks", db_index=False)
     value = models.CharField(max_length=64)

@@ -50,7 +50,7 @@ class Task(HoldsSpec):
     title = models.CharField(max_length=200)
     request = models.TextField()
     searched = models.TextField(default="")  # its id, title and request, with their case folded
-    request_mark = models.CharField(max_length=64, default="")  # see authoring.kinship
+    request_mark = models.CharField(max_length=64, default="")  # see authoring.secrecy.kinship
     tier = models.CharField(max_length=20, default="")
     step_count = models.PositiveIntegerField(default=0)
     verifier_count = models.PositiveIntegerField(default=0)

@@ -16,9 +16,9 @@ from authoring import judging, selectors
 from authoring.drafts import services as drafts
 from authoring.drafts import withdrawing
 from authoring.drafts.archiving import may_archive
-from authoring.kinship import holders_over
 from authoring.models import Decision, Review, Standards, Task
-from authoring.readers import note_reader
+from authoring.secrecy.kinship import holders_over
+from authoring.secrecy.readers import note_reader
 from authoring.task_page import progress
 from authoring.task_page.conflicts import changes_since
 from authoring.task_page.similar import similar_tasks

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.http import QueryDict
 
 from authoring import judging
-from authoring.seeds.sandboxed import tenants_of
+from authoring.data.seeds.sandboxed import tenants_of
 from authoring.task_page.lookups import row_titles
 from authoring.task_page.page import TaskPage
 from goldsmith_runtime.engine.definition import Argument, Reference, World

@@ -9,7 +9,7 @@ from rest_framework.exceptions import UnsupportedMediaType
 from rest_framework.request import Request
 
 from authoring import selectors
-from authoring.readers import note_reader
+from authoring.secrecy.readers import note_reader
 from core.access import get_project
 from core.files.limits import BrokenFile
 from core.files.text import Flaw, check, parse_json

@@ -1,7 +1,6 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from authoring.filters import Filter
 from authoring.models import Split
 from core import blobs
 from core.jobs.here import run_here
@@ -11,6 +10,7 @@ from goldsmith.cli.folders import write_export
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
+from programme.filters import Filter
 from publishing.formats.folders import check_replaceable
 from publishing.models import Release
 from publishing.releases import pushing, selectors, services

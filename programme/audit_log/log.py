@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
 
 from authoring.models import Revision, Task
-from authoring.readers import note_readers
+from authoring.secrecy.readers import note_readers
 from authoring.selectors import hidden_by_solves
 from core import audit
 from core.access import require, require_admin

@@ -15,9 +15,9 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from authoring import judging
-from authoring.filters import is_id
 from authoring.gold import composer
 from authoring.models import Solve
+from authoring.selectors import is_id
 from authoring.task_page.steps import show_steps
 from core.access import current_user, get_project
 from goldsmith_runtime.errors import UserError

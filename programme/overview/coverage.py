@@ -7,11 +7,11 @@ from dataclasses import replace
 from django.db.models import Count, QuerySet
 from django.urls import reverse
 
-from authoring.filters import Filter
 from authoring.models import Label, Task
 from authoring.request.policy import sections_of
 from core.charts import Chart, Point, Series
 from core.models import Project
+from programme.filters import Filter
 from worlds.forms.fields import label_of
 from worlds.services import find_policy, get_world, world_hash
 

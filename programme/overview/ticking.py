@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from django.http import Http404, QueryDict
 
 from authoring import selectors
-from authoring.filters import Filter, is_id
 from authoring.models import Task
+from authoring.selectors import is_id
 from core.models import Project, User
 from goldsmith_runtime.english import counted, shortened
 from goldsmith_runtime.errors import UserError
+from programme.filters import Filter
 from programme.overview.services import MAX_AT_ONCE, Outcome
 
 NAMED = 5  # for each reason

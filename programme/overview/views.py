@@ -11,18 +11,19 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.http import require_GET, require_POST
 
-from authoring import filters, selectors
+from authoring import selectors
 from authoring.drafts import services as drafts
-from authoring.filters import ARCHIVED, Filter
-from authoring.kinship import holders_of
 from authoring.models import Hold, Label, Split, State, Task
 from authoring.samples import FIRST
+from authoring.secrecy.kinship import holders_of
 from core.access import allows, current_user, get_project, require
 from core.models import Project, User
 from core.templating import rendered
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Tier
+from programme import filters
+from programme.filters import ARCHIVED, Filter
 from programme.overview import services, ticking
 from programme.overview.coverage import coverage_charts, label_counts, spread_charts
 from programme.overview.flow import flow_charts

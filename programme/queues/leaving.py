@@ -2,7 +2,7 @@
 
 from authoring.models import Solve
 from authoring.notifications import notify
-from authoring.readers import note_readers
+from authoring.secrecy.readers import note_readers
 from core import audit
 from core.access import Actor, allows
 from core.models import Project, User

@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from authoring.filters import is_id
+from authoring.selectors import is_id
 from core.access import RIGHTS
 from core.models import Project, User
 from goldsmith_runtime.errors import UserError

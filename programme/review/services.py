@@ -6,11 +6,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from authoring import judging, kinship, selectors
+from authoring import judging, selectors
 from authoring.drafts import services as drafts
 from authoring.drafts import states
 from authoring.models import Decision, Review, Revision, State, Submission, Task
 from authoring.notifications import notify
+from authoring.secrecy import kinship
 from authoring.selectors import holder_of
 from authoring.validation import reports, thresholds
 from core import audit, jobs

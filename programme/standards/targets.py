@@ -9,15 +9,16 @@ from django.db import transaction
 from django.db.models import Count, Prefetch, Q
 
 from authoring import selectors
-from authoring.filters import Filter, is_id
 from authoring.models import State, Task
 from authoring.notifications import notify
+from authoring.selectors import is_id
 from core import audit
 from core.access import Actor, allows, require
 from core.models import Project, User
 from core.versions import Values, version_of
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Tier
+from programme.filters import Filter
 from programme.models import Assignment, Target
 from programme.queues.people import writer_with_id
 from worlds.services import world_hash

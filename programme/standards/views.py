@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from authoring import selectors
-from authoring.filters import is_id
+from authoring.selectors import is_id
 from core.access import allows, current_user, get_project, require
 from core.models import Project
 from core.versions import Stale, labelled, seen_by, unchanged, version_of

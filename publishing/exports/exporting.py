@@ -7,13 +7,14 @@ from itertools import islice
 
 from django.db.models import QuerySet
 
-from authoring import judging, kinship
+from authoring import judging
 from authoring.following.expanding import without_variants
 from authoring.holds.selectors import is_held_out
 from authoring.holds.services import listed
 from authoring.models import State, Task
 from authoring.pins import Pins
-from authoring.readers import note_readers
+from authoring.secrecy import kinship
+from authoring.secrecy.readers import note_readers
 from authoring.selectors import hidden_by_solves
 from authoring.validation.variants import stopped_variants, variants_of
 from core import audit

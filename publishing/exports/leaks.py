@@ -9,10 +9,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from authoring.data.seeds.services import SHARED
 from authoring.holds.selectors import is_held_out
-from authoring.kinship import own_mark, with_variants
 from authoring.models import Mark, Publication, Revision, Snapshot, Split, Task
-from authoring.seeds.services import SHARED
+from authoring.secrecy.kinship import own_mark, with_variants
 from core import blobs
 from core.files.text import json_cell
 from core.models import Project

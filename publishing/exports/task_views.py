@@ -3,8 +3,8 @@
 from django.http import HttpResponse
 
 from authoring.holds.selectors import standing_of, would_share
-from authoring.kinship import covered_by
 from authoring.models import Task
+from authoring.secrecy.kinship import covered_by
 from authoring.selectors import visible_tasks
 from authoring.task_page.page import TaskPage, task_view
 from core.access import allows

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from typing import Any
 
 from authoring.holds.selectors import is_held_out
-from authoring.kinship import gather_all_requests
-from authoring.readers import note_readers
+from authoring.secrecy.kinship import gather_all_requests
+from authoring.secrecy.readers import note_readers
 from authoring.selectors import visible_tasks
 from core import audit
 from core.access import Actor, require

@@ -7,13 +7,13 @@ from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBas
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from authoring.filters import Filter, chosen_in
 from authoring.holds.selectors import is_held_out
 from authoring.models import Label, State, Task
 from authoring.selectors import visible_tasks
 from core.access import allows, current_user, get_project
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
+from programme.filters import Filter, chosen_in
 from publishing import showing, world_archives
 from publishing.exports import jobs as export_jobs
 from publishing.exports import trial_dataset

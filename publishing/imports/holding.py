@@ -19,8 +19,8 @@ from django.utils import timezone
 from authoring.drafts import states, withdrawing
 from authoring.drafts.labels import labels_of
 from authoring.drafts.services import columns_of
-from authoring.kinship import marks_of
 from authoring.models import Label, Mark, Revision, Snapshot, State, Task
+from authoring.secrecy.kinship import marks_of
 from core.access import Actor
 from core.models import HOLDING, AuditEntry, Job, Project
 from core.writing import in_turn

@@ -6,7 +6,7 @@ from contextlib import suppress
 from django.db import DatabaseError
 
 from authoring.holds import services as holdout
-from authoring.kinship import gather_all_requests
+from authoring.secrecy.kinship import gather_all_requests
 from core import audit
 from core.access import Actor, allows, require
 from core.jobs.here import run_here

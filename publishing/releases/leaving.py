@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from authoring import kinship
 from authoring.holds import services as holdout
 from authoring.holds.selectors import is_held_out
 from authoring.models import Hold, Mark, Publication, PublicMark, Revision, Split, Task
+from authoring.secrecy import kinship
 from goldsmith_runtime.errors import UserError
 from publishing.exports import leaks
 from publishing.models import ReleaseSplit

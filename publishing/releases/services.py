@@ -10,18 +10,18 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from authoring.drafts.labels import as_label
-from authoring.filters import Filter
 from authoring.holds import services as holdout
 from authoring.holds.selectors import is_held_out, is_published
-from authoring.kinship import gather_all_requests, with_kin
 from authoring.models import Publication, Split, State, Task
-from authoring.readers import note_readers
+from authoring.secrecy.kinship import gather_all_requests, with_kin
+from authoring.secrecy.readers import note_readers
 from authoring.selectors import current_submissions, hidden_by_solves, visible_tasks
 from core import audit, blobs
 from core.access import Actor, require
 from core.jobs import enqueue
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
+from programme.filters import Filter
 from publishing.exports.leaks import releases_with_public
 from publishing.formats.bundle import write_zip
 from publishing.formats.goldsmith_files import GOLDSMITH

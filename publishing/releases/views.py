@@ -10,15 +10,15 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from markdown_it import MarkdownIt
 
 from authoring.drafts.labels import as_label
-from authoring.filters import Filter, is_id
 from authoring.holds.selectors import is_held_out, would_share
 from authoring.models import Label, Split, State
-from authoring.selectors import visible_tasks
+from authoring.selectors import is_id, visible_tasks
 from core import blobs
 from core.access import allows, current_user, get_project, require
 from core.models import Job, Project, User
 from core.versions import Stale, Values, seen_by, unchanged, version_of
 from goldsmith_runtime.errors import UserError
+from programme.filters import Filter
 from publishing.formats.layouts import LAYOUTS
 from publishing.hub import tokens
 from publishing.models import Push, Release

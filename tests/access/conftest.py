@@ -4,8 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from authoring.filters import Filter, save_filter
-from authoring.seeds.services import check_latest
+from authoring.data.seeds.services import check_latest
 from core.accounts import invitations, tokens
 from core.accounts.services import path_to_choose_password
 from core.jobs.queueing import QUEUES
@@ -13,6 +12,7 @@ from core.models import Worker
 from goldsmith_runtime.task_file.spec import Call
 from programme.blind_solves.services import add_call, start_next
 from programme.comments import add_comment
+from programme.filters import Filter, save_filter
 from programme.standards.targets import add_target
 from publishing.exports import jobs as export_jobs
 from publishing.formats.files import InputFile

@@ -4,8 +4,8 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from authoring import selectors
+from authoring.data.seeds.services import check_latest
 from authoring.drafts.archiving import archive
-from authoring.seeds.services import check_latest
 from goldsmith_runtime.errors import UserError
 from programme.queues import claims
 from tests.authoring.desk import Desk

@@ -16,7 +16,6 @@ from django.test import Client
 from django.urls import reverse
 from markdown_it import MarkdownIt
 
-from authoring.filters import Filter, save_filter
 from authoring.own_agent import services as attempts
 from core.accounts.tokens import make_token
 from core.models import Job, Project, User, Worker
@@ -25,6 +24,7 @@ from goldsmith_runtime.engine.yaml_text import read_yaml
 from goldsmith_runtime.task_file.spec import Call
 from programme.blind_solves import services as solving
 from programme.comments import add_comment
+from programme.filters import Filter, save_filter
 from programme.standards.targets import add_target
 from publishing.formats.layouts import LAYOUTS
 from publishing.releases.services import create_release

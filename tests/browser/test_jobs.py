@@ -3,7 +3,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from authoring.world_versions.services import CHECK
+from authoring.data.versions.services import CHECK
 
 FAIL_A_CHECK = """
 import django

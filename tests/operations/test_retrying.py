@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from authoring.data.seeds.services import check_latest
+from authoring.data.versions import services as moving
 from authoring.notifications import notify
-from authoring.seeds.services import check_latest
-from authoring.world_versions import services as moving
 from core.jobs import enqueue, running
 from core.models import AuditEntry, Job
 from core.operations import retrying

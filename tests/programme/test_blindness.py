@@ -8,10 +8,10 @@ from django.apps import apps
 from django.db import connection
 from django.urls import reverse
 
+from authoring.appending.services import append_task
 from authoring.drafts import services as drafts
 from authoring.models import Mark, Solve
 from authoring.notifications import notifications_of, notify
-from authoring.several_worlds.services import append_task
 from core.models import Membership, Project
 from programme.blind_solves.services import waiting_for
 from programme.comments import add_comment

@@ -10,8 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
-from authoring.filters import is_id
-from authoring.selectors import visible_tasks
+from authoring.selectors import is_id, visible_tasks
 from core.access import allows, current_user, get_project, require
 from core.error_pages import error_response
 from core.models import Project, User

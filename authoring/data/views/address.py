@@ -6,11 +6,11 @@ from typing import Any
 from django.http import HttpResponse, QueryDict
 from pydantic import ValidationError
 
+from authoring.data.outdated import is_behind
 from authoring.data.sandboxed.grid import View
 from authoring.data.sandboxed.reading import Moment
 from authoring.data.services import Draft
 from authoring.task_page.page import TaskPage
-from authoring.world_versions.services import is_behind
 from goldsmith_runtime.engine.definition import Column, Table, World
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Condition

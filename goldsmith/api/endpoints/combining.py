@@ -3,9 +3,10 @@
 from pydantic import Field
 
 from authoring import selectors
+from authoring.appending import services as appending
+from authoring.data.versions import services as moving
+from authoring.data.worlds import services
 from authoring.models import Task
-from authoring.several_worlds import services
-from authoring.world_versions import services as moving
 from core.models import User
 from goldsmith.api.editing import draft_in
 from goldsmith.api.endpoints.data import TaskMove
@@ -48,4 +49,4 @@ def move_to_world_version(user: User, task: Task, world: str, body: WorldMove) -
 @endpoint("POST tasks/<int:task>/append/", "write", TaskDetail)
 def append_task(user: User, task: Task, body: AppendedTask) -> Task:
     """Adds another task of the project to this one. The other stays as it is."""
-    return selectors.get_task(user, services.append_task(actor=user, task=task, **body.model_dump()).pk)
+    return selectors.get_task(user, appending.append_task(actor=user, task=task, **body.model_dump()).pk)

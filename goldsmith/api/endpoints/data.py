@@ -11,9 +11,9 @@ from authoring import selectors
 from authoring.data import services
 from authoring.data.sandboxed import console
 from authoring.data.sandboxed.reading import Moment
+from authoring.data.seeds import services as seeds
 from authoring.data.services import Draft
 from authoring.models import Task
-from authoring.seeds import services as seeds
 from core.models import Job, User
 from goldsmith.api.editing import case_of, draft_in
 from goldsmith.api.routing import endpoint

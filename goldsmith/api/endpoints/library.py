@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from authoring.data.seeds.services import check_latest
 from authoring.drafts import services as drafts
-from authoring.seeds.services import check_latest
 from core.models import Job, Project, User
 from goldsmith.api.endpoints.validation import OfferedTool
 from goldsmith.api.routing import PROJECT, endpoint

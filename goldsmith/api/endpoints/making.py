@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import FileResponse, Http404
 from pydantic import Field, Json
 
-from authoring.world_versions import services as moving
+from authoring.data.versions import services as moving
 from core.models import Job, Project, User
 from goldsmith.api.reading import Uploads
 from goldsmith.api.routing import PROJECT, endpoint

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import Field
 
-from authoring import filters, notifications, selectors
+from authoring import notifications, selectors
 from authoring.models import Notification, SavedFilter, Standards
 from core.charts import Chart
 from core.models import Project, User
@@ -15,6 +15,7 @@ from core.versions import Values
 from goldsmith.api.endpoints.tasks import TaskFilter
 from goldsmith.api.routing import PROJECT, endpoint
 from goldsmith.api.shapes import Given, Id, Paging, Person, Position, Shown
+from programme import filters
 from programme.models import Target
 from programme.overview import coverage, flow, home
 from programme.queues.people import writer_with_id

@@ -10,7 +10,6 @@ from pydantic import Field
 from authoring import judging, selectors
 from authoring.drafts import services as drafts
 from authoring.drafts.archiving import archive, restore
-from authoring.filters import Filter
 from authoring.holds import services as holdout
 from authoring.holds.selectors import standing_of
 from authoring.models import Revision, Snapshot, Task
@@ -19,6 +18,7 @@ from goldsmith.api.routing import endpoint
 from goldsmith.api.shapes import Given, HoldsTaskFile, Id, Paging, Person, Shown, TaskDetail, TaskSummary, Versioned
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec, Tier
+from programme.filters import Filter
 from programme.overview import services as overview
 
 

@@ -3,9 +3,9 @@
 import pytest
 from django.db import connection
 
+from authoring.appending.services import append_task
+from authoring.data.seeds.services import share_as_new_seed
 from authoring.data.services import Draft
-from authoring.seeds.services import share_as_new_seed
-from authoring.several_worlds.services import append_task
 from goldsmith_runtime.engine import sandbox
 from tests.authoring.following.tasks import raised, task
 from tests.authoring.following.test_several_worlds import HR, opened

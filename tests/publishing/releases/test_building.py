@@ -5,13 +5,13 @@ import datasets
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from authoring.data.seeds.services import share_as_new_seed
 from authoring.data.services import Draft
-from authoring.filters import Filter
 from authoring.holds import services as holdout
-from authoring.seeds.services import share_as_new_seed
 from core.jobs.running import run_job
 from core.models import Project
 from goldsmith_runtime.errors import UserError
+from programme.filters import Filter
 from publishing.exports import contents
 from publishing.formats.files import files_at
 from publishing.formats.folders import write_folder

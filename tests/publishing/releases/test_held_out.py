@@ -8,10 +8,10 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from authoring.appending.services import append_task
+from authoring.data.seeds.services import share_as_new_seed
 from authoring.data.services import Draft
 from authoring.drafts import services as drafts
-from authoring.seeds.services import share_as_new_seed
-from authoring.several_worlds.services import append_task
 from core.jobs.running import run_job
 from core.models import AuditEntry, Project
 from goldsmith_runtime.errors import UserError

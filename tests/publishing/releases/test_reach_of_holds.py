@@ -5,13 +5,13 @@ import json
 import pytest
 from django.urls import reverse
 
+from authoring.appending.services import append_task
+from authoring.data.seeds.services import share_as_new_seed
 from authoring.data.services import Draft
 from authoring.drafts import services as drafts
 from authoring.holds.selectors import is_held_out, standing_of
 from authoring.holds.services import hold_out, lift
 from authoring.models import Task
-from authoring.seeds.services import share_as_new_seed
-from authoring.several_worlds.services import append_task
 from core.jobs.running import run_job
 from core.models import AuditEntry, Project
 from goldsmith_runtime.errors import UserError
@@ -214,7 +214,7 @@ def test_a_request_that_is_typed_through_a_held_out_one_is_not_caught(hidden, pr
 
 def test_another_projects_export_brings_a_hold_up_to_date(hidden, project, author, monkeypatch):
     with monkeypatch.context() as patch:  # as on a site from before holds lasted
-        patch.setattr("authoring.kinship.follow_edit", lambda task: None)
+        patch.setattr("authoring.secrecy.kinship.follow_edit", lambda task: None)
         edit(author, drafts.duplicate_task(actor=author, task=now(hidden)), request="New words.")
     other = Project.objects.create(slug="other", name="Other")
     written(None, other, id="open", request="Other words."), written(None, other, id="same", request="New words.")

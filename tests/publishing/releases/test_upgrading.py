@@ -8,11 +8,11 @@ from django.apps import apps
 from django.db import connection
 
 from authoring.drafts import services as drafts
-from authoring.filters import Filter
 from authoring.holds.selectors import is_held_out, is_published
 from authoring.models import Hold, Mark, Publication, Task
 from core.models import Job
 from goldsmith_runtime.errors import UserError
+from programme.filters import Filter
 from publishing.releases import pushing, services
 from tests.backup.backups import FIXTURES, restore
 from tests.backup.conftest import here  # noqa: F401

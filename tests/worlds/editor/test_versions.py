@@ -5,9 +5,9 @@ import pytest
 from django.urls import reverse
 
 from authoring import judging
+from authoring.data.versions import services as moving
 from authoring.drafts import services as drafts
 from authoring.selectors import tasks_named
-from authoring.world_versions import services as moving
 from core import blobs
 from core.models import Job, Project
 from goldsmith.cli import main

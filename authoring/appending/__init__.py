@@ -1,0 +1,1 @@
+"""Building a long task by appending one task to another."""

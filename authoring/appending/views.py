@@ -1,0 +1,34 @@
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.views.decorators.http import require_GET
+from django_htmx.http import HttpResponseClientRedirect
+
+from authoring.appending.services import append_task
+from authoring.selectors import matching, visible_tasks
+from authoring.task_page.page import TaskPage, task_view
+from core.access import require
+from goldsmith_runtime.errors import UserError
+from worlds.forms.fields import typed_text
+from worlds.forms.row_search import OPTIONS_SHOWN
+
+
+@task_view
+def append(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method != "POST":
+        return page.section("gold", "authoring/appending/append.html", {"following": None})
+    if not (other := page.number("other", 0)):
+        raise UserError("Choose the task to append.")
+    append_task(actor=page.user, task=page.task, version=page.version, other=other)
+    messages.success(page.request, "Appended. Now reword the request and the reply, so that each reads as one.")
+    return HttpResponseClientRedirect(page.url("task-gold"))
+
+
+@require_GET
+@task_view
+def other_tasks(page: TaskPage) -> HttpResponse:
+    others = visible_tasks(page.user, page.project).exclude(pk=page.task.pk)
+    found = matching(others, typed_text(page.request.GET, "q")[:200])
+    listed = found.values_list("pk", "title", "step_count")[:OPTIONS_SHOWN]
+    options = [{"value": str(pk), "text": title, "hint": f"Steps: {steps}"} for pk, title, steps in listed]
+    return JsonResponse({"options": options})

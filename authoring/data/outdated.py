@@ -1,0 +1,27 @@
+from core.models import Project
+from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
+from worlds import services as worlds
+
+
+def is_behind(project: Project, spec: TaskSpec, use: TaskWorld) -> bool:
+    """Whether its world, or the policy of a world that the project made, has a later version."""
+    return is_on_other_version(spec, use, *latest_hashes(project, use.world))
+
+
+def latest_hashes(project: Project, world: str) -> tuple[str | None, str | None]:
+    """The hash of the world and, if the project made it, of its policy."""
+    policy = worlds.find_policy(project, world) if worlds.own_version(project, world) else None
+    return worlds.world_hash(world, project), policy.digest if policy else None
+
+
+def is_on_other_version(spec: TaskSpec, use: TaskWorld, world_hash: str | None, policy_hash: str | None) -> bool:
+    holder = policy_holder(spec, use) if policy_hash else None
+    is_old_policy = holder is not None and holder.policy_hash != policy_hash
+    return use.world_hash is not None and (use.world_hash != world_hash or is_old_policy)
+
+
+def policy_holder(spec: TaskSpec, use: TaskWorld) -> TaskSpec | TaskWorld | None:
+    """The part of the task that pins the world's own policy, unless the task names another."""
+    if spec.policy is not None:
+        return None
+    return spec if spec.worlds[0].world == use.world else use

@@ -1,0 +1,91 @@
+"""The dialogs about a task's seed. They open from its Data section."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from authoring import judging
+from authoring.data.seeds import services
+from authoring.data.seeds.sandboxed import tenants_of
+from authoring.data.services import Draft
+from authoring.data.versions.outlook import outlook_of
+from authoring.data.versions.planning import plan_seed_move
+from authoring.data.versions.services import relatives_of
+from authoring.data.views.address import draft_of, grid_url, kept
+from authoring.task_page.page import TaskPage, task_view
+from core.access import require
+from core.models import Job
+from goldsmith_runtime.errors import UserError
+from worlds.forms.fields import typed_text
+from worlds.services import find_seed, seeds_of
+
+PLACE = ("world", "table")
+
+
+@task_view
+def choose(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method == "POST":
+        given = page.request.POST
+        services.choose_seed(draft=draft_of(page), name=given.get("seed", ""), tenants=given.getlist("tenant"))
+        return page.saved(grid_url(page, PLACE))
+    seeds = seeds_of(page.project, page.use.world)
+    names = [seed.name for seed in seeds]
+    name = next((one for one in (page.request.GET.get("seed"), page.use.seed, *names) if one in names), None)
+    use = (
+        page.use
+        if name == page.use.seed
+        else page.use.model_copy(update={"seed": name, "seed_hash": None, "tenants": None})
+    )
+    spec = judging.pin(page.project, page.spec.model_copy(update={"worlds": [use], "variants": []}))
+    start = judging.case_of(page.project, spec).starts.get(use.world)
+    # Ticking a tenant asks again, to show what that would do.
+    chosen = page.request.GET.getlist("tenant") if "ticked" in page.request.GET else use.tenants or []
+    draft = Draft(page.user, page.task, page.task.version, page.use.world)
+    planned = name and services.plan_choice(draft=draft, name=name, tenants=chosen)
+    context = {
+        "outlook": planned and outlook_of(planned),
+        "seeds": seeds,
+        "name": name,
+        "relatives": relatives_of(page.project, page.use.world),
+        "chosen": chosen,
+        # One that the seed lacks stays in the list, so that saving does not drop it unseen.
+        "tenants": {key: key for key in use.tenants or ()} | (tenants_of(start) if start else {}),
+        "tenant_table": page.world.tables.get(page.world.tenant_table or ""),
+        "query": kept(page, PLACE),
+    }
+    return page.part("authoring/data/seeds/choose.html", context)
+
+
+@task_view
+def share(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method != "POST":
+        latest = find_seed(page.project, page.use.world, page.use.seed or "")
+        return page.part("authoring/data/seeds/share.html", {"latest": latest, "query": kept(page, PLACE)})
+    if "check" in page.request.POST:
+        check = get_object_or_404(Job, pk=page.number("check", 0), project=page.project, kind=services.CHECK)
+        services.share_as_new_version(draft=draft_of(page), check=check)
+    else:
+        services.share_as_new_seed(draft=draft_of(page), name=typed_text(page.request.POST, "name"))
+    return page.saved(grid_url(page, PLACE))
+
+
+@require_POST
+@task_view
+def check(page: TaskPage) -> HttpResponse:
+    return page.part("authoring/data/versions/check.html", {"job": services.check_new_version(draft=draft_of(page))})
+
+
+@task_view
+def move(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method == "POST":
+        services.move_task(draft=draft_of(page), number=page.number("number", 0), accept_differences=True)
+        return page.saved(grid_url(page, PLACE))
+    latest = find_seed(page.project, page.use.world, page.use.seed or "")
+    if latest is None:
+        raise UserError("The project does not have this task’s seed.")
+    planned = plan_seed_move(page.task, page.use.world, latest.digest)
+    context = {"latest": latest, "renamed": planned.renamed, "outlook": outlook_of(planned)}
+    return page.part("authoring/data/versions/move.html", context | {"query": kept(page, PLACE)})

@@ -1,0 +1,1 @@
+"""Moving a task to another version of its seed or its world."""

@@ -1,0 +1,122 @@
+"""Moving tasks to the latest version of their world, or to a copy of it."""
+
+from dataclasses import replace
+from typing import Any
+
+from authoring import judging
+from authoring.data.outdated import is_on_other_version, latest_hashes, policy_holder
+from authoring.data.services import Draft
+from authoring.data.versions.outlook import require_same, try_moves
+from authoring.data.versions.planning import Move, plan_move
+from authoring.drafts import services as drafts
+from authoring.models import Label, Task
+from authoring.selectors import visible_tasks
+from core import blobs
+from core.access import Actor, require
+from core.jobs import enqueue
+from core.models import Job, Project
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.task_file.spec import TaskWorld
+from worlds import services as worlds
+from worlds.editor.renaming import Renames, renames_between
+from worlds.editor.sandboxed import fitting
+from worlds.models import SeedVersion
+
+CHECK = "check_world"
+_DATA = ("changes", "arguments")  # The parts of a task file whose keys are a world's own columns.
+
+
+def tasks_behind(actor: Actor, project: Project, world: str) -> list[Task]:
+    uses = Label.objects.filter(kind=Label.Kind.WORLD, value=world)
+    tasks = visible_tasks(actor, project).filter(pk__in=uses.values("task")).order_by("pk")
+    latest = latest_hashes(project, world)
+    return [
+        task
+        for task in tasks
+        for use in task.spec.worlds
+        if use.world == world and is_on_other_version(task.spec, use, *latest)
+    ]
+
+
+def relatives_of(project: Project, world: str) -> list[str]:
+    """The published copies of the world, and the world that it is a copy of."""
+    copies = project.worlds.filter(copy_of=world, versions__isnull=False).values_list("name", flat=True).distinct()
+    originals = project.worlds.filter(name=world).exclude(copy_of="").values_list("copy_of", flat=True)
+    return [*originals, *copies]
+
+
+def plan_world_move(task: Task, world: str, target: str) -> Move:
+    """To the latest version of `target`, with its own seed fitted to that if the project has it, else the latest."""
+    project, spec = task.project, task.spec
+    digest = worlds.world_hash(target, project) if target in (world, *relatives_of(project, world)) else None
+    if digest is None:
+        raise UserError(f"A task in {world} can move only to a copy of it, or to the world that it is a copy of.")
+    if target != world and any(use.world == target for use in spec.worlds):
+        raise UserError(f"The task already uses {target}.")
+    own = next(use for use in spec.worlds if use.world == world)
+    renames = renames_between(worlds.get_world(own.world_hash or digest), worlds.get_world(digest))
+    move = plan_move(task, world, lambda use: _seed_for(project, use, target, digest, renames).digest, digest)
+    moved = drafts.checked(_renamed(move.after.task.to_json(), world, target))
+    holder = policy_holder(moved, next(use for use in moved.worlds if use.world == target))
+    if holder and (target != world or worlds.own_version(project, target)):
+        holder.policy_hash = None
+    return replace(move, after=judging.case_of(project, judging.pin(project, moved)))
+
+
+def check_world(*, actor: Actor, project: Project, world: str) -> Job:
+    """Tries the tasks that are on older versions on the latest."""
+    require(actor, project, "write")
+    return enqueue(project=project, kind=CHECK, payload={"world": world}, actor=actor)
+
+
+def run_check(job: Job) -> dict[str, Any]:
+    world = job.payload["world"]
+    assert job.project
+    return try_moves(job, tasks_behind(job.actor, job.project, world), lambda task: plan_world_move(task, world, world))
+
+
+def move_task(*, draft: Draft, target: str, accept_differences: bool, shown: str | None = None) -> None:
+    """Move the task to the latest version of `target`. `shown` is the task's new hash, if the author previewed it."""
+    require(draft.actor, draft.task.project, "write")
+    move = plan_world_move(draft.task, draft.world, target)
+    moved = move.after.task
+    if draft.version == draft.task.version:
+        if shown not in (None, moved.digest()):
+            raise UserError("The world has changed since this was tried. Close this and look again.")
+        if not accept_differences:
+            require_same(move)
+    drafts.edit(
+        actor=draft.actor,
+        task=draft.task,
+        version=draft.version,
+        summary=f"Moved to the latest version of {target}",
+        change=lambda spec: drafts.replace_content(spec, moved.to_json()),
+    )
+
+
+def _seed_for(project: Project, use: TaskWorld, target: str, digest: str, renames: Renames) -> SeedVersion:
+    latest = worlds.find_seed(project, target, use.seed or "")
+    if latest is None or use.seed is None or worlds.find_seed(project, use.world, use.seed, use.seed_hash) is None:
+        raise UserError(f"{target} has no seed called {use.seed}. Choose one for the task that both worlds have.")
+    try:
+        own = {use.seed: blobs.path(use.seed_hash or latest.digest)}
+        fitted = fitting.fit_seeds(blobs.get(digest), own, renames, None)[use.seed]
+    except UserError:
+        return latest
+    return worlds.find_seed(project, target, use.seed, fitted.digest) or latest
+
+
+def _renamed(data: Any, old: str, new: str) -> Any:
+    """The task file with the world's name replaced wherever a part of it says which world it is about."""
+    if isinstance(data, list):
+        return [_renamed(item, old, new) for item in data]
+    if isinstance(data, str) and data.startswith(f"{old}__") and " " not in data:  # a tool that two worlds have
+        return new + data.removeprefix(old)
+    if not isinstance(data, dict):
+        return data
+    renamed = {key: value if key in _DATA else _renamed(value, old, new) for key, value in data.items()}
+    if renamed.get("world") == old:
+        renamed["world"] = new
+    if isinstance(by_world := renamed.get("worlds"), dict) and old in by_world:  # in a variant
+        by_world[new] = by_world.pop(old)
+    return renamed

@@ -1,0 +1,1 @@
+"""Adding a world to a task, and removing one."""

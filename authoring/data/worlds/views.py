@@ -1,0 +1,33 @@
+"""Adding and removing a world, from the Data section, and appending a task, from the More menu."""
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from authoring.data.worlds import services
+from authoring.task_page.page import TaskPage, task_view
+from core.access import require
+from worlds.forms.fields import typed_text
+from worlds.services import outlines_of, seeds_of
+
+
+@task_view
+def add_world(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method == "POST":
+        world, _, seed = typed_text(page.request.POST, "seed").partition("/")
+        services.add_world(actor=page.user, task=page.task, version=page.version, world=world, seed=seed)
+        return page.saved(page.url("task-data", world=world))
+    taken = {use.world for use in page.spec.worlds}
+    offered = [
+        (world, seeds)
+        for name, world in outlines_of(page.project).items()
+        if name not in taken and (seeds := seeds_of(page.project, name))
+    ]
+    return page.part("authoring/data/worlds/add_world.html", {"offered": offered})
+
+
+@require_POST
+@task_view
+def remove_world(page: TaskPage) -> HttpResponse:
+    services.remove_world(actor=page.user, task=page.task, version=page.version, world=page.use.world)
+    return page.saved(page.url("task-data"))

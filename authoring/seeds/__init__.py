@@ -1,1 +1,0 @@
-"""A project's shared seeds and their versions."""

@@ -1,1 +1,0 @@
-"""Tasks that span several worlds, and long tasks built from short ones."""
