@@ -6,7 +6,7 @@ from dataclasses import replace
 from authoring.pins import Pins
 from core.models import Project
 from goldsmith_runtime.engine import sandbox
-from goldsmith_runtime.engine.loading import is_made
+from goldsmith_runtime.engine.world_files import is_made
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.results import STOPPED, Finding, Grade, Place, Replay, Report

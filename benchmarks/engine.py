@@ -12,10 +12,11 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
-from goldsmith_runtime.engine.loading import bundled_folder, load_world, pack_world
+from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.seeds import Rows, pack_seed, seed_from_json
 from goldsmith_runtime.engine.session import Session, open_session
 from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.world_files import bundled_folder, pack_world
 
 MORE_INCIDENTS = 100_000
 CALLS = [

@@ -43,7 +43,7 @@ def _add_family(pid: int, part: str, parents: dict[int, int], used: Counter[str]
         words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
         if "worker" in words:
             part = "Workers, with their sandboxes"
-        elif part == "Web" and any("sandbox_child" in word for word in words):
+        elif part == "Web" and any("sandbox.child" in word for word in words):
             part = "The web's sandboxes"
         used[part] += _ticks(pid)
     for child in (child for child, parent in parents.items() if parent == pid):

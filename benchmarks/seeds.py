@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from goldsmith_runtime.engine.definition import Column, Table
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_outline
 from goldsmith_runtime.engine.sql import literal
+from goldsmith_runtime.engine.world_files import bundled_folder, bundled_outline
 from tests.site import Site, throwaway_database
 
 WORLD = "itsm"

@@ -7,9 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world, pack_world
+from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.engine.seeds import pack_seed
 from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.world_files import bundled_folder, pack_world
 from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
 from worlds.spreadsheets.reading import read_for_starts
 from worlds.spreadsheets.writing import write_csv, write_xlsx

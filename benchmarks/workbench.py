@@ -17,7 +17,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 from uuid import uuid4
 
 from benchmarks.scratch import scratch_site
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.engine.world_files import bundled_folder
 from tests.site import PASSWORD, Site
 
 REPEATS = 100

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 
 from core.error_pages import RETRY_AFTER_SECONDS, error_response
-from goldsmith_runtime.engine.sandbox_turns import Busy, working_for
+from goldsmith_runtime.engine.sandbox.turns import Busy, working_for
 
 MOST_IN_LINE = 16  # for a person, in each lane. Each holds a web thread.
 TOO_MUCH = "Many of your pages or calls are already waiting for slow work. Nothing was changed. Try again in a moment."

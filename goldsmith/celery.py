@@ -12,7 +12,7 @@ from django.db import DatabaseError, close_old_connections
 from core.jobs.running import run_job
 from core.jobs.turns import Person, Turns
 from core.outages import outage_of
-from goldsmith_runtime.engine.sandbox_turns import working_for
+from goldsmith_runtime.engine.sandbox.turns import working_for
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from core.access import Actor, require
 from core.files.limits import BrokenFile
 from core.models import Project
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.engine.loading import bundled_names
-from goldsmith_runtime.engine.made import files_of, made_world, pack_made
+from goldsmith_runtime.engine.loading import made_world
+from goldsmith_runtime.engine.world_files import bundled_names, files_of, pack_made
 from goldsmith_runtime.errors import UserError
 from publishing.formats.bundle import zip_bytes
 from publishing.formats.contents import FoundWorld

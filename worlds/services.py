@@ -16,16 +16,10 @@ from core.prepared import Blank, prepared
 from core.remembering import for_good, once_a_request
 from goldsmith_runtime.engine import seeds
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.engine.loading import (
-    bundled_folder,
-    bundled_names,
-    bundled_outline,
-    bundled_world,
-    load_world,
-    pack_world,
-)
+from goldsmith_runtime.engine.loading import bundled_world, load_world
 from goldsmith_runtime.engine.seeds import PackedSeed, Rows
 from goldsmith_runtime.engine.wording import shown
+from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names, bundled_outline, pack_world
 from goldsmith_runtime.errors import UserError
 from worlds.models import (
     MAX_NAME_LENGTH,

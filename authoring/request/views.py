@@ -12,7 +12,7 @@ from authoring.task_page.lookups import row_titles
 from authoring.task_page.page import TaskPage, task_view
 from authoring.task_page.pickers import picker_for
 from goldsmith_runtime.engine.definition import Argument, Reference
-from goldsmith_runtime.engine.loading import bundled_names
+from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
 from goldsmith_runtime.task_file.spec import Persona, TaskSpec

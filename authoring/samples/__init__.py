@@ -9,9 +9,9 @@ from authoring.drafts.services import import_task
 from core.access import Actor
 from core.models import Project
 from core.projects import create_project
-from goldsmith_runtime.engine.loading import bundled_names, bundled_outline
-from goldsmith_runtime.engine.schema import label_for
 from goldsmith_runtime.engine.wording import shown
+from goldsmith_runtime.engine.world_files import bundled_names, bundled_outline
+from goldsmith_runtime.engine.world_files.schema import label_for
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
 

@@ -12,7 +12,7 @@ from authoring.drafts import services as drafts
 from authoring.task_page import progress
 from authoring.task_page.page import TaskPage, task_view
 from core.files.text import Flaw, check, parse_json
-from goldsmith_runtime.engine.sandbox_turns import Busy
+from goldsmith_runtime.engine.sandbox.turns import Busy
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
 

@@ -13,7 +13,7 @@ from authoring.verifiers.completions import completions
 from authoring.verifiers.context import options, save
 from authoring.verifiers.lookups import query_rows
 from authoring.verifiers.prefill import check_for
-from goldsmith_runtime.engine.queries import QueryError
+from goldsmith_runtime.engine.sql.queries import QueryError
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import describe_verifier
 from goldsmith_runtime.runs.prompt import offered_tools

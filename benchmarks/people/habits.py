@@ -9,7 +9,8 @@ from urllib.parse import urlencode
 
 from benchmarks.filling import SPARE_COLUMN
 from benchmarks.people.browser import Browser, Failed, TimeIsUp
-from goldsmith_runtime.engine.loading import bundled_names, bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.task_file.spec import Step, TaskSpec
 from worlds.forms.fields import as_text
 

@@ -17,7 +17,7 @@ from benchmarks.people.browser import PAUSE, Browser, Timing, Trial
 from benchmarks.people.habits import Author, Lead, Person, Reviewer, is_plain
 from benchmarks.processes import seconds_used
 from core.models import Membership, Project, Role
-from goldsmith_runtime.engine.loading import bundled_names
+from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.task_file.spec import Demands, Step, TaskSpec
 from programme.standards.targets import add_target
 from tests.site import Site

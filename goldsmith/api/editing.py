@@ -12,7 +12,7 @@ from authoring.drafts import services as drafts
 from authoring.models import Task
 from core.models import User
 from goldsmith.api.shapes import Shown
-from goldsmith_runtime.engine.changes import as_task_changes
+from goldsmith_runtime.engine.tables.changes import as_task_changes
 from goldsmith_runtime.results import Replay
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import TaskSpec

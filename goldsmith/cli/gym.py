@@ -11,7 +11,7 @@ from core.projects import project_named
 from goldsmith.cli.admitting import guard
 from goldsmith.cli.listening import add_address_options, announce, count_up_to, listen, name_for_clients
 from goldsmith_runtime.engine import sandbox
-from goldsmith_runtime.engine.loading import bundled_names
+from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.gym_context import DEFAULT_PORT
 from worlds.gym.databases import IDLE_MINUTES, MAX_DATABASES, Databases

@@ -6,8 +6,8 @@ from typing import Any
 
 from authoring import judging
 from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments, chosen_tasks, print_json
-from goldsmith_runtime.engine.changes import as_task_changes
 from goldsmith_runtime.engine.loading import load_world
+from goldsmith_runtime.engine.tables.changes import as_task_changes
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep, Replay

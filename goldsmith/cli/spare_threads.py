@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from django.db import connections
 from waitress.task import ThreadedTaskDispatcher
 
-from goldsmith_runtime.engine import sandbox_turns
+from goldsmith_runtime.engine.sandbox import turns
 
 MAX_SPARE = 24  # Each has a connection, and PostgreSQL allows 100 unless told otherwise.
 HELD_UP_SECONDS = 0.25
@@ -28,7 +28,7 @@ def spare_threads(dispatcher: ThreadedTaskDispatcher, usual: int) -> Iterator[No
     def keep_up() -> None:
         spare, needs = 0, deque[int](maxlen=round(KEPT_SECONDS / LOOK_EVERY_SECONDS))
         while not ended.wait(LOOK_EVERY_SECONDS):
-            needs.append(min(sandbox_turns.count_held_up(HELD_UP_SECONDS), MAX_SPARE))
+            needs.append(min(turns.count_held_up(HELD_UP_SECONDS), MAX_SPARE))
             if max(needs) != spare:
                 spare = max(needs)
                 dispatcher.set_thread_count(usual + spare)

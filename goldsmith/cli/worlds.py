@@ -6,7 +6,7 @@ from typing import Any
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, print_json
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.engine.loading import bundled_names
+from goldsmith_runtime.engine.world_files import bundled_names
 from worlds.services import current_world, world_names
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from core.files.text import json_bytes
-from goldsmith_runtime.engine.made import files_of
 from goldsmith_runtime.engine.seeds import unpack_seed
+from goldsmith_runtime.engine.world_files import files_of
 from publishing.formats.growing import JsonList
 from publishing.formats.layout import ExportTask, Layout, Written, file_name
 from publishing.formats.manifest import TASK_LISTS, Entry, Lineage

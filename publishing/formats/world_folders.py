@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from core.files.limits import MAX_FILE_BYTES, MEGABYTE, Allowance, BrokenFile
 from core.files.scratch import Files, Shelf
 from core.files.text import Flaw, check, decode, json_bytes, parse_file
-from goldsmith_runtime.engine import loading, made
+from goldsmith_runtime.engine import world_files
 from goldsmith_runtime.engine.seeds import unpack_seed
 from publishing.formats.contents import FileNote, FoundWorld, SeedContent
 from publishing.formats.files import InputFile
@@ -17,7 +17,7 @@ SEED_NAMES = "seeds/names.json"  # for the seeds whose name no file can have
 
 def world_folder(
     folder: str,
-    files: made.Files,
+    files: world_files.Files,
     policy: str,
     seeds: Mapping[str, bytes],
     lineages: Mapping[str, Lineage] | None = None,
@@ -51,7 +51,7 @@ def take_worlds(files: list[InputFile], encoding: str = "") -> tuple[list[FoundW
         if folder is None or not (is_seed or inside in ("schema.sql", "policy.md") or file.suffix == ".yaml"):
             rest.append(file)
             continue
-        world, most = worlds[folder], MAX_FILE_BYTES if is_seed else 4 * loading.MAX_FILE_BYTES
+        world, most = worlds[folder], MAX_FILE_BYTES if is_seed else 4 * world_files.MAX_FILE_BYTES
         if file.size > most:
             raise BrokenFile(file.name, f"the file is larger than {most // MEGABYTE} MB.")
         allowance.spend(file.name, size=file.size)

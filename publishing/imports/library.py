@@ -15,8 +15,8 @@ from core.files.scratch import Shelf
 from core.models import Project
 from core.writing import in_turn
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.engine.made import pack_made
 from goldsmith_runtime.engine.seeds import PackedSeed, packed_from_json, packed_from_sql
+from goldsmith_runtime.engine.world_files import pack_made
 from goldsmith_runtime.errors import UserError
 from publishing.formats.contents import Contents, FoundPolicy, FoundSeed, FoundWorld
 from publishing.formats.manifest import Lineage

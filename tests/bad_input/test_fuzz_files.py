@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from authoring.samples import sample_files
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world, files_in, world_from_files
+from goldsmith_runtime.engine.loading import bundled_world, world_from_files
 from goldsmith_runtime.engine.seeds import run_seed_sql
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.world_files import bundled_folder, files_in
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
 from publishing.formats.runs import read_runs
 from tests.bad_input.mutations import changed_bytes, changed_members, changed_text, changed_values, fuzz, noise, saved

@@ -8,7 +8,7 @@ from benchmarks import oversized
 from benchmarks.refusals import bench
 from core.files.limits import BrokenFile
 from goldsmith_runtime.engine.definition import WorldError
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
 from tests.publishing.files import examples
 from tests.worlds.spreadsheets.reader import read, rows_of

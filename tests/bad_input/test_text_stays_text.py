@@ -19,8 +19,8 @@ from markdown_it import MarkdownIt
 from authoring.own_agent import services as attempts
 from core.accounts.tokens import make_token
 from core.models import Job, Project, User, Worker
-from goldsmith_runtime.engine.loading import bundled_folder
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.world_files import bundled_folder
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.task_file.spec import Call
 from programme.blind_solves import services as solving
 from programme.comments import add_comment

@@ -19,9 +19,10 @@ from datetime import datetime
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.engine.seeds import packed_from_sql, seed_as_sql, unpack_seed
 from goldsmith_runtime.engine.values import parsed_json
+from goldsmith_runtime.engine.world_files import bundled_folder
 from publishing.formats.enterpriseops_gym.writer import on_one_line
 from tests.outside.checking import bare_environment, parser_for, report
 from tests.runtime.bundled_worlds.harness import open_rows, read_cases

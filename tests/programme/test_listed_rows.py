@@ -3,7 +3,7 @@
 import pytest
 
 from authoring.drafts import services as drafts
-from goldsmith_runtime.engine.loading import bundled_outline
+from goldsmith_runtime.engine.world_files import bundled_outline
 from tests.authoring.desk import Desk
 from worlds.forms.values import show
 

@@ -7,8 +7,8 @@ from django.db import connection
 
 from core import blobs
 from core.models import Project
-from goldsmith_runtime.engine.loading import pack_world
 from goldsmith_runtime.engine.seeds import packed_from_sql, unpack_seed
+from goldsmith_runtime.engine.world_files import pack_world
 from goldsmith_runtime.errors import UserError
 from tests.runtime.engine.library import FILES
 from worlds import services

@@ -11,7 +11,7 @@ from goldsmith_runtime.agent import hearing, model_judge
 from goldsmith_runtime.agent.asking import GaveUp, OverBudget
 from goldsmith_runtime.agent.conversation import converse, user_left
 from goldsmith_runtime.engine import sandbox
-from goldsmith_runtime.engine.sandbox_turns import working_for
+from goldsmith_runtime.engine.sandbox.turns import working_for
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.providers.transcript import as_run
 from goldsmith_runtime.results import Verdict

@@ -3,7 +3,7 @@
 import re
 
 from goldsmith_runtime.engine.definition import Column, World
-from goldsmith_runtime.engine.made import Files
+from goldsmith_runtime.engine.world_files import Files
 from goldsmith_runtime.errors import UserError
 from worlds.editor import guards
 from worlds.editor.editing import put_tool, tool_body

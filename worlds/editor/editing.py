@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from goldsmith_runtime.engine.definition import Action, Table, World
-from goldsmith_runtime.engine.made import Files, made_world, pack_made
-from goldsmith_runtime.engine.schema import label_for, plural_of
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.loading import made_world
+from goldsmith_runtime.engine.world_files import Files, pack_made
+from goldsmith_runtime.engine.world_files.schema import label_for, plural_of
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
 from worlds.editor import proposing, schema_text
 from worlds.editor.names import id_pattern, name_for

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from goldsmith_runtime.engine.definition import Argument, Tool, World
-from goldsmith_runtime.engine.made import Files
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.world_files import Files
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.runs.sources import leaves

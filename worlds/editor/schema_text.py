@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from goldsmith_runtime.engine.definition import Column, Reference, ValueType
-from goldsmith_runtime.engine.scripts import statements
 from goldsmith_runtime.engine.sql import literal, without_comments
+from goldsmith_runtime.engine.sql.scripts import statements
 from goldsmith_runtime.errors import UserError
 from worlds.editor.names import in_sql
 

@@ -13,11 +13,11 @@ from core import audit, blobs
 from core.access import Actor, allows, require
 from core.models import Project
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.engine.loading import bundled_names, load_world
-from goldsmith_runtime.engine.made import Files, files_of, made_world, pack_made
+from goldsmith_runtime.engine.loading import load_world, made_world
 from goldsmith_runtime.engine.seeds import PackedSeed
 from goldsmith_runtime.engine.state import Start
 from goldsmith_runtime.engine.wording import no_such
+from goldsmith_runtime.engine.world_files import Files, bundled_names, files_of, pack_made
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
 from worlds import services as worlds

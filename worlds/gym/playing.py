@@ -10,14 +10,15 @@ from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine import storage
 from goldsmith_runtime.engine.definition import Row
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_names, bundled_world, load_world
+from goldsmith_runtime.engine.loading import bundled_world, load_world
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.seeds import SQL_CLOCK, Rows, packed_from_sql, seed_as_sql, seed_from_json
 from goldsmith_runtime.engine.session import Session, open_session
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.tables import storage
+from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.mcp import Said
 from goldsmith_runtime.task_file.gym_context import USER, Context, domain_of

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from authoring.data.sandboxed.reading import Moment
-from goldsmith_runtime.engine.queries import QueryError
 from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.engine.sql.queries import QueryError
 
 MAX_ROWS = 500
 MAX_CELL_CHARACTERS = 500

@@ -9,14 +9,14 @@ import apsw
 
 from authoring.data.sandboxed import layout
 from authoring.data.sandboxed.reading import existing, open_seed, open_whole
-from goldsmith_runtime.engine import storage
-from goldsmith_runtime.engine.changes import as_task_changes
 from goldsmith_runtime.engine.definition import Column, Row, Table
-from goldsmith_runtime.engine.integrity import broken_constraint
-from goldsmith_runtime.engine.numbering import next_ids
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import Changes, RowChange, Start
+from goldsmith_runtime.engine.tables import storage
+from goldsmith_runtime.engine.tables.changes import as_task_changes
+from goldsmith_runtime.engine.tables.integrity import broken_constraint
+from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.engine.titles import title_of
 from goldsmith_runtime.engine.values import BadValue, stored_value
 from goldsmith_runtime.engine.wording import in_sentence, one_by_one

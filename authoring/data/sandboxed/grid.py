@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from authoring.data.sandboxed import layout
 from authoring.data.sandboxed.reading import Moment, Titles, titles_around, without_secrets
 from authoring.data.sandboxed.related import Referrers, referrers_of
-from goldsmith_runtime.engine import storage
-from goldsmith_runtime.engine.changes import as_task_changes
 from goldsmith_runtime.engine.definition import Column, Row, Table, World
 from goldsmith_runtime.engine.sandbox import sandboxed
-from goldsmith_runtime.engine.searching import holds_word
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.sql.searching import holds_word
 from goldsmith_runtime.engine.state import Changes, SeedProblem
+from goldsmith_runtime.engine.tables import storage
+from goldsmith_runtime.engine.tables.changes import as_task_changes
 from goldsmith_runtime.judging.conditions import where_sql
 from goldsmith_runtime.judging.values import sql_list, sql_value
 from goldsmith_runtime.letters import folded

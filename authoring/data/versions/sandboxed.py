@@ -5,10 +5,10 @@ from typing import Any
 from authoring.data.sandboxed.reading import open_seed, open_whole
 from authoring.data.sandboxed.rows import varied
 from authoring.following.records import survey
-from goldsmith_runtime.engine.numbering import next_ids
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.state import Changes, Start
+from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.runs.case import Case, open_stage
 
 

@@ -12,7 +12,7 @@ from core.models import Job, Project, User
 from goldsmith.api.reading import Uploads
 from goldsmith.api.routing import PROJECT, endpoint
 from goldsmith.api.shapes import Given, JobStatus, Person, Position, Shown
-from goldsmith_runtime.engine.changes import as_task_changes
+from goldsmith_runtime.engine.tables.changes import as_task_changes
 from goldsmith_runtime.errors import UserError
 from publishing import world_archives
 from worlds.editor import services

@@ -6,12 +6,13 @@ from typing import Any
 from core.files.text import json_cell
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.engine.definition import Row
-from goldsmith_runtime.engine.loading import is_made, load_world
+from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.sandbox import LENGTHY, sandboxed
 from goldsmith_runtime.engine.seeds import seed_as_sql
 from goldsmith_runtime.engine.session import open_session, start_rows
 from goldsmith_runtime.engine.sql import in_hex, literal
 from goldsmith_runtime.engine.state import SeedProblem, Start
+from goldsmith_runtime.engine.world_files import is_made
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.prompt import system_prompt
 from goldsmith_runtime.task_file.gym_context import CLOCK, CLOCK_TICKS, DEFAULT_PORT, USER, domain_of, header_name

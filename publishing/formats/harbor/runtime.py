@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.metadata import version
 
-from goldsmith_runtime.engine.loading import BUNDLED
+from goldsmith_runtime.engine.world_files import BUNDLED
 from publishing.formats.bundle import zip_bytes
 
 PACKAGE = BUNDLED.parent

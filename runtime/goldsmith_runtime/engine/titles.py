@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from goldsmith_runtime.engine.definition import Column, Row, Table
-from goldsmith_runtime.engine.searching import holds_word
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.sql.searching import holds_word
 from goldsmith_runtime.engine.values import parsed_json
 
 _MAX_WORDS = 8

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import apsw
 import pytest
 
-from goldsmith_runtime.engine.schema import read_schema
+from goldsmith_runtime.engine.world_files.schema import read_schema
 from goldsmith_runtime.judging.conditions import condition_sql, holds
 from goldsmith_runtime.task_file.spec import Condition
 

@@ -5,10 +5,11 @@ import pytest
 
 from authoring.data.sandboxed.filler import add_filler
 from authoring.data.sandboxed.rows import set_cells
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_names, load_world, pack_world
+from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.seeds import pack_seed
 from goldsmith_runtime.engine.session import open_session, start_rows
 from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names, pack_world
 from goldsmith_runtime.errors import UserError
 from tests.authoring.data.helpers import data_desk
 from tests.runtime.engine.library import SEED, library_start

@@ -7,8 +7,8 @@ import pytest
 from authoring.data import services as data
 from authoring.following import bare_numbers
 from goldsmith_runtime.engine.definition import Reference
-from goldsmith_runtime.engine.loading import bundled_world
-from goldsmith_runtime.engine.made import made_world, pack_made
+from goldsmith_runtime.engine.loading import bundled_world, made_world
+from goldsmith_runtime.engine.world_files import pack_made
 from tests.authoring.following.tasks import FIND_INCIDENT, HAND_OVER, NOOR, call, errors_of, task
 from tests.authoring.following.test_several_worlds import HR, opened
 

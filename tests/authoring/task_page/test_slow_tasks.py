@@ -13,7 +13,8 @@ from authoring.drafts import services as drafts
 from authoring.following.variants import follow_variant
 from authoring.selectors import current_submission
 from core.projects import project_named
-from goldsmith_runtime.engine import sandbox, sandbox_turns
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.engine.sandbox import turns
 from goldsmith_runtime.runs.case import Case
 from tests.authoring.desk import Desk
 from tests.authoring.test_variants import APOSTROPHE, task
@@ -98,8 +99,8 @@ def test_its_verifiers_page_opens_and_says_so(author, project, slow):
 
 def test_a_person_with_too_much_in_line_is_told_to_ask_again(author, project, monkeypatch):
     desk = Desk(author, written(author, project, request="Raise it, once there is room."))
-    waiting = [sandbox_turns._Turn(sandbox.LENGTHY, author.pk, None) for _ in range(16)]
-    monkeypatch.setattr(sandbox_turns, "_turns", waiting)
+    waiting = [turns._Turn(sandbox.LENGTHY, author.pk, None) for _ in range(16)]
+    monkeypatch.setattr(turns, "_turns", waiting)
     answer = desk.get("task-verifiers")
     assert answer.status_code == 429 and answer["Retry-After"] and answer["Refresh"]
     assert desk.get("task-gold").status_code == 200

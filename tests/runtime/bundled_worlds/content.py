@@ -4,7 +4,7 @@ import json
 import re
 from functools import cache
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_outline
+from goldsmith_runtime.engine.world_files import bundled_folder, bundled_outline
 
 
 def quoted(text):

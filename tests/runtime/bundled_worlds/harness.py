@@ -17,12 +17,13 @@ from pathlib import Path
 
 import yaml
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world, load_world, pack_world
+from goldsmith_runtime.engine.loading import bundled_world, load_world
 from goldsmith_runtime.engine.seeds import pack_seed
 from goldsmith_runtime.engine.session import open_session
 from goldsmith_runtime.engine.state import Start
 from goldsmith_runtime.engine.titles import title_of
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.world_files import bundled_folder, pack_world
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from tests.runtime.engine.library import stored
 
 WORLDS = sorted(path.parent.name for path in Path(__file__).parent.glob("*/effects.yaml"))

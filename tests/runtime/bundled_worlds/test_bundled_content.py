@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from goldsmith_runtime.engine.loading import bundled_names, bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
 from tests.runtime.bundled_worlds.content import quoted, sections_of, seed_of
 

@@ -6,7 +6,7 @@ import traceback
 import pytest
 
 from goldsmith_runtime.engine.definition import CallContext, Refusal
-from goldsmith_runtime.engine.loading import bundled_folder
+from goldsmith_runtime.engine.world_files import bundled_folder
 from tests.runtime.bundled_worlds.harness import good_call, read_cases
 
 pytestmark = pytest.mark.parametrize("world", ["calendar"])

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.engine.world_files import bundled_folder
 from tests.runtime.bundled_worlds.harness import good_call, open_rows
 
 WORLD = bundled_world("csm")

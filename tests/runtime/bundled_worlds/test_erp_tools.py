@@ -6,7 +6,8 @@ from datetime import datetime
 import pytest
 
 from goldsmith_runtime.engine.definition import WorldError
-from goldsmith_runtime.engine.loading import bundled_folder, files_in, world_from_files
+from goldsmith_runtime.engine.loading import world_from_files
+from goldsmith_runtime.engine.world_files import bundled_folder, files_in
 from tests.runtime.bundled_worlds.content import seed_of
 from tests.runtime.bundled_worlds.harness import good_call, open_cases, open_rows, read_cases, well_formed_values
 

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from goldsmith_runtime.engine.loading import bundled_names
 from goldsmith_runtime.engine.tools.snippets import PLACEHOLDER
+from goldsmith_runtime.engine.world_files import bundled_names
 from tests.runtime.bundled_worlds.harness import (
     WORLDS,
     declarations,

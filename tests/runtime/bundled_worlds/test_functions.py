@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from goldsmith_runtime.engine.definition import WorldError
-from goldsmith_runtime.engine.loading import bundled_folder, files_in, world_from_files
+from goldsmith_runtime.engine.loading import world_from_files
+from goldsmith_runtime.engine.world_files import bundled_folder, files_in
 
 NAME = "calendar.colours.get_colors"
 

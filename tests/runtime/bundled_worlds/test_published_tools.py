@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.engine.world_files import bundled_folder
 from tests.runtime.bundled_worlds.harness import open_rows
 
 

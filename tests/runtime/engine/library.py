@@ -5,9 +5,9 @@ import json
 
 from goldsmith_runtime.engine.definition import Refusal, Tool
 from goldsmith_runtime.engine.loading import load_world
-from goldsmith_runtime.engine.queries import QueryError
 from goldsmith_runtime.engine.seeds import pack_seed
 from goldsmith_runtime.engine.session import open_session
+from goldsmith_runtime.engine.sql.queries import QueryError
 from goldsmith_runtime.engine.state import Start
 
 SCHEMA = """

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from goldsmith_runtime.engine.definition import Reference, WorldError
-from goldsmith_runtime.engine.loading import bundled_world, pack_world, world_from_files
+from goldsmith_runtime.engine.loading import bundled_world, world_from_files
+from goldsmith_runtime.engine.world_files import pack_world
 from tests.runtime.engine.library import FILES, SCHEMA, SETTINGS
 
 

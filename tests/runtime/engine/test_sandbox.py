@@ -9,9 +9,9 @@ import pytest
 
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.engine.definition import WorldError
-from goldsmith_runtime.engine.guard import QUERY, Guard
-from goldsmith_runtime.engine.loading import bundled_folder
 from goldsmith_runtime.engine.sandbox import SandboxError
+from goldsmith_runtime.engine.sql.guard import QUERY, Guard
+from goldsmith_runtime.engine.world_files import bundled_folder
 from tests.runtime.engine.library import library_start, outcomes
 
 # One call of instr() that takes minutes, in which SQLite looks at no deadline.

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from goldsmith_runtime.engine import sandbox, sandbox_turns
-from goldsmith_runtime.engine.sandbox_turns import Busy, Lane, in_lane, working_for
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.engine.sandbox import turns
+from goldsmith_runtime.engine.sandbox.turns import Busy, Lane, in_lane, working_for
 from tests.site import wait_for
 
 COMPUTING = "import time; until = time.process_time() + 1\nwhile time.process_time() < until: pass"
@@ -32,9 +33,9 @@ class Crowd:
             with working_for(lambda: person, most_in_line=4):
                 return in_lane(lane, content, work)[1]
 
-        before = len(sandbox_turns._turns)
+        before = len(turns._turns)
         future = self.threads.submit(asking)
-        wait_for(lambda: future.done() or len(sandbox_turns._turns) > before)
+        wait_for(lambda: future.done() or len(turns._turns) > before)
         return future
 
     def turn_slow(self, *names):
@@ -76,7 +77,7 @@ def test_several_people_with_slow_work_leave_room_for_the_next(crowd):
 @pytest.mark.parametrize(("work", "is_slow"), [((time.sleep, 1), False), ((exec, COMPUTING), True)])
 def test_work_is_slow_by_the_processor_time_that_it_uses_and_not_by_the_clock(monkeypatch, work, is_slow):
     slow = []
-    monkeypatch.setattr(sandbox_turns, "_give_up_place", slow.append)
+    monkeypatch.setattr(turns, "_give_up_place", slow.append)
     monkeypatch.setattr(sandbox.PAGES, "slow_seconds", 0.2)
     sandbox.sandboxed()(work[0])(*work[1:])
     assert len(slow) == is_slow

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from goldsmith_runtime.engine.loading import bundled_folder, load_world, pack_world
+from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.seeds import pack_seed
 from goldsmith_runtime.engine.session import open_session, start_rows
 from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.world_files import bundled_folder, pack_world
 from tests.runtime.engine.library import FILES, SCHEMA, SEED, everything, library_start, stored, write
 
 

@@ -3,9 +3,10 @@
 import json
 from functools import cache
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world, pack_world
+from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.engine.seeds import pack_seed, seed_from_json
 from goldsmith_runtime.engine.state import Start
+from goldsmith_runtime.engine.world_files import bundled_folder, pack_world
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import TaskSpec
 from tests.runtime.engine.library import stored

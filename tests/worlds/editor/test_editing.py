@@ -3,8 +3,8 @@ import re
 import pytest
 
 from goldsmith_runtime.engine.definition import Reference
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_names, bundled_outline
-from goldsmith_runtime.engine.schema import read_schema
+from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names, bundled_outline
+from goldsmith_runtime.engine.world_files.schema import read_schema
 from tests.worlds.editor.shop import Maker
 from worlds.editor import services
 from worlds.editor.schema_text import ColumnPlan, with_changed_column, without_column

@@ -3,9 +3,10 @@
 import pytest
 from django.http import QueryDict
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_names, bundled_world, files_in
+from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.engine.tools.declaration import read_tool
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names, files_in
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from worlds.editor import editing, forms
 from worlds.editor.schema_text import ColumnPlan
 

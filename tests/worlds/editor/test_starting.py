@@ -5,7 +5,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from goldsmith_runtime.engine.definition import Reference
-from goldsmith_runtime.engine.loading import bundled_names, bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.engine.world_files import bundled_names
 from tests.worlds.editor.shop import Maker, workbook
 
 DDL = """-- A dump, with what dumps have.

@@ -11,7 +11,7 @@ from authoring.selectors import tasks_named
 from core import blobs
 from core.models import Job, Project
 from goldsmith.cli import main
-from goldsmith_runtime.engine.loading import bundled_folder, files_in
+from goldsmith_runtime.engine.world_files import bundled_folder, files_in
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Run, SqlVerifier, Waiver
 from publishing.exports.exporting import prepare_export

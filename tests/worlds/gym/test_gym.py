@@ -11,7 +11,8 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_names, bundled_world, pack_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names, pack_world
 from goldsmith_runtime.task_file.gym_context import context_of
 from tests.site import wait_for
 from tests.wsgi_server import running

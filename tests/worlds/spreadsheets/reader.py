@@ -5,7 +5,8 @@ import json
 
 import openpyxl
 
-from goldsmith_runtime.engine.loading import bundled_folder, bundled_world
+from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.engine.world_files import bundled_folder
 from worlds.spreadsheets.reading import read_rows
 from worlds.spreadsheets.results import Choices
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from goldsmith_runtime.engine.definition import Table, World
 from goldsmith_runtime.engine.loading import world_from_files
-from goldsmith_runtime.engine.made import Files
-from goldsmith_runtime.engine.schema import label_for, read_schema
 from goldsmith_runtime.engine.seeds import Rows, pack_seed, packed_from_sql, seed_as_sql
+from goldsmith_runtime.engine.world_files import Files
+from goldsmith_runtime.engine.world_files.schema import label_for, read_schema
 from worlds.editor import proposing
 from worlds.editor.names import id_pattern, name_for, singular
 from worlds.editor.schema_text import ColumnPlan, table_sql, with_table

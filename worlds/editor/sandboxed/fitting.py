@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from goldsmith_runtime.engine.definition import Table, World
-from goldsmith_runtime.engine.made import made_world
+from goldsmith_runtime.engine.loading import made_world
 from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS_FOR_A_FILE, sandboxed
 from goldsmith_runtime.engine.seeds import PackedSeed, Rows, packed_from_json, unpack_seed
 from goldsmith_runtime.engine.wording import in_sentence

@@ -6,12 +6,12 @@ from contextlib import closing
 import apsw
 
 from core.files.text import decode
-from goldsmith_runtime.engine.guard import QUERY, Guard
 from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS_FOR_A_FILE, sandboxed
-from goldsmith_runtime.engine.schema import read_schema
-from goldsmith_runtime.engine.scripts import statements
 from goldsmith_runtime.engine.seeds import MAX_ROWS, SQL_SECONDS
 from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.sql.guard import QUERY, Guard
+from goldsmith_runtime.engine.sql.scripts import statements
+from goldsmith_runtime.engine.world_files.schema import read_schema
 from goldsmith_runtime.errors import UserError
 from worlds.editor.names import name_for
 from worlds.editor.sandboxed.beginning import Beginning, Source, begin

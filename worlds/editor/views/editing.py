@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 
 from core.versions import Stale, Values, in_place_of, seen_by, unchanged, version_of
-from goldsmith_runtime.engine.made import Files
+from goldsmith_runtime.engine.world_files import Files
 from worlds.editor import editing, forms, services
 from worlds.editor.renaming import old_names_in_prose
 from worlds.editor.schema_text import KINDS

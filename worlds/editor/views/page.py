@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from core.access import current_user, get_project, require
 from goldsmith_runtime.engine.definition import Table, Tool, World
-from goldsmith_runtime.engine.made import Files
+from goldsmith_runtime.engine.world_files import Files
 from goldsmith_runtime.errors import UserError
 from worlds.editor import services
 from worlds.forms.fields import typed_text

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from core.access import allows, require
 from goldsmith_runtime.engine.definition import Action, Argument, Reference, World
-from goldsmith_runtime.engine.made import Files
+from goldsmith_runtime.engine.world_files import Files
 from goldsmith_runtime.english import says
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET, require_POST
 from core.access import allows, current_user, get_project, require
 from core.files.decoding import ENCODINGS
 from core.models import Project
-from goldsmith_runtime.engine.loading import bundled_names, bundled_outline
+from goldsmith_runtime.engine.world_files import bundled_names, bundled_outline
 from goldsmith_runtime.errors import UserError
 from worlds.editor import services
 from worlds.editor.sandboxed.questions import OpenQuestions

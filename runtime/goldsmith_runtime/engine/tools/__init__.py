@@ -8,7 +8,7 @@ from goldsmith_runtime.engine.definition import Tool, World, WorldError
 from goldsmith_runtime.engine.tools.building import build_tool
 from goldsmith_runtime.engine.tools.declaration import read_tool
 from goldsmith_runtime.engine.tools.snippets import Rehearsal
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 
 _TOOL_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")  # what every model provider accepts
 

@@ -10,9 +10,9 @@ from typing import Any
 import apsw
 
 from goldsmith_runtime.engine.definition import CallContext, Row, Table, WorldError
-from goldsmith_runtime.engine.guard import QUERY, TOOL, Guard
-from goldsmith_runtime.engine.numbering import next_ids
 from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.sql.guard import QUERY, TOOL, Guard
+from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.engine.tools.days import is_compared_with_date
 from goldsmith_runtime.engine.tools.parameters import Parameter, column_named
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from goldsmith_runtime.engine.definition import Refusal, Row, World, WorldError
-from goldsmith_runtime.engine.numbering import next_ids
 from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
 from goldsmith_runtime.engine.tools.finding import Finder
 from goldsmith_runtime.engine.tools.parameters import Parameter, column_named, leaves, noun

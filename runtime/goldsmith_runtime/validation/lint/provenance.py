@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from goldsmith_runtime.engine.definition import Column
-from goldsmith_runtime.engine.sql_text import texts_in
+from goldsmith_runtime.engine.sql.query_text import texts_in
 from goldsmith_runtime.english import listed, quoted, shown
 from goldsmith_runtime.judging.describe import forms_of
 from goldsmith_runtime.judging.expectation import Cell, Write

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from itertools import islice
 
 from goldsmith_runtime.engine.session import Session
-from goldsmith_runtime.engine.sql_text import SQL_TOKEN, bare_comparisons, reading_as_column, with_clock
+from goldsmith_runtime.engine.sql.query_text import SQL_TOKEN, bare_comparisons, reading_as_column, with_clock
 from goldsmith_runtime.english import listed, quoted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.judge import Judge

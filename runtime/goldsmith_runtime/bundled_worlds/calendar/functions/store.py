@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from goldsmith_runtime.engine.definition import CallContext, Row
-from goldsmith_runtime.engine.numbering import next_ids
 from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.engine.values import parsed_json, row_of
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from goldsmith_runtime.engine.sandbox_turns import Lane, Outcome, in_lane
+from goldsmith_runtime.engine.sandbox.turns import Lane, Outcome, in_lane
 from goldsmith_runtime.errors import UserError
 
 SECONDS = 60.0
@@ -45,7 +45,7 @@ class _Child:
     def __init__(self, unhurried: bool, modules: tuple[str, ...] = ()) -> None:
         # A new interpreter rather than multiprocessing, which would import the parent's main module, and so Django.
         environment = bare_environment()
-        command = [sys.executable, "-P", "-m", "goldsmith_runtime.engine.sandbox_child", *modules]
+        command = [sys.executable, "-P", "-m", "goldsmith_runtime.engine.sandbox.child", *modules]
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=unhurried
         )

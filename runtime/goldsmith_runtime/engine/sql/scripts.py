@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import apsw
 
-from goldsmith_runtime.engine.guard import Guard, Rights
 from goldsmith_runtime.engine.sql import error_offset, statement_start
+from goldsmith_runtime.engine.sql.guard import Guard, Rights
 from goldsmith_runtime.errors import UserError
 
 # Everything up to the next semicolon that is outside quotes and comments.

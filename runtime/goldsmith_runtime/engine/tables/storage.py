@@ -13,6 +13,7 @@ from goldsmith_runtime.engine.values import BadValue, key_values, row_of
 
 # A row's rowid is its place in the seed's order. It is the same in every image of that seed.
 Placed = dict[int, Row]
+Selection = dict[str, Placed]  # by table
 
 
 def select(db: apsw.Connection, table: Table, condition: str = "1", parameters: Sequence[Any] = ()) -> Placed:

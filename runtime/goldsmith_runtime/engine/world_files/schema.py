@@ -7,9 +7,9 @@ from typing import Any
 import apsw
 
 from goldsmith_runtime.engine.definition import Column, Comparison, Reference, Table, ValueType, WorldError
-from goldsmith_runtime.engine.guard import SCHEMA, Guard
-from goldsmith_runtime.engine.scripts import ScriptError, run_script
 from goldsmith_runtime.engine.sql import without_comments
+from goldsmith_runtime.engine.sql.guard import SCHEMA, Guard
+from goldsmith_runtime.engine.sql.scripts import ScriptError, run_script
 
 MAX_TABLES = 500
 CHANGES_VIEW = "run_changes"

@@ -15,15 +15,15 @@ from pathlib import Path
 
 import apsw
 
-from goldsmith_runtime.engine import storage
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.engine.guard import Guard
-from goldsmith_runtime.engine.integrity import MAX_PROBLEMS, broken_constraint
 from goldsmith_runtime.engine.loading import load_world
-from goldsmith_runtime.engine.numbering import number_in
-from goldsmith_runtime.engine.schema import CHANGES_VIEW
-from goldsmith_runtime.engine.slicing import prune
+from goldsmith_runtime.engine.session.slicing import prune
 from goldsmith_runtime.engine.sql import quoted
+from goldsmith_runtime.engine.sql.guard import Guard
+from goldsmith_runtime.engine.tables import storage
+from goldsmith_runtime.engine.tables.integrity import MAX_PROBLEMS, broken_constraint
+from goldsmith_runtime.engine.tables.numbering import number_in
+from goldsmith_runtime.engine.world_files.schema import CHANGES_VIEW
 
 FORMAT = 1  # raise it when images are built differently
 MAX_OPEN = 32

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import apsw
 
-from goldsmith_runtime.engine import storage
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.engine.images import begin
+from goldsmith_runtime.engine.session.images import begin
 from goldsmith_runtime.engine.state import RowChange
+from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.values import row_of
 
 Values = tuple[Any, ...]

@@ -9,7 +9,7 @@ from time import process_time
 
 import apsw
 
-from goldsmith_runtime.engine import searching
+from goldsmith_runtime.engine.sql import searching
 
 MAX_VALUE_BYTES = 10_000_000
 MAX_DATABASE_BYTES = 512 * 1024 * 1024

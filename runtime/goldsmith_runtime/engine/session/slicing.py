@@ -8,13 +8,11 @@ from collections.abc import Collection
 
 import apsw
 
-from goldsmith_runtime.engine import storage
 from goldsmith_runtime.engine.definition import Reference, World
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import RowChange
-from goldsmith_runtime.engine.storage import Placed
-
-Selection = dict[str, Placed]  # by table
+from goldsmith_runtime.engine.tables import storage
+from goldsmith_runtime.engine.tables.storage import Selection
 
 
 def prune(db: apsw.Connection, world: World, tenants: Collection[str]) -> None:

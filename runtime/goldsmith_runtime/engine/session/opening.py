@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from goldsmith_runtime.engine import storage
-from goldsmith_runtime.engine.changes import apply_changes, rows_named
 from goldsmith_runtime.engine.definition import Row, Table, World
-from goldsmith_runtime.engine.images import Image, borrow
-from goldsmith_runtime.engine.integrity import MAX_PROBLEMS, dangling, dangling_in_lists, orphans
-from goldsmith_runtime.engine.journal import Journal
-from goldsmith_runtime.engine.slicing import may_shrink, prune, widen
+from goldsmith_runtime.engine.session.images import Image, borrow
+from goldsmith_runtime.engine.session.journal import Journal
+from goldsmith_runtime.engine.session.slicing import may_shrink, prune, widen
 from goldsmith_runtime.engine.state import Changes, RowChange, SeedProblem, Start
+from goldsmith_runtime.engine.tables import storage
+from goldsmith_runtime.engine.tables.changes import apply_changes, rows_named
+from goldsmith_runtime.engine.tables.integrity import MAX_PROBLEMS, dangling, dangling_in_lists, orphans
 from goldsmith_runtime.engine.wording import in_sentence, shown
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import apsw
 
-from goldsmith_runtime.engine import storage
 from goldsmith_runtime.engine.definition import Row, Table, World
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import RowChange, SeedProblem
+from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.values import parsed_json
 from goldsmith_runtime.engine.wording import in_sentence, one_by_one, shown
 

@@ -17,7 +17,8 @@ from typing import Any, BinaryIO
 
 import apsw
 
-from goldsmith_runtime.engine import guard, sandbox
+from goldsmith_runtime.engine import sandbox
+from goldsmith_runtime.engine.sql import guard
 from goldsmith_runtime.errors import UserError
 
 MAX_MEMORY_BYTES = 3 * 1024**3

@@ -6,12 +6,12 @@ from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine import storage
 from goldsmith_runtime.engine.definition import Row, Table, World
-from goldsmith_runtime.engine.integrity import broken_constraint
-from goldsmith_runtime.engine.slicing import Selection
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import Changes, RowChange, SeedProblem
+from goldsmith_runtime.engine.tables import storage
+from goldsmith_runtime.engine.tables.integrity import broken_constraint
+from goldsmith_runtime.engine.tables.storage import Selection
 from goldsmith_runtime.engine.values import BadValue, filed_row, stored_values
 from goldsmith_runtime.engine.wording import in_sentence, no_such, one_by_one, shown
 

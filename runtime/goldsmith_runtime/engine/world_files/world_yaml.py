@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, get_args
 
-from goldsmith_runtime.engine import audit_trail
 from goldsmith_runtime.engine.definition import Column, Comparison, Table, World, WorldError
-from goldsmith_runtime.engine.schema import plural_of
+from goldsmith_runtime.engine.tables import audit_trail
 from goldsmith_runtime.engine.wording import no_such
-from goldsmith_runtime.engine.yaml_text import read_yaml
+from goldsmith_runtime.engine.world_files.schema import plural_of
+from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 
 # The keys of each level. A value is a type, or a tuple of the words allowed.
 _WORLD = {

@@ -8,18 +8,19 @@ from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine import audit_trail, guard, queries, storage
-from goldsmith_runtime.engine.changes import view_lines
 from goldsmith_runtime.engine.definition import CallContext, Refusal, Row, Tool
-from goldsmith_runtime.engine.images import Image, Source, borrow
-from goldsmith_runtime.engine.integrity import broken_constraint, broken_reference
-from goldsmith_runtime.engine.journal import Journal
 from goldsmith_runtime.engine.loading import load_world
-from goldsmith_runtime.engine.opening import prepare
-from goldsmith_runtime.engine.queries import Parameters, QueryTimeout
-from goldsmith_runtime.engine.schema import CHANGES_VIEW
+from goldsmith_runtime.engine.session.images import Image, Source, borrow
+from goldsmith_runtime.engine.session.journal import Journal
+from goldsmith_runtime.engine.session.opening import prepare
+from goldsmith_runtime.engine.sql import guard, queries
+from goldsmith_runtime.engine.sql.queries import Parameters, QueryTimeout
 from goldsmith_runtime.engine.state import Answer, QueryResult, RowChange, Start
+from goldsmith_runtime.engine.tables import audit_trail, storage
+from goldsmith_runtime.engine.tables.changes import view_lines
+from goldsmith_runtime.engine.tables.integrity import broken_constraint, broken_reference
 from goldsmith_runtime.engine.wording import shown
+from goldsmith_runtime.engine.world_files.schema import CHANGES_VIEW
 
 CALL_SECONDS = 5.0
 _TICK = timedelta(seconds=1)
