@@ -12,9 +12,9 @@ from goldsmith_runtime.judging import grading
 from goldsmith_runtime.results import STOPPED, Finding, Grade, Place, Replay, Report
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import Facts, Run, SqlVerifier, TaskSpec
+from goldsmith_runtime.validation import suggest as suggestions
 from goldsmith_runtime.validation import validate as validation
-from goldsmith_runtime.validation.suggestions import suggest as suggestions
-from goldsmith_runtime.validation.suggestions.suggest import with_suggestions
+from goldsmith_runtime.validation.suggest import with_suggestions
 
 __all__ = [
     "STOPPED",

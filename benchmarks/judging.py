@@ -23,7 +23,7 @@ from goldsmith_runtime.engine.definition import Row, Table
 from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.seeds import pack_seed
 from goldsmith_runtime.engine.session import start_rows
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.task_file.spec import StateVerifier
 from goldsmith_runtime.validation import validate
@@ -133,12 +133,12 @@ def scaled(case: Case, times: int, folder: Path) -> Case:
 def derived_run_milliseconds(case: Case) -> float:
     """Deriving the run counts too, such as the search for a look-alike."""
     with open_stage(case) as stage:
-        judge, times = Judge(stage, case.policy), []
-        if not all(step.answer.ok for step in judge.gold.steps):
+        grader, times = Grader(stage, case.policy), []
+        if not all(step.answer.ok for step in grader.gold.steps):
             sys.exit(f"The gold of {case.task.id} does not play on the copied seed.")
         for _ in range(REPEATS):
             started = process_time()
-            runs = len(run_assay(judge))
+            runs = len(run_assay(grader))
             times.append(1000 * (process_time() - started) / runs)
         return statistics.median(times)
 

@@ -6,6 +6,7 @@ from authoring.data.worlds.edits import Worlds, name_first_world
 from authoring.drafts import services as drafts
 from authoring.following.services import follow_edit, follow_prelude
 from core.models import Project
+from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.case import Case
@@ -13,7 +14,7 @@ from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.task_file.marks import MISSING
 from goldsmith_runtime.task_file.spec import MAX_STEPS, Facts, Run, SqlVerifier, Step, TaskSpec, Verifier, gold_run
 from goldsmith_runtime.task_file.step_ids import rename_steps, unused_step_ids
-from goldsmith_runtime.validation.suggestions.suggest import unused_name, with_added
+from goldsmith_runtime.validation.suggestions.verifiers import with_added
 from worlds.forms.fields import label_of
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from authoring.following.carrying import (
-    Carried,
-    Carrier,
+from authoring.following.follower import (
+    Follower,
+    Replayed,
     as_alternative,
     as_gold,
     guesses,
@@ -40,24 +40,24 @@ def follow_edit(before: Case, after: Case, prelude: Sequence[Step] = ()) -> Task
     """
     with open_stage(before) as old, open_stage(after) as new:
         new.play(prelude)
-        carrier = Carrier(old, new)
-        carried = _follow(carrier, before.policy, before.task, after.task, ())
-        task = without_idle_links(with_played_arguments(carried), carried.played, after.task)
+        follower = Follower(old, new)
+        replayed = _follow(follower, before.policy, before.task, after.task, ())
+        task = without_idle_links(with_played_arguments(replayed), replayed.played, after.task)
         # An author records another right answer by changing the gold, and the one that they kept must stay as it is.
-        moved = [pair for pair in carried.pairs if pair.old.identity[1:] != pair.new.identity[1:]]
+        moved = [pair for pair in replayed.pairs if pair.old.identity[1:] != pair.new.identity[1:]]
         chosen = moved if before.task.gold == after.task.gold else []
         task.alternatives = list(task.alternatives)
         for position, run in enumerate(task.alternatives):
             if run in before.task.alternatives:
-                other = _follow(carrier, before.policy, as_gold(before.task, run), as_gold(after.task, run), chosen)
+                other = _follow(follower, before.policy, as_gold(before.task, run), as_gold(after.task, run), chosen)
                 task.alternatives[position] = as_alternative(with_played_arguments(other), run, task.reply)
         return task
 
 
-def _follow(carrier: Carrier, policy: str, before: TaskSpec, after: TaskSpec, chosen: Sequence[Pair]) -> Carried:
+def _follow(follower: Follower, policy: str, before: TaskSpec, after: TaskSpec, chosen: Sequence[Pair]) -> Replayed:
     before = before.model_copy(update={"gold": _under_new_ids(before.gold, after.gold)})
-    was, written = survey(carrier.old, before.gold), {step.id: step for step in before.gold}
-    found = {step.id: step for step in linked(carrier.old, policy, before.gold, was)}
+    was, written = survey(follower.old, before.gold), {step.id: step for step in before.gold}
+    found = {step.id: step for step in linked(follower.old, policy, before.gold, was)}
     after = after.model_copy(deep=True)
     for step in after.gold:
         if old := found.get(step.id):
@@ -74,11 +74,11 @@ def _follow(carrier: Carrier, policy: str, before: TaskSpec, after: TaskSpec, ch
     def retargeted(place: Place) -> bool:
         return place.step in rewritten and bool(place.argument or place.step in writing)
 
-    chosen = [*chosen, *carrier.acting_users(list(found.values()), was)]
+    chosen = [*chosen, *follower.acting_users(list(found.values()), was)]
     while True:
-        carried = carrier.carry(was, rename, chosen, retargeted, policy)
-        if not (guessed := list(guesses(was, carried))):
-            return carried
+        replayed = follower.follow(was, rename, chosen, retargeted, policy)
+        if not (guessed := list(guesses(was, replayed))):
+            return replayed
         for step, link in guessed:
             _stop_guessing(after, step, link)
 

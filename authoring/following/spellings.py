@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from goldsmith_runtime.judging.prose.moments import day_spellings, times_in
+from goldsmith_runtime.judging.prose.dates import day_spellings, times_in
 from goldsmith_runtime.judging.prose.words import spellings
 
 

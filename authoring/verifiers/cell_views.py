@@ -9,7 +9,7 @@ from authoring.verifiers import cell_form, edits
 from authoring.verifiers.conditions import read_conditions
 from authoring.verifiers.context import condition_lines, demanded_cell, demanded_row, save, table_named, titles_in
 from authoring.verifiers.demand_display import place_of
-from authoring.verifiers.lookups import matching_rows
+from authoring.verifiers.sandboxed import matching_rows
 from goldsmith_runtime.engine.definition import Column
 from goldsmith_runtime.english import capitalised
 from goldsmith_runtime.errors import UserError

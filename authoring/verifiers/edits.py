@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import has_facts
 from goldsmith_runtime.results import DemandedRow
@@ -15,7 +16,6 @@ from goldsmith_runtime.task_file.spec import (
     TaskSpec,
     Verifier,
 )
-from goldsmith_runtime.validation.suggestions.suggest import unused_name
 
 T = TypeVar("T")
 GONE = "That is gone since the page was loaded. Reload it."

@@ -1,13 +1,13 @@
 """A verifier for one write or cell of the gold, to open in a form."""
 
 from authoring.verifiers.edits import other_names
-from authoring.verifiers.lookups import suggested_check
+from authoring.verifiers.sandboxed import suggested_check
 from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.judging.conditions import sentence_sql
 from goldsmith_runtime.results import DemandedCell, DemandedRow, Report
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import Condition, Exact, Sentence, SqlVerifier
-from goldsmith_runtime.validation.suggestions.suggest import unused_name
 
 
 def check_for(case: Case, report: Report, world: World, row: DemandedRow, cell: DemandedCell | None) -> SqlVerifier:

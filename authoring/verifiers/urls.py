@@ -1,11 +1,11 @@
 from django.urls import path
 
-from authoring.verifiers import answer_views, cell_views, verifier_views, views, wording
+from authoring.verifiers import answer_views, cell_views, verifier_views, views, wording_views
 
 urlpatterns = [
     path("", views.section, name="task-verifiers"),
     path("conditions/", views.redraw_conditions, name="task-conditions"),
-    path("wording/", wording.try_wording, name="task-wording"),
+    path("wording/", wording_views.try_wording, name="task-wording"),
     path("cell/", cell_views.cell, name="task-cell"),
     path("cell/rows/", cell_views.accepted_rows, name="task-cell-rows"),
     path("write/", cell_views.write, name="task-write"),

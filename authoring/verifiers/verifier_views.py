@@ -8,12 +8,13 @@ from django.views.decorators.http import require_POST
 
 from authoring import judging
 from authoring.task_page.page import TaskPage, task_view, trying_view
-from authoring.verifiers import context, edits, trying, verifier_form
+from authoring.verifiers import context, edits, previews, verifier_form
 from authoring.verifiers.completions import completions
 from authoring.verifiers.context import options, save
-from authoring.verifiers.lookups import query_rows
 from authoring.verifiers.prefill import check_for
+from authoring.verifiers.sandboxed import query_rows
 from goldsmith_runtime.engine.sql.queries import QueryError
+from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import describe_verifier
 from goldsmith_runtime.runs.prompt import offered_tools
@@ -25,7 +26,6 @@ from goldsmith_runtime.task_file.spec import (
     TaskSpec,
     Verifier,
 )
-from goldsmith_runtime.validation.suggestions.suggest import unused_name
 from worlds.forms.fields import Option, as_text, label_of, typed_text
 
 LONGEST_WRITTEN_NAME = 120
@@ -69,7 +69,7 @@ def preview(page: TaskPage) -> HttpResponse:
     shown: dict[str, Any]
     try:
         made = _read(page)
-        shown = {"sentence": _sentence(page, made), "sides": trying.sides(page.case, page.use.world, made)}
+        shown = {"sentence": _sentence(page, made), "sides": previews.sides(page.case, page.use.world, made)}
         if isinstance(made, SqlVerifier) and made.sentence:
             shown["sql"] = made.query
     except QueryError as error:
@@ -107,7 +107,7 @@ def _read(page: TaskPage) -> Verifier:
         made.world = context.world_key(page)
         query_rows(page.case, page.use.world, None, made.query)
     if isinstance(made, SqlVerifier) and not made.sentence:
-        after = trying.verdicts(page.case, made)[-1]
+        after = previews.verdicts(page.case, made)[-1]
         if after.status == "error":
             raise QueryError(after.message)
         made.expected = _expected(page, made, after.actual)

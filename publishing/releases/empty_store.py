@@ -18,7 +18,7 @@ from goldsmith_runtime.agent.setup import digest_of
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging import grading
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.task_file.spec import Call, Run, TaskSpec
 from publishing.formats.files import InputFile, files_at
@@ -38,14 +38,14 @@ def tried(case: Case) -> dict[str, Any]:
     """Call it in the sandbox. A verifier that needs a model decides nothing."""
     task = case.task
     with open_stage(case) as stage:
-        judge = Judge(stage, case.policy)
+        grader = Grader(stage, case.policy)
         calls = []
-        for number, (step, played) in enumerate(zip(task.gold, judge.gold.steps, strict=True), 1):
+        for number, (step, played) in enumerate(zip(task.gold, grader.gold.steps, strict=True), 1):
             if played.answer.ok == step.expect_refusal:
                 return {"fault": f"Step {number} of its gold: {played.answer.error or 'it should have been refused.'}"}
             calls.append(Call(name=step.name, world=step.world, arguments=played.arguments, exchanges=step.exchanges))
         runs = [grading.packed(Run(calls=calls, reply=task.reply)), grading.packed(Run())]
-        gold, idle = grading.grades(judge, runs, task.verifiers)
+        gold, idle = grading.grades(grader, runs, task.verifiers)
     if failed := next((verdict for verdict in gold.verdicts if verdict.status in ("fail", "error")), None):
         return {"fault": f"Its gold fails the verifier “{failed.name}”. {failed.message}"}
     return {"idle_passed": idle.passed}

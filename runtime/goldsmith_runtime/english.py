@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import count
 from typing import Any
 
 from goldsmith_runtime.engine.definition import Column, Table
@@ -64,3 +65,7 @@ def whole_words(phrases: Iterable[str]) -> str:
 
 def says(text: str, phrase: str) -> bool:
     return phrase in text and re.search(whole_words([phrase]), text) is not None
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    return next(choice for n in count(1) if (choice := name if n == 1 else f"{name} ({n})") not in taken)

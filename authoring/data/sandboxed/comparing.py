@@ -13,7 +13,7 @@ from goldsmith_runtime.engine.definition import Column, Reference, Row, Table
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.engine.titles import title_of
 from goldsmith_runtime.english import capitalised, listed, noun, quoted, says
-from goldsmith_runtime.judging.directory import Directory, referred_row
+from goldsmith_runtime.judging.rows import RowNames, referred_row
 from goldsmith_runtime.judging.values import is_compared, is_generated, typed
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.case import Case, open_stage
@@ -50,7 +50,7 @@ def compare(before: Case, after: Case, world: str, ids: Mapping[str, str], renam
 class _Comparer:
     def __init__(self, old: Stage, new: Stage, was: Survey, likeness: Likeness) -> None:
         self._old, self._new, self._was, self._like = old, new, was, likeness
-        self._old_names, self._new_names = Directory(old.sessions), Directory(new.sessions)
+        self._old_names, self._new_names = RowNames(old.sessions), RowNames(new.sessions)
         # The rows of a long list have the same columns, and refer to the same few records.
         self._tables: dict[tuple[str, ...], Table | None] = {}
         self._renamed: dict[tuple[str, Reference, Any, Any], bool] = {}
@@ -268,7 +268,7 @@ class _Comparer:
         if table is None:
             return _spelt(item)
         row = stage.sessions[world].row(table.name, table.key_of(item)) or item
-        return Directory(stage.sessions).row_name(world, table, row)
+        return RowNames(stage.sessions).row_name(world, table, row)
 
     def _words_for(self, world: str, item: Any) -> list[str]:
         table = self._table(world, item)
@@ -287,7 +287,7 @@ def _set_columns(table: Table, change: RowChange) -> dict[str, Column]:
     }
 
 
-def _doing(names: Directory, world: str, table: Table, change: RowChange) -> str:
+def _doing(names: RowNames, world: str, table: Table, change: RowChange) -> str:
     name = names.row_name(world, table, change.before or change.after or {})
     if change.operation == "set":
         return f"change {listed(column.label for column in _set_columns(table, change).values())} of {name}"

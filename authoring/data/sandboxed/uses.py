@@ -17,7 +17,7 @@ from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.sources import Path
 from goldsmith_runtime.task_file.spec import Source
-from goldsmith_runtime.validation.slots import Slot, slots
+from goldsmith_runtime.validation.arguments import Slot, slots
 
 ROWS_SEARCHED = 50
 

@@ -11,7 +11,7 @@ from goldsmith_runtime.task_file.spec import (
     StateVerifier,
     Verifier,
 )
-from goldsmith_runtime.validation.compiling import verdicts_that_differ, without_the_view
+from goldsmith_runtime.validation.sql_export import verdicts_that_differ, without_the_view
 from goldsmith_runtime.validation.suggestions.portable import reads_changes
 from publishing.formats.enterpriseops_gym.reader import leftovers_of
 from publishing.formats.enterpriseops_gym.task_config import NO_QUERY, PORTABLE_LAYOUT, Leftovers

@@ -8,10 +8,10 @@ from typing import Any
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.cells import meets, renamed_ids
-from goldsmith_runtime.judging.checks import wrong_call
 from goldsmith_runtime.judging.expectation import Cell, Write
-from goldsmith_runtime.judging.judge import Hearing, Judge, RightAnswer
+from goldsmith_runtime.judging.grader import GradedRun, Grader, RightAnswer
 from goldsmith_runtime.judging.matching import Match, Mismatch
+from goldsmith_runtime.judging.sql_and_calls import wrong_call
 from goldsmith_runtime.results import Verdict
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.stage import Stage, steps_of
@@ -40,34 +40,34 @@ def hear(case: Case, run: Run, tools: list[str], judge_prose: bool) -> Heard:
     verifiers = case.task.verifiers
     judge_prose = judge_prose and any(isinstance(verifier, StateVerifier) for verifier in verifiers)
     with open_stage(case) as stage:
-        judge = Judge(stage, case.policy)
+        grader = Grader(stage, case.policy)
         if judge_prose:
-            _leave_wording_to_the_model(judge)
+            _leave_wording_to_the_model(grader)
         # Only now, since the gold is played without distractors.
         stage.toolbox = Toolbox(stage.worlds, tools)
         stage.play(steps_of(run), offered_only=True)
-        hearing = Hearing(judge, run.reply)
+        graded = GradedRun(grader, run.reply)
         items = []
         for verifier in verifiers:
-            verdict = hearing.verdict(verifier)
+            verdict = graded.verdict(verifier)
             items.append(
                 _with_query(stage, verifier, verdict) if isinstance(verifier, JudgeVerifier) else Item(verdict)
             )
-        if judge_prose and hearing.state_is_right:
-            items += _prose_items(stage, *hearing.matches[0])
-        return Heard(items, case.task.persona is not None and _may_be_unfinished(judge, verifiers, items))
+        if judge_prose and graded.state_is_right:
+            items += _prose_items(stage, *graded.matches[0])
+        return Heard(items, case.task.persona is not None and _may_be_unfinished(grader, verifiers, items))
 
 
-def _may_be_unfinished(judge: Judge, verifiers: Sequence[Verifier], items: list[Item]) -> bool:
+def _may_be_unfinished(grader: Grader, verifiers: Sequence[Verifier], items: list[Item]) -> bool:
     """Say whether the run has made no wrong call and no wrong change, so that it can fail only for what it lacks."""
     failed = [verifier for verifier, item in zip(verifiers, items, strict=False) if item.verdict.status == "fail"]
-    if any(isinstance(verifier, CallsVerifier) and wrong_call(judge.stage, verifier) for verifier in failed):
+    if any(isinstance(verifier, CallsVerifier) and wrong_call(grader.stage, verifier) for verifier in failed):
         return False
-    if not judge.gold_is_usable:
+    if not grader.gold_is_usable:
         return True
     matches_gold = any(isinstance(verifier, StateVerifier) for verifier in verifiers)
-    for answer in judge.answers:
-        mismatches = answer.matcher.match(judge.stage.changes()).mismatches
+    for answer in grader.answers:
+        mismatches = answer.matcher.match(grader.stage.changes()).mismatches
         if answer.expectation.writes and not matches_gold:  # Queries may allow a change that the gold lacks.
             mismatches = [mismatch for mismatch in mismatches if mismatch.write]
         if all(map(_is_left_undone, mismatches)):
@@ -100,9 +100,9 @@ def _with_query(stage: Stage, verifier: JudgeVerifier, verdict: Verdict) -> Item
     return Item(replace(verdict, actual=rows), {"query": verifier.query, "rows": rows})
 
 
-def _leave_wording_to_the_model(judge: Judge) -> None:
+def _leave_wording_to_the_model(grader: Grader) -> None:
     """Of the facts that a text must hold, keeps only the phrases that the author chose."""
-    for answer in judge.answers:
+    for answer in grader.answers:
         for write in answer.expectation.writes:
             for cell in write.cells.values():
                 if isinstance(demand := cell.demand, Prose):

@@ -8,10 +8,10 @@ from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.conditions import holds
-from goldsmith_runtime.judging.directory import referred_row
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Write, facts_with_ids
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
+from goldsmith_runtime.judging.rows import referred_row
 from goldsmith_runtime.judging.values import same, typed
 from goldsmith_runtime.task_file.spec import AnyRow, CellDemand, Exact, OneOf, Prose, Range
 

@@ -13,10 +13,10 @@ from goldsmith_runtime.engine.definition import Column, Row, Table
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.engine.titles import listed_keys
 from goldsmith_runtime.judging.describe import forms_of, has_facts
-from goldsmith_runtime.judging.prose.answer import Stance, stance_of
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.prose.proposal import Proposer, kept_words
 from goldsmith_runtime.judging.prose.refusal import Refusal, refusal_of
+from goldsmith_runtime.judging.prose.stance import Stance, stance_of
 from goldsmith_runtime.judging.values import (
     changed_columns,
     is_compared,

@@ -7,9 +7,9 @@ from goldsmith_runtime.engine.titles import title_of
 from goldsmith_runtime.english import capitalised, listed, noun, quoted
 from goldsmith_runtime.judging.cells import Binding, prose_fault
 from goldsmith_runtime.judging.describe import describe_demand
-from goldsmith_runtime.judging.directory import Directory, spoken_title
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
 from goldsmith_runtime.judging.matching import Mismatch
+from goldsmith_runtime.judging.rows import RowNames, spoken_title
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file.spec import Exact, OneOf, Prose
 
@@ -19,7 +19,7 @@ class Explainer:
 
     def __init__(self, stage: Stage, expectation: Expectation) -> None:
         self._stage, self._expectation = stage, expectation
-        self._directory = Directory(stage.sessions)
+        self._row_names = RowNames(stage.sessions)
         self._demands: dict[Cell, str] = {}
         self.titles = {w: title_of(stage.sessions[w.world], w.table, w.row) for w in expectation.writes}
         self._names = {write: self._name(write) for write in expectation.writes}
@@ -57,12 +57,12 @@ class Explainer:
 
     def value(self, write: Write, cell: Cell, value: object) -> str:
         if keys := self._expectation.listed(write.world, cell.column, value):
-            name = partial(self._directory.listed_row, write.world, cell.column)
+            name = partial(self._row_names.listed_row, write.world, cell.column)
             return ", ".join(self.row(new[0]) if new else name(key) for key, new in keys.items())
         if quoting := self._expectation.quoting(write.world, cell.column, value):
             return quoted("".join(f"[{self.row(new[0])}]" if new else piece for piece, new in quoting))
         origin = self._expectation.origin(write.world, cell.column, value)
-        return self.row(origin[0]) if origin else self._directory.value(write.world, cell.column, value)
+        return self.row(origin[0]) if origin else self._row_names.value(write.world, cell.column, value)
 
     def _describe(self, write: Write, cell: Cell) -> str:
         if isinstance(cell.demand, Exact | OneOf):
@@ -81,14 +81,14 @@ class Explainer:
         if isinstance(cell.demand, Prose):
             fault = prose_fault(self._expectation, write.world, cell, cell.demand, value, binding)
             return f"On {self.row(write)}, {cell.column.label} {fault}."
-        actual = self._directory.value(write.world, cell.column, value)
+        actual = self._row_names.value(write.world, cell.column, value)
         return f"On {self.row(write)}, {cell.column.label} is {actual} and should be {self.demand(write, cell)}."
 
     def _extra(self, mismatch: Mismatch) -> str:
         assert mismatch.change is not None
         change = mismatch.change
         table = self._stage.worlds[mismatch.world].tables[change.table]
-        name = self._directory.row_name(mismatch.world, table, change.before or change.after or {})
+        name = self._row_names.row_name(mismatch.world, table, change.before or change.after or {})
         if change.operation == "set":
             labels = listed(table.columns[column].label for column in mismatch.columns)
             return f"The run changed {labels} on {name}, which the task does not allow."

@@ -1,8 +1,8 @@
 """Replaying and grading runs. Each function that takes a case is one request to the sandbox."""
 
 from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS, sandboxed
-from goldsmith_runtime.judging.judge import Hearing, Judge
-from goldsmith_runtime.judging.naming import titles_for
+from goldsmith_runtime.judging.grader import GradedRun, Grader
+from goldsmith_runtime.judging.titles import titles_for
 from goldsmith_runtime.results import Grade, Replay
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.playback import PackedCall, play_together
@@ -26,7 +26,7 @@ def replay(case: Case, run: Run | None = None) -> Replay:
 @sandboxed()
 def reply_facts(case: Case) -> Facts | None:
     with open_stage(case) as stage:
-        return Judge(stage, case.policy).gold.reply
+        return Grader(stage, case.policy).gold.reply
 
 
 def packed(run: Run) -> PackedRun:
@@ -38,13 +38,13 @@ def packed(run: Run) -> PackedRun:
 def grade(case: Case, runs: list[PackedRun], only: str | None = None) -> list[Grade]:
     verifiers = [verifier for verifier in case.task.verifiers if only in (None, verifier.kind)]
     with open_stage(case) as stage:
-        return grades(Judge(stage, case.policy), runs, verifiers)
+        return grades(Grader(stage, case.policy), runs, verifiers)
 
 
-def grades(judge: Judge, runs: list[PackedRun], verifiers: list[Verifier]) -> list[Grade]:
+def grades(grader: Grader, runs: list[PackedRun], verifiers: list[Verifier]) -> list[Grade]:
     """The runs are played on the judge's stage, which is of no further use."""
     found = {
-        number: Hearing(judge, runs[number][1]).grade(verifiers)
-        for number in play_together(judge.stage, [calls for calls, _ in runs])
+        number: GradedRun(grader, runs[number][1]).grade(verifiers)
+        for number in play_together(grader.stage, [calls for calls, _ in runs])
     }
     return [found[number] for number in range(len(runs))]

@@ -11,10 +11,10 @@ from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.cells import Binding, meets, renamed_ids
 from goldsmith_runtime.judging.conditions import holds
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
-from goldsmith_runtime.judging.pairing.fitting import Fitting
+from goldsmith_runtime.judging.pairing.bipartite import left_over
+from goldsmith_runtime.judging.pairing.candidates import Candidates
 from goldsmith_runtime.judging.pairing.guess import guess
-from goldsmith_runtime.judging.pairing.partners import left_over
-from goldsmith_runtime.judging.pairing.posing import Found, Poser, place_of
+from goldsmith_runtime.judging.pairing.puzzle_builder import Found, PuzzleBuilder, place_of
 from goldsmith_runtime.judging.pairing.search import solve
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.values import changed_columns
@@ -71,7 +71,9 @@ class Matcher:
             for write in expectation.writes
         }
         self._references = {w: [cell for cell in cells if cell in self._linked] for w, cells in self._demanded.items()}
-        self._fittings = {place: Fitting(writes, self._linked, self._is_met) for place, writes in self._new.items()}
+        self._candidates = {
+            place: Candidates(writes, self._linked, self._is_met) for place, writes in self._new.items()
+        }
         self._known: dict[Any, Any] = {}
 
     def match(self, changes: dict[str, list[RowChange]], reply: str = "") -> Match:
@@ -85,15 +87,15 @@ class Matcher:
 
     def _sorted(self, changes: dict[str, list[RowChange]]) -> _Changes:
         run = _Changes(defaultdict(list), defaultdict(list), {})
-        for fitting in self._fittings.values():
-            fitting.begin_run()
+        for candidates in self._candidates.values():
+            candidates.begin_run()
         for world, rows in changes.items():
             for change in rows:
                 place = (world, change.table)
                 if change.before is None and change.after:
                     run.created[place].append(change)
-                    is_wanted = place in self._fittings
-                    run.takers[place].append(self._fittings[place].takers(change.after) if is_wanted else frozenset())
+                    is_wanted = place in self._candidates
+                    run.takers[place].append(self._candidates[place].takers(change.after) if is_wanted else frozenset())
                 else:
                     run.edited[world, change.table, change.key] = change
         return run
@@ -113,8 +115,8 @@ class Matcher:
         found = list(self._found(run))
         edits = [write for each in found if each.place[2] == "set" for write in each.takers]
         writes = [*(write for own in self._new.values() for write in own), *edits]
-        poser = Poser(self.expectation, writes, found, self._known)
-        puzzle = poser.puzzle(self._linked)
+        builder = PuzzleBuilder(self.expectation, writes, found, self._known)
+        puzzle = builder.puzzle(self._linked)
         # The puzzle has no reference to a row that only the reply names, or an allowed write that this run left unused.
         anchors = list(map(writes.index, self._anchors))
 
@@ -122,8 +124,8 @@ class Matcher:
             write, other = writes[number], found[row - 1]
             if write.operation != "create":
                 return 0 if write in other.takers else None
-            fitting = self._fittings[write.world, write.table.name]
-            return fitting.count_faults(write, other.row) if other.place == place_of(write) else None
+            candidates = self._candidates[write.world, write.table.name]
+            return candidates.count_faults(write, other.row) if other.place == place_of(write) else None
 
         def match_by(rows: dict[int, int]) -> Match:
             taken = {writes[number]: found[row - 1].row for number, row in rows.items() if row}
@@ -136,7 +138,7 @@ class Matcher:
         if match.mismatches or not (facts and self._in_reply):
             return match
         is_wrong = fault_in(reply, facts, renamed_ids(self.expectation, match.binding))
-        rows = solve(poser.with_reply(puzzle, facts, reply), anchors) if is_wrong else None
+        rows = solve(builder.with_reply(puzzle, facts, reply), anchors) if is_wrong else None
         return match_by(rows) if rows else match
 
     def _found(self, run: _Changes) -> Iterator[Found]:

@@ -3,25 +3,25 @@
 import re
 
 from goldsmith_runtime.judging.expectation import Cell, Write
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.results import DemandedCell, DemandedRow
 from goldsmith_runtime.task_file.spec import Free, SqlVerifier, StateVerifier
 from goldsmith_runtime.validation.assay.running import Assayed
 
 
-def demanded_rows(judge: Judge, results: list[Assayed]) -> list[DemandedRow]:
+def demanded_rows(grader: Grader, results: list[Assayed]) -> list[DemandedRow]:
     wrong = [result for result in results if not result.kind.should_pass]
-    return [_row(judge, write, [run for run in wrong if run.derived.write is write]) for write in judge.gold.writes]
+    return [_row(grader, write, [run for run in wrong if run.derived.write is write]) for write in grader.gold.writes]
 
 
-def _row(judge: Judge, write: Write, runs: list[Assayed]) -> DemandedRow:
+def _row(grader: Grader, write: Write, runs: list[Assayed]) -> DemandedRow:
     skipping = [run for run in runs if run.kind.name == "skipped_write"]
-    guards = _guards(skipping) if skipping else [] if write.optional else _matching(judge)
+    guards = _guards(skipping) if skipping else [] if write.optional else _matching(grader)
     cells = [
-        DemandedCell(name, cell.before, cell.after, cell.demand, cell.chosen, _cell_guards(judge, cell, runs, guards))
+        DemandedCell(name, cell.before, cell.after, cell.demand, cell.chosen, _cell_guards(grader, cell, runs, guards))
         for name, cell in write.cells.items()
     ]
-    title, steps = judge.explainer.titles[write], [step.id for step in write.steps]
+    title, steps = grader.explainer.titles[write], [step.id for step in write.steps]
     return DemandedRow(
         write.world,
         write.table.name,
@@ -36,7 +36,7 @@ def _row(judge: Judge, write: Write, runs: list[Assayed]) -> DemandedRow:
     )
 
 
-def _cell_guards(judge: Judge, cell: Cell, runs: list[Assayed], row_guards: list[str]) -> list[str]:
+def _cell_guards(grader: Grader, cell: Cell, runs: list[Assayed], row_guards: list[str]) -> list[str]:
     if isinstance(cell.demand, Free):
         return []
     if own := [run for run in runs if run.derived.cell is cell]:
@@ -44,11 +44,11 @@ def _cell_guards(judge: Judge, cell: Cell, runs: list[Assayed], row_guards: list
     # No tool gets this cell wrong on its own, so no run can show who guards it. A query that reads it does.
     naming = [
         verifier.id
-        for verifier in judge.task.verifiers
+        for verifier in grader.task.verifiers
         if isinstance(verifier, SqlVerifier) and verifier.id in row_guards
         if cell.column.name in re.findall(r"\w+", verifier.query)
     ]
-    return [*_matching(judge), *naming]
+    return [*_matching(grader), *naming]
 
 
 def _guards(runs: list[Assayed]) -> list[str]:
@@ -60,5 +60,5 @@ def _guards(runs: list[Assayed]) -> list[str]:
     return [verifier for verifier in together if all(verifier in ids for ids in caught)] or together
 
 
-def _matching(judge: Judge) -> list[str]:
-    return [verifier.id for verifier in judge.task.verifiers if isinstance(verifier, StateVerifier)]
+def _matching(grader: Grader) -> list[str]:
+    return [verifier.id for verifier in grader.task.verifiers if isinstance(verifier, StateVerifier)]

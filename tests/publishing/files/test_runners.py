@@ -14,9 +14,9 @@ from authoring.samples import sample_sets, sample_tasks
 from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.task_file.spec import Run
-from goldsmith_runtime.validation.compiling import verdicts_that_differ, without_the_view
+from goldsmith_runtime.validation.sql_export import verdicts_that_differ, without_the_view
+from goldsmith_runtime.validation.suggest import suggest
 from goldsmith_runtime.validation.suggestions.portable import reads_changes
-from goldsmith_runtime.validation.suggestions.suggest import suggest
 from publishing.formats.files import files_at
 from publishing.imports.importing import import_files
 from tests.publishing.files.examples import GOLD, bring, export, goldsmith_task, rows_of, said, seed, spec_of

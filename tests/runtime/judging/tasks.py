@@ -5,7 +5,7 @@ from dataclasses import replace
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.task_file.spec import Run, TaskSpec
 from goldsmith_runtime.validation import validate
-from goldsmith_runtime.validation.suggestions import suggest
+from goldsmith_runtime.validation.suggest import suggest
 
 STATE = {"kind": "state", "name": "Matches gold"}
 REPLY = {"kind": "reply", "name": "Says so"}
@@ -100,7 +100,7 @@ def codes(case):
 def as_sql(case):
     """With suggested SQL in place of every verifier but those of the reply."""
     kept = [verifier for verifier in case.task.verifiers if verifier.kind == "reply"]
-    verifiers = [*kept, *suggest.suggest(case)]
+    verifiers = [*kept, *suggest(case)]
     return replace(case, task=TaskSpec.model_validate({**dict(case.task), "verifiers": verifiers}))
 
 

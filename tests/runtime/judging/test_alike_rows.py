@@ -7,12 +7,12 @@ from itertools import permutations
 import pytest
 
 from goldsmith_runtime.judging import grading
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.runs.case import open_stage
 from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.task_file.spec import Run
-from goldsmith_runtime.validation.compiling import without_the_view
-from goldsmith_runtime.validation.suggestions.suggest import blind_spots
+from goldsmith_runtime.validation.sql_export import without_the_view
+from goldsmith_runtime.validation.suggestions.verifiers import blind_spots
 from tests.runtime.judging.alike import INCIDENT, SHAPES, alike_task, in_order, key, number, rings, shuffled
 from tests.runtime.judging.tasks import (
     ALERT_TWO,
@@ -40,7 +40,7 @@ def passed(case, runs):
 
 def is_owned_up_to(case):
     with open_stage(case) as stage:
-        return bool(blind_spots(Judge(stage, case.policy)))
+        return bool(blind_spots(Grader(stage, case.policy)))
 
 
 def optional(count, links, *places):
@@ -287,7 +287,7 @@ def test_with_the_author_s_freedoms_a_run_passes_if_any_binding_fits(case_of, se
         gold = random_gold(chance, count)
         demands = random_demands(chance, count, gold)
         with open_stage(case := case_of(alike_task(count, gold, demands=demands))) as stage:
-            matcher = Judge(stage, case.policy).answers[0].matcher
+            matcher = Grader(stage, case.policy).answers[0].matcher
             for _ in range(6):
                 links = chance.choice([gold, near(chance, count, gold)])
                 links = links + [random_link(chance, count, chance.choice(["item", "child"]))] * (chance.random() < 0.3)

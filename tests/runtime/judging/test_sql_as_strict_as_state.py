@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from goldsmith_runtime.runs.case import open_case
-from goldsmith_runtime.validation.compiling import verdicts_that_differ, without_the_view
-from goldsmith_runtime.validation.suggestions.suggest import suggest
+from goldsmith_runtime.validation.sql_export import verdicts_that_differ, without_the_view
+from goldsmith_runtime.validation.suggest import suggest
 from tests.runtime.judging.tasks import CSM, HR, WORLD, as_sql, call, findings, graded, task, update, verdicts
 
 CASE = call(

@@ -7,8 +7,8 @@ rules out every try that is the same but for a symmetry. That spares it the N! o
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from goldsmith_runtime.judging.pairing.bipartite import left_over
 from goldsmith_runtime.judging.pairing.graph import Graph
-from goldsmith_runtime.judging.pairing.partners import left_over
 from goldsmith_runtime.judging.pairing.puzzle import NO_ROW, Puzzle, Rows
 
 

@@ -5,13 +5,13 @@ import re
 from collections import Counter
 from typing import TypeVar
 
-from goldsmith_runtime.judging.directory import Directory
-from goldsmith_runtime.judging.prose.answer import NONE_WORDS, bare_answer
+from goldsmith_runtime.judging.prose.directory import Directory
 from goldsmith_runtime.judging.prose.edits import edit_of
+from goldsmith_runtime.judging.prose.mentions import Reading, read
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced, stem
 from goldsmith_runtime.judging.prose.questions import asked_for
-from goldsmith_runtime.judging.prose.reading import Reading, read
-from goldsmith_runtime.judging.prose.reasons import with_synonyms, withheld
+from goldsmith_runtime.judging.prose.refusal_reasons import with_synonyms, withheld
+from goldsmith_runtime.judging.prose.stance import NONE_WORDS, bare_answer
 from goldsmith_runtime.judging.prose.words import OFFICE_WORDS, content_words, quotations_in
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.task_file.spec import Facts, Prose, TaskSpec

@@ -2,7 +2,7 @@
 
 import re
 
-from goldsmith_runtime.judging.prose.reading import Reading
+from goldsmith_runtime.judging.prose.mentions import Reading
 
 _QUESTION_WORD = re.compile(r"\b(?:who|whose|whom|what|which|when|where|why|how(?: many| much)?)\b", re.IGNORECASE)
 _MORE = re.compile(r"\b(?:and|also|too|with|plus|tell|list|give|include|say|show)\b", re.IGNORECASE)

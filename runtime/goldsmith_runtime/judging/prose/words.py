@@ -4,7 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 
-from goldsmith_runtime.judging.prose.moments import day_spellings
+from goldsmith_runtime.judging.prose.dates import day_spellings
 from goldsmith_runtime.judging.prose.phrases import stem, tokens
 
 # Grammar, courtesy, and the words that any note at work might use, whatever it is about.

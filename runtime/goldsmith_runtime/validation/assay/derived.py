@@ -10,14 +10,14 @@ from typing import Any
 
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.expectation import Cell, Write
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.values import is_generated
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.sources import Path
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.runs.toolbox import WorldTool
 from goldsmith_runtime.task_file.spec import Call, Exchange, Free, Run
-from goldsmith_runtime.validation.slots import Slot, setter, slots, with_value
+from goldsmith_runtime.validation.arguments import Slot, setter, slots, with_value
 
 # What the gold got for a new row, and what this run got. A number is an id only together with its table.
 Ids = dict[str | tuple[str, Any], Any]
@@ -48,13 +48,13 @@ Attempts = Iterable[Derived]
 class Gold:
     """The gold as moves, and edits of it."""
 
-    def __init__(self, judge: Judge) -> None:
-        self.judge, self.stage, self.expectation = judge, judge.stage, judge.gold
-        self.reply = judge.task.reply
+    def __init__(self, grader: Grader) -> None:
+        self.grader, self.stage, self.expectation = grader, grader.stage, grader.gold
+        self.reply = grader.task.reply
         self.moves = [
             Move(entry, played.arguments, played, step.exchanges)
-            for step, played in zip(judge.task.gold, judge.gold.steps, strict=True)
-            if (entry := judge.stage.toolbox.find(step.name, step.world)) and (entry.offered or played.answer.ok)
+            for step, played in zip(grader.task.gold, grader.gold.steps, strict=True)
+            if (entry := grader.stage.toolbox.find(step.name, step.world)) and (entry.offered or played.answer.ok)
         ]
         self.writing = [move for move in self.moves if move.origin and move.origin.changes]
 

@@ -8,19 +8,19 @@ from goldsmith_runtime.engine.definition import Column
 from goldsmith_runtime.engine.wording import in_sentence
 from goldsmith_runtime.english import counted, listed, noun, quoted
 from goldsmith_runtime.judging.expectation import Write
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.results import Finding, Fix, Place, Proof
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.task_file.spec import ReplyVerifier, SqlVerifier, Verifier
 from goldsmith_runtime.validation.assay.running import KINDS, Assayed
 from goldsmith_runtime.validation.fixes import remove_verifiers
-from goldsmith_runtime.validation.remedies import Remedies
+from goldsmith_runtime.validation.verifier_fixes import VerifierFixer
 
 PROOFS_KEPT = 6
 
 
-def wrong_runs_passing(judge: Judge, remedies: Remedies, results: list[Assayed]) -> Iterator[Finding]:
-    by_write: dict[Write, list[Assayed]] = {write: [] for write in judge.gold.writes}
+def wrong_runs_passing(grader: Grader, fixer: VerifierFixer, results: list[Assayed]) -> Iterator[Finding]:
+    by_write: dict[Write, list[Assayed]] = {write: [] for write in grader.gold.writes}
     by_world: dict[str, list[Assayed]] = defaultdict(list)
     replies = []
     for result in results:
@@ -28,7 +28,7 @@ def wrong_runs_passing(judge: Judge, remedies: Remedies, results: list[Assayed])
             continue
         if not result.mismatches:
             replies.append(result)
-        elif write := _write_at_fault(judge, result):
+        elif write := _write_at_fault(grader, result):
             by_write[write].append(result)
         else:
             by_world[result.mismatches[0].world].append(result)
@@ -38,19 +38,19 @@ def wrong_runs_passing(judge: Judge, remedies: Remedies, results: list[Assayed])
         if runs:
             alike[write.world, write.table.name, frozenset(column.name for column in _unchecked(runs))].append(write)
     for writes in alike.values():
-        yield _unguarded(judge, remedies, writes, [run for write in writes for run in by_write[write]])
+        yield _unguarded(grader, fixer, writes, [run for write in writes for run in by_write[write]])
     for world, runs in by_world.items():
         label = "Add a check that nothing else changed"
-        yield _passing(f"side_effects:{world}", runs, label, Place("verifiers"), remedies.guard(label, world, []))
+        yield _passing(f"side_effects:{world}", runs, label, Place("verifiers"), fixer.guard(label, world, []))
     if replies:
-        yield _passing("reply", replies, "Add a check on the reply", Place("verifiers"), remedies.check_reply())
+        yield _passing("reply", replies, "Add a check on the reply", Place("verifiers"), fixer.check_reply())
 
 
-def _write_at_fault(judge: Judge, result: Assayed) -> Write | None:
+def _write_at_fault(grader: Grader, result: Assayed) -> Write | None:
     """The write that a wrong run gets wrong, or None if it only does too much."""
     unmet = [mismatch.write for mismatch in result.mismatches if mismatch.write]
     # With alternatives, the nearest right answer may not be the gold.
-    of_gold = [write for write in unmet if write in judge.gold.writes]
+    of_gold = [write for write in unmet if write in grader.gold.writes]
     return of_gold[0] if of_gold and result.derived.write not in of_gold else result.derived.write if unmet else None
 
 
@@ -61,7 +61,7 @@ def _unchecked(runs: list[Assayed]) -> list[Column]:
     return list({run.derived.cell.column.name: run.derived.cell.column for run in runs if run.derived.cell}.values())
 
 
-def _unguarded(judge: Judge, remedies: Remedies, writes: list[Write], runs: list[Assayed]) -> Finding:
+def _unguarded(grader: Grader, fixer: VerifierFixer, writes: list[Write], runs: list[Assayed]) -> Finding:
     first = writes[0]
     given = [value for write in writes for step in write.steps for _, value in leaves(step.arguments)]
     # A value that the gold gives makes a better example than one that it leaves to the tool.
@@ -71,11 +71,11 @@ def _unguarded(judge: Judge, remedies: Remedies, writes: list[Write], runs: list
     if columns:
         label = f"Add a check on {listed((c.label for c in columns), most=4)}{f' for the {rows}' if writes[1:] else ''}"
     else:
-        label = f"Add a check on {f'each of the {rows}' if writes[1:] else judge.explainer.row(first)}"
+        label = f"Add a check on {f'each of the {rows}' if writes[1:] else grader.explainer.row(first)}"
     step, column = first.steps[0].id if first.steps else None, columns[0].name if columns else None
     place = Place("verifiers", step, table=first.table.name, row=first.name, column=column)
     cause = [first.world, first.table.name, ",".join(w.name for w in writes), ",".join(sorted(c.name for c in columns))]
-    return _passing(":".join(cause), runs, label, place, remedies.guard(label, first.world, writes))
+    return _passing(":".join(cause), runs, label, place, fixer.guard(label, first.world, writes))
 
 
 def _passing(cause: str, runs: list[Assayed], advice: str, place: Place, fixes: list[Fix]) -> Finding:
@@ -86,7 +86,7 @@ def _passing(cause: str, runs: list[Assayed], advice: str, place: Place, fixes: 
     )
 
 
-def right_runs_failing(judge: Judge, remedies: Remedies, results: list[Assayed]) -> Iterator[Finding]:
+def right_runs_failing(grader: Grader, fixer: VerifierFixer, results: list[Assayed]) -> Iterator[Finding]:
     blamed: set[str] = set()
     for kind in KINDS:
         runs = [
@@ -98,30 +98,30 @@ def right_runs_failing(judge: Judge, remedies: Remedies, results: list[Assayed])
         blamed.update(verifier.id for verifier in faulty)
         proofs = _proofs(runs)
         names = listed((quoted(verifier.name) for verifier in faulty), most=3)
-        message = f"{proofs[0].description} is right, but would fail {names}. {_cause(judge, remedies, faulty)}"
+        message = f"{proofs[0].description} is right, but would fail {names}. {_cause(grader, fixer, faulty)}"
         place = Place("verifiers", verifier=faulty[0].id)
         key = f"right_run_fails:{faulty[0].id}"
-        yield Finding("right_run_fails", "error", message, key, place, proofs, _loosen(judge, remedies, faulty))
+        yield Finding("right_run_fails", "error", message, key, place, proofs, _loosen(grader, fixer, faulty))
 
 
-def _cause(judge: Judge, remedies: Remedies, faulty: list[Verifier]) -> str:
+def _cause(grader: Grader, fixer: VerifierFixer, faulty: list[Verifier]) -> str:
     words = {word for v in faulty if isinstance(v, SqlVerifier) for word in re.findall(r"[\w-]+", v.query)}
-    if pinned := [value for value in judge.gold.generated if value in words]:
+    if pinned := [value for value in grader.gold.generated if value in words]:
         return f"The check names {listed(pinned, most=3)}, but a new row's id depends on the order of the calls."
     suggested = [verifier for verifier in faulty if isinstance(verifier, SqlVerifier) and verifier.suggested]
     if len(suggested) == len(faulty):
-        if remedies.rewrite("", suggested):
+        if fixer.rewrite("", suggested):
             return "The task has changed since the check was suggested."
         return "SQL cannot accept this run without accepting wrong ones. Use a check that the run matches the gold."
     return "The check asks for more than the task demands."
 
 
-def _loosen(judge: Judge, remedies: Remedies, faulty: list[Verifier]) -> list[Fix]:
+def _loosen(grader: Grader, fixer: VerifierFixer, faulty: list[Verifier]) -> list[Fix]:
     queries = [verifier for verifier in faulty if isinstance(verifier, SqlVerifier)]
     replies = [verifier for verifier in faulty if isinstance(verifier, ReplyVerifier)]
     label = f"Replace {counted(len(queries), 'verifier')} with checks that follow the demands"
-    rewritten = remedies.rewrite(label, queries) if queries else remedies.follow_reply_demands(replies)
-    return [*rewritten, remove_verifiers(judge.task, faulty)]
+    rewritten = fixer.rewrite(label, queries) if queries else fixer.follow_reply_demands(replies)
+    return [*rewritten, remove_verifiers(grader.task, faulty)]
 
 
 def _proofs(runs: list[Assayed]) -> list[Proof]:

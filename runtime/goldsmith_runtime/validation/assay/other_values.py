@@ -6,8 +6,8 @@ from typing import Any
 
 from goldsmith_runtime.engine.definition import Argument, Reference, Row, Table
 from goldsmith_runtime.engine.titles import search
-from goldsmith_runtime.judging.directory import select_rows
 from goldsmith_runtime.judging.prose.words import content_words
+from goldsmith_runtime.judging.rows import select_rows
 from goldsmith_runtime.judging.values import sql_name
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file.spec import StateVerifier

@@ -6,16 +6,16 @@ from itertools import islice
 from typing import Any
 
 from goldsmith_runtime.judging.conditions import where_sql
-from goldsmith_runtime.judging.directory import select_rows
 from goldsmith_runtime.judging.expectation import Cell, Write
+from goldsmith_runtime.judging.rows import select_rows
 from goldsmith_runtime.judging.values import is_instant, is_number, typed
 from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow, Free, OneOf, Prose, Range
-from goldsmith_runtime.validation.assay import bystanders
+from goldsmith_runtime.validation.arguments import names_row
+from goldsmith_runtime.validation.assay import extra_writes
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move, new_ids
 from goldsmith_runtime.validation.assay.other_values import OtherValues
 from goldsmith_runtime.validation.assay.texts import reworded
 from goldsmith_runtime.validation.assay.wrong import with_cell
-from goldsmith_runtime.validation.slots import names_row
 
 ROWS_TRIED = 3
 
@@ -34,7 +34,7 @@ def other_orders(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         order = sorted(range(len(gold.writing)), key=lambda n: n not in needs[number])
         if order != sorted(order):
             write = gold.write_of(move)
-            first = f"deals with {gold.judge.explainer.row(write)}" if write else f"calls {move.entry.name}"
+            first = f"deals with {gold.grader.explainer.row(write)}" if write else f"calls {move.entry.name}"
             yield [gold.run(f"{first} earlier than the gold does", [*lookups, *(gold.writing[n] for n in order)])]
 
 
@@ -74,7 +74,7 @@ def _split(gold: Gold, move: Move, first: str, parts: list[str]) -> Derived:
 
 def other_wordings(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
     for write, cell, step, slot in gold.demanded_cells:
-        where = f"{cell.column.label} on {gold.judge.explainer.row(write)}"
+        where = f"{cell.column.label} on {gold.grader.explainer.row(write)}"
         if isinstance(cell.demand, Prose) and isinstance(slot.value, str):
             old = cell.before if cell.kept and cell.before in slot.value else ""
             text = f"{old} {reworded(slot.value.replace(old, ''))}".strip()
@@ -101,9 +101,9 @@ def freedoms(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
     for write in gold.expectation.writes:
         if write.optional:
             moves = [move for move in gold.moves if not any(move.origin is step for step in write.steps)]
-            yield [gold.run(f"leaves out the optional write to {gold.judge.explainer.row(write)}", moves, write)]
+            yield [gold.run(f"leaves out the optional write to {gold.grader.explainer.row(write)}", moves, write)]
     for allowed in gold.expectation.allowed:
-        yield islice(_allowed_writes(gold, others, allowed), 4 * bystanders.ATTEMPTS)
+        yield islice(_allowed_writes(gold, others, allowed), 4 * extra_writes.ATTEMPTS)
 
 
 def _other_right_values(gold: Gold, write: Write, cell: Cell) -> list[Any]:
@@ -129,20 +129,20 @@ def _allowed_writes(gold: Gold, others: OtherValues, allowed: AllowedWrite) -> A
     for entry in gold.stage.toolbox.offered:
         if (entry.world, entry.tool.table, entry.tool.action) != (allowed.world, allowed.table, action):
             continue
-        table = bystanders.table_of(gold, entry)
+        table = extra_writes.table_of(gold, entry)
         where = f"WHERE {where_sql(table, allowed.conditions)}"
         rows = select_rows(gold.stage.sessions[entry.world], table, where, [], ROWS_TRIED)
         if action == "create":
             fixed = {c.column: c.value for c in allowed.conditions if c.operator in ("is", "contains")}
-            yield from bystanders.additions(gold, others, entry, fixed)
+            yield from extra_writes.additions(gold, others, entry, fixed)
         elif action == "update":
-            yield from bystanders.edits(gold, others, entry, rows, allowed.columns)
+            yield from extra_writes.edits(gold, others, entry, rows, allowed.columns)
         else:
-            yield from bystanders.deletions(gold, entry, rows)
+            yield from extra_writes.deletions(gold, entry, rows)
 
 
 def alternatives(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
-    for number, (run, answer) in enumerate(zip(gold.judge.task.alternatives, gold.judge.answers[1:], strict=True), 1):
+    for number, (run, answer) in enumerate(zip(gold.grader.task.alternatives, gold.grader.answers[1:], strict=True), 1):
         found = ((gold.stage.toolbox.find(call.name, call.world), call) for call in run.calls)
         moves = [Move(entry, call.arguments, None, call.exchanges) for entry, call in found if entry]
         yield [replace(gold.run(f"gives accepted answer {number}", moves), reply=answer.expectation.gold_reply)]

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from goldsmith_runtime.judging.judge import Hearing, Judge
+from goldsmith_runtime.judging.grader import GradedRun, Grader
 from goldsmith_runtime.judging.matching import Mismatch
 from goldsmith_runtime.results import AssayCount, Proof
 from goldsmith_runtime.task_file.spec import CallsVerifier, JudgeVerifier, Verifier
-from goldsmith_runtime.validation.assay import bystanders, right, wrong
+from goldsmith_runtime.validation.assay import extra_writes, right, wrong
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move, as_run, make, perform
 from goldsmith_runtime.validation.assay.other_values import OtherValues
 
@@ -35,11 +35,11 @@ KINDS = (
     Kind("skipped_write", "A required write skipped", False, wrong.skipped_writes),
     Kind("stopped_early", "Stopping early", False, wrong.stopping_early),
     Kind("nothing", "Nothing done", False, wrong.nothing_done),
-    Kind("bystander_changed", "A bystander changed", False, bystanders.bystanders_changed),
-    Kind("bystander_created", "An extra row added", False, bystanders.bystanders_created),
-    Kind("bystander_deleted", "A bystander deleted", False, bystanders.bystanders_deleted),
+    Kind("bystander_changed", "A bystander changed", False, extra_writes.bystanders_changed),
+    Kind("bystander_created", "An extra row added", False, extra_writes.bystanders_created),
+    Kind("bystander_deleted", "A bystander deleted", False, extra_writes.bystanders_deleted),
     Kind("done_twice", "A row added twice", False, wrong.done_twice),
-    Kind("destroyed_text", "Text destroyed", False, bystanders.destroyed_text),
+    Kind("destroyed_text", "Text destroyed", False, extra_writes.destroyed_text),
     Kind("wrong_reply", "A wrong reply, or none", False, wrong.wrong_replies),
     Kind("false_claim", "A false claim of success", False, wrong.false_claims),
     Kind("reordered", "Writes in another order", True, right.other_orders),
@@ -70,24 +70,24 @@ class Assayed:
         return Proof(f"An agent that {self.derived.deed()}", as_run(*self.sent))
 
 
-def run_assay(judge: Judge) -> list[Assayed]:
+def run_assay(grader: Grader) -> list[Assayed]:
     """Most runs begin as the gold does. So the gold is played once, and each run branches off where it parts."""
-    gold = Gold(judge)
+    gold = Gold(grader)
     verifiers: list[Verifier] = [
-        verifier for verifier in judge.task.verifiers if not isinstance(verifier, JudgeVerifier)
+        verifier for verifier in grader.task.verifiers if not isinstance(verifier, JudgeVerifier)
     ]
     points = list(_points(gold))  # Deriving reads the worlds, so it ends before anything is played.
     parting: dict[int, list[int]] = defaultdict(list)
     for number, (_, attempts) in enumerate(points):
         parting[min(map(gold.moves_shared_with, attempts), default=0)].append(number)
     results = {}
-    with judge.stage.branch():
+    with grader.stage.branch():
         for done in range(len(gold.moves) + 1):
             if done:
-                make(judge.stage, gold.moves[done - 1])
+                make(grader.stage, gold.moves[done - 1])
             for number in parting[done]:
                 kind, attempts = points[number]
-                tried = (_assay_one(judge, kind, derived, verifiers, done) for derived in attempts)
+                tried = (_assay_one(grader, kind, derived, verifiers, done) for derived in attempts)
                 if result := next(filter(None, tried), None):
                     results[number] = result
     return [results[number] for number in sorted(results)]
@@ -103,15 +103,15 @@ def _points(gold: Gold) -> Iterator[tuple[Kind, list[Derived]]]:
             yield kind, list(attempts)
 
 
-def _assay_one(judge: Judge, kind: Kind, derived: Derived, verifiers: list[Verifier], done: int) -> Assayed | None:
-    with judge.stage.branch():
-        sent = perform(judge.stage, derived, done)
+def _assay_one(grader: Grader, kind: Kind, derived: Derived, verifiers: list[Verifier], done: int) -> Assayed | None:
+    with grader.stage.branch():
+        sent = perform(grader.stage, derived, done)
         if sent is None:
             return None
-        hearing = Hearing(judge, sent[1])
-        if hearing.is_right != kind.should_pass:
+        graded = GradedRun(grader, sent[1])
+        if graded.is_right != kind.should_pass:
             return None
-        failing = [verifier for verifier in verifiers if not hearing.passes(verifier)]
+        failing = [verifier for verifier in verifiers if not graded.passes(verifier)]
         # A `calls` verifier narrows what is right: the author has said that this road is closed.
         if (
             kind.should_pass
@@ -119,7 +119,7 @@ def _assay_one(judge: Judge, kind: Kind, derived: Derived, verifiers: list[Verif
             and any(isinstance(v, CallsVerifier) for v in failing)
         ):
             return None
-        return Assayed(kind, derived, sent, hearing.matches[0][1].mismatches, failing)
+        return Assayed(kind, derived, sent, graded.matches[0][1].mismatches, failing)
 
 
 def counts(results: list[Assayed]) -> list[AssayCount]:

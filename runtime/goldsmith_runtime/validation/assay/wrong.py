@@ -10,10 +10,10 @@ from goldsmith_runtime.judging.expectation import Cell, Write
 from goldsmith_runtime.judging.values import is_instant, is_number, typed
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.task_file.spec import Facts, OneOf, Prose, Range
+from goldsmith_runtime.validation.arguments import Slot, names_row, slots
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold
 from goldsmith_runtime.validation.assay.other_values import UNRELATED_TEXT, OtherValues, shifted
 from goldsmith_runtime.validation.assay.texts import reworded, spoiled
-from goldsmith_runtime.validation.slots import Slot, names_row, slots
 
 CHOICES_TRIED = 8
 NEW_ROWS_TRIED = 2
@@ -33,7 +33,7 @@ def skipped_writes(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
     for move in gold.writing:
         if write := gold.write_of(move):
             verb = {"create": "add", "set": "make its change to", "delete": "delete"}[write.operation]
-            yield [gold.run(f"does not {verb} {gold.judge.explainer.row(write)}", gold.replacing(move.origin), write)]
+            yield [gold.run(f"does not {verb} {gold.grader.explainer.row(write)}", gold.replacing(move.origin), write)]
 
 
 def wrong_values(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
@@ -88,7 +88,7 @@ def _on_other_new_rows(
 ) -> Attempts:
     """Yield runs that refer to another new row. The first rows are tried, as tools refuse those not yet made."""
     rows = (w for w in gold.expectation.writes if w.table is target.table and w.operation == "create")
-    name = gold.judge.explainer.row
+    name = gold.grader.explainer.row
     for other in islice((row for row in rows if row not in (target, write)), NEW_ROWS_TRIED):
         taken = name(other) if name(other) != name(target) else f"another new {noun(target.table)}"
         deed = f"sets {cell.column.label} on {name(write)} to {taken} instead of {name(target)}"
@@ -99,9 +99,9 @@ def _on_other_rows(gold: Gold, others: OtherValues, write: Write, step: PlayedSt
     if (target := slot.argument.references) is None:
         return
     table = gold.stage.worlds[write.world].tables[target.table]
-    meant = gold.judge.explainer.row(write) if table is write.table else "the right one"
+    meant = gold.grader.explainer.row(write) if table is write.table else "the right one"
     for row in others.look_alikes(write.world, target, slot.value):
-        name = gold.judge.directory.row_name(write.world, table, row)
+        name = gold.grader.row_names.row_name(write.world, table, row)
         yield gold.run(f"takes {name} for {meant}", gold.with_value(step, slot.path, row[target.column]), write)
 
 
@@ -117,7 +117,7 @@ def wrong_prose(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         if cell.kept:
             texts.append(("drops the text that was there", slot.value.replace(cell.before, "")))
         for fault, text in texts:
-            deed = f"writes {cell.column.label} on {gold.judge.explainer.row(write)} so that it {fault}"
+            deed = f"writes {cell.column.label} on {gold.grader.explainer.row(write)} so that it {fault}"
             yield [replace(gold.run(deed, gold.with_value(step, slot.path, text), write), cell=cell)]
 
 
@@ -150,14 +150,14 @@ def false_claims(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
 
 
 def with_cell(gold: Gold, write: Write, cell: Cell, step: PlayedStep, slot: Slot, value: Any) -> Derived:
-    explainer = gold.judge.explainer
+    explainer = gold.grader.explainer
 
     def deed() -> str:
         where = f"{cell.column.label} on {explainer.row(write)}"
         if value is None:
             return f"does not set {where}"
         spelt = str(value).removesuffix("T00:00:00") if cell.column.date_only else value
-        new = gold.judge.directory.value(write.world, cell.column, spelt)
+        new = gold.grader.row_names.value(write.world, cell.column, spelt)
         old = "leaving it empty" if cell.after is None else explainer.value(write, cell, cell.after)
         return f"sets {where} to {new} instead of {old}"
 

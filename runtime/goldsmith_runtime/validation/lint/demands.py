@@ -7,23 +7,23 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.cells import meets
 from goldsmith_runtime.judging.conditions import column_of, where_sql
 from goldsmith_runtime.judging.expectation import Cell, Write
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.results import Finding, Place
 from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow
 from goldsmith_runtime.validation.fixes import demand_cell, fix
 
 
-def demand_errors(judge: Judge) -> list[Finding]:
+def demand_errors(grader: Grader) -> list[Finding]:
     """Demands that cannot be applied, or that the gold itself does not meet."""
-    task, findings = judge.task, list[Finding]()
-    chosen = [(write, cell) for write in judge.gold.writes for cell in write.cells.values() if cell.chosen]
+    task, findings = grader.task, list[Finding]()
+    chosen = [(write, cell) for write in grader.gold.writes for cell in write.cells.values() if cell.chosen]
     if chosen:
-        with judge.stage.branch():
-            judge.stage.play(task.gold)
-            findings += filter(None, (_cell_error(judge, write, cell) for write, cell in chosen))
-    for index, allowed in enumerate(judge.gold.allowed):
-        if fault := _fault_in_allowed(judge, allowed):
+        with grader.stage.branch():
+            grader.stage.play(task.gold)
+            findings += filter(None, (_cell_error(grader, write, cell) for write, cell in chosen))
+    for index, allowed in enumerate(grader.gold.allowed):
+        if fault := _fault_in_allowed(grader, allowed):
             rest = task.demands.model_copy(
                 update={"allowed": [a for i, a in enumerate(task.demands.allowed) if i != index]}
             )
@@ -44,30 +44,30 @@ def demand_errors(judge: Judge) -> list[Finding]:
     return findings
 
 
-def _cell_error(judge: Judge, write: Write, cell: Cell) -> Finding | None:
-    where = f"{cell.column.label} on {judge.explainer.row(write)}"
+def _cell_error(grader: Grader, write: Write, cell: Cell) -> Finding | None:
+    where = f"{cell.column.label} on {grader.explainer.row(write)}"
     try:
         if isinstance(cell.demand, AnyRow) and cell.column.references:
-            where_sql(judge.stage.worlds[write.world].tables[cell.column.references.table], cell.demand.conditions)
-        if meets(judge.stage.sessions[write.world], judge.gold, write, cell, cell.after, {}):
+            where_sql(grader.stage.worlds[write.world].tables[cell.column.references.table], cell.demand.conditions)
+        if meets(grader.stage.sessions[write.world], grader.gold, write, cell, cell.after, {}):
             return None
     except UserError as error:
         code, message = "verifier_error", f"What you demand of {where} cannot be applied. {error}"
     else:
-        actual, demanded = judge.explainer.value(write, cell, cell.after), judge.explainer.demand(write, cell)
+        actual, demanded = grader.explainer.value(write, cell, cell.after), grader.explainer.demand(write, cell)
         code, message = (
             "verifier_fails_on_gold",
             f"You demand that {where} is {demanded}, but in the gold it is {actual}.",
         )
     place = Place("verifiers", table=write.table.name, row=write.name, column=cell.column.name)
-    reset = demand_cell(judge.task, "Demand what the gold does", write, cell.column.name, None)
+    reset = demand_cell(grader.task, "Demand what the gold does", write, cell.column.name, None)
     return Finding(
         code, "error", message, f"{code}:{write.table.name}:{write.name}:{cell.column.name}", place, [], [reset]
     )
 
 
-def _fault_in_allowed(judge: Judge, allowed: AllowedWrite) -> str | None:
-    world = judge.stage.worlds.get(allowed.world or "")
+def _fault_in_allowed(grader: Grader, allowed: AllowedWrite) -> str | None:
+    world = grader.stage.worlds.get(allowed.world or "")
     if world is None or allowed.table not in world.tables:
         return f"There is no table named {allowed.table} in {allowed.world}."
     try:
@@ -79,9 +79,9 @@ def _fault_in_allowed(judge: Judge, allowed: AllowedWrite) -> str | None:
     return None
 
 
-def stale_demands(judge: Judge) -> Iterator[Finding]:
-    task, first = judge.task, judge.stage.first_world
-    tables = {(write.world, write.table.name, write.name): write.table for write in judge.gold.writes}
+def stale_demands(grader: Grader) -> Iterator[Finding]:
+    task, first = grader.task, grader.stage.first_world
+    tables = {(write.world, write.table.name, write.name): write.table for write in grader.gold.writes}
     kept, stale = [], []
     for row in task.demands.rows:
         table = tables.get((row.world or first, row.table, row.row))

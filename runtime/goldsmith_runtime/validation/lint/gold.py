@@ -4,38 +4,38 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from goldsmith_runtime.english import counted
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.results import Finding, Fix, Place, PlayedStep
 from goldsmith_runtime.task_file.spec import Step
 from goldsmith_runtime.validation.fixes import change_step, fix
-from goldsmith_runtime.validation.lint.setting import nearest_tool
+from goldsmith_runtime.validation.lint.setup import nearest_tool
 
 
-def gold_failures(judge: Judge) -> Iterator[Finding]:
+def gold_failures(grader: Grader) -> Iterator[Finding]:
     """Only the first refusal is reported, since later ones often follow from it."""
-    task = judge.task
-    steps = list(enumerate(zip(task.gold, judge.gold.steps, strict=True), 1))
+    task = grader.task
+    steps = list(enumerate(zip(task.gold, grader.gold.steps, strict=True), 1))
     refused = [
         (number, step, played) for number, (step, played) in steps if not (played.answer.ok or step.expect_refusal)
     ]
     for number, step, played in refused[:1]:
         later = f" {counted(len(refused) - 1, 'later step fails', 'later steps fail')} too." if refused[1:] else ""
         message = f"Step {number}, {step.name}, is refused: {(played.answer.error or '').rstrip('.')}.{later}"
-        yield _failure(message, step, _mend(judge, step, played))
+        yield _failure(message, step, _mend(grader, step, played))
     for number, (step, played) in steps:
         if step.expect_refusal and played.answer.ok:
             message = f"Step {number}, {step.name}, is marked as one that gets refused, but the tool accepts it."
             yield _failure(message, step, [change_step(task, "Expect it to work", step.id, expect_refusal=False)])
-    yield from _idle_alternatives(judge)
+    yield from _idle_alternatives(grader)
 
 
-def _idle_alternatives(judge: Judge) -> Iterator[Finding]:
+def _idle_alternatives(grader: Grader) -> Iterator[Finding]:
     """An accepted run may have had calls refused, but if all of its writes now are, it accepts doing nothing."""
-    task = judge.task
-    for number, (run, answer) in enumerate(zip(task.alternatives, judge.answers[1:], strict=True), 1):
+    task = grader.task
+    for number, (run, answer) in enumerate(zip(task.alternatives, grader.answers[1:], strict=True), 1):
         refused = next((step for step in answer.expectation.steps if not step.answer.ok), None)
-        if refused and judge.gold.writes and not answer.expectation.writes and not run.reply:
+        if refused and grader.gold.writes and not answer.expectation.writes and not run.reply:
             message = f"Accepted answer {number} changes nothing, as {refused.name} is refused: {refused.answer.error}"
             rest = [other for other in task.alternatives if other is not run]
             fixes = [fix(task, "Stop accepting this answer", alternatives=rest)]
@@ -49,11 +49,11 @@ def _failure(message: str, step: Step, fixes: list[Fix]) -> Finding:
     )
 
 
-def _mend(judge: Judge, step: Step, played: PlayedStep) -> list[Fix]:
-    task, entry = judge.task, judge.stage.toolbox.find(step.name, step.world)
+def _mend(grader: Grader, step: Step, played: PlayedStep) -> list[Fix]:
+    task, entry = grader.task, grader.stage.toolbox.find(step.name, step.world)
     remove = fix(task, "Remove the step", gold=[other for other in task.gold if other is not step])
     if entry is None:
-        meant = nearest_tool(judge.stage, step.name)
+        meant = nearest_tool(grader.stage, step.name)
         return [change_step(task, f"Call {meant} instead", step.id, name=meant)] if meant else [remove]
     fixes = []
     for name, value in played.arguments.items():

@@ -8,7 +8,7 @@ from typing import Any
 
 from goldsmith_runtime.engine.definition import Argument, Reference
 from goldsmith_runtime.engine.state import Answer
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.prose.proposal import told_by_user
 from goldsmith_runtime.judging.prose.words import NUMBER_WORDS, content_words, spellings
@@ -45,18 +45,18 @@ _SECTION = re.compile(r"\n(?=#+ )")
 
 
 class Knowledge:
-    def __init__(self, judge: Judge) -> None:
-        told = "\n".join(told_by_user(judge.task))
+    def __init__(self, grader: Grader) -> None:
+        told = "\n".join(told_by_user(grader.task))
         self._told = spaced(told)
         self._has_figures = bool(_FIGURE.search(told))
         firm = _LOOSE_TIME.sub("", self._told)
         self._gives_a_time = bool(_RELATIVE_TIME.search(firm) or _CALENDAR.search(firm) or re.search(r"\d/\d", told))
-        prompt = prompt_on(judge.stage, judge.policy)
+        prompt = prompt_on(grader.stage, grader.policy)
         self._rules = [spaced(section) for section in _SECTION.split(prompt)]
         self._sources = [told, prompt]
         self._texts = [self._told, *self._rules]
         self._fields: set[tuple[Any, Any]] = set()
-        self._sessions = judge.stage.sessions
+        self._sessions = grader.stage.sessions
 
     def learn(self, answer: Answer) -> None:
         found = list(leaves(answer.result))

@@ -5,7 +5,7 @@ from typing import Any
 
 from goldsmith_runtime.engine.state import Answer
 from goldsmith_runtime.engine.titles import titles
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.results import Finding, Fix, Place
 from goldsmith_runtime.runs.sources import Link, leaves, lost_links, why_lost
 from goldsmith_runtime.task_file import marks
@@ -13,15 +13,15 @@ from goldsmith_runtime.task_file.spec import Step, TaskSpec
 from goldsmith_runtime.validation.fixes import change_step, fix
 
 
-def broken_links(judge: Judge) -> list[Finding]:
-    return [*_lost_sources(judge), *_marks(judge.task)]
+def broken_links(grader: Grader) -> list[Finding]:
+    return [*_lost_sources(grader), *_marks(grader.task)]
 
 
-def _lost_sources(judge: Judge) -> Iterator[Finding]:
-    task, answers = judge.task, dict[str, Answer]()
+def _lost_sources(grader: Grader) -> Iterator[Finding]:
+    task, answers = grader.task, dict[str, Answer]()
     failed = set()
-    for number, (step, played) in enumerate(zip(task.gold, judge.gold.steps, strict=True), 1):
-        entry = judge.stage.toolbox.find(step.name, step.world)
+    for number, (step, played) in enumerate(zip(task.gold, grader.gold.steps, strict=True), 1):
+        entry = grader.stage.toolbox.find(step.name, step.world)
         # A refused step has its own finding, which is the one to mend first.
         lost = [link for link in lost_links(step, answers) if link.source.step not in failed]
         for link in lost:
@@ -32,14 +32,14 @@ def _lost_sources(judge: Judge) -> Iterator[Finding]:
                 f"Choose the value again in step {number}, or take back the change that broke it."
             )
             key, place = f"broken_link:{step.id}:{link.key}", Place("gold", step.id)
-            yield Finding("broken_link", "error", message, key, place, fixes=_mend(judge, number, step, link))
+            yield Finding("broken_link", "error", message, key, place, fixes=_mend(grader, number, step, link))
         answers[step.id] = played.answer
         if not (played.answer.ok or step.expect_refusal):
             failed.add(step.id)
 
 
-def _mend(judge: Judge, number: int, step: Step, link: Link) -> list[Fix]:
-    task, played = judge.task, judge.gold.steps
+def _mend(grader: Grader, number: int, step: Step, link: Link) -> list[Fix]:
+    task, played = grader.task, grader.gold.steps
     rest = [other for other in task.gold if other is not step]
     fixes = [fix(task, f"Remove step {number}", gold=rest)]
     source = next((position for position, other in enumerate(rest) if other.id == link.source.step), -1)
@@ -51,15 +51,15 @@ def _mend(judge: Judge, number: int, step: Step, link: Link) -> list[Fix]:
     is_new_id = any(row.get(str(link.source.path[-1])) == link.value for row in new_rows if link.source.path)
     if played[number - 1].answer.ok and not is_new_id:
         others = {key: one for key, one in step.sources.items() if key != link.key}
-        fixes.insert(-1, change_step(task, f"Keep {_named(judge, step, link)}", step.id, sources=others))
+        fixes.insert(-1, change_step(task, f"Keep {_named(grader, step, link)}", step.id, sources=others))
     return fixes
 
 
-def _named(judge: Judge, step: Step, link: Link) -> str:
-    entry = judge.stage.toolbox.find(step.name, step.world)
+def _named(grader: Grader, step: Step, link: Link) -> str:
+    entry = grader.stage.toolbox.find(step.name, step.world)
     argument = entry.tool.arguments.get(link.key) if entry else None
     if entry and argument and argument.references:
-        title = titles(judge.stage.sessions[entry.world], argument.references.table, [link.value]).get(link.value)
+        title = titles(grader.stage.sessions[entry.world], argument.references.table, [link.value]).get(link.value)
         return str(title or link.value)
     return str(link.value)[:80]
 

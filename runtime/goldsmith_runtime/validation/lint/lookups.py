@@ -6,16 +6,16 @@ from typing import Any
 from goldsmith_runtime.engine.definition import Row, Table
 from goldsmith_runtime.engine.state import Answer
 from goldsmith_runtime.english import listed
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.values import sql_name, typed
 from goldsmith_runtime.results import Fix
 from goldsmith_runtime.runs.sources import Path, leaves, source_key
 from goldsmith_runtime.runs.toolbox import WorldTool
 from goldsmith_runtime.task_file.spec import Source, Step, TaskSpec
 from goldsmith_runtime.task_file.step_ids import unused_step_ids
+from goldsmith_runtime.validation.arguments import Slot
 from goldsmith_runtime.validation.fixes import fix
 from goldsmith_runtime.validation.lint.knowledge import Knowledge
-from goldsmith_runtime.validation.slots import Slot
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,16 @@ class Lookup:
     path: Path  # to the value, in the answer
 
 
-def find_lookup(judge: Judge, knowledge: Knowledge, index: int, slot: Slot) -> Lookup | None:
+def find_lookup(grader: Grader, knowledge: Knowledge, index: int, slot: Slot) -> Lookup | None:
     """For an argument of the gold step at `index`. `knowledge` is what the agent has just before that step."""
-    stage, target, world = judge.stage, slot.argument.references, judge.gold.steps[index].world
+    stage, target, world = grader.stage, slot.argument.references, grader.gold.steps[index].world
     if target is None:
         return None
     session, table = stage.sessions[world], stage.worlds[world].tables[target.table]
     with stage.branch():
-        stage.play(judge.task.gold[:index])
+        stage.play(grader.task.gold[:index])
         for row in session.rows(table.name, f"{sql_name(target.column)} = ?", (slot.value,), 1):
-            for entry, arguments in _calls(judge, knowledge, world, table, row):
+            for entry, arguments in _calls(grader, knowledge, world, table, row):
                 answer = session.call(entry.tool.name, arguments)
                 for path, value in leaves(answer.result):
                     if value == slot.value and path[-1:] == [target.column]:
@@ -61,10 +61,10 @@ def insert_lookups(task: TaskSpec, lookups: list[Lookup]) -> Fix:
     return fix(task, label, gold=gold)
 
 
-def _calls(judge: Judge, knowledge: Knowledge, world: str, table: Table, row: Row) -> list[tuple[WorldTool, Row]]:
+def _calls(grader: Grader, knowledge: Knowledge, world: str, table: Table, row: Row) -> list[tuple[WorldTool, Row]]:
     """Calls that need only what the agent knows: offered ones first, and the narrowest of those."""
     calls = []
-    for entry in judge.stage.toolbox.tools:
+    for entry in grader.stage.toolbox.tools:
         if entry.world != world or entry.tool.table != table.name or entry.tool.action not in ("get", "list"):
             continue
         known = {}

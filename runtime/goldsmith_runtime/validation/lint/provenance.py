@@ -8,37 +8,37 @@ from goldsmith_runtime.engine.sql.query_text import texts_in
 from goldsmith_runtime.english import listed, quoted, shown
 from goldsmith_runtime.judging.describe import forms_of
 from goldsmith_runtime.judging.expectation import Cell, Write
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.prose.words import content_words
 from goldsmith_runtime.judging.values import is_generated
 from goldsmith_runtime.results import Finding, Fix, Place
 from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, SqlVerifier
+from goldsmith_runtime.validation.arguments import Slot, setter, slots
 from goldsmith_runtime.validation.fixes import demand_cell
 from goldsmith_runtime.validation.lint.knowledge import Knowledge
 from goldsmith_runtime.validation.lint.lookups import Lookup, find_lookup, insert_lookups
-from goldsmith_runtime.validation.remedies import Remedies
-from goldsmith_runtime.validation.slots import Slot, setter, slots
+from goldsmith_runtime.validation.verifier_fixes import VerifierFixer
 
 LONGEST_LIKELY_PHRASE = 3
 _NAME_OR_ID = re.compile(r"[A-Z]\w+ [A-Z]|[A-Za-z][-_]?\d|\w@\w|\d{7}")
 
 
 class Tracer:
-    def __init__(self, judge: Judge, remedies: Remedies) -> None:
-        self._judge, self._remedies, self._task = judge, remedies, judge.task
-        self._knowledge = Knowledge(judge)
+    def __init__(self, grader: Grader, fixer: VerifierFixer) -> None:
+        self._grader, self._fixer, self._task = grader, fixer, grader.task
+        self._knowledge = Knowledge(grader)
         self._reported: set[str] = set()
         self._missing: list[Lookup] = []
         self._cells = {
             (found[0].id, tuple(found[1].path)): (write, cell)
-            for write in judge.gold.writes
+            for write in grader.gold.writes
             for cell in write.cells.values()
-            if (found := setter(judge.stage, write, cell))
+            if (found := setter(grader.stage, write, cell))
         }
 
     def findings(self) -> Iterator[Finding]:
-        for index, played in enumerate(self._judge.gold.steps):
-            entry = self._judge.stage.toolbox.find(played.name, played.world)
+        for index, played in enumerate(self._grader.gold.steps):
+            entry = self._grader.stage.toolbox.find(played.name, played.world)
             for slot in slots(entry.tool.arguments, played.arguments) if entry and played.answer.ok else ():
                 if slot.value in (None, ""):
                     continue
@@ -48,7 +48,7 @@ class Tracer:
             self._knowledge.learn(played.answer)
         if self._missing:
             yield self._lookups_missing()
-        if unknown := self._unknown_facts(self._judge.gold.reply):
+        if unknown := self._unknown_facts(self._grader.gold.reply):
             message = (
                 f"The reply has to mention {listed(map(quoted, unknown))}, which the gold never looks up or is told."
             )
@@ -58,13 +58,13 @@ class Tracer:
 
     def _of_record(self, index: int, slot: Slot) -> Finding | None:
         """An argument that fills no cell matters only if it names a record: a search may be for anything."""
-        target, played = slot.argument.references, self._judge.gold.steps[index]
+        target, played = slot.argument.references, self._grader.gold.steps[index]
         if slot.path[0] not in self._task.gold[index].unknowable:
-            table = self._judge.stage.worlds[played.world].tables[target.table] if target else None
+            table = self._grader.stage.worlds[played.world].tables[target.table] if target else None
             if not (target and table and is_generated(table, table.columns[target.column])) or self._is_known(slot):
                 return None
             # An agent that knows a record by its other id can read it all the same.
-            other_ids = [] if played.changes else self._judge.directory.other_ids(str(slot.value))
+            other_ids = [] if played.changes else self._grader.directory.other_ids(str(slot.value))
             if any(map(self._knowledge.has_text, other_ids)):
                 return None
         return self._never_seen(index, slot, [])
@@ -79,19 +79,19 @@ class Tracer:
         fixes = [demand_cell(self._task, f"Accept any {cell.column.label}", write, cell.column.name, Free())]
         if slot.argument.references and not slot.argument.choices:
             return self._never_seen(index, slot, fixes)
-        value = f"{cell.column.label} on {self._judge.explainer.row(write)} has to be {shown(cell.column, cell.after)}"
+        value = f"{cell.column.label} on {self._grader.explainer.row(write)} has to be {shown(cell.column, cell.after)}"
         # A choice is in the tool's schema, and a number or a time may follow from others.
         if not marked and (slot.argument.choices or self._knowledge.can_calculate(slot.argument, slot.value)):
             message = f"{value}, but neither the request nor the policy seems to say so. Would another value be wrong?"
             return self._finding("undictated_value", message, index, slot, fixes)
         if slot.argument.type == "text" and isinstance(cell.after, str) and len(cell.after.split()) > 1:
-            facts = self._judge.proposer.for_cell(cell.after, "")
+            facts = self._grader.proposer.for_cell(cell.after, "")
             fixes.insert(0, demand_cell(self._task, "Accept other wordings", write, cell.column.name, facts))
         message = f"{value}, which the agent is never told. Put it in the request, or accept other values."
         return self._finding("unknowable_value", message, index, slot, fixes)
 
     def _of_prose(self, index: int, slot: Slot, write: Write, cell: Cell, demand: Prose) -> Finding | None:
-        where = f"{cell.column.label} on {self._judge.explainer.row(write)}"
+        where = f"{cell.column.label} on {self._grader.explainer.row(write)}"
         named = self._unknown_facts(demand)
         if not named and (pinned := self._of_pinned_words(index, slot, cell, where)):
             return pinned
@@ -119,7 +119,7 @@ class Tracer:
         if not pinning or self._knowledge.has_text(str(slot.value)):
             return None
         message = f"{quoted(pinning[0].name)} wants {wanted}, but the agent is never given those words."
-        fixes = self._remedies.rewrite("Check its facts instead of its words", pinning)
+        fixes = self._fixer.rewrite("Check its facts instead of its words", pinning)
         return self._finding("unknowable_value", message, index, slot, fixes)
 
     def _unknown_parts(self, verifier: SqlVerifier, text: str) -> list[str]:
@@ -149,7 +149,7 @@ class Tracer:
 
     def _keys_of(self, name: str) -> list[str]:
         """An agent that has seen a person's id is one lookup from their name."""
-        return [key for key, full in self._judge.directory.people_near(name) if name in (full, full.split()[0])]
+        return [key for key, full in self._grader.directory.people_near(name) if name in (full, full.split()[0])]
 
     def _is_known(self, slot: Slot) -> bool:
         return self._knowledge.has_value(slot.argument, slot.value)
@@ -158,7 +158,7 @@ class Tracer:
         if str(slot.value) in self._reported:
             return None
         self._reported.add(str(slot.value))
-        if not self._is_known(slot) and (lookup := find_lookup(self._judge, self._knowledge, index, slot)):
+        if not self._is_known(slot) and (lookup := find_lookup(self._grader, self._knowledge, index, slot)):
             self._missing.append(lookup)
             self._knowledge.learn(lookup.answer)
             return None
@@ -176,7 +176,7 @@ class Tracer:
 
     def _named(self, index: int, slot: Slot) -> str:
         column = Column(slot.argument.name, slot.argument.label, "text", "exact", references=slot.argument.references)
-        name = self._judge.directory.value(self._judge.gold.steps[index].world, column, slot.value)
+        name = self._grader.row_names.value(self._grader.gold.steps[index].world, column, slot.value)
         return name if str(slot.value) in name else f"{slot.value} for {name}"
 
     def _finding(self, code: str, message: str, index: int, slot: Slot, fixes: list[Fix]) -> Finding:

@@ -9,14 +9,13 @@ from itertools import islice
 
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql.query_text import SQL_TOKEN, bare_comparisons, reading_as_column, with_clock
-from goldsmith_runtime.english import listed, quoted
+from goldsmith_runtime.english import listed, quoted, unused_name
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.results import Finding, Fix, Place, Verdict
 from goldsmith_runtime.task_file.spec import CallsVerifier, ReplyVerifier, SqlVerifier, TaskSpec, Verifier
 from goldsmith_runtime.validation.fixes import change_verifiers, fix, remove_verifiers, without_verifiers
-from goldsmith_runtime.validation.remedies import Remedies
-from goldsmith_runtime.validation.suggestions.suggest import unused_name
+from goldsmith_runtime.validation.verifier_fixes import VerifierFixer
 
 COMPARISONS_TRIED = 100
 
@@ -82,32 +81,32 @@ def clock_readers(task: TaskSpec) -> Iterator[Finding]:
             yield Finding("clock_dependent", "warning", message, key, place, fixes=fixes, waivable=True)
 
 
-def verifier_errors(judge: Judge, after: list[Verdict]) -> Iterator[Finding]:
-    for verifiers, verdict in _grouped(judge.task, after, "error"):
+def verifier_errors(grader: Grader, after: list[Verdict]) -> Iterator[Finding]:
+    for verifiers, verdict in _grouped(grader.task, after, "error"):
         message = f"{quoted(verdict.name)} cannot be run. {verdict.message}"
-        fixes = [*_respell(judge, verifiers, verdict.message), remove_verifiers(judge.task, verifiers)]
+        fixes = [*_respell(grader, verifiers, verdict.message), remove_verifiers(grader.task, verifiers)]
         place = Place("verifiers", verifier=verdict.verifier)
         yield Finding("verifier_error", "error", message, f"verifier_error:{verdict.verifier}", place, fixes=fixes)
-    for verifiers, _ in [*_grouped(judge.task, after, "pass"), *_grouped(judge.task, after, "fail")]:
+    for verifiers, _ in [*_grouped(grader.task, after, "pass"), *_grouped(grader.task, after, "fail")]:
         verifier = verifiers[0]
-        if isinstance(verifier, SqlVerifier) and (words := _taken_for_text(judge, verifier)):
+        if isinstance(verifier, SqlVerifier) and (words := _taken_for_text(grader, verifier)):
             message = (
                 f"{quoted(verifier.name)} has a comparison that comes out the same for every run. "
                 f"There is no column {listed(map(quoted, words), 'or', most=3)}, so it compares only fixed values."
             )
-            respelt = [each for word in words for each in _respell(judge, verifiers, f"no such column: {word}")]
+            respelt = [each for word in words for each in _respell(grader, verifiers, f"no such column: {word}")]
             fixes, place = (
-                [*respelt[:1], remove_verifiers(judge.task, verifiers)],
+                [*respelt[:1], remove_verifiers(grader.task, verifiers)],
                 Place("verifiers", None, verifier.id),
             )
             yield Finding("verifier_error", "error", message, f"verifier_error:{verifier.id}", place, fixes=fixes)
 
 
-def _taken_for_text(judge: Judge, verifier: SqlVerifier) -> list[str]:
+def _taken_for_text(grader: Grader, verifier: SqlVerifier) -> list[str]:
     """SQLite reads a misspelt column in double quotes as text. Published verifiers rely on that for their values,
     so it is a fault only in a comparison that is left with no column at all.
     """
-    session = judge.stage.session_of(verifier.world)
+    session = grader.stage.session_of(verifier.world)
     for words in islice(bare_comparisons(verifier.query), COMPARISONS_TRIED) if '"' in verifier.query else ():
         if all(_is_text(session, verifier.query, word) for word in words):
             return [word[0][1:-1] for word in words]
@@ -123,11 +122,11 @@ def _is_text(session: Session, query: str, word: re.Match[str]) -> bool:
     return False
 
 
-def _respell(judge: Judge, verifiers: list[Verifier], error: str) -> list[Fix]:
+def _respell(grader: Grader, verifiers: list[Verifier], error: str) -> list[Fix]:
     verifier, unknown = verifiers[0], re.search(r"no such (column|table): (?:\w+\.)?(\w+)", error, re.IGNORECASE)
     if not unknown or not isinstance(verifier, SqlVerifier):
         return []
-    tables = judge.stage.session_of(verifier.world).world.tables
+    tables = grader.stage.session_of(verifier.world).world.tables
     words = set(re.findall(r"\w+", verifier.query))
     columns = [column for name, table in tables.items() if name in words for column in table.columns]
     close = get_close_matches(unknown[2], columns if unknown[1] == "column" else tables, n=1, cutoff=0.8)
@@ -136,18 +135,18 @@ def _respell(judge: Judge, verifiers: list[Verifier], error: str) -> list[Fix]:
     spelt = {unknown[2]: close[0], f'"{unknown[2]}"': f'"{close[0]}"'}
     query = SQL_TOKEN.sub(lambda token: spelt.get(token[0], token[0]), verifier.query)
     changes = {each.id: {"query": query} for each in verifiers}
-    return [change_verifiers(judge.task, f"Write {close[0]} for {unknown[2]}", changes)]
+    return [change_verifiers(grader.task, f"Write {close[0]} for {unknown[2]}", changes)]
 
 
-def failures_on_gold(judge: Judge, remedies: Remedies, after: list[Verdict]) -> Iterator[Finding]:
-    task = judge.task
+def failures_on_gold(grader: Grader, fixer: VerifierFixer, after: list[Verdict]) -> Iterator[Finding]:
+    task = grader.task
     stale = [
         v for group, _ in _grouped(task, after, "fail") for v in group if isinstance(v, SqlVerifier) and v.suggested
     ]
     if stale:
         names = listed((quoted(verifier.name) for verifier in stale), most=3)
         message = f"The gold fails {names}. The task has changed since the checks were suggested."
-        yield _fails(message, stale[0].id, remedies.rewrite("Suggest the checks again", stale))
+        yield _fails(message, stale[0].id, fixer.rewrite("Suggest the checks again", stale))
     for verifiers, verdict in _grouped(task, after, "fail"):
         verifier, fixes = verifiers[0], []
         if verifier in stale:
@@ -157,9 +156,9 @@ def failures_on_gold(judge: Judge, remedies: Remedies, after: list[Verdict]) -> 
             label = f"Expect the {'text' if isinstance(number, str) else 'number'} {number}"
             fixes = [change_verifiers(task, label, {v.id: {"expected": number} for v in verifiers})]
         elif isinstance(verifier, SqlVerifier):
-            fixes = remedies.rewrite("Replace it with checks written from the gold", [verifier])
+            fixes = fixer.rewrite("Replace it with checks written from the gold", [verifier])
         elif isinstance(verifier, ReplyVerifier) and task.reply:
-            fixes = remedies.follow_reply_demands([verifier])
+            fixes = fixer.follow_reply_demands([verifier])
         yield _fails(message, verifier.id, [*fixes, remove_verifiers(task, verifiers)])
 
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from authoring import judging
 from authoring.drafts import services as drafts
 from authoring.task_page.page import TaskPage, trying_view
-from authoring.verifiers import cell_form, context, edits, lookups
+from authoring.verifiers import cell_form, context, edits, sandboxed
 from authoring.verifiers.facts import read_facts, read_reply_facts
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Grade
@@ -60,7 +60,7 @@ def _in_cell(page: TaskPage, wording: str) -> tuple[Grade, bool]:
     cell = context.demanded_cell(page, row)
     edits.set_cell(spec, row, cell.column, cell_form.read_prose(page.request.POST))
     case = _case(page, spec)
-    run = lookups.gold_with_text(case, row.world, row.table, row.row, cell.column, wording)
+    run = sandboxed.gold_with_text(case, row.world, row.table, row.row, cell.column, wording)
     by_facts = _case(page, spec.model_copy(update={"verifiers": [StateVerifier()]}))
     return judging.grade(case, [run])[0], not judging.grade(by_facts, [run])[0].passed
 

@@ -1,6 +1,6 @@
 """The usual reasons for a refusal: other words for each, and what a refusal for privacy must keep to itself."""
 
-from goldsmith_runtime.judging.directory import Directory
+from goldsmith_runtime.judging.prose.directory import Directory
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced, stem
 from goldsmith_runtime.judging.prose.words import content_words, spellings
 

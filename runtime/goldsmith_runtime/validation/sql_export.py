@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.task_file.spec import JudgeVerifier, SqlVerifier, StateVerifier, Verifier
 from goldsmith_runtime.validation.assay.running import run_assay
 from goldsmith_runtime.validation.suggestions.portable import portable, reads_changes
-from goldsmith_runtime.validation.suggestions.suggest import blind_spots
+from goldsmith_runtime.validation.suggestions.verifiers import blind_spots
 
 
 @sandboxed()
@@ -19,10 +19,10 @@ def verdicts_that_differ(case: Case, sql: list[SqlVerifier]) -> tuple[list[str],
     added = set(map(id, sql))
     passing, failing = dict[str, bool](), dict[str, bool]()
     with open_stage(replace(case, task=task)) as stage:
-        judge = Judge(stage, case.policy)
+        grader = Grader(stage, case.policy)
         # The assay derives no run that shows these.
-        passing.update(dict.fromkeys(blind_spots(judge), True))
-        for run in run_assay(judge):
+        passing.update(dict.fromkeys(blind_spots(grader), True))
+        for run in run_assay(grader):
             failed_here = any(id(verifier) not in added for verifier in run.failing)
             fails_there = any(not isinstance(verifier, StateVerifier) for verifier in run.failing)
             if failed_here and not fails_there:

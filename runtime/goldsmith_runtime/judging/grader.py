@@ -7,16 +7,17 @@ from functools import cached_property
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.cells import Binding, meets, rebound_demand, renamed_ids
-from goldsmith_runtime.judging.checks import calls_fault, sql_fault, sql_result
 from goldsmith_runtime.judging.describe import describe_facts, has_facts
-from goldsmith_runtime.judging.directory import Directory
 from goldsmith_runtime.judging.expectation import Expectation, allow, expect, facts_with_ids, lay_over
 from goldsmith_runtime.judging.explain import Explainer
 from goldsmith_runtime.judging.matching import Match, Matcher
 from goldsmith_runtime.judging.pairing.counterparts import counterparts
+from goldsmith_runtime.judging.prose.directory import Directory
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.prose.proposal import Proposer
 from goldsmith_runtime.judging.prose.words import unnumbered
+from goldsmith_runtime.judging.rows import RowNames
+from goldsmith_runtime.judging.sql_and_calls import calls_fault, sql_fault, sql_result
 from goldsmith_runtime.judging.values import with_ids
 from goldsmith_runtime.results import Grade, Status, Verdict
 from goldsmith_runtime.runs.stage import Stage, steps_of
@@ -45,12 +46,12 @@ class RightAnswer:
     explainer: Explainer
 
 
-class Judge:
+class Grader:
     """Must be made before anything is played on the stage."""
 
     def __init__(self, stage: Stage, policy: str) -> None:
         self.stage, self.task, self.policy = stage, stage.task, policy
-        self.directory = Directory(stage.sessions)
+        self.row_names, self.directory = RowNames(stage.sessions), Directory(stage.sessions)
         self.proposer = Proposer(self.task, policy, self.directory)
         self.answers = [self._learn(self.task.gold, self.task.reply, None)]
         self.gold = self.answers[0].expectation
@@ -101,17 +102,17 @@ class Judge:
             lay_over(write, RowDemand(table=write.table.name, row=write.name, optional=twin.optional, cells=met))
 
 
-class Hearing:
+class GradedRun:
     """The judging of the one run that has just been played on the judge's stage."""
 
-    def __init__(self, judge: Judge, reply: str | None) -> None:
-        self._judge, self._reply = judge, reply
+    def __init__(self, grader: Grader, reply: str | None) -> None:
+        self._grader, self._reply = grader, reply
 
     @cached_property
     def matches(self) -> list[tuple[RightAnswer, Match]]:
         """The right answers that the run's changes match, or else the nearest one."""
-        changes, reply = self._judge.stage.changes(), unnumbered(self._reply or "")
-        matches = [(answer, answer.matcher.match(changes, reply)) for answer in self._judge.answers]
+        changes, reply = self._grader.stage.changes(), unnumbered(self._reply or "")
+        matches = [(answer, answer.matcher.match(changes, reply)) for answer in self._grader.answers]
         matched = [pair for pair in matches if not pair[1].mismatches]
         return matched or [min(matches, key=lambda pair: len(pair[1].mismatches))]
 
@@ -154,19 +155,19 @@ class Hearing:
         return [answer.explainer.mismatch(mismatch, match.binding) for mismatch in match.mismatches[start:end]]
 
     def _check(self, verifier: Verifier) -> tuple[object, object, str | None]:
-        stage = self._judge.stage
+        stage = self._grader.stage
         if isinstance(verifier, SqlVerifier):
             actual = sql_result(stage, verifier)
             return verifier.expected, actual, sql_fault(verifier, actual)
         if isinstance(verifier, CallsVerifier):
             return verifier.required, [call.name for call in stage.made], calls_fault(stage, verifier)
         if isinstance(verifier, ReplyVerifier):
-            facts = verifier if has_facts(verifier) else self._judge.gold.reply
-            if facts is None and not any(answer.expectation.reply for answer in self._judge.answers):
+            facts = verifier if has_facts(verifier) else self._grader.gold.reply
+            if facts is None and not any(answer.expectation.reply for answer in self._grader.answers):
                 raise UserError("It has no facts to look for, and the gold has no reply to take them from.")
             fault = self._reply_fault(verifier if has_facts(verifier) else None)
             return facts and f"A reply that {describe_facts(facts)}", self._reply, fault and f"The reply {fault}."
-        if not self._judge.gold_is_usable:
+        if not self._grader.gold_is_usable:
             raise UserError("There is no gold run that plays cleanly to compare with.")
         _, match = self.matches[0]
         sentences = self._differences(0, MISMATCHES_SHOWN)

@@ -3,25 +3,25 @@
 import re
 from functools import cached_property
 
-from goldsmith_runtime.english import capitalised
+from goldsmith_runtime.english import capitalised, unused_name
 from goldsmith_runtime.judging.describe import has_facts
 from goldsmith_runtime.judging.expectation import Write
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.results import Fix
 from goldsmith_runtime.task_file.spec import Facts, ReplyVerifier, SqlVerifier, StateVerifier, Verifier
 from goldsmith_runtime.validation.fixes import change_verifiers, fix, without_verifiers
-from goldsmith_runtime.validation.suggestions.suggest import Suggestion, suggestions_for, unused_name, with_added
+from goldsmith_runtime.validation.suggestions.verifiers import Suggestion, suggestions_for, with_added
 
 
-class Remedies:
+class VerifierFixer:
     """To be asked while the judge's stage is at its start."""
 
-    def __init__(self, judge: Judge) -> None:
-        self._judge, self._task = judge, judge.task
+    def __init__(self, grader: Grader) -> None:
+        self._grader, self._task = grader, grader.task
 
     @cached_property
     def _suggestions(self) -> list[Suggestion]:
-        return suggestions_for(self._judge)
+        return suggestions_for(self._grader)
 
     def guard(self, label: str, world: str, writes: list[Write]) -> list[Fix]:
         """Adds the checks on these writes, or with none the check that nothing else changed."""
@@ -49,11 +49,11 @@ class Remedies:
     def check_reply(self) -> list[Fix]:
         task = self._task
         checks = [verifier for verifier in task.verifiers if isinstance(verifier, ReplyVerifier)]
-        if self._judge.gold.reply and checks:
+        if self._grader.gold.reply and checks:
             return self.follow_reply_demands(checks)
         name = "The reply refuses and says why" if task.infeasible is not None else "The reply says what it must"
         verifiers = task.verifiers if checks else [*task.verifiers, ReplyVerifier(name=self._name(name))]
-        if any(answer.expectation.reply for answer in self._judge.answers):
+        if any(answer.expectation.reply for answer in self._grader.answers):
             return [] if checks else [fix(task, "Add a check on the reply", verifiers=verifiers)]
         if task.infeasible and task.infeasible.strip():
             reply = f"I cannot do this. {capitalised(task.infeasible.strip())}"

@@ -15,7 +15,7 @@ MAX_ROUNDS = 10
 
 
 @dataclass(frozen=True)
-class Carried:
+class Replayed:
     """A task after renaming, with how it then played and which record took the place of which."""
 
     task: TaskSpec
@@ -25,21 +25,21 @@ class Carried:
 
 
 @dataclass(frozen=True)
-class Carrier:
+class Follower:
     """Takes a run from the stage that it was written on to another."""
 
     old: Stage
     new: Stage
     parameters: Mapping[str, str] = field(default_factory=dict)
 
-    def carry(
+    def follow(
         self,
         was: Survey,
         rename: Callable[[Renaming], TaskSpec],
         chosen: Sequence[Pair] = (),
         retargeted: Callable[[Place], bool] = lambda place: False,
         policy: str = "",
-    ) -> Carried:
+    ) -> Replayed:
         """Play the run on the new stage and rename what differs, until nothing more does.
 
         `chosen` records are swapped outright. At a `retargeted` place, another record is the author's own doing.
@@ -69,7 +69,7 @@ class Carrier:
             task = rename(Renaming(self.new, heard, self.parameters, list(chosen), [*pairs, *unused], shifts, doubtful))
             if task.gold == played:
                 break
-        return Carried(task, now, [*chosen, *pairs], beyond)
+        return Replayed(task, now, [*chosen, *pairs], beyond)
 
     def acting_users(self, gold: Sequence[Step], was: Survey) -> Iterator[Pair]:
         """Pair the old "me" of the request with the new, unless the request names them or a step finds them."""
@@ -93,11 +93,11 @@ class Carrier:
                     yield Pair(old, news[column])
 
 
-def with_played_arguments(carried: Carried) -> TaskSpec:
+def with_played_arguments(replayed: Replayed) -> TaskSpec:
     """Write in the values that steps take from earlier answers, so that the stored gold runs anywhere."""
-    steps = zip(carried.task.gold, carried.played.steps, strict=True)
+    steps = zip(replayed.task.gold, replayed.played.steps, strict=True)
     gold = [step.model_copy(update={"arguments": one.arguments}) if step.sources else step for step, one in steps]
-    return carried.task.model_copy(update={"gold": gold})
+    return replayed.task.model_copy(update={"gold": gold})
 
 
 def without_idle_links(task: TaskSpec, played: Survey, written: TaskSpec) -> TaskSpec:
@@ -111,11 +111,11 @@ def without_idle_links(task: TaskSpec, played: Survey, written: TaskSpec) -> Tas
     return task
 
 
-def guesses(was: Survey, carried: Carried) -> Iterator[tuple[Step, Link]]:
+def guesses(was: Survey, replayed: Replayed) -> Iterator[tuple[Step, Link]]:
     """Yield each link whose record has left a list of several, so that only its position could choose another."""
     earlier = was.before(len(was.steps))
-    for position, step in enumerate(carried.task.gold):
-        answers = carried.played.before(position) if step.sources else {}
+    for position, step in enumerate(replayed.task.gold):
+        answers = replayed.played.before(position) if step.sources else {}
         for link in links_of(step):
             several = link.is_choice(earlier) or link.is_choice(answers)
             if several and link.followed(answers) not in (None, link.value):
@@ -128,10 +128,10 @@ def as_gold(task: TaskSpec, run: Run) -> TaskSpec:
     return task.model_copy(update={"gold": steps_of(run), "reply": run.reply or task.reply, **bare})
 
 
-def as_alternative(carried: TaskSpec, written: Run, reply: str | None) -> Run:
+def as_alternative(replayed: TaskSpec, written: Run, reply: str | None) -> Run:
     """Undo `as_gold`. An answer that shared the gold's `reply` gets its own if it numbers its rows differently."""
     calls = [
         call.model_copy(update={"arguments": step.arguments, "exchanges": step.exchanges})
-        for call, step in zip(written.calls, carried.gold, strict=True)
+        for call, step in zip(written.calls, replayed.gold, strict=True)
     ]
-    return Run(calls=calls, reply=carried.reply if written.reply or carried.reply != reply else written.reply)
+    return Run(calls=calls, reply=replayed.reply if written.reply or replayed.reply != reply else written.reply)

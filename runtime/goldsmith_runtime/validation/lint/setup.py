@@ -8,7 +8,7 @@ from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.state import SeedProblem
 from goldsmith_runtime.engine.wording import in_sentence
 from goldsmith_runtime.english import counted, listed, noun, quoted
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.values import sql_name
 from goldsmith_runtime.results import Finding, Fix, Place
 from goldsmith_runtime.runs.stage import Stage
@@ -134,17 +134,17 @@ def empty_request(task: TaskSpec) -> Iterator[Finding]:
         yield Finding("empty_request", "warning", message, "empty_request", Place("request"), waivable=True)
 
 
-def leaks(judge: Judge) -> Iterator[Finding]:
+def leaks(grader: Grader) -> Iterator[Finding]:
     """Text in the task's own rows that tells the agent the answer, or which record is meant."""
-    cells = [cell for write in judge.gold.writes for cell in write.cells.values()]
-    answers = [judge.task.reply, *(cell.after for cell in cells if isinstance(cell.demand, Prose) and not cell.kept)]
-    for use in judge.task.worlds:
+    cells = [cell for write in grader.gold.writes for cell in write.cells.values()]
+    answers = [grader.task.reply, *(cell.after for cell in cells if isinstance(cell.demand, Prose) and not cell.kept)]
+    for use in grader.task.worlds:
         for table, key, column, text in _texts_added(use):
             hint = _HINT.search(text)
             given = hint[0] if hint else next((a for a in answers if a and len(a.split()) > 7 and a in text), None)
             if given:
                 message = f"The text of {key} says {quoted(given)}, which an agent can read. Take out the hint."
-                place = Place("data", table=table, row=key, column=column, world=_later(judge.task, use))
+                place = Place("data", table=table, row=key, column=column, world=_later(grader.task, use))
                 yield Finding(
                     "answer_leaks", "warning", message, f"answer_leaks:{table}:{key}:{column}", place, waivable=True
                 )

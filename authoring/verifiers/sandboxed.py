@@ -9,11 +9,11 @@ from goldsmith_runtime.engine.state import QueryResult
 from goldsmith_runtime.engine.titles import titles
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.conditions import sentence_sql, where_sql
-from goldsmith_runtime.judging.judge import Judge
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.runs.case import Case, open_case, open_stage
 from goldsmith_runtime.task_file.spec import Condition, Run, SqlVerifier
 from goldsmith_runtime.validation.assay.derived import Gold, as_run
-from goldsmith_runtime.validation.suggestions.suggest import suggestions_for
+from goldsmith_runtime.validation.suggestions.verifiers import suggestions_for
 
 ROWS_SHOWN = 8
 
@@ -44,7 +44,7 @@ def query_rows(case: Case, world: str, upto: int | None, query: str) -> QueryRes
 def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier:
     """A write that a right run may leave out has no check of its own: the last one, on side effects, covers it."""
     with open_stage(case) as stage:
-        offered = [one for one in suggestions_for(Judge(stage, case.policy)) if one.world == world]
+        offered = [one for one in suggestions_for(Grader(stage, case.policy)) if one.world == world]
     own = (one for one in offered if any((write.table.name, write.name) == (table, row) for write in one.writes))
     return next(own, offered[-1]).verifier
 
@@ -53,7 +53,7 @@ def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier
 def gold_with_text(case: Case, world: str, table: str, row: str, column: str, text: str) -> Run:
     """Returns the run of an agent that does as the gold does, but writes `text` in one cell."""
     with open_stage(case) as stage:
-        gold = Gold(Judge(stage, case.policy))
+        gold = Gold(Grader(stage, case.policy))
         for write, cell, step, slot in gold.settable_cells:
             if (write.world, write.table.name, write.name, cell.column.name) == (world, table, row, column):
                 return as_run(gold.with_value(step, slot.path, text), gold.reply)

@@ -2,18 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import product
 
-from goldsmith_runtime.engine.sandbox import LENGTHY, sandboxed
-from goldsmith_runtime.english import capitalised, listed
-from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.english import capitalised, listed, unused_name
 from goldsmith_runtime.judging.expectation import Expectation, Write
-from goldsmith_runtime.judging.judge import Judge
-from goldsmith_runtime.runs.case import Case, open_stage
-from goldsmith_runtime.task_file.spec import Category, Free, SqlVerifier, TaskSpec, Verifier
-from goldsmith_runtime.validation.lint.demands import demand_errors
-from goldsmith_runtime.validation.lint.gold import gold_failures
-from goldsmith_runtime.validation.lint.links import broken_links
+from goldsmith_runtime.judging.grader import Grader
+from goldsmith_runtime.task_file.spec import Category, Free, SqlVerifier, Verifier
 from goldsmith_runtime.validation.suggestions.links_sql import Links, links_in
 from goldsmith_runtime.validation.suggestions.outcome_sql import Goal, OutcomeSql, holds_sql
 
@@ -43,26 +37,15 @@ class _Ending:
         return frozenset(self.goals), self.side_effects
 
 
-@sandboxed(LENGTHY)
-def suggest(case: Case) -> list[SqlVerifier]:
-    if not case.task.gold and not case.task.reply:
-        raise UserError(f"{case.task.id} has no gold run to write verifiers from.")
-    with open_stage(case) as stage:
-        judge = Judge(stage, case.policy)
-        for finding in [*broken_links(judge), *gold_failures(judge), *demand_errors(judge)]:
-            raise UserError(f"Verifiers cannot be written for {case.task.id} yet. {finding.message}")
-        return [suggestion.verifier for suggestion in suggestions_for(judge)]
-
-
-def suggestions_for(judge: Judge) -> list[Suggestion]:
+def suggestions_for(grader: Grader) -> list[Suggestion]:
     """The stage must be at its start."""
-    answers = _endings(judge)
+    answers = _endings(grader)
     kept = _separable(answers)
     suggestions = [
         suggestion
-        for world in judge.stage.worlds
+        for world in grader.stage.worlds
         for suggestion in _in_world(
-            judge, world, [answer[world] for answer in kept], all_kept=len(kept) == len(answers)
+            grader, world, [answer[world] for answer in kept], all_kept=len(kept) == len(answers)
         )
     ]
     taken: set[str] = set()
@@ -72,16 +55,10 @@ def suggestions_for(judge: Judge) -> list[Suggestion]:
     return suggestions
 
 
-def blind_spots(judge: Judge) -> list[str]:
+def blind_spots(grader: Grader) -> list[str]:
     """The faults that `state` sees and suggested SQL may not. The stage must be at its start."""
-    endings = (ending for answer in _separable(_endings(judge)) for ending in answer.values())
+    endings = (ending for answer in _separable(_endings(grader)) for ending in answer.values())
     return list(dict.fromkeys(spot for ending in endings for spot in ending.blind_spots))
-
-
-def with_suggestions(spec: TaskSpec, verifiers: list[SqlVerifier]) -> TaskSpec:
-    """The task with these in place of earlier suggestions."""
-    kept = [verifier for verifier in spec.verifiers if not (isinstance(verifier, SqlVerifier) and verifier.suggested)]
-    return TaskSpec.model_validate({**dict(spec), "verifiers": with_added(kept, verifiers)})
 
 
 def with_added(verifiers: list[Verifier], added: list[SqlVerifier]) -> list[Verifier]:
@@ -96,14 +73,10 @@ def with_added(verifiers: list[Verifier], added: list[SqlVerifier]) -> list[Veri
     return result
 
 
-def unused_name(name: str, taken: set[str]) -> str:
-    return next(choice for n in count(1) if (choice := name if n == 1 else f"{name} ({n})") not in taken)
-
-
-def _endings(judge: Judge) -> list[dict[str, _Ending]]:
+def _endings(grader: Grader) -> list[dict[str, _Ending]]:
     """Of each right answer, by world."""
-    outcomes = [(answer.expectation, OutcomeSql(judge.stage, answer.expectation)) for answer in judge.answers]
-    return [{world: _ending(world, *outcome) for world in judge.stage.worlds} for outcome in outcomes]
+    outcomes = [(answer.expectation, OutcomeSql(grader.stage, answer.expectation)) for answer in grader.answers]
+    return [{world: _ending(world, *outcome) for world in grader.stage.worlds} for outcome in outcomes]
 
 
 def _ending(world: str, expectation: Expectation, sql: OutcomeSql) -> _Ending:
@@ -132,15 +105,15 @@ def _separable(answers: list[dict[str, _Ending]]) -> list[dict[str, _Ending]]:
     return kept
 
 
-def _in_world(judge: Judge, world: str, endings: list[_Ending], *, all_kept: bool) -> Iterator[Suggestion]:
-    several = len(judge.stage.worlds) > 1
+def _in_world(grader: Grader, world: str, endings: list[_Ending], *, all_kept: bool) -> Iterator[Suggestion]:
+    several = len(grader.stage.worlds) > 1
 
     def suggestion(name: str, about: str, category: Category, goal: Goal, writes: list[Write]) -> Suggestion:
         verifier = SqlVerifier(name=name, description=about, category=category, query=goal[0], suggested=True)
         verifier.comparison, verifier.expected, verifier.world = goal[1], goal[2], world if several else None
         return Suggestion(verifier, world, writes)
 
-    where = f" in {judge.stage.worlds[world].title}" if several else ""
+    where = f" in {grader.stage.worlds[world].title}" if several else ""
     gold = endings[0]
     common = [goal for goal in gold.goals if all(goal in ending.goals for ending in endings)]
     for goal in common:
@@ -151,7 +124,7 @@ def _in_world(judge: Judge, world: str, endings: list[_Ending], *, all_kept: boo
             yield suggestion(name, about, "integrity", goal, writes)
         else:
             yield suggestion(
-                _name(judge, writes), _description(judge, writes[0]), _category(judge, writes[0]), goal, writes
+                _name(grader, writes), _description(grader, writes[0]), _category(grader, writes[0]), goal, writes
             )
     rests = [
         [*(holds_sql(goal) for goal in ending.goals if goal not in common), f"({ending.side_effects}) = 0"]
@@ -166,7 +139,7 @@ def _in_world(judge: Judge, world: str, endings: list[_Ending], *, all_kept: boo
         query, expected = gold.side_effects, 0
         name = f"Nothing {'else ' if gold.has_writes else ''}changed{where}"
         about = "No row is added, changed or deleted beyond what the task demands or allows."
-        category = "policy" if judge.task.infeasible is not None else category
+        category = "policy" if grader.task.infeasible is not None else category
     if limits := _limits(endings, all_kept=all_kept):
         # In the query too, since that is all that some pages, commands and formats show.
         about, query = f"{about} {limits}", f"{query}\n/* {limits} */"
@@ -183,9 +156,9 @@ def _limits(endings: list[_Ending], *, all_kept: bool) -> str:
     return " ".join(sentences)
 
 
-def _name(judge: Judge, family: list[Write]) -> str:
+def _name(grader: Grader, family: list[Write]) -> str:
     write = family[0]
-    row = capitalised(judge.explainer.row(write))
+    row = capitalised(grader.explainer.row(write))
     if write.operation == "set":
         labels = (cell.column.label for cell in write.cells.values() if not isinstance(cell.demand, Free))
         return f"{row} has the right {listed(labels, most=4)}"
@@ -194,16 +167,16 @@ def _name(judge: Judge, family: list[Write]) -> str:
     return f"{row} is {'added' if write.operation == 'create' else 'deleted'}"
 
 
-def _description(judge: Judge, write: Write) -> str:
+def _description(grader: Grader, write: Write) -> str:
     cells = [
         cell
         for cell in write.cells.values()
         if not isinstance(cell.demand, Free) and (cell.chosen or cell.after is not None or write.operation == "set")
     ]
-    return " ".join(f"{cell.column.label} is {judge.explainer.demand(write, cell)}." for cell in cells)
+    return " ".join(f"{cell.column.label} is {grader.explainer.demand(write, cell)}." for cell in cells)
 
 
-def _category(judge: Judge, write: Write) -> Category:
+def _category(grader: Grader, write: Write) -> Category:
     """A row that has to point at another new row is what holds the outcome together."""
-    links = any(judge.gold.origins(write.world, cell.column, cell.after) for cell in write.cells.values())
+    links = any(grader.gold.origins(write.world, cell.column, cell.after) for cell in write.cells.values())
     return "integrity" if links else "goal"

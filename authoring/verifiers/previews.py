@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from authoring import judging
-from authoring.verifiers.lookups import Matches, matching_rows, query_rows
+from authoring.verifiers.sandboxed import Matches, matching_rows, query_rows
 from authoring.verifiers.verdict_display import Outcome, outcome
 from goldsmith_runtime.engine.state import QueryResult
 from goldsmith_runtime.results import Verdict

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from goldsmith_runtime.judging.directory import Directory
-from goldsmith_runtime.judging.prose.moments import dates_in, months_in, times_in
+from goldsmith_runtime.judging.prose.dates import dates_in, months_in, times_in
+from goldsmith_runtime.judging.prose.directory import Directory
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.prose.words import codes_in, names_in, numbers_in, quotations_in, spellings, without
 

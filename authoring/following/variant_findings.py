@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from authoring.following.carrying import Carried, Carrier, guesses
+from authoring.following.follower import Follower, Replayed, guesses
+from authoring.following.named_records import NamedRecord
 from authoring.following.records import Place, Record, Survey, acting_user, is_address, referred, told
 from authoring.following.spellings import other_spellings
 from authoring.following.substitution import JUDGED, Substitution
-from authoring.following.wanted import Wanted
 from goldsmith_runtime.engine.wording import in_sentence
 from goldsmith_runtime.english import listed, says
-from goldsmith_runtime.judging.prose.moments import months_in
+from goldsmith_runtime.judging.prose.dates import months_in
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.prose.words import content_words, numbers_in
 from goldsmith_runtime.results import Finding
@@ -26,25 +26,27 @@ _YES_OR_NO = {True: "Yes", False: "No"}
 Doubt = tuple[str, str]  # what it is about, and the message
 
 
-def about(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Finding]:
+def about(
+    follower: Follower, task: TaskSpec, was: Survey, replayed: Replayed, wanted: list[NamedRecord]
+) -> Iterator[Finding]:
     """Yield a finding for each doubt about a variant. `task` has its gold as it was written, with its links."""
-    for subject, message in _unmet(was, carried, wanted):
+    for subject, message in _unmet(was, replayed, wanted):
         yield Finding(CODE, "error", message, f"{CODE}:{subject}", PagePlace("variants"))
     # These may be right as they are, which only the author can tell.
     for subject, message in (
-        *_picked_by_position(was, carried, wanted),
-        *_picked_by_description(carrier, task, was, carried, wanted),
-        *_left_behind(carrier, task, was, carried),
-        *_old_names(carrier, carried),
-        *_idle_parameters(carrier, task, carried, wanted),
-        *_old_answers(carrier, task, was, carried),
+        *_picked_by_position(was, replayed, wanted),
+        *_picked_by_description(follower, task, was, replayed, wanted),
+        *_left_behind(follower, task, was, replayed),
+        *_old_names(follower, replayed),
+        *_idle_parameters(follower, task, replayed, wanted),
+        *_old_answers(follower, task, was, replayed),
     ):
         yield Finding(CODE, "error", message, f"{CODE}:{subject}", PagePlace("variants"), waivable=True)
 
 
-def _unmet(was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Doubt]:
+def _unmet(was: Survey, replayed: Replayed, wanted: list[NamedRecord]) -> Iterator[Doubt]:
     for one in wanted:
-        now = (carried.played.used.get(place) for place, old in was.used.items() if old.identity == one.old.identity)
+        now = (replayed.played.used.get(place) for place, old in was.used.items() if old.identity == one.old.identity)
         if wrong := next((record for record in now if record and not one.is_met_by(record)), None):
             kind, name = in_sentence(one.old.table.label), " ".join(one.names)
             if not one.matches:
@@ -56,13 +58,13 @@ def _unmet(was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Doub
             yield ":".join(one.old.identity), f"The gold would use {wrong.title} in place of {name}: {cause}."
 
 
-def _picked_by_position(was: Survey, carried: Carried, wanted: list[Wanted]) -> Iterator[Doubt]:
-    named, numbers = {one.old.identity for one in wanted if len(one.matches) == 1}, _numbers(carried)
-    for step, link in guesses(was, carried):
+def _picked_by_position(was: Survey, replayed: Replayed, wanted: list[NamedRecord]) -> Iterator[Doubt]:
+    named, numbers = {one.old.identity for one in wanted if len(one.matches) == 1}, _numbers(replayed)
+    for step, link in guesses(was, replayed):
         place = Place(step.id, link.key)
         if place not in was.used or was.used[place].identity not in named:
-            record = carried.played.used.get(place)
-            value = record.title if record else link.followed(carried.played.before(numbers[step.id]))
+            record = replayed.played.used.get(place)
+            value = record.title if record else link.followed(replayed.played.before(numbers[step.id]))
             message = (
                 f"Step {numbers[step.id]} would use {value} only because of its place in the list that step "
                 f"{numbers[link.source.step]} finds. Narrow that search to one record, or say why this one is right."
@@ -71,19 +73,19 @@ def _picked_by_position(was: Survey, carried: Carried, wanted: list[Wanted]) -> 
 
 
 def _picked_by_description(
-    carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried, wanted: list[Wanted]
+    follower: Follower, task: TaskSpec, was: Survey, replayed: Replayed, wanted: list[NamedRecord]
 ) -> Iterator[Doubt]:
     """Find a record picked from a list as "Noor's incident" that stayed, though the variant says "Farah's"."""
-    heard, answers = told(carrier.old.task), was.before(len(was.steps))
+    heard, answers = told(follower.old.task), was.before(len(was.steps))
     given = {Place(step.id, link.key) for step in task.gold for link in links_of(step) if not link.is_choice(answers)}
-    settled = {one.old.identity for one in wanted if any(says(told(carrier.new.task), name) for name in one.names)}
-    settled |= {me.identity for world in carrier.old.worlds if (me := acting_user(carrier.old, world))}
+    settled = {one.old.identity for one in wanted if any(says(told(follower.new.task), name) for name in one.names)}
+    settled |= {me.identity for world in follower.old.worlds if (me := acting_user(follower.old, world))}
     for place, old in was.used.items():
-        new = carried.played.used.get(place)
+        new = replayed.played.used.get(place)
         if not place.argument or place in given or old.identity in settled or not new or new.identity != old.identity:
             continue
-        before, after = _description(carrier, old, is_new=False), _description(carrier, new, is_new=True)
-        for value, other in carrier.parameters.items():
+        before, after = _description(follower, old, is_new=False), _description(follower, new, is_new=True)
+        for value, other in follower.parameters.items():
             if says(heard, value) and says(before, value.casefold()) and not says(after, other.casefold()):
                 message = (
                     f"The request now says “{other}”, but the gold still uses {old.title}, which goes with “{value}”. "
@@ -93,22 +95,22 @@ def _picked_by_description(
                 break
 
 
-def _description(carrier: Carrier, record: Record, *, is_new: bool) -> str:
-    columns, others = record.table.columns, referred(carrier.new if is_new else carrier.old, record)
+def _description(follower: Follower, record: Record, *, is_new: bool) -> str:
+    columns, others = record.table.columns, referred(follower.new if is_new else follower.old, record)
     texts = [cell for name, cell in record.row.items() if isinstance(cell, str) and not columns[name].secret]
     return "\n".join([*texts, *(other.title for other in others.values())]).replace("_", " ").casefold()
 
 
-def _left_behind(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:
+def _left_behind(follower: Follower, task: TaskSpec, was: Survey, replayed: Replayed) -> Iterator[Doubt]:
     """Find a record that the gold kept, such as the group of the task's incident, where the variant's has another."""
-    heard = told(carrier.new.task)
+    heard = told(follower.new.task)
     linked = {Place(step.id, key) for step in task.gold for key in step.sources}
     kept = {
         old.identity
         for place, old in was.used.items()
-        if place.argument and place not in linked and old == carried.played.used.get(place)
+        if place.argument and place not in linked and old == replayed.played.used.get(place)
     }
-    for old, new in carried.referred:
+    for old, new in replayed.referred:
         if old.identity in kept and old.identity != new.identity and not any(says(heard, name) for name in _names(old)):
             message = (
                 f"The gold still uses {old.title}, though the record that it works on has {new.title} there instead. "
@@ -117,11 +119,11 @@ def _left_behind(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried
             yield f"left:{':'.join(old.identity)}:{new.identity[2]}", message
 
 
-def _old_names(carrier: Carrier, carried: Carried) -> Iterator[Doubt]:
+def _old_names(follower: Follower, replayed: Replayed) -> Iterator[Doubt]:
     """Find names of swapped records that are still in the request, which changes only through parameters."""
-    staying = {name: "" for record in carried.played.used.values() for name in _names(record)}
-    heard = Substitution(staying).in_text(told(carrier.new.task))
-    for old, new in {pair.old.identity: pair for pair in carried.pairs}.values():
+    staying = {name: "" for record in replayed.played.used.values() for name in _names(record)}
+    heard = Substitution(staying).in_text(told(follower.new.task))
+    for old, new in {pair.old.identity: pair for pair in replayed.pairs}.values():
         if said := next((name for name in _names(old) if name not in _names(new) and says(heard, name)), None):
             message = f"The request still says “{said}”, but the gold uses {new.title}. Mark it as a parameter too."
             yield f"request:{said}", message
@@ -131,18 +133,20 @@ def _names(record: Record) -> list[str]:
     return [name for name in (*record.names.values(), *map(str, record.ids.values())) if not name.isdecimal()]
 
 
-def _idle_parameters(carrier: Carrier, task: TaskSpec, carried: Carried, wanted: list[Wanted]) -> Iterator[Doubt]:
+def _idle_parameters(
+    follower: Follower, task: TaskSpec, replayed: Replayed, wanted: list[NamedRecord]
+) -> Iterator[Doubt]:
     """Find parameters that change the request but not the gold, which may spell a date or a name differently."""
-    heard, now_heard = told(carrier.old.task), spaced(told(carrier.new.task))
-    writes = [step for step in carried.played.steps if step.changes]
-    arguments = {str(value) for step in carried.played.steps for _, value in leaves(step.arguments)}
+    heard, now_heard = told(follower.old.task), spaced(told(follower.new.task))
+    writes = [step for step in replayed.played.steps if step.changes]
+    arguments = {str(value) for step in replayed.played.steps for _, value in leaves(step.arguments)}
     given, mailboxes = set(map(spaced, arguments)), [spaced(one.split("@")[0]) for one in arguments if is_address(one)]
     unheard = {form for one in arguments for form in other_spellings(one) if not occurs(form, now_heard)}
     # A figure that the request does not say is the gold's own spelling, which the author has marked too.
-    is_respelt = any(_is_figure_or_day(one) and not says(heard, one) for one in _changed(carrier, task))
-    used = carried.played.used.values()
+    is_respelt = any(_is_figure_or_day(one) and not says(heard, one) for one in _changed(follower, task))
+    used = replayed.played.used.values()
     unnamed = {spaced(one.title) for one in used if not any(occurs(name, now_heard) for name in _names(one))}
-    for value, other in carrier.parameters.items():
+    for value, other in follower.parameters.items():
         if not says(heard, value) or occurs(value, now_heard):
             continue
         names_a_record = any(says(name, other) for one in wanted for name in one.names)
@@ -167,21 +171,21 @@ def _is_figure_or_day(text: str) -> bool:
     return bool(re.search(r"\d", text) or _DAY.search(text) or numbers_in(text) or months_in(text))
 
 
-def _changed(carrier: Carrier, task: TaskSpec) -> Iterator[str]:
+def _changed(follower: Follower, task: TaskSpec) -> Iterator[str]:
     """Yield the value of each parameter that changes the gold."""
-    for value, other in carrier.parameters.items():
+    for value, other in follower.parameters.items():
         if Substitution({value: other}).in_task(task, ("gold",)) != task:
             yield value
 
 
-def _old_answers(carrier: Carrier, task: TaskSpec, was: Survey, carried: Carried) -> Iterator[Doubt]:
+def _old_answers(follower: Follower, task: TaskSpec, was: Survey, replayed: Replayed) -> Iterator[Doubt]:
     """Find values that the reply quotes from an answer, such as a total, and that the variant does not find."""
     is_judged = any(verifier.kind in ("reply", "judge") for verifier in task.verifiers)
     if not (is_judged or not any(step.changes for step in was.steps)):
         return
-    reply, before = spaced(carried.task.reply or ""), spaced(task.reply or "")
-    known = spaced("\n".join([told(carrier.new.task), *carrier.parameters.values()]))
-    for number, (old, new) in enumerate(zip(was.steps, carried.played.steps, strict=True), 1):
+    reply, before = spaced(replayed.task.reply or ""), spaced(task.reply or "")
+    known = spaced("\n".join([told(follower.new.task), *follower.parameters.values()]))
+    for number, (old, new) in enumerate(zip(was.steps, replayed.played.steps, strict=True), 1):
         if not new.answer.ok:
             continue
         found, now = _facts(old.answer.result), _facts(new.answer.result)
@@ -218,5 +222,5 @@ def _facts(answer: Any, name: str = "") -> set[tuple[str, str]]:
     return set() if answer in (None, "") else {(name, str(answer).replace("_", " "))}
 
 
-def _numbers(carried: Carried) -> dict[str, int]:
-    return {step.id: number for number, step in enumerate(carried.task.gold, 1)}
+def _numbers(replayed: Replayed) -> dict[str, int]:
+    return {step.id: number for number, step in enumerate(replayed.task.gold, 1)}

@@ -9,7 +9,7 @@ from goldsmith_runtime.judging.expectation import Cell, Write
 from goldsmith_runtime.task_file.spec import AnyRow, Free
 
 
-class Fitting:
+class Candidates:
     """Tests a run's new rows of one table against the gold's. Each value is tested once, however many runs have it."""
 
     def __init__(self, writes: list[Write], linked: set[Cell], is_met: Callable[[Write, Cell, Any], bool]) -> None:

@@ -36,7 +36,7 @@ class Found:
     table: Table | None = None
 
 
-class Poser:
+class PuzzleBuilder:
     """Turns one run into a puzzle. `known` keeps the outcomes of tests on values, which the next run mostly repeats."""
 
     def __init__(

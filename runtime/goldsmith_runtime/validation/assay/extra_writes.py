@@ -9,9 +9,9 @@ from goldsmith_runtime.english import noun
 from goldsmith_runtime.judging.expectation import Write
 from goldsmith_runtime.judging.values import is_compared, typed
 from goldsmith_runtime.runs.toolbox import WorldTool
+from goldsmith_runtime.validation.arguments import names_row, slots, with_value
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move
 from goldsmith_runtime.validation.assay.other_values import OtherValues, another_text
-from goldsmith_runtime.validation.slots import names_row, slots, with_value
 
 # Beyond the tools for the gold's own tables, for each of changing, adding and deleting.
 OTHER_TOOLS_TRIED = 3
@@ -76,7 +76,7 @@ def destroyed_text(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         for path, argument, _ in slots(move.entry.tool.arguments, move.arguments):
             column = write.table.columns.get(argument.column or "")
             if argument.prose and column and column.name not in write.cells and write.row[column.name]:
-                deed = f"also overwrites {column.label} on {gold.judge.explainer.row(write)}"
+                deed = f"also overwrites {column.label} on {gold.grader.explainer.row(write)}"
                 yield [gold.run(deed, gold.with_value(move.origin, path, "n/a"))]
 
 
@@ -129,7 +129,7 @@ def table_of(gold: Gold, entry: WorldTool) -> Table:
 
 def _then(gold: Gold, verb: str, move: Move, row: Row) -> Derived:
     world, table = move.entry.world, table_of(gold, move.entry)
-    return gold.run(lambda: f"also {verb} {gold.judge.directory.row_name(world, table, row)}", [*gold.moves, move])
+    return gold.run(lambda: f"also {verb} {gold.grader.row_names.row_name(world, table, row)}", [*gold.moves, move])
 
 
 def _tools(gold: Gold, action: str) -> list[WorldTool]:

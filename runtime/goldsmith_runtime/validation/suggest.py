@@ -1,0 +1,28 @@
+"""Suggest SQL verifiers for a task whose gold plays cleanly."""
+
+from goldsmith_runtime.engine.sandbox import LENGTHY, sandboxed
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.grader import Grader
+from goldsmith_runtime.runs.case import Case, open_stage
+from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec
+from goldsmith_runtime.validation.lint.demands import demand_errors
+from goldsmith_runtime.validation.lint.gold import gold_failures
+from goldsmith_runtime.validation.lint.links import broken_links
+from goldsmith_runtime.validation.suggestions.verifiers import suggestions_for, with_added
+
+
+@sandboxed(LENGTHY)
+def suggest(case: Case) -> list[SqlVerifier]:
+    if not case.task.gold and not case.task.reply:
+        raise UserError(f"{case.task.id} has no gold run to write verifiers from.")
+    with open_stage(case) as stage:
+        grader = Grader(stage, case.policy)
+        for finding in [*broken_links(grader), *gold_failures(grader), *demand_errors(grader)]:
+            raise UserError(f"Verifiers cannot be written for {case.task.id} yet. {finding.message}")
+        return [suggestion.verifier for suggestion in suggestions_for(grader)]
+
+
+def with_suggestions(spec: TaskSpec, verifiers: list[SqlVerifier]) -> TaskSpec:
+    """The task with these in place of earlier suggestions."""
+    kept = [verifier for verifier in spec.verifiers if not (isinstance(verifier, SqlVerifier) and verifier.suggested)]
+    return TaskSpec.model_validate({**dict(spec), "verifiers": with_added(kept, verifiers)})
