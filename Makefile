@@ -1,14 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint requirements
+# The tests start hundreds of processes, which would each compile the project afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-slow lint requirements
 
 # Options go in ARGS: make run ARGS="--port 9000", make test ARGS="tests/core -x".
 run: .venv/installed
 	@$(BIN)/goldsmith serve $(ARGS)
 
+# A process for each core, unless -s asks to see what the tests print.
+PYTEST := $(BIN)/pytest $(if $(filter -s,$(ARGS)),,-n auto)
+
+# Tests that ARGS names are run even if they are slow.
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(if $(filter tests% ./tests%,$(ARGS)),,-m "not slow and not postgresql") $(ARGS)
+
+# What `make test` leaves out, and then every test that uses a database again, on PostgreSQL and Redis.
+test-slow: .venv/installed-dev
+	DATABASE_URL= REDIS_URL= $(PYTEST) -m "slow and not postgresql" $(ARGS)
+	.ci/with-servers $(PYTEST) -m database $(ARGS)
 
 # mypy loads the settings, which make a home, so it gets one of its own.
 lint: .venv/installed-dev

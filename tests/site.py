@@ -25,19 +25,23 @@ def wait_for(condition, seconds=60):
 
 
 @contextmanager
-def throwaway_database():
-    """The variables that give a process an empty database: none on SQLite, where it lies in the home."""
+def throwaway_database(like=None):
+    """Give the variables for a new database, empty or a copy of the one at the URL `like`. SQLite needs none."""
     url = os.environ.get("DATABASE_URL")
     if not url:
         yield {}
         return
     name = f"goldsmith_site_{secrets.token_hex(6)}"
-    with psycopg.connect(url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-        try:
-            yield {"DATABASE_URL": re.sub(r"(://[^/?]*)[^?]*", rf"\1/{name}", url, count=1)}
-        finally:
-            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def execute(statement):
+        with psycopg.connect(url, autocommit=True) as server:
+            server.execute(statement)
+
+    execute(f"CREATE DATABASE {name}" + (f" TEMPLATE {urlsplit(like).path[1:]}" if like else ""))
+    try:
+        yield {"DATABASE_URL": re.sub(r"(://[^/?]*)[^?]*", rf"\1/{name}", url, count=1)}
+    finally:
+        execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 class Site:
@@ -84,8 +88,11 @@ class Site:
     def log(self):
         return self.log_file.read_text()
 
-    def stop(self):
+    def terminate(self):
         for process in self.processes:
             process.terminate()
+
+    def stop(self):
+        self.terminate()
         for process in self.processes:
             process.wait(timeout=60)

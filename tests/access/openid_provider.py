@@ -27,7 +27,7 @@ class Provider(ThreadingHTTPServer):
         self.url = f"{self.origin}/{tenant}/v2.0" if as_entra else self.origin
         self.issuer = f"{self.origin}/{TENANT}/v2.0" if as_entra else self.origin
         self.claims, self.audience, self.challenges = {}, CLIENT_ID, {}
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     @property
     def id_claims(self):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import requests
 
 from tests.access.openid_provider import CLIENT_ID, CLIENT_SECRET
-from tests.site import PASSWORD, Site, throwaway_database
+from tests.site import PASSWORD
 
 
 class Browser(requests.Session):
@@ -27,7 +27,7 @@ class Browser(requests.Session):
 
 
 @contextmanager
-def site_with(provider, folder):
+def site_with(provider, sites):
     variables = {
         "GOLDSMITH_OIDC_ISSUER": provider.url,
         "GOLDSMITH_OIDC_CLIENT_ID": CLIENT_ID,
@@ -37,15 +37,14 @@ def site_with(provider, folder):
         "NO_PROXY": "127.0.0.1",
         "no_proxy": "127.0.0.1",
     }
-    with throwaway_database() as database:
-        site = Site(folder, database | variables)
+    with sites() as site:
+        site.environment |= variables
         try:
             site.serve()
             site.provider, site.admin = provider, Browser(site)
             site.admin.submit(site.setup_link, name="Amir Admin", email="amir@example.com", password=PASSWORD)
             yield site
         finally:
-            site.stop()
             provider.stop()
 
 

@@ -10,8 +10,8 @@ from tests.site import PASSWORD
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with site_with(Provider(as_entra=True), tmp_path_factory.mktemp("site")) as site:
+def site(sites):
+    with site_with(Provider(as_entra=True), sites) as site:
         yield site
 
 
@@ -110,7 +110,7 @@ def test_whoever_claimed_an_address_loses_the_account_to_a_password_link(site):
     assert (squatter.email, arrive(site, "not-joy").email) == (None, None)
 
 
-def test_the_address_for_all_tenants_is_refused_with_the_remedy(tmp_path):
-    with site_with(Provider(as_entra=True, tenant="common"), tmp_path) as site:
+def test_the_address_for_all_tenants_is_refused_with_the_remedy(sites):
+    with site_with(Provider(as_entra=True, tenant="common"), sites) as site:
         refused = arrive(site, "sam", invited=True, email="sam@staff.example")
         assert (refused.email, "GOLDSMITH_OIDC_ISSUER" in refused.page.text) == (None, True)

@@ -14,8 +14,8 @@ from tests.site import PASSWORD
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with site_with(Provider(), tmp_path_factory.mktemp("site")) as site:
+def site(sites):
+    with site_with(Provider(), sites) as site:
         yield site
 
 

@@ -13,10 +13,8 @@ from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
 from goldsmith_runtime.task_file.spec import CallsVerifier, Run, SqlVerifier, TaskSpec, gold_run
 from publishing.formats.bundle import zip_bytes
 from tests.authoring.desk import Desk
-from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
 from tests.publishing.files.examples import bring, export, said
-from tests.verification.trials.conftest import attempt, start  # noqa: F401
 from worlds.services import find_policy, find_seed, save_policy, save_seed
 
 SAMPLES = {spec.id: spec for name in ("itsm", "csm", "hr", "tasks_across_worlds") for spec in sample_tasks(name)}
@@ -144,7 +142,7 @@ def test_a_task_across_worlds_goes_through_its_pages_to_approval(desk_for, revie
     assert desk.task.state == "approved"
 
 
-def test_a_trial_fails_when_it_calls_the_other_worlds_tool(attempt):  # noqa: F811
+def test_a_trial_fails_when_it_calls_the_other_worlds_tool(attempt):
     spec = sample("across-offboard")
     mixed = [*spec.gold[:-1], spec.gold[-1].model_copy(update={"name": "hr__update_user_details"})]
 

@@ -13,7 +13,6 @@ from core.models import Project
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec, Variant
 from publishing.formats.bundle import zip_bytes
-from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
 from tests.publishing.files.examples import bring, export, rows_of
 from verification.figures.consistency import by_model, by_task

@@ -5,7 +5,6 @@ import tarfile
 from contextlib import closing
 
 import pytest
-from django.db import connection
 
 from goldsmith.backup.saving import check_replaceable
 from goldsmith.cli import restarting
@@ -50,23 +49,23 @@ def test_a_running_site_is_backed_up_replaced_and_brought_back(new_site, tmp_pat
     assert site.server.poll() is None and "Traceback" not in site.log()
 
 
-def test_a_new_home_is_backed_up_and_restored_through_pipes(new_site):
-    made = subprocess.run([*COMMAND, "backup", "-"], env=new_site.environment, capture_output=True, check=True)
+def test_a_new_home_is_backed_up_and_restored_through_pipes(empty_site):
+    made = subprocess.run([*COMMAND, "backup", "-"], env=empty_site.environment, capture_output=True, check=True)
     assert b"has no people or tasks" in made.stderr
     command = [*COMMAND, "restore", "-"]
-    done = subprocess.run(command, env=new_site.environment, input=made.stdout, capture_output=True)
+    done = subprocess.run(command, env=empty_site.environment, input=made.stdout, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"") and done.stdout.startswith(b"Restored an empty site")
 
 
-def test_checking_and_refusing_leave_the_home_as_it_was(new_site, tmp_path):
-    line = only_line(new_site.run("restore", FIRST, "--check", "--json"))
+def test_checking_and_refusing_leave_the_home_as_it_was(empty_site, tmp_path):
+    line = only_line(empty_site.run("restore", FIRST, "--check", "--json"))
     assert (line["restored"], line["people"], line["releases"], line["has_secret_key"]) == (False, 6, 1, True)
-    key = (new_site.home / "secret-key").read_text()
+    key = (empty_site.home / "secret-key").read_text()
     (tmp_path / "half").write_bytes(FIRST.read_bytes()[:-9])
-    done = new_site.run("restore", tmp_path / "half", "--replace", "--json")
+    done = empty_site.run("restore", tmp_path / "half", "--replace", "--json")
     assert (done.returncode, done.stdout) == (2, "")
     assert "cut short" in done.stderr and done.stderr.endswith("Nothing was changed.\n")
-    assert {path.name: path.read_text() for path in new_site.home.iterdir()} == {"secret-key": key}
+    assert {path.name: path.read_text() for path in empty_site.home.iterdir()} == {"secret-key": key}
 
 
 def test_a_backup_that_cannot_be_finished_leaves_the_earlier_one(new_site, tmp_path):
@@ -86,14 +85,14 @@ def test_a_backup_that_cannot_be_finished_leaves_the_earlier_one(new_site, tmp_p
     assert list(tmp_path.iterdir()) == [file] and file.read_bytes() == FIRST.read_bytes()
 
 
-def test_a_backup_warns_of_what_a_restore_would_lack(new_site, tmp_path):
+def test_a_backup_warns_of_what_a_restore_would_lack(empty_site, tmp_path):
     with tarfile.open(FIRST.with_name("home.tar.xz")) as archive:
-        archive.extractall(new_site.home, filter="data")
-    new_site.environment |= {"DATABASE_URL": "", "HF_ENDPOINT": "", "GOLDSMITH_SECRET_KEY": "not the one in the home"}
-    assert new_site.run("worlds").returncode == 0
-    with closing(sqlite3.connect(new_site.home / "goldsmith.sqlite3", isolation_level=None)) as database:
+        archive.extractall(empty_site.home, filter="data")
+    empty_site.environment |= {"DATABASE_URL": "", "HF_ENDPOINT": "", "GOLDSMITH_SECRET_KEY": "not the one in the home"}
+    assert empty_site.run("worlds").returncode == 0
+    with closing(sqlite3.connect(empty_site.home / "goldsmith.sqlite3", isolation_level=None)) as database:
         database.execute("DELETE FROM authoring_target")
-    done = new_site.run("backup", tmp_path / "site.backup", "--json")
+    done = empty_site.run("backup", tmp_path / "site.backup", "--json")
     apart, unreadable, dangling = only_line(done)["warnings"]
     assert "GOLDSMITH_SECRET_KEY is not in the backup" in apart and apart in done.stderr
     assert "the key of the model scripted, the Hugging Face token of Helpdesk" in unreadable
@@ -119,7 +118,7 @@ def test_a_restore_does_not_begin_under_another_command(here, monkeypatch):
         assert not other.try_take(Lock.COMMANDS, shared=True) and not other.try_take(Lock.SERVERS, shared=True)
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="A file lock is never lost.")
+@pytest.mark.postgresql  # A file lock is never lost.
 def test_a_server_that_was_cut_off_takes_its_lock_again_and_notices_a_restore_that_it_missed(here):
     def look_after_a_break():
         watcher.locks.close()

@@ -86,19 +86,19 @@ def test_a_stored_backup_is_whole_and_in_working_order(folder, here, later_world
 
 
 @each_fixture
-def test_a_stored_home_opens_in_place_and_then_moves_here_and_back(folder, here, new_site, tmp_path, run_jobs):
+def test_a_stored_home_opens_in_place_and_then_moves_here_and_back(folder, here, empty_site, tmp_path, run_jobs):
     with tarfile.open(folder / "home.tar.xz") as archive:
-        archive.extractall(new_site.home, filter="data")
-    replayed = new_site.run("replay", "--project", "helpdesk", "--json", DATABASE_URL="")
+        archive.extractall(empty_site.home, filter="data")
+    replayed = empty_site.run("replay", "--project", "helpdesk", "--json", DATABASE_URL="")
     assert (replayed.returncode, replayed.stderr) == (0, "")
-    assert new_site.run("backup", tmp_path / "moved", DATABASE_URL="").returncode == 0
+    assert empty_site.run("backup", tmp_path / "moved", DATABASE_URL="").returncode == 0
     restore((tmp_path / "moved").read_bytes())
     assert facts() == read(folder / "facts.json")
 
     run_jobs()  # Or the next restore would change the time of the one that waits.
     (tmp_path / "back").write_bytes(saved())
-    assert new_site.run("restore", tmp_path / "back", "--replace", DATABASE_URL="").returncode == 0
-    assert new_site.run("backup", tmp_path / "again", DATABASE_URL="").returncode == 0
+    assert empty_site.run("restore", tmp_path / "back", "--replace", DATABASE_URL="").returncode == 0
+    assert empty_site.run("backup", tmp_path / "again", DATABASE_URL="").returncode == 0
     sent, arrived = (tables_in((tmp_path / name).read_bytes()) for name in ("back", "again"))
     arrived["core_auditentry"].pop()
     assert {name: arrived[name] for name in sent} == sent

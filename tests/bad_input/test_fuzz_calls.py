@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from goldsmith_runtime import mcp
 from goldsmith_runtime.engine.json_text import count_values
 from tests.bad_input.mutations import changed_text, changed_values, fuzz, noise, saved
-from tests.runtime.bundled_worlds.conftest import _session_of, session  # noqa: F401
 from tests.runtime.bundled_worlds.harness import WORLDS, good_call
 
 RULES = [
@@ -37,7 +36,7 @@ def assert_answered(answer):
 @pytest.mark.parametrize("world", WORLDS)
 @fuzz(50)
 @given(st.data())
-def test_tool_arguments(session, world, data):  # noqa: F811
+def test_tool_arguments(session, world, data):
     tool = data.draw(st.sampled_from(list(session.world.tools.values())))
     more = data.draw(st.sets(st.sampled_from(list(tool.arguments) or ["none"]), max_size=1))
     with session.branch():
@@ -49,7 +48,7 @@ def test_tool_arguments(session, world, data):  # noqa: F811
 @pytest.mark.parametrize("world", ["calendar"])
 @fuzz(70)
 @given(st.sampled_from(RULES).flatmap(lambda rule: changed_text(rule, RULE_WORDS)))
-def test_recurrence_rules(session, world, rule):  # noqa: F811
+def test_recurrence_rules(session, world, rule):
     times = {key: {"dateTime": f"2026-03-02T{hour}:00:00Z"} for key, hour in (("start", "09"), ("end", "10"))}
     with session.branch():
         event = {"calendarId": "C6", "summary": "Sync", "recurrence": rule.split("\n"), **times}
@@ -76,7 +75,7 @@ class Tools:
     | st.sampled_from(MESSAGES).map(json.dumps).flatmap(changed_text).map(saved)
     | noise()
 )
-def test_mcp_messages(session, world, body):  # noqa: F811
+def test_mcp_messages(session, world, body):
     status, message = mcp.respond(body, Tools(session))
     assert (status, message) == (202, None) or (status in (200, 400) and len(message.keys() & {"result", "error"}) == 1)
     json.dumps(message, allow_nan=False)

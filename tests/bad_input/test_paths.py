@@ -17,8 +17,9 @@ from publishing.releases.pushing import import_dataset
 from tests.bad_input.test_fuzz_files import WORLD
 from tests.publishing.files import examples
 from tests.publishing.files.test_reading import zipped
-from tests.publishing.releases.conftest import hub as stand_in  # noqa: F401
 from worlds.services import save_policy, save_seed
+
+pytestmark = pytest.mark.usefixtures("hub")
 
 OUTSIDE = ["../a", "b/../../a", "..\\a", "b\\..\\..\\a", "/a", "\\a", "C:/a", "C:a", "\\\\host\\share\\a"]
 
@@ -42,8 +43,8 @@ def test_a_link_in_a_zip_is_not_followed(project, tmp_path):
 
 
 @pytest.mark.parametrize("path", OUTSIDE)
-def test_a_dataset_with_such_a_path_is_refused_before_any_download(project, stand_in, path):  # noqa: F811
-    stand_in.add("team/tasks", {f"{path}.json": json.dumps(examples.goldsmith_task()).encode()})
+def test_a_dataset_with_such_a_path_is_refused_before_any_download(project, hub, path):
+    hub.add("team/tasks", {f"{path}.json": json.dumps(examples.goldsmith_task()).encode()})
     with pytest.raises(UserError, match="leads out of the dataset"):
         import_dataset(actor=None, project=project, dataset="team/tasks")
 

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +8,8 @@ from benchmarks.faults.servers import missing_programs
 
 
 @pytest.mark.skipif(bool(missing_programs()), reason=f"Needs {' and '.join(missing_programs())}.")
-@pytest.mark.skipif(not os.environ.get("DATABASE_URL"), reason="It is slow, so it runs with the tests on PostgreSQL.")
+@pytest.mark.postgresql
+@pytest.mark.crash
 def test_one_of_each_fault_loses_nothing():
     command = [sys.executable, "-m", "benchmarks.faults", "--faults", "5"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)

@@ -52,16 +52,16 @@ def test_a_command_that_finds_no_task_names_the_other_projects(new_site, tmp_pat
     assert done.stderr == "The project default has no tasks. --project can name another: helpdesk.\n"
 
 
-def test_a_damaged_database_is_reported_plainly(new_site):
-    new_site.home.mkdir()
-    (new_site.home / "goldsmith.sqlite3").write_text("This is no database. " * 100)
-    done = new_site.run("worlds", DATABASE_URL="")
+def test_a_damaged_database_is_reported_plainly(empty_site):
+    empty_site.home.mkdir()
+    (empty_site.home / "goldsmith.sqlite3").write_text("This is no database. " * 100)
+    done = empty_site.run("worlds", DATABASE_URL="")
     assert (done.returncode, done.stderr) == (2, "goldsmith worlds: Cannot use the database: file is not a database\n")
 
 
-def test_commands_that_start_together_on_an_empty_home_all_work(new_site):
+def test_commands_that_start_together_on_an_empty_home_all_work(empty_site):
     with ThreadPoolExecutor(3) as pool:
-        runs = list(pool.map(new_site.run, ["replay"] * 3))
+        runs = list(pool.map(empty_site.run, ["replay"] * 3))
     assert [done.returncode for done in runs] == [0, 0, 0], [done.stderr for done in runs]
 
 

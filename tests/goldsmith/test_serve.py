@@ -42,6 +42,7 @@ def test_a_new_site_serves_its_pages_and_files_on_loopback(site):
 
 @on_linux
 @pytest.mark.parametrize(("how", "status"), [("SIGINT", 0), ("SIGTERM", 0), ("SIGKILL", -9)])
+@pytest.mark.crash
 def test_no_worker_outlives_the_site(site, how, status):
     worker = worker_of(site)
     site.server.send_signal(getattr(signal, how))
@@ -51,6 +52,7 @@ def test_no_worker_outlives_the_site(site, how, status):
 
 
 @on_linux
+@pytest.mark.crash
 def test_the_site_stops_and_says_so_when_its_worker_dies(site):
     os.kill(worker_of(site), signal.SIGKILL)
     assert site.server.wait(timeout=30) == 2
@@ -74,6 +76,7 @@ def test_a_site_run_apart_from_its_worker_is_healthy_only_with_one(new_site):
     assert new_site.status_of("/healthz") == 503
 
 
+@pytest.mark.crash
 def test_a_job_whose_worker_is_killed_is_finished_by_the_next(new_site):
     assert start_script(new_site, "enqueue").wait(timeout=60) == 0
     first = start_script(new_site, "worker")

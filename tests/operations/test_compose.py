@@ -19,10 +19,6 @@ from tests.operations.proxy import SITE_URL, Proxied, ask
 from tests.programme.programme import CALLS, REQUEST
 from tests.site import PASSWORD, throwaway_database, wait_for
 
-needs_servers = pytest.mark.skipif(
-    not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")),
-    reason="Processes with no disk in common need DATABASE_URL and REDIS_URL.",
-)
 PATIENCE = 300
 MODEL_KEY = "sk-for-the-scripted-model"
 
@@ -76,7 +72,7 @@ def test_compose_accepts_the_file_but_only_with_its_secrets(tmp_path):
         assert as_compose_reads_it["healthcheck"]["test"] == service["healthcheck"]["test"]
 
 
-@needs_servers
+@pytest.mark.postgresql
 @pytest.mark.parametrize(
     ("name", "variable", "port"), [("postgres", "DATABASE_URL", 5432), ("redis", "REDIS_URL", 6379)]
 )
@@ -134,7 +130,7 @@ def metric(container, name, **labels):
     return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
 
 
-@needs_servers
+@pytest.mark.postgresql
 def test_a_task_is_written_tried_and_released_on_processes_that_share_no_disk(containers, model_server):
     webs = [containers["web"], containers["second web"]]
     admin, reviewer = Proxied([web.port for web in webs]), Proxied([web.port for web in webs])

@@ -14,19 +14,16 @@ from goldsmith_runtime.errors import UserError
 from programme.review import services as review
 from publishing.releases import pushing
 from publishing.releases import services as releases
-from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays, says
 from tests.programme import programme
-from tests.publishing.releases.conftest import (
-    hub,  # noqa: F401
-    unread,  # noqa: F401
-)
 from tests.publishing.releases.making import approved, released
 from verification.filter import filtering
 from verification.filter.sortings import sorting_of
 from verification.trials import services as batches
 from verification.trials.order import Order
 from worlds.services import find_seed
+
+pytestmark = pytest.mark.usefixtures("hub")
 
 
 def failed(job):
@@ -137,7 +134,7 @@ def test_a_sorting_which_goes_on_to_try_the_plan(author, lead, project, model_se
 
 
 @pytest.mark.usefixtures("unread")
-def test_a_build_and_a_push(author, reviewer, project, hub, press_retry, finish):  # noqa: F811
+def test_a_build_and_a_push(author, reviewer, project, hub, press_retry, finish):
     approved(author, reviewer, project, "open")
     release = releases.create_release(actor=None, project=project, version="1.0", licence="cc-by-4.0")
     press_retry(failed(release.job))

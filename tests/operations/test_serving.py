@@ -57,7 +57,12 @@ def test_a_process_with_another_secret_key_says_so(db, client, settings, caplog)
 
 @on_linux
 @pytest.mark.parametrize(
-    ("victim", "how", "status"), [("parent", "SIGINT", 0), ("parent", "SIGKILL", -9), ("child", "SIGKILL", 2)]
+    ("victim", "how", "status"),
+    [
+        ("parent", "SIGINT", 0),
+        pytest.param("parent", "SIGKILL", -9, marks=pytest.mark.crash),
+        pytest.param("child", "SIGKILL", 2, marks=pytest.mark.crash),
+    ],
 )
 def test_web_processes_end_together(new_site, victim, how, status):
     new_site.serve("--no-worker", "--processes", "3")

@@ -19,7 +19,6 @@ from publishing.releases.services import create_release
 from tests.access.test_api import PROJECT, Api
 from tests.authoring.data.helpers import DataDesk
 from tests.authoring.desk import REQUEST, Desk
-from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
 from tests.programme.programme import CALLS, Visitor, decide, edit, member, now, require, submit, submitted, written
 from tests.programme.solver import Solver

@@ -233,6 +233,7 @@ def test_one_huge_value_in_an_exported_list_is_refused_before_it_is_parsed(proje
         bring(project, files, named=False)
 
 
+@pytest.mark.crash
 def test_a_command_that_is_killed_midway_imports_nothing_and_can_be_run_again(new_site, tmp_path):
     for name, content in many(300).items():
         (tmp_path / name).write_text(json.dumps(content))

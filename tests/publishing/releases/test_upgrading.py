@@ -15,7 +15,6 @@ from goldsmith_runtime.errors import UserError
 from programme.filters import Filter
 from publishing.releases import pushing, services
 from tests.backup.backups import FIXTURES, restore
-from tests.backup.conftest import here  # noqa: F401
 from tests.programme.programme import edit
 from tests.publishing.releases.making import approve, files_of, released
 
@@ -38,7 +37,7 @@ def keys(condition):
     return sorted(Task.objects.filter(condition).values_list("key", flat=True))
 
 
-def test_a_stored_site_is_filled_in_from_its_release(here):  # noqa: F811
+def test_a_stored_site_is_filled_in_from_its_release(here):
     restore((FIXTURES[0] / "site.backup").read_bytes())
     assert keys(is_held_out()) == ["held-out"]
     assert {"approved", "must-refuse", "solved-blind"} < set(keys(is_published()))

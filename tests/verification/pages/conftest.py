@@ -1,7 +1,5 @@
 import pytest
 
-from tests.loopback import only_loopback  # noqa: F401
-from tests.verification.trials.conftest import short_waits, start  # noqa: F401
 from tests.verification.trials.tasks import task
 
 
@@ -11,7 +9,7 @@ def desk(desk_for):
 
 
 @pytest.fixture
-def tried(start, model_server, run_jobs):  # noqa: F811
+def tried(start, model_server, run_jobs):
     """Runs trials of a desk's task against a script, and gives the first."""
 
     def tried(desk, script, name=None, **setup):

@@ -86,6 +86,7 @@ def test_an_estimate_calls_no_model_and_an_unknown_model_is_an_error(home, model
     assert (done.returncode, "--base-url" in done.stderr) == (2, True)
 
 
+@pytest.mark.crash
 def test_a_worker_finishes_a_killed_trial_without_paying_for_a_turn_again(home, model_server):
     server, stalled = stalling_on_the_last_turn(model_server)
     command = [sys.executable, "-c", SHORT_LEASE, "trial", "--model", "any", "--base-url", server.url]

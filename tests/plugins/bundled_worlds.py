@@ -1,3 +1,5 @@
+"""Open sessions on the bundled worlds."""
+
 from contextlib import ExitStack
 from functools import cache
 

@@ -1,10 +1,13 @@
+"""Scripted models, and trials against them."""
+
+from contextlib import ExitStack
+
 import pytest
 
 from goldsmith_runtime.agent import asking
 from goldsmith_runtime.agent.setup import Setup
 from goldsmith_runtime.providers.endpoint import Endpoint
-from tests.loopback import only_loopback  # noqa: F401
-from tests.model_server import in_turn
+from tests.model_server import ModelServer, in_turn
 from tests.verification.trials.calling import KEY
 from tests.verification.trials.provider_rules import by_the_rules
 from tests.verification.trials.wire_formats import FORMATS
@@ -15,6 +18,13 @@ from verification.trials.order import Order
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
     monkeypatch.setattr(asking, "FIRST_WAIT", 0.001)
+
+
+@pytest.fixture
+def model_server():
+    """A function that starts a scripted model on loopback. Scripts are in tests/model_server.py."""
+    with ExitStack() as servers:
+        yield lambda script: servers.enter_context(ModelServer(script))
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+"""A project with one of everything, for the tests that visit every route."""
+
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -18,7 +20,6 @@ from publishing.exports import jobs as export_jobs
 from publishing.formats.files import InputFile
 from publishing.imports import jobs as import_jobs
 from publishing.releases.services import create_release
-from tests.loopback import only_loopback  # noqa: F401
 from tests.model_server import plays
 from tests.programme import programme
 from verification.trials.order import Order

@@ -1,0 +1,76 @@
+"""Homes and databases for real `goldsmith` processes."""
+
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
+import pytest
+
+from goldsmith.home import secret_key
+from tests.site import Site, throwaway_database
+
+
+@pytest.fixture(scope="session")
+def sites(tmp_path_factory):
+    """A context manager that gives a Site of its own, whose tables are copied from a site that is migrated once."""
+
+    def make(like=None):
+        site = Site(tmp_path_factory.mktemp("site"), ending.enter_context(throwaway_database(like)))
+        ending.callback(site.stop)
+        return site
+
+    @cache
+    def migrated():
+        site = make()
+        command = [sys.executable, "-m", "django", "migrate", "--skip-checks", "--verbosity", "0"]
+        subprocess.run(command, env=site.environment, check=True)
+        return site
+
+    @contextmanager
+    def open_site(empty=False):
+        site = make(None if empty else migrated().environment.get("DATABASE_URL"))
+        if not empty:
+            site.home.mkdir(mode=0o700)
+            for database in migrated().home.glob("goldsmith.sqlite3*"):
+                (site.home / database.name).write_bytes(database.read_bytes())
+        try:
+            yield site
+        finally:
+            site.terminate()  # Workers take seconds to stop, so they are waited for when the session ends.
+
+    with ExitStack() as ending:
+        yield open_site
+
+
+@pytest.fixture
+def empty_site(sites):
+    """A home that does not exist yet, and a database with no tables. Its first command spends seconds migrating."""
+    with sites(empty=True) as site:
+        yield site
+
+
+@pytest.fixture
+def new_site(sites):
+    """A home and a database with tables, and nothing in them."""
+    with sites() as site:
+        yield site
+
+
+@pytest.fixture
+def site(new_site):
+    """`goldsmith serve`, with its worker, on a free loopback port."""
+    new_site.serve()
+    new_site.wait_until_healthy()
+    return new_site
+
+
+@pytest.fixture
+def here(transactional_db, settings, monkeypatch, tmp_path):
+    """This process's own database as the site, with a home of its own and no secret key in the environment."""
+    monkeypatch.delenv("HF_ENDPOINT", raising=False)
+    settings.HOME = tmp_path / "home"
+    settings.HOME.mkdir()
+    settings.SECRET_KEY = secret_key(settings.HOME)
+    settings.JOB_SENDER = "tests.backup.backups.send_nowhere"
+    return settings
