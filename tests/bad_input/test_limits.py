@@ -48,16 +48,32 @@ def test_each_way_in_refuses_clearly_in_little_memory_and_stores_nothing():
 @pytest.mark.parametrize(
     ("limit", "files", "cause"),
     [
-        ("files.MAX_TOTAL_VALUES", {f"{n}.json": examples.seed() for n in range(40)}, "passes 1,000 values"),
-        ("files.MAX_TOTAL_VALUES", {"a.json": examples.gym_row(verifiers=[[]] * 1000)}, "passes 1,000 values"),
-        ("files.MAX_TOTAL_BYTES", {"a.sql": oversized.roles("i", 100)}, "the import passes"),
-        ("reading.MAX_TASKS", {"a.json": [oversized.TASK | {"id": str(n)} for n in range(1001)]}, "1,000 tasks"),
-        ("text.MAX_VALUES", {"a.json": examples.goldsmith_task(tags=["a"] * 1000)}, "may hold up to 1,000 values"),
+        (
+            "core.files.limits.MAX_TOTAL_VALUES",
+            {f"{n}.json": examples.seed() for n in range(40)},
+            "passes 1,000 values",
+        ),
+        (
+            "core.files.limits.MAX_TOTAL_VALUES",
+            {"a.json": examples.gym_row(verifiers=[[]] * 1000)},
+            "passes 1,000 values",
+        ),
+        ("core.files.limits.MAX_TOTAL_BYTES", {"a.sql": oversized.roles("i", 100)}, "the import passes"),
+        (
+            "publishing.formats.reading.MAX_TASKS",
+            {"a.json": [oversized.TASK | {"id": str(n)} for n in range(1001)]},
+            "1,000 tasks",
+        ),
+        (
+            "core.files.text.MAX_VALUES",
+            {"a.json": examples.goldsmith_task(tags=["a"] * 1000)},
+            "may hold up to 1,000 values",
+        ),
     ],
     ids=["many files", "JSON in a cell", "SQL that makes rows", "many tasks", "one task"],
 )
 def test_an_import_is_held_to_what_its_files_turn_into(project, monkeypatch, limit, files, cause):
-    monkeypatch.setattr(f"publishing.formats.{limit}", 1000)
+    monkeypatch.setattr(limit, 1000)
     with pytest.raises(BrokenFile, match=cause):
         examples.bring(project, files, world="itsm")
     assert not (project.tasks.exists() or project.seeds.exists())

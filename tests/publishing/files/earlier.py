@@ -1,4 +1,4 @@
-"""Tasks as they were stored when `origin` kept everything, and the upgrade from there."""
+"""Tasks as they were stored when `origin` kept everything, and the migrations that upgrade a stored site."""
 
 import importlib
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 from django.apps import apps
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 
 from goldsmith_runtime.task_file import spec as task_file
 
@@ -29,3 +30,9 @@ def as_before(monkeypatch):
 def migrate():
     migration = importlib.import_module("publishing.parcels.migrations.0002_harmless_origins")
     migration.screen_stored_tasks(apps, SimpleNamespace(connection=connection))
+
+
+def fill_in(migration):
+    """Run a data migration of `authoring` on the models of its time, which include the releases."""
+    models = MigrationLoader(None).project_state(("authoring", migration)).apps
+    importlib.import_module(f"authoring.migrations.{migration}").fill_in(models, SimpleNamespace(connection=connection))

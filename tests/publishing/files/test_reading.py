@@ -171,8 +171,9 @@ def test_a_zip_reads_as_a_folder():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_zip_is_refused(monkeypatch, data, message):
-    for limit, value in {"MAX_FILE_BYTES": 20_000, "MAX_TOTAL_BYTES": 40_000, "MAX_FILES": 5}.items():
-        monkeypatch.setattr(files, limit, value)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 20_000)
+    monkeypatch.setattr(files, "MAX_FILES", 5)
+    monkeypatch.setattr("core.files.limits.MAX_TOTAL_BYTES", 40_000)
     with pytest.raises(BrokenFile, match=message):
         read({"bad.zip": data})
 

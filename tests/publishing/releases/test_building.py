@@ -190,7 +190,7 @@ def test_seeds_that_together_pass_an_imports_limit_are_read_back(add, project, t
     files = files_of(released(project))
     write_folder(files, tmp_path)
     monkeypatch.setattr(empty_store, "SEED_BYTES_AT_ONCE", 1)
-    monkeypatch.setattr("publishing.formats.files.MAX_TOTAL_BYTES", 2 * len(files["seeds/itsm/ours.json"]))
+    monkeypatch.setattr("core.files.limits.MAX_TOTAL_BYTES", 2 * len(files["seeds/itsm/ours.json"]))
     lines = [(line["digest"], line["idle_passed"]) for line in empty_store._lines(tmp_path)]
     assert lines == [(empty_store.content_digest(task.spec), False) for task in project.tasks.order_by("key")]
 

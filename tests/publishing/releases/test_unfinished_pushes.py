@@ -1,11 +1,6 @@
 """What the site knows and says of a push that was not finished."""
 
-from importlib import import_module
-from types import SimpleNamespace
-
 import pytest
-from django.apps import apps
-from django.db import connection
 
 from authoring.holds import services as holdout
 from core.jobs.running import run_job
@@ -17,6 +12,7 @@ from publishing.models import Push
 from publishing.releases import pushing, services
 from tests.hub_server import Refusal
 from tests.programme.programme import Visitor
+from tests.publishing.files.earlier import fill_in
 from tests.publishing.releases.making import NAME, pushed
 
 SOME, NOTHING = "was not finished, and some of the files may be there", "Nothing was sent"
@@ -84,5 +80,5 @@ def test_stored_pushes_are_judged_by_how_they_ended(release):
     for name, error in endings.items():
         job = pushing.push(actor=None, release=release, dataset=f"acme/{name}").job
         Job.objects.filter(pk=job.pk).update(attempts=1, state="failed" if error else "done", error=error)
-    import_module("authoring.migrations.0011_push_may_have_sent").fill_in(apps, SimpleNamespace(connection=connection))
+    fill_in("0011_push_may_have_sent")
     assert {push.dataset for push in Push.objects.filter(may_have_sent=True)} == {"acme/sent", "acme/broken"}

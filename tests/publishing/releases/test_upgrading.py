@@ -1,11 +1,6 @@
 """Sites on which only their releases said what was held out."""
 
-from importlib import import_module
-from types import SimpleNamespace
-
 import pytest
-from django.apps import apps
-from django.db import connection
 
 from authoring.drafts import services as drafts
 from authoring.holds.selectors import is_held_out, is_published
@@ -16,6 +11,7 @@ from programme.filters import Filter
 from publishing.releases import pushing, services
 from tests.backup.backups import FIXTURES, restore
 from tests.programme.programme import edit
+from tests.publishing.files.earlier import fill_in
 from tests.publishing.releases.making import approve, files_of, released
 
 
@@ -28,9 +24,7 @@ def forget():
 
 def upgrade():
     forget()
-    import_module("authoring.migrations.0010_holds_of_stored_releases").fill_in(
-        apps, SimpleNamespace(connection=connection)
-    )
+    fill_in("0010_holds_of_stored_releases")
 
 
 def keys(condition):
