@@ -5,12 +5,10 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from authoring.models import Notification, Task
-from authoring.secrecy.kinship import with_kin
 from authoring.selectors import being_solved_by, hidden_by_solves
 from core import jobs
-from core.access import Actor, allows, projects_of
+from core.access import Actor, allows, visible_projects
 from core.models import Job, Project, User
-from core.prepared import Blank, prepared
 from goldsmith_runtime.errors import UserError
 
 EMAIL = "email_notifications"
@@ -56,26 +54,13 @@ def notify_of_tasks(
 
 
 def notifications_of(user: User) -> QuerySet[Notification]:
-    return _shown.queryset(user, **_limits(user))
+    """Return the user's notices, except those of projects that they have left and tasks that a blind solve hides."""
+    theirs = Notification.objects.filter(recipient=user, project__in=visible_projects(user))
+    return theirs.exclude(task__in=hidden_by_solves(user)) if being_solved_by(user) else theirs
 
 
 def count_unread(user: User) -> int:
-    return _shown.count(user, unread=True, **_limits(user))
-
-
-def _limits(user: User) -> dict[str, tuple[int, ...]]:
-    return {"projects": tuple(project.pk for project in projects_of(user)), "solving": being_solved_by(user)}
-
-
-@prepared
-def _shown(
-    user: User | Blank, *, projects: tuple[int, ...], solving: tuple[int, ...], unread: bool = False
-) -> QuerySet[Notification]:
-    """Leave out the notices of a project that the person has left, and of tasks that their blind solve hides."""
-    theirs = Notification.objects.filter(recipient=user, project__in=projects)
-    if solving:
-        theirs = theirs.exclude(task__in=Task.objects.filter(with_kin(solving)))
-    return theirs.filter(is_read=False) if unread else theirs
+    return notifications_of(user).filter(is_read=False).count()
 
 
 def mark_read(*, actor: User, ids: Iterable[int]) -> None:

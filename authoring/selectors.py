@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
-from django.db.models import Case, CharField, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, CharField, Count, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from authoring.models import (
-    Claim,
     Comment,
     Decision,
     Review,
-    Revision,
     Solve,
     Standards,
     State,
@@ -23,10 +20,8 @@ from authoring.models import (
     Task,
 )
 from authoring.secrecy.kinship import with_kin
-from core.access import Actor, allows, require, role_of
-from core.models import HOLDING, Membership, Project, User
-from core.prepared import Blank, prepared
-from core.remembering import once_a_request
+from core.access import Actor, allows, cached_on_user, require
+from core.models import HOLDING, Project, User
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.letters import folded
 
@@ -36,33 +31,20 @@ HANDED_IN = (*UNDECIDED, State.APPROVED)  # so that there is nothing to submit
 LACKS_SOLVE = Q(needs_solve=True, solve=None, solve_waiver="")  # a condition on submissions
 
 
-class Sight(NamedTuple):
-    """Which of a project's tasks someone may know of."""
-
-    solving: tuple[int, ...] = ()  # These tasks are hidden, and so are their kin.
-    only_own: bool = False
-
-    def narrow(self, tasks: QuerySet[Task], person: Actor | Blank) -> QuerySet[Task]:
-        if self.solving:
-            tasks = tasks.exclude(with_kin(self.solving))
-        return tasks.filter(written_by(person)) if self.only_own else tasks
-
-    def tasks(self, person: Blank, project: Blank) -> QuerySet[Task]:
-        """What `visible_tasks` gives, for a prepared query."""
-        return self.narrow(Task.objects.filter(project=project, archived_at=None), person)
-
-
-def sight_of(actor: Actor, project: Project) -> Sight:
-    """Everything that finds or lists tasks for a person starts here."""
-    require(actor, project, "view")
-    # Any page of a task could give its answer away to the person who is solving it blind.
-    return Sight(being_solved_by(actor), sees_only_own(actor, project)) if actor else Sight()
-
-
 def visible_tasks(actor: Actor, project: Project, *, archived: bool | None = False) -> QuerySet[Task]:
-    """`archived` is None for both the archived tasks and the others."""
+    """Return the tasks that the actor may know of. With `archived` None, they are archived or not."""
     tasks = project.tasks.all() if archived is None else project.tasks.filter(archived_at__isnull=not archived)
-    return sight_of(actor, project).narrow(tasks, actor)
+    return tasks.filter(visible_to(actor, project))
+
+
+def visible_to(actor: Actor, project: Project) -> Q:
+    """Build a condition on the project's tasks: the actor may know of them. It is empty if they may know of all."""
+    require(actor, project, "view")
+    if actor is None:
+        return Q()
+    condition = written_by(actor) if sees_only_own(actor, project) else Q()
+    # Any page of a task could give its answer away to the person who is solving it blind.
+    return condition & ~with_kin(solving) if (solving := being_solved_by(actor)) else condition
 
 
 def matching(tasks: QuerySet[Task], search: str) -> QuerySet[Task]:
@@ -72,12 +54,12 @@ def matching(tasks: QuerySet[Task], search: str) -> QuerySet[Task]:
     return tasks
 
 
-def written_by(person: Actor | Blank) -> Q:
+def written_by(person: User) -> Q:
     """Build a condition on tasks: the person is their author or has edited them."""
     return Q(author=person) | Q(pk__in=Task.editors.through.objects.filter(user=person).values("task"))
 
 
-def worked_on_by(person: User | Blank) -> Q:
+def worked_on_by(person: User) -> Q:
     """Build a condition on tasks: the person wrote or submitted them, so may not review them."""
     submitted = Submission.objects.filter(submitted_by=person).values("revision__task")
     return written_by(person) | Q(pk__in=submitted)
@@ -105,28 +87,18 @@ def hidden_by_solves(person: User) -> QuerySet[Task]:
     return Task.objects.filter(with_kin(being_solved_by(person)))
 
 
-@once_a_request
 def standards_of(project: Project) -> Standards:
-    return _standards.first(project) or Standards(project=project)
+    return Standards.objects.filter(project=project).first() or Standards(project=project)
 
 
-@prepared
-def _standards(project: Blank) -> QuerySet[Standards]:
-    return Standards.objects.filter(project=project)
-
-
-@once_a_request
-def being_solved_by(person: User) -> tuple[int, ...]:
+@cached_on_user
+def being_solved_by(person: User) -> list[int]:
     """Return the ids of the tasks of which the person has a blind solve open."""
-    return tuple(sorted(_being_solved.all(person)))
+    return list(Solve.objects.filter(solver=person, finished_at=None).values_list("revision__task", flat=True))
 
 
-@prepared
-def _being_solved(person: Blank) -> QuerySet[Solve, int]:
-    return Solve.objects.filter(solver=person, finished_at=None).values_list("revision__task", flat=True)
-
-
-def sees_only_own(actor: Actor, project: Project) -> bool:
+@cached_on_user
+def sees_only_own(actor: User, project: Project) -> bool:
     if standards_of(project).authors_see_all:
         return False
     return allows(actor, project, "write") and not allows(actor, project, "review")
@@ -134,32 +106,12 @@ def sees_only_own(actor: Actor, project: Project) -> bool:
 
 def get_task(actor: Actor, pk: int) -> Task:
     """Find a task that the actor may see, even an archived one, so that it can be read and restored."""
-    if (task := _task.first(pk, actor)) is None:
+    task = get_object_or_404(Task.objects.select_related("project"), pk=pk)
+    if task.project.slug.startswith(HOLDING):  # An import's tasks are nobody's until it has ended.
         raise Http404
-    project = task.project
-    standards_of.is_known(getattr(project, "standards", None) or Standards(project_id=project.pk), project)
-    if actor is None:
-        return task
-    role_of.is_known(task.role, actor, project)
-    if not task.is_solving:
-        being_solved_by.is_known((), actor)
-    if sight_of(actor, project) != Sight():
-        get_object_or_404(visible_tasks(actor, project, archived=None).only("project"), pk=pk)
+    if visible := visible_to(actor, task.project):
+        get_object_or_404(Task.objects.only("pk"), visible, pk=pk)
     return task
-
-
-@prepared
-def _task(pk: Blank, person: Blank) -> QuerySet[Task]:
-    """Every request about a task starts here, so one query also brings all that decides who may see it."""
-    asked = {
-        "role": Subquery(Membership.objects.filter(project=OuterRef("project"), user=person).values("role")),
-        "is_solving": Exists(Solve.objects.filter(solver=person, finished_at=None)),
-        "is_read": Exists(Task.readers.through.objects.filter(task=pk, user=person)),
-        "has_comments": Exists(Comment.objects.filter(task=pk)),
-        "has_revisions": Exists(Revision.objects.filter(task=pk)),
-    }
-    arrived = Task.objects.exclude(project__slug__startswith=HOLDING)  # An import's are nobody's until it has ended.
-    return arrived.filter(pk=pk).select_related("project__standards").annotate(**asked)
 
 
 def submissions() -> QuerySet[Submission]:
@@ -211,18 +163,13 @@ def submissions_of(task: Task) -> QuerySet[Submission]:
 
 def current_submission(task: Task) -> Submission | None:
     """The latest submission of the draft as it now stands."""
-    if found := _submitted.first(task, task.digest):
+    submitted = submissions().filter(revision__task=task, revision__digest=task.digest)
+    if found := submitted.select_related("revision").first():
         found.revision.task = task
     return found
 
 
-@prepared
-def _submitted(task: Blank, digest: Blank) -> QuerySet[Submission]:
-    return submissions().filter(revision__task=task, revision__digest=digest).select_related("revision")
-
-
-@prepared
-def reviews_of(task: Task | Blank) -> QuerySet[Review]:
+def reviews_of(task: Task) -> QuerySet[Review]:
     """Return the reviews of every revision of the task, newest first."""
     return Review.objects.filter(submission__revision__task=task).select_related("reviewer", "submission__revision")
 
@@ -240,15 +187,9 @@ def tasks_named(project: Project, keys: Sequence[str]) -> list[Task]:
     return [found[key] for key in dict.fromkeys(keys)]
 
 
-@once_a_request
 def holder_of(submission: Submission) -> User | None:
-    claim = _live_claims.first(submission, timezone.now())
+    claim = submission.claims.filter(expires_at__gt=timezone.now()).select_related("reviewer").first()
     return claim.reviewer if claim else None
-
-
-@prepared
-def _live_claims(submission: Blank, now: Blank) -> QuerySet[Claim]:
-    return Claim.objects.filter(submission=submission, expires_at__gt=now).select_related("reviewer")
 
 
 def is_id(text: str) -> bool:

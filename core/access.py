@@ -1,17 +1,19 @@
 """Who may do what in a project."""
 
-from typing import Any, Literal
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, Literal, ParamSpec, TypeVar
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
 from core.models import Membership, Project, Role, User
-from core.prepared import Blank, prepared
-from core.remembering import once_a_request
 
 Actor = User | None  # None is the operator at the command line, who may do everything.
 Right = Literal["view", "write", "review", "manage"]
+P = ParamSpec("P")
+Answer = TypeVar("Answer")
 
 RIGHTS: dict[str, set[Right]] = {
     Role.VIEWER: {"view"},
@@ -52,19 +54,8 @@ def visible_projects(user: User) -> QuerySet[Project]:
     return Project.objects.all() if user.is_admin else Project.objects.filter(memberships__user=user)
 
 
-@once_a_request
-def projects_of(user: User) -> list[Project]:
-    if user.is_admin:
-        return list(visible_projects(user))
-    projects = _joined.all(user)
-    for project in projects:
-        role_of.is_known(project.role, user, project)
-    return projects
-
-
 def get_project(user: User, slug: str) -> Project:
-    project = next((one for one in projects_of(user) if one.slug == slug), None)
-    if project is None:
+    if (project := visible_projects(user).filter(slug=slug).first()) is None:
         raise Http404
     return project
 
@@ -72,22 +63,30 @@ def get_project(user: User, slug: str) -> Project:
 def current_user(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise PermissionDenied("Sign in first.")
+    if request.method == "GET" and request.user.rights_cache is None:
+        request.user.rights_cache = {}
     return request.user
 
 
-@once_a_request
+def cached_on_user(ask: Callable[Concatenate[User, P], Answer]) -> Callable[Concatenate[User, P], Answer]:
+    """Keep an answer on the user of a GET request, as Django does with permissions.
+
+    Anywhere else it is asked for every time, because a write or a wait for a lock may have changed it.
+    """
+
+    @wraps(ask)
+    def cached(user: User, /, *arguments: P.args, **named: P.kwargs) -> Answer:
+        answers: dict[object, Answer] = {} if user.rights_cache is None else user.rights_cache
+        if (key := (ask, arguments, *named.items())) not in answers:
+            answers[key] = ask(user, *arguments, **named)
+        return answers[key]
+
+    return cached
+
+
+@cached_on_user
 def role_of(user: User, project: Project) -> str | None:
-    return _role.first(user, project)
-
-
-@prepared
-def _joined(user: Blank) -> QuerySet[Any]:
-    return Project.objects.filter(memberships__user=user).annotate(role=F("memberships__role"))
-
-
-@prepared
-def _role(user: Blank, project: Blank) -> QuerySet[Membership, str]:
-    return Membership.objects.filter(project=project, user=user).values_list("role", flat=True)
+    return Membership.objects.filter(project=project, user=user).values_list("role", flat=True).first()
 
 
 def _rights(actor: Actor, project: Project) -> set[Right]:

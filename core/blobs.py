@@ -10,7 +10,6 @@ from django.conf import settings
 
 from core.models import Blob
 from core.outages import Outage, outage_of
-from core.prepared import bound_by_server
 from goldsmith_runtime.errors import UserError
 
 DIGEST = re.compile(r"[0-9a-f]{64}")
@@ -24,8 +23,7 @@ class MissingBlob(UserError):
 def put(content: bytes) -> str:
     digest = hashlib.sha256(content).hexdigest()
     if not exists(digest):
-        with bound_by_server():  # Or the bytes would be spelt out in the SQL, at twice their size.
-            Blob.objects.bulk_create([Blob(digest=digest, content=content)], ignore_conflicts=True)
+        Blob.objects.bulk_create([Blob(digest=digest, content=content)], ignore_conflicts=True)
     return digest
 
 

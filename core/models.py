@@ -16,6 +16,9 @@ class User(AbstractBaseUser):
     link_salt = models.CharField(max_length=16, default="")  # Replaced to end their password links.
     created_at = models.DateTimeField(default=timezone.now)
 
+    # Not stored. It holds what a GET request has found out about this user's rights. See core.access.
+    rights_cache: dict[object, Any] | None = None
+
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
     USERNAME_FIELD = "email"

@@ -17,7 +17,6 @@ from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -62,10 +61,6 @@ class _Claim:
     periods: tuple[timedelta, timedelta]
     has_written: bool = False
 
-    def note_writes(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        self.has_written |= sql.startswith(("INSERT", "UPDATE", "DELETE"))
-        return execute(sql, *rest)
-
 
 def form_keys(request: HttpRequest) -> dict[str, object]:
     """Adds a new key to each `csrf_input`, which no form can do without."""
@@ -93,9 +88,14 @@ def keep_answers(get_response: GetResponse) -> GetResponse:
     """
 
     def keeping(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
+        def note_writes(execute: Callable[..., object], sql: str, *rest: object) -> object:
+            if claim := request.META.get(__name__):
+                claim.has_written |= sql.startswith(("INSERT", "UPDATE", "DELETE"))
+            return execute(sql, *rest)
+
+        with connection.execute_wrapper(note_writes):
+            response = get_response(request)
         if claim := request.META.pop(__name__, None):
-            connection.execute_wrappers.remove(claim.note_writes)
             try:
                 _finish(claim, request, response)
             except DatabaseError as error:  # The answer is true all the same.
@@ -117,7 +117,6 @@ def answer_to_repeat(request: HttpRequest, key: str | None) -> HttpResponse | No
         first = SentForm.objects.filter(pk=claim.digest).first()
         if first is None and _take(claim):
             request.META[__name__] = claim
-            connection.execute_wrappers.insert(0, claim.note_writes)  # Others are taken off the end.
             return None
         if first and first.landing is not None:
             return _answer_again(claim, request, first)

@@ -1,11 +1,15 @@
 """Bringing the database up to date before a command runs."""
 
+import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from django.db import DatabaseError, connection
+from django.apps import apps
+from django.core.management import call_command
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
 
-from core.first_tables import create_tables, migrations_on_disk
 from goldsmith.locks import Lock, alone
 from goldsmith_runtime.errors import UserError
 
@@ -26,17 +30,22 @@ def plain_errors() -> Iterator[None]:
 
 def migrate_if_needed() -> None:
     with alone(Lock.MIGRATE):
-        if not connection.introspection.table_names():
-            create_tables()
-        elif migrations_on_disk() - migrations_applied():
-            from django.core.management import call_command
-
+        if not (applied := migrations_applied()):
+            # One transaction, so that an interrupted first command leaves no table whose migration is unrecorded.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                call_command("migrate", verbosity=0, interactive=False)
+        elif migrations_on_disk() - applied:
             call_command("migrate", verbosity=0, interactive=False)
 
 
+def migrations_on_disk() -> set[Migration]:
+    """List the migrations by their file names. Importing them, as Django's loader does, would slow every command."""
+    return {
+        (app.label, module.name)
+        for app in apps.get_app_configs()
+        for module in pkgutil.iter_modules([str(Path(app.path) / "migrations")])
+    }
+
+
 def migrations_applied() -> set[Migration]:
-    with connection.cursor() as cursor:
-        if "django_migrations" not in connection.introspection.table_names(cursor):
-            return set()
-        cursor.execute("SELECT app, name FROM django_migrations")
-        return set(cursor.fetchall())
+    return set(MigrationRecorder(connection).applied_migrations())

@@ -137,7 +137,6 @@ MIDDLEWARE = [
     "core.repeats.RepeatsMiddleware",
     "core.middleware.UserErrorMiddleware",
     "core.sharing_sandboxes.SandboxMiddleware",
-    "core.remembering.middleware",
 ]
 CSRF_FAILURE_VIEW = "core.error_pages.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
@@ -173,7 +172,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-SESSION_ENGINE = "core.accounts.sessions"
 SESSION_COOKIE_NAME = "goldsmith_session"  # Cookies ignore ports, and other sites on localhost use Django's default.
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600

@@ -12,8 +12,6 @@ from django.db.models import QuerySet
 from core import audit, blobs
 from core.access import Actor, require
 from core.models import Project
-from core.prepared import Blank, prepared
-from core.remembering import for_good, once_a_request
 from goldsmith_runtime.engine import seeds
 from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.engine.loading import bundled_world, load_world
@@ -21,6 +19,7 @@ from goldsmith_runtime.engine.seeds import PackedSeed, Rows
 from goldsmith_runtime.engine.wording import shown
 from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names, bundled_outline, pack_world
 from goldsmith_runtime.errors import UserError
+from worlds.caching import cached_once_found
 from worlds.models import (
     MAX_NAME_LENGTH,
     AnyVersion,
@@ -42,16 +41,12 @@ def world_names(project: Project) -> list[str]:
     return list(dict.fromkeys([*bundled_names(), *own.values_list("world__name", flat=True)]))
 
 
-@once_a_request
 def own_version(project: Project | None, name: str, digest: str | None = None) -> OwnWorldVersion | None:
     """The latest version of the project's own world, or the one with that hash."""
     if project is None or not (_is_name(name) and _is_name(digest or name)):
         return None
-    return (
-        _own_versions.queryset(project, name).filter(digest=digest).first()
-        if digest
-        else _own_versions.first(project, name)
-    )
+    versions = _own_versions(project, name)
+    return (versions.filter(digest=digest) if digest else versions).first()
 
 
 def world_hash(name: str, project: Project | None = None) -> str | None:
@@ -77,10 +72,10 @@ def is_world_version(name: str, digest: str, project: Project | None = None) -> 
     return _has_world(project, name, digest) if project else _is_bundled(name, digest)
 
 
-@once_a_request
 def world_file(digest: str) -> Path:
     # A task file can name any hash, such as that of a policy which someone wrote to look like a world.
-    if not (_is_name(digest) and any(_with_hash.exists(digest, kind=kind) for kind in (WorldVersion, OwnWorldVersion))):
+    kinds = WorldVersion.objects, OwnWorldVersion.objects
+    if not (_is_name(digest) and any(kind.filter(digest=digest).exists() for kind in kinds)):
         raise UserError(f"No version of a world has the hash {shown(digest)}.")
     return blobs.path(digest)
 
@@ -135,7 +130,7 @@ def find_seed(project: Project, world: str, name: str, digest: str | None = None
     if digest and (pinned := _pinned_seed(project, world, name, digest)):
         return pinned
     _offer_seed(project, world, name)
-    return _pinned_seed(project, world, name, digest) if digest else _seed_versions.first(project, world, name)
+    return _pinned_seed(project, world, name, digest) if digest else _seed_versions(project, world, name).first()
 
 
 def seeds_of(project: Project, world: str) -> list[SeedVersion]:
@@ -174,17 +169,18 @@ def policies_of(project: Project) -> list[PolicyVersion]:
     """The latest version of each policy, by name."""
     for name in bundled_names():
         _offer_policy(project, name)
-    return list({version.name: version for version in _all_policy_versions.all(project)}.values())
+    versions = PolicyVersion.objects.select_related("policy").filter(policy__project=project)
+    return list({version.name: version for version in versions.order_by("policy__name", "number")}.values())
 
 
 def world_versions(project: Project, name: str) -> list[OwnWorldVersion]:
     """Return the versions of a project's own world. Like those of seeds and policies, they come newest first."""
-    return list(_own_versions.all(project, name))
+    return list(_own_versions(project, name))
 
 
 def seed_versions(project: Project, world: str, name: str) -> list[SeedVersion]:
     _offer_seed(project, world, name)
-    return list(_seed_versions.all(project, world, name))
+    return list(_seed_versions(project, world, name))
 
 
 def policy_versions(project: Project, name: str) -> list[PolicyVersion]:
@@ -201,62 +197,49 @@ def hashes_before(version: AnyVersion) -> dict[int, str]:
     return dict(owner.versions.filter(number__lt=version.number).order_by("number").values_list("number", "digest"))
 
 
-@prepared
-def _own_versions(project: Project | Blank, name: str | Blank) -> QuerySet[OwnWorldVersion]:
+def _own_versions(project: Project, name: str) -> QuerySet[OwnWorldVersion]:
     return OwnWorldVersion.objects.filter(world__project=project, world__name=name)
-
-
-@prepared
-def _with_hash(digest: Blank, *, kind: type[WorldVersion | OwnWorldVersion]) -> QuerySet[Any]:
-    return kind.objects.filter(digest=digest)
 
 
 def _is_bundled(name: str, digest: str) -> bool:
     return WorldVersion.objects.filter(name=name, digest=digest).exists()
 
 
-@for_good
+@cached_once_found
 def _has_world(project: Project, name: str, digest: str) -> bool:
     return _is_bundled(name, digest) or bool(own_version(project, name, digest))
 
 
-@prepared
-def _seed_versions(project: Project | Blank, world: str | Blank, name: str | Blank) -> QuerySet[SeedVersion]:
+def _seed_versions(project: Project, world: str, name: str) -> QuerySet[SeedVersion]:
     return SeedVersion.objects.select_related("seed").filter(seed__project=project, seed__world=world, seed__name=name)
 
 
-@for_good
+@cached_once_found
 def _pinned_seed(project: Project, world: str, name: str, digest: str) -> SeedVersion | None:
-    return _seed_versions.queryset(project, world, name).filter(digest=digest).first()
-
-
-@prepared
-def _all_policy_versions(project: Blank) -> QuerySet[PolicyVersion]:
-    versions = PolicyVersion.objects.select_related("policy").filter(policy__project=project)
-    return versions.order_by("policy__name", "number")
+    return _seed_versions(project, world, name).filter(digest=digest).first()
 
 
 def _policy_versions(project: Project, name: str) -> QuerySet[PolicyVersion]:
     return PolicyVersion.objects.select_related("policy").filter(policy__project=project, policy__name=name)
 
 
-@for_good
+@cached_once_found
 def _pinned_policy(project: Project, name: str, digest: str) -> PolicyVersion | None:
     return _policy_versions(project, name).filter(digest=digest).first()
 
 
-@for_good
+@cached_once_found
 def _offer_seed(project: Project, world: str, name: str) -> bool:
     """Says whether there is such a seed to offer."""
     if name not in _bundled_seeds(world):
         return False
     packed = _packed_seed(world, name)
-    if _lacks_bundled(_seed_versions.all(project, world, name), packed.content):
+    if _lacks_bundled(list(_seed_versions(project, world, name)), packed.content):
         _store_seed(None, project, world, name, packed, bundled=True)
     return True
 
 
-@for_good
+@cached_once_found
 def _offer_policy(project: Project, name: str) -> bool:
     """Says whether there is such a policy to offer."""
     if name not in bundled_names() or not (file := bundled_folder(name) / "policy.md").is_file():

@@ -19,7 +19,7 @@ def on_becoming_author(*, actor: Actor, task: Task, person: User) -> None:
 def approvals(task: Task) -> list[Review]:
     """Return the approvals that still count. The task is locked first, as in a decision, so that none is missed."""
     Task.objects.select_for_update(no_key=True).only("pk").get(pk=task.pk)
-    return list(selectors.reviews_of.queryset(task).filter(decision=Decision.APPROVED, lapsed_because=""))
+    return list(selectors.reviews_of(task).filter(decision=Decision.APPROVED, lapsed_because=""))
 
 
 def lapse(actor: Actor, task: Task, reviews: list[Review], reason: str) -> None:

@@ -8,7 +8,6 @@ from copy import copy
 from typing import Any, Literal
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import ValidationError
 
@@ -27,7 +26,6 @@ from authoring.signals import draft_saved, draft_saving
 from core import audit
 from core.access import Actor, require
 from core.models import Project
-from core.prepared import Blank, prepared
 from goldsmith_runtime.errors import MAX_FAULTS, UserError, plain_fault, too_many_faults
 from goldsmith_runtime.letters import folded
 from goldsmith_runtime.task_file.spec import StateVerifier, TaskSpec, TaskWorld
@@ -182,7 +180,7 @@ def freeze(task: Task) -> Revision:
 
 def locked(task: Task, version: int) -> Task:
     """The task with its row locked until the transaction ends, if it is still at `version`."""
-    [current] = _locked.all(task)
+    current = Task.objects.select_for_update().get(pk=task.pk)
     current.project = task.project
     if current.archived_at:
         raise UserError("This task is archived. Restore it first.")
@@ -262,13 +260,12 @@ def _store(
     for name, value in columns.items():
         setattr(task, name, value)
     # Content that was submitted before, as after an undo, has its state back.
-    is_frozen = _revisions.exists(task, task.digest)
+    is_frozen = task.revisions.filter(digest=task.digest).exists()
     submission = current_submission(task) if is_frozen else None
     task.submission_id, task.state = (submission.pk, submission.state) if submission else (None, State.DRAFT)
     if task.digest != before.digest:
         withdrawing.withdraw(actor, before, summary, becomes=task.state, confirmed=seen.may_withdraw)
-    previous = _snapshots.first(task)
-    assert previous, "A task has one from the start."
+    previous = task.snapshots.defer("content").latest("version")
     entry = Snapshot(summary=summary, undo_to=previous, editors_before=list(task.editors.values_list("pk", flat=True)))
     is_back = (returning or is_frozen) and editors.put_back(task)
     if actor and not is_back:
@@ -279,28 +276,14 @@ def _store(
     task.save()
     store_labels(task, spec, before=seen.spec)
     # What was submitted stays in the history as it was.
-    if typing and joins_last_entry(previous, actor, summary, seen, task) and not _revisions.exists(task, seen.digest):
+    goes_on = typing and joins_last_entry(previous, actor, summary, seen, task)
+    if goes_on and not task.revisions.filter(digest=seen.digest).exists():
         previous.version, previous.content, previous.saved_at = task.version, task.content, task.updated_at
         previous.save()
     else:
         _remember(actor, task, entry)
     draft_saved.send(Task, project=task.project, spec=spec)
     return task
-
-
-@prepared
-def _locked(task: Blank) -> QuerySet[Task]:
-    return Task.objects.select_for_update().filter(pk=task)
-
-
-@prepared
-def _revisions(task: Blank, digest: Blank) -> QuerySet[Revision]:
-    return Revision.objects.filter(task=task, digest=digest)
-
-
-@prepared
-def _snapshots(task: Blank) -> QuerySet[Snapshot]:
-    return Snapshot.objects.filter(task=task).defer("content")
 
 
 def _remember(actor: Actor, task: Task, entry: Snapshot) -> None:

@@ -1,14 +1,11 @@
 """Keeps each task's `state` and `submission_id` in step with its submissions, which decide them."""
 
-from typing import Any
-
 from django.db import transaction
 from django.db.models import CharField, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from authoring import selectors
 from authoring.models import State, Task
-from core.prepared import Blank, prepared
 
 
 @transaction.atomic(savepoint=False)
@@ -23,18 +20,7 @@ def settle(tasks: QuerySet[Task]) -> None:
 
 @transaction.atomic(savepoint=False)
 def settle_one(task: Task) -> None:
-    """The same in a fraction of the time, which counts in every submission, validation and decision."""
-    [digest] = _locked_digest.all(task)
-    submission, state = _latest.first(task, digest) or (None, State.DRAFT)
-    Task.objects.filter(pk=task.pk).update(state=state, submission_id=submission)
-
-
-@prepared
-def _locked_digest(task: Blank) -> QuerySet[Task, str]:
-    return Task.objects.select_for_update(no_key=True).filter(pk=task).values_list("digest", flat=True)
-
-
-@prepared
-def _latest(task: Blank, digest: Blank) -> QuerySet[Any, tuple[int, str]]:
-    submissions: QuerySet[Any, Any] = selectors.submissions().filter(revision__task=task, revision__digest=digest)
-    return submissions.values_list("pk", "state")
+    """Do what `settle` does for one task, with statements that are much quicker to build."""
+    row = Task.objects.filter(pk=task.pk)
+    latest = selectors.current_submission(row.select_for_update(no_key=True).only("digest").get())
+    row.update(state=latest.state if latest else State.DRAFT, submission_id=latest.pk if latest else None)

@@ -5,7 +5,6 @@ the order of its rows.
 """
 
 import json
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
@@ -72,12 +71,6 @@ class Task(HoldsSpec):
     # Not stored. It carries the editor's answer to whether their edit may make a draft of a task that is handed in
     # or approved. None means that they were not asked. See authoring.drafts.withdrawing.
     may_withdraw: bool | None = None
-
-    if TYPE_CHECKING:  # added by selectors.get_task
-        role: str | None
-        is_solving: bool
-        has_comments: bool
-        has_revisions: bool
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="task_key_is_unique_in_project")]

@@ -14,8 +14,8 @@ AT_ONCE = 500
 
 
 def note_reader(*, actor: User, task: Task) -> None:
-    """Record that the actor has seen the task, which must come from `selectors.get_task` for this actor."""
-    if not task.is_read:  # type: ignore[attr-defined]
+    """Record that the actor has seen the task."""
+    if not Task.readers.through.objects.filter(task=task, user=actor).exists():
         note_readers(actor, [task.pk])
 
 

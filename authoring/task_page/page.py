@@ -72,14 +72,14 @@ class TaskPage:
 
     @cached_property
     def threads(self) -> Threads:
-        return Threads(self.task, has_comments=self._as_opened.has_comments)
+        return Threads(self.task)
 
     @cached_property
     def sent_back_by(self) -> Review | None:
         """The review that the author has yet to answer by submitting again."""
-        if self.is_handed_in or not self._as_opened.has_revisions:
+        if self.is_handed_in:
             return None
-        latest = selectors.reviews_of.first(self.task)
+        latest = selectors.reviews_of(self.task).first()
         return latest if latest and latest.decision != Decision.APPROVED else None
 
     @cached_property

@@ -4,10 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
-
 from authoring.models import Comment, Task
-from core.prepared import Blank, prepared
 from goldsmith_runtime.task_file.spec import TaskSpec
 from worlds.forms.fields import label_of
 
@@ -38,10 +35,10 @@ class Thread:
 
 
 class Threads:
-    def __init__(self, task: Task, *, has_comments: bool = True) -> None:
+    def __init__(self, task: Task) -> None:
         self._subjects = subjects(task.spec)
         self._by_anchor: dict[str, Thread] = {}
-        for comment in _comments.all(task) if has_comments else ():
+        for comment in task.comments.select_related("author", "resolved_by"):
             subject = self._subjects.get(comment.anchor)
             new = Thread(comment.anchor, subject or comment.subject, is_gone=subject is None)
             self._by_anchor.setdefault(comment.anchor, new).comments.append(comment)
@@ -56,11 +53,6 @@ class Threads:
     @property
     def open(self) -> list[Thread]:
         return [thread for thread in self.all if thread.open]
-
-
-@prepared
-def _comments(task: Blank) -> QuerySet[Comment]:
-    return Comment.objects.filter(task=task).select_related("author", "resolved_by")
 
 
 def subjects(spec: TaskSpec) -> dict[str, str]:

@@ -4,14 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from django.db.models import QuerySet
 from pydantic import TypeAdapter, ValidationError
 
 from authoring import judging
 from authoring.models import State, Submission, Task
 from authoring.validation import thresholds
 from core import shared_cache
-from core.prepared import Blank, prepared
 from goldsmith_runtime.results import Report
 from goldsmith_runtime.runs.case import Case
 
@@ -51,17 +49,12 @@ def _key(task: Task) -> str:
 
 def _accepted(task: Task) -> Report | None:
     """The one that the worker made of this content."""
-    if not (text := _accepted_reports.first(task, task.digest)):
+    accepted = Submission.objects.filter(revision__task=task, revision__digest=task.digest, accepted=True)
+    if not (text := accepted.values_list("report", flat=True).first()):
         return None
     report = unpacked(text)
     own = [one for one in report.findings if one.code != thresholds.CODE and one.place.section != "variants"]
     return replace(report, findings=own)
-
-
-@prepared
-def _accepted_reports(task: Blank, digest: Blank) -> QuerySet[Submission, str]:
-    accepted = Submission.objects.filter(revision__task=task, revision__digest=digest, accepted=True)
-    return accepted.values_list("report", flat=True)
 
 
 @cache

@@ -18,7 +18,6 @@ from django.utils.module_loading import autodiscover_modules
 from core.jobs.store import stored
 from core.models import Job
 from core.outages import Outage, outage_of
-from core.prepared import Blank, prepared
 from goldsmith_runtime.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -101,12 +100,7 @@ def claim(job_id: int) -> Job | None:
     claimed = Job.objects.filter(id=job_id, state=Job.State.QUEUED).update(
         state=Job.State.RUNNING, attempts=F("attempts") + 1, overdue_at=now + LEASE, started_at=now, worker=THIS_PROCESS
     )
-    return _job.first(job_id) if claimed else None
-
-
-@prepared
-def _job(pk: Blank) -> QuerySet[Job]:
-    return Job.objects.filter(pk=pk).select_related("project")
+    return Job.objects.select_related("project").get(pk=job_id) if claimed else None
 
 
 def report_progress(job: Job, done: int, total: int, note: str = "") -> None:

@@ -5,26 +5,33 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from django.db import Error, connection, transaction
+from django.db.models import F
+
+from core.operations.models import RequestCount
 
 logger = logging.getLogger(__name__)
 
 BUCKETS_MS = (10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000, 60_000)
 SAVE_EVERY_SECONDS = 5
 
-_ADD = """INSERT INTO operations_requestcount AS total (route, method, status, within_ms, count, seconds)
-    VALUES (%s, %s, %s, %s, %s, %s) ON CONFLICT (route, method, status, within_ms)
-    DO UPDATE SET count = total.count + excluded.count, seconds = total.seconds + excluded.seconds"""
 
-Sort = tuple[str, str, int, int]
+class Sort(NamedTuple):
+    route: str
+    method: str
+    status: int
+    within_ms: int
+
+
 _unsaved: defaultdict[Sort, tuple[int, float]] = defaultdict(lambda: (0, 0.0))
 _lock = threading.Lock()
 
 
 def add(route: str, method: str, status: int, seconds: float) -> None:
     within_ms = next((bound for bound in BUCKETS_MS if seconds * 1000 <= bound), 0)
-    _add((route, method, status, within_ms), 1, seconds)
+    _add(Sort(route, method, status, within_ms), 1, seconds)
 
 
 def save() -> None:
@@ -34,8 +41,12 @@ def save() -> None:
     if not taken:
         return
     try:
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(_ADD, [(*sort, *amounts) for sort, amounts in taken])
+        with transaction.atomic():
+            empty = (RequestCount(**sort._asdict(), count=0, seconds=0) for sort, _ in taken)
+            RequestCount.objects.bulk_create(empty, ignore_conflicts=True)
+            for sort, (count, seconds) in taken:
+                total = RequestCount.objects.filter(**sort._asdict())
+                total.update(count=F("count") + count, seconds=F("seconds") + seconds)
     except Error as error:
         for sort, amounts in taken:
             _add(sort, *amounts)

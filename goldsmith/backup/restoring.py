@@ -16,7 +16,6 @@ from django.utils import timezone
 
 from core import audit
 from core.audit_guard import drop_guard, unguarded
-from core.first_tables import create_tables
 from core.models import Job
 from core.table_statistics import refresh_statistics
 from goldsmith.backup import secret_key
@@ -24,7 +23,7 @@ from goldsmith.backup.checking import Checked, typed
 from goldsmith.backup.dialects import dialect
 from goldsmith.backup.file import Damaged, Reader, Table
 from goldsmith.backup.schema import Shape, known_migrations, shapes_after
-from goldsmith.database import OPTIONAL_APPS, Migration, migrations_applied
+from goldsmith.database import Migration, migrations_applied
 from goldsmith_runtime.errors import UserError
 
 # All else that a site holds hangs from one of these, or comes back by itself. In SQL, as the tables may be of any age.
@@ -62,7 +61,7 @@ def restore(file: IO[bytes], backup: Checked) -> Restored:
     header = backup.header
     with secret_key.adopting(header.secret_key), dialect().rebuilding():
         _drop_everything()
-        _make_tables(set(header.migrations))
+        _migrate(set(header.migrations))
         with unguarded(connection) if AUDIT_GUARD in header.migrations else nullcontext():
             altered = _fill(file, backup.shapes)
         _migrate(known_migrations())
@@ -84,15 +83,6 @@ def _drop_everything() -> None:
     drop_guard(connection)
     if tables := [name for name in connection.introspection.table_names() if name in ours or name.startswith(newer)]:
         dialect().drop(tables)
-
-
-def _make_tables(migrations: set[Migration]) -> None:
-    """Today's come straight from the models, which shortens the site's pause by seconds."""
-    unused = OPTIONAL_APPS.keys() - {app for app, _ in migrations}
-    if all(app in unused for app, _ in known_migrations() - migrations):
-        create_tables()
-    else:
-        _migrate(migrations)
 
 
 def _migrate(migrations: set[Migration]) -> None:

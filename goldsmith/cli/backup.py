@@ -6,7 +6,6 @@ from pathlib import Path
 from django.conf import settings
 from django.db import IntegrityError, connection
 
-from core.first_tables import migrations_on_disk
 from core.operations import site_key
 from goldsmith.backup import secret_key
 from goldsmith.backup.disk import written_whole
@@ -14,7 +13,7 @@ from goldsmith.backup.saving import Saved, check_replaceable, save
 from goldsmith.backup.summary import contents, facts
 from goldsmith.cli.restarting import as_command
 from goldsmith.cli.shared import add_json_option, print_json
-from goldsmith.database import OPTIONAL_APPS, plain_errors
+from goldsmith.database import OPTIONAL_APPS, migrations_on_disk, plain_errors
 from goldsmith_runtime.errors import UserError
 
 

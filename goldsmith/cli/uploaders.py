@@ -2,13 +2,13 @@
 
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from rest_framework.exceptions import AuthenticationFailed
 
 from authoring.own_agent.services import AddressClosed, address_with
 from authoring.own_agent.views import mcp_refusal
-from core.accounts.sessions import SessionStore
 from core.error_pages import error_response
 from goldsmith.api.errors import NO_TOKEN
 from goldsmith.api.gate import TokenAuthentication

@@ -16,7 +16,6 @@ from authoring.notifications import notify
 from core import audit
 from core.access import allows, require
 from core.models import Project, User
-from core.prepared import Blank, prepared
 from goldsmith_runtime.agent.setup import visible_digest
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Grade
@@ -33,16 +32,11 @@ LEASE = timedelta(hours=2)
 
 def waiting_for(person: User, project: Project) -> QuerySet[Submission]:
     """Return what this person could solve now, longest waiting first, even if they may see only their own tasks."""
-    if not allows(person, project, "write") or not _awaiting.exists(project):
+    if not allows(person, project, "write") or not project.tasks.filter(state=State.AWAITING_SOLVE).exists():
         return Submission.objects.none()
     unseen = selectors.visible_tasks(None, project).exclude(selectors.seen_by(person))
     taken = Solve.objects.filter(revision=OuterRef("revision"), finished_at=None, expires_at__gt=timezone.now())
     return selectors.queued_submissions(unseen, State.AWAITING_SOLVE).exclude(Exists(taken)).order_by("pk")
-
-
-@prepared
-def _awaiting(project: Blank) -> QuerySet[Task]:
-    return Task.objects.filter(project=project, state=State.AWAITING_SOLVE)
 
 
 def open_solve(person: User, project: Project) -> Solve | None:

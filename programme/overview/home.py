@@ -11,7 +11,6 @@ from authoring import selectors
 from authoring.models import Comment, Review, Solve, State, Task
 from core.access import allows
 from core.models import Project, User
-from core.prepared import Blank, prepared
 from programme.blind_solves import services as solving
 from programme.queues import claims, holdups
 from programme.standards.targets import TargetProgress, progress_of
@@ -47,11 +46,11 @@ class Agenda:
 
 
 def agenda_of(person: User, project: Project) -> Agenda:
-    sight = selectors.sight_of(person, project)
-    counts = Counter(_states.all(person, project, sight=sight))
+    own = selectors.visible_tasks(person, project).filter(author=person)
+    counts = Counter(own.values_list("state", flat=True))
 
     def in_hand(*, came_back: bool) -> Some:
-        tasks = _in_hand.all(person, project, sight=sight, came_back=came_back) if counts else []
+        tasks = list(_in_hand(own, came_back=came_back)) if counts else []
         return Some(tasks, tasks[0].among if tasks else 0)
 
     return Agenda(
@@ -72,15 +71,9 @@ def _held_up(lead: User, project: Project) -> list[Task]:
     return list(tasks.only("key", "title", "state", "project"))
 
 
-@prepared
-def _states(person: Blank, project: Blank, *, sight: selectors.Sight) -> QuerySet[Task, str]:
-    return sight.tasks(person, project).filter(author=person).values_list("state", flat=True)
-
-
-@prepared
-def _in_hand(person: Blank, project: Blank, *, sight: selectors.Sight, came_back: bool) -> QuerySet[Any]:
+def _in_hand(own: QuerySet[Task], *, came_back: bool) -> QuerySet[Any]:
     """The first few, each with the number that it is `among`."""
-    own = sight.tasks(person, project).filter(author=person, state__in=(State.DRAFT, *SENT_BACK))
+    own = own.filter(state__in=(State.DRAFT, *SENT_BACK))
     # An edit makes a task a draft again, but it has still come back until it is next submitted.
     latest = selectors.submissions().filter(revision__task=OuterRef("pk")).values("state")[:1]  # type: ignore[misc]
     tasks: QuerySet[Any] = own.alias(last=Coalesce(Subquery(latest), Value("")))
@@ -94,4 +87,4 @@ def _in_hand(person: Blank, project: Blank, *, sight: selectors.Sight, came_back
     else:
         tasks = tasks.exclude(last__in=SENT_BACK)
     tasks = tasks.annotate(among=Window(Count("pk")))
-    return tasks.only("title", "updated_at").order_by("-updated_at", "pk")[:SHOWN]
+    return tasks.only("title", "updated_at", "project").order_by("-updated_at", "pk")[:SHOWN]

@@ -25,8 +25,7 @@ def recently(
     user: User, project: Project, name: str, tasks: QuerySet[Task], count: Callable[[QuerySet[Task]], Counted]
 ) -> Counted:
     """`count(tasks)`, which may be minutes old if there are many. `name` says what is counted, and of which tasks."""
-    sight = selectors.sight_of(user, project)
-    sees = user.pk if sight.only_own else "all", sight.solving
+    sees = user.pk if selectors.sees_only_own(user, project) else "all", sorted(selectors.being_solved_by(user))
     key = "recently:" + hashlib.sha256(ascii((project.pk, sees, name)).encode()).hexdigest()
     counted: Counted | None = cache.get(key)
     if counted is not None:

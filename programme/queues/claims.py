@@ -11,7 +11,6 @@ from authoring.models import Claim, Review, State, Submission, Task
 from core import audit
 from core.access import allows, require
 from core.models import Project, User
-from core.prepared import Blank, prepared
 
 LEASE = timedelta(minutes=30)
 
@@ -25,12 +24,11 @@ def count_waiting(reviewer: User, project: Project) -> int:
     """Count the tasks that this person could take now."""
     if not allows(reviewer, project, "review"):
         return 0
-    return _waiting.count(reviewer, project, timezone.now(), sight=selectors.sight_of(reviewer, project))
+    return _waiting(reviewer, project).count()
 
 
 def is_another_waiting(reviewer: User, task: Task) -> bool:
-    sight = selectors.sight_of(reviewer, task.project)
-    return _waiting.queryset(reviewer, task.project, timezone.now(), sight=sight).exclude(pk=task.pk).exists()
+    return _waiting(reviewer, task.project).exclude(pk=task.pk).exists()
 
 
 @transaction.atomic
@@ -38,7 +36,7 @@ def claim_next(*, actor: User, project: Project) -> Task | None:
     """Hold the next task for this reviewer. Someone who already holds a task gets the same one again."""
     require(actor, project, "review")
     take_turn(project)
-    key = _in_order.first(actor, project, timezone.now(), sight=selectors.sight_of(actor, project))
+    key = _in_order(actor, project).first()
     if key is None:
         return None
     submission = Submission.objects.select_related("revision__task").defer("report").get(pk=key)
@@ -67,11 +65,10 @@ def end(reviewer: User, tasks: QuerySet[Task]) -> None:
     held.update(expires_at=timezone.now())
 
 
-@prepared
-def _waiting(reviewer: Blank, project: Blank, now: Blank, *, sight: selectors.Sight) -> QuerySet[Task]:
-    held_by_others = Claim.objects.filter(expires_at__gt=now).exclude(reviewer=reviewer)
+def _waiting(reviewer: User, project: Project) -> QuerySet[Task]:
+    held_by_others = Claim.objects.filter(expires_at__gt=timezone.now()).exclude(reviewer=reviewer)
     return (
-        sight.tasks(reviewer, project)
+        selectors.visible_tasks(reviewer, project)
         .filter(state=State.IN_REVIEW)
         .exclude(selectors.worked_on_by(reviewer))
         .exclude(submission_id__in=held_by_others.values("submission"))
@@ -79,8 +76,7 @@ def _waiting(reviewer: Blank, project: Blank, now: Blank, *, sight: selectors.Si
     )
 
 
-@prepared
-def _in_order(reviewer: Blank, project: Blank, now: Blank, *, sight: selectors.Sight) -> QuerySet[Task, int | None]:
+def _in_order(reviewer: User, project: Project) -> QuerySet[Task, int | None]:
     """Submissions' ids. The one in hand comes first, and those that were skipped last.
 
     Of the rest, those that the reviewer has sent back come first, as they need only read what changed.
@@ -89,12 +85,11 @@ def _in_order(reviewer: Blank, project: Blank, now: Blank, *, sight: selectors.S
     skipped_at = Subquery(own.filter(submission=OuterRef("submission_id")).values("expires_at"))
     read = Review.objects.filter(reviewer=reviewer).values("submission__revision__task")
     order = [
-        Case(When(submission_id__in=own.filter(expires_at__gt=now).values("submission"), then=0), default=1),
+        Case(When(submission_id__in=own.filter(expires_at__gt=timezone.now()).values("submission"), then=0), default=1),
         Case(When(submission_id__in=own.values("submission"), then=skipped_at)).asc(nulls_first=True),
         Case(When(pk__in=read, then=0), default=1),
     ]
-    waiting = _waiting.queryset(reviewer, project, now, sight=sight)
-    return waiting.order_by(*order, "submission_id").values_list("submission_id", flat=True)
+    return _waiting(reviewer, project).order_by(*order, "submission_id").values_list("submission_id", flat=True)
 
 
 def _held(reviewer: User, task: Task) -> QuerySet[Claim]:

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from authoring import judging, selectors
@@ -17,7 +16,6 @@ from authoring.validation import reports, thresholds
 from core import audit, jobs
 from core.access import Actor, allows, require
 from core.models import Job, User
-from core.prepared import Blank, prepared
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Report
 from goldsmith_runtime.task_file.spec import TaskSpec
@@ -82,24 +80,12 @@ def _substance(spec: TaskSpec) -> str:
 
 
 def validate_submission(job: Job) -> None:
-    [submission] = _submission.all(job.payload["submission"])
+    submission = Submission.objects.select_related("revision").get(pk=job.payload["submission"])
     jobs.report_progress(job, 1, 2, "Replaying the gold and testing the verifiers")
     report = thresholds.validate(job.project, judging.case_of(job.project, submission.revision.spec))
     _store_report(submission, report)
     if can_be_submitted(report):
         filtering.sort_if_tried(None, job.project, submission.revision.spec)
-
-
-@prepared
-def _submission(pk: Blank) -> QuerySet[Submission]:
-    return Submission.objects.filter(pk=pk).select_related("revision")
-
-
-@prepared
-def _locked_task(pk: Blank) -> QuerySet[Task]:
-    return (
-        Task.objects.select_for_update(of=["self"]).filter(pk=pk).select_related("project").defer("content", "searched")
-    )
 
 
 def follow_job(job: Job, error: str = "") -> None:
@@ -122,25 +108,15 @@ def is_suspect(task: Task) -> bool:
 
 def why_not_reviewer(user: User, submission: Submission) -> str | None:
     task = submission.revision.task
-    if _worked_on.exists(task, user):
+    if Task.objects.filter(selectors.worked_on_by(user), pk=task.pk).exists():
         return "You worked on this task, so another person has to review it."
     if not allows(user, task.project, "review"):
         return "Only a reviewer or a lead of this project can decide."
-    if _review_by.exists(submission, user):
+    if submission.reviews.filter(reviewer=user, lapsed_because="").exists():
         return "You have approved it. The next approval has to come from another person."
     if (holder := holder_of(submission)) and holder != user:
         return f"{holder.name} is reviewing it now."
     return None
-
-
-@prepared
-def _worked_on(task: Blank, person: Blank) -> QuerySet[Task]:
-    return Task.objects.filter(selectors.worked_on_by(person), pk=task)
-
-
-@prepared
-def _review_by(submission: Blank, person: Blank) -> QuerySet[Review]:
-    return Review.objects.filter(submission=submission, reviewer=person, lapsed_because="")
 
 
 @transaction.atomic
@@ -209,7 +185,8 @@ def _check_grounds(task: Task, decision: str, comment: str, unticked: list[str])
 @transaction.atomic
 def _store_report(submission: Submission, report: Report) -> None:
     # The task is locked before its submission, as everywhere, so that no two transactions wait for each other.
-    [task], accepted = _locked_task.all(submission.revision.task_id), can_be_submitted(report)
+    locking = Task.objects.select_for_update(of=["self"]).select_related("project").defer("content", "searched")
+    task, accepted = locking.get(pk=submission.revision.task_id), can_be_submitted(report)
     is_first = Submission.objects.filter(pk=submission.pk, accepted=None).update(
         report=reports.packed(report), accepted=accepted, validated_at=timezone.now()
     )
@@ -224,7 +201,7 @@ def _store_report(submission: Submission, report: Report) -> None:
         return
     # With the report, so that a job that runs again does not start the filter again.
     filtering.start_trials(None, task.project, submission.revision.spec)
-    if (last := selectors.reviews_of.first(task)) and last.decision == Decision.CHANGES_REQUESTED:
+    if (last := selectors.reviews_of(task).first()) and last.decision == Decision.CHANGES_REQUESTED:
         text = f"“{task.title}”, which you sent back, has been submitted again."
         notify(actor=None, project=task.project, people=[last.reviewer], task=task, text=text)
 

@@ -49,7 +49,7 @@ def review(page: TaskPage) -> HttpResponse:
     if page.request.method == "POST":
         return _waive_solve(page) if "waiver" in page.request.POST else _decide(page)
     submission = selectors.current_submission(page.task)
-    reviews = selectors.reviews_of.all(page.task)
+    reviews = list(selectors.reviews_of(page.task))
     earlier = [one for one in reviews if submission is None or one.submission_id != submission.pk]
     # Only someone who has read the task before is spared the rest of it.
     own = next((one for one in earlier if one.reviewer == page.user), None)

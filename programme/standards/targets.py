@@ -134,7 +134,7 @@ def progress_of(actor: Actor, project: Project, person: User | None = None) -> l
     """
     require(actor, project, "view")
     targets = project.targets.filter(assignments__person=person) if person else project.targets.all()
-    person = actor if selectors.sees_only_own(actor, project) and not person else person
+    person = actor if actor and not person and selectors.sees_only_own(actor, project) else person
     assignments = Assignment.objects.select_related("person").filter(Q(person=person) if person else Q())
     found = []
     for target in targets.prefetch_related(Prefetch("assignments", assignments)):

@@ -8,7 +8,6 @@ from typing import TypedDict
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core.prepared import bound_by_server
 from core.writing import in_turn
 from goldsmith_runtime.errors import UserError
 from publishing.parcels.models import Piece
@@ -30,7 +29,7 @@ class Gone(UserError):
 def put(contents: Iterable[bytes]) -> Parcel:
     parcel, kept_until = Parcel(id=secrets.token_hex(16), pieces=0), timezone.now() + KEPT_FOR
     for content in contents:
-        with in_turn(), bound_by_server():
+        with in_turn():
             Piece.objects.create(parcel=parcel["id"], kept_until=kept_until, content=content)
         parcel["pieces"] += 1
     return parcel

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import django
+from django.core.management import call_command
 
-from core.first_tables import create_tables
 from core.outages import Outage, outage_of
 from goldsmith_runtime.agent.setup import digest_of
 from goldsmith_runtime.engine.sandbox import sandboxed
@@ -92,7 +92,7 @@ def main() -> None:
         signal.signal(stop, signal.SIG_IGN)
     django.setup()
     try:
-        create_tables()
+        call_command("migrate", verbosity=0)
         for line in _lines(Path(sys.argv[1])):
             print(json.dumps(line), flush=True)
     except UserError as error:

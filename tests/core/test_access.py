@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from core.access import allows, get_project, require, visible_projects
+from core.access import allows, current_user, get_project, require, visible_projects
 
 ALL_RIGHTS = ["view", "write", "review", "manage"]
 
@@ -38,3 +38,12 @@ def test_an_outsider_does_not_learn_that_a_project_exists(project, outsider):
         get_project(outsider, project.slug)
     with pytest.raises(Http404):
         require(outsider, project, "write")
+
+
+@pytest.mark.parametrize(("method", "queries"), [("get", 1), ("post", 2)])
+def test_only_a_request_that_reads_keeps_its_rights(rf, author, project, django_assert_num_queries, method, queries):
+    request = getattr(rf, method)("/")
+    request.user = author
+    with django_assert_num_queries(queries):
+        assert allows(current_user(request), project, "write")
+        assert not allows(current_user(request), project, "manage")

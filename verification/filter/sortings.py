@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
-
 from authoring.models import Task
 from core.models import Project
-from core.prepared import Blank, prepared
 from goldsmith_runtime.agent.setup import digest_of, grading_digest, visible_digest
 from goldsmith_runtime.task_file.spec import TaskSpec
 from verification.models import FilterRule, Sorting
 
 
 def rule_of(project: Project) -> FilterRule | None:
-    return _rule.first(project)
+    return FilterRule.objects.filter(project=project).first()
 
 
 def content_of(spec: TaskSpec) -> str:
@@ -22,7 +19,7 @@ def content_of(spec: TaskSpec) -> str:
 
 def sorting_of(project: Project, spec: TaskSpec) -> Sorting | None:
     """Of a draft or of any revision."""
-    return _sorting.first(project, spec.id, content_of(spec))
+    return project.sortings.filter(task_key=spec.id, content=content_of(spec)).first()
 
 
 def sorts_of(project: Project, tasks: Iterable[Task]) -> dict[str, Sorting]:
@@ -33,13 +30,3 @@ def sorts_of(project: Project, tasks: Iterable[Task]) -> dict[str, Sorting]:
     drafts = project.tasks.filter(key__in=found.values("task_key"))
     contents = {task.key: content_of(task.spec) for task in drafts}
     return {sorting.task_key: sorting for sorting in found if sorting.content == contents.get(sorting.task_key)}
-
-
-@prepared
-def _rule(project: Blank) -> QuerySet[FilterRule]:
-    return FilterRule.objects.filter(project=project)
-
-
-@prepared
-def _sorting(project: Blank, key: Blank, content: Blank) -> QuerySet[Sorting]:
-    return Sorting.objects.filter(project=project, task_key=key, content=content)

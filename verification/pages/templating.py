@@ -42,7 +42,7 @@ def trials_card(page: TaskPage, on_its_page: bool = False, even_if_empty: bool =
 
 def _tally(page: TaskPage) -> Tally | None:
     """Count the valid trials of the task as written that had the same judge and simulated user as the latest."""
-    if not trials_of.exists(page.project, page.spec.id):
+    if not trials_of(page.project, page.spec.id).exists():
         return None
     as_written = {f"batch__{name}": value for name, value in vars(Setup()).items()}
     valid = current_trials(page.project, page.spec).filter(outcome__in=[Outcome.PASS, Outcome.FAIL], **as_written)

@@ -4,10 +4,11 @@ import json
 import random
 import time
 from decimal import Decimal
-from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet, Sum
+from django.utils import timezone
 
+from core.jobs.running import still_ours
 from core.jobs.store import stored
 from core.models import Job
 from goldsmith_runtime.agent.asking import GaveUp, OverBudget
@@ -16,8 +17,7 @@ from goldsmith_runtime.providers.endpoint import Endpoint
 from goldsmith_runtime.providers.prompts import Part
 from goldsmith_runtime.providers.transcript import Turn
 from verification.model_keys import endpoint_of
-from verification.models import Model, Trial
-from verification.trials import ledger
+from verification.models import Budget, Model, SavedTurn, Trial
 from verification.trials.selectors import budget_of, spent
 
 LOOK_AGAIN_SECONDS = 1.0
@@ -37,8 +37,8 @@ class StoredJournal:
     @property
     def ours(self) -> QuerySet[Trial]:
         """The trial, unless this attempt of its job has been given up for lost."""
-        job = Job.objects.filter(pk=self.job.pk, attempts=self.job.attempts, state=Job.State.RUNNING)
-        return Trial.objects.filter(pk=self.trial.pk, job__in=job)
+        # A subquery and not a join, so that an update stays one statement that checks the row which it has locked.
+        return Trial.objects.filter(pk=self.trial.pk, job__in=still_ours(self.job))
 
     def endpoint(self, part: Part) -> Endpoint:
         model = self._model(part)
@@ -80,13 +80,17 @@ class StoredJournal:
     def _save(self) -> None:
         usages = [turn.usage for turn in self.turns if turn.usage]
         totals = {name: sum(getattr(u, name) for u in usages) for name in ("input_tokens", "output_tokens", "cost")}
-        self._write({"calling_id": None, "ending": self.trial.ending, **totals}, unless_closed=False)
+        self._write(self.ours, calling=None, ending=self.trial.ending, **totals)
 
-    def _write(self, columns: dict[str, Any], *, unless_closed: bool) -> None:
-        if not ledger.update_trial(self.trial.pk, self.job, columns, unless_closed=unless_closed):
+    def _write(self, trial: QuerySet[Trial], **columns: object) -> None:
+        if not trial.update(**columns):
             raise NoLongerOurs
-        for number, turn in enumerate(self.turns[self._saved :], self._saved):
-            ledger.insert_turn(self.trial.pk, number, json.dumps(turn.model_dump(mode="json", exclude_defaults=True)))
+        new = [
+            SavedTurn(trial=self.trial, number=number, content=_as_text(turn))
+            for number, turn in enumerate(self.turns[self._saved :], self._saved)
+        ]
+        # A commit whose answer was lost is made again, so a turn may be there already.
+        SavedTurn.objects.bulk_create(new, ignore_conflicts=True)
 
     def _require_ours(self) -> None:
         if not self.ours.filter(outcome="").exists():
@@ -94,20 +98,32 @@ class StoredJournal:
 
     def _take_place(self, model: Model, least: Decimal, most: Decimal) -> Decimal | None:
         """Return what the call may cost, or None if it must wait."""
-        allowed = self._affordable(least, most) if ledger.has_room(model.pk, self.trial.pk) else None
-        calling = None if allowed is None else model.pk
-        place = {"calling_id": calling, "calling_attempt": self.job.attempts, "reserved": allowed or Decimal(0)}
-        self._write(place, unless_closed=True)
+        # The lock makes workers count and take places in turn.
+        limit = Model.objects.select_for_update(no_key=True).values_list("max_calls", flat=True).get(pk=model.pk)
+        allowed = self._affordable(least, most) if self._other_calls(calling=model).count() < limit else None
+        place = {"calling": None if allowed is None else model, "calling_attempt": self.job.attempts}
+        self._write(self.ours.filter(outcome=""), reserved=allowed or Decimal(0), **place)
         return allowed
+
+    def _other_calls(self, **conditions: object) -> QuerySet[Trial]:
+        """Return the other trials that are calling a model. A killed worker's drop out when its lease runs out."""
+        alive = {"job__state": Job.State.RUNNING, "job__overdue_at__gt": timezone.now()}
+        return Trial.objects.filter(job__attempts=F("calling_attempt"), **alive, **conditions).exclude(pk=self.trial.pk)
 
     def _affordable(self, least: Decimal, most: Decimal) -> Decimal | None:
         """Calls mostly cost far less than is set aside for them, so near the end of a budget they go one at a time."""
-        budget = ledger.locked_budget(self.trial.project_id) if most else None
+        locked = Budget.objects.select_for_update(no_key=True).filter(project=self.trial.project_id)
+        budget = locked.values_list("dollars", flat=True).first() if most else None
         if budget is None:
             return most
         # In this order, a call that ends between the two sums is counted twice rather than not at all.
-        set_aside = ledger.set_aside(self.trial.project_id, self.trial.pk)
+        under_way = self._other_calls(project=self.trial.project_id, calling__isnull=False)
+        set_aside: Decimal = under_way.aggregate(total=Sum("reserved", default=0))["total"]
         left = budget - spent(self.trial.project)
         if least > left:
             raise OverBudget(f"The next call could take the project past its budget of ${budget:,.2f}.")
         return None if set_aside and most > left - set_aside else min(most, left)
+
+
+def _as_text(turn: Turn) -> str:
+    return json.dumps(turn.model_dump(mode="json", exclude_defaults=True))

@@ -10,7 +10,6 @@ from django.db.models.functions import Coalesce
 
 from authoring.judging import case_of
 from core.models import Project
-from core.prepared import Blank, prepared
 from goldsmith_runtime.agent.setup import EXAMINERS, Setup, visible_digest
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import TaskSpec
@@ -21,8 +20,7 @@ def offered_models() -> QuerySet[Model]:
     return Model.objects.filter(is_offered=True)
 
 
-@prepared
-def trials_of(project: Blank, key: Blank) -> QuerySet[Trial]:
+def trials_of(project: Project, key: str) -> QuerySet[Trial]:
     """Of any version of the task. Most tasks have none, which spares finding out which are current."""
     return Trial.objects.filter(project=project, task_key=key)
 

@@ -84,7 +84,7 @@ def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
 
 def prepare_regrade(*, project: Project, spec: TaskSpec, **_: object) -> None:
     """Works out the variants for `regrade`. Call it before the transaction, which on SQLite holds up every save."""
-    if spec.variants and trials_of.exists(project, spec.id):
+    if spec.variants and trials_of(project, spec.id).exists():
         with_variants(project, [spec])
 
 
@@ -94,7 +94,7 @@ def regrade(*, project: Project, spec: TaskSpec, **_: object) -> int:
 
     This follows from an edit, so the editor's rights have been checked.
     """
-    if not trials_of.exists(project, spec.id):
+    if not trials_of(project, spec.id).exists():
         return 0
     return sum(_regrade(project, each) for each in with_variants(project, [spec]))
 

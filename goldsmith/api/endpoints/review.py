@@ -156,7 +156,7 @@ def release_claim(user: User, task: Task) -> None:
 
 @endpoint("GET tasks/<int:task>/reviews/", "view", TaskReview, paged=True)
 def list_reviews(task: Task) -> QuerySet[Review]:
-    return selectors.reviews_of.queryset(task)
+    return selectors.reviews_of(task)
 
 
 @endpoint("POST tasks/<int:task>/reviews/", "review", TaskReview, status=201)

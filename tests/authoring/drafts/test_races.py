@@ -87,7 +87,7 @@ def test_an_approval_that_races_an_edit_never_covers_the_edit(author, reviewer, 
             lambda task=task: drafts.edit(actor=author, task=task, version=task.version, summary="Edit", change=change),
         )
         assert (now(task).state, edited.spec.plan) == ("draft", "Changed")
-        approved = [review.submission.revision.digest for review in selectors.reviews_of.all(task)]
+        approved = [review.submission.revision.digest for review in list(selectors.reviews_of(task))]
         assert approved == ([] if isinstance(decided, drafts.EditConflict) else [task.digest])
 
 
@@ -121,5 +121,5 @@ def test_of_decisions_made_at_once_only_those_needed_are_taken(author, project):
     for number in range(ROUNDS):
         task = submitted(author, project, f"t{number}")
         together(*(approving(person, task) for person in [*people, people[0]]))
-        reviewers = [review.reviewer for review in selectors.reviews_of.all(task)]
+        reviewers = [review.reviewer for review in list(selectors.reviews_of(task))]
         assert (now(task).state, len(reviewers), len(set(reviewers))) == ("approved", 2, 2)

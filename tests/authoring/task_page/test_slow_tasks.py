@@ -120,7 +120,7 @@ def test_a_slow_variant_does_not_end_validate(command, monkeypatch):
 @pytest.mark.django_db(transaction=True)
 def test_a_save_does_not_wait_for_the_sandbox_while_it_holds_the_database(author, project, monkeypatch):
     draft, _ = drafts.import_task(actor=author, project=project, spec=task(APOSTROPHE, title="Tried"))
-    monkeypatch.setattr(batches, "trials_of", SimpleNamespace(exists=lambda *_: True))
+    monkeypatch.setattr(batches, "trials_of", lambda *_: SimpleNamespace(exists=lambda: True))
     holding, send = [], sandbox.send
     monkeypatch.setattr(
         sandbox, "send", lambda *given, **options: holding.append(connection.in_atomic_block) or send(*given, **options)
