@@ -52,7 +52,6 @@ task_patterns: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("p/<slug:slug>/seeds/", include("authoring.data.seeds.urls")),
-    path("p/<slug:slug>/releases/", include("publishing.releases.urls")),
     path("p/<slug:slug>/worlds/<slug:world>/versions/", world.versions, name="world-versions"),
     path("p/<slug:slug>/worlds/<slug:world>/check/", world.check, name="world-check"),
     path("tasks/<int:pk>/", include(task_patterns)),

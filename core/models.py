@@ -34,7 +34,7 @@ class User(AbstractBaseUser):
         return self.name
 
 
-HOLDING = "~"  # starts the slug of a project in which an import gathers its tasks. See publishing.imports.holding.
+HOLDING = "~"  # starts the slug of a project in which an import gathers its tasks. See publishing.imports.holding_area.
 
 
 class RealProjects(models.Manager["Project"]):

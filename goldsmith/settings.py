@@ -31,7 +31,7 @@ INSTALLED_APPS = [
     "verification",
     "programme",
     "publishing",
-    "publishing.parcels",
+    "publishing.job_files",
 ]
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

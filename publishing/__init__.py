@@ -1,0 +1,1 @@
+"""Tasks in and out: file formats, imports, exports, releases and Hugging Face."""

@@ -1,0 +1,1 @@
+"""Handling users' files safely: encodings, JSON, zips, paths, size limits and scratch space."""

@@ -10,9 +10,9 @@ from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from publishing.exports.exporting import AllHeldOut, NothingApproved, one_by_one, prepare_export, record_export
-from publishing.formats.bundle import Bundle
-from publishing.formats.folders import check_replaceable
 from publishing.formats.layouts import LAYOUTS
+from publishing.formats.writing.bundle import Bundle
+from publishing.formats.writing.folders import check_replaceable
 
 ADVICE = "Add --held-out for a folder that is not to be published."
 

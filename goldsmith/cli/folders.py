@@ -2,7 +2,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from publishing.formats.folders import write_folder
+from publishing.formats.writing.folders import write_folder
 
 
 def write_export(files: Mapping[str, bytes | Path], folder: Path) -> None:

@@ -8,10 +8,9 @@ from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
-from publishing.formats.files import files_at
-from publishing.imports.importing import import_files
+from publishing.formats.reading.files import files_at
+from publishing.imports.importing import import_dataset, import_files
 from publishing.imports.results import ImportResult
-from publishing.releases.pushing import import_dataset
 
 OUTCOMES = {"created": "new", "updated": "a new version", "unchanged": "already here"}
 

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from goldsmith_runtime.errors import UserError
-from worlds.spreadsheets.dates import DATE_ORDERS
-from worlds.spreadsheets.numbers import DECIMAL_MARKS
+from worlds.spreadsheets.cells.dates import DATE_ORDERS
+from worlds.spreadsheets.cells.numbers import DECIMAL_MARKS
 
 ANSWER_OPTIONS = ("dates", "decimal", "sheet", "encoding", "header")
 

@@ -28,8 +28,8 @@ from goldsmith.celery import app, prune_broker
 from goldsmith.cli.child_worker import child_worker
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.errors import UserError
-from publishing.imports import holding
-from publishing.parcels import services as parcels
+from publishing.imports import holding_area
+from publishing.job_files import services as job_files
 
 logger = logging.getLogger(__name__)
 
@@ -141,8 +141,8 @@ def _tend_queue(queue: str, has_connected: threading.Event) -> None:
 
 
 def _clear_up() -> None:
-    holding.discard_abandoned()
-    parcels.discard_expired()
+    holding_area.discard_abandoned()
+    job_files.discard_expired()
 
 
 def _on_connecting(then: Callable[[], None]) -> None:

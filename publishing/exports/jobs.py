@@ -26,9 +26,10 @@ from publishing.exports.exporting import (
     require_right,
     zip_name,
 )
-from publishing.exports.leaks import Secrets
-from publishing.formats.bundle import Summary, zip_file
-from publishing.parcels import services as parcels
+from publishing.exports.held_out_data import Secrets
+from publishing.formats.writing.bundle import Summary
+from publishing.formats.writing.zips import zip_file
+from publishing.job_files import services as job_files
 
 EXPORT = "export_tasks"
 LARGE = 200  # tasks
@@ -71,14 +72,14 @@ def run(job: Job) -> dict[str, Any]:
     if job.payload["with_zip"]:
         progress.begin("Making the zip", total=0)
         with zip_file(export.files) as archive:
-            result |= {"zip": parcels.put(pieces_in(archive)), "bytes": archive.seek(0, os.SEEK_END)}
-    return result | {"report": parcels.put([_SUMMARY.dump_json(export)])}
+            result |= {"zip": job_files.put(pieces_in(archive)), "bytes": archive.seek(0, os.SEEK_END)}
+    return result | {"report": job_files.put([_SUMMARY.dump_json(export)])}
 
 
 def summary_of(job: Job) -> Summary:
     if job.state != Job.State.DONE or job.result is None:
         raise UserError(job.error or "The export has not finished yet.")
-    summary = _SUMMARY.validate_json(b"".join(parcels.read(job.result["report"])))
+    summary = _SUMMARY.validate_json(b"".join(job_files.read(job.result["report"])))
     if job.actor:
         require_not_solving(job.actor, job.project, summary)
     return summary
@@ -91,7 +92,7 @@ def download(job: Job, name: str | None = None) -> StreamingHttpResponse:
         raise UserError("That was only a preview, and has no zip.")
     require_right(job.actor, job.project, held_out=bool(summary.held_out))
     require_none_held_since(job.project, summary, job.result.get("secrets", ""))
-    content = parcels.read(job.result["zip"])
+    content = job_files.read(job.result["zip"])
     record_export(actor=job.actor, project=job.project, layout=layout, export=summary)
     saved_as = content_disposition_header(as_attachment=True, filename=name or zip_name(job.project, layout, summary))
     headers = {"Content-Disposition": saved_as, "Content-Length": job.result["bytes"]}

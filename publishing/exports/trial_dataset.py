@@ -19,11 +19,11 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.providers.transcript import Turn
 from goldsmith_runtime.results import Verdict
 from goldsmith_runtime.task_file.spec import TaskSpec
-from publishing.exports.leaks import Secrets
-from publishing.formats.bundle import zip_bytes
-from publishing.formats.card import front_matter
-from publishing.formats.layout import file_name
-from publishing.formats.parquet import ColumnType, parquet_bytes
+from publishing.exports.held_out_data import Secrets
+from publishing.formats.writing.card import front_matter
+from publishing.formats.writing.layout import file_name
+from publishing.formats.writing.parquet import ColumnType, parquet_bytes
+from publishing.formats.writing.zips import zip_bytes
 from verification.models import Outcome, Trial
 from verification.reports.reports import examiners_of, finished_trials, tried_and_held_out
 from verification.trials.selectors import labeller

@@ -7,7 +7,7 @@ from core.models import Project
 from goldsmith_runtime.agent.planner import with_plan
 from goldsmith_runtime.providers.transcript import dialogue
 from goldsmith_runtime.task_file.spec import TaskSpec
-from publishing.formats.layout import TrialRun
+from publishing.formats.writing.layout import TrialRun
 from verification.models import Outcome, Trial
 from verification.reports.reports import finished_trials
 from verification.trials.selectors import labeller

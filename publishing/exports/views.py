@@ -1,4 +1,3 @@
-import io
 from collections import defaultdict
 from typing import Any
 
@@ -14,19 +13,18 @@ from core.access import allows, current_user, get_project
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
 from programme.filters import Filter, chosen_in
-from publishing import showing, world_archives
+from publishing import page_parts
 from publishing.exports import jobs as export_jobs
-from publishing.exports import trial_dataset
 from publishing.exports.exporting import one_by_one, prepare_export, record_export, zip_name
-from publishing.formats.bundle import Bundle, Summary, zip_file
 from publishing.formats.layouts import LAYOUTS
-from worlds.editor.views.page import WorldPage, world_view
+from publishing.formats.writing.bundle import Bundle, Summary
+from publishing.formats.writing.zips import zip_file
 
 
 @require_GET
 def export_page(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(current_user(request), slug)
-    return render(request, "publishing/export.html", _export_form(request, project, request.GET))
+    return render(request, "publishing/exports/export.html", _export_form(request, project, request.GET))
 
 
 @require_GET
@@ -35,12 +33,12 @@ def export_losses(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(current_user(request), slug)
     tasks = _tasks(request, project, request.GET)
     if export_jobs.is_large(tasks, drafts="drafts" in request.GET):
-        return render(request, "publishing/losses.html", {"is_large": True})
+        return render(request, "publishing/exports/losses.html", {"is_large": True})
     try:
         export = _prepare(request, project, request.GET)
     except UserError as error:
-        return render(request, "publishing/losses.html", {"refusal": str(error)})
-    return render(request, "publishing/losses.html", _losses(request, project, export))
+        return render(request, "publishing/exports/losses.html", {"refusal": str(error)})
+    return render(request, "publishing/exports/losses.html", _losses(request, project, export))
 
 
 @require_POST
@@ -61,7 +59,7 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
         export = _prepare(request, project, choices)
     except UserError as error:  # Download was pressed before the page's own check had answered.
         context = _export_form(request, project, choices) | {"refusal": str(error)}
-        return render(request, "publishing/export.html", context, status=422)
+        return render(request, "publishing/exports/export.html", context, status=422)
     record_export(actor=user, project=project, layout=layout, export=export)
     return FileResponse(zip_file(export.files), as_attachment=True, filename=zip_name(project, layout, export))
 
@@ -70,15 +68,15 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
 def export_job(request: HttpRequest, slug: str, job: int) -> HttpResponseBase:
     user = current_user(request)
     project = get_project(user, slug)
-    found = showing.own_job(user, project, export_jobs.EXPORT, job)
+    found = page_parts.own_job(user, project, export_jobs.EXPORT, job)
     if request.method == "POST":
         return export_jobs.download(found)
     if request.headers.get("HX-Request"):
-        return showing.progress_part(request, found)
+        return page_parts.progress_part(request, found)
     context = {"project": project, "job": found, "layout": LAYOUTS[found.payload["layout"]], "refusal": found.error}
     if found.state == Job.State.DONE:
         context |= _losses(request, project, export_jobs.summary_of(found))
-    return render(request, "publishing/export_job.html", context)
+    return render(request, "publishing/exports/export_job.html", context)
 
 
 def _export_form(request: HttpRequest, project: Project, choices: QueryDict) -> dict[str, Any]:
@@ -89,7 +87,7 @@ def _export_form(request: HttpRequest, project: Project, choices: QueryDict) -> 
     worlds = _worlds_of(tasks if with_drafts else approved)
     suited = (layout for layout in LAYOUTS.values() if all(map(layout.suits, worlds)))
     named = list(tasks.values_list("pk", flat=True)) if choices.get("task") else []
-    jobs = showing.recent_jobs(current_user(request), project, export_jobs.EXPORT)
+    jobs = page_parts.recent_jobs(current_user(request), project, export_jobs.EXPORT)
     return {
         "project": project,
         "only": tasks.first() if choices.get("task") and count == 1 else None,
@@ -134,20 +132,6 @@ def _tasks(request: HttpRequest, project: Project, choices: QueryDict) -> QueryS
 def _losses(request: HttpRequest, project: Project, export: Summary) -> dict[str, Any]:
     user = current_user(request)
     losses = {
-        heading: showing.with_tasks(user, project, notes, export.parents) for heading, notes in export.losses.items()
+        heading: page_parts.with_tasks(user, project, notes, export.parents) for heading, notes in export.losses.items()
     }
     return {"export": export, "losses": losses}
-
-
-@require_POST
-def download_trials(request: HttpRequest, slug: str) -> FileResponse:
-    user = current_user(request)
-    content = trial_dataset.download(actor=user, project=get_project(user, slug), held_out="held_out" in request.POST)
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=f"{slug}-trials.zip")
-
-
-@require_GET
-@world_view
-def download_world(page: WorldPage) -> FileResponse:
-    content = io.BytesIO(world_archives.export_world(actor=page.user, world=page.own))
-    return FileResponse(content, as_attachment=True, filename=f"{page.own.name}.world.zip")

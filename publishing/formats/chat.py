@@ -6,8 +6,8 @@ from typing import Any
 from core.files.text import json_cell
 from goldsmith_runtime.providers.transcript import Turn
 from publishing.formats.conversations import gold_turns, tool_definitions
-from publishing.formats.growing import JsonLines
-from publishing.formats.layout import ExportTask, Layout, Written
+from publishing.formats.writing.json_files import JsonLines
+from publishing.formats.writing.layout import ExportTask, Layout, Written
 
 SPELLINGS = ("openai", "trl")
 

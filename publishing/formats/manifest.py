@@ -44,3 +44,6 @@ def manifest_in(content: bytes) -> Manifest | None:
         return Manifest.model_validate_json(content)
     except ValidationError:
         return None
+
+
+ALL_HELD_OUT = "**These tasks are held out. Do not publish them.**"

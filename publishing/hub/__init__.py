@@ -1,0 +1,1 @@
+"""Hugging Face: its token, downloading a dataset, and uploading a release."""

@@ -10,10 +10,11 @@ from huggingface_hub import HfApi, RepoFile, get_session, set_client_factory
 from huggingface_hub.errors import HfHubHTTPError, RevisionNotFoundError
 
 from core.files.limits import BrokenFile
+from core.files.paths import leads_out
 from core.files.scratch import pieces_in
 from core.outages import DiskFull, Outage, outage_of
 from goldsmith_runtime.errors import UserError
-from publishing.formats.files import InputFile, leads_out
+from publishing.formats.reading.files import InputFile
 
 SILENT_SECONDS = 70.0  # The Hub gives up on a request after 60.
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from core.access import Actor, allows, require
 from core.models import Project
 from goldsmith_runtime.errors import UserError
-from publishing.formats.files import InputFile
+from publishing.formats.reading.files import InputFile
 from publishing.hub import tokens
 
 _PART = r"\w([\w.-]{0,94}\w)?"

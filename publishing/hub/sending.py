@@ -19,7 +19,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from goldsmith_runtime.engine.sandbox import bare_environment
 from goldsmith_runtime.errors import UserError
 
-PROGRAM = "from publishing.hub.uploading import main; main()"
+PROGRAM = "from publishing.hub.upload_process import main; main()"
 SECONDS = 3600.0
 CHECK_EVERY_SECONDS = 0.5
 

@@ -1,0 +1,1 @@
+"""Importing tasks, worlds, seeds and policies into a project."""

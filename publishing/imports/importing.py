@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 from django.db import DatabaseError
 
@@ -15,17 +16,18 @@ from core.models import Project
 from core.table_statistics import refresh_statistics
 from core.writing import in_turn
 from goldsmith_runtime.errors import UserError
-from publishing.formats.contents import FileNote, FoundPolicy, FoundSeed
-from publishing.formats.files import InputFile, gather
+from publishing.formats.detection import read_files
+from publishing.formats.goldsmith.world_folders import take_worlds
 from publishing.formats.manifest import MANIFEST
-from publishing.formats.reading import read_files
-from publishing.formats.sources import Sources
-from publishing.formats.world_folders import take_worlds
-from publishing.imports.holding import Holding, discard_abandoned
-from publishing.imports.library import Library
+from publishing.formats.reading.contents import FileNote, FoundPolicy, FoundSeed
+from publishing.formats.reading.files import InputFile, gather
+from publishing.formats.reading.sources import Sources
+from publishing.hub.datasets import dataset_files
+from publishing.imports.arriving_data import ArrivingData
+from publishing.imports.holding_area import HoldingArea, discard_abandoned
+from publishing.imports.own_worlds import load_worlds
 from publishing.imports.results import ImportResult
 from publishing.imports.staging import Staging
-from publishing.world_archives import load_worlds
 from worlds import services as worlds
 
 MANY_TASKS = 100
@@ -56,12 +58,12 @@ def import_files(
         contents.notes += folder.notes
         if folder.policy:
             contents.policies.append(FoundPolicy(f"{folder.folder}/policy.md", own.name, folder.policy))
-    library = Library(project, loaded, contents, sources, outlines)
-    pins, brings_data = library.prepare()
+    arriving = ArrivingData(project, loaded, contents, sources, outlines)
+    pins, brings_data = arriving.prepare()
     held_out = sources.held_out_among(contents.tasks)
     discard_abandoned()
-    with Holding(actor, project) as holding:
-        staging = Staging(actor, pins, holding, contents.tasks, library.arrivals, progress)
+    with HoldingArea(actor, project) as holding:
+        staging = Staging(actor, pins, holding, contents.tasks, arriving.arrivals, progress)
         staging.stage_all(with_waiting=brings_data)
         if staging.count >= MANY_TASKS:
             refresh_statistics()
@@ -72,7 +74,7 @@ def import_files(
                 Project.objects.select_for_update(no_key=True).get(pk=project.pk)
                 if not (overtaken := holding.overtaken()):
                     require(actor, project, "write")
-                    data = library.store(actor)
+                    data = arriving.store(actor)
                     regrade = holding.move()
                     if held_out and not allows(actor, project, "manage"):  # Only a lead decides on what is here.
                         unchanged = {line.key for line in staging.lines() if line.outcome == "unchanged"}
@@ -94,3 +96,11 @@ def import_files(
     if staging.count >= MANY_TASKS:
         refresh_statistics()
     return ImportResult(staging.lines(), data, staging.joined_lines(), contents.notes)
+
+
+def import_dataset(
+    *, actor: Actor, project: Project, dataset: str, revision: str | None = None, **choices: Any
+) -> ImportResult:
+    """`choices` are those of `import_files`."""
+    with dataset_files(actor=actor, project=project, dataset=dataset, revision=revision) as files:
+        return import_files(actor=actor, project=project, files=files, **choices)

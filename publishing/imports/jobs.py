@@ -15,11 +15,11 @@ from core.jobs.progress import progress_of
 from core.jobs.running import still_ours
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
-from publishing.formats.files import InputFile, gather
+from publishing.formats.reading.files import InputFile, gather
 from publishing.hub.datasets import dataset_files
 from publishing.imports.importing import import_files
 from publishing.imports.results import ImportResult
-from publishing.parcels import services as parcels
+from publishing.job_files import services as job_files
 
 IMPORT = "import_files"
 LARGE = 2 * MEGABYTE
@@ -49,28 +49,28 @@ def begin(*, actor: Actor, project: Project, order: Order, files: list[InputFile
 
 def start(*, actor: Actor, project: Project, order: Order, files: list[InputFile]) -> Job:
     require(actor, project, "write")
-    sent = [{"name": file.name, "size": file.size, "parcel": parcels.put(file.pieces())} for file in files]
+    sent = [{"name": file.name, "size": file.size, "parcel": job_files.put(file.pieces())} for file in files]
     return enqueue(project=project, kind=IMPORT, payload={"order": asdict(order), "files": sent}, actor=actor)
 
 
 def run(job: Job) -> dict[str, Any]:
     order, sent = Order(**job.payload["order"]), job.payload["files"]
-    files = [InputFile(file["name"], file["size"], partial(parcels.read, file["parcel"])) for file in sent]
+    files = [InputFile(file["name"], file["size"], partial(job_files.read, file["parcel"])) for file in sent]
     if not (job.result or {}).get("report"):  # Otherwise an earlier attempt has done all but the clearing up.
         with _files(job.actor, job.project, order, files) as given:
             choices: dict[str, Any] = {"world": order.world, "encoding": order.encoding, "progress": progress_of(job)}
             result = import_files(actor=job.actor, project=job.project, files=given, **choices)
-        job.result = {"tasks": len(result.tasks), "report": parcels.put([_RESULT.dump_json(result)])}
+        job.result = {"tasks": len(result.tasks), "report": job_files.put([_RESULT.dump_json(result)])}
         if not still_ours(job).update(result=job.result):
             return job.result  # Another worker has the job now, and needs its files.
-    parcels.discard(file["parcel"] for file in sent)
+    job_files.discard(file["parcel"] for file in sent)
     return dict(job.result or {})
 
 
 def result_of(job: Job) -> ImportResult:
     if job.state != Job.State.DONE or job.result is None:
         raise UserError(job.error or "The import has not finished yet.")
-    return _RESULT.validate_json(b"".join(parcels.read(job.result["report"])))
+    return _RESULT.validate_json(b"".join(job_files.read(job.result["report"])))
 
 
 def subject_of(job: Job) -> str:

@@ -7,8 +7,8 @@ from typing import Literal
 from django.db import DEFAULT_DB_ALIAS
 
 from authoring.models import Task
-from publishing.formats.contents import FileNote
 from publishing.formats.notes import Note, grouped
+from publishing.formats.reading.contents import FileNote
 
 Outcome = Literal["created", "updated", "unchanged"]
 

@@ -13,9 +13,9 @@ from core.access import Actor
 from core.files.limits import BrokenFile
 from core.jobs.progress import Progress
 from goldsmith_runtime.errors import UserError
-from publishing.formats.contents import FoundTask, FoundTasks
-from publishing.imports.holding import TASKS_AT_ONCE, Existing, Holding, existing
-from publishing.imports.joining import Arrivals, joined, rejoined, shortfalls
+from publishing.formats.reading.contents import FoundTask, FoundTasks
+from publishing.imports.holding_area import TASKS_AT_ONCE, Existing, HoldingArea, existing
+from publishing.imports.pinning import Arrivals, joined, rejoined, shortfalls
 from publishing.imports.results import ImportedTask, Outcome
 
 Item = TypeVar("Item")
@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 
 class Staging:
     def __init__(
-        self, actor: Actor, pins: Pins, holding: Holding, found: FoundTasks, arrivals: Arrivals, progress: Progress
+        self, actor: Actor, pins: Pins, holding: HoldingArea, found: FoundTasks, arrivals: Arrivals, progress: Progress
     ) -> None:
         self._actor, self._project, self._pins = actor, pins.project, pins
         self._holding, self._found, self._arrivals, self._progress = holding, found, arrivals, progress

@@ -12,8 +12,8 @@ from core.files.decoding import ENCODINGS
 from core.files.scratch import pieces_in
 from core.models import Job, Project, User
 from goldsmith_runtime.errors import UserError
-from publishing import showing
-from publishing.formats.files import InputFile, files_at
+from publishing import page_parts
+from publishing.formats.reading.files import InputFile, files_at
 from publishing.imports import jobs as import_jobs
 from publishing.imports.importing import import_files
 from publishing.imports.results import ImportResult
@@ -40,10 +40,10 @@ def import_page(request: HttpRequest, slug: str) -> HttpResponse:
 def import_job(request: HttpRequest, slug: str, job: int) -> HttpResponse:
     user = current_user(request)
     project = get_project(user, slug)
-    found = showing.own_job(user, project, import_jobs.IMPORT, job)
+    found = page_parts.own_job(user, project, import_jobs.IMPORT, job)
     require(user, project, "write")
     if request.headers.get("HX-Request"):
-        return showing.progress_part(request, found)
+        return page_parts.progress_part(request, found)
     if found.state != Job.State.DONE:
         return _page(request, project, job=found, refusal=found.error)
     return _page(request, project, job=found, **_shown(user, project, import_jobs.result_of(found)))
@@ -68,13 +68,13 @@ def _begin(request: HttpRequest, user: User, project: Project) -> ImportResult |
 def _shown(user: User, project: Project, result: ImportResult) -> dict[str, Any]:
     return {
         "result": result,
-        "notes": showing.with_tasks(user, project, result.task_notes, {}),
-        "joined": showing.named(user, project, [line.key for line in result.no_longer_waiting]),
+        "notes": page_parts.with_tasks(user, project, result.task_notes, {}),
+        "joined": page_parts.named(user, project, [line.key for line in result.no_longer_waiting]),
     }
 
 
 def _page(request: HttpRequest, project: Project, status: int = 200, **shown: Any) -> HttpResponse:
-    jobs = showing.recent_jobs(current_user(request), project, import_jobs.IMPORT)
+    jobs = page_parts.recent_jobs(current_user(request), project, import_jobs.IMPORT)
     context = {
         "project": project,
         "worlds": world_names(project),
@@ -82,4 +82,4 @@ def _page(request: HttpRequest, project: Project, status: int = 200, **shown: An
         "encodings": ENCODINGS,
         "recent": [(job, "import-job", import_jobs.subject_of(job)) for job in jobs if job != shown.get("job")],
     }
-    return render(request, "publishing/import.html", context | shown, status=status)
+    return render(request, "publishing/imports/import.html", context | shown, status=status)

@@ -16,22 +16,22 @@ from core.jobs.progress import Progress, progress_of
 from core.models import Job
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
-from publishing.exports import leaks
-from publishing.exports.contents import parts_of, specs_of
 from publishing.exports.exporting import for_export
-from publishing.formats.bundle import NothingFits, bundle
-from publishing.formats.card import plain
-from publishing.formats.goldsmith_files import GOLDSMITH, Pinned
-from publishing.formats.layout import LOSS_HEADINGS, ExportTask, Layout
+from publishing.formats.goldsmith.task_table import table_bytes
+from publishing.formats.goldsmith.writer import GOLDSMITH, Pinned
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.manifest import LAYOUTS_FOLDER, MANIFEST, Manifest
 from publishing.formats.notes import Note, grouped
-from publishing.formats.task_table import table_bytes
+from publishing.formats.writing.bundle import NothingFits, bundle
+from publishing.formats.writing.card import plain
+from publishing.formats.writing.layout import LOSS_HEADINGS, ExportTask, Layout
 from publishing.models import Release, ReleasedTask, ReleaseSplit
+from publishing.releases import leak_checks
 from publishing.releases.card import Findings, canary_line, card
-from publishing.releases.empty_store import TASKS_FOLDER, content_digest
-from publishing.releases.reading_back import read_back
+from publishing.releases.read_back import read_back
+from publishing.releases.read_back_process import TASKS_FOLDER, content_digest
 from publishing.releases.selectors import Built, built_of
+from publishing.releases.split_tasks import parts_of, specs_of
 from publishing.releases.trials import frozen_trials
 
 TASKS_IN_A_LAYOUT = 1500  # Each file is stored whole, so a larger split gets several.
@@ -42,7 +42,7 @@ def build(job: Job) -> None:
     tasks = ReleasedTask.objects.filter(split__release=release).count()
     progress = progress_of(job)
     progress.begin("Looking for what must not leave", total=tasks * (2 + len(release.layouts)))
-    leaks.check(release)
+    leak_checks.check(release)
     built = {split: _Builder(split, progress).build() for split in release.splits.all()}
     with transaction.atomic():
         if Release.objects.filter(pk=release.pk, built_at=None).update(built_at=timezone.now()):

@@ -9,10 +9,10 @@ from core import blobs
 from goldsmith_runtime.engine.seeds import unpack_seed
 from goldsmith_runtime.task_file.gym_context import domain_of, header_name
 from goldsmith_runtime.task_file.origins import Place
-from publishing.formats.earlier_tasks import dropped_places
 from publishing.formats.enterpriseops_gym.user_tokens import token_header
-from publishing.formats.screening import MAX_PLACES, named
-from publishing.formats.task_table import WHOLE
+from publishing.formats.goldsmith.earlier_tasks import dropped_places
+from publishing.formats.goldsmith.task_table import WHOLE
+from publishing.formats.reading.screening import MAX_PLACES, named
 
 
 def secrets_warning(version: str, files: dict[str, str]) -> str | None:

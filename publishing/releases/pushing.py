@@ -15,11 +15,9 @@ from core.models import Job, Project
 from core.outages import DiskFull
 from goldsmith_runtime.errors import UserError
 from publishing.hub import sending, tokens
-from publishing.hub.datasets import dataset_files, dataset_name
-from publishing.imports.importing import import_files
-from publishing.imports.results import ImportResult
+from publishing.hub.datasets import dataset_name
 from publishing.models import Push, Release, ReleaseSplit
-from publishing.releases import leaving
+from publishing.releases import publications
 from publishing.releases.selectors import built_of, ready_split
 
 PUSH = "push_release"
@@ -35,7 +33,7 @@ def push(
     chosen, dataset = ready_split(actor, release, split), dataset_name(dataset)
     if split == Split.HELD_OUT and not private:
         raise UserError("The held-out split goes only to a private dataset.")
-    leaving.require_free(chosen)
+    publications.require_free(chosen)
     if tokens.token_source(release.project) is None:
         raise UserError(f"There is no Hugging Face token. Enter one on the release's page, or set {tokens.VARIABLE}.")
     Project.objects.select_for_update(no_key=True).get(pk=release.project_id)
@@ -64,14 +62,14 @@ def cancel(*, actor: Actor, release: Release, job: int | None = None) -> int:
 def run_push(job: Job) -> dict[str, Any]:
     found = Push.objects.get(job=job)
     # Checked again, since the push may have waited long, even through an upgrade.
-    leaving.require_free(ready_split(None, found.split.release, found.split.name))
+    publications.require_free(ready_split(None, found.split.release, found.split.name))
     _require_one_split(found.dataset, found.split.name)
     means = f"job {job.pk}, attempt {job.attempts}"
 
     @cache
     def record_leaving() -> None:
         """Called before any file leaves, so that the record stands if the worker dies."""
-        leaving.record(found.split, means)
+        publications.record(found.split, means)
         Push.objects.filter(pk=found.pk).update(may_have_sent=True)
 
     def check() -> None:
@@ -89,7 +87,7 @@ def run_push(job: Job) -> dict[str, Any]:
         record_leaving()  # also if every file was there already
         return ending.sent.model_dump()
     if not ending.may_have_sent:
-        leaving.take_back(means)
+        publications.take_back(means)
         # Back to what earlier attempts left, unless a later one has begun.
         Push.objects.filter(pk=found.pk, job__attempts=job.attempts).update(may_have_sent=found.may_have_sent)
     raise DiskFull if ending.is_disk_full else UserError(ending.refusal)
@@ -128,11 +126,3 @@ def record_push(job: Job) -> None:
     version = order.split.release.version
     details = {"dataset": order.dataset, "split": order.split.name, "private": order.private}
     audit.record(actor=job.actor, project=job.project, action="release.pushed", subject=version, **details)
-
-
-def import_dataset(
-    *, actor: Actor, project: Project, dataset: str, revision: str | None = None, **choices: Any
-) -> ImportResult:
-    """`choices` are those of `import_files`."""
-    with dataset_files(actor=actor, project=project, dataset=dataset, revision=revision) as files:
-        return import_files(actor=actor, project=project, files=files, **choices)

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import BaseModel
 
-from authoring.models import Split
+from authoring.models import Publication, Split, Task
 from authoring.selectors import visible_tasks
 from core import blobs
 from core.access import Actor, require
@@ -108,3 +108,9 @@ def changes_in(release: Release, split: str | None = None) -> Changes:
         made_public=[new for old, new in kept if old.split != new.split == Split.PUBLIC],
         newly_held_out=[new for old, new in kept if old.split != new.split == Split.HELD_OUT],
     )
+
+
+def releases_with_public(tasks: QuerySet[Task]) -> QuerySet[Release]:
+    """Return the releases, of any project, whose public split has one of the tasks that is not yet published."""
+    waiting = tasks.exclude(pk__in=Publication.objects.values("task"))
+    return Release.objects.filter(splits__name=Split.PUBLIC, splits__tasks__revision__task__in=waiting).distinct()

@@ -22,14 +22,13 @@ from core.jobs import enqueue
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
 from programme.filters import Filter
-from publishing.exports.leaks import releases_with_public
-from publishing.formats.bundle import write_zip
-from publishing.formats.goldsmith_files import GOLDSMITH
+from publishing.formats.goldsmith.writer import GOLDSMITH
 from publishing.formats.layouts import LAYOUTS
+from publishing.formats.writing.zips import write_zip
 from publishing.models import Push, Release, ReleasedTask
-from publishing.releases import leaving
+from publishing.releases import publications
 from publishing.releases.earlier_builds import unscreened_places
-from publishing.releases.selectors import built_of, lasting_pushes, ready_split
+from publishing.releases.selectors import built_of, lasting_pushes, ready_split, releases_with_public
 
 BUILD = "build_release"
 # By the names that Hugging Face knows them by.
@@ -139,7 +138,7 @@ def files_of(*, actor: Actor, release: Release, split: str, unscreened: bool = F
     """Return each path's blob. The tasks of a public split count as published from here on."""
     found = ready_split(actor, release, split, unscreened=unscreened)
     files = built_of(found).files
-    leaving.record(found, Publication.DOWNLOAD)
+    publications.record(found, Publication.DOWNLOAD)
     note_readers(actor, found.tasks.values_list("revision__task", flat=True))
     details = {"split": split}
     if places := unscreened_places(files):

@@ -3,13 +3,13 @@
 from pydantic import BaseModel, TypeAdapter
 
 from core import blobs
-from publishing.exports.contents import parts_of
 from publishing.exports.trial_dataset import trajectory_files
 from publishing.exports.trial_runs import trial_runs
-from publishing.formats.layout import TrialRun
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.manifest import TRIALS_FOLDER
+from publishing.formats.writing.layout import TrialRun
 from publishing.models import ReleaseSplit
+from publishing.releases.split_tasks import parts_of
 from verification.figures.report import Figures
 from verification.reports.reports import attempts, report
 

@@ -22,7 +22,7 @@ from programme.filters import Filter
 from publishing.formats.layouts import LAYOUTS
 from publishing.hub import tokens
 from publishing.models import Push, Release
-from publishing.releases import leaving, pushing, selectors, services
+from publishing.releases import publications, pushing, selectors, services
 from publishing.releases.earlier_builds import secrets_warning
 from worlds.forms.fields import typed_text
 
@@ -102,7 +102,9 @@ def _release_page(request: HttpRequest, found: Release, stale: Stale | None = No
         "token_source": tokens.token_source(found.project),
         "push_version": version_of(_push_values(found.project)),
         "token_version": version_of(tokens.token_values(found.project)),
-        "kept_by": [task for split in found.splits.filter(name=Split.PUBLIC) for task in leaving.held_out_in(split)],
+        "kept_by": [
+            task for split in found.splits.filter(name=Split.PUBLIC) for task in publications.held_out_in(split)
+        ],
         "stale": stale,
         "typed": request.POST,
         **(_files(found) if found.state == "ready" else {}),

@@ -5,7 +5,7 @@ from authoring import judging
 from authoring.samples import create_sample_project, sample_files, sample_sets, sample_tasks
 from goldsmith_runtime.engine import loading, tools
 from goldsmith_runtime.engine.world_files import bundled_names
-from publishing.formats.files import files_at
+from publishing.formats.reading.files import files_at
 from publishing.imports.importing import import_files
 from tests.runtime.judging.tasks import applied
 

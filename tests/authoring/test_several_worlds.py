@@ -11,10 +11,10 @@ from authoring.samples import sample_tasks
 from core.models import Project
 from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
 from goldsmith_runtime.task_file.spec import CallsVerifier, Run, SqlVerifier, TaskSpec, gold_run
-from publishing.formats.bundle import zip_bytes
+from publishing.formats.writing.zips import zip_bytes
 from tests.authoring.desk import Desk
 from tests.model_server import plays
-from tests.publishing.files.examples import bring, export, said
+from tests.publishing.examples import bring, export, said
 from worlds.services import find_policy, find_seed, save_policy, save_seed
 
 SAMPLES = {spec.id: spec for name in ("itsm", "csm", "hr", "tasks_across_worlds") for spec in sample_tasks(name)}

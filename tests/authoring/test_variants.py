@@ -12,9 +12,9 @@ from authoring.validation.variants import variants_of
 from core.models import Project
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec, Variant
-from publishing.formats.bundle import zip_bytes
+from publishing.formats.writing.zips import zip_bytes
 from tests.model_server import plays
-from tests.publishing.files.examples import bring, export, rows_of
+from tests.publishing.examples import bring, export, rows_of
 from verification.figures.consistency import by_model, by_task
 from verification.figures.report import Attempt
 from verification.models import Trial

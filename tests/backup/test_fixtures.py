@@ -17,7 +17,7 @@ from core.models import Project
 from goldsmith.backup.file import VERSION
 from goldsmith_runtime.engine.seeds import PackedSeed
 from goldsmith_runtime.task_file.spec import TaskSpec
-from publishing.formats.files import InputFile
+from publishing.formats.reading.files import InputFile
 from publishing.hub.tokens import token_of
 from publishing.imports.importing import import_files
 from publishing.models import Release

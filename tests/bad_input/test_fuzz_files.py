@@ -18,8 +18,8 @@ from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
 from publishing.formats.runs import read_runs
 from tests.bad_input.mutations import changed_bytes, changed_members, changed_text, changed_values, fuzz, noise, saved
-from tests.publishing.files import examples
-from tests.publishing.files.test_reading import zipped
+from tests.publishing import examples
+from tests.publishing.formats.test_reading import zipped
 from tests.runtime.engine.library import SCHEMA
 from tests.worlds.editor.shop import workbook
 from tests.worlds.spreadsheets.reader import read

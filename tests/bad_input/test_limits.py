@@ -10,7 +10,7 @@ from core.files.limits import BrokenFile
 from goldsmith_runtime.engine.definition import WorldError
 from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
-from tests.publishing.files import examples
+from tests.publishing import examples
 from tests.worlds.spreadsheets.reader import read, rows_of
 
 # Parsed as they come, most of these take gigabytes.
@@ -60,7 +60,7 @@ def test_each_way_in_refuses_clearly_in_little_memory_and_stores_nothing():
         ),
         ("core.files.limits.MAX_TOTAL_BYTES", {"a.sql": oversized.roles("i", 100)}, "the import passes"),
         (
-            "publishing.formats.reading.MAX_TASKS",
+            "publishing.formats.detection.MAX_TASKS",
             {"a.json": [oversized.TASK | {"id": str(n)} for n in range(1001)]},
             "1,000 tasks",
         ),
@@ -106,7 +106,7 @@ def test_an_open_quotation_mark_on_every_line_is_refused():
 
 
 def test_a_sheet_with_as_many_rows_as_the_limit_is_read(monkeypatch):
-    monkeypatch.setattr("worlds.spreadsheets.layout.MAX_ROWS", 3)
+    monkeypatch.setattr("worlds.spreadsheets.layout.finding.MAX_ROWS", 3)
     row = b'<row><c t="inlineStr"><is><t>Dock</t></is></c></row>'
     for sheet in (lambda n: oversized.workbook(oversized.SHEET, b"</sheetData>", row * n), '{"name": "a"}'.__mul__):
         assert len(rows_of(sheet(3))) == 3

@@ -9,14 +9,14 @@ import pytest
 
 from core.files.limits import BrokenFile
 from goldsmith_runtime.errors import UserError
-from publishing.formats.bundle import zip_bytes
-from publishing.formats.folders import write_folder
+from publishing.formats.goldsmith.world_folders import world_folder
 from publishing.formats.layouts import LAYOUTS
-from publishing.formats.world_folders import world_folder
-from publishing.releases.pushing import import_dataset
+from publishing.formats.writing.folders import write_folder
+from publishing.formats.writing.zips import zip_bytes
+from publishing.imports.importing import import_dataset
 from tests.bad_input.test_fuzz_files import WORLD
-from tests.publishing.files import examples
-from tests.publishing.files.test_reading import zipped
+from tests.publishing import examples
+from tests.publishing.formats.test_reading import zipped
 from worlds.services import save_policy, save_seed
 
 pytestmark = pytest.mark.usefixtures("hub")

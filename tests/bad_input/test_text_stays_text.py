@@ -31,7 +31,7 @@ from publishing.releases.services import create_release
 from tests.bad_input.crawling import Ask, crawl, send
 from tests.model_server import calls, fails, in_turn, says
 from tests.programme import programme
-from tests.publishing.files import examples
+from tests.publishing import examples
 from tests.worlds.editor.shop import workbook
 from verification.trials.order import Order
 from verification.trials.services import start

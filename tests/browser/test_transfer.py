@@ -3,7 +3,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.publishing.files.examples import goldsmith_task
+from tests.publishing.examples import goldsmith_task
 
 
 def test_someone_alone_downloads_drafts_and_imports_them_again(page, assert_accessible, tmp_path):

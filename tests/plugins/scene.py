@@ -17,7 +17,7 @@ from programme.comments import add_comment
 from programme.filters import Filter, save_filter
 from programme.standards.targets import add_target
 from publishing.exports import jobs as export_jobs
-from publishing.formats.files import InputFile
+from publishing.formats.reading.files import InputFile
 from publishing.imports import jobs as import_jobs
 from publishing.releases.services import create_release
 from tests.model_server import plays

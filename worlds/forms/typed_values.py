@@ -6,7 +6,7 @@ from typing import Any
 from goldsmith_runtime.engine.definition import Column, ValueType
 from goldsmith_runtime.errors import UserError
 from worlds.forms.instants import read_instant
-from worlds.spreadsheets.columns import ColumnReading
+from worlds.spreadsheets.cells.columns import ColumnReading
 
 LARGEST_NUMBER = 2**63 - 1
 _WANTED = {

@@ -12,11 +12,13 @@ from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS_FOR_A_FILE, sandbo
 from goldsmith_runtime.engine.session import open_session
 from goldsmith_runtime.engine.state import Start
 from goldsmith_runtime.errors import UserError
-from worlds.spreadsheets.columns import ColumnReading
-from worlds.spreadsheets.headings import Matcher, may_be_of_another, needs_converting
-from worlds.spreadsheets.json_rows import is_json, json_sheets
-from worlds.spreadsheets.layout import Header, body_of, find_header, rows_in
-from worlds.spreadsheets.lookup import Lookup, Names, SessionLookup
+from worlds.spreadsheets.cells.columns import ColumnReading
+from worlds.spreadsheets.cells.lookup import Lookup, Names, SessionLookup
+from worlds.spreadsheets.formats.csv_text import separated_sheet
+from worlds.spreadsheets.formats.json_rows import is_json, json_sheets
+from worlds.spreadsheets.layout.finding import Header, body_of, find_header, rows_in
+from worlds.spreadsheets.layout.headings import Matcher, may_be_of_another, needs_converting
+from worlds.spreadsheets.layout.hidden_and_merged import hidden_columns_to_skip
 from worlds.spreadsheets.results import (
     Choices,
     Heading,
@@ -28,9 +30,7 @@ from worlds.spreadsheets.results import (
     Unanswered,
     first_notes,
 )
-from worlds.spreadsheets.separated import separated_sheet
 from worlds.spreadsheets.sheets import MAX_FILE_BYTES, Cell, Line, Sheet, as_text, in_quotes, is_filled
-from worlds.spreadsheets.visible import hidden_columns_to_skip
 
 NO_CHOICES = Choices()
 MAX_NOTES = 60
@@ -91,7 +91,7 @@ def _sheets(data: bytes | str, matcher: Matcher, choices: Choices, notes: list[s
         raise UserError(f"The file is larger than {MAX_FILE_BYTES // 10**6} MB. Split it up.")
     if isinstance(data, bytes):
         if data.startswith(b"PK\x03\x04"):
-            from worlds.spreadsheets.workbook import workbook_sheets  # openpyxl is slow to import
+            from worlds.spreadsheets.formats.workbook import workbook_sheets  # openpyxl is slow to import
 
             return workbook_sheets(data, notes), encoding
         for opening, kind in _OTHER_FILES.items():

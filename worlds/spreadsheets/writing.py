@@ -9,8 +9,8 @@ from typing import Any
 
 from goldsmith_runtime.engine.definition import Column, Row, Table
 from goldsmith_runtime.errors import UserError
-from worlds.spreadsheets.number_formats import EXCEL_DIGITS
-from worlds.spreadsheets.texts import needs_apostrophe, reads_unchanged
+from worlds.spreadsheets.cells.texts import needs_apostrophe, reads_unchanged
+from worlds.spreadsheets.formats.number_formats import EXCEL_DIGITS
 
 EXCEL_CELL_LENGTH = 32_767
 # XML cannot hold these characters, so a workbook spells them _x0000_, and must escape text that looks like that.

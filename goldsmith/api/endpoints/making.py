@@ -14,7 +14,7 @@ from goldsmith.api.routing import PROJECT, endpoint
 from goldsmith.api.shapes import Given, JobStatus, Person, Position, Shown
 from goldsmith_runtime.engine.tables.changes import as_task_changes
 from goldsmith_runtime.errors import UserError
-from publishing import world_archives
+from publishing.exports import world_archive
 from worlds.editor import services
 from worlds.models import OwnWorld, OwnWorldVersion
 from worlds.services import world_names
@@ -154,7 +154,7 @@ def adopt_world(user: User, project: Project, own: str, body: Adoption) -> None:
 
 @endpoint(f"GET {OWN}download/", "view", "application/zip")
 def download_world(user: User, project: Project, own: str) -> FileResponse:
-    content = world_archives.export_world(actor=user, world=services.get_own_world(user, project, own))
+    content = world_archive.export_world(actor=user, world=services.get_own_world(user, project, own))
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=f"{own}.world.zip")
 
 

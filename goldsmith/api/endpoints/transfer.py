@@ -18,14 +18,15 @@ from goldsmith.api.shapes import Given, Id, JobStatus, Shown
 from goldsmith_runtime.errors import UserError
 from publishing.exports import exporting
 from publishing.exports import jobs as export_jobs
-from publishing.formats.bundle import Bundle, Summary, zip_file
-from publishing.formats.files import files_at
 from publishing.formats.layouts import LAYOUTS
+from publishing.formats.reading.files import files_at
+from publishing.formats.writing.bundle import Bundle, Summary
+from publishing.formats.writing.zips import zip_file
 from publishing.imports import importing
 from publishing.imports import jobs as import_jobs
 from publishing.imports.results import ImportedData, ImportResult
 from publishing.imports.views import as_input_file
-from publishing.showing import own_job
+from publishing.page_parts import own_job
 
 
 class ImportQuery(Given):

@@ -11,8 +11,8 @@ from goldsmith_runtime.task_file.spec import (
     TaskSpec,
 )
 from publishing.formats.enterprise_worlds.arguments import differences, steps_to_write
-from publishing.formats.layout import LossKind
-from publishing.formats.losses import has_writing_aids, reply_as_assertion
+from publishing.formats.writing.layout import LossKind
+from publishing.formats.writing.losses import has_writing_aids, reply_as_assertion
 
 
 def losses_of(spec: TaskSpec) -> Iterator[tuple[LossKind, str]]:

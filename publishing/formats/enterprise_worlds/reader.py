@@ -6,7 +6,6 @@ from core.files.limits import BrokenFile
 from core.files.text import Flaw, parse_task_cell
 from goldsmith_runtime.task_file.origins import WORLDS_ACTION, WORLDS_TASK, Place, dropped_from
 from goldsmith_runtime.task_file.spec import TaskSpec
-from publishing.formats.contents import Contents, FoundPolicy, FoundTask, validated
 from publishing.formats.enterprise_worlds.task_object import (
     DEFAULT_CLOCK,
     DEFAULT_SEED,
@@ -18,7 +17,8 @@ from publishing.formats.enterprise_worlds.task_object import (
     action_outline,
     outline_of,
 )
-from publishing.formats.screening import dropped_notes, seed_name
+from publishing.formats.reading.contents import Contents, FoundPolicy, FoundTask, validated
+from publishing.formats.reading.screening import dropped_notes, seed_name
 
 POLICY = "enterprise-worlds"  # its file is always policy.md, which would say nothing as a name
 _KEYS_THERE = {"clock": ("current_time",), "gold": ("evaluation_criteria", "actions"), "id": ("id",)}

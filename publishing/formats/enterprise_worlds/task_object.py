@@ -8,7 +8,7 @@ import copy
 from typing import Any
 
 from goldsmith_runtime.task_file.origins import ENTERPRISE_WORLDS
-from publishing.formats.contents import Foreign
+from publishing.formats.reading.contents import Foreign
 
 LAYOUT = ENTERPRISE_WORLDS
 WORLD = "itsm"

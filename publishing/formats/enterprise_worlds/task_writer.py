@@ -6,7 +6,6 @@ from typing import Any
 from core.files.text import Flaw
 from goldsmith_runtime.engine.state import Changes
 from goldsmith_runtime.task_file.spec import JudgeVerifier, Persona, ReplyVerifier, TaskSpec
-from publishing.formats.contents import Foreign, validated
 from publishing.formats.enterprise_worlds.arguments import arguments_for, steps_to_write
 from publishing.formats.enterprise_worlds.task_object import (
     DEFAULT_CLOCK,
@@ -16,7 +15,8 @@ from publishing.formats.enterprise_worlds.task_object import (
     Action,
     TaskObject,
 )
-from publishing.formats.losses import reply_as_assertion
+from publishing.formats.reading.contents import Foreign, validated
+from publishing.formats.writing.losses import reply_as_assertion
 
 
 class _Leftovers(Foreign):

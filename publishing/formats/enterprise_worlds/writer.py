@@ -17,10 +17,10 @@ from publishing.formats.enterprise_worlds.arguments import steps_to_write
 from publishing.formats.enterprise_worlds.losses import losses_of
 from publishing.formats.enterprise_worlds.task_object import IDENTITY, LAYOUT, WORLD
 from publishing.formats.enterprise_worlds.task_writer import assertions_of, leftovers_of, task_object
-from publishing.formats.growing import JsonList
-from publishing.formats.layout import ExportTask, Layout, Loss, Written, file_name
 from publishing.formats.manifest import Entry, Lineage
-from publishing.formats.parquet import ColumnType, ParquetTable
+from publishing.formats.writing.json_files import JsonList
+from publishing.formats.writing.layout import ExportTask, Layout, Loss, Written, file_name
+from publishing.formats.writing.parquet import ColumnType, ParquetTable
 
 WORLD_FOLDER = f"{WORLD}/world"
 COLUMNS: dict[str, ColumnType] = {

@@ -5,7 +5,7 @@ from functools import partial
 from goldsmith_runtime.task_file.gym_context import DEFAULT_PORT
 from publishing.formats.enterpriseops_gym.task_config import LAYOUT, PORTABLE_LAYOUT
 from publishing.formats.enterpriseops_gym.writer import write
-from publishing.formats.layout import Layout
+from publishing.formats.writing.layout import Layout
 
 _USAGE = """\
 ```python

@@ -17,7 +17,6 @@ from goldsmith_runtime.task_file.origins import (
     gym_server,
 )
 from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK, Step, TaskSpec
-from publishing.formats.contents import Contents, FileNote, Foreign, FoundPolicy, FoundTask, validated
 from publishing.formats.enterpriseops_gym.task_config import (
     LAYOUT,
     NO_QUERY,
@@ -31,7 +30,8 @@ from publishing.formats.enterpriseops_gym.task_config import (
     VerifierConfig,
 )
 from publishing.formats.enterpriseops_gym.user_tokens import mark_of, token_header, user_token
-from publishing.formats.screening import dropped_notes, seed_name, seed_path, world_named
+from publishing.formats.reading.contents import Contents, FileNote, Foreign, FoundPolicy, FoundTask, validated
+from publishing.formats.reading.screening import dropped_notes, seed_name, seed_path, world_named
 
 _LEGACY_SERVER_KEYS = ("mcp_server_url", "database_id", "seed_database_file", "context", "auth_config")
 # Goldsmith tells an agent the time and its user, and would otherwise say both twice.

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from goldsmith_runtime.task_file.gym_context import header_name
 from goldsmith_runtime.task_file.origins import ENTERPRISEOPS_GYM
-from publishing.formats.contents import Foreign
+from publishing.formats.reading.contents import Foreign
 
 LAYOUT = ENTERPRISEOPS_GYM
 PORTABLE_LAYOUT = "enterpriseops-gym-portable"

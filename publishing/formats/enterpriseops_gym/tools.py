@@ -5,7 +5,7 @@ from collections import Counter
 from goldsmith_runtime.agent.distractors import tools_with_distractors
 from goldsmith_runtime.agent.setup import ToolChoice
 from goldsmith_runtime.runs.toolbox import Toolbox
-from publishing.formats.layout import ExportTask, Written
+from publishing.formats.writing.layout import ExportTask, Written
 
 ORACLE = "oracle"
 DISTRACTED: dict[str, ToolChoice] = {"plus_5_tools": "plus_5", "plus_10_tools": "plus_10", "plus_15_tools": "plus_15"}

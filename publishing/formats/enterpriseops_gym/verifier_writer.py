@@ -16,8 +16,8 @@ from goldsmith_runtime.validation.suggestions.portable import reads_changes
 from publishing.formats.enterpriseops_gym.reader import leftovers_of
 from publishing.formats.enterpriseops_gym.task_config import NO_QUERY, PORTABLE_LAYOUT, Leftovers
 from publishing.formats.enterpriseops_gym.tools import own_tool_name
-from publishing.formats.layout import ExportTask, Written
-from publishing.formats.losses import reply_as_assertion
+from publishing.formats.writing.layout import ExportTask, Written
+from publishing.formats.writing.losses import reply_as_assertion
 
 
 def verifiers_of(task: ExportTask, written: Written, *, portable: bool) -> list[Verifier]:

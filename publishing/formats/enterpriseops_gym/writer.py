@@ -27,9 +27,9 @@ from publishing.formats.enterpriseops_gym.tools import (
     unreachable_tool,
 )
 from publishing.formats.enterpriseops_gym.verifier_writer import verifier_configs, verifiers_of
-from publishing.formats.layout import ExportTask, Written, file_name, marked_name
-from publishing.formats.losses import has_writing_aids
-from publishing.formats.parquet import ColumnType, ParquetTable
+from publishing.formats.writing.layout import ExportTask, Written, file_name, marked_name
+from publishing.formats.writing.losses import has_writing_aids
+from publishing.formats.writing.parquet import ColumnType, ParquetTable
 
 MOST_TURNS = 50
 MAX_ID_BYTES = 200  # A file's name may have 255, and the runner adds to the id.

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.metadata import version
 
 from goldsmith_runtime.engine.world_files import BUNDLED
-from publishing.formats.bundle import zip_bytes
+from publishing.formats.writing.zips import zip_bytes
 
 PACKAGE = BUNDLED.parent
 LIBRARIES = ("apsw", "pydantic", "python-dateutil", "pyyaml", "tzdata")

@@ -18,7 +18,7 @@ from publishing.formats.conversations import gold_turns
 from publishing.formats.harbor import scripts
 from publishing.formats.harbor.atif import trajectory
 from publishing.formats.harbor.runtime import pinned_libraries, runtime_zip
-from publishing.formats.layout import ExportTask, Layout, Written, file_name, marked_name
+from publishing.formats.writing.layout import ExportTask, Layout, Written, file_name, marked_name
 
 _TO_PLAY = ("id", "worlds", "clock", "clock_ticks", "tools")
 

@@ -12,11 +12,10 @@ from core.jobs.running import run_job
 from core.models import Project
 from goldsmith_runtime.errors import UserError
 from programme.filters import Filter
-from publishing.exports import contents
-from publishing.formats.files import files_at
-from publishing.formats.folders import write_folder
+from publishing.formats.reading.files import files_at
+from publishing.formats.writing.folders import write_folder
 from publishing.imports.importing import import_files
-from publishing.releases import building, empty_store, selectors, services
+from publishing.releases import building, read_back_process, selectors, services, split_tasks
 from tests.programme.programme import CALLS, WORLD, Visitor, edit, now, require, written
 from tests.publishing.releases.making import approve, approved, distinct, files_of, holding, released, with_description
 from tests.worlds.editor.shop import Maker
@@ -26,7 +25,7 @@ SECRET = "The vault code is written under the third desk"
 
 
 def test_a_release_is_read_back_loads_as_a_dataset_and_imports_elsewhere(add, author, project, tmp_path, monkeypatch):
-    monkeypatch.setattr(contents, "TASKS_IN_A_PART", 2)
+    monkeypatch.setattr(split_tasks, "TASKS_IN_A_PART", 2)
     tasks = [add("a"), add("b", worlds=with_description(SECRET)), add("c", tier="single")]
     add("lax", verifiers=[{"kind": "sql", "query": "SELECT 1", "expected": 1}])
     written(author, project, "draft")
@@ -189,10 +188,10 @@ def test_seeds_that_together_pass_an_imports_limit_are_read_back(add, project, t
         add(key, worlds=[{**WORLD, "seed": "ours"}])
     files = files_of(released(project))
     write_folder(files, tmp_path)
-    monkeypatch.setattr(empty_store, "SEED_BYTES_AT_ONCE", 1)
+    monkeypatch.setattr(read_back_process, "SEED_BYTES_AT_ONCE", 1)
     monkeypatch.setattr("core.files.limits.MAX_TOTAL_BYTES", 2 * len(files["seeds/itsm/ours.json"]))
-    lines = [(line["digest"], line["idle_passed"]) for line in empty_store._lines(tmp_path)]
-    assert lines == [(empty_store.content_digest(task.spec), False) for task in project.tasks.order_by("key")]
+    lines = [(line["digest"], line["idle_passed"]) for line in read_back_process._lines(tmp_path)]
+    assert lines == [(read_back_process.content_digest(task.spec), False) for task in project.tasks.order_by("key")]
 
 
 def test_a_release_carries_each_version_of_a_world_even_if_they_share_a_seed(lead, reviewer, project, unread):

@@ -8,7 +8,7 @@ from core.models import AuditEntry
 from goldsmith_runtime.errors import UserError
 from publishing.releases import pushing
 from tests.programme.programme import Visitor
-from tests.publishing.files.earlier import OLD_ORIGIN, SECRET, as_before, migrate
+from tests.publishing.earlier import OLD_ORIGIN, SECRET, as_before, migrate
 from tests.publishing.releases.making import approved, files_of, holding, released
 from worlds.services import find_seed
 

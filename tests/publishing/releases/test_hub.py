@@ -10,6 +10,7 @@ from core.models import AuditEntry, Job, Membership, Project
 from goldsmith.cli import main
 from goldsmith_runtime.errors import UserError
 from publishing.hub import tokens
+from publishing.imports.importing import import_dataset
 from publishing.models import HubToken
 from publishing.releases import pushing
 from tests.hub_server import READER, WRITER, Refusal
@@ -99,7 +100,7 @@ def test_the_held_out_split_goes_only_to_a_private_dataset_of_its_own(release, h
 @pytest.mark.parametrize("name", ["", "tasks", "a/b/c", "../x", "acme/ta sks", "acme/a--b", "acme/x.git"])
 def test_a_name_that_is_no_datasets_is_refused_before_anything_is_sent(project, hub, name):
     with pytest.raises(UserError, match="Name the dataset with its owner"):
-        pushing.import_dataset(actor=None, project=project, dataset=name)
+        import_dataset(actor=None, project=project, dataset=name)
     assert hub.requests == []
 
 

@@ -20,7 +20,7 @@ from publishing.exports import jobs as export_jobs
 from publishing.exports import trial_dataset as trials
 from publishing.imports.importing import import_files
 from tests.programme.programme import WORLD, Visitor, edit, now, written
-from tests.publishing.files.examples import bring, export, given
+from tests.publishing.examples import bring, export, given
 from tests.publishing.releases.making import approve, distinct, files_of, holding, released, with_description
 from tests.publishing.releases.test_held_out import HUSH, OTHER_GOLD, in_zip, public_in
 

@@ -11,6 +11,7 @@ from core.models import AuditEntry
 from core.operations.retrying import retry
 from goldsmith_runtime.errors import UserError
 from publishing.hub import client, sending
+from publishing.imports.importing import import_dataset
 from publishing.models import Push
 from publishing.releases import pushing
 from tests.programme.programme import Visitor
@@ -48,7 +49,7 @@ def test_a_request_that_gets_no_answer_is_given_up(project, hub, stall, monkeypa
     hub.add(NAME)
     stall("info")
     with pytest.raises(UserError, match="did not answer in time"):
-        pushing.import_dataset(actor=None, project=project, dataset=NAME)
+        import_dataset(actor=None, project=project, dataset=NAME)
 
 
 @pytest.mark.django_db(transaction=True)

@@ -12,7 +12,7 @@ from publishing.models import Push
 from publishing.releases import pushing, services
 from tests.hub_server import Refusal
 from tests.programme.programme import Visitor
-from tests.publishing.files.earlier import fill_in
+from tests.publishing.earlier import fill_in
 from tests.publishing.releases.making import NAME, pushed
 
 SOME, NOTHING = "was not finished, and some of the files may be there", "Nothing was sent"

@@ -11,7 +11,7 @@ from programme.filters import Filter
 from publishing.releases import pushing, services
 from tests.backup.backups import FIXTURES, restore
 from tests.programme.programme import edit
-from tests.publishing.files.earlier import fill_in
+from tests.publishing.earlier import fill_in
 from tests.publishing.releases.making import approve, files_of, released
 
 

@@ -2,7 +2,7 @@ import json
 
 from authoring import judging
 from goldsmith_runtime.task_file.spec import TaskSpec
-from publishing.formats.files import files_at
+from publishing.formats.reading.files import files_at
 from publishing.imports.importing import import_files
 from tests.runtime.judging.tasks import findings, mended
 

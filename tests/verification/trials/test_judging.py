@@ -8,7 +8,7 @@ from authoring.drafts import services as drafts
 from goldsmith_runtime.task_file.spec import SqlVerifier
 from publishing.imports import importing
 from tests.model_server import by_part, calls, fails, in_turn, plays, rules, says
-from tests.publishing.files.examples import bring
+from tests.publishing.examples import bring
 from tests.verification.trials.tasks import judged, task
 from verification.models import Trial
 from verification.trials.selectors import current_trials

@@ -10,9 +10,9 @@ import pytest
 from authoring.selectors import tasks_named
 from core.models import Project
 from publishing.exports.exporting import prepare_export
-from publishing.formats.bundle import zip_bytes
-from publishing.formats.files import InputFile
 from publishing.formats.manifest import MANIFEST
+from publishing.formats.reading.files import InputFile
+from publishing.formats.writing.zips import zip_bytes
 from publishing.imports.importing import import_files
 from worlds import services as worlds
 from worlds.editor import services

@@ -15,8 +15,8 @@ from goldsmith_runtime.engine.world_files import bundled_folder, files_in
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Run, SqlVerifier, Waiver
 from publishing.exports.exporting import prepare_export
-from publishing.formats.bundle import zip_bytes
-from publishing.formats.files import InputFile
+from publishing.formats.reading.files import InputFile
+from publishing.formats.writing.zips import zip_bytes
 from publishing.imports.importing import import_files
 from tests.access.test_api import Api
 from tests.authoring.desk import Desk

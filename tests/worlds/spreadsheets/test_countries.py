@@ -7,7 +7,7 @@ import pytest
 
 from tests.worlds.spreadsheets.reader import read, rows_of
 from tests.worlds.spreadsheets.test_meanings import reading_of, values
-from worlds.spreadsheets.headings import may_be_of_another
+from worlds.spreadsheets.layout.headings import may_be_of_another
 
 
 def days(cells, **answers):

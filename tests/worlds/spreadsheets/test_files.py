@@ -212,10 +212,10 @@ def test_a_broken_file_is_refused_with_its_cause(cause):
     ("limit", "data", "cause"),
     [
         ("reading.MAX_FILE_BYTES", CLEAN, "larger than"),
-        ("layout.MAX_ROWS", CLEAN, "more than 1 rows"),
-        ("workbook_survey.MAX_UNZIPPED_BYTES", SAME["workbook"], "unpacks to"),
-        ("workbook.MAX_CELLS", SAME["workbook"], "more than 1 cells"),
-        ("workbook.MAX_SHEETS", SAME["later sheet"], "more than 1 sheets"),
+        ("layout.finding.MAX_ROWS", CLEAN, "more than 1 rows"),
+        ("formats.workbook_survey.MAX_UNZIPPED_BYTES", SAME["workbook"], "unpacks to"),
+        ("formats.workbook.MAX_CELLS", SAME["workbook"], "more than 1 cells"),
+        ("formats.workbook.MAX_SHEETS", SAME["later sheet"], "more than 1 sheets"),
     ],
     ids=lambda value: value if isinstance(value, str) and "MAX" in value else "",
 )

@@ -12,7 +12,7 @@ from goldsmith_runtime.engine.titles import title_of, titles
 from goldsmith_runtime.english import listed
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.sources import leaves
-from worlds.spreadsheets.lookup import Names, SessionLookup
+from worlds.spreadsheets.cells.lookup import Names, SessionLookup
 from worlds.spreadsheets.sheets import BadCell, in_quotes
 
 

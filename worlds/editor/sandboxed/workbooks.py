@@ -12,12 +12,12 @@ from worlds.editor.sandboxed.beginning import Source
 from worlds.editor.sandboxed.cells import read_column, with_choices
 from worlds.editor.sandboxed.questions import OpenQuestions, answers_for, in_sheet
 from worlds.editor.schema_text import ColumnPlan, table_sql
-from worlds.spreadsheets.header_lines import could_be_headings, likely_headers, units_in
-from worlds.spreadsheets.layout import Header, body_of, rows_in, top_lines
+from worlds.spreadsheets.formats.workbook import workbook_sheets
+from worlds.spreadsheets.layout.finding import Header, body_of, rows_in, top_lines
+from worlds.spreadsheets.layout.header_lines import could_be_headings, likely_headers, units_in
+from worlds.spreadsheets.layout.hidden_and_merged import hidden_columns_to_skip
 from worlds.spreadsheets.results import Inquiry, Option, Question, first_notes
 from worlds.spreadsheets.sheets import Line, Sheet, as_text, count_filled, in_quotes, is_filled, letter_of, squeezed
-from worlds.spreadsheets.visible import hidden_columns_to_skip
-from worlds.spreadsheets.workbook import workbook_sheets
 
 MAX_NOTES = 100
 _NUMBERED = re.compile(r"([^{}]*[^{}\d])(\d{1,9})")

@@ -16,8 +16,8 @@ from worlds.editor.views.page import WorldPage, form_view, go_to, world_view
 from worlds.forms.fields import typed_text
 from worlds.models import OwnWorld
 from worlds.services import outlines_of
-from worlds.spreadsheets.dates import DATE_ORDERS
-from worlds.spreadsheets.numbers import DECIMAL_MARKS
+from worlds.spreadsheets.cells.dates import DATE_ORDERS
+from worlds.spreadsheets.cells.numbers import DECIMAL_MARKS
 from worlds.spreadsheets.sheets import MAX_FILE_BYTES
 
 

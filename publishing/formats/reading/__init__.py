@@ -1,0 +1,1 @@
+"""What the readers of all formats share: input files, their records, and what is found in them."""

@@ -1,1 +1,0 @@
-"""Importing into a project, and exporting from it."""

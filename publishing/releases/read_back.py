@@ -1,0 +1,57 @@
+"""Proves a split's files by importing them into an empty Goldsmith and replaying every gold there."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from core import blobs
+from core.outages import DiskFull
+from goldsmith_runtime.engine.sandbox import bare_environment
+from goldsmith_runtime.errors import UserError
+from publishing.formats.writing.folders import write_folder
+from publishing.releases.leak_checks import refuse
+
+PROGRAM = "from publishing.releases.read_back_process import main; main()"
+
+
+def read_back(files: Mapping[str, str], digests: Mapping[str, str], step: Callable[[], None]) -> Counter[bool | None]:
+    """`files` are blobs by path, and `digests` the tasks that must arrive. Counts how an idle agent was graded."""
+    awaited, faults, idle = dict(digests), [], Counter[bool | None]()
+    with closing(_lines(files)) as lines:
+        for line in lines:
+            if "disk_full" in line:
+                raise DiskFull
+            if "refusal" in line:
+                raise UserError(f"The files could not be imported again. {line['refusal']}")
+            if awaited.pop(line["task"], None) != line["digest"]:
+                faults.append(f"{line['task']} came back from the files as a different task.")
+            elif "fault" in line:
+                faults.append(f"{line['task']} does not work when it is read back. {line['fault']}")
+            else:
+                idle[line["idle_passed"]] += 1
+            step()
+    refuse([*faults, *(f"{key} is missing from the files." for key in awaited)])
+    return idle
+
+
+def _lines(files: Mapping[str, str]) -> Generator[dict[str, Any], None, None]:
+    with tempfile.TemporaryDirectory(prefix="goldsmith-release-") as scratch:
+        folder = Path(scratch, "release")
+        write_folder({path: blobs.path(digest) for path, digest in files.items()}, folder)
+        environment = bare_environment() | {
+            "GOLDSMITH_HOME": str(Path(scratch, "home")),
+            "DJANGO_SETTINGS_MODULE": os.environ["DJANGO_SETTINGS_MODULE"],
+        }
+        command = [sys.executable, "-P", "-c", PROGRAM, str(folder)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+            assert process.stdout
+            yield from map(json.loads, process.stdout)
+        if process.returncode:
+            raise UserError("The process that reads the files back ended early. The worker's log has the details.")

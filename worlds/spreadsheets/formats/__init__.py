@@ -1,0 +1,1 @@
+"""Turning CSV, JSON and Excel workbooks into lines of cells."""

@@ -1,0 +1,1 @@
+"""Finding the table in a sheet: its headings, and which lines are rows."""
