@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from goldsmith_runtime.engine.sql.tokens import tokeniser, unquoted
 from goldsmith_runtime.english import whole_words
 from goldsmith_runtime.task_file.spec import TaskSpec
 
@@ -13,7 +14,7 @@ JUDGED = ("gold", "reply", "demands", "alternatives", "verifiers")
 # These name parts of a task or a world. A value that happens to be spelt like one must leave it alone.
 _STRUCTURE = {"id", "kind", "name", "world", "table", "column", "columns", "operator", "comparison", "category"}
 _STRUCTURE |= {"operation", "sources", "unknowable", "required", "forbidden", "asks_before", "at_least"}
-_SQL_TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|'(?:[^']|'')*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|[\w.]+""", re.DOTALL)
+_SQL_TOKEN = tokeniser(r"[\w.]+")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
@@ -55,8 +56,8 @@ class Substitution:
 
     def _in_token(self, found: re.Match[str]) -> str:
         token = found[0]
-        if token.startswith("'"):
-            return _literal(self.in_text(token[1:-1].replace("''", "'")))
+        if found["text"]:
+            return _literal(self.in_text(unquoted(token)))
         if not _NUMBER.fullmatch(token) or (new := self._values.get(token)) is None:
             return token
         # After a minus, a bare negative number would begin a comment.

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from goldsmith_runtime.engine.definition import Table, Tool, World
 from goldsmith_runtime.engine.sql import literal
+from goldsmith_runtime.engine.sql.tokens import QUOTED_OR_COMMENT, unquoted
 
 Place = tuple[str, str]  # a table and one of its columns
 # Given a literal's text and the columns that it may belong to, returns the text to put in its place.
 Replacer = Callable[[str, set[Place]], str]
 
-_TEXT_OR_COMMENT = re.compile(r"'(?:[^']|'')*'|--[^\n]*|/\*.*?\*/", re.DOTALL)
 _NAME = r"[:$]?\w+(?:\.\w+)?"
 _COMPARISON = re.compile(r"(?:[!=]?=|<>|\bIS(?:\s+NOT)?|(?:\bNOT\s+)?\bIN\s*\((?:\s*'#*'\s*,)*)\s*\Z", re.IGNORECASE)
 _WHEN = re.compile(rf"\bCASE\s+(?!WHEN\b)({_NAME})\s(?:(?!\bCASE\b).)*(?<=\s)WHEN\s*\Z", re.IGNORECASE | re.DOTALL)
@@ -33,24 +33,26 @@ class Context:
 def replace_choices(sql: str, context: Context, replacer: Replacer) -> str:
     """Return the SQL with each literal that may be a column's choice passed through `replacer`."""
     # With texts and comments blanked out, every bracket and word that is left is SQL's own.
-    code = _TEXT_OR_COMMENT.sub(_blanked, sql)
+    code = QUOTED_OR_COMMENT.sub(_blanked, sql)
 
     def replaced(found: re.Match[str]) -> str:
-        text = found[0][1:-1].replace("''", "'")
-        owners = _owners(code, found.start(), text, context) if found[0].startswith("'") else None
+        text = unquoted(found[0])
+        owners = _owners(code, found.start(), text, context) if found["text"] else None
         return literal(new) if owners and (new := replacer(text, owners)) != text else found[0]
 
-    return _TEXT_OR_COMMENT.sub(replaced, sql)
+    return QUOTED_OR_COMMENT.sub(replaced, sql)
 
 
 def column_given_by(query: str, world: World) -> Place | None:
     """Return the first column that a query names, which is the one that a plain SELECT gives."""
-    code = _TEXT_OR_COMMENT.sub(_blanked, query).replace('"', "")
+    code = QUOTED_OR_COMMENT.sub(_blanked, query).replace('"', "")
     return _compared_with(f"({code}) =", code, Context(world))
 
 
 def _blanked(found: re.Match[str]) -> str:
-    return f"'{'#' * (len(found[0]) - 2)}'" if found[0].startswith("'") else " " * len(found[0])
+    if found["text"]:
+        return f"'{'#' * (len(found[0]) - 2)}'"
+    return " " * len(found[0]) if found["comment"] else found[0]
 
 
 def _owners(code: str, position: int, text: str, context: Context) -> set[Place]:

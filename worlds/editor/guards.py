@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from goldsmith_runtime.engine.definition import Column, Reference, Tool, World
 from goldsmith_runtime.engine.sql import literal
+from goldsmith_runtime.engine.sql.tokens import TEXT, unquoted
 from goldsmith_runtime.engine.tools.writing import ROWS_IN_REACH
 from goldsmith_runtime.engine.wording import one_by_one
 from goldsmith_runtime.errors import UserError
@@ -23,9 +24,7 @@ OPERATORS = {
     "IS NOT NULL": "is not empty",
 }
 NOW, TODAY, ME = "now", "today", "the acting user"
-_ENDING = re.compile(
-    r" (IS NULL|IS NOT NULL)| (=|IS NOT|>|<) ('(?:[^']|'')*'|-?[\d.]+|\$now|date\(\$now\)|\$user\.\w+)"
-)
+_ENDING = re.compile(rf" (IS NULL|IS NOT NULL)| (=|IS NOT|>|<) ({TEXT}|-?[\d.]+|\$now|date\(\$now\)|\$user\.\w+)")
 _ANOTHER_CLOCK = "2030-01-01T00:00:00"
 
 
@@ -123,7 +122,7 @@ def _date_test(label: str, column: Column, sentence: Sentence) -> str:
 
 def _in_words(column: Column, spelt: str) -> str:
     if spelt.startswith("'"):
-        return spelt[1:-1].replace("''", "'")
+        return unquoted(spelt)
     words = {"$now": TODAY if column.date_only else NOW, "date($now)": TODAY}
     words |= {"1": "yes", "0": "no"} if column.type == "boolean" else {}
     return ME if spelt.startswith("$user") else words.get(spelt, spelt)

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from goldsmith_runtime.engine.definition import Column, Reference, ValueType
-from goldsmith_runtime.engine.sql import literal, without_comments
-from goldsmith_runtime.engine.sql.scripts import statements
+from goldsmith_runtime.engine.sql import literal
+from goldsmith_runtime.engine.sql.tokens import TEXT, statements, tokens, without_comments
 from goldsmith_runtime.errors import UserError
 from worlds.editor.names import in_sql
 
@@ -23,9 +23,7 @@ KINDS: dict[str, tuple[str, str, ValueType]] = {
     "instant": ("Date and time", "DATETIME", "instant"),
 }
 
-_TEXT = r"'(?:[^']|'')*'"
 _NAME = r"""["`\[']?(\w+)["`\]']?"""
-_TOKEN = re.compile(rf"""{_TEXT}|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|[(),]""", re.S)
 _TABLE = re.compile(rf"CREATE\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?(?:main\.)?{_NAME}", re.I)
 _INDEX = re.compile(rf"CREATE\s+(?:UNIQUE\s+)?INDEX\b.*?\bON\s+{_NAME}(.*)", re.I | re.S)
 _CONSTRAINT = re.compile(r"(CONSTRAINT|PRIMARY|UNIQUE|CHECK|FOREIGN)\b", re.I)
@@ -36,8 +34,8 @@ _OPENING = re.compile(
 )
 _CLAUSES = {
     "required": rf"{_NAMED}(?<!IS\s)\bNOT\s+NULL\b",
-    "default": rf"(?<!SET\s)\bDEFAULT\s*(?:{_TEXT}|\((?:[^()]|\([^()]*\))*\)|[-+\w.]+)",
-    "choices": rf"{_NAMED}\bCHECK\s*\(\s*(?:\S+\s+IS\s+NULL\s+OR\s+)?{_NAME}\s+IN\s*\((?:\s*{_TEXT}\s*,?)+\)\s*\)",
+    "default": rf"(?<!SET\s)\bDEFAULT\s*(?:{TEXT}|\((?:[^()]|\([^()]*\))*\)|[-+\w.]+)",
+    "choices": rf"{_NAMED}\bCHECK\s*\(\s*(?:\S+\s+IS\s+NULL\s+OR\s+)?{_NAME}\s+IN\s*\((?:\s*{TEXT}\s*,?)+\)\s*\)",
     "references": rf"{_NAMED}(?:\bFOREIGN\s+KEY\s*\(\s*{_NAME}\s*\)\s*)?\bREFERENCES\s+[^\s(]+(?:\s*\([^)]*\))?"
     r"(?:\s+ON\s+\w+\s+(?:SET\s+|NO\s+)?\w+)*",
 }
@@ -106,7 +104,7 @@ def without_column(schema: str, table: str, name: str) -> str:
     def is_about_it(part: str) -> bool:
         if not _CONSTRAINT.match(part):
             return _name_of(part) == name
-        return bool(named.search(re.split(r"(?i)\bREFERENCES\b", re.sub(_TEXT, "", part))[0]))
+        return bool(named.search(re.split(r"(?i)\bREFERENCES\b", re.sub(TEXT, "", part))[0]))
 
     for start, statement in reversed(list(statements(schema))):
         if (found := _INDEX.match(statement)) and found[1].lower() == table.lower() and named.search(found[2]):
@@ -130,7 +128,7 @@ def with_changed_column(schema: str, table: str, old: ColumnPlan, new: ColumnPla
         elif _name_of(part) == old.name and (opening := _OPENING.match(part)):
             rest = part[opening.end() :]
             for name in changed:
-                rest = re.sub(rf"\s*(?P<clause>{_CLAUSES[name]})|{_TEXT}", _unless_clause, rest, flags=re.I)
+                rest = re.sub(rf"\s*(?P<clause>{_CLAUSES[name]})|{TEXT}", _unless_clause, rest, flags=re.I)
             head = f"{in_sql(new.name)} {KINDS[new.kind][1]}" if retyped else opening[0]
             part = " ".join(filter(None, [head + rest, *changed.values()]))
         kept.append(part)
@@ -167,7 +165,7 @@ def _split(schema: str, table: str) -> tuple[str, list[str], str]:
     for start, statement in statements(schema):
         if (found := _TABLE.match(statement)) and found[1] == table:
             depth, cuts = 0, []
-            for token in _TOKEN.finditer(schema, start):
+            for token in tokens(schema, start):
                 depth += token[0] == "("
                 if depth == 1 and token[0] in "(,)":
                     cuts.append(token.start())

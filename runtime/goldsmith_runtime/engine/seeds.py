@@ -14,9 +14,10 @@ from typing import Any
 
 from goldsmith_runtime.engine.definition import Row, Table, World
 from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS, sandboxed
-from goldsmith_runtime.engine.sql import literal, quoted, statement_start
+from goldsmith_runtime.engine.sql import literal, quoted
 from goldsmith_runtime.engine.sql.guard import SEED, Guard
 from goldsmith_runtime.engine.sql.scripts import ScriptError, run_script
+from goldsmith_runtime.engine.sql.tokens import statement_start
 from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.values import BadValue, filed_row, row_of, stored_value, whole_row
 from goldsmith_runtime.engine.wording import no_such, shown

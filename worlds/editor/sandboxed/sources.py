@@ -10,7 +10,7 @@ from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS_FOR_A_FILE, sandbo
 from goldsmith_runtime.engine.seeds import MAX_ROWS, SQL_SECONDS
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.sql.guard import QUERY, Guard
-from goldsmith_runtime.engine.sql.scripts import statements
+from goldsmith_runtime.engine.sql.tokens import TEXT, statements, tokeniser
 from goldsmith_runtime.engine.world_files.schema import read_schema
 from goldsmith_runtime.errors import UserError
 from worlds.editor.names import name_for
@@ -19,8 +19,7 @@ from worlds.editor.sandboxed.questions import OpenQuestions
 from worlds.editor.schema_text import with_column
 
 _ROWS = re.compile(r"(INSERT|REPLACE|UPDATE|DELETE)\b", re.I)
-# As pasted from a web page. Those in texts and comments are left alone.
-_HARD_SPACE = re.compile(r"""('[^']*'|"[^"]*"|--[^\n]*|/\*.*?(?:\*/|\Z))|[\xa0\u202f]""", re.S)
+_HARD_SPACE = tokeniser(r"[\xa0\u202f]")  # SQL that is pasted from a web page has these.
 # What a dump holds besides its tables and rows.
 _OF_A_DUMP = re.compile(
     r"""(BEGIN|COMMIT|END|PRAGMA|ANALYZE|DROP\s+(TABLE|INDEX))\b|(CREATE\s+TABLE|INSERT\s+INTO|DELETE\s+FROM)\s+["'`]?sqlite_""",
@@ -53,7 +52,7 @@ def read_source(file: str, data: bytes, name: str, title: str, answers: dict[str
 def _from_sql(text: str) -> Source:
     """Its tables become the schema, and its INSERTs the first seed. Each keeps its lines, for the errors."""
     text = re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    text = _HARD_SPACE.sub(lambda found: found[1] or " ", text)
+    text = _HARD_SPACE.sub(lambda found: " " if found["bare"] else found[0], text)
     schema, inserts, end = [], [], 0
     for start, statement in statements(text):
         whole, end = text[end:start] + statement, start + len(statement)
@@ -62,7 +61,7 @@ def _from_sql(text: str) -> Source:
         schema.append(whole if is_kept and not is_rows else blank)
         inserts.append(whole if is_kept and is_rows else blank)
     read_schema("".join(schema))  # While an error can still name its line in the file.
-    tidy = re.sub(r"('[^']*')|\n{3,}", lambda found: found[1] or "\n\n", "".join(schema)).strip() + "\n"
+    tidy = re.sub(rf"({TEXT})|\n{{3,}}", lambda found: found[1] or "\n\n", "".join(schema)).strip() + "\n"
     return Source(tidy, inserts="".join(inserts))
 
 

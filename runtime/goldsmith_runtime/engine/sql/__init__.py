@@ -1,14 +1,9 @@
 """Spelling SQL, and finding a place in it."""
 
-import re
 from functools import lru_cache
 from typing import Any
 
 import apsw
-
-# Strings are matched too, so that a comment marker inside one is left alone.
-_STRING_OR_COMMENT = re.compile(r"""('[^']*'|"[^"]*")|--[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
-_NOTHING = re.compile(r"(?:[\s;]+|--[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
 
 
 @lru_cache(maxsize=4096)
@@ -35,16 +30,6 @@ def in_any_case(text: str) -> str:
 def _either_case(character: str) -> str:
     spellings = sorted({each for each in (character, character.lower(), character.upper()) if len(each) == 1})
     return f"[{''.join(spellings)}]" if len(spellings) > 1 or character in "*?[" else character
-
-
-def without_comments(sql: str) -> str:
-    return _STRING_OR_COMMENT.sub(lambda match: match[1] or " ", sql)
-
-
-def statement_start(sql: str, position: int = 0) -> int:
-    """Where the next statement begins, past spaces, comments and semicolons. The text's length if there is none."""
-    skipped = _NOTHING.match(sql, position)
-    return skipped.end() if skipped else position
 
 
 def error_offset(error: apsw.Error, sql: str) -> int | None:

@@ -5,9 +5,9 @@ from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.sql import error_offset, statement_start
+from goldsmith_runtime.engine.sql import error_offset
 from goldsmith_runtime.engine.sql.guard import Guard, Rights
-from goldsmith_runtime.engine.sql.scripts import statements
+from goldsmith_runtime.engine.sql.tokens import statement_start, statements
 from goldsmith_runtime.engine.state import QueryResult
 from goldsmith_runtime.errors import UserError
 

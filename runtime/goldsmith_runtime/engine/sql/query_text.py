@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-SQL_TOKEN = re.compile(r"--[^\n]*|/\*.*?\*/|'(?:[^']|'')*'|\"(?:[^\"]|\"\")*\"|\w+|\S", re.DOTALL)
+from goldsmith_runtime.engine.sql.tokens import TOKEN, tokens, unquoted
+
 # How many arguments come before the time. A call that stops there means now.
 _TIME_FUNCTIONS = {"date": 0, "time": 0, "datetime": 0, "julianday": 0, "unixepoch": 0, "timediff": 0, "strftime": 1}
 
@@ -25,16 +26,16 @@ _COMPARISON = re.compile(
 
 def texts_in(query: str) -> list[str]:
     """What the query has between quotes."""
-    return [t[1:-1].replace(t[0] * 2, t[0]) for t in SQL_TOKEN.findall(query) if t[0] in "'\"" and len(t) > 1]
+    return [unquoted(token[0]) for token in tokens(query) if token[0][0] in "'\"" and len(token[0]) > 1]
 
 
 def bare_comparisons(query: str) -> Iterator[list[re.Match[str]]]:
     """For each comparison of nothing but literals and words in double quotes, those words, if it has any."""
-    tokens = [token for token in SQL_TOKEN.finditer(query) if token[0][:2] not in ("--", "/*")]
-    shape = "".join(_shape(token[0]) for token in tokens)
+    parts = list(tokens(query))
+    shape = "".join(_shape(token[0]) for token in parts)
     for found in _COMPARISON.finditer(shape):
-        words = [tokens[index] for index in range(*found.span()) if shape[index] == "Q"]
-        text = query[tokens[found.start()].start() : tokens[found.end() - 1].end()]
+        words = [parts[index] for index in range(*found.span()) if shape[index] == "Q"]
+        text = query[parts[found.start()].start() : parts[found.end() - 1].end()]
         if words and with_clock(text, "") == text:  # or it asks what time it is
             yield words
 
@@ -44,14 +45,14 @@ def _shape(token: str) -> str:
         return "Q"
     if token[0] == "'" or token[0].isdigit():
         return "L"
-    return _SHAPES.get(token.lower(), "w" if token[0].isalpha() or token[0] == "_" else token)
+    return _SHAPES.get(token.lower(), "w" if token[0].isalpha() or token[0] == "_" else token[0])
 
 
 def reading_as_column(query: str, word: re.Match[str]) -> str:
     """A query that does no work, and fails unless this word in double quotes names a column."""
-    name = word[0][1:-1].replace('""', '"').replace("`", "``")
+    name = unquoted(word[0]).replace("`", "``")
     strict = f"{query[: word.start()]} `{name}` {query[word.end() :]}"
-    inner = SQL_TOKEN.sub(lambda token: "" if token[0] == ";" else token[0], strict)
+    inner = TOKEN.sub(lambda token: "" if token[0] == ";" else token[0], strict)
     return f"SELECT 1 FROM ({inner}\n) LIMIT 0"
 
 
@@ -63,9 +64,9 @@ def with_clock(query: str, now: str) -> str:
 
     def rewritten(match: re.Match[str]) -> str:
         nonlocal previous
-        token = match[0].lower().replace('"', "'")
-        if token[:2] in ("--", "/*"):
+        if match["comment"]:
             return match[0]
+        token = match[0].lower().replace('"', "'")
         before, previous = previous, token
         function, commas = calls[-1] if calls else ("", 0)
         if token == "(":
@@ -82,4 +83,4 @@ def with_clock(query: str, now: str) -> str:
             return f"'{now}', {match[0]}"
         return f"'{keywords[token]}'" if token in keywords else match[0]
 
-    return SQL_TOKEN.sub(rewritten, query)
+    return TOKEN.sub(rewritten, query)

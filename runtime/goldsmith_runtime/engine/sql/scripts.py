@@ -2,32 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator
 
 import apsw
 
-from goldsmith_runtime.engine.sql import error_offset, statement_start
+from goldsmith_runtime.engine.sql import error_offset
 from goldsmith_runtime.engine.sql.guard import Guard, Rights
+from goldsmith_runtime.engine.sql.tokens import statements
 from goldsmith_runtime.errors import UserError
-
-# Everything up to the next semicolon that is outside quotes and comments.
-_STATEMENT = re.compile(
-    r"""(?:[^;'"`\[/-]+|'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|--[^\n]*|/\*.*?(?:\*/|\Z)|[^;])*+;?""", re.DOTALL
-)
 
 
 class ScriptError(UserError):
     """The message starts with the line."""
-
-
-def statements(script: str) -> Iterator[tuple[int, str]]:
-    """Each statement, with the position at which it starts."""
-    position = 0
-    while (position := statement_start(script, position)) < len(script):
-        match = _STATEMENT.match(script, position)
-        assert match  # it matches any text
-        yield position, match[0]
-        position = match.end()
 
 
 def run_script(

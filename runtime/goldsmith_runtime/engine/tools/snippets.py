@@ -12,14 +12,13 @@ import apsw
 from goldsmith_runtime.engine.definition import CallContext, Row, Table, WorldError
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.sql.guard import QUERY, TOOL, Guard
+from goldsmith_runtime.engine.sql.tokens import QUOTED_OR_COMMENT, tokeniser
 from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.engine.tools.days import is_compared_with_date
 from goldsmith_runtime.engine.tools.parameters import Parameter, column_named
 
-_PLACEHOLDER = r"(?<![\w:$])[:$][A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?"
-PLACEHOLDER = re.compile(_PLACEHOLDER)
-_QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?(?:\*/|\Z)"""
-_SQL_TOKEN = re.compile(rf"{_QUOTED}|({_PLACEHOLDER})|([;?@])", re.DOTALL)
+PLACEHOLDER = re.compile(r"(?<![\w:$])[:$][A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?")
+_PLACEHOLDER_IN_SQL = tokeniser(rf"{PLACEHOLDER.pattern}|(?P<forbidden>[;?@])")
 _READ_ONLY = replace(QUERY, rule="only `then`, and the `sql` of a tool that writes, may do more than read")
 _REHEARSAL_SECONDS = 5.0
 
@@ -99,16 +98,15 @@ class Snippets:
         getters = []
 
         def bind(token: re.Match[str]) -> str:
-            if token[2]:
-                raise WorldError(f"{token[2]} is not allowed: write one statement, with :argument for a value")
-            if token[1]:
-                getters.append(self.getter(token[1], rows))
-                self.used |= {token[1], token[1].partition(".")[0]}
-            if token[1] == "$now" and is_compared_with_date(token, self._table, self._tables):
-                return "date(?)"
-            return "?" if token[1] else token[0]
+            if not (word := token["bare"]):
+                return token[0]
+            if token["forbidden"]:
+                raise WorldError(f"{word} is not allowed: write one statement, with :argument for a value")
+            getters.append(self.getter(word, rows))
+            self.used |= {word, word.partition(".")[0]}
+            return "date(?)" if word == "$now" and is_compared_with_date(token, self._table, self._tables) else "?"
 
-        text = _SQL_TOKEN.sub(bind, source.strip().removesuffix(";")) + "\n"  # ends a closing comment
+        text = _PLACEHOLDER_IN_SQL.sub(bind, source.strip().removesuffix(";")) + "\n"  # ends a closing comment
         self._rehearsal.check(inside.replace("{}", text), len(getters), writes=writes)
         return Sql(text, tuple(getters))
 
@@ -171,7 +169,7 @@ class Snippets:
 
 def _enclosed(fragment: str) -> str:
     """In brackets that it cannot close, so that it stays one expression."""
-    depths = accumulate((character == "(") - (character == ")") for character in _SQL_TOKEN.sub("", fragment))
+    depths = accumulate((sign == "(") - (sign == ")") for sign in QUOTED_OR_COMMENT.sub("", fragment))
     if min(depths, default=0) < 0:
         raise WorldError("the SQL closes a bracket that it did not open")
     return f"({fragment.strip().removesuffix(';')}\n)"

@@ -7,20 +7,19 @@ from typing import Any
 import apsw
 
 from goldsmith_runtime.engine.definition import Column, Comparison, Reference, Table, ValueType, WorldError
-from goldsmith_runtime.engine.sql import without_comments
 from goldsmith_runtime.engine.sql.guard import SCHEMA, Guard
 from goldsmith_runtime.engine.sql.scripts import ScriptError, run_script
+from goldsmith_runtime.engine.sql.tokens import TEXT, unquoted, without_comments
 
 MAX_TABLES = 500
 CHANGES_VIEW = "run_changes"
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _RESERVED = {CHANGES_VIEW, "rowid", "oid", "_rowid_"}
-_TEXT = r"'(?:[^']|'')*'"
 _CHOICES = re.compile(
-    rf"""\bCHECK\s*\(\s*(?:\S+\s+IS\s+NULL\s+OR\s+)?["`\[]?(\w+)["`\]]?\s+IN\s*\(((?:\s*{_TEXT}\s*,?)+)\)\s*\)""", re.I
+    rf"""\bCHECK\s*\(\s*(?:\S+\s+IS\s+NULL\s+OR\s+)?["`\[]?(\w+)["`\]]?\s+IN\s*\(((?:\s*{TEXT}\s*,?)+)\)\s*\)""", re.I
 )
-_CONSTANT = re.compile(rf"{_TEXT}|[-+]?[\d.]+|true|false", re.I)
+_CONSTANT = re.compile(rf"{TEXT}|[-+]?[\d.]+|true|false", re.I)
 _TYPES: list[tuple[str, ValueType]] = [
     ("BOOL", "boolean"),
     ("DATE|TIMESTAMP", "instant"),
@@ -70,7 +69,8 @@ def _table(db: apsw.Connection, name: str, sql: str) -> Table:
         raise WorldError(f"{place}: leave out WITHOUT ROWID, since rows must keep the seed's order")
     if db.execute(f'SELECT count(*) FROM "{name}"').get:
         raise WorldError(f"{place}: rows belong in a seed")
-    choices = {column.lower(): _texts(listed) for column, listed in _CHOICES.findall(without_comments(sql))}
+    checks = _CHOICES.findall(without_comments(sql))
+    choices = {column.lower(): tuple(map(unquoted, re.findall(TEXT, listed))) for column, listed in checks}
     references = _references(db, name, place)
     columns = {}
     for _, column, declared, not_null, default, _, generated in described:
@@ -110,10 +110,6 @@ def _type(declared: str, place: str) -> ValueType:
         if re.search(spelling, declared, re.I):
             return kind
     raise WorldError(f"{place}: the type must be TEXT, INTEGER, REAL, BOOLEAN or DATETIME, not {declared or 'missing'}")
-
-
-def _texts(listed: str) -> tuple[str, ...]:
-    return tuple(text[1:-1].replace("''", "'") for text in re.findall(_TEXT, listed))
 
 
 def _default(db: apsw.Connection, written: str | None, kind: ValueType) -> Any:

@@ -8,7 +8,8 @@ from difflib import get_close_matches
 from itertools import islice
 
 from goldsmith_runtime.engine.session import Session
-from goldsmith_runtime.engine.sql.query_text import SQL_TOKEN, bare_comparisons, reading_as_column, with_clock
+from goldsmith_runtime.engine.sql.query_text import bare_comparisons, reading_as_column, with_clock
+from goldsmith_runtime.engine.sql.tokens import TOKEN, tokens
 from goldsmith_runtime.english import listed, quoted, unused_name
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.grader import Grader
@@ -22,8 +23,8 @@ COMPARISONS_TRIED = 100
 
 def _plain_sql(verifier: SqlVerifier) -> str:
     """The query without its comments, spacing, choice of quotes and case of keywords."""
-    tokens = [token for token in SQL_TOKEN.findall(verifier.query) if token != ";" and token[:2] not in ("--", "/*")]
-    return " ".join([verifier.world or "", *(f"'{t[1:-1]}'" if t[0] in "'\"" else t.lower() for t in tokens)])
+    words = [token[0] for token in tokens(verifier.query) if token[0] != ";"]
+    return " ".join([verifier.world or "", *(f"'{t[1:-1]}'" if t[0] in "'\"" else t.lower() for t in words)])
 
 
 def duplicates(task: TaskSpec) -> Iterator[Finding]:
@@ -132,8 +133,8 @@ def _respell(grader: Grader, verifiers: list[Verifier], error: str) -> list[Fix]
     close = get_close_matches(unknown[2], columns if unknown[1] == "column" else tables, n=1, cutoff=0.8)
     if not close:
         return []
-    spelt = {unknown[2]: close[0], f'"{unknown[2]}"': f'"{close[0]}"'}
-    query = SQL_TOKEN.sub(lambda token: spelt.get(token[0], token[0]), verifier.query)
+    spelt = {form.format(unknown[2]): form.format(close[0]) for form in ("{}", '"{}"', "`{}`", "[{}]")}
+    query = TOKEN.sub(lambda token: spelt.get(token[0], token[0]), verifier.query)
     changes = {each.id: {"query": query} for each in verifiers}
     return [change_verifiers(grader.task, f"Write {close[0]} for {unknown[2]}", changes)]
 
