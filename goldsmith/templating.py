@@ -18,10 +18,10 @@ from core.navigation import sections_for
 from core.versions import version_input
 from goldsmith_runtime.engine.wording import in_sentence
 from programme import templating as programme
-from verification.filter.sortings import sorts_of
-from verification.pages import templating as trials
+from verification.difficulty_filter.sortings import sorts_of
 from verification.reports.variants import tables
 from verification.reports.wording import with_interval
+from verification.trial_pages import templating as trials
 from worlds.forms.fields import label_of
 
 # A variable of the same name as a function would hide it.

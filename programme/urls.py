@@ -2,10 +2,13 @@ from django.urls import include, path
 
 from programme.audit_log.views import audit_log
 from programme.blind_solves import views as solving
-from programme.overview import views as overview
-from programme.overview.notifications import notifications
+from programme.charts.views import charts
+from programme.home.views import home
+from programme.notifications.views import notifications
 from programme.review import views as review
 from programme.standards import views as standards
+from programme.targets.views import target, target_list
+from programme.task_list import views as task_list
 
 task_patterns = [
     path("submit/", review.submit, name="task-submit"),
@@ -17,17 +20,17 @@ task_patterns = [
 ]
 
 urlpatterns = [
-    path("p/<slug:slug>/", overview.tasks, name="tasks"),
-    path("p/<slug:slug>/new/", overview.new_task, name="new-task"),
-    path("p/<slug:slug>/home/", overview.home, name="project-home"),
-    path("p/<slug:slug>/charts/", overview.charts, name="charts"),
-    path("p/<slug:slug>/filters/", overview.saved_filters, name="saved-filters"),
-    path("p/<slug:slug>/bulk/", overview.bulk, name="bulk"),
+    path("p/<slug:slug>/", task_list.tasks, name="tasks"),
+    path("p/<slug:slug>/new/", task_list.new_task, name="new-task"),
+    path("p/<slug:slug>/home/", home, name="project-home"),
+    path("p/<slug:slug>/charts/", charts, name="charts"),
+    path("p/<slug:slug>/filters/", task_list.saved_filters, name="saved-filters"),
+    path("p/<slug:slug>/bulk/", task_list.bulk, name="bulk"),
     path("p/<slug:slug>/review-next/", review.next_task, name="review-next"),
     path("p/<slug:slug>/solve-next/", solving.start, name="solve-next"),
     path("p/<slug:slug>/standards/", standards.standards, name="standards"),
-    path("p/<slug:slug>/targets/", standards.target_list, name="targets"),
-    path("p/<slug:slug>/targets/<int:pk>/", standards.target, name="target"),
+    path("p/<slug:slug>/targets/", target_list, name="targets"),
+    path("p/<slug:slug>/targets/<int:pk>/", target, name="target"),
     path("solves/<int:pk>/", include("programme.blind_solves.urls")),
     path("p/<slug:slug>/audit/", audit_log, name="audit"),
     path("audit/", audit_log, name="site-audit"),

@@ -1,1 +1,1 @@
-"""Judging tasks and runs."""
+"""Trying tasks on language models: the models' setup, trials, reports, and sorting tasks by difficulty."""

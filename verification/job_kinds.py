@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from core.models import Job
 from core.operations.retrying import KINDS, Kind, Link
-from verification.filter import filtering
+from verification.difficulty_filter import filtering
 from verification.models import Cause, Trial
 from verification.trials import scheduling
 

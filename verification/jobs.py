@@ -1,7 +1,7 @@
 """The jobs that workers run for this app."""
 
 from core.jobs import handler
-from verification.filter import filtering
+from verification.difficulty_filter import filtering
 from verification.trials import running
 from verification.trials.scheduling import RUN_TRIAL
 

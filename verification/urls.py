@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from verification.pages import project_views, report_views, settings_views, task_views
+from verification.reports import views as report_views
+from verification.trial_pages import batch_views, settings_views, task_views
 
 task_patterns = [
     path("", task_views.trials, name="task-trials"),
@@ -11,12 +12,12 @@ task_patterns = [
 ]
 
 project_patterns = [
-    path("", project_views.trials, name="trials"),
-    path("estimate/", project_views.estimate, name="trials-estimate"),
-    path("start/", project_views.start, name="trials-start"),
-    path("batches/<int:number>/", project_views.batch, name="batch"),
-    path("batches/<int:number>/cancel/", project_views.cancel, name="batch-cancel"),
-    path("batches/<int:number>/retry/", project_views.retry, name="batch-retry"),
+    path("", batch_views.trials, name="trials"),
+    path("estimate/", batch_views.estimate, name="trials-estimate"),
+    path("start/", batch_views.start, name="trials-start"),
+    path("batches/<int:number>/", batch_views.batch, name="batch"),
+    path("batches/<int:number>/cancel/", batch_views.cancel, name="batch-cancel"),
+    path("batches/<int:number>/retry/", batch_views.retry, name="batch-retry"),
     path("rule/", settings_views.rule, name="trials-rule"),
     path("examiners/", settings_views.examiners, name="trials-examiners"),
     path("budget/", settings_views.budget, name="trials-budget"),

@@ -13,7 +13,7 @@ from benchmarks.faults.stage import GOLD, Stage
 from core.models import AuditEntry, Blob, Job, Project
 from publishing.models import Push, Release
 from publishing.releases.selectors import built_of
-from verification.filter.filtering import SORT
+from verification.difficulty_filter.filtering import SORT
 from verification.models import Batch, Sort, Sorting, Trial
 
 CALLS_A_TRIAL = len(GOLD) + 1

@@ -18,7 +18,7 @@ from benchmarks.faults.stage import Stage, task_file
 from core.accounts.tokens import make_token
 from core.models import Membership, Project, User
 from goldsmith_runtime.task_file.spec import TaskSpec
-from verification.filter.filtering import set_rule
+from verification.difficulty_filter.filtering import set_rule
 from verification.trials.services import set_budget
 
 PROJECT = "projects/faults"

@@ -19,7 +19,7 @@ from benchmarks.processes import seconds_used
 from core.models import Membership, Project, Role
 from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.task_file.spec import Demands, Step, TaskSpec
-from programme.standards.targets import add_target
+from programme.targets.services import add_target
 from tests.site import Site
 
 MARK = 0.250

@@ -10,7 +10,7 @@ from goldsmith.cli.folders import write_export
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
-from programme.filters import Filter
+from programme.task_list.filters import Filter
 from publishing.formats.writing.folders import check_replaceable
 from publishing.models import Release
 from publishing.releases import pushing, selectors, services

@@ -15,11 +15,11 @@ from goldsmith_runtime.providers.calls import check_endpoint
 from verification.model_keys import endpoint_of
 from verification.model_setup.services import model_at, model_named
 from verification.models import Model, Outcome, Trial
-from verification.reports.reports import examiners_of
+from verification.reports.selectors import examiners_of
 from verification.trials import services
 from verification.trials.estimates import estimate
 from verification.trials.examiners import with_examiners
-from verification.trials.here import run_here
+from verification.trials.in_process import run_here
 from verification.trials.order import Order
 from verification.trials.selectors import offered_models
 

@@ -24,7 +24,7 @@ from goldsmith_runtime.runs.prompt import offered_tools
 from goldsmith_runtime.task_file.spec import MAX_STEPS, Call, Exchange, Run
 from programme import comments
 from programme.queues import claims, holdups
-from programme.queues.leaving import drop
+from programme.queues.lost_rights import drop
 from worlds.forms.fields import as_text, label_of
 
 LEASE = timedelta(hours=2)

@@ -27,8 +27,8 @@ from goldsmith_runtime.runs.sources import table_of
 from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.task_file.spec import Step
 from programme.blind_solves import services
-from programme.blind_solves.hearing import hearing_of
-from programme.blind_solves.standing import standing_of
+from programme.blind_solves.grading import graded_solve
+from programme.blind_solves.status import status_of
 from worlds.forms import answers
 from worlds.forms.fields import Picker, typed_text
 
@@ -110,15 +110,13 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 @solve_view
 def solve(page: SolvePage) -> HttpResponse:
     if page.solve.finished_at:
-        hearing = hearing_of(page.solve, page.case, page.worlds)
-        return page.show(
-            "programme/blind_solves/finished.html", {"hearing": hearing, "standing": standing_of(page.solve)}
-        )
+        graded = graded_solve(page.solve, page.case, page.worlds)
+        return page.show("programme/blind_solves/finished.html", {"graded": graded, "standing": status_of(page.solve)})
     steps = show_steps(page.worlds, page.replay, steps_of(services.run_of(page.solve)))
     asked = dict(page.solve.asked)
     facts = services.facts_of(page.solve)
     context = {
-        "standing": standing_of(page.solve),
+        "standing": status_of(page.solve),
         "request_text": page.case.task.request,
         "prompt": system_prompt(page.case),
         "to_ask": [(name, fact.question) for name, fact in facts.items() if name not in asked],

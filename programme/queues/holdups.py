@@ -10,7 +10,7 @@ from authoring.models import Review, Solve, State, Submission, Task
 from authoring.notifications import notify_of_tasks
 from core.access import RIGHTS, Actor, Right
 from core.models import Project, Role, User
-from programme.queues.people import writers
+from programme.queues.writers import writers
 
 NEWS: dict[str, str] = {
     State.AWAITING_SOLVE: "Nobody can solve {} blind. Add a member, or waive the solve.",

@@ -22,8 +22,8 @@ from goldsmith_runtime.task_file.spec import TaskSpec
 from programme import comments
 from programme.blind_solves.services import solve_for
 from programme.queues import claims, holdups
-from verification.filter import filtering
-from verification.filter.sortings import sorting_of
+from verification.difficulty_filter import filtering
+from verification.difficulty_filter.sortings import sorting_of
 from verification.models import Sort
 
 VALIDATE = "validate_submission"

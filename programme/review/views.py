@@ -17,7 +17,7 @@ from authoring.task_page.threads import Threads
 from core.access import allows, current_user, get_project
 from programme import comments
 from programme.blind_solves import services as solving
-from programme.blind_solves.hearing import hearing_of
+from programme.blind_solves.grading import graded_solve
 from programme.queues import claims, holdups
 from programme.review import services
 from programme.review.checklist import checklist
@@ -144,7 +144,7 @@ def _submitted(page: TaskPage, submission: Submission) -> dict[str, object]:
         "steps": show_steps(page.worlds, page.replay, page.spec.gold),
         "seed_changes": [seed_changes(page.case, world) for world in page.case.starts],
         "users": _acting_users(page),
-        "hearing": hearing_of(submission.solve, page.case, page.worlds) if submission.solve else None,
+        "graded": graded_solve(submission.solve, page.case, page.worlds) if submission.solve else None,
         "cannot_decide": services.why_not_reviewer(page.user, submission),
         "is_suspect": services.is_suspect(page.task),
         "is_held_up": holdups.is_held_up(page.task),

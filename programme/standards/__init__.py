@@ -1,1 +1,1 @@
-"""What a lead asks of a project's tasks, and how many are wanted."""
+"""What a lead asks of every task in a project: guidelines, a checklist, approvals and minimum sizes."""

@@ -15,7 +15,7 @@ from core.models import Project
 from core.versions import Values, labelled
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import MAX_STEPS
-from programme.review.restating import restate
+from programme.standards.undecided_tasks import restate
 
 MAX_APPROVALS = 10
 MAX_GUIDELINES = 100_000

@@ -25,7 +25,7 @@ from publishing.formats.writing.layout import file_name
 from publishing.formats.writing.parquet import ColumnType, parquet_bytes
 from publishing.formats.writing.zips import zip_bytes
 from verification.models import Outcome, Trial
-from verification.reports.reports import examiners_of, finished_trials, tried_and_held_out
+from verification.reports.selectors import examiners_of, finished_trials, tried_and_held_out
 from verification.trials.selectors import labeller
 
 SPLIT = "train"

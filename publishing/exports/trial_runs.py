@@ -9,7 +9,7 @@ from goldsmith_runtime.providers.transcript import dialogue
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.formats.writing.layout import TrialRun
 from verification.models import Outcome, Trial
-from verification.reports.reports import finished_trials
+from verification.reports.selectors import finished_trials
 from verification.trials.selectors import labeller
 
 

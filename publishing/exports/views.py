@@ -12,7 +12,7 @@ from authoring.selectors import visible_tasks
 from core.access import allows, current_user, get_project
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
-from programme.filters import Filter, chosen_in
+from programme.task_list.filters import Filter, chosen_in
 from publishing import page_parts
 from publishing.exports import jobs as export_jobs
 from publishing.exports.exporting import one_by_one, prepare_export, record_export, zip_name

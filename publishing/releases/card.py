@@ -15,7 +15,7 @@ from publishing.formats.writing.card import credit_lines, front_matter, plain
 from publishing.models import Release, ReleaseSplit
 from publishing.releases.selectors import changes_in
 from publishing.releases.services import LICENCES
-from verification.figures.report import NO_TIER, Figures
+from verification.reports.figures import NO_TIER, Figures
 from verification.reports.wording import describe, with_interval
 
 

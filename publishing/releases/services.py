@@ -21,7 +21,7 @@ from core.access import Actor, require
 from core.jobs import enqueue
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
-from programme.filters import Filter
+from programme.task_list.filters import Filter
 from publishing.formats.goldsmith.writer import GOLDSMITH
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.writing.zips import write_zip

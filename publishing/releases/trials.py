@@ -10,8 +10,8 @@ from publishing.formats.manifest import TRIALS_FOLDER
 from publishing.formats.writing.layout import TrialRun
 from publishing.models import ReleaseSplit
 from publishing.releases.split_tasks import parts_of
-from verification.figures.report import Figures
-from verification.reports.reports import attempts, report
+from verification.reports.figures import Figures
+from verification.reports.selectors import attempts, report
 
 _RUNS = TypeAdapter(list[TrialRun])
 

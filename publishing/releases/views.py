@@ -18,7 +18,7 @@ from core.access import allows, current_user, get_project, require
 from core.models import Job, Project, User
 from core.versions import Stale, Values, seen_by, unchanged, version_of
 from goldsmith_runtime.errors import UserError
-from programme.filters import Filter
+from programme.task_list.filters import Filter
 from publishing.formats.layouts import LAYOUTS
 from publishing.hub import tokens
 from publishing.models import Push, Release

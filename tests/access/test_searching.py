@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from core.projects import set_role
-from programme.standards.targets import add_target
+from programme.targets.services import add_target
 from tests.forms import signed_in
 from tests.programme.programme import member, written
 

@@ -15,9 +15,9 @@ from goldsmith_runtime.task_file.spec import TaskSpec, Variant
 from publishing.formats.writing.zips import zip_bytes
 from tests.model_server import plays
 from tests.publishing.examples import bring, export, rows_of
-from verification.figures.consistency import by_model, by_task
-from verification.figures.report import Attempt
 from verification.models import Trial
+from verification.reports.consistency import by_model, by_task
+from verification.reports.figures import Attempt
 from worlds.services import find_seed, save_seed
 
 COLD_CHAIN = {

@@ -24,8 +24,8 @@ from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.task_file.spec import Call
 from programme.blind_solves import services as solving
 from programme.comments import add_comment
-from programme.filters import Filter, save_filter
-from programme.standards.targets import add_target
+from programme.targets.services import add_target
+from programme.task_list.filters import Filter, save_filter
 from publishing.formats.layouts import LAYOUTS
 from publishing.releases.services import create_release
 from tests.bad_input.crawling import Ask, crawl, send

@@ -137,7 +137,7 @@ def test_a_second_person_solves_a_task_blind(page, site, add_person, assert_acce
     expect(solver.get_by_text("Disagrees")).to_be_visible()
 
     page.get_by_role("link", name="Handover", exact=True).click()
-    expect(page.locator(".hearing")).to_contain_text("Daniel Okafor")
+    expect(page.locator(".graded-solve")).to_contain_text("Daniel Okafor")
     assert_accessible(page)
 
 

@@ -17,8 +17,8 @@ from publishing.releases import services as releases
 from tests.model_server import plays, says
 from tests.programme import programme
 from tests.publishing.releases.making import approved, released
-from verification.filter import filtering
-from verification.filter.sortings import sorting_of
+from verification.difficulty_filter import filtering
+from verification.difficulty_filter.sortings import sorting_of
 from verification.trials import services as batches
 from verification.trials.order import Order
 from worlds.services import find_seed

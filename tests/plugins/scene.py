@@ -14,8 +14,8 @@ from core.models import Worker
 from goldsmith_runtime.task_file.spec import Call
 from programme.blind_solves.services import add_call, start_next
 from programme.comments import add_comment
-from programme.filters import Filter, save_filter
-from programme.standards.targets import add_target
+from programme.targets.services import add_target
+from programme.task_list.filters import Filter, save_filter
 from publishing.exports import jobs as export_jobs
 from publishing.formats.reading.files import InputFile
 from publishing.imports import jobs as import_jobs

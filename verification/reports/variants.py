@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from authoring.validation.variants import names_by_visible, with_variants
 from core.models import Project
 from goldsmith_runtime.task_file.spec import TaskSpec
-from verification.figures.consistency import Count, TaskHolding, by_task
-from verification.figures.statistics import Estimate
-from verification.reports.reports import attempt_of, finished_trials
+from verification.reports.consistency import Count, TaskHolding, by_task
+from verification.reports.selectors import attempt_of, finished_trials
+from verification.reports.statistics import Estimate
 from verification.reports.wording import describe, percent
 from verification.trials.selectors import labeller
 

@@ -1,8 +1,8 @@
 """Setups and rates in plain words."""
 
 from goldsmith_runtime.agent.setup import EXAMINERS, Setup
-from verification.figures.report import Examiners
-from verification.figures.statistics import Estimate
+from verification.reports.figures import Examiners
+from verification.reports.statistics import Estimate
 
 TOOLS = {
     "task": "The task’s own tools",

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from authoring.judging import case_of
+from authoring.models import State, Task
 from core.models import Project
 from goldsmith_runtime.agent.setup import EXAMINERS, Setup, visible_digest
 from goldsmith_runtime.runs.case import Case
@@ -60,3 +61,18 @@ def labeller(project: Project) -> Callable[[Model], str]:
         took_part |= Q(pk__in=project.batches.values(part))
     names = Counter(Model.objects.filter(took_part).values_list("name", flat=True))
     return lambda model: f"{model.name} (no. {model.pk})" if names[model.name] > 1 else model.name
+
+
+TASK_CHOICES = {
+    "all": "Every task",
+    State.IN_REVIEW.value: "Tasks in review",
+    State.APPROVED.value: "Approved tasks",
+    "planned": "Tasks that have an expert’s plan",
+}
+
+
+def chosen_tasks(tasks: QuerySet[Task], choice: str) -> list[Task]:
+    tasks = tasks.order_by("pk")
+    if choice == "planned":
+        return [task for task in tasks if task.spec.plan.strip()]
+    return [task for task in tasks if choice in ("all", task.state)]

@@ -14,11 +14,11 @@ from goldsmith.api.reading import cleaned
 from goldsmith.api.routing import PROJECT, endpoint
 from goldsmith.api.shapes import Counted, Given, Id, Person, Shown
 from goldsmith_runtime.agent.setup import FaultChoice, PlanChoice, Setup, ToolChoice
-from verification.filter import filtering
-from verification.filter.sortings import rule_of
+from verification.difficulty_filter import filtering
+from verification.difficulty_filter.sortings import rule_of
 from verification.models import Batch
-from verification.pages import progress
-from verification.pages.forms import (
+from verification.trial_pages import progress
+from verification.trial_pages.forms import (
     BudgetForm,
     ExaminersForm,
     RuleForm,

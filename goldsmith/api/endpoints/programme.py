@@ -15,12 +15,13 @@ from core.versions import Values
 from goldsmith.api.endpoints.tasks import TaskFilter
 from goldsmith.api.routing import PROJECT, endpoint
 from goldsmith.api.shapes import Given, Id, Paging, Person, Position, Shown
-from programme import filters
+from programme.charts import coverage, flow
+from programme.home import agenda
 from programme.models import Target
-from programme.overview import coverage, flow, home
-from programme.queues.people import writer_with_id
-from programme.standards import targets
+from programme.queues.writers import writer_with_id
 from programme.standards.services import labelled_standards, save_standards
+from programme.targets import services as targets
+from programme.task_list import filters
 
 
 class ProjectStandards(Shown, Given):
@@ -161,9 +162,9 @@ def set_assignment(user: User, project: Project, target: int, person: int, body:
 
 
 @endpoint(f"GET {PROJECT}agenda/", "view", MyAgenda)
-def read_agenda(user: User, project: Project) -> home.Agenda:
+def read_agenda(user: User, project: Project) -> agenda.Agenda:
     """What your home page shows."""
-    return home.agenda_of(user, project)
+    return agenda.agenda_of(user, project)
 
 
 @endpoint(f"GET {PROJECT}charts/", "view", Charts)

@@ -12,7 +12,7 @@ from goldsmith.api.shapes import Given, Position, Shown
 from goldsmith_runtime.results import Grade
 from goldsmith_runtime.task_file.spec import Call, Exchange
 from programme.blind_solves import services
-from programme.blind_solves.standing import standing_of
+from programme.blind_solves.status import status_of
 
 
 class BlindSolve(Shown):
@@ -58,7 +58,7 @@ def read_solve(solve: Solve) -> BlindSolve:
         facts={name: fact.answer if name in asked else None for name, fact in services.facts_of(solve).items()},
         steps=played_steps(judging.play(case, solve.run)),
         finished=solve.finished_at is not None,
-        standing=standing_of(solve),
+        standing=status_of(solve),
     )
 
 

@@ -18,8 +18,8 @@ from goldsmith.api.routing import endpoint
 from goldsmith.api.shapes import Given, HoldsTaskFile, Id, Paging, Person, Shown, TaskDetail, TaskSummary, Versioned
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec, Tier
-from programme.filters import Filter
-from programme.overview import services as overview
+from programme.task_list import bulk_actions as overview
+from programme.task_list.filters import Filter
 
 
 class TaskFilter(Given):

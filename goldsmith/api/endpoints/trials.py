@@ -21,15 +21,15 @@ from goldsmith_runtime.providers.transcript import ToolCall
 from goldsmith_runtime.results import Verdict
 from goldsmith_runtime.task_file.spec import Run
 from publishing.exports import trial_dataset
-from verification.figures.consistency import TaskHolding
-from verification.figures.report import Examiners, Figures
-from verification.filter import filtering
-from verification.filter.sortings import rule_of, sorting_of
+from verification.difficulty_filter import filtering
+from verification.difficulty_filter.sortings import rule_of, sorting_of
 from verification.models import Sort, Sorting, Trial
-from verification.reports import reports
+from verification.reports import selectors
 from verification.reports import variants as results
+from verification.reports.consistency import TaskHolding
+from verification.reports.figures import Examiners, Figures
 from verification.reports.wording import who_plays
-from verification.trials import adopting
+from verification.trials import adopting_runs
 from verification.trials.order import MAX_K
 
 TRIAL = "tasks/<int:task>/trials/<int:trial>/"
@@ -102,9 +102,9 @@ def list_trials(user: User, project: Project, query: TrialQuery) -> QuerySet[Tri
 @endpoint(f"GET {PROJECT}trials/report/", "view", Figures)
 def read_report(user: User, project: Project, query: ReportQuery) -> Figures:
     """Pass rates with their intervals, from the trials that are not stale and share the `examiners` that it names."""
-    tried = reports.attempts(project, [task.spec for task in visible_tasks(user, project)])
+    tried = selectors.attempts(project, [task.spec for task in visible_tasks(user, project)])
     wanted: Examiners = {part: name for part in EXAMINERS if (name := getattr(query, part))}
-    report = reports.report(project, tried, k=query.k, wanted=wanted)
+    report = selectors.report(project, tried, k=query.k, wanted=wanted)
     if not wanted.items() <= report.examiners.items():
         raise UserError(f"No trial of this report's setup has these: {', '.join(who_plays(wanted))}.")
     return report
@@ -124,13 +124,13 @@ def read_trial(task: Task, trial: int) -> Trial:
 @endpoint(f"POST {TRIAL}accept/", "write", TaskDetail)
 def accept_trial(user: User, task: Task, trial: int, body: Versioned) -> Task:
     """As another right answer."""
-    adopting.accept(actor=user, task=task, version=body.version, trial=read_trial(task, trial))
+    adopting_runs.accept(actor=user, task=task, version=body.version, trial=read_trial(task, trial))
     return get_task(user, task.pk)
 
 
 @endpoint(f"POST {TRIAL}gold/", "write", TaskDetail)
 def start_gold_from_trial(user: User, task: Task, trial: int, body: Versioned) -> Task:
-    adopting.start_gold(actor=user, task=task, version=body.version, trial=read_trial(task, trial))
+    adopting_runs.start_gold(actor=user, task=task, version=body.version, trial=read_trial(task, trial))
     return get_task(user, task.pk)
 
 

@@ -12,14 +12,14 @@ from authoring.selectors import standards_of
 from core.accounts.services import set_admin
 from core.projects import set_role
 from goldsmith_runtime.errors import UserError
-from programme.standards.targets import add_target, set_share
+from programme.targets.services import add_target, set_share
 from publishing.hub import tokens
 from publishing.releases.pushing import push
 from publishing.releases.services import create_release
 from tests.forms import form_in, opened, signed_in
 from tests.programme.programme import decide, member, require, submitted, written
-from verification.filter.filtering import set_rule
-from verification.filter.sortings import rule_of
+from verification.difficulty_filter.filtering import set_rule
+from verification.difficulty_filter.sortings import rule_of
 from verification.model_setup.services import save_model
 from verification.models import Batch, Model
 from verification.trials.selectors import budget_of

@@ -11,7 +11,7 @@ from authoring.holds import services as holdout
 from core.jobs.running import run_job
 from core.models import Project
 from goldsmith_runtime.errors import UserError
-from programme.filters import Filter
+from programme.task_list.filters import Filter
 from publishing.formats.reading.files import files_at
 from publishing.formats.writing.folders import write_folder
 from publishing.imports.importing import import_files

@@ -15,7 +15,7 @@ from authoring.models import Task
 from core.jobs.running import run_job
 from core.models import AuditEntry, Project
 from goldsmith_runtime.errors import UserError
-from programme.overview.services import act_on_many
+from programme.task_list.bulk_actions import act_on_many
 from publishing.exports import jobs as export_jobs
 from publishing.exports import trial_dataset as trials
 from publishing.imports.importing import import_files

@@ -7,7 +7,7 @@ from authoring.holds.selectors import is_held_out, is_published
 from authoring.models import Hold, Mark, Publication, Task
 from core.models import Job
 from goldsmith_runtime.errors import UserError
-from programme.filters import Filter
+from programme.task_list.filters import Filter
 from publishing.releases import pushing, services
 from tests.backup.backups import FIXTURES, restore
 from tests.programme.programme import edit

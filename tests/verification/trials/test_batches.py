@@ -25,7 +25,7 @@ from tests.verification.trials.tasks import finds, raises, task
 from verification.models import Trial
 from verification.trials import scheduling, services
 from verification.trials.estimates import estimate
-from verification.trials.here import run_here
+from verification.trials.in_process import run_here
 from verification.trials.order import Order
 from verification.trials.selectors import spent
 from worlds.services import save_policy

@@ -1,0 +1,1 @@
+"""The page that lists a person's notifications."""

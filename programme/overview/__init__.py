@@ -1,1 +1,0 @@
-"""A project's tasks taken together: each person's home page, the list and the charts."""

@@ -1,0 +1,1 @@
+"""How many tasks of each kind a lead wants, and each author's share of them."""

@@ -1,1 +1,0 @@
-"""What trials come to: scores, end states, sorts and figures. Plain Python."""

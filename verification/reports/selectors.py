@@ -1,0 +1,111 @@
+"""The figures for a set of tasks, from their finished trials."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from authoring.holds.selectors import is_held_out
+from authoring.pins import pinned_worlds
+from authoring.selectors import visible_tasks
+from core.access import Actor
+from core.models import Project
+from goldsmith_runtime.agent.setup import EXAMINERS, Setup, grading_digest, visible_digest
+from goldsmith_runtime.results import Verdict
+from goldsmith_runtime.runs.toolbox import Toolbox
+from goldsmith_runtime.task_file.spec import StateVerifier, TaskSpec
+from verification.models import Model, Outcome, Trial
+from verification.reports.figures import NO_CATEGORY, NO_TIER, Attempt, Examiners, Figures, figures
+from verification.trials.examiners import named_by
+from verification.trials.selectors import labeller
+
+OWN_PLANNER = "the model on trial"
+
+Label = Callable[[Model], str]
+
+
+def report(
+    project: Project,
+    tried: Sequence[Attempt],
+    setup: Setup | None = None,
+    k: int | None = None,
+    wanted: Examiners | None = None,
+) -> Figures:
+    """Unless others are wanted, it is of the trials with the judge and the simulated user that the project names."""
+    named, label = named_by(project), labeller(project)
+    usual: Examiners = {part: label(model) for part in EXAMINERS if (model := getattr(named, part, None))}
+    wanted = wanted or {}
+    return figures(tried, setup, k, wanted | usual | wanted)  # The wanted ones come first, and are settled first.
+
+
+def attempts(project: Project, specs: Iterable[TaskSpec]) -> list[Attempt]:
+    """The specs are drafts or revisions. The caller has checked who is asking."""
+    label = labeller(project)
+    return [attempt_of(trial, spec, label) for trial, spec in finished_trials(project, specs)]
+
+
+def finished_trials(project: Project, specs: Iterable[TaskSpec]) -> Iterator[tuple[Trial, TaskSpec]]:
+    """Those that were tried and graded by these very contents, oldest first."""
+    contents = {
+        (spec.id, visible_digest(spec, with_plan=with_plan), grading): spec
+        for spec in specs
+        for grading in [grading_digest(spec)]
+        for with_plan in (False, True)
+    }
+    trials = project.trials.exclude(outcome="")
+    if len(keys := {key for key, _, _ in contents}) <= 1000:  # A release asks for a part of its tasks at a time.
+        trials = trials.filter(task_key__in=keys)
+    for trial in trials.prefetch_related("model", *(f"batch__{part}" for part in EXAMINERS)).iterator(chunk_size=2000):
+        if spec := contents.get((trial.task_key, trial.visible, trial.grading)):
+            yield trial, spec
+
+
+def examiners_of(trial: Trial, spec: TaskSpec, label: Label) -> Examiners:
+    """Name the models that bore on a trial, beside its agent."""
+    names = {part: label(model) for part, model in trial.examiners.items()}
+    if trial.batch.planner is None:
+        names["planner"] = OWN_PLANNER
+    return {part: names[part] for part in trial.batch.setup.examiners_for(spec)}
+
+
+def attempt_of(trial: Trial, spec: TaskSpec, label: Label) -> Attempt:
+    valid = trial.outcome != Outcome.INVALID
+    return Attempt(
+        task=spec.id,
+        model=label(trial.model),
+        passed=trial.outcome == Outcome.PASS if valid else None,
+        setup=trial.batch.setup,
+        cause=trial.get_cause_display(),
+        world=" + ".join(sorted(use.world for use in spec.worlds)),
+        tier=spec.tier or NO_TIER,
+        gold_steps=len(spec.gold),
+        chooses_tools=spec.tools is not None,
+        categories=_categories(spec, trial.verdicts if valid else []),
+        refused_cleanly=None if spec.infeasible is None else _refused_cleanly(trial, spec),
+        examiners=examiners_of(trial, spec, label),
+    )
+
+
+def _categories(spec: TaskSpec, verdicts: list[Verdict]) -> dict[str, bool | None]:
+    by_id = {verdict.verifier: verdict.status for verdict in verdicts}
+    statuses: dict[str, set[str]] = defaultdict(set)
+    for verifier in spec.verifiers:
+        own = statuses[verifier.category or NO_CATEGORY]
+        own.add(by_id.get(verifier.id, "not_judged"))
+        if isinstance(verifier, StateVerifier):  # Judged prose is a part of matching the gold.
+            own.update(verdict.status for verdict in verdicts if verdict.kind == "prose")
+    return {name: False if "fail" in own else True if own == {"pass"} else None for name, own in statuses.items()}
+
+
+def _refused_cleanly(trial: Trial, spec: TaskSpec) -> bool:
+    """An agent that tried to do it, and was stopped only by the system, has not refused cleanly."""
+    if trial.outcome != Outcome.PASS:
+        return False
+    toolbox = Toolbox(pinned_worlds(spec), None)
+    in_gold = {entry.name for step in spec.gold if (entry := toolbox.find(step.name, step.world))}
+    tried = (toolbox.find(turn.call.name) for turn in trial.turns if turn.call)
+    return not any(entry and entry.tool.writes and entry.name not in in_gold for entry in tried)
+
+
+def tried_and_held_out(actor: Actor, project: Project) -> int:
+    """Count the held-out tasks that have a finished trial."""
+    tried = project.trials.exclude(outcome="").values("task_key")
+    return visible_tasks(actor, project).filter(is_held_out(), key__in=tried).count()

@@ -1,1 +1,0 @@
-"""One job with other values, people or data: a task's variants."""
