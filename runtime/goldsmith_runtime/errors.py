@@ -2,13 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
-
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Every process imports this module, and many never need pydantic.
+    from pydantic import ValidationError
     from pydantic_core import ErrorDetails
 
-# By the first word of the fault's type.
+# What a value should be, by the first word of the type that pydantic gives its fault.
 KINDS = {
     "bool": "true or false",
     "bytes": "text",
@@ -27,6 +25,7 @@ KINDS = {
     "tuple": "a list, in [ ]",
 }
 BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
+MAX_FAULTS = 10_000
 
 
 class UserError(Exception):
@@ -34,14 +33,14 @@ class UserError(Exception):
 
 
 def plain_fault(fault: "ErrorDetails") -> str:
-    """Says where a fault is and what it is, counting from 1: "variants 2, name: this cannot be empty"."""
+    """Say where a fault is and what it is, counting from 1: "variants 2, name: this cannot be empty"."""
     keys = (f" {part + 1}" if isinstance(part, int) else f", {part}" for part in fault["loc"] if part != "[key]")
     place = "".join(keys).lstrip(", ")
     return f"{place}: {plain_cause(fault)}" if place else plain_cause(fault)
 
 
 def plain_cause(fault: "ErrorDetails") -> str:
-    """Says what is wrong with a value, as a clause with no capital and no full stop."""
+    """Say what is wrong with a value, as a clause with no capital and no full stop."""
     kind, given = fault["type"], fault.get("ctx", {})
     match kind:
         case "missing":
@@ -78,14 +77,11 @@ def plain_cause(fault: "ErrorDetails") -> str:
 
 
 def _things(fault: "ErrorDetails") -> str:
-    """What a list holds, which its key usually says."""
+    """Name what a list holds, which its key usually says."""
     key = str(fault["loc"][-1]) if fault["loc"] else ""
     return "steps" if key == "gold" else key.replace("_", " ") if key.endswith("s") else "entries"
 
 
-MAX_FAULTS = 10_000
-
-
-def too_many_faults(error: ValidationError) -> str:
-    """pydantic can only list them all, at a kilobyte each."""
+def too_many_faults(error: "ValidationError") -> str:
+    """Say only how many faults there are, since pydantic can only list them all, at a kilobyte each."""
     return f"{error.error_count():,} of its values do not fit the format."

@@ -1,4 +1,4 @@
-"""Letters without their case and accents, for searches. This needs no Django, so a sandbox can use it."""
+"""Takes case and accents off letters, for searches."""
 
 import re
 import unicodedata
@@ -12,14 +12,14 @@ _SPELT_OUT = {ligature: letters for letters, ligatures in LIGATURES.items() for 
 
 
 def folded(text: str) -> str:
-    """Gives "dvorak" for "Dvořák", and "strasse" for "Straße"."""
+    """Return "dvorak" for "Dvořák", and "strasse" for "Straße"."""
     if text.isascii():
         return text.lower()
     return "".join(map(_plain, re.sub(ACCENT, "", unicodedata.normalize("NFC", text))))
 
 
 def pattern_of(word: str) -> str:
-    """A regular expression for every way to write a folded word. Python and PostgreSQL read it alike."""
+    """Write a regular expression for every way to write a folded word. Python and PostgreSQL read it alike."""
     return "".join(map(_pattern, re.findall(f"{'|'.join(LIGATURES)}|.", word)))
 
 
@@ -31,7 +31,7 @@ def _pattern(letters: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain(letter: str) -> str:
-    """Unicode names a letter with an accent after the plain one, also where it cannot take them apart, as with ø."""
+    """Return the plain letter. It is found by its Unicode name, since normalising cannot take apart one such as ø."""
     if letter in _SPELT_OUT:
         return _SPELT_OUT[letter]
     name = unicodedata.name(letter, "")

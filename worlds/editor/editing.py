@@ -1,4 +1,4 @@
-"""What the forms do to a world's files. Nothing here runs SQL: the result is checked in the sandbox."""
+"""The edits that forms make to a world's files. Nothing here runs SQL: the result is checked in the sandbox."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -26,13 +26,13 @@ class TablePlan:
 
 
 def set_settings(files: Files, **settings: Any) -> None:
-    """None takes a setting away."""
+    """Change top-level settings in world.yaml. None removes a setting."""
     merged = read_yaml(files["world.yaml"]) | settings
     files["world.yaml"] = proposing.as_yaml({key: value for key, value in merged.items() if value is not None})
 
 
 def tenants_setting(world: World, table: str, *, sealed: bool) -> Body | None:
-    """For a new table of tenants, the tenant column is the one by which most tables refer to it."""
+    """Build the `tenants` setting. For a new table, the tenant column is the one by which most tables refer to it."""
     if not table:
         return None
     if table == world.tenant_table:
@@ -57,7 +57,7 @@ def add_table(files: Files, world: World, label: str) -> str:
 
 
 def remove_table(files: Files, world: World, name: str) -> None:
-    """Its tools go with it."""
+    """Delete a table and its tools."""
     plural = world.tables[name].plural
     if name in (world.user_table, world.tenant_table):
         raise UserError(f"{plural} hold the world’s users or tenants. Name another table under Settings first.")
@@ -74,7 +74,7 @@ def remove_table(files: Files, world: World, name: str) -> None:
 
 
 def change_table(files: Files, world: World, name: str, plan: TablePlan) -> None:
-    """A new column joins the table's usual tools, and one that goes leaves them all."""
+    """Change a table to the plan. A new column joins its usual tools, and a removed one leaves all its tools."""
     table, about = world.tables[name], read_yaml(files["world.yaml"])
     settings = _section(_section(about, "tables"), name)
     settings |= {"label": plan.label or table.label, "plural": plan.plural or table.plural}
@@ -109,7 +109,7 @@ def add_tool(files: Files, world: World, table: str, action: Action, label: str)
 
 
 def tool_body(files: Files, name: str) -> tuple[str, Body]:
-    """The file that declares the tool, and what it says."""
+    """Return the path of the file that declares the tool, and its declaration."""
     for path, text in files.items():
         if path.startswith("tools/") and name in text and name in (tools := read_yaml(text) or {}):
             return path, tools[name]
@@ -117,7 +117,7 @@ def tool_body(files: Files, name: str) -> tuple[str, Body]:
 
 
 def put_tool(files: Files, name: str, body: Body | None, table: str) -> None:
-    """None removes the tool."""
+    """Write a tool's declaration, or remove the tool if `body` is None."""
     path = tool_body(files, name)[0] or f"tools/{table[:100]}.yaml"
     tools = (read_yaml(files.pop(path, "")) or {}) | {name: body}
     if kept := {name: body for name, body in tools.items() if body is not None}:
@@ -125,7 +125,7 @@ def put_tool(files: Files, name: str, body: Body | None, table: str) -> None:
 
 
 def arguments_of(body: Body, role: str) -> dict[str, tuple[bool, Body]]:
-    """Whether each is required, and its options."""
+    """Return a tool's arguments under `find` or `set`, each with whether it is required and its options."""
     entries, found = body.get(role, []), {}
     for entry in entries if isinstance(entries, list) else [entries]:
         ((name, options),) = ({entry: {}} if isinstance(entry, str) else entry).items()

@@ -84,7 +84,7 @@ def _read_column(world: World, table: Table, row: ColumnRow, plan: ColumnPlan, d
 
 
 def _read_choices(field: str, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
-    """Each choice has a box of its own, so typing over one renames it, and emptying one removes it."""
+    """Read a column's choices. Each has its own box, so typing over one renames it, and emptying one removes it."""
     typed = {}
     for number, choice in enumerate(plan.choices):
         text = typed_text(data, name) if (name := f"{field}.choice.{number}") in data else choice
@@ -104,7 +104,7 @@ def _read_choices(field: str, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
 
 
 def roles_of(tool: Tool, body: Body) -> dict[str, dict[str, str]]:
-    """The ways in which this kind of tool can take a column, under `find` and under `set`."""
+    """Return the ways in which this kind of tool can take a column, under `find` and under `set`."""
     if "sql" in body or "function" in body:
         return {}
     finds = {} if tool.action == "create" else {"find": FINDS}
@@ -119,14 +119,14 @@ def way_of(body: Body, role: str, column: str) -> str:
 
 
 def guard_rows(world: World, tool: Tool, body: Body) -> list[GuardRow]:
-    """With an empty one at the end."""
+    """Return a row for each of the tool's guards, and an empty row for a new one."""
     said = [(guard["refuse"].strip(), guard["say"].strip()) for guard in body.get("guards", [])]
     rows = [GuardRow(guards.read_sentence(world, tool, sql), sql, say) for sql, say in said]
     return [*rows, GuardRow(guards.Sentence())]
 
 
 def read_tool(world: World, tool: Tool, body: Body, data: QueryDict, key_for: KeyFinder | None = None) -> Body:
-    """The declaration with the form's changes. What the form does not show stays as it is."""
+    """Return the declaration with the form's changes. What the form does not show stays as it is."""
     body = body | {"about": typed_text(data, "about")}
     if not body["about"]:
         raise UserError("Say what the tool does. The agent chooses among tools by that.")

@@ -1,4 +1,4 @@
-"""Guards as sentences: "refuse when the book's State is Out". One that no sentence can say stays SQL."""
+"""Turns guards into sentences, such as "refuse when the book's State is Out", and back. Other guards stay SQL."""
 
 import re
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Sentence:
 
 
 def subjects_of(world: World, tool: Tool) -> dict[str, tuple[str, Column]]:
-    """What a guard of this tool can look at, by its SQL: each with its label, and the column that gives its kind."""
+    """Return what a guard of this tool can look at, by its SQL: each with its label and the column of its kind."""
     table, found = world.tables[tool.table], {}
     for row in ROWS_IN_REACH.get(tool.action, ()):
         when = {"old": " (before)", "new": " (after)"}[row] if tool.action == "update" else ""

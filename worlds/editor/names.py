@@ -12,7 +12,7 @@ _IRREGULAR = {"people": "person", "children": "child", "series": "series", "news
 
 
 def name_for(label: str, fallback: str, taken: Container[str] = ()) -> str:
-    """Such as due_date for "Due date". A label in another script gets the fallback."""
+    """Make a free name from a label, such as due_date for "Due date". A label in another script gets the fallback."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", label[:200]))
     words = re.findall("[a-z0-9]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", plain).casefold())
     stem = "_".join(words)[:40].rstrip("_") or fallback
@@ -44,5 +44,5 @@ def id_pattern(table: str) -> str:
 
 
 def in_sql(name: str) -> str:
-    """Quoted only where SQL needs it, so that the schema reads as if a person wrote it."""
+    """Quote a name only where SQL needs it, so that the schema reads as if a person wrote it."""
     return quoted(name) if name.upper() in apsw.keywords else name

@@ -1,4 +1,4 @@
-"""What a new table most likely needs: its title, its stamps and its usual tools."""
+"""Proposes what a new table most likely needs: its title, its stamps and its usual tools."""
 
 import re
 from collections.abc import Container, Mapping
@@ -26,13 +26,13 @@ def as_yaml(data: Any) -> str:
 
 
 def user_table(labels: Mapping[str, str]) -> str | None:
-    """Given each table's label, in the singular."""
+    """Guess which table holds the users, from each table's label in the singular."""
     named = {name_for(label, "table"): table for table, label in labels.items()}
     return next((named[name] for name in _USER_TABLES if name in named), None)
 
 
 def title_columns(table: str, texts: list[str]) -> list[str]:
-    """The text columns that name a row to a person."""
+    """Guess the text columns that name a row to a person."""
     plain = {name_for(name, "column"): name for name in texts}
     if {"first_name", "last_name"} <= plain.keys():
         return [plain["first_name"], plain["last_name"]]
@@ -78,7 +78,7 @@ def usual_tool(table: Table, action: Action) -> dict[str, Any]:
 
 
 def usual_argument(table: Table, column: Column, action: str) -> tuple[str, Any] | None:
-    """Under which key such a tool takes the column, and how."""
+    """Return the key under which a usual tool takes the column, and the argument as its file spells it."""
     name, is_key = column.name, column.name in table.key
     if column.stamp or column.pattern or (table.key == (name,) and column.type == "integer" and not column.references):
         return None

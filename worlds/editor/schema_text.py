@@ -98,7 +98,7 @@ def with_column(schema: str, table: str, definition: str) -> str:
 
 
 def without_column(schema: str, table: str, name: str) -> str:
-    """Its constraints and indexes go with it."""
+    """Remove a column, with the constraints and indexes that name it."""
     named = re.compile(rf"\b{re.escape(name)}\b", re.I)
 
     def is_about_it(part: str) -> bool:
@@ -161,7 +161,7 @@ def _listed(parts: Iterable[str]) -> str:
 
 
 def _split(schema: str, table: str) -> tuple[str, list[str], str]:
-    """The text up to the table's bracket, its columns and constraints, and the text from the closing bracket."""
+    """Split a schema into the text up to a table's bracket, its columns and constraints, and the rest."""
     for start, statement in statements(schema):
         if (found := _TABLE.match(statement)) and found[1] == table:
             depth, cuts = 0, []

@@ -58,13 +58,13 @@ def draft_files(world: OwnWorld) -> Files:
 
 
 def is_published(world: OwnWorld) -> bool:
-    """Whether the draft, with its policy, is what new tasks get."""
+    """Say whether the draft, with its policy, is what new tasks get."""
     latest, policy = world.versions.first(), worlds.find_policy(world.project, world.name)
     return latest is not None and latest.digest == world.digest and policy_of(world) == (policy.text if policy else "")
 
 
 def policy_of(world: OwnWorld) -> str:
-    """The draft's. Until someone edits it, that is the project's policy of the world's name."""
+    """Return the draft's policy. Until someone edits it, that is the project's policy of the world's name."""
     if world.policy is not None:
         return world.policy
     policy = worlds.find_policy(world.project, world.name)
@@ -79,7 +79,7 @@ def seed_files(world: OwnWorld) -> dict[str, Path]:
 def create_world(
     *, actor: Actor, project: Project, title: str, file: str, data: bytes, answers: Mapping[str, str] | None = None
 ) -> OwnWorld:
-    """From SQL, a SQLite file or a workbook."""
+    """Make a world from SQL, a SQLite file or a workbook."""
     require(actor, project, "manage")
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{file} is larger than {MAX_FILE_BYTES // 10**6} MB.")
@@ -89,7 +89,7 @@ def create_world(
 
 
 def copy_world(*, actor: Actor, project: Project, title: str, source: str) -> OwnWorld:
-    """With its seeds and policy. A lead's copy is the project's; anyone else's is theirs until it is adopted."""
+    """Copy a world with its seeds and policy. A lead's copy is the project's; anyone else's is theirs until adopted."""
     require(actor, project, "write")
     digest = worlds.world_hash(source, project)
     if digest is None:
@@ -125,7 +125,7 @@ def insert_world(actor: Actor, project: Project, name: str, beginning: Beginning
 def edit_world(
     *, actor: Actor, world: OwnWorld, edits: int, summary: str, change: Callable[[Files], object], **fields: Any
 ) -> None:
-    """Applies `change` to the draft's files, if the editor has seen its latest edit and the result is sound."""
+    """Apply `change` to the draft's files, if the editor has seen its latest edit and the result is sound."""
     require_editor(actor, world)
     _require_seen(world, edits)
     files, before = draft_files(world), draft_of(world)
@@ -175,7 +175,7 @@ def edit_policy(*, actor: Actor, world: OwnWorld, edits: int, text: str) -> None
 
 
 def publish(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorldVersion:
-    """New tasks then get the draft, with its policy and with the seeds fitted to it. Other tasks stay as they are."""
+    """Publish the draft for new tasks, with its policy and its seeds fitted to it. Other tasks stay as they are."""
     require_editor(actor, world)
     packed, project, sources = blobs.get(world.digest), world.project, seed_files(world)
     fitted = fitted_seeds(world, packed, sources, held_to=_written_for(world))
@@ -186,7 +186,7 @@ def publish(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorldVersion:
         version = worlds.publish_world(actor=actor, world=world, packed=packed)
         for name, seed in fitted.items():
             worlds.save_packed_seed(actor=actor, project=project, world=world.name, name=name, packed=seed)
-        # A new world gets even an empty one, since a task that pins none is given the first that is written.
+        # A new world gets a policy even if it is empty, since a task that pins none gets the first that is written.
         if world.policy is not None or (version.number == 1 and worlds.find_policy(project, world.name) is None):
             worlds.save_policy(actor=actor, project=project, name=world.name, text=world.policy or "")
         store_draft(actor, world, edits, f"Published version {version.number}", first_seeds={}, notes=[], policy=None)
@@ -195,13 +195,13 @@ def publish(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorldVersion:
 
 
 def adopt(*, actor: Actor, world: OwnWorld, edits: int) -> None:
-    """Makes someone's copy one of the project's worlds, which only leads edit."""
+    """Make someone's copy one of the project's worlds, which only leads edit."""
     require(actor, world.project, "manage")
     store_draft(actor, world, edits, "Adopted it for the project", owner=None)
 
 
 def adopt_into_original(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorld:
-    """Puts a copy's tables, tools and policy in the draft of the world that it was taken from."""
+    """Put a copy's tables, tools and policy in the draft of the world that it was taken from."""
     require(actor, world.project, "manage")
     _require_seen(world, edits)
     original = world.project.worlds.filter(name=world.copy_of).first()
@@ -222,7 +222,7 @@ def adopt_into_original(*, actor: Actor, world: OwnWorld, edits: int) -> OwnWorl
 
 
 def _has_newer_policy(original: OwnWorld, copy: OwnWorld) -> bool:
-    """Whether the original has had a policy published since the copy was taken, which the copy lacks."""
+    """Say whether the original has had a policy published since the copy was taken, which the copy lacks."""
     policy = worlds.find_policy(original.project, original.name)
     if policy is None or policy.text == policy_of(copy):
         return False
@@ -240,9 +240,9 @@ def delete_world(*, actor: Actor, world: OwnWorld, edits: int) -> None:
 
 
 def start_of(world: OwnWorld, user: str | None = None) -> Start:
-    """The draft on its first seed, for trying tools."""
+    """Return a start made of the draft and its first seed, for trying tools."""
     sources = dict(list(seed_files(world).items())[:1])
-    # A picker asks at each key.
+    # The fitted seed is cached, since a picker asks for it at each keystroke.
     key = f"fitted:{world.digest}:{world.versions.count()}:{''.join(file.name for file in sources.values())}"
     if not blobs.exists(seed := cache.get(key, "")):
         fitted = fitted_seeds(world, blobs.get(world.digest), sources)
@@ -251,7 +251,7 @@ def start_of(world: OwnWorld, user: str | None = None) -> Start:
 
 
 def try_tool(*, actor: Actor, world: OwnWorld, tool: str, arguments: dict[str, Any], user: str | None) -> trying.Tried:
-    """Keeps nothing."""
+    """Call a tool of the draft, and keep nothing that it writes."""
     require(actor, world.project, "write")
     if tool not in (tools := draft_of(world).tools):
         raise UserError(no_such("tool", tool, tools).capitalize() + ".")

@@ -1,1 +1,1 @@
-"""Runs a world. Plain Python that never imports Django."""
+"""Loads and runs worlds: their tables, tools and seeds, and the sandbox that users' SQL runs in."""

@@ -53,7 +53,7 @@ class Table:
     unique: tuple[tuple[str, ...], ...] = ()
 
     def key_of(self, row: Mapping[str, Any]) -> str:
-        """The row's key as task files spell it."""
+        """Return the row's key as task files spell it."""
         return ":".join([str(row[column]) for column in self.key])
 
     @cached_property
@@ -136,7 +136,7 @@ class World:
 
     @cached_property
     def secrets(self) -> frozenset[tuple[str, str]]:
-        """Each secret column, as its table's name and its own."""
+        """The table and the name of each secret column."""
         return frozenset((t.name, c.name) for t in self.tables.values() for c in t.columns.values() if c.secret)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""How much a JSON text will be once it is parsed. `[[],[],…]` takes twenty times its size in memory."""
+"""Counts the values in a JSON text without parsing it, since `[[],[],…]` takes twenty times its size in memory."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ _PIECE = 1_000_000
 
 
 def count_values(text: str, most: int) -> int:
-    """Commas and opening brackets outside strings, which is about one for each value. Stops once past `most`."""
+    """Count commas and opening brackets outside strings, which is about one for each value. Stop once past `most`."""
     return count_values_in((text[start : start + _PIECE] for start in range(0, len(text), _PIECE)), most)
 
 

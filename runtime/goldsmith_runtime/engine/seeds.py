@@ -40,7 +40,7 @@ _HARMLESS = re.compile(
 
 
 class SeedError(UserError):
-    """The message names the table, row and column, or the line."""
+    """A seed is wrong. The message names the table, row and column, or the line."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class PackedSeed:
 
 
 def seed_from_json(world: World, data: Any) -> Rows:
-    """Whole, typed rows for every table. A table is given as a list of rows, or as an object of rows by key."""
+    """Return whole, typed rows for every table. A table is given as a list of rows, or as an object of rows by key."""
     return unpack_seed(packed_from_json(world, data).content)
 
 
@@ -99,7 +99,7 @@ def run_seed_sql(world: World, text: str) -> PackedSeed:
 
 
 def sql_seconds(text: str) -> float:
-    """How long a seed's SQL may run."""
+    """Return how long a seed's SQL may run."""
     return SQL_SECONDS + SQL_SECONDS_A_MEGABYTE * (len(text) // 1_000_000)
 
 
@@ -115,7 +115,7 @@ def unpack_seed(packed: bytes) -> Rows:
 
 
 def seed_as_sql(world: World, rows: Rows, spell: Callable[[Any], str] = literal) -> str:
-    """INSERT statements, for a database that has the world's tables."""
+    """Write the rows as INSERT statements, for a database that has the world's tables."""
     statements = []
     for name, table in world.tables.items():
         opening = f"INSERT INTO {quoted(name)} ({', '.join(map(quoted, table.columns))}) VALUES\n"

@@ -12,7 +12,7 @@ Changes = dict[str, dict[str, dict[str, Any]]]
 
 @dataclass(frozen=True)
 class Start:
-    """All that decides where a run begins. The files are named by the hash of their content."""
+    """Everything that decides where a run begins. The files are named by the hash of their content."""
 
     world_file: Path
     seed_file: Path

@@ -1,4 +1,4 @@
-"""Rows as a person knows them: by name."""
+"""Gives rows the titles that people know them by, and searches them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,24 +13,24 @@ _MAX_WORDS = 8
 
 
 def title_of(session: Session, table: str | Table, row: Row) -> str:
-    """Such as "Aisha Williams". A title's references are shown by the titles of their rows."""
+    """Return a row's title, such as "Aisha Williams". A reference in it is shown by the title of its own row."""
     return _title(session, _table(session, table), row, follow=True)
 
 
 def titles(session: Session, table: str | Table, keys: Iterable[str]) -> dict[str, str]:
-    """Keys with no row are left out."""
+    """Return the title of each row by its key, leaving out keys that have no row."""
     name = _table(session, table).name
     return {key: title_of(session, name, row) for key in keys if (row := session.row(name, str(key)))}
 
 
 def listed_keys(column: Column, value: Any) -> list[str]:
-    """The keys in a cell that lists rows of another table. A cell that holds anything else has none."""
+    """Return the keys in a cell that lists rows of another table. A cell that holds anything else has none."""
     items = parsed_json(value) if column.lists else None
     return [str(item) for item in items] if isinstance(items, list) else []
 
 
 def search(session: Session, table: str | Table, text: str, limit: int) -> list[tuple[Row, str]]:
-    """Rows that hold every word, with their titles. The best matches come first: the key, then the title."""
+    """Find the rows that hold every word, with their titles. Matches of the key come first, then of the title."""
     table = _table(session, table)
     words = text.split()[:_MAX_WORDS]
     exact = session.row(table.name, text.strip())

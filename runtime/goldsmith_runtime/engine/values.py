@@ -1,4 +1,4 @@
-"""Values on their way into a world's tables, and rows on their way out."""
+"""Converts values to their columns' types, and builds rows from given values or from SQLite's."""
 
 import json
 import math
@@ -34,7 +34,7 @@ class BadValue(UserError):
 
 
 def stored_value(column: Column, value: Any) -> Any:
-    """The value in its column's type. Instants keep their spelling, so a seed goes out as it came in."""
+    """Convert a value to its column's type. Instants keep their spelling, so a seed goes out as it came in."""
     if value is None or (value == "" and column.type != "text"):
         if column.required:
             raise BadValue("it must have a value", column.name)
@@ -55,7 +55,7 @@ def stored_values(table: Table, given: Mapping[str, Any]) -> Row:
 
 
 def whole_row(table: Table, given: Mapping[str, Any]) -> Row:
-    """Data says what is there: a column left out is empty, and takes its default only if it may not be."""
+    """Build a row with every column. One that is left out is empty, or takes its default if it is required."""
     row = stored_values(table, given)
     return {
         name: row[name] if name in row else stored_value(column, column.default) if column.required else None
@@ -64,7 +64,7 @@ def whole_row(table: Table, given: Mapping[str, Any]) -> Row:
 
 
 def key_values(table: Table, key: str) -> Row:
-    """The opposite of `Table.key_of`."""
+    """Split a key, as `Table.key_of` spells it, into the values of its columns."""
     parts = key.split(":", len(table.key) - 1)
     if len(parts) != len(table.key):
         raise BadValue(f"its key must be spelt {':'.join(table.key)}")
@@ -72,7 +72,7 @@ def key_values(table: Table, key: str) -> Row:
 
 
 def filed_row(table: Table, key: str, given: Mapping[str, Any]) -> Row:
-    """A whole row that was filed under `key`, which it may repeat or leave out."""
+    """Build the whole row that a file lists under `key`. Its values may repeat the key or leave it out."""
     if all(given.get(name) is not None for name in table.key):
         row = whole_row(table, given)
     else:
@@ -83,7 +83,7 @@ def filed_row(table: Table, key: str, given: Mapping[str, Any]) -> Row:
 
 
 def row_of(table: Table, values: Sequence[Any]) -> Row:
-    """A row from what `SELECT *` gave."""
+    """Build a row from what `SELECT *` gave."""
     row = dict(zip(table.columns, values, strict=True))
     for name in table.booleans:
         if row[name] is not None:
@@ -92,7 +92,7 @@ def row_of(table: Table, values: Sequence[Any]) -> Row:
 
 
 def parsed_json(value: Any) -> Any:
-    """A seed may hold anything in such a column, so what is not JSON stays as it is."""
+    """Parse a cell of a JSON column. A seed may hold anything there, so what is not JSON is returned as it is."""
     if isinstance(value, str):
         with suppress(ValueError, RecursionError):
             parsed = json.loads(value)

@@ -21,5 +21,5 @@ def no_such(kind: str, name: Any, known: Collection[str]) -> str:
 
 
 def in_sentence(label: str) -> str:
-    """A label without its opening capital, unless it starts with an abbreviation such as SLA."""
+    """Lower a label's opening capital, unless it starts with an abbreviation such as SLA."""
     return label if label[1:2].isupper() else label[:1].lower() + label[1:]

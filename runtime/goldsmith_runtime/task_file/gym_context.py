@@ -18,7 +18,7 @@ USER = "x-goldsmith-user"
 
 @dataclass(frozen=True)
 class Domain:
-    """One of the original servers."""
+    """One of EnterpriseOps-Gym's own servers."""
 
     server: str
     port: int | None  # None for a world that has no original
@@ -54,7 +54,7 @@ class Context:
 
 
 def context_of(world: str, headers: Mapping[str, str]) -> Context:
-    """With no clock it is the time that 'now' was in the seed, and ticks, since published verifiers count on that."""
+    """Read who acts and when. With no clock, time starts at the seed's 'now' and ticks, as published verifiers need."""
     credential, user = headers.get(domain_of(world).user_header or ""), headers.get(USER)
     if CLOCK not in headers:
         return Context(credential, user, SQL_CLOCK, ticks=True)

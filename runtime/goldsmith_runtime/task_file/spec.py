@@ -95,7 +95,7 @@ class Step(Call):
     unknowable: list[str] = []  # arguments that the author says an agent could not have known
 
     def under_ids(self, ids: Mapping[str, str]) -> Self:
-        """Return a copy in which these steps have their new ids, be it this step or one of its sources."""
+        """Return a copy with the new ids, for this step itself and for the steps that its sources name."""
         sources = {key: Source(step=ids.get(one.step, one.step), path=one.path) for key, one in self.sources.items()}
         return self.model_copy(update={"id": ids.get(self.id, self.id), "sources": sources})
 
@@ -154,7 +154,7 @@ CellDemand = Annotated[Exact | OneOf | AnyRow | Range | Free | Prose, Field(disc
 
 
 class RowDemand(Part):
-    """Where the author departs from the defaults for one row that the gold writes."""
+    """What the author demands of one row that the gold writes, where that differs from the defaults."""
 
     table: str
     row: str  # its key, or for a new row "@" and the id of the step that makes it, since its key may shift
@@ -218,7 +218,7 @@ class CallsVerifier(BaseVerifier):
 
 
 class ReplyVerifier(BaseVerifier, Facts):
-    """With no facts of its own, it checks those of the task's demands."""
+    """Checks the agent's reply. With no facts of its own, it checks those of the task's demands."""
 
     kind: Literal["reply"] = "reply"
 
@@ -315,7 +315,7 @@ class TaskSpec(Part):
         return self
 
     def to_json(self) -> dict[str, Any]:
-        """The task file's object. Defaults are left out, so a key added later changes no task's hash."""
+        """Return the task file's object. Defaults are left out, so a key added later changes no task's hash."""
         data = self.model_dump(mode="json", exclude_defaults=True)
         # Kinds are defaults in Python, but a reader needs them.
         for verifier, written in zip(self.verifiers, data.get("verifiers", []), strict=True):

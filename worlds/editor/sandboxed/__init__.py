@@ -1,1 +1,1 @@
-"""What reads a user's files and runs their SQL. It runs in the sandbox, so none of it imports Django."""
+"""Reads users' files and runs their SQL for the editor. This runs in the sandbox, so none of it imports Django."""

@@ -1,4 +1,4 @@
-"""From tables and rows, wherever they came from, to a whole world with its usual tools."""
+"""Builds a whole world, with its usual tools, from tables and rows."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -67,7 +67,7 @@ def _settings(table: Table) -> dict[str, Any]:
 
 
 def _add_users(source: Source, settings: dict[str, dict[str, Any]]) -> str:
-    """Every call is made for someone, so a world needs a table of people."""
+    """Add a table of users and return its name. A world needs one, since every call is made for someone."""
     name = name_for("app_user", "table", {table.lower() for table in settings})
     columns = [ColumnPlan("user_id", "ID"), ColumnPlan("name", "Name", required=True)]
     source.schema = with_table(source.schema, table_sql(name, "user_id", columns))

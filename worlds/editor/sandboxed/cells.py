@@ -126,7 +126,7 @@ def _likely_kinds(name: str, cells: list[Cell]) -> Iterator[str]:
 
 
 def _is_amount(column: Column, cells: Iterable[Cell]) -> bool:
-    """Prices and rates that happen to be round can still take fractions."""
+    """Say whether a column holds prices or rates, which can take fractions even if its values are all round."""
     is_money = any(
         word in squeezed(column.name) for word in ("price", "cost", "amount", "total", "fee", "balance", "salary")
     )

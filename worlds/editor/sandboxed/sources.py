@@ -50,7 +50,7 @@ def read_source(file: str, data: bytes, name: str, title: str, answers: dict[str
 
 
 def _from_sql(text: str) -> Source:
-    """Its tables become the schema, and its INSERTs the first seed. Each keeps its lines, for the errors."""
+    """Split SQL into a schema and the first seed's statements. Both keep the file's line numbers, for errors."""
     text = re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
     text = _HARD_SPACE.sub(lambda found: " " if found["bare"] else found[0], text)
     schema, inserts, end = [], [], 0

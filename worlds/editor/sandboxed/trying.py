@@ -26,7 +26,7 @@ class Tried:
 
 @sandboxed()
 def try_tool(start: Start, name: str, arguments: dict[str, Any]) -> Tried:
-    """With no user named, as the seed's first, or as nobody in particular while it has none."""
+    """Call a tool. With no user named, act as the seed's first, or as nobody in particular if it has none."""
     with open_session(start) as session:
         world = session.world
         users = world.tables[world.user_table]

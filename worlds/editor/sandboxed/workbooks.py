@@ -36,7 +36,7 @@ class _Table:
     title: list[str] = field(default_factory=list)
 
     def names(self) -> dict[str, Any]:
-        """Each row's key by its title, leaving out titles that rows share."""
+        """Return each row's key by its title, leaving out titles that rows share."""
         found: dict[str, Any] = {}
         for key, *parts in zip(*(self.values[name] for name in (self.key, *self.title)), strict=True):
             title = " ".join(filter(None, parts)).casefold()
@@ -154,7 +154,7 @@ def _find_key(table: _Table, tables: set[str]) -> list[str]:
 
 
 def _pattern(keys: list[Any]) -> str | None:
-    """Such as B-{:03} for B-001 and B-002, so that new rows go on from them."""
+    """Return the pattern that the keys follow, such as B-{:03} for B-001 and B-002, so that new rows continue it."""
     found = [numbered for key in keys if (numbered := _NUMBERED.fullmatch(str(key)))]
     if len(found) < len(keys) or len({numbered[1] for numbered in found}) != 1:
         return None
@@ -162,7 +162,7 @@ def _pattern(keys: list[Any]) -> str | None:
 
 
 def _find_reference(table: _Table, name: str, tables: dict[str, _Table]) -> list[str]:
-    """A column refers to a table if each of its cells is the key or the title of a row there."""
+    """Make a column a reference if each cell is the key or the title of a row in one table. Return notes on it."""
     plan, values = table.plans[name], table.values[name]
     filled = {value for value in values if value is not None}
     if not filled or plan.kind not in ("text", "integer"):

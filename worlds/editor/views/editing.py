@@ -56,7 +56,7 @@ def table(page: WorldPage, table: str) -> HttpResponse:
 @world_view
 def policy(page: WorldPage) -> HttpResponse:
     def published() -> Values:
-        """An import or the API can change this without editing the draft."""
+        """Return the published policy, which an import or the API can change without editing the draft."""
         latest = find_policy(page.project, page.own.name)
         return {"The published policy": latest.text if latest else ""}
 
@@ -94,7 +94,7 @@ def settings(page: WorldPage) -> HttpResponse:
 @form_view
 @world_view
 def files(page: WorldPage) -> HttpResponse:
-    """All are sent together, since a change to one often needs a change to another."""
+    """Show or save the world's files. All are sent together, since a change to one often needs one to another."""
     names = sorted(page.files, key=lambda name: (name.startswith("tools/"), name))
     if not page.is_post:
         opened = page.request.GET.get("open", names[0])

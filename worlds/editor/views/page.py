@@ -1,4 +1,4 @@
-"""What every view of one of a project's own worlds works with."""
+"""The page object and the access checks that all views of a project's own world share."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -25,7 +25,7 @@ form_view = require_http_methods(["GET", "POST"])
 
 
 def go_to(request: HttpRequest, url: str, said: str) -> HttpResponse:
-    """Forms are sent by htmx so that a refusal leaves the typing in place. What is accepted loads a whole page."""
+    """Load a whole page after a form is accepted. htmx sends the forms, so that a refusal keeps the typing."""
     messages.success(request, said)
     if request.headers.get("HX-Request"):
         return HttpResponse(status=204, headers={"HX-Redirect": url})
@@ -92,7 +92,7 @@ class WorldPage:
 
 
 def world_view(view: Callable[..., Response], *, edits: bool = True) -> Callable[..., Response]:
-    """Checks that the person may see the world, and for a POST that they may edit it."""
+    """Check that the person may see the world, and for a POST that they may edit it."""
 
     @wraps(view)
     def checked(request: HttpRequest, slug: str, world: str, **arguments: str) -> Response:
@@ -109,5 +109,5 @@ def world_view(view: Callable[..., Response], *, edits: bool = True) -> Callable
 
 
 def trying_view(view: Callable[..., Response]) -> Callable[..., Response]:
-    """For a view whose POST keeps nothing, so that any author may send it."""
+    """Wrap a view whose POST keeps nothing, so that any author may send it."""
     return world_view(view, edits=False)

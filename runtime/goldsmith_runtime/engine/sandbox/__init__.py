@@ -36,7 +36,7 @@ class SandboxError(UserError):
 
 
 def bare_environment() -> dict[str, str]:
-    """For a child that imports what this process can, and inherits none of its keys and passwords."""
+    """Return an environment in which a child imports what this process can, but has none of its keys or passwords."""
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     return environment | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "TZ": "UTC0"}
 
@@ -155,14 +155,17 @@ def send(request: Request[P, Result], /, *arguments: P.args, **named: P.kwargs) 
 
 
 def favour_throughput() -> None:
-    """Call it before any work. On one core, a second child lets quick work pass slow work, but slows them both."""
+    """Run no more children at once than there are cores. Call it before any work.
+
+    On one core, a second child lets quick work pass slow work, but slows them both.
+    """
     PAGES.places = LENGTHY.places = min(MAX_CHILDREN, _CORES)
     # A child's first validations load the worlds. If those counted as slow, each would start yet another cold child.
     LENGTHY.slow_seconds = 3
 
 
 def warm_up(*modules: str) -> None:
-    """Starts a child that imports the modules while the caller gets on with something else."""
+    """Start a child that imports the modules while the caller gets on with something else."""
     with _lock:
         if not _idle[False]:
             _idle[False].append(_Child(unhurried=False, modules=modules))
@@ -170,7 +173,7 @@ def warm_up(*modules: str) -> None:
 
 @atexit.register
 def shut_down() -> None:
-    """Ends the idle children. Busy ones end by themselves when this process does."""
+    """End the idle children. Busy ones end by themselves when this process does."""
     with _lock:
         for children in _idle.values():
             while children:
@@ -178,7 +181,7 @@ def shut_down() -> None:
 
 
 def _finish(call: tuple[Any, ...], seconds: float, on_slow: Callable[[], None], unhurried: bool = False) -> Outcome:
-    """Gets an answer from a child, or the reason why there is none.
+    """Get an answer from a child, or the reason why there is none.
 
     One SQLite function on long text can run far past any deadline. The child then names that query and ends, and the
     work starts again in another, where the query fails at once like any other that is too slow.
@@ -207,7 +210,7 @@ def _attempt(request: bytes, seconds: float, on_slow: Callable[[], None], unhurr
 
 
 def _take(unhurried: bool) -> _Child:
-    """Returns the child that was used last, whose caches are the warmest."""
+    """Take the idle child that was used last, whose caches are the warmest, or start one."""
     with _lock:
         while _idle[unhurried]:
             child = _idle[unhurried].pop()

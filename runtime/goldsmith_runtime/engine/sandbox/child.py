@@ -29,7 +29,7 @@ ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000  # at the usual 700, collecting takes a
 
 class _Work:
     slow_at = inf  # the processor time at which the parent is told that the work in hand is slow
-    replying = threading.RLock()  # Or that word could follow the answer, and be taken for the next work's.
+    replying = threading.RLock()  # Keeps a late "slow" from following the answer, as if about the next work.
 
 
 def main() -> None:
@@ -86,7 +86,7 @@ def _send(replies: BinaryIO, reply: bytes) -> None:
 
 
 def _listen(requests: SimpleQueue[bytes]) -> None:
-    """The pipe closes when the parent ends, however it ends, and whatever this process is doing."""
+    """Queue the parent's requests, and exit when the pipe closes, which it does however the parent ends."""
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))

@@ -11,7 +11,7 @@ from math import inf
 from time import monotonic
 from typing import Any
 
-# Each piece of work is a process, so even slow ones are limited. The second half is kept for owners with none running.
+# Slow work gives up its place but is still a process, so it is limited too. Half is kept for owners with none running.
 RUNNING_FOR_EACH_PLACE = 4
 
 Outcome = tuple[str, Any]
@@ -25,7 +25,7 @@ class Busy(Exception):
 
 @contextmanager
 def working_for(find_owner: Callable[[], Hashable], *, most_in_line: float = inf) -> Iterator[None]:
-    """Counts the work asked for inside as one owner's, such as a person's. All other work counts as one owner's too.
+    """Count the work asked for inside as one owner's, such as a person's. Work outside any such block shares an owner.
 
     It takes a function, since the API learns late who is asking.
     """
@@ -68,7 +68,7 @@ _lock = threading.Lock()
 
 
 def in_lane(lane: Lane, content: Hashable, work: Callable[[Callable[[], None]], Outcome]) -> Outcome:
-    """Does the work when its turn comes, unless another thread does work with the same content meanwhile.
+    """Do the work when its turn comes, or take the outcome of another thread's work with the same content.
 
     The work is handed a function, to call if it turns out slow.
     """
@@ -82,7 +82,7 @@ def in_lane(lane: Lane, content: Hashable, work: Callable[[Callable[[], None]], 
 
 
 def count_held_up(seconds: float) -> int:
-    """Returns how many threads have been running or waiting here for this long."""
+    """Count the threads that have been running or waiting here for this long."""
     with _lock:
         return sum(monotonic() > turn.asked_at + seconds for turn in _turns)
 
@@ -128,7 +128,7 @@ def _running_in(lane: Lane) -> list[_Turn]:
 
 
 def _next_in(lane: Lane) -> _Turn | None:
-    """Returns the turn that may begin now. Whoever has the least work running goes first."""
+    """Return the turn that may begin now. Whoever has the least work running goes first."""
     running, most = _running_in(lane), RUNNING_FOR_EACH_PLACE * lane.places
     if sum(not turn.is_slow for turn in running) >= lane.places or len(running) >= most:
         return None

@@ -28,7 +28,7 @@ _TICK = timedelta(seconds=1)
 
 @contextmanager
 def open_session(start: Start) -> Iterator["Session"]:
-    """Never fails on bad changes or dangling references: `problems` lists them."""
+    """Open a session, and undo it afterwards. Bad changes and dangling references are listed in its `problems`."""
     world = load_world(start.world_file)
     tenants = frozenset(start.tenants) if start.tenants is not None and world.tenant_table else None
     with borrow(Source(start.world_file, start.seed_file, tenants)) as image:
@@ -42,7 +42,7 @@ def open_session(start: Start) -> Iterator["Session"]:
 
 
 def start_rows(start: Start) -> dict[str, list[Row]]:
-    """The rows that a run begins with: after the task's changes, and narrowed to its tenants."""
+    """Return the rows that a run begins with: after the task's changes, and narrowed to its tenants."""
     with open_session(start) as session:
         return {name: session.rows(name) for name in session.world.tables}
 
@@ -68,12 +68,12 @@ class Session:
         return self._clock.now.isoformat(" ")
 
     def act_as(self, user: str | None, now: datetime) -> None:
-        """For a server, where each request says who makes it and when."""
+        """Change the acting user and the time, for a server where each request names its own."""
         self._start = replace(self._start, user=user)
         self.user, self._clock.now = self._find_user(), now
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Answer:
-        """One transaction. A refused call changes nothing, not even the clock."""
+        """Call a tool in one transaction. A refused call changes nothing, not even the clock."""
         self._call_began = len(self._journal.writes)
         tool = self.world.tools.get(name)
         if tool is None:
@@ -101,7 +101,7 @@ class Session:
     def query(
         self, sql: str, parameters: Parameters = (), max_rows: int = queries.MAX_ROWS, *, masked: bool = False
     ) -> QueryResult:
-        """Reads only. With `masked`, secret columns read as NULL: ask for that if the result goes to a page."""
+        """Run a user's read-only query. With `masked`, secret columns read as NULL, as any page needs."""
         if sql in self._too_slow:  # or one endless verifier would cost its deadline in every run
             raise QueryTimeout
         rights = self._masked if masked else guard.QUERY
@@ -118,24 +118,24 @@ class Session:
                 self._view_is_for = None
 
     def changes(self) -> list[RowChange]:
-        """What differs from the start."""
+        """Return the rows that differ from the start."""
         return self._changes_since(self._run_began)
 
     def last_changes(self) -> list[RowChange]:
-        """What the latest call changed."""
+        """Return the rows that the latest call changed."""
         return self._changes_since(self._call_began)
 
     def row(self, table: str, key: str) -> Row | None:
         return next(iter(storage.with_key(self.db, self.world.tables[table], key).values()), None)
 
     def rows(self, table: str, condition: str = "1", parameters: tuple[Any, ...] = (), limit: int = -1) -> list[Row]:
-        """Whole rows in the seed's order. The condition is Goldsmith's own SQL, never a user's."""
+        """Return whole rows in the seed's order. The condition is Goldsmith's own SQL, never a user's."""
         ordered = f"({condition}) ORDER BY rowid LIMIT ?"
         return list(storage.select(self.db, self.world.tables[table], ordered, (*parameters, limit)).values())
 
     @contextmanager
     def branch(self) -> Iterator[None]:
-        """Whatever happens inside is undone on the way out, the clock too."""
+        """Undo whatever happens inside the block when it ends, the clock too."""
         before = (self._clock.now, self.user, self._call_began, self._logged)
         self._journal.save()
         try:
@@ -167,7 +167,7 @@ class Session:
         return result
 
     def _changes_since(self, start: int) -> list[RowChange]:
-        """Audit entries are left out: they tell the road that a run took, and many roads are right."""
+        """List changes without audit entries, which record the calls that a run made and so differ among right runs."""
         changes = self._journal.changes(start)
         if not self._logged:
             return changes

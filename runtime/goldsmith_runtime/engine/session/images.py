@@ -59,7 +59,7 @@ _lock = threading.Lock()
 
 @contextmanager
 def borrow(source: Source) -> Iterator[Image]:
-    """An image inside a transaction, for one borrower at a time, who must leave it as it was."""
+    """Lend an image, inside a transaction, to one borrower at a time, who must leave it as it was."""
     with _lock:
         image = next((image for image in reversed(_idle) if image.source == source), None)
         if image:
@@ -79,7 +79,7 @@ def borrow(source: Source) -> Iterator[Image]:
 
 
 def begin(db: apsw.Connection) -> None:
-    """Nothing is ever committed, so references are checked at the end of each call instead."""
+    """Begin the image's transaction. It is never committed, so references are checked at the end of each call."""
     db.execute("BEGIN")
     db.pragma("defer_foreign_keys", True)
 
@@ -92,7 +92,7 @@ def _keep(image: Image) -> None:
 
 
 def _read(source: Source) -> Image | None:
-    """None if the file is missing or damaged. It is only a cache."""
+    """Open the image that is cached on disk, or return None if its file is missing or damaged."""
     try:
         with source.file.open("rb") as file:
             header = json.loads(file.readline())
@@ -134,7 +134,7 @@ def _ready(image: Image) -> Image:
 
 
 def _fill(db: apsw.Connection, world: World, seed_file: Path) -> list[str]:
-    """A seed may have been made for another version of the world. What does not fit is left out and reported."""
+    """Load a seed and return its faults. A table that was made for another version of the world is left out."""
     db.execute(world.schema).fetchall()
     faults = []
     with storage.unchecked(db):

@@ -1,4 +1,4 @@
-"""Every row that is written, as SQLite reports it. What changed is read from here, so it costs no scan."""
+"""Records every row that SQLite writes, so that a run's changes are known without a scan."""
 
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ class Write(NamedTuple):
 
 
 class Journal:
-    """Also keeps the savepoints, each as the number of writes before it."""
+    """A session's writes and savepoints. Each savepoint is kept as the number of writes before it."""
 
     def __init__(self, db: apsw.Connection, world: World) -> None:
         self.db, self.world = db, world
@@ -43,7 +43,7 @@ class Journal:
         self._savepoints.pop()
 
     def undo(self) -> None:
-        """Goes back to the latest savepoint, and forgets it."""
+        """Go back to the latest savepoint, and forget it."""
         del self.writes[self._savepoints.pop() :]
         if self.db.in_transaction:
             self.db.execute("ROLLBACK TO s; RELEASE s")
@@ -51,7 +51,7 @@ class Journal:
             self.restore()
 
     def restore(self) -> None:
-        """When a write is interrupted or memory runs out, SQLite drops the whole transaction. This writes it again."""
+        """Write the transaction again. SQLite drops all of it when a write is interrupted or memory runs out."""
         writes, savepoints = self.writes, self._savepoints
         self.writes, self._savepoints = [], []
         begin(self.db)
@@ -66,7 +66,7 @@ class Journal:
         self.writes, self._savepoints = writes, savepoints
 
     def changes(self, since: int) -> list[RowChange]:
-        """The net effect of the writes from `since` on, in the order in which rows were first touched."""
+        """Return the net effect of the writes from `since` on, in the order in which rows were first touched."""
         tables = self.world.tables
         first: dict[tuple[str, str], Any] = {}
         last: dict[tuple[str, str], Any] = {}

@@ -27,9 +27,10 @@ def prepare(image: Image, journal: Journal, start: Start) -> list[SeedProblem]:
 
 
 def _change(image: Image, journal: Journal, changes: Changes) -> tuple[list[SeedProblem], list[RowChange]]:
-    """Changes come before slicing, but the image is sliced already so that editing them stays quick.
+    """Apply a task's changes, and return their problems and the rows that they changed.
 
-    Bringing back the rows that they name, applying them and slicing again comes to the same.
+    Changes should come before slicing, but the image is sliced already so that editing them stays quick. Bringing back
+    the rows that they name, applying them and slicing again gives the same result.
     """
     db, world, tenants = journal.db, journal.world, image.source.tenants
     if tenants is not None:
@@ -73,7 +74,7 @@ def _missing(image: Image, journal: Journal, start: Start) -> Iterator[SeedProbl
 
 
 def _left_out(image: Image, world: World, user: str) -> str | None:
-    """What to say of an acting user whom the seed has, but in a tenant that the task does not keep."""
+    """Return the message for an acting user who is in the seed, but in a tenant that the task does not keep."""
     if image.source.tenants is None or world.tenant_table is None:
         return None
     users, tenants = world.tables[world.user_table], world.tables[world.tenant_table]

@@ -16,7 +16,7 @@ from goldsmith_runtime.engine.tables.storage import Selection
 
 
 def prune(db: apsw.Connection, world: World, tenants: Collection[str]) -> None:
-    """Deletes what the tenants do not need. The work follows the rows of other tenants, so a second pass is cheap."""
+    """Delete the rows that the tenants do not need. The cost follows other tenants' rows, so a second pass is cheap."""
     foreign: Selection = {}
     for table in world.tables.values():
         if column := world.tenant_column_of(table):
@@ -36,7 +36,7 @@ def prune(db: apsw.Connection, world: World, tenants: Collection[str]) -> None:
 
 
 def may_shrink(world: World, tenants: Collection[str], change: RowChange) -> bool:
-    """Whether a slice can hold a row too many after this change."""
+    """Say whether this change may leave a slice with a row that its tenants do not need."""
     table = world.tables[change.table]
     tenant = world.tenant_column_of(table)
     if change.after is None:
@@ -47,7 +47,7 @@ def may_shrink(world: World, tenants: Collection[str], change: RowChange) -> boo
 
 
 def widen(db: apsw.Connection, whole: apsw.Connection, world: World, wanted: Selection) -> None:
-    """Brings rows of the whole seed back into a slice, with all that comes with them."""
+    """Bring rows of the whole seed back into a slice, with what they refer to and what depends on them."""
     while any(wanted.values()):
         added: Selection = {}
         for name, rows in wanted.items():
@@ -61,7 +61,7 @@ def widen(db: apsw.Connection, whole: apsw.Connection, world: World, wanted: Sel
 
 
 def _distinct(db: apsw.Connection, table: str, column: str) -> list[object]:
-    """Hops along the index from one value to the next, where DISTINCT would read every row."""
+    """List a column's values by hopping along its index, where DISTINCT would read every row."""
     after = f"SELECT min({quoted(column)}) FROM {quoted(table)} WHERE {quoted(column)} > ?"
     values: list[object] = []
     value = float("-inf")
@@ -82,7 +82,7 @@ def _referents(db: apsw.Connection, world: World, rows: Selection) -> Selection:
 
 
 def _dependants(db: apsw.Connection, world: World, rows: Selection) -> Selection:
-    """The rows without a tenant column that refer to these."""
+    """Find the rows without a tenant column that refer to these."""
     found: Selection = defaultdict(dict)
     for name, placed in rows.items():
         for table, column in world.referrers[name]:
@@ -106,7 +106,7 @@ def _with_dependants(db: apsw.Connection, world: World, rows: Selection) -> Sele
 
 
 def _referred_from_outside(db: apsw.Connection, world: World, rows: Selection) -> dict[str, set[int]]:
-    """The places of those rows that some row outside the selection refers to."""
+    """Find the places of the selected rows that some row outside the selection refers to."""
     found: dict[str, set[int]] = {}
     for name, placed in rows.items():
         left = dict(placed)

@@ -1,4 +1,4 @@
-"""Spelling SQL, and finding a place in it."""
+"""Writes SQL, reads its text, and runs users' SQL within limits."""
 
 from functools import lru_cache
 from typing import Any
@@ -22,7 +22,7 @@ def in_hex(text: str) -> str:
 
 
 def in_any_case(text: str) -> str:
-    """A GLOB pattern such as [mM][üÜ]. SQLite's own LIKE and lower() know the cases of ASCII only."""
+    """Write a GLOB pattern such as [mM][üÜ]. SQLite's own LIKE and lower() know the cases of ASCII only."""
     return "".join(map(_either_case, text))
 
 
@@ -33,6 +33,6 @@ def _either_case(character: str) -> str:
 
 
 def error_offset(error: apsw.Error, sql: str) -> int | None:
-    """The character of `sql` that SQLite complains about. SQLite itself counts bytes."""
+    """Return the position in `sql` that SQLite complains about, in characters. SQLite itself counts bytes."""
     offset = getattr(error, "error_offset", -1)
     return len(sql.encode()[:offset].decode(errors="ignore")) if offset >= 0 else None

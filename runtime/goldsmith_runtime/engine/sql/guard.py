@@ -42,7 +42,7 @@ stuck: frozenset[str] = frozenset()
 
 
 class Clock(apsw.VFS):
-    """SQLite asks its file system for the time, so this one answer covers 'now' and CURRENT_TIMESTAMP."""
+    """A file system that only tells SQLite the time, which sets both 'now' and CURRENT_TIMESTAMP."""
 
     _numbers = itertools.count()
 
@@ -56,7 +56,7 @@ class Clock(apsw.VFS):
 
 
 class Guard:
-    """Between `begin` and `end`, statements have only the given rights. Outside, they are the engine's own.
+    """A connection whose statements have only the given rights between `begin` and `end`, and all rights outside.
 
     The authorizer is set once and told the rights, because setting it again discards every prepared statement.
     """
@@ -82,7 +82,7 @@ class Guard:
         self.db.set_progress_handler(self._is_late, _STEPS_BETWEEN_DEADLINE_CHECKS)
 
     def begin(self, rights: Rights, seconds: float, watch: str | None = None) -> None:
-        """`watch` names the work to the sandbox, which ends the process if SQLite does not stop by itself."""
+        """Limit rights and time. `watch` names the SQL to the sandbox, which ends the process if SQLite overruns."""
         global running
         self._rights, self._seconds, self._denial = rights, seconds, ""
         self._deadline = process_time() + seconds  # Not the clock, or a busy machine would fail a sound query.
@@ -98,7 +98,7 @@ class Guard:
         self.clock.unregister()
 
     def explain(self, error: apsw.Error | MemoryError) -> str:
-        """Why the latest guarded statement failed, as a clause."""
+        """Say why the latest guarded statement failed, as a clause."""
         if self._denial:
             return self._denial
         if isinstance(error, apsw.InterruptError):

@@ -20,7 +20,7 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 
 
 class QueryError(UserError):
-    """`offset` is the character of the query at fault, where SQLite knows it."""
+    """A query failed. `offset` is the character at fault, where SQLite knows it."""
 
     def __init__(self, message: str, offset: int | None = None) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""Reading a query's text, even one that does not run."""
+"""Finds texts, comparisons of fixed values and uses of the clock in a query, even one that does not run."""
 
 import re
 from collections.abc import Iterator
@@ -25,12 +25,12 @@ _COMPARISON = re.compile(
 
 
 def texts_in(query: str) -> list[str]:
-    """What the query has between quotes."""
+    """List what the query has between quotes."""
     return [unquoted(token[0]) for token in tokens(query) if token[0][0] in "'\"" and len(token[0]) > 1]
 
 
 def bare_comparisons(query: str) -> Iterator[list[re.Match[str]]]:
-    """For each comparison of nothing but literals and words in double quotes, those words, if it has any."""
+    """Yield the double-quoted words of each comparison that has nothing but such words and literals."""
     parts = list(tokens(query))
     shape = "".join(_shape(token[0]) for token in parts)
     for found in _COMPARISON.finditer(shape):
@@ -49,7 +49,7 @@ def _shape(token: str) -> str:
 
 
 def reading_as_column(query: str, word: re.Match[str]) -> str:
-    """A query that does no work, and fails unless this word in double quotes names a column."""
+    """Write a query that does no work, and fails unless this word in double quotes names a column."""
     name = unquoted(word[0]).replace("`", "``")
     strict = f"{query[: word.start()]} `{name}` {query[word.end() :]}"
     inner = TOKEN.sub(lambda token: "" if token[0] == ";" else token[0], strict)
@@ -57,7 +57,7 @@ def reading_as_column(query: str, word: re.Match[str]) -> str:
 
 
 def with_clock(query: str, now: str) -> str:
-    """The query with this time wherever it reads the current one."""
+    """Rewrite the query to use this time wherever it reads the current one."""
     keywords = {"current_timestamp": now, "current_date": now[:10], "current_time": now[11:]}
     calls: list[tuple[str, int]] = []  # each open bracket: the word before it, and the commas so far
     previous = ""

@@ -12,7 +12,7 @@ from goldsmith_runtime.errors import UserError
 
 
 class ScriptError(UserError):
-    """The message starts with the line."""
+    """A statement of a script failed. The message starts with its line."""
 
 
 def run_script(
@@ -24,7 +24,7 @@ def run_script(
     most_rows: float = math.inf,
     skip: re.Pattern[str] | None = None,
 ) -> None:
-    """`most_rows` is for each statement, so that one without end is stopped long before its deadline."""
+    """Run each statement that `skip` does not match. `most_rows` limits each, so an endless one is stopped early."""
     script = script.removeprefix("\ufeff").replace("\r\n", "\n")
     if "\n" not in script:
         script = script.replace("\r", "\n")

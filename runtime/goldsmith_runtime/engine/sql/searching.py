@@ -1,4 +1,4 @@
-"""Finds a word that a person typed in a world's rows, whatever its case and accents. Tools are stricter."""
+"""Finds a word that a person typed in a world's rows, whatever its case and accents. Tools do not search this way."""
 
 import re
 from collections.abc import Sequence

@@ -11,7 +11,7 @@ COLUMNS = ("created_at", "user_id", "tool", "table_name", "row_key", "operation"
 
 
 def write_entries(context: CallContext, trail: str, tool: str, changes: Iterable[RowChange]) -> list[str]:
-    """Returns the keys of the new entries."""
+    """Write an entry for each change, and return the entries' keys."""
     world, keys = context.world, []
     user = world.tables[world.user_table].key_of(context.user)
     statement = f"INSERT INTO {quoted(trail)} ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"

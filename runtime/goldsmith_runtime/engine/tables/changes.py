@@ -17,7 +17,7 @@ from goldsmith_runtime.engine.wording import in_sentence, no_such, one_by_one, s
 
 
 def as_task_changes(world: World, changes: Iterable[RowChange], *, secrets: bool = False) -> Changes:
-    """Secret columns are left out, unless the result is to be applied again."""
+    """Write changed rows as a task file does. Pass `secrets` to keep secret columns, if the result will be applied."""
     written: Changes = {}
     for change in changes:
         entry: dict[str, Any] = {"delete": True}
@@ -34,7 +34,7 @@ def as_task_changes(world: World, changes: Iterable[RowChange], *, secrets: bool
 
 
 def view_lines(changes: Iterable[RowChange], hidden: frozenset[tuple[str, str]]) -> Iterator[tuple[Any, ...]]:
-    """The lines of `run_changes`."""
+    """Yield the lines of `run_changes`."""
     for change in changes:
         if change.before is None or change.after is None:
             yield change.table, change.key, change.operation, None, None, None
@@ -46,7 +46,7 @@ def view_lines(changes: Iterable[RowChange], hidden: frozenset[tuple[str, str]])
 
 
 def apply_changes(db: apsw.Connection, world: World, changes: Changes) -> list[SeedProblem]:
-    """Applies all that can be, and lists the rest."""
+    """Apply every change that can be applied, and list the problems with the rest."""
     problems = []
     for name, entries in changes.items():
         table = world.tables.get(name)
@@ -70,7 +70,7 @@ def apply_changes(db: apsw.Connection, world: World, changes: Changes) -> list[S
 
 
 def rows_named(db: apsw.Connection, world: World, changes: Changes) -> Selection:
-    """The rows that the changes touch or refer to."""
+    """Find the rows that the changes touch or refer to."""
     found: Selection = defaultdict(dict)
     values = defaultdict(set)
     for name in changes.keys() & world.tables.keys():
@@ -88,7 +88,7 @@ def rows_named(db: apsw.Connection, world: World, changes: Changes) -> Selection
 
 
 def _apply(db: apsw.Connection, table: Table, key: str, entry: dict[str, Any]) -> Row:
-    """Returns the values that are new."""
+    """Apply the change to one row, and return the values that are new."""
     existing = storage.with_key(db, table, key)
     match [(operation, given) for operation, given in entry.items() if given is not None]:
         case [("delete", True)]:

@@ -18,7 +18,7 @@ MAX_PROBLEMS = 100
 def dangling(
     db: apsw.Connection, world: World, table: Table, row: Row, before: Row | None = None
 ) -> Iterator[SeedProblem]:
-    """The row's references that lead nowhere, leaving out those it had `before`."""
+    """Yield the row's references that lead nowhere, leaving out those it had `before`."""
     for column, reference in table.references.items():
         value = row[column]
         if value is None or (before and before[column] == value):
@@ -34,7 +34,7 @@ def dangling(
 def dangling_in_lists(
     db: apsw.Connection, world: World, table: Table, row: Row, before: Row | None
 ) -> Iterator[SeedProblem]:
-    """The keys in the row's lists that lead nowhere, leaving out those it had `before`."""
+    """Yield the keys in the row's lists that lead nowhere, leaving out those it had `before`."""
     for name, column in table.columns.items():
         if not column.lists or not isinstance(items := parsed_json(row[name]), list):
             continue
@@ -48,7 +48,7 @@ def dangling_in_lists(
 
 
 def orphans(db: apsw.Connection, world: World, change: RowChange) -> Iterator[tuple[Table, str, Row]]:
-    """The rows that refer to a value which the change took away, each with the column that does."""
+    """Yield the rows that refer to a value which the change took away, each with the column that does."""
     if change.before is None:
         return
     for table, column in world.referrers[change.table]:
@@ -60,7 +60,7 @@ def orphans(db: apsw.Connection, world: World, change: RowChange) -> Iterator[tu
 
 
 def broken_reference(db: apsw.Connection, world: World, changes: Iterable[RowChange]) -> str:
-    """Why a call that SQLite says breaks a reference is refused."""
+    """Say which reference a call breaks, when SQLite has reported that it breaks one."""
     for change in changes:
         table = world.tables[change.table]
         for problem in dangling(db, world, table, change.after, change.before) if change.after else ():
@@ -72,7 +72,7 @@ def broken_reference(db: apsw.Connection, world: World, changes: Iterable[RowCha
 
 
 def broken_constraint(world: World, error: apsw.ConstraintError, table: Table | None = None) -> str:
-    """A clause such as "another group has the same name"."""
+    """Put a constraint error into a clause, such as "another group has the same name"."""
     kind, _, detail = str(error).partition(" constraint failed: ")
     named = re.findall(r"(\w+)\.(\w+)", detail)
     if named and named[0][0] in world.tables:

@@ -7,13 +7,13 @@ from goldsmith_runtime.engine.sql import quoted
 
 
 def number_in(column: str) -> str:
-    """SQL for the digits that a column ends in. Every image has an index on it, so the highest costs no scan."""
+    """Write sQL for the digits that a column ends in. Every image has an index on it, so the highest costs no scan."""
     name = quoted(column)
     return f"CAST(substr({name}, length(rtrim({name}, '0123456789')) + 1) AS INTEGER)"
 
 
 def next_ids(db: apsw.Connection, table: Table) -> Row:
-    """A new row's value for each column that has a pattern."""
+    """Return a new row's value for each column that has a pattern."""
     numbers: dict[str, int] = {}
     values = {}
     for column in table.columns.values():

@@ -22,14 +22,14 @@ def select(db: apsw.Connection, table: Table, condition: str = "1", parameters: 
 
 
 def holding(db: apsw.Connection, table: Table, column: str, values: Collection[Any]) -> Placed:
-    """The rows whose column has one of the values."""
+    """Select the rows whose column has one of the values."""
     return (
         select(db, table, f"{quoted(column)} IN (SELECT value FROM json_each(?))", [as_list(values)]) if values else {}
     )
 
 
 def with_key(db: apsw.Connection, table: Table, key: str) -> Placed:
-    """The row with that key, or nothing."""
+    """Select the row with that key, or nothing."""
     try:
         values = key_values(table, key)
     except BadValue:
@@ -38,7 +38,7 @@ def with_key(db: apsw.Connection, table: Table, key: str) -> Placed:
 
 
 def insert(db: apsw.Connection, table: Table, rows: Iterable[tuple[int | None, Iterable[Any]]]) -> None:
-    """Writes each row's values at its place, or at the end."""
+    """Write each row's values at its place, or at the end if its place is None."""
     names = ", ".join(map(quoted, table.columns))
     statement = f"INSERT INTO {quoted(table.name)} (rowid, {names}) VALUES (?{', ?' * len(table.columns)})"
     db.executemany(statement, ((place, *values) for place, values in rows))
@@ -52,13 +52,13 @@ def delete(db: apsw.Connection, table: Table, places: Collection[int]) -> None:
 
 
 def as_list(values: Iterable[Any]) -> str:
-    """One parameter for any number of values."""
+    """Write any number of values as one parameter, for json_each."""
     return json.dumps(list(values))
 
 
 @contextmanager
 def unchecked(db: apsw.Connection) -> Iterator[None]:
-    """Lets in dangling references and values outside the choices, which published seeds have."""
+    """Let in dangling references and values outside the choices, which published seeds have."""
     enforced = db.config(apsw.SQLITE_DBCONFIG_ENABLE_FKEY, -1)
     db.config(apsw.SQLITE_DBCONFIG_ENABLE_FKEY, 0)
     db.pragma("ignore_check_constraints", True)

@@ -14,7 +14,7 @@ _TOOL_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")  # what every model prov
 
 
 def load_tools(files: Mapping[str, str], world: World) -> dict[str, Tool]:
-    """The tools of these files, by name. A wrong one is refused with its file, its name and the cause."""
+    """Build the tools of these files, by name. A wrong one is refused with its file, its name and the cause."""
     tools: dict[str, Tool] = {}
     with closing(Rehearsal(world.tables)) as rehearsal:
         for path in sorted(files):

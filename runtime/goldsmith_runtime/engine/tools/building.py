@@ -143,7 +143,7 @@ def _own_sql(declared: ToolDeclaration, source: str, table: Table, snippets: Sni
 
 
 def _public_columns(scope: Scope, cursor: apsw.Cursor) -> list[tuple[int, str]]:
-    """The result's columns but for those named like a secret of any table, which a join with * would bring."""
+    """List a result's columns, except any named like a secret of some table, which a join with * would bring."""
     names = [name for name, _ in cursor.get_description()]
     secret = {name for _, name in scope.context.world.secrets}
     return [(position, name) for position, name in enumerate(names) if name not in secret]
@@ -178,7 +178,7 @@ def _guard(declared: ToolDeclaration, snippets: Snippets, reach: Sequence[str]) 
 
 
 def _needs(declared: ToolDeclaration) -> list[list[str]]:
-    """An update or a delete must be told which rows, so by default it needs one of its `find` arguments."""
+    """List the sets of arguments of which a call must give one. An update or a delete needs a `find` by default."""
     unnamed = declared.action in ("update", "delete") and not any(each.required for each in declared.find)
     if declared.needs == "any" or (unnamed and not declared.needs):
         return [[argument.name] for argument in declared.find]
@@ -207,7 +207,7 @@ def _check_keys(declared: ToolDeclaration, parameters: Sequence[Parameter]) -> N
 
 
 def _check_effects(declared: ToolDeclaration, parameters: Sequence[Parameter], snippets: Snippets) -> None:
-    """An argument that reaches neither a column nor any SQL would be ignored silently."""
+    """Refuse an argument that reaches neither a column nor any SQL, since it would be ignored silently."""
     for parameter in parameters:
         overwritten = parameter.role == "set" and any(
             each.column and each.column.name in declared.values and f"$new.{each.column.name}" not in snippets.used

@@ -1,4 +1,4 @@
-"""What a tool file may say. docs/tools.md teaches it by example."""
+"""The keys that a tool file may have, and their short forms."""
 
 from typing import Annotated, Any, Literal, get_args
 
@@ -16,7 +16,7 @@ def _listed(value: Any) -> Any:
 
 
 def _spelt_out(entry: Any) -> Any:
-    """Expands the short forms of an argument: `name`, `name!`, `name: match` and `name: {options}`."""
+    """Expand the short forms of an argument: `name`, `name!`, `name: match` and `name: {options}`."""
     if isinstance(entry, str):
         entry = {entry: {}}
     if not isinstance(entry, dict) or len(entry) != 1:
@@ -107,7 +107,7 @@ class ToolDeclaration(Declaration):
     @model_validator(mode="before")
     @classmethod
     def _name_the_action(cls, body: Any) -> Any:
-        """`update: incident` is the action and the table in one line."""
+        """Split a line such as `update: incident` into the action and the table."""
         actions = [action for action in get_args(Action) if action in body] if isinstance(body, dict) else []
         if len(actions) != 1:
             raise ValueError(f"say what the tool does to which table, with one of {', '.join(get_args(Action))}")

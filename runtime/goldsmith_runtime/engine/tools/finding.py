@@ -67,7 +67,7 @@ class Finder:
         raise self.nothing(scope)
 
     def first(self, scope: Scope) -> list[Row]:
-        """Where several rows match, the first that belongs to the acting user's tenant, or else the first."""
+        """Return at most one matching row, preferring those of the acting user's tenant."""
         source, values = self._source(scope)
         context, order = scope.context, self._order.text
         tenant = context.world.tenant_column
@@ -84,7 +84,7 @@ class Finder:
         return int(count)
 
     def tally(self, scope: Scope) -> list[Row]:
-        """The count, or the measure: of all matches, or for each value of the `by` column that is not empty."""
+        """Count or measure the matches: all together, or for each value of the `by` column that is not empty."""
         source, values = self._source(scope)
         measure = self._measure or Sql("count(*)")
         values = measure.values(scope) + values
@@ -104,7 +104,7 @@ class Finder:
         return row_of(self._table, values[:own]) | more
 
     def _asked_for(self, scope: Scope) -> Iterator[Any]:
-        """The values of the `by` column that the call names. They are answered even if no row has them."""
+        """Yield the values of the `by` column that the call names. They are answered even if no row has them."""
         for name, parameter in self._parameters.items():
             if name in scope.given and parameter.column and parameter.column.name == self._by:
                 yield from scope.given[name] if parameter.several else [scope.given[name]]
@@ -121,7 +121,7 @@ class Finder:
         return [name for name in self._filters if name in scope.given]
 
     def _source(self, scope: Scope) -> tuple[str, list[Any]]:
-        """Only the given filters are in the SQL, so that SQLite can use their indexes. apsw caches each variant."""
+        """Write FROM and WHERE with only the given filters, so that SQLite can use their indexes. apsw caches each."""
         conditions, values = [], []
         for condition in self._only + [self._filters[name] for name in self._applied(scope)]:
             conditions.append(condition.text)

@@ -16,7 +16,7 @@ Function = Callable[[CallContext, Given], Any]
 
 
 def shipped_function(name: str, declared: ToolDeclaration, world: World) -> Function:
-    """`world.module.function`. A copy of that world may use it too, if it keeps all that the function relies on."""
+    """Find `world.module.function`. A copy of that world may use it too, if it keeps all that the function needs."""
     home, _, rest = name.partition(".")
     shipped = _shipped(home) if home in bundled_names() else {}
     if name not in shipped:

@@ -85,7 +85,7 @@ def resolve(declared: ArgumentDeclaration, role: Role, target: Target) -> Parame
 
 
 def leaves(parameters: Iterable[Parameter]) -> Iterator[Parameter]:
-    """The parameters, with each object replaced by its fields."""
+    """Yield the parameters, with each object replaced by its fields."""
     for parameter in parameters:
         yield from leaves(parameter.fields) if parameter.fields and not parameter.whole else (parameter,)
 
@@ -153,7 +153,7 @@ def _check_options(declared: ArgumentDeclaration, role: Role, column: Column | N
 
 
 def _named(declared: ArgumentDeclaration, role: Role, column: Column | None, target: Target) -> Parameter:
-    """A row that the caller gives by its title: the one that the column refers to, or with no column the tool's own."""
+    """Resolve an argument that gives a row by its title: a row that the column refers to, or else the tool's own."""
     reference = column.references if column else None
     if not (reference or (column is None and role == "find")) or declared.many or declared.separator or declared.type:
         raise WorldError("`named` is for one value of a column that refers to another table")
@@ -176,7 +176,7 @@ def _named(declared: ArgumentDeclaration, role: Role, column: Column | None, tar
 
 
 def _field_label(declared: ArgumentDeclaration, column: Column | None, table: Table) -> str:
-    """A form picks rows by name, so a field that takes one id is called after the row."""
+    """Return an argument's label. A form picks rows by name, so a field that takes one id is called after the row."""
     if column and not declared.many and not declared.separator:
         if column.references:
             return column.label

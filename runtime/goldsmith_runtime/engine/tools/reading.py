@@ -26,7 +26,7 @@ _NUMERAL = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{0,30})?")
 
 
 def shown(value: Any) -> str:
-    """A value as a refusal quotes it: short, and safe to encode."""
+    """Write a value as a refusal quotes it: short, and safe to encode."""
     if isinstance(value, str):
         return repr(value if len(value) <= 80 else value[:80] + "…")
     if value is None or isinstance(value, bool):
@@ -37,13 +37,13 @@ def shown(value: Any) -> str:
 
 
 def moment(text: str) -> datetime:
-    """An ISO date or time as naive UTC. Raises ValueError or OverflowError for anything else."""
+    """Read an ISO date or time as naive UTC. Raise ValueError or OverflowError for anything else."""
     parsed = datetime.fromisoformat(text.strip())
     return parsed.astimezone(UTC).replace(tzinfo=None) if parsed.tzinfo else parsed
 
 
 def object_reader(parameters: Sequence[Parameter], action: Action, owner: str) -> Callable[[Any], Given]:
-    """What it returns holds only the arguments that were given; None there means "clear this column"."""
+    """Build a reader of arguments. It returns only those that were given, and None for a column to be cleared."""
     readers = {parameter.name: _reader(parameter, action) for parameter in parameters}
     required = [parameter.name for parameter in parameters if parameter.declared.required]
 
@@ -129,7 +129,7 @@ def _fits(text: str, patterns: list[str]) -> bool:
 
 
 def _blank(parameter: Parameter, action: Action) -> Any:
-    """Empty text is no value. It clears a column in an update, and must never widen what a delete removes."""
+    """Read empty text as no value. It clears a column in an update, and must never widen what a delete removes."""
     if parameter.declared.clears:
         return None
     if parameter.role == "set" and action == "update":

@@ -1,4 +1,4 @@
-"""Makes rows fit to be answered, and finds the rows that arguments name."""
+"""Prepares rows for a tool's answer, and finds the rows that arguments name."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -16,7 +16,7 @@ from goldsmith_runtime.engine.values import parsed_json
 
 
 def presenter(declared: ToolDeclaration, world: World) -> Callable[[CallContext, list[Row]], list[Row]]:
-    """What takes secret and omitted columns out of the table's rows, parses their JSON, and names their references."""
+    """Build a function that drops secret and omitted columns from rows, parses their JSON and names references."""
     table = world.tables[declared.table]
     hidden = {column.name for column in table.columns.values() if column.secret}
     hidden |= {column_named(table, name).name for name in declared.omit}
@@ -43,7 +43,7 @@ def presenter(declared: ToolDeclaration, world: World) -> Callable[[CallContext,
 
 
 def answerable(rows: list[Row]) -> list[Row]:
-    """A declaration's own SQL can give what JSON cannot hold."""
+    """Refuse rows that hold what JSON cannot, which a declaration's own SQL can give."""
     for row in rows:
         for name, value in row.items():
             if isinstance(value, bytes) or (isinstance(value, float) and math.isinf(value)):
@@ -53,7 +53,7 @@ def answerable(rows: list[Row]) -> list[Row]:
 
 
 def title_sql(world: World, table: Table, alias: str, *, follow: bool = True) -> str:
-    """SQL for the title of the row called `alias`. A reference in a title stands for the title of its own row."""
+    """Write sQL for the title of the row called `alias`. A reference in a title stands for the title of its own row."""
     parts = []
     for name in table.title:
         part = f"{alias}.{quoted(name)}"
@@ -69,7 +69,7 @@ def any_row(db: apsw.Connection, table: str, columns: tuple[str, ...], values: S
 
 
 def check_references(context: CallContext, parameters: Mapping[str, Parameter], given: Given) -> None:
-    """Refuses an argument that should name a row and names none, and puts keys in the place of titles.
+    """Refuse an argument that should name a row and names none, and put keys in the place of titles.
 
     `parameters` need hold only those that should name one.
     """

@@ -53,7 +53,7 @@ class Sql:
 
 
 def bindable(value: Any) -> Any:
-    """Lists and objects reach SQL as JSON, for json_each and ->>."""
+    """Turn a list or an object into JSON text, which SQL reads with json_each and ->>."""
     return json.dumps(value) if type(value) in (list, dict) else value
 
 
@@ -94,7 +94,7 @@ class Snippets:
         self._parameters = {parameter.name: parameter for parameter in parameters}
 
     def sql(self, source: str, *, rows: Sequence[str] = (), inside: str = "{}", writes: bool = False) -> Sql:
-        """`rows` are the ones in reach, of old and new. `inside` is a statement to try a fragment in."""
+        """Compile SQL that may use `rows` ("old", "new"). A fragment is checked within the statement `inside`."""
         getters = []
 
         def bind(token: re.Match[str]) -> str:
@@ -111,14 +111,14 @@ class Snippets:
         return Sql(text, tuple(getters))
 
     def condition(self, source: str) -> Sql:
-        """A condition on the rows of the tool's table."""
+        """Compile a condition on the rows of the tool's table."""
         return self.sql(_enclosed(source), inside=f"SELECT 1 FROM {quoted(self._table.name)} WHERE {{}}")
 
     def expression(self, source: str, rows: Sequence[str]) -> Sql:
         return self.sql(f"SELECT {_enclosed(source)}", rows=rows)
 
     def test(self, source: str, rows: Sequence[str]) -> Sql:
-        """Gives a row if the condition holds."""
+        """Compile a query that gives a row if the condition holds."""
         return self.sql(f"SELECT 1 WHERE {_enclosed(source)}", rows=rows)
 
     def message(self, source: str, rows: Sequence[str]) -> Callable[[Scope], str]:
@@ -168,7 +168,7 @@ class Snippets:
 
 
 def _enclosed(fragment: str) -> str:
-    """In brackets that it cannot close, so that it stays one expression."""
+    """Put a fragment in brackets that it cannot close, so that it stays one expression."""
     depths = accumulate((sign == "(") - (sign == ")") for sign in QUOTED_OR_COMMENT.sub("", fragment))
     if min(depths, default=0) < 0:
         raise WorldError("the SQL closes a bracket that it did not open")

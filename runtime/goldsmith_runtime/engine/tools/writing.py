@@ -47,7 +47,7 @@ class Writer:
         self._check_declaration(declared)
 
     def create(self, scope: Scope) -> list[Row]:
-        """One row, or one for each item where a `set` argument is a list."""
+        """Create one row, or one for each item where a `set` argument is a list."""
         given = scope.given
         for name, parameter in self._settable.items():
             if parameter.declared.many and not parameter.whole and name in given:
@@ -107,7 +107,7 @@ class Writer:
         return row
 
     def _changed(self, old: Row, cells: Row) -> Row:
-        """The cells that differ. A tool that is given some to set refuses a call that would change none."""
+        """Return the cells that differ. A call that would change none is refused, unless the tool is repeatable."""
         changed = {name: value for name, value in cells.items() if not self._same(name, old[name], value)}
         if changed or not self._settable or not self._repeatable.isdisjoint(cells):
             return changed
@@ -125,7 +125,7 @@ class Writer:
         return bool(held == value)
 
     def _check_unique(self, scope: Scope, new: Row, old: Row | None) -> None:
-        """An update is held only to what it changes, since a seed may bring its own duplicates."""
+        """Refuse a duplicate. An update is checked only where it changes, since a seed may bring its own duplicates."""
         for names in self._unique:
             values = [new.get(name) for name in names]
             if None in values or (old is not None and values == [old[name] for name in names]):
@@ -176,7 +176,7 @@ def _holds_a_list(fields: Iterable[Parameter]) -> bool:
 
 
 def _cells(parameters: dict[str, Parameter], given: Given) -> Row:
-    """The given values by the column that each sets."""
+    """Return the given values by the column that each sets."""
     cells = {}
     for name, value in given.items():
         if (parameter := parameters.get(name)) is None:

@@ -31,7 +31,7 @@ _COMPARISONS: dict[ValueType, Comparison] = {"integer": "number", "number": "num
 
 
 def read_schema(schema: str) -> dict[str, Table]:
-    """The tables in the order written, labelled after their names."""
+    """Return the tables in the order written, labelled after their names."""
     with closing(Guard()) as guard:
         try:
             run_script(guard, schema, rights=SCHEMA, seconds=5)

@@ -42,7 +42,7 @@ _PATTERN = re.compile(r"(?:[^{}]*[^{}\d])?\{(?::0\d{1,2})?\}")
 
 
 def annotated_world(text: str, schema: str, tables: dict[str, Table]) -> World:
-    """The world that the two files describe, as yet without tools."""
+    """Return the world that world.yaml and the schema describe, without tools."""
     settings = _section(_read(text), _WORLD, "", required=("name", "users"))
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,49}", settings["name"]):
         raise _error("name", "use up to 50 small letters, digits, - and _, starting with a letter")

@@ -14,7 +14,7 @@ MAX_DIGITS = 1_000
 
 
 def read_yaml(text: str) -> Any:
-    """The error names the line where there is one; the caller adds the file."""
+    """Parse YAML. An error names the line where there is one, and the caller adds the file."""
     try:
         _check_size(text)
         loader = yaml.CSafeLoader(text)
@@ -33,7 +33,7 @@ def read_yaml(text: str) -> Any:
 
 
 def _check_size(text: str) -> None:
-    """Runs before the tree is built, since libyaml's builder recurses and a deep file would crash the process."""
+    """Refuse deep or large YAML before its tree is built, since libyaml's builder would crash on a deep file."""
     depth = 0
     for count, event in enumerate(yaml.parse(text, yaml.CSafeLoader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
@@ -44,7 +44,7 @@ def _check_size(text: str) -> None:
 
 
 def _check_nodes(root: yaml.Node) -> None:
-    """Refuses a key written twice, of which YAML would keep one silently, and aliases that multiply without end."""
+    """Refuse a key written twice, of which YAML would keep one silently, and aliases that multiply without end."""
     waiting, characters = [(root, 0)], 0
     for _ in range(MAX_VALUES):
         if not waiting:

@@ -1,1 +1,1 @@
-"""The calendar tools that SQL cannot say. Each takes the call and its checked arguments, and gives the answer."""
+"""The calendar's tools that are written in Python. Each takes the call and its checked arguments, and answers."""

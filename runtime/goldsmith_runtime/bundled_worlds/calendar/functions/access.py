@@ -21,7 +21,7 @@ def person_at(call: CallContext, email: str) -> Row | None:
 
 
 def role_on(call: CallContext, calendar: Row) -> str:
-    """The highest that any rule gives."""
+    """Return the highest role that any rule gives the acting user on the calendar."""
     if calendar["user_id"] == call.user["user_id"]:
         return "owner"
     email = call.user["email"].lower()
@@ -34,7 +34,7 @@ def holds(role: str, needed: str) -> bool:
 
 
 def find_calendar(call: CallContext, name: str) -> Row | None:
-    """By its id, or a person's primary calendar by their address, or one's own as `primary`."""
+    """Find a calendar by its id, a person's primary calendar by their address, or one's own as `primary`."""
     if calendar := store.first(call, "calendars", "calendar_id = ?", name):
         return calendar
     person = call.user if name == "primary" else person_at(call, name)
@@ -57,7 +57,7 @@ def may_see(call: CallContext, event: Row, role: str) -> bool:
 
 
 def event_for(call: CallContext, given: Given, needed: str) -> tuple[Row, Row]:
-    """The calendar and the event. A series also answers to its recurringEventId."""
+    """Find the calendar and the event that a call names. A series is also found by its recurringEventId."""
     calendar, name = calendar_for(call, given["calendarId"], needed), given["eventId"]
     event = store.first(call, "events", "event_id = ?", name)
     event = event or store.first(call, "events", "recurring_event_id = ?", name)

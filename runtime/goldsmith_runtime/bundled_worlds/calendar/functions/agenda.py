@@ -136,7 +136,7 @@ def _listing(call: CallContext, calendar: Row, events: list[Row], given: Given) 
 
 
 def _expanded(call: CallContext, name: str, given: Given) -> list[str]:
-    """A domain stands for the group of everyone who works there."""
+    """Expand a domain into the addresses of everyone who works there. Any other name stays as it is."""
     people = store.select(call, "users", "is_active AND lower(substr(email, instr(email, '@') + 1)) = lower(?)", name)
     if len(people) > (most := given.get("groupExpansionMax", 100)):
         raise Refusal(f"{shown(name)} has {len(people)} people, and groupExpansionMax is {most}.")

@@ -1,4 +1,4 @@
-"""Calendars themselves."""
+"""Creates, reads, changes, clears and deletes calendars."""
 
 from goldsmith_runtime.bundled_worlds.calendar.functions import rules, series, store
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import calendar_for

@@ -72,7 +72,7 @@ def patch_event(call: CallContext, given: Given) -> Row:
 
 
 def update_event(call: CallContext, given: Given) -> Row:
-    """As on the published server, what is left out stays."""
+    """Do as patch_event does, since the published server also keeps what is left out."""
     return patch_event(call, given)
 
 
@@ -118,7 +118,7 @@ def _create(call: CallContext, calendar: Row, given: Given, own: Row) -> Row:
 
 
 def _with_usual_rule(given: Given, stored: object) -> Given:
-    """The rule that an event already has is no change, however either is spelt."""
+    """Put the given repeat rule in its usual form. If the event already has that rule, keep the stored spelling."""
     if not given.get("recurrence"):
         return given
     usual = recurrence.in_usual_form(given["recurrence"])
@@ -172,7 +172,7 @@ def _change(call: CallContext, event: Row, cells: Row, given: Given) -> Row:
 
 
 def _lay_out_again(call: CallContext, event: Row, occurrences: list[Row]) -> Row:
-    """What was changed in single occurrences is lost, as in a real calendar."""
+    """Replace a series' occurrences. What was changed in single ones is lost, as in a real calendar."""
     series.remove(call, occurrences)
     if event["recurrence"]:
         return series.lay_out(call, store.update(call, "events", event, planned_start(event)))

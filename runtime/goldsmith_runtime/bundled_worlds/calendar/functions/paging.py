@@ -9,7 +9,7 @@ from goldsmith_runtime.engine.tools.reading import Given, shown
 
 
 def changed_since(rows: list[Row], given: Given) -> list[Row]:
-    """The second of the token itself counts, since a task's clock may stand still."""
+    """Keep the rows updated since the syncToken. Its own second counts, since a task's clock may stand still."""
     if "syncToken" not in given:
         return rows
     if found := re.fullmatch(r"since-([-\dT:]{19})", given["syncToken"]):
@@ -20,7 +20,7 @@ def changed_since(rows: list[Row], given: Given) -> list[Row]:
 
 
 def page_of(call: CallContext, rows: list[Row], given: Given, usual_size: int) -> tuple[list[Row], Row]:
-    """The page's rows, and the answer's entry that says how to go on."""
+    """Return the page's rows, and the answer's entry that says how to go on."""
     found = re.fullmatch(r"from-([0-9]{1,9})", given.get("pageToken", "from-0"))
     if not found:
         raise Refusal(f"pageToken cannot be {shown(given['pageToken'])}. Give the nextPageToken of the page before.")

@@ -19,7 +19,7 @@ def rows_of(call: CallContext, table: str, event: Row) -> list[Row]:
 
 
 def write(call: CallContext, event: Row, given: Given) -> None:
-    """Replaces each part that is given."""
+    """Replace each part of the event that the call gives."""
     for argument, (table, rows_for) in _PARTS.items():
         if argument in given:
             _replace(call, table, event, rows_for(call, event, given[argument]) if given[argument] else [])
@@ -33,7 +33,7 @@ def copy(call: CallContext, source: Row, targets: list[Row]) -> None:
 
 
 def _replace(call: CallContext, table: str, event: Row, wanted: list[Row]) -> None:
-    """A row that stays keeps its id, so that a run's changes show only what really changed."""
+    """Replace an event's rows in a table. One that stays keeps its id, so that a run's changes show only real ones."""
     held, new = rows_of(call, table, event), []
     for cells in wanted:
         identity = {"user_id": cells["user_id"]} if table == "attendees" else cells

@@ -55,7 +55,7 @@ def presented(call: CallContext, event: Row, given: Given, zone: ZoneInfo | None
 
 
 def notified(call: CallContext, event: Row, given: Given) -> Row:
-    """Who would get an email. None is sent."""
+    """List who would get an email. None is sent."""
     whom, own = given.get("sendUpdates", "none"), domain_of(call.user["email"])
     emails = [guest["email"] for guest in guests_of(call, event) if "email" in guest and whom != "none"]
     return {"notified": [email for email in emails if whom == "all" or domain_of(email) != own]}
@@ -78,7 +78,7 @@ def properties_of(call: CallContext, event: Row) -> dict[str, Row]:
 
 
 def planned_for(event: Row) -> datetime:
-    """When an occurrence was to start, though it may have been moved since."""
+    """Return when an occurrence was to start, though it may have been moved since."""
     text = event["originalStartTime_dateTime"] or event["originalStartTime_date"] or event["start_datetime"]
     zone = stored_zone(event["originalStartTime_timeZone"] or event["start_timezone"])
     return in_zone(datetime.fromisoformat(text), zone)

@@ -1,4 +1,4 @@
-"""When a repeat rule (RFC 5545) falls. A series keeps its time on the local clock when the clocks change."""
+"""Works out the dates of a repeat rule (RFC 5545). A series keeps its local time when the clocks change."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -34,12 +34,12 @@ _EXAMPLE = "RRULE:FREQ=WEEKLY;BYDAY=MO,WE;COUNT=6"
 
 
 def lines_of(stored: object) -> list[str]:
-    """Seeds hold a list or one text."""
+    """Return the lines of a stored rule, which a seed may hold as a list or as one text."""
     return [str(line) for line in stored] if isinstance(stored, list) else str(stored or "").split()
 
 
 def in_usual_form(lines: Sequence[str]) -> list[str]:
-    """One spelling of a rule, since verifiers compare the stored text. What cannot be read is left as it is."""
+    """Give a rule one spelling, since verifiers compare the stored text. What cannot be read is left as it is."""
     rules = [line for line in lines if line.startswith("RRULE:")]
     try:
         return [*map(_usual_rule, rules), *sorted({*lines} - {*rules})]
@@ -61,13 +61,13 @@ def _usual_rule(line: str) -> str:
 
 
 def _place(item: str) -> tuple[bool, int, int]:
-    """Of an item such as 15, TU or -1FR. What is counted from the end comes last."""
+    """Return the sort key of an item such as 15, TU or -1FR. What is counted from the end comes last."""
     number = item.rstrip(ascii_uppercase)
     return number.startswith("-"), int(number or 0), _DAY.index(item.removeprefix(number))
 
 
 def starts(lines: Sequence[str], first: datetime, zone: ZoneInfo) -> Iterator[datetime]:
-    """In order, and perhaps without end. `first` is in `zone`."""
+    """Yield the starts of a series in order, perhaps without end. `first` is in `zone`."""
     rules = [line.removeprefix("RRULE:") for line in lines if line.startswith("RRULE:")]
     if len(rules) != 1:
         raise Refusal(f"recurrence needs exactly one rule, such as {_EXAMPLE}.")

@@ -25,7 +25,7 @@ def get_acl_rule(call: CallContext, given: Given) -> Row:
 
 
 def insert_acl_rule(call: CallContext, given: Given) -> Row:
-    """An audience that has a rule gets the new role in it, since a second, lower one would have no effect."""
+    """Add a rule, or change the role in the audience's present one, since a second, lower rule would have no effect."""
     calendar, scope = calendar_for(call, given["calendarId"], "owner"), scope_for(call, given["scope"])
     if rule := _rule_of(call, calendar, scope):
         _keep_the_owner(call, calendar, rule)
@@ -65,7 +65,7 @@ def add(call: CallContext, calendar: Row, scope: Row, role: str) -> Row:
 
 
 def scope_for(call: CallContext, wanted: Given) -> Row:
-    """Rules share their scopes, so one is found or made, and never changed."""
+    """Find or make a scope. Rules share their scopes, so none is ever changed."""
     kind, value = wanted["type"], wanted.get("value")
     if kind == "default":
         if value not in (None, "public"):

@@ -13,7 +13,7 @@ MAX_WORKED_OUT = 10_000  # for a seed's series that has no rows for its occurren
 
 
 def family(call: CallContext, event: Row) -> list[Row]:
-    """What a change to this event reaches: itself, and if it is a series, its occurrences."""
+    """Return the rows that a change to this event reaches: itself, and if it is a series, its occurrences."""
     rows = store.select(call, "events", "recurring_event_id = ?", event["recurring_event_id"])
     return rows if event["recurrence"] and rows and rows[0]["event_id"] == event["event_id"] else [event]
 
@@ -24,7 +24,7 @@ def is_occurrence(call: CallContext, event: Row) -> bool:
 
 
 def lay_out(call: CallContext, event: Row) -> Row:
-    """Writes the occurrences of an event that has none yet."""
+    """Write the occurrences of an event that has none yet."""
     times = list(islice(_times(event), MAX_OCCURRENCES))
     if not times:
         raise Refusal("recurrence gives no occurrence on or after the start.")
@@ -49,7 +49,7 @@ def drop_if_unused(call: CallContext, key: str | None) -> None:
 
 
 def grouped(events: list[Row]) -> list[list[Row]]:
-    """Each event that stands alone, and each series with its occurrences behind it."""
+    """Group the events: each single event alone, and each series with its occurrences behind it."""
     groups: list[list[Row]] = []
     by_series: dict[str, list[Row]] = {}
     for event in events:
@@ -63,7 +63,7 @@ def grouped(events: list[Row]) -> list[list[Row]]:
 
 
 def occurrences(group: list[Row], until: datetime | None) -> list[Row]:
-    """When the group takes place. Occurrences that a seed left out are worked out, and share the series' id."""
+    """Return a group's occurrences. Those that a seed left out are worked out, and share the series' id."""
     head, *stored = group
     if stored or not head["recurrence"]:
         return stored or group

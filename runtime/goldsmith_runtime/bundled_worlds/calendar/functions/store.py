@@ -1,4 +1,4 @@
-"""Rows in and out of the tables, with ids, stamps and JSON as the declared tools write them."""
+"""Reads and writes rows, with ids, stamps and JSON as the declared tools write them."""
 
 import json
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ def first(call: CallContext, name: str, condition: str, *values: Any) -> Row | N
 
 
 def insert(call: CallContext, name: str, cells: Mapping[str, Any]) -> Row:
-    """An empty cell takes the column's default."""
+    """Insert a row and return it. An empty cell takes the column's default."""
     table = call.world.tables[name]
     stamps = {column.name: call.now for column in table.columns.values() if column.stamp}
     row = next_ids(call.db, table) | {column: value for column, value in cells.items() if value is not None} | stamps
@@ -33,7 +33,7 @@ def insert(call: CallContext, name: str, cells: Mapping[str, Any]) -> Row:
 
 
 def update(call: CallContext, name: str, row: Row, cells: Mapping[str, Any]) -> Row:
-    """Writes nothing, not even a stamp, if nothing differs."""
+    """Update a row and return it. If nothing differs, nothing is written, not even a stamp."""
     table = call.world.tables[name]
     changed = {column: value for column, value in cells.items() if row[column] != value}
     if changed:
@@ -49,7 +49,7 @@ def delete(call: CallContext, name: str, row: Row) -> None:
 
 
 def renamed(source: Mapping[str, Any], names: Mapping[str, str]) -> Row:
-    """Those of `names` that the source has, each under its other name."""
+    """Copy the entries that `names` lists, each under its new name."""
     return {new: source[old] for old, new in names.items() if old in source}
 
 

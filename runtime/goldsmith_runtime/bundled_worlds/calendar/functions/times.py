@@ -19,7 +19,7 @@ def _zone_names() -> frozenset[str]:
 
 @cache
 def _zone(name: str) -> ZoneInfo:
-    """From the tzdata package and never the system, so that every machine has the same rules."""
+    """Load a zone from the tzdata package and never from the system, so that every machine has the same rules."""
     with files("tzdata").joinpath(f"zoneinfo/{name}").open("rb") as file:
         return ZoneInfo.from_file(file, key=name)
 
@@ -31,7 +31,7 @@ def zone_named(name: str) -> ZoneInfo:
 
 
 def stored_zone(name: str | None) -> ZoneInfo:
-    """A seed may hold anything here."""
+    """Return the zone that a row names, or UTC if there is no such zone, since a seed may hold anything."""
     return _zone(name if name in _zone_names() else "UTC")
 
 
@@ -40,7 +40,7 @@ def asked_zone(given: Given, otherwise: str | None) -> ZoneInfo:
 
 
 def read_time(text: str, argument: str, zone: ZoneInfo) -> datetime:
-    """In `zone`, which is also what a time without an offset is taken to be in."""
+    """Read a time and return it in `zone`. A time without an offset is taken to be in that zone."""
     with suppress(ValueError):
         moment = datetime.fromisoformat(text.strip()).replace(microsecond=0)
         if moment.year in YEARS:
@@ -49,7 +49,7 @@ def read_time(text: str, argument: str, zone: ZoneInfo) -> datetime:
 
 
 def read_edge(edge: Given, argument: str, usual_zone: str | None) -> datetime:
-    """An event's start or end."""
+    """Read an event's start or end."""
     if ("date" in edge) == ("dateTime" in edge):
         raise Refusal(f"{argument} needs either dateTime, or date for an event of whole days.")
     zone = asked_zone(edge, usual_zone)
