@@ -2,11 +2,11 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from authoring.appending import views as appending
 from authoring.data.seeds import task_views as seed
-from authoring.data.versions import views as world
+from authoring.data.versions import views as versions
 from authoring.data.worlds import views as worlds
 from authoring.gold import views as gold
 from authoring.history import views as history
-from authoring.holds import views as holdout
+from authoring.holds import views as holds
 from authoring.request import views as request
 from authoring.task_page import findings, pickers, views
 
@@ -28,8 +28,8 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("data/seed/", seed.choose, name="task-seed"),
     path("data/seed/share/", seed.share, name="task-seed-share"),
     path("data/seed/check/", seed.check, name="task-seed-check"),
-    path("data/seed/move/", seed.move, name="task-seed-move"),
-    path("data/world/move/", world.move, name="task-world-move"),
+    path("data/seed/move/", versions.move_seed, name="task-seed-move"),
+    path("data/world/move/", versions.move_world, name="task-world-move"),
     path("request/", request.section, name="task-request"),
     path("request/preview/", request.preview, name="task-preview"),
     path("request/plan/", request.draft_plan, name="task-draft-plan"),
@@ -46,14 +46,14 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("worlds/remove/", worlds.remove_world, name="task-world-remove"),
     path("append/", appending.append, name="task-append"),
     path("append/tasks/", appending.other_tasks, name="task-append-choices"),
-    path("hold-out/", holdout.hold_out, name="task-hold-out"),
-    path("lift-hold/", holdout.lift, name="task-lift-hold"),
+    path("hold-out/", holds.hold_out, name="task-hold-out"),
+    path("lift-hold/", holds.lift, name="task-lift-hold"),
 ]
 
 urlpatterns = [
     path("p/<slug:slug>/seeds/", include("authoring.data.seeds.urls")),
-    path("p/<slug:slug>/worlds/<slug:world>/versions/", world.versions, name="world-versions"),
-    path("p/<slug:slug>/worlds/<slug:world>/check/", world.check, name="world-check"),
+    path("p/<slug:slug>/worlds/<slug:world>/versions/", versions.versions, name="world-versions"),
+    path("p/<slug:slug>/worlds/<slug:world>/check/", versions.check, name="world-check"),
     path("tasks/<int:pk>/", include(task_patterns)),
     path("", include("authoring.own_agent.urls")),
 ]

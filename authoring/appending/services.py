@@ -5,19 +5,19 @@ from django.db import transaction
 from authoring import judging
 from authoring.appending import joining
 from authoring.data.worlds.services import all_worlds
-from authoring.drafts import services as drafts
+from authoring.drafts.services import Draft
 from authoring.holds.selectors import standing_of
 from authoring.models import Task
 from authoring.secrecy import kinship
 from authoring.secrecy.readers import note_reader
 from authoring.selectors import get_task
-from core.access import Actor, require
 from goldsmith_runtime.errors import UserError
 
 
-def append_task(*, actor: Actor, task: Task, version: int, other: int) -> Task:
+def append_task(draft: Draft, other: int) -> Task:
     """`other` is the id of a task of the same project, which stays as it is."""
-    require(actor, task.project, "write")
+    draft.require_write()
+    actor, task = draft.actor, draft.task
     source = get_task(actor, other)
     if source.project != task.project or source.pk == task.pk:
         raise UserError("Choose another task of this project.")
@@ -30,20 +30,13 @@ def append_task(*, actor: Actor, task: Task, version: int, other: int) -> Task:
         joined = joining.append(task.project, joined, source.spec.model_copy(deep=True), worlds)
     except UserError as error:
         raise UserError(f"Nothing was appended. {error}") from None
-    content = judging.pin(task.project, joined).to_json()
+    joined = judging.pin(task.project, joined)
     with transaction.atomic():
-        task = drafts.edit(
-            actor=actor,
-            task=task,
-            version=version,
-            summary=f"Appended “{source.title}” ({source.key})",
-            change=lambda spec: drafts.replace_content(spec, content),
-            follow=None,
-        )
+        draft.save(f"Appended “{source.title}” ({source.key})", joined, follow=None)
         # Whoever wrote or read a part can no longer approve the whole, or solve it blind.
         task.editors.add(*source.editors.all(), *filter(None, [source.author]))
         kinship.derive(task, source)
-    return task
+    return draft.task
 
 
 def _require_same_standing(task: Task, source: Task) -> None:

@@ -19,7 +19,7 @@ def append(page: TaskPage) -> HttpResponse:
         return page.section("gold", "authoring/appending/append.html", {"following": None})
     if not (other := page.number("other", 0)):
         raise UserError("Choose the task to append.")
-    append_task(actor=page.user, task=page.task, version=page.version, other=other)
+    append_task(page.draft, other)
     messages.success(page.request, "Appended. Now reword the request and the reply, so that each reads as one.")
     return HttpResponseClientRedirect(page.url("task-gold"))
 

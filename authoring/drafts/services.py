@@ -3,8 +3,10 @@
 import json
 import secrets
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from django.db import transaction
@@ -18,7 +20,6 @@ from authoring.drafts.labels import store_labels
 from authoring.drafts.sittings import joins_last_entry
 from authoring.following.services import follow_edit
 from authoring.models import Revision, Snapshot, State, Task
-from authoring.notifications import notify
 from authoring.pins import is_waiting
 from authoring.secrecy import kinship
 from authoring.selectors import current_submission, visible_tasks
@@ -37,6 +38,74 @@ class EditConflict(UserError):
         super().__init__("This task was changed elsewhere since you opened it.")
         self.task = task
         self.version = version
+
+
+Follow = Callable[[Project, TaskSpec, TaskSpec], TaskSpec]
+
+
+@dataclass
+class Draft:
+    """A task as one person is editing it. Every named edit takes one, and each save moves it to the new version."""
+
+    actor: Actor
+    task: Task
+    version: int  # the one that they last saw
+    # Whether an edit may make a draft of a task that is handed in or approved. None means that they were not asked.
+    may_withdraw: bool | None = field(default=None, kw_only=True)
+
+    @contextmanager
+    def editing(self, summary: str, *, typing: bool = False, follow: Follow | None = follow_edit) -> Iterator[TaskSpec]:
+        """Yield a copy of the task file, and save it when the block ends."""
+        self.require_write()
+        spec = self.task.spec.model_copy(deep=True)
+        with self.conflicts_first():
+            yield spec
+        self.save(summary, spec, typing=typing, follow=follow)
+
+    @contextmanager
+    def conflicts_first(self) -> Iterator[None]:
+        """Report a UserError in the block as a conflict if the task has moved on, since that may be its cause."""
+        try:
+            yield
+        except UserError:
+            self.require_latest()
+            raise
+
+    def save(
+        self,
+        summary: str,
+        spec: TaskSpec,
+        *,
+        typing: bool = False,
+        keeps_ids: bool = False,
+        follow: Follow | None = follow_edit,
+    ) -> None:
+        """Make `spec` the task's next version, if the editor has seen its latest.
+
+        Saves made while `typing` share one entry in the history. A whole task file `keeps_ids` as it spells them.
+        `follow` brings up to date what depends on the change. It plays the gold, so inside a transaction give None.
+        """
+        self.require_write()
+        task, spec = self.task, checked(spec.to_json())
+        # This comes before the version, so that a save which is sent again because its answer was lost is no conflict.
+        if spec.digest() == task.digest:
+            return
+        self.require_latest()
+        if spec.id != task.key:
+            raise UserError(f"A task keeps its id, {task.key}. Duplicate the task to get another.")
+        _require_own_worlds(task, spec)
+        if not keeps_ids:
+            give_fresh_ids(task, spec)
+        if follow:
+            spec = follow(task.project, task.spec, spec)
+        draft_saving.send(Task, project=task.project, spec=spec)
+        store(self, spec, summary, typing=typing)
+
+    def require_write(self) -> None:
+        require(self.actor, self.task.project, "write")
+
+    def require_latest(self) -> None:
+        _require_version(self.task, self.version)
 
 
 def create_task(
@@ -82,7 +151,7 @@ def import_task(
         raise UserError("Its id is taken by a task that you cannot open. Give it another.")
     if task.digest == spec.digest() or task.revisions.filter(digest=spec.digest()).exists():
         return task, "unchanged"
-    task = _store(actor, task, spec, "Imported again")
+    task = store(Draft(actor, task, task.version), spec, "Imported again")
     freeze(task)
     return task, "updated"
 
@@ -96,80 +165,11 @@ def pin_waiting(*, actor: Actor, project: Project, **_: object) -> None:
         task = project.tasks.select_for_update().get(pk=pk)
         pinned = judging.pin(project, task.spec)
         if pinned.digest() != task.digest and not task.archived_at:
-            freeze(_store(None, task, pinned, "Joined to what it was waiting for"))
+            freeze(store(Draft(None, task, task.version), pinned, "Joined to what it was waiting for"))
 
 
-def edit(
-    *,
-    actor: Actor,
-    task: Task,
-    version: int,
-    summary: str,
-    change: Callable[[TaskSpec], None],
-    typing: bool = False,
-    keeps_ids: bool = False,
-    follow: Callable[[Project, TaskSpec, TaskSpec], TaskSpec] | None = follow_edit,
-) -> Task:
-    """Applies `change` to a copy of the draft, if the editor has seen its latest `version`.
-
-    Saves made while `typing` share one entry in the history. A whole task file `keeps_ids` as it spells them.
-    `follow` brings up to date what depends on the change. It plays the gold, so inside a transaction give None.
-    """
-    require(actor, task.project, "write")
-    spec = task.spec.model_copy(deep=True)
-    try:
-        change(spec)
-    except UserError:
-        _require_version(task, version)
-        raise
-    spec = checked(spec.to_json())
-    # Also a save that is sent again because its answer was lost.
-    if spec.digest() == task.digest:
-        return task
-    _require_version(task, version)
-    if spec.id != task.key:
-        raise UserError(f"A task keeps its id, {task.key}. Duplicate the task to get another.")
-    _require_own_worlds(task, spec)
-    if not keeps_ids:
-        give_fresh_ids(task, spec)
-    if follow:
-        spec = follow(task.project, task.spec, spec)
-    draft_saving.send(Task, project=task.project, spec=spec)
-    return _store(actor, task, spec, summary, typing=typing)
-
-
-def restore(*, actor: Actor, task: Task, version: int, snapshot: Snapshot) -> Task:
-    require(actor, task.project, "write")
-    _require_version(task, version)
-    later = task.snapshots.filter(version__gt=snapshot.version).select_related("author").defer("content")
-    people = {entry.author for entry in later}
-    draft_saving.send(Task, project=task.project, spec=snapshot.spec)
-    with transaction.atomic():
-        restored = _store(actor, task, snapshot.spec, f"Restored version {snapshot.version}", returning=True)
-        if actor and restored.digest != task.digest:
-            text = f"{actor.name} restored version {snapshot.version} of “{task.title}”, from before an edit of yours."
-            notify(actor=actor, project=task.project, people=people, task=task, text=text)
-    return restored
-
-
-def undo(*, actor: Actor, task: Task, version: int) -> Task:
-    require(actor, task.project, "write")
-    _require_version(task, version)
-    latest = task.snapshots.latest("version")
-    if latest.undo_to is None:
-        raise UserError("There is nothing to undo.")
-    # The latest entry may itself be an undo. The edit that goes is the first that was made from the version restored.
-    undone = task.snapshots.filter(undo_to=latest.undo_to).defer("content").earliest("version")
-    if undone.author and undone.author != actor:
-        raise UserError(
-            f"The last edit is {undone.author.name}’s: {undone.summary}. Undo takes back only your own. "
-            "To go back all the same, restore an earlier version from the history."
-        )
-    draft_saving.send(Task, project=task.project, spec=latest.undo_to.spec)
-    with transaction.atomic():
-        task = _store(actor, task, latest.undo_to.spec, f"Undid: {undone.summary}", returning=True)
-        task.snapshots.filter(version=task.version).update(undo_to=latest.undo_to.undo_to_id)
-    return task
+def replace_task_file(draft: Draft, spec: TaskSpec, summary: str) -> None:
+    draft.save(summary, judging.pin(draft.task.project, spec), keeps_ids=True)
 
 
 def freeze(task: Task) -> Revision:
@@ -188,19 +188,13 @@ def locked(task: Task, version: int) -> Task:
     return current
 
 
-def checked(data: Any) -> TaskSpec:
+def checked(data: object) -> TaskSpec:
     try:
         return TaskSpec.model_validate(data)
     except ValidationError as error:
         if error.error_count() > MAX_FAULTS:
             raise UserError(f"The task: {too_many_faults(error)}") from None
         raise UserError(f"The task cannot be saved like this: {plain_fault(error.errors()[0])}.") from None
-
-
-def replace_content(spec: TaskSpec, data: Any) -> None:
-    """For a `change` that has a whole task file to put in the draft's place."""
-    for name, value in checked(data):
-        setattr(spec, name, value)
 
 
 def _opaque_id() -> str:
@@ -249,13 +243,11 @@ def _insert(actor: Actor, project: Project, spec: TaskSpec, summary: str) -> Tas
 
 
 @transaction.atomic
-def _store(
-    actor: Actor, seen: Task, spec: TaskSpec, summary: str, *, typing: bool = False, returning: bool = False
-) -> Task:
-    """Save `spec` as the task's next version. `returning` says that it is an earlier version's content."""
+def store(draft: Draft, spec: TaskSpec, summary: str, *, typing: bool = False, returning: bool = False) -> Task:
+    """Write `spec` as the next version, without the checks of `Draft.save`. `returning` means going back to it."""
+    actor, seen = draft.actor, draft.task
     task, columns = locked(seen, seen.version), columns_of(spec)
     before = copy(task)
-    task.may_withdraw = seen.may_withdraw
     task.version += 1
     for name, value in columns.items():
         setattr(task, name, value)
@@ -264,7 +256,7 @@ def _store(
     submission = current_submission(task) if is_frozen else None
     task.submission_id, task.state = (submission.pk, submission.state) if submission else (None, State.DRAFT)
     if task.digest != before.digest:
-        withdrawing.withdraw(actor, before, summary, becomes=task.state, confirmed=seen.may_withdraw)
+        withdrawing.withdraw(actor, before, summary, becomes=task.state, confirmed=draft.may_withdraw)
     previous = task.snapshots.defer("content").latest("version")
     entry = Snapshot(summary=summary, undo_to=previous, editors_before=list(task.editors.values_list("pk", flat=True)))
     is_back = (returning or is_frozen) and editors.put_back(task)
@@ -283,6 +275,7 @@ def _store(
     else:
         _remember(actor, task, entry)
     draft_saved.send(Task, project=task.project, spec=spec)
+    draft.task, draft.version = task, task.version
     return task
 
 

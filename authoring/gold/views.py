@@ -3,13 +3,13 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_POST
 
-from authoring.gold import composer, recording
+from authoring.gold import composer, edits
 from authoring.task_page.page import TaskPage, task_view
 from authoring.task_page.pickers import picker_for
 from authoring.task_page.steps import show_steps
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep
-from goldsmith_runtime.task_file.spec import Step, TaskSpec
+from goldsmith_runtime.task_file.spec import Step
 from worlds.forms import answers
 from worlds.forms.fields import typed_text
 
@@ -31,14 +31,14 @@ def section(page: TaskPage) -> HttpResponse:
 
 @task_view
 def answer(page: TaskPage) -> HttpResponse:
-    position = recording.position_of(page.spec, page.request.GET.get("step", ""))
+    position = edits.position_of(page.spec, page.request.GET.get("step", ""))
     return page.part("authoring/gold/answer.html", _answer(page, page.replay.steps[position]))
 
 
 @task_view
 def step_form(page: TaskPage) -> HttpResponse:
     query, gold = page.request.GET, page.spec.gold
-    step = gold[recording.position_of(page.spec, query["step"])] if query.get("step") else None
+    step = gold[edits.position_of(page.spec, query["step"])] if query.get("step") else None
     tool = query.get("tool", step.name if step else "")
     context = _composer(page, step, tool, min(page.number("at", len(gold)), len(gold)))
     return page.part("authoring/gold/composer.html", context | {"focus_tool": True})
@@ -53,47 +53,38 @@ def record(page: TaskPage) -> HttpResponse:
         raise UserError("Pick a tool first.")
     edited, gold = data.get("step"), page.spec.gold
     at = min(page.number("at", len(gold)), len(gold))
-
-    def change(spec: TaskSpec) -> None:
-        old = spec.gold[recording.position_of(spec, edited)] if edited else Step(name=choice.value)
-        step = composer.read_step(choice, data, spec.clock, old)
-        if edited:
-            recording.replace(page.project, spec, edited, step)
-        else:
-            recording.add(page.project, spec, step, at)
-
-    page.edit(f"{'Edited' if edited else 'Recorded'} the step “{choice.label}”", change)
-    return page.saved(page.url("task-gold", open=edited or page.task.spec.gold[at].id, ran=1))
+    with page.draft.conflicts_first():
+        old = gold[edits.position_of(page.spec, edited)] if edited else Step(name=choice.value)
+        step = composer.read_step(choice, data, page.spec.clock, old)
+    if edited:
+        edits.replace_step(page.draft, edited, step, choice.label)
+    else:
+        edits.add_step(page.draft, step, at, choice.label)
+    return page.saved(page.url("task-gold", open=edited or page.draft.task.spec.gold[at].id, ran=1))
 
 
 @require_POST
 @task_view
 def change_step(page: TaskPage) -> HttpResponse:
-    step_id, action = page.request.POST.get("step", ""), page.request.POST.get("action", "")
-    summaries = {"up": "Moved a step up", "down": "Moved a step down", "delete": "Deleted a step"}
-    summaries["expect"] = "Marked a refusal as expected"
-    if action not in summaries:
-        raise Http404
-
-    def change(spec: TaskSpec) -> None:
-        if action == "delete":
-            recording.remove(spec, step_id)
-        elif action == "expect":
-            spec.gold[recording.position_of(spec, step_id)].expect_refusal = True
-        else:
-            recording.move(spec, step_id, -1 if action == "up" else 1)
-
-    page.edit(summaries[action], change)
+    step_id = page.request.POST.get("step", "")
+    match page.request.POST.get("action"):
+        case "up":
+            edits.move_step(page.draft, step_id, "up")
+        case "down":
+            edits.move_step(page.draft, step_id, "down")
+        case "delete":
+            edits.delete_step(page.draft, step_id)
+        case "expect":
+            edits.expect_refusal(page.draft, step_id)
+        case _:
+            raise Http404
     return page.saved(page.url("task-gold"))
 
 
 @require_POST
 @task_view
 def reply(page: TaskPage) -> HttpResponse:
-    def change(spec: TaskSpec) -> None:
-        spec.reply = typed_text(page.request.POST, "reply") or None
-
-    page.edit("Edited the reply", change, typing=True)
+    edits.set_reply(page.draft, typed_text(page.request.POST, "reply"))
     return page.saved()
 
 
@@ -105,7 +96,7 @@ def _answer(page: TaskPage, played: PlayedStep) -> dict[str, Any]:
 
 def _composer(page: TaskPage, editing: Step | None, tool: str, position: int) -> dict[str, Any]:
     if editing:
-        position = recording.position_of(page.spec, editing.id)
+        position = edits.position_of(page.spec, editing.id)
     choices = composer.tool_choices(page.worlds)
     context: dict[str, Any] = {"choices": choices.values(), "editing": editing, "position": position}
     context["is_inserting"] = position < len(page.spec.gold)

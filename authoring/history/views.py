@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from authoring.drafts import services as drafts
 from authoring.drafts.differences import differences
+from authoring.history import edits
 from authoring.task_page.page import TaskPage, task_view
 
 ENTRIES_A_PAGE = 20
@@ -27,13 +27,13 @@ def history(page: TaskPage) -> HttpResponse:
 @task_view
 def restore(page: TaskPage, version: int) -> HttpResponse:
     snapshot = get_object_or_404(page.task.snapshots, version=version)
-    drafts.restore(actor=page.user, task=page.task, version=page.version, snapshot=snapshot)
+    edits.restore(page.draft, snapshot)
     return page.saved(page.url("task-history"))
 
 
 @require_POST
 @task_view
 def undo(page: TaskPage) -> HttpResponse:
-    task = drafts.undo(actor=page.user, task=page.task, version=page.version)
+    task = edits.undo(page.draft)
     messages.success(page.request, f"{task.snapshots.latest('version').summary}.")
     return page.saved(page.here)

@@ -68,10 +68,6 @@ class Task(HoldsSpec):
     # The `request_mark` that it had when it was freed from another task's hold.
     freed_request = models.CharField(max_length=64, default="")
 
-    # Not stored. It carries the editor's answer to whether their edit may make a draft of a task that is handed in
-    # or approved. None means that they were not asked. See authoring.drafts.withdrawing.
-    may_withdraw: bool | None = None
-
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="task_key_is_unique_in_project")]
         indexes = [

@@ -5,8 +5,7 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from authoring.gold.composer import tool_choices
-from authoring.gold.recording import plan_from_notes
-from authoring.request import form
+from authoring.request import edits, form
 from authoring.request.policy import sections_of
 from authoring.task_page.lookups import row_titles
 from authoring.task_page.page import TaskPage, task_view
@@ -15,7 +14,7 @@ from goldsmith_runtime.engine.definition import Argument, Reference
 from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
-from goldsmith_runtime.task_file.spec import Persona, TaskSpec
+from goldsmith_runtime.task_file.spec import Persona
 from worlds.forms.fields import Field, build_field
 from worlds.services import policies_of
 
@@ -56,15 +55,7 @@ def preview(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def draft_plan(page: TaskPage) -> HttpResponse:
-    """Draft a plan from the steps' notes, and put it under any plan that is already there."""
-
-    def change(spec: TaskSpec) -> None:
-        draft = plan_from_notes(spec)
-        if draft in spec.plan:
-            raise UserError("The plan already has all of the gold’s notes.")
-        spec.plan = f"{spec.plan}\n\n{draft}".strip()
-
-    page.edit("Drafted the plan from the steps' notes", change)
+    edits.draft_plan(page.draft)
     if page.spec.plan:
         messages.success(page.request, "The draft is under your plan. Delete what you do not need.")
     return page.saved(page.url("task-request"))
@@ -73,10 +64,7 @@ def draft_plan(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def offer_gold_tools(page: TaskPage) -> HttpResponse:
-    def change(spec: TaskSpec) -> None:
-        spec.tools = list(dict.fromkeys(step.name for step in spec.gold)) or None
-
-    page.edit("Offered only the gold's tools", change)
+    edits.offer_gold_tools(page.draft)
     return page.saved(page.url("task-request"))
 
 
@@ -84,20 +72,11 @@ def _save(page: TaskPage) -> HttpResponse:
     data = page.request.POST
     changed = data.get("changed", "").split()
     if fields := [name for name in changed if name != "style"]:
-        page.edit(form.summary_of(fields), lambda spec: form.apply(page.task, spec, data, fields), typing=True)
+        edits.save_fields(page.draft, data, fields)
     if "style" in changed:
-        _switch_style(page, is_conversation=data.get("style") == "conversation")
+        edits.switch_style(page.draft, is_conversation=data.get("style") == "conversation")
     # Another policy has other sections to choose from.
     return page.saved(page.url("task-request") if "policy" in changed else None)
-
-
-def _switch_style(page: TaskPage, *, is_conversation: bool) -> None:
-    """Switch between request and conversation in an edit of its own, so that the history keeps the conversation."""
-
-    def change(spec: TaskSpec) -> None:
-        spec.persona = form.begin_conversation(page.task, spec) if is_conversation else None
-
-    page.edit(f"Made it {'a conversation' if is_conversation else 'a single request'}", change)
 
 
 def _user_fields(page: TaskPage) -> list[Field]:

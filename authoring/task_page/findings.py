@@ -6,13 +6,12 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from authoring import judging
-from authoring.drafts import services as drafts
 from authoring.task_page.page import TaskPage, task_view
 from authoring.task_page.steps import show_steps
+from authoring.validation import edits
 from authoring.validation.variants import findings_by_variant
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Finding
-from goldsmith_runtime.task_file.spec import TaskSpec, Waiver
 from worlds.forms.fields import typed_text
 
 
@@ -39,14 +38,11 @@ def proof(page: TaskPage) -> HttpResponse:
 def fix(page: TaskPage) -> HttpResponse:
     # By its label, so that a page that is out of date cannot apply some other fix.
     label = page.request.POST.get("fix", "")
-
-    def apply(spec: TaskSpec) -> None:
+    with page.draft.conflicts_first():
         offered = [one for one in _finding(page, page.request.POST.get("finding", "")).fixes if one.label == label]
         if not offered:
             raise UserError("That fix is no longer on offer. Reload the page.")
-        drafts.replace_content(spec, spec.to_json() | offered[0].fields)
-
-    page.edit(label, apply)
+    edits.apply_fix(page.draft, offered[0])
     return page.saved(page.here)
 
 
@@ -54,13 +50,10 @@ def fix(page: TaskPage) -> HttpResponse:
 @task_view
 def give_reason(page: TaskPage) -> HttpResponse:
     key, reason = page.request.POST.get("finding", ""), typed_text(page.request.POST, "reason")
-
-    def apply(spec: TaskSpec) -> None:
-        spec.waivers = [waiver for waiver in spec.waivers if waiver.finding != key]
-        if reason:
-            spec.waivers.append(Waiver(finding=_finding(page, key).key, reason=reason))
-
-    page.edit("Gave a reason for a finding" if reason else "Took back a reason", apply)
+    if reason:
+        with page.draft.conflicts_first():
+            _finding(page, key)
+    edits.give_reason(page.draft, key, reason)
     return page.saved(page.here)
 
 

@@ -32,7 +32,7 @@ from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Replay, Report
 from goldsmith_runtime.runs.case import Case
-from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
+from goldsmith_runtime.task_file.spec import TaskWorld
 from worlds.services import pinned_world
 
 P = ParamSpec("P")
@@ -42,10 +42,9 @@ class TaskPage:
     def __init__(self, request: HttpRequest, task: Task) -> None:
         self.request = request
         self.user = current_user(request)
-        self.task = self._as_opened = task  # An edit replaces the first, while `spec` and `case` stay as they were.
+        self.task = task
         self.spec = task.spec
         self.project = task.project
-        self.edited = False
 
     @cached_property
     def can_edit(self) -> bool:
@@ -89,7 +88,7 @@ class TaskPage:
     @cached_property
     def replay(self) -> Replay:
         """The recorder, its forms and each step's answer all need it, so it is kept by content."""
-        key = f"replay:{self.project.pk}:{self._as_opened.digest}"
+        key = f"replay:{self.project.pk}:{self.task.digest}"
         replay: Replay | None = cache.get(key)
         if replay is None:
             replay = judging.replay(self.case)
@@ -99,12 +98,12 @@ class TaskPage:
 
     @cached_property
     def report_at_hand(self) -> Report | None:
-        return reports.at_hand(self._as_opened)
+        return reports.at_hand(self.task)
 
     @cached_property
     def report(self) -> Report:
         if self.report_at_hand is None:
-            self.report_at_hand = reports.make(self._as_opened, self.case, unhurried=False)
+            self.report_at_hand = reports.make(self.task, self.case, unhurried=False)
         return held_to(self.standards, self.case, self.report_at_hand)
 
     def live_parts(self, section: str, *, wait: bool) -> dict[str, Any] | None:
@@ -114,7 +113,7 @@ class TaskPage:
             if self.report_at_hand is None:
                 if not wait:
                     return None
-                self.report_at_hand = reports.make(self._as_opened, self.case, unhurried=True)
+                self.report_at_hand = reports.make(self.task, self.case, unhurried=True)
             report = self.report
         return {
             "progress": progress.of(self.task, report),
@@ -175,27 +174,18 @@ class TaskPage:
         given = {key: value for key, value in query.items() if value is not None}
         return url(name, self.task.pk, *arguments) + (f"?{urlencode(given)}" if given else "")
 
-    def edit(
-        self, summary: str, change: Callable[[TaskSpec], None], *, typing: bool = False, keeps_ids: bool = False
-    ) -> None:
-        version = self.task.version if self.edited else self.version
-        self.task = drafts.edit(
-            actor=self.user,
-            task=self.task,
-            version=version,
-            summary=summary,
-            change=change,
-            typing=typing,
-            keeps_ids=keeps_ids,
-        )
-        self.edited = self.task.version != self._as_opened.version
+    @cached_property
+    def draft(self) -> drafts.Draft:
+        """What edits are made through. `task`, `spec` and `case` stay as they were when the request came."""
+        return drafts.Draft(self.user, self.task, self.version, may_withdraw=bool(self.request.POST.get("withdraw")))
 
     def saved(self, then: str | None = None) -> HttpResponse:
         """The answer to an edit: the section at `then`, or for an autosave only the new version."""
         if then is not None:
             return HttpResponseRedirect(then, status=303)
         # A save that changed nothing does not bring an old page up to date: it has not seen the edits between.
-        return HttpResponse(status=204, headers={"Task-Version": str(self.task.version)} if self.edited else {})
+        is_edited = "draft" in vars(self) and self.draft.task is not self.task
+        return HttpResponse(status=204, headers={"Task-Version": str(self.draft.version)} if is_edited else {})
 
     def part(self, template: str, context: dict[str, Any] | None = None, status: int = 200) -> HttpResponse:
         shared = {"page": self, "task": self.task, "spec": self.spec, "project": self.project}
@@ -230,7 +220,6 @@ def task_view(
         page = TaskPage(request, selectors.get_task(current_user(request), pk))
         if request.method == "POST":
             require(page.user, page.project, posts_need)
-            page.task.may_withdraw = bool(request.POST.get("withdraw"))
         note_reader(actor=page.user, task=page.task)
         try:
             return view(page, *args, **kwargs)

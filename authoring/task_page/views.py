@@ -6,7 +6,6 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
-from authoring import judging
 from authoring.drafts import archiving
 from authoring.drafts import services as drafts
 from authoring.task_page import progress
@@ -14,7 +13,6 @@ from authoring.task_page.page import TaskPage, task_view
 from core.files.text import Flaw, check, parse_json
 from goldsmith_runtime.engine.sandbox.turns import Busy
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.task_file.spec import TaskSpec
 
 
 @task_view
@@ -61,8 +59,7 @@ def archive(page: TaskPage) -> HttpResponse:
 def task_file(page: TaskPage) -> HttpResponse:
     if page.request.method != "POST":
         return page.section("json", "authoring/task_page/task_file.html", {"content": page.spec.to_json()})
-
-    def replace(spec: TaskSpec) -> None:
+    with page.draft.conflicts_first():
         typed_at = page.number("content.version", page.version)
         if typed_at < page.version and not page.request.POST.get("overwrite"):
             raise drafts.EditConflict(page.task, typed_at)
@@ -71,7 +68,6 @@ def task_file(page: TaskPage) -> HttpResponse:
             check(data)
         except Flaw as flaw:
             raise UserError(f"{flaw.key}: {flaw.cause}") from None
-        drafts.replace_content(spec, judging.pin(page.project, drafts.checked(data)).to_json())
-
-    page.edit("Edited the JSON", replace, keeps_ids=True)
+        spec = drafts.checked(data)
+    drafts.replace_task_file(page.draft, spec, "Edited the JSON")
     return page.saved(page.url("task-json"))

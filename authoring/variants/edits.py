@@ -3,9 +3,9 @@
 import re
 
 from authoring import judging
+from authoring.drafts.services import Draft
 from authoring.following.expanding import finding_key
 from authoring.following.substitution import JUDGED, SAID, Substitution
-from core.models import Project
 from goldsmith_runtime.engine.wording import shown
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.sources import leaves, source_key
@@ -37,44 +37,50 @@ def places_of(spec: TaskSpec, value: str) -> list[str]:
     return [key for key in (*SAID, *JUDGED) if before.get(key) != after.get(key)]
 
 
-def mark(spec: TaskSpec, name: str, value: str) -> None:
-    if not (name and value):
-        raise UserError("Pick a value, and give it a name.")
-    if name in spec.parameters or value in spec.parameters.values():
-        raise UserError("A parameter already has that name or that value.")
-    if len(spec.parameters) >= MAX_PARAMETERS:
-        raise UserError(f"A task may have up to {MAX_PARAMETERS} parameters.")
-    if not places_of(spec, value):
-        raise UserError(f"The task does not say {shown(value)} anywhere. It has to be whole words, in the same case.")
-    spec.parameters[name] = value
+def mark_parameter(draft: Draft, name: str, value: str) -> None:
+    with draft.editing(f"Marked the parameter “{name}”") as spec:
+        if not (name and value):
+            raise UserError("Pick a value, and give it a name.")
+        if name in spec.parameters or value in spec.parameters.values():
+            raise UserError("A parameter already has that name or that value.")
+        if len(spec.parameters) >= MAX_PARAMETERS:
+            raise UserError(f"A task may have up to {MAX_PARAMETERS} parameters.")
+        if not places_of(spec, value):
+            raise UserError(
+                f"The task does not say {shown(value)} anywhere. It has to be whole words, in the same case."
+            )
+        spec.parameters[name] = value
 
 
-def unmark(spec: TaskSpec, name: str) -> None:
-    spec.parameters.pop(name, None)
-    for variant in spec.variants:
-        variant.values.pop(name, None)
+def remove_parameter(draft: Draft, name: str) -> None:
+    with draft.editing(f"Removed the parameter “{name}”") as spec:
+        spec.parameters.pop(name, None)
+        for variant in spec.variants:
+            variant.values.pop(name, None)
 
 
-def save(project: Project, spec: TaskSpec, variant: Variant, replacing: str | None) -> None:
-    others = [own.name.casefold() for own in spec.variants if own.name != replacing]
-    if variant.name.casefold() in others:
-        raise UserError(f"There is already a variant called {shown(variant.name)}.")
-    if len(others) >= MAX_VARIANTS:
-        raise UserError(f"A task may have up to {MAX_VARIANTS} variants.")
-    if not (variant.values or variant.worlds):
-        raise UserError("Give the variant something of its own: a value, an acting user, a tenant or a seed.")
-    position = next((n for n, own in enumerate(spec.variants) if own.name == replacing), len(spec.variants))
-    spec.variants[position : position + 1] = [variant]
-    spec.variants = judging.pin(project, spec).variants
-    if replacing:
-        for waiver in _waivers_of(spec, replacing):
-            waiver.finding = finding_key(variant.name, waiver.finding.removeprefix(finding_key(replacing, "")))
+def save_variant(draft: Draft, variant: Variant, replacing: str | None) -> None:
+    with draft.editing(f"Saved the variant “{variant.name}”") as spec:
+        others = [own.name.casefold() for own in spec.variants if own.name != replacing]
+        if variant.name.casefold() in others:
+            raise UserError(f"There is already a variant called {shown(variant.name)}.")
+        if len(others) >= MAX_VARIANTS:
+            raise UserError(f"A task may have up to {MAX_VARIANTS} variants.")
+        if not (variant.values or variant.worlds):
+            raise UserError("Give the variant something of its own: a value, an acting user, a tenant or a seed.")
+        position = next((n for n, own in enumerate(spec.variants) if own.name == replacing), len(spec.variants))
+        spec.variants[position : position + 1] = [variant]
+        spec.variants = judging.pin(draft.task.project, spec).variants
+        if replacing:
+            for waiver in _waivers_of(spec, replacing):
+                waiver.finding = finding_key(variant.name, waiver.finding.removeprefix(finding_key(replacing, "")))
 
 
-def remove(spec: TaskSpec, name: str) -> None:
-    spec.variants = [variant for variant in spec.variants if variant.name != name]
-    # Left behind, its reasons would answer the findings of the next variant of that name.
-    spec.waivers = [waiver for waiver in spec.waivers if waiver not in _waivers_of(spec, name)]
+def remove_variant(draft: Draft, name: str) -> None:
+    with draft.editing(f"Removed the variant “{name}”") as spec:
+        spec.variants = [variant for variant in spec.variants if variant.name != name]
+        # Left behind, its reasons would answer the findings of the next variant of that name.
+        spec.waivers = [waiver for waiver in spec.waivers if waiver not in _waivers_of(spec, name)]
 
 
 def _waivers_of(spec: TaskSpec, name: str) -> list[Waiver]:

@@ -9,7 +9,7 @@ from authoring.validation.variants import findings_by_variant, report_on, varian
 from authoring.variants import edits, form
 from core.access import require
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.task_file.spec import TaskSpec, Variant, VariantWorld
+from goldsmith_runtime.task_file.spec import Variant, VariantWorld
 from worlds.forms.fields import typed_text
 
 
@@ -34,10 +34,10 @@ def section(page: TaskPage) -> HttpResponse:
 def parameter(page: TaskPage) -> HttpResponse:
     data = page.request.POST
     if "remove" in data:
-        page.edit(f"Removed the parameter “{data['remove']}”", lambda spec: edits.unmark(spec, data.get("remove", "")))
+        edits.remove_parameter(page.draft, data.get("remove", ""))
     else:
         name, value = form.limited(data, "name", form.LONGEST_NAME), form.limited(data, "value", form.LONGEST_VALUE)
-        page.edit(f"Marked the parameter “{name}”", lambda spec: edits.mark(spec, name, value))
+        edits.mark_parameter(page.draft, name, value)
     return page.saved(page.url("task-variants"))
 
 
@@ -47,15 +47,12 @@ def variant(page: TaskPage) -> HttpResponse:
     old = _named(page) if "variant" in page.request.GET else None
     if page.request.method != "POST":
         return _form(page, old)
-    data = page.request.POST
-
-    def save(spec: TaskSpec) -> None:
-        edits.save(page.project, spec, form.read(spec, data, old), old.name if old else None)
-
-    if old and "remove" in data:
-        page.edit(f"Removed the variant “{old.name}”", lambda spec: edits.remove(spec, old.name))
+    if old and "remove" in page.request.POST:
+        edits.remove_variant(page.draft, old.name)
     else:
-        page.edit(f"Saved the variant “{typed_text(data, 'name')}”", save)
+        with page.draft.conflicts_first():
+            typed = form.read(page.spec, page.request.POST, old)
+        edits.save_variant(page.draft, typed, old.name if old else None)
     return page.saved(page.url("task-variants"))
 
 

@@ -9,7 +9,7 @@ from authoring import judging
 from authoring.task_page.page import TaskPage, task_view
 from authoring.task_page.steps import show_steps
 from authoring.verifiers import conditions, context, edits
-from authoring.verifiers.context import save
+from authoring.verifiers.context import saved
 from authoring.verifiers.facts import read_reply_facts
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import AllowedWrite, Facts, gold_run
@@ -22,7 +22,9 @@ def allowed(page: TaskPage) -> HttpResponse:
     position = context.position(page) if "position" in page.request.GET else None
     if page.request.method == "POST":
         write = _read_allowed(page)
-        return save(page, "Allowed an extra change", lambda spec: edits.allow(spec, write, position))
+        with page.draft.editing("Allowed an extra change") as spec:
+            edits.allow(spec, write, position)
+        return saved(page)
     if position is None:
         write = AllowedWrite(table=context.likely_table(page).name, operation="create")
     else:
@@ -46,7 +48,9 @@ def allowed(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def disallow(page: TaskPage) -> HttpResponse:
-    return save(page, "Stopped allowing an extra change", lambda spec: edits.disallow(spec, context.position(page)))
+    with page.draft.editing("Stopped allowing an extra change") as spec:
+        edits.disallow(spec, context.position(page))
+    return saved(page)
 
 
 @task_view
@@ -55,7 +59,9 @@ def reply(page: TaskPage) -> HttpResponse:
         form = {"action": page.url("task-reply-facts"), "facts": page.report.reply or Facts()}
         return page.part("authoring/verifiers/reply.html", form)
     facts = None if "default" in page.request.POST else read_reply_facts(page.request.POST)
-    return save(page, "Changed what the reply must say", lambda spec: edits.set_reply(spec, facts))
+    with page.draft.editing("Changed what the reply must say") as spec:
+        edits.set_reply(spec, facts)
+    return saved(page)
 
 
 @task_view
@@ -74,13 +80,17 @@ def accept(page: TaskPage) -> HttpResponse:
         run = edits.item_at(proofs, context.position(page)).run
     else:
         run = gold_run(page.spec)
-    return save(page, "Accepted another right answer", lambda spec: edits.accept(spec, run))
+    with page.draft.editing("Accepted another right answer") as spec:
+        edits.accept(spec, run)
+    return saved(page)
 
 
 @require_POST
 @task_view
 def withdraw(page: TaskPage) -> HttpResponse:
-    return save(page, "Removed another right answer", lambda spec: edits.withdraw(spec, context.position(page)))
+    with page.draft.editing("Removed another right answer") as spec:
+        edits.withdraw(spec, context.position(page))
+    return saved(page)
 
 
 def _read_allowed(page: TaskPage) -> AllowedWrite:

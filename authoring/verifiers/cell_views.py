@@ -7,7 +7,7 @@ from authoring.task_page.page import TaskPage, task_view, trying_view
 from authoring.task_page.pickers import picker_for
 from authoring.verifiers import cell_form, edits
 from authoring.verifiers.conditions import read_conditions
-from authoring.verifiers.context import condition_lines, demanded_cell, demanded_row, save, table_named, titles_in
+from authoring.verifiers.context import condition_lines, demanded_cell, demanded_row, saved, table_named, titles_in
 from authoring.verifiers.demand_display import place_of
 from authoring.verifiers.sandboxed import matching_rows
 from goldsmith_runtime.engine.definition import Column
@@ -31,8 +31,9 @@ def cell(page: TaskPage) -> HttpResponse:
     if not demanded.chosen and demand == demanded.demand:
         # A proposal that was only looked at goes on following the gold.
         demand = None
-    summary = f"Changed what is accepted for {column.label} of {row.title}"
-    return save(page, summary, lambda spec: edits.set_cell(spec, row, column.name, demand))
+    with page.draft.editing(f"Changed what is accepted for {column.label} of {row.title}") as spec:
+        edits.set_cell(spec, row, column.name, demand)
+    return saved(page)
 
 
 @require_POST
@@ -59,8 +60,9 @@ def accepted_rows(page: TaskPage) -> HttpResponse:
 @task_view
 def write(page: TaskPage) -> HttpResponse:
     row, optional = demanded_row(page), bool(page.request.POST.get("optional"))
-    summary = f"Made the write to {row.title} {'optional' if optional else 'required'}"
-    return save(page, summary, lambda spec: edits.set_optional(spec, row, optional=optional))
+    with page.draft.editing(f"Made the write to {row.title} {'optional' if optional else 'required'}") as spec:
+        edits.set_optional(spec, row, optional=optional)
+    return saved(page)
 
 
 def _target(page: TaskPage) -> tuple[DemandedRow, DemandedCell, Column]:

@@ -1,6 +1,5 @@
 """What several of this section's views take from a request, and give to their templates."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpResponse
@@ -14,12 +13,11 @@ from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.english import Titles
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import DemandedCell, DemandedRow
-from goldsmith_runtime.task_file.spec import Condition, TaskSpec
+from goldsmith_runtime.task_file.spec import Condition
 from worlds.forms.fields import Option
 
 
-def save(page: TaskPage, summary: str, change: Callable[[TaskSpec], None]) -> HttpResponse:
-    page.edit(summary, change)
+def saved(page: TaskPage) -> HttpResponse:
     return page.saved(page.url("task-verifiers"))
 
 

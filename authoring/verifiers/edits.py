@@ -13,9 +13,11 @@ from goldsmith_runtime.task_file.spec import (
     ReplyVerifier,
     RowDemand,
     Run,
+    SqlVerifier,
     TaskSpec,
     Verifier,
 )
+from goldsmith_runtime.validation.suggest import with_suggestions
 
 T = TypeVar("T")
 GONE = "That is gone since the page was loaded. Reload it."
@@ -77,6 +79,11 @@ def save_verifier(spec: TaskSpec, verifier: Verifier) -> None:
 
 def delete_verifier(spec: TaskSpec, identifier: str) -> None:
     spec.verifiers.remove(verifier_with(spec, identifier))
+
+
+def add_suggested(spec: TaskSpec, suggested: list[SqlVerifier]) -> None:
+    """Put the suggested verifiers in place of earlier suggestions."""
+    spec.verifiers = with_suggestions(spec, suggested).verifiers
 
 
 def verifier_with(spec: TaskSpec, identifier: str) -> Verifier:

@@ -10,7 +10,7 @@ from authoring import judging
 from authoring.task_page.page import TaskPage, task_view, trying_view
 from authoring.verifiers import context, edits, previews, verifier_form
 from authoring.verifiers.completions import completions
-from authoring.verifiers.context import options, save
+from authoring.verifiers.context import options, saved
 from authoring.verifiers.prefill import check_for
 from authoring.verifiers.sandboxed import query_rows
 from goldsmith_runtime.engine.sql.queries import QueryError
@@ -23,7 +23,6 @@ from goldsmith_runtime.task_file.spec import (
     JudgeVerifier,
     SqlVerifier,
     StateVerifier,
-    TaskSpec,
     Verifier,
 )
 from worlds.forms.fields import Option, as_text, label_of, typed_text
@@ -35,8 +34,9 @@ LONGEST_WRITTEN_NAME = 120
 def verifier(page: TaskPage) -> HttpResponse:
     if page.request.method == "POST":
         made = _named(page, _read(page))
-        summary = f"{'Edited' if made.id else 'Added'} the verifier “{made.name}”"
-        return save(page, summary, lambda spec: edits.save_verifier(spec, made))
+        with page.draft.editing(f"{'Edited' if made.id else 'Added'} the verifier “{made.name}”") as spec:
+            edits.save_verifier(spec, made)
+        return saved(page)
     if identifier := page.request.GET.get("id"):
         stored = edits.verifier_with(page.spec, identifier)
         context.switch_world(page, stored.world)
@@ -83,16 +83,17 @@ def preview(page: TaskPage) -> HttpResponse:
 @task_view
 def delete(page: TaskPage) -> HttpResponse:
     gone = edits.verifier_with(page.spec, page.request.GET.get("id", ""))
-    return save(page, f"Deleted the verifier “{gone.name}”", lambda spec: edits.delete_verifier(spec, gone.id))
+    with page.draft.editing(f"Deleted the verifier “{gone.name}”") as spec:
+        edits.delete_verifier(spec, gone.id)
+    return saved(page)
 
 
 @require_POST
 @task_view
 def suggest(page: TaskPage) -> HttpResponse:
-    def apply(spec: TaskSpec) -> None:
-        spec.verifiers = judging.with_suggestions(spec, judging.suggest(page.case)).verifiers
-
-    return save(page, "Added the suggested verifiers", apply)
+    with page.draft.editing("Added the suggested verifiers") as spec:
+        edits.add_suggested(spec, judging.suggest(page.case))
+    return saved(page)
 
 
 def _form_name(page: TaskPage) -> str:

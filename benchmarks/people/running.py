@@ -18,7 +18,7 @@ from benchmarks.people.habits import Author, Lead, Person, Reviewer, is_plain
 from benchmarks.processes import seconds_used
 from core.models import Membership, Project, Role
 from goldsmith_runtime.engine.world_files import bundled_names
-from goldsmith_runtime.task_file.spec import Demands, Step, TaskSpec
+from goldsmith_runtime.task_file.spec import Demands, Step
 from programme.targets.services import add_target
 from tests.site import Site
 
@@ -95,12 +95,9 @@ def _cut_short(task: Task, chance: random.Random) -> list[Step]:
     """Takes a draft back to when only part of its gold was recorded, and gives the rest."""
     gold = task.spec.gold
     kept = max([chance.randint(1, len(gold)), *(n for n, step in enumerate(gold, 1) if not is_plain(step))])
-
-    def change(spec: TaskSpec) -> None:
+    with drafts.Draft(task.author, task, task.version).editing("Went back") as spec:
         if kept < len(gold):
             spec.gold, spec.demands = gold[:kept], Demands()
-
-    drafts.edit(actor=task.author, task=task, version=task.version, summary="Went back", change=change)
     return gold[kept:]
 
 

@@ -1,21 +1,18 @@
 """What the endpoints that work on one task share."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from django.http import Http404
 
-from authoring import judging, selectors
-from authoring.data.services import Draft
-from authoring.drafts import services as drafts
+from authoring import judging
+from authoring.data.services import DataDraft
+from authoring.drafts.services import Draft
 from authoring.models import Task
-from core.models import User
 from goldsmith.api.shapes import Shown
 from goldsmith_runtime.engine.tables.changes import as_task_changes
 from goldsmith_runtime.results import Replay
 from goldsmith_runtime.runs.case import Case
-from goldsmith_runtime.task_file.spec import TaskSpec
 
 
 class Played(Shown):
@@ -37,15 +34,10 @@ def case_of(task: Task) -> Case:
     return judging.case_of(task.project, task.spec)
 
 
-def draft_in(user: User, task: Task, version: int, world: str) -> Draft:
-    if world not in (use.world for use in task.spec.worlds):
+def draft_in(draft: Draft, world: str) -> DataDraft:
+    if world not in (use.world for use in draft.task.spec.worlds):
         raise Http404
-    return Draft(user, task, version, world)
-
-
-def edit(user: User, task: Task, version: int, summary: str, change: Callable[[TaskSpec], None]) -> Task:
-    drafts.edit(actor=user, task=task, version=version, summary=summary, change=change)
-    return selectors.get_task(user, task.pk)
+    return DataDraft.of(draft, world)
 
 
 def played_steps(replay: Replay) -> list[Played]:

@@ -1,6 +1,7 @@
 """Makes DRF views of typed functions, so that one signature gives the checks, the answer and the schema.
 
 A function names what it needs: `user`, `request`, the parts of its address, `query`, `body` and uploaded `files`.
+One that edits a task names the `draft`, and if it returns nothing, the answer is the task as it then stands.
 """
 
 import inspect
@@ -20,6 +21,8 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
+from authoring.drafts.services import Draft
+from authoring.selectors import get_task
 from core.access import Right, current_user, require, require_admin
 from core.models import User
 from core.repeats import HEADER, answer_to_repeat
@@ -72,7 +75,7 @@ class Endpoint:
         if "files" in self.takes:
             known["files"] = reading.read_files(request)
         if isinstance(given := known.get("body", known.get("query")), Versioned):
-            known["task"].may_withdraw = given.withdraw
+            known["draft"] = Draft(user, known["task"], given.version, may_withdraw=given.withdraw)
         if self.values is None:
             return self._respond(request, known)
         read = partial(_call, self.values, known)
@@ -87,6 +90,8 @@ class Endpoint:
 
     def _respond(self, request: Request, known: dict[str, Any]) -> HttpResponseBase:
         result = self.function(**{name: known[name] for name in self.takes})
+        if result is None and "draft" in self.takes:
+            result = get_task(known["user"], known["task"].pk)
         if isinstance(result, HttpResponseBase):
             return result
         if result is None:

@@ -5,13 +5,14 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 
 from authoring import judging
-from authoring.drafts import services as drafts
+from authoring.drafts.services import Draft
 from authoring.drafts.withdrawing import Unconfirmed
 from authoring.models import Task
+from authoring.verifiers.edits import add_suggested
 from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments, chosen_tasks, print_json
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import COMPARISONS
-from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec
+from goldsmith_runtime.task_file.spec import SqlVerifier
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,13 +44,9 @@ def run(options: Namespace) -> int:
 
 def _apply(task: Task, verifiers: list[SqlVerifier], *, is_named: bool) -> None:
     """A sweep over the whole project leaves what is handed in or approved as it is."""
-
-    def change(spec: TaskSpec) -> None:
-        spec.verifiers = judging.with_suggestions(spec, verifiers).verifiers
-
-    task.may_withdraw = is_named
     try:
-        drafts.edit(actor=None, task=task, version=task.version, summary="Added suggested verifiers", change=change)
+        with Draft(None, task, task.version, may_withdraw=is_named).editing("Added suggested verifiers") as spec:
+            add_suggested(spec, verifiers)
     except Unconfirmed:
         print(f"{task.key}: It is handed in or approved, so it was left. Name it to change it.", file=sys.stderr)
 

@@ -14,6 +14,7 @@ from authoring.holds import services as holdout
 from authoring.holds.selectors import is_held_out
 from authoring.models import Review, State, Task
 from authoring.notifications import notify
+from authoring.request.edits import add_tag
 from core import audit
 from core.access import Actor, require
 from core.models import Project, User
@@ -95,8 +96,7 @@ def _add_tag(actor: Actor, task: Task, tag: str) -> None:
         raise UserError("It has that tag already.")
     if (state := drafts.locked(task, task.version).state) != State.DRAFT:
         raise UserError(f"A tag is part of the task, so adding one would turn “{State(state).label}” into “Draft”.")
-    summary = f"Added the tag “{tag}”"
-    drafts.edit(actor=actor, task=task, version=task.version, summary=summary, change=lambda s: s.tags.append(tag))
+    add_tag(drafts.Draft(actor, task, task.version), tag)
 
 
 @transaction.atomic

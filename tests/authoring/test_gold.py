@@ -3,12 +3,14 @@ import json
 import pytest
 from django.http import QueryDict
 
-from authoring.gold import recording
+from authoring.drafts.services import import_task
+from authoring.gold import edits
 from goldsmith_runtime.engine.definition import Argument
 from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
 from tests.authoring.desk import blank_desk, sound_desk
+from tests.authoring.editing import draft_of
 from worlds.forms.fields import read_field
 from worlds.forms.instants import read_instant
 from worlds.forms.values import show
@@ -53,12 +55,13 @@ def test_a_clicked_value_remembers_its_source(author, project):
     assert desk.spec.gold[1].arguments == {"user_id": "USER_010"}
 
 
-def test_a_deleted_step_takes_the_demands_on_every_row_that_it_made():
+def test_a_deleted_step_takes_the_demands_on_every_row_that_it_made(author, project):
     demands = {"rows": [{"table": "incident", "row": row, "optional": True} for row in ("@s1", "@s1.2", "@s10")]}
     gold = [{"id": id, "name": "create_incident"} for id in ("s1", "s10")]
     spec = TaskSpec(id="two", worlds=[{"world": "itsm"}], gold=gold, demands=demands)
-    recording.remove(spec, "s1")
-    assert [demand.row for demand in spec.demands.rows] == ["@s10"]
+    draft = draft_of(author, import_task(actor=author, project=project, spec=spec)[0])
+    edits.delete_step(draft, "s1")
+    assert [demand.row for demand in draft.task.spec.demands.rows] == ["@s10"]
 
 
 def test_a_refusal_can_be_marked_as_expected(author, project):

@@ -51,12 +51,10 @@ def submitted(author, project, key="handover", **fields):
 
 
 def edit(author, task, **fields):
-    def change(spec):
-        drafts.replace_content(spec, spec.to_json() | fields)
-
     task = now(task)
-    task.may_withdraw = True
-    return drafts.edit(actor=author, task=task, version=task.version, summary="Edited", change=change)
+    draft = drafts.Draft(author, task, task.version, may_withdraw=True)
+    draft.save("Edited", drafts.checked(task.spec.to_json() | fields))
+    return draft.task
 
 
 def decide(reviewer, task, decision="approved", comment="", **more):

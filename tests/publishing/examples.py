@@ -6,11 +6,11 @@ import json
 import pyarrow
 import pyarrow.parquet
 
-from authoring.drafts import services as drafts
 from authoring.selectors import tasks_named
 from publishing.exports.exporting import prepare_export
 from publishing.formats.reading.files import InputFile
 from publishing.imports.importing import import_files
+from tests.authoring.editing import changed
 
 POLICY = "# Desk rules\n\nConfirm a café's address before you rename it.\n"
 
@@ -158,4 +158,4 @@ def spec_of(project, key):
 
 def edit(project, key, change):
     task = project.tasks.get(key=key)
-    drafts.edit(actor=None, task=task, version=task.version, summary="Edited", change=change)
+    changed(None, task, change)

@@ -58,7 +58,7 @@ def trial(page: TaskPage, number: int) -> HttpResponse:
 @require_POST
 @task_view
 def accept(page: TaskPage, number: int) -> HttpResponse:
-    adopting_runs.accept(actor=page.user, task=page.task, trial=_trial(page, number), version=page.version)
+    adopting_runs.accept(page.draft, _trial(page, number))
     messages.success(page.request, "Accepted. The task’s trials are being graded again.")
     return HttpResponseClientRedirect(page.url("task-trial", number))
 
@@ -66,7 +66,7 @@ def accept(page: TaskPage, number: int) -> HttpResponse:
 @require_POST
 @task_view
 def start_gold(page: TaskPage, number: int) -> HttpResponse:
-    adopting_runs.start_gold(actor=page.user, task=page.task, trial=_trial(page, number), version=page.version)
+    adopting_runs.start_gold(page.draft, _trial(page, number))
     messages.success(page.request, "This is now the gold. Check every step against the policy.")
     return HttpResponseClientRedirect(page.url("task-gold"))
 

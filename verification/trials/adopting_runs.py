@@ -1,13 +1,11 @@
 """Taking a trial's run into its task, as another right answer or as the gold."""
 
 from authoring import judging
-from authoring.drafts import services as drafts
+from authoring.drafts.services import Draft
 from authoring.following.services import link_steps
-from authoring.models import Task
 from authoring.pins import pinned_worlds
 from authoring.validation.variants import names_by_visible
 from authoring.verifiers import edits
-from core.models import User
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.runs.toolbox import Toolbox
@@ -17,8 +15,8 @@ from verification.models import Trial
 from verification.trials.selectors import case_as_tried, current_trials
 
 
-def accept(*, actor: User, task: Task, version: int, trial: Trial) -> None:
-    def change(spec: TaskSpec) -> None:
+def accept(draft: Draft, trial: Trial) -> None:
+    with draft.editing(f"Accepted a run by {trial.model.name} as another right answer") as spec:
         if not any(isinstance(verifier, StateVerifier) for verifier in spec.verifiers):
             raise UserError(
                 "Only a verifier that compares with the gold looks at other right answers, and there is none."
@@ -30,12 +28,9 @@ def accept(*, actor: User, task: Task, version: int, trial: Trial) -> None:
             )
         edits.accept(spec, run)
 
-    summary = f"Accepted a run by {trial.model.name} as another right answer"
-    drafts.edit(actor=actor, task=task, version=version, summary=summary, change=change)
 
-
-def start_gold(*, actor: User, task: Task, version: int, trial: Trial) -> None:
-    def change(spec: TaskSpec) -> None:
+def start_gold(draft: Draft, trial: Trial) -> None:
+    with draft.editing(f"Started the gold from a run by {trial.model.name}") as spec:
         run = _usable_run(spec, trial)
         # Under the old steps' ids, the new ones would take over their comments.
         steps = zip(steps_of(run), unused_step_ids(spec), strict=False)
@@ -43,10 +38,7 @@ def start_gold(*, actor: User, task: Task, version: int, trial: Trial) -> None:
         spec.reply, spec.drafted_by = run.reply, trial.model.name
         # These were about the old gold's rows and reply.
         spec.demands.rows, spec.demands.reply = [], None
-        link_steps(task.project, spec)
-
-    summary = f"Started the gold from a run by {trial.model.name}"
-    drafts.edit(actor=actor, task=task, version=version, summary=summary, change=change)
+        link_steps(draft.task.project, spec)
 
 
 def _usable_run(spec: TaskSpec, trial: Trial) -> Run:

@@ -7,19 +7,15 @@ from django.views.decorators.http import require_POST
 from authoring import judging
 from authoring.data.seeds import services
 from authoring.data.seeds.sandboxed import tenants_of
-from authoring.data.services import Draft
+from authoring.data.services import DataDraft
 from authoring.data.versions.outlook import outlook_of
-from authoring.data.versions.planning import plan_seed_move
 from authoring.data.versions.services import relatives_of
-from authoring.data.views.address import draft_of, grid_url, kept
+from authoring.data.views.address import PLACE, draft_of, grid_url, kept
 from authoring.task_page.page import TaskPage, task_view
 from core.access import require
 from core.models import Job
-from goldsmith_runtime.errors import UserError
 from worlds.forms.fields import typed_text
 from worlds.services import find_seed, seeds_of
-
-PLACE = ("world", "table")
 
 
 @task_view
@@ -41,7 +37,7 @@ def choose(page: TaskPage) -> HttpResponse:
     start = judging.case_of(page.project, spec).starts.get(use.world)
     # Ticking a tenant asks again, to show what that would do.
     chosen = page.request.GET.getlist("tenant") if "ticked" in page.request.GET else use.tenants or []
-    draft = Draft(page.user, page.task, page.task.version, page.use.world)
+    draft = DataDraft(page.user, page.task, page.task.version, page.use.world)
     planned = name and services.plan_choice(draft=draft, name=name, tenants=chosen)
     context = {
         "outlook": planned and outlook_of(planned),
@@ -75,17 +71,3 @@ def share(page: TaskPage) -> HttpResponse:
 @task_view
 def check(page: TaskPage) -> HttpResponse:
     return page.part("authoring/data/versions/check.html", {"job": services.check_new_version(draft=draft_of(page))})
-
-
-@task_view
-def move(page: TaskPage) -> HttpResponse:
-    require(page.user, page.project, "write")
-    if page.request.method == "POST":
-        services.move_task(draft=draft_of(page), number=page.number("number", 0), accept_differences=True)
-        return page.saved(grid_url(page, PLACE))
-    latest = find_seed(page.project, page.use.world, page.use.seed or "")
-    if latest is None:
-        raise UserError("The project does not have this task’s seed.")
-    planned = plan_seed_move(page.task, page.use.world, latest.digest)
-    context = {"latest": latest, "renamed": planned.renamed, "outlook": outlook_of(planned)}
-    return page.part("authoring/data/versions/move.html", context | {"query": kept(page, PLACE)})

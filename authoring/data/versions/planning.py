@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from authoring import judging
 from authoring.data.sandboxed.comparing import Difference
 from authoring.data.sandboxed.quoting import follow_data
+from authoring.data.services import use_of
 from authoring.data.versions.sandboxed import json_with_ids, new_ids, shifted_ids, still_needed
 from authoring.drafts import services as drafts
 from authoring.drafts.labels import seed_label
@@ -44,7 +45,7 @@ def tasks_on(actor: Actor, seed: Seed) -> list[tuple[Task, str]]:
 
 def plan_seed_move(task: Task, world: str, digest: str) -> Move:
     """Plan the move to the seed with that hash. A variant that has another seed keeps it."""
-    own = _use(task.spec, world)
+    own = use_of(task.spec, world)
     return plan_move(task, world, lambda use: digest if use.seed == own.seed else use.seed_hash or digest)
 
 
@@ -64,20 +65,20 @@ def _planned(before: Case, world: str, seed_for: SeedFinder, world_hash: str | N
     if before.missing:
         raise UserError(" ".join(before.missing))
     spec = before.task.model_copy(deep=True)
-    use = _use(spec, world)
+    use = use_of(spec, world)
     use.seed_hash, use.world_hash = seed_for(use), world_hash or use.world_hash
     start = replace(before.starts[world], seed_file=blobs.path(use.seed_hash))
     start = replace(start, world_file=blobs.path(world_hash)) if world_hash else start
 
     def case_for(moved: TaskSpec) -> Case:
-        use = _use(moved, world)
+        use = use_of(moved, world)
         tenants = None if use.tenants is None else tuple(use.tenants)
         own = replace(start, changes=use.changes, user=use.user, tenants=tenants)
         return replace(before, task=moved, starts=before.starts | {world: own})
 
     def renumbered(ids: dict[str, str]) -> TaskSpec:
         moved = drafts.checked(json_with_ids(spec.to_json(), ids) | {"id": spec.id})
-        _use(moved, world).changes = still_needed(case_for(moved).starts[world])
+        use_of(moved, world).changes = still_needed(case_for(moved).starts[world])
         return moved
 
     if choices := renames_between(before.worlds[world], load_world(start.world_file)):
@@ -88,7 +89,3 @@ def _planned(before: Case, world: str, seed_for: SeedFinder, world_hash: str | N
         after = case_for(renumbered(shifted_ids(before, after) | renamed))
     followed, differences = follow_data(before, after, world, renamed, choices)
     return Move(before, case_for(followed), differences, renamed, choices)
-
-
-def _use(spec: TaskSpec, world: str) -> TaskWorld:
-    return next(use for use in spec.worlds if use.world == world)

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from django.http import Http404
+
 from authoring import judging
 from authoring.data.outdated import is_on_other_version, latest_hashes, policy_holder
-from authoring.data.services import Draft
+from authoring.data.services import DataDraft, use_of
 from authoring.data.versions.outlook import require_same, try_moves
-from authoring.data.versions.planning import Move, plan_move
+from authoring.data.versions.planning import Move, plan_move, plan_seed_move
 from authoring.drafts import services as drafts
 from authoring.models import Label, Task
 from authoring.selectors import visible_tasks
@@ -53,11 +55,11 @@ def plan_world_move(task: Task, world: str, target: str) -> Move:
         raise UserError(f"A task in {world} can move only to a copy of it, or to the world that it is a copy of.")
     if target != world and any(use.world == target for use in spec.worlds):
         raise UserError(f"The task already uses {target}.")
-    own = next(use for use in spec.worlds if use.world == world)
+    own = use_of(spec, world)
     renames = renames_between(worlds.get_world(own.world_hash or digest), worlds.get_world(digest))
     move = plan_move(task, world, lambda use: _seed_for(project, use, target, digest, renames).digest, digest)
     moved = drafts.checked(_renamed(move.after.task.to_json(), world, target))
-    holder = policy_holder(moved, next(use for use in moved.worlds if use.world == target))
+    holder = policy_holder(moved, use_of(moved, target))
     if holder and (target != world or worlds.own_version(project, target)):
         holder.policy_hash = None
     return replace(move, after=judging.case_of(project, judging.pin(project, moved)))
@@ -66,6 +68,8 @@ def plan_world_move(task: Task, world: str, target: str) -> Move:
 def check_world(*, actor: Actor, project: Project, world: str) -> Job:
     """Tries the tasks that are on older versions on the latest."""
     require(actor, project, "write")
+    if world not in worlds.world_names(project):
+        raise Http404
     return enqueue(project=project, kind=CHECK, payload={"world": world}, actor=actor)
 
 
@@ -75,23 +79,28 @@ def run_check(job: Job) -> dict[str, Any]:
     return try_moves(job, tasks_behind(job.actor, job.project, world), lambda task: plan_world_move(task, world, world))
 
 
-def move_task(*, draft: Draft, target: str, accept_differences: bool, shown: str | None = None) -> None:
+def move_to_seed(*, draft: DataDraft, number: int, accept_differences: bool) -> None:
+    """Move the task to its seed's version with that number, which is the one whose effect the author was shown."""
+    draft.require_write()
+    version = draft.latest_seed(draft.use.seed).seed.versions.filter(number=number).first()
+    if version is None:
+        raise UserError(f"The seed has no version {number}.")
+    move = plan_seed_move(draft.task, draft.world, version.digest)
+    if draft.version == draft.task.version and not accept_differences:
+        require_same(move)
+    draft.save(f"Moved to version {number} of {version.name}", move.after.task)
+
+
+def move_to_world(*, draft: DataDraft, target: str, accept_differences: bool, shown: str | None = None) -> None:
     """Move the task to the latest version of `target`. `shown` is the task's new hash, if the author previewed it."""
-    require(draft.actor, draft.task.project, "write")
+    draft.require_write()
     move = plan_world_move(draft.task, draft.world, target)
-    moved = move.after.task
     if draft.version == draft.task.version:
-        if shown not in (None, moved.digest()):
+        if shown not in (None, move.after.task.digest()):
             raise UserError("The world has changed since this was tried. Close this and look again.")
         if not accept_differences:
             require_same(move)
-    drafts.edit(
-        actor=draft.actor,
-        task=draft.task,
-        version=draft.version,
-        summary=f"Moved to the latest version of {target}",
-        change=lambda spec: drafts.replace_content(spec, moved.to_json()),
-    )
+    draft.save(f"Moved to the latest version of {target}", move.after.task)
 
 
 def _seed_for(project: Project, use: TaskWorld, target: str, digest: str, renames: Renames) -> SeedVersion:

@@ -1,28 +1,44 @@
 """The dialog in which a task moves to another version of its world. It opens from the Data section."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
-from authoring.data.versions import services as moving
+from authoring.data.versions import services
 from authoring.data.versions.outlook import outlook_of
-from authoring.data.views.address import draft_of, kept
+from authoring.data.versions.planning import plan_seed_move
+from authoring.data.views.address import PLACE, draft_of, grid_url, kept
 from authoring.task_page.page import TaskPage, task_view
 from core.access import allows, current_user, get_project, require
-from worlds.editor import services
+from goldsmith_runtime.errors import UserError
+from worlds.editor import services as editor
 from worlds.editor.views.page import WorldPage, world_view
-from worlds.services import current_world, world_names
+from worlds.services import current_world, find_seed
 
 
 @task_view
-def move(page: TaskPage) -> HttpResponse:
+def move_seed(page: TaskPage) -> HttpResponse:
+    require(page.user, page.project, "write")
+    if page.request.method == "POST":
+        services.move_to_seed(draft=draft_of(page), number=page.number("number", 0), accept_differences=True)
+        return page.saved(grid_url(page, PLACE))
+    latest = find_seed(page.project, page.use.world, page.use.seed or "")
+    if latest is None:
+        raise UserError("The project does not have this task’s seed.")
+    planned = plan_seed_move(page.task, page.use.world, latest.digest)
+    context = {"latest": latest, "renamed": planned.renamed, "outlook": outlook_of(planned)}
+    return page.part("authoring/data/versions/move.html", context | {"query": kept(page, PLACE)})
+
+
+@task_view
+def move_world(page: TaskPage) -> HttpResponse:
     require(page.user, page.project, "write")
     target = page.request.GET.get("to", page.use.world)
     if page.request.method == "POST":
         shown = page.request.POST.get("shown", "")
-        moving.move_task(draft=draft_of(page), target=target, accept_differences=True, shown=shown)
+        services.move_to_world(draft=draft_of(page), target=target, accept_differences=True, shown=shown)
         return page.saved(page.url("task-data", world=target))
-    planned = moving.plan_world_move(page.task, page.use.world, target)
+    planned = services.plan_world_move(page.task, page.use.world, target)
     context = {
         "target": current_world(target, page.project),
         "shown": planned.after.task.digest(),
@@ -35,17 +51,10 @@ def move(page: TaskPage) -> HttpResponse:
 
 @require_POST
 def check(request: HttpRequest, slug: str, world: str) -> HttpResponse:
-    """Also for a bundled world, which an upgrade may have changed."""
+    """Try a world's tasks on its latest version. A bundled world has one too, once an upgrade has changed it."""
     user = current_user(request)
-    project = get_project(user, slug)
-    require(user, project, "write")
-    if world not in world_names(project):
-        raise Http404
-    return render(
-        request,
-        "authoring/data/versions/check.html",
-        {"job": moving.check_world(actor=user, project=project, world=world)},
-    )
+    job = services.check_world(actor=user, project=get_project(user, slug), world=world)
+    return render(request, "authoring/data/versions/check.html", {"job": job})
 
 
 @require_GET
@@ -56,9 +65,9 @@ def versions(page: WorldPage) -> HttpResponse:
         "versions",
         "versions",
         versions=page.own.versions.select_related("created_by"),
-        behind=len(moving.tasks_behind(page.user, page.project, page.own.name)),
+        behind=len(services.tasks_behind(page.user, page.project, page.own.name)),
         can_write=allows(page.user, page.project, "write"),
         can_manage=allows(page.user, page.project, "manage"),
-        original=original and services.draft_of(original),
+        original=original and editor.draft_of(original),
         check_now="check" in page.request.GET,
     )

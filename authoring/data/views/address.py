@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from authoring.data.outdated import is_behind
 from authoring.data.sandboxed.grid import View
 from authoring.data.sandboxed.reading import Moment
-from authoring.data.services import Draft
+from authoring.data.services import DataDraft
 from authoring.task_page.page import TaskPage
 from goldsmith_runtime.engine.definition import Column, Table, World
 from goldsmith_runtime.errors import UserError
@@ -17,6 +17,7 @@ from goldsmith_runtime.task_file.spec import Condition
 from worlds.forms.fields import typed_text
 from worlds.services import find_seed
 
+PLACE = ("world", "table")
 MOMENT = ("world", "upto")
 VIEW = (*MOMENT, "table", "q", "where", "changed", "sort", "columns", "page", "row")
 UNFILTERED = ("world", "table", "columns")
@@ -77,8 +78,8 @@ def moment_of(page: TaskPage) -> Moment:
     return Moment(page.case, page.use.world, upto)
 
 
-def draft_of(page: TaskPage) -> Draft:
-    return Draft(page.user, page.task, page.version, page.use.world)
+def draft_of(page: TaskPage) -> DataDraft:
+    return DataDraft.of(page.draft, page.use.world)
 
 
 def show_tab(page: TaskPage, tab: str, template: str, context: dict[str, Any]) -> HttpResponse:

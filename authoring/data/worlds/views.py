@@ -15,7 +15,7 @@ def add_world(page: TaskPage) -> HttpResponse:
     require(page.user, page.project, "write")
     if page.request.method == "POST":
         world, _, seed = typed_text(page.request.POST, "seed").partition("/")
-        services.add_world(actor=page.user, task=page.task, version=page.version, world=world, seed=seed)
+        services.add_world(page.draft, world, seed)
         return page.saved(page.url("task-data", world=world))
     taken = {use.world for use in page.spec.worlds}
     offered = [
@@ -29,5 +29,5 @@ def add_world(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def remove_world(page: TaskPage) -> HttpResponse:
-    services.remove_world(actor=page.user, task=page.task, version=page.version, world=page.use.world)
+    services.remove_world(page.draft, page.use.world)
     return page.saved(page.url("task-data"))

@@ -2,12 +2,10 @@
 
 from pydantic import Field
 
-from authoring import selectors
 from authoring.appending import services as appending
-from authoring.data.versions import services as moving
+from authoring.data.versions import services as versions
 from authoring.data.worlds import services
-from authoring.models import Task
-from core.models import User
+from authoring.drafts.services import Draft
 from goldsmith.api.editing import draft_in
 from goldsmith.api.endpoints.data import TaskMove
 from goldsmith.api.routing import endpoint
@@ -29,24 +27,22 @@ class AppendedTask(Versioned):
 
 
 @endpoint("POST tasks/<int:task>/worlds/", "write", TaskDetail)
-def add_task_world(user: User, task: Task, body: AddedWorld) -> Task:
-    return selectors.get_task(user, services.add_world(actor=user, task=task, **body.model_dump()).pk)
+def add_task_world(draft: Draft, body: AddedWorld) -> None:
+    services.add_world(draft, body.world, body.seed, body.user)
 
 
 @endpoint("DELETE tasks/<int:task>/worlds/<str:world>/", "write", TaskDetail)
-def remove_task_world(user: User, task: Task, world: str, query: Versioned) -> Task:
-    return selectors.get_task(user, services.remove_world(actor=user, task=task, version=query.version, world=world).pk)
+def remove_task_world(draft: Draft, world: str, query: Versioned) -> None:
+    services.remove_world(draft, world)
 
 
 @endpoint("POST tasks/<int:task>/worlds/<str:world>/move/", "write", TaskDetail)
-def move_to_world_version(user: User, task: Task, world: str, body: WorldMove) -> Task:
+def move_to_world_version(draft: Draft, world: str, body: WorldMove) -> None:
     """To the latest version of the target."""
-    draft = draft_in(user, task, body.version, world)
-    moving.move_task(draft=draft, target=body.target, accept_differences=body.accept_differences)
-    return selectors.get_task(user, task.pk)
+    versions.move_to_world(draft=draft_in(draft, world), target=body.target, accept_differences=body.accept_differences)
 
 
 @endpoint("POST tasks/<int:task>/append/", "write", TaskDetail)
-def append_task(user: User, task: Task, body: AppendedTask) -> Task:
+def append_task(draft: Draft, body: AppendedTask) -> None:
     """Adds another task of the project to this one. The other stays as it is."""
-    return selectors.get_task(user, appending.append_task(actor=user, task=task, **body.model_dump()).pk)
+    appending.append_task(draft, body.other)

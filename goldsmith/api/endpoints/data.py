@@ -12,9 +12,10 @@ from authoring.data import services
 from authoring.data.sandboxed import console
 from authoring.data.sandboxed.reading import Moment
 from authoring.data.seeds import services as seeds
-from authoring.data.services import Draft
+from authoring.data.versions.services import move_to_seed
+from authoring.drafts.services import Draft
 from authoring.models import Task
-from core.models import Job, User
+from core.models import Job
 from goldsmith.api.editing import case_of, draft_in
 from goldsmith.api.routing import endpoint
 from goldsmith.api.sandboxed import page_of_rows
@@ -115,73 +116,63 @@ def run_query(task: Task, world: str, body: SqlQuery) -> console.Outcome:
 
 
 @endpoint(f"POST {TABLE}rows/", "write", AddedRow, status=201)
-def add_row(user: User, task: Task, world: str, table: str, body: NewRow) -> dict[str, Any]:
+def add_row(draft: Draft, world: str, table: str, body: NewRow) -> dict[str, object]:
     """Ids, stamps and defaults are filled in."""
-    found = table_of(task, world, table, body.values)
-    key = services.add_row(draft=Draft(user, task, body.version, world), table=found, values=body.values)
-    return {"key": key, "task": selectors.get_task(user, task.pk)}
+    found = table_of(draft.task, world, table, body.values)
+    key = services.add_row(draft=draft_in(draft, world), table=found, values=body.values)
+    return {"key": key, "task": selectors.get_task(draft.actor, draft.task.pk)}
 
 
 @endpoint(f"PATCH {TABLE}rows/<str:key>/", "write", TaskDetail)
-def set_cell(user: User, task: Task, world: str, table: str, key: str, body: CellChange) -> Task:
-    draft, found = Draft(user, task, body.version, world), table_of(task, world, table, [body.column])
-    services.set_cell(draft=draft, table=found, key=key, column=body.column, value=body.value)
-    return selectors.get_task(user, task.pk)
+def set_cell(draft: Draft, world: str, table: str, key: str, body: CellChange) -> None:
+    found = table_of(draft.task, world, table, [body.column])
+    services.set_cell(draft=draft_in(draft, world), table=found, key=key, column=body.column, value=body.value)
 
 
 @endpoint(f"DELETE {TABLE}rows/<str:key>/", "write", TaskDetail)
-def delete_row(user: User, task: Task, world: str, table: str, key: str, query: RowRemoval) -> Task:
-    draft = Draft(user, task, query.version, world)
-    services.delete_row(draft=draft, table=table_of(task, world, table), key=key, heir=query.heir)
-    return selectors.get_task(user, task.pk)
+def delete_row(draft: Draft, world: str, table: str, key: str, query: RowRemoval) -> None:
+    found = table_of(draft.task, world, table)
+    services.delete_row(draft=draft_in(draft, world), table=found, key=key, heir=query.heir)
 
 
 @endpoint(f"POST {TABLE}rows/<str:key>/revert/", "write", TaskDetail)
-def revert_row(user: User, task: Task, world: str, table: str, key: str, body: Versioned) -> Task:
+def revert_row(draft: Draft, world: str, table: str, key: str, body: Versioned) -> None:
     """Makes the row as the seed has it. A deleted row comes back with all that went with it."""
-    draft = Draft(user, task, body.version, world)
-    services.revert(draft=draft, table=table_of(task, world, table).name, key=key, column=None)
-    return selectors.get_task(user, task.pk)
+    found = table_of(draft.task, world, table)
+    services.revert(draft=draft_in(draft, world), table=found.name, key=key, column=None)
 
 
 @endpoint(f"POST {TABLE}filler/", "write", TaskDetail)
-def add_filler(user: User, task: Task, world: str, table: str, body: Filler) -> Task:
-    services.add_filler(
-        draft=Draft(user, task, body.version, world), table=table_of(task, world, table), count=body.count
-    )
-    return selectors.get_task(user, task.pk)
+def add_filler(draft: Draft, world: str, table: str, body: Filler) -> None:
+    found = table_of(draft.task, world, table)
+    services.add_filler(draft=draft_in(draft, world), table=found, count=body.count)
 
 
 @endpoint(f"PUT {WORLD}seed/", "write", TaskDetail)
-def choose_seed(user: User, task: Task, world: str, body: SeedChoice) -> Task:
-    seeds.choose_seed(draft=draft_in(user, task, body.version, world), name=body.name, tenants=body.tenants)
-    return selectors.get_task(user, task.pk)
+def choose_seed(draft: Draft, world: str, body: SeedChoice) -> None:
+    seeds.choose_seed(draft=draft_in(draft, world), name=body.name, tenants=body.tenants)
 
 
 @endpoint(f"POST {WORLD}seed/move/", "write", TaskDetail)
-def move_to_seed_version(user: User, task: Task, world: str, body: SeedMove) -> Task:
-    draft = draft_in(user, task, body.version, world)
-    seeds.move_task(draft=draft, number=body.number, accept_differences=body.accept_differences)
-    return selectors.get_task(user, task.pk)
+def move_to_seed_version(draft: Draft, world: str, body: SeedMove) -> None:
+    move_to_seed(draft=draft_in(draft, world), number=body.number, accept_differences=body.accept_differences)
 
 
 @endpoint(f"POST {WORLD}seed/share/", "write", TaskDetail)
-def share_as_new_seed(user: User, task: Task, world: str, body: NewSeed) -> Task:
-    seeds.share_as_new_seed(draft=draft_in(user, task, body.version, world), name=body.name)
-    return selectors.get_task(user, task.pk)
+def share_as_new_seed(draft: Draft, world: str, body: NewSeed) -> None:
+    seeds.share_as_new_seed(draft=draft_in(draft, world), name=body.name)
 
 
 @endpoint(f"POST {WORLD}seed/check/", "write", JobStatus, status=202)
-def check_new_seed_version(user: User, task: Task, world: str, body: Versioned) -> Job:
+def check_new_seed_version(draft: Draft, world: str, body: Versioned) -> Job:
     """Tries the seed's other tasks on the seed with this task's changes."""
-    return seeds.check_new_version(draft=draft_in(user, task, body.version, world))
+    return seeds.check_new_version(draft=draft_in(draft, world))
 
 
 @endpoint(f"POST {WORLD}seed/versions/", "write", TaskDetail)
-def share_as_new_seed_version(user: User, task: Task, world: str, body: NewSeedVersion) -> Task:
-    check = get_object_or_404(task.project.jobs, pk=body.check, kind=seeds.CHECK, actor=user)
-    seeds.share_as_new_version(draft=draft_in(user, task, body.version, world), check=check)
-    return selectors.get_task(user, task.pk)
+def share_as_new_seed_version(draft: Draft, world: str, body: NewSeedVersion) -> None:
+    check = get_object_or_404(draft.task.project.jobs, pk=body.check, kind=seeds.CHECK, actor=draft.actor)
+    seeds.share_as_new_version(draft=draft_in(draft, world), check=check)
 
 
 def _world(task: Task, name: str) -> World:

@@ -3,13 +3,13 @@
 from pydantic import Field
 
 from authoring import judging
-from authoring.gold import recording
+from authoring.drafts.services import Draft
+from authoring.gold import edits
 from authoring.models import Task
-from core.models import User
-from goldsmith.api.editing import Playback, case_of, edit, playback
+from goldsmith.api.editing import Playback, case_of, playback
 from goldsmith.api.routing import endpoint
 from goldsmith.api.shapes import Given, Position, TaskDetail, Versioned
-from goldsmith_runtime.task_file.spec import Run, Step, TaskSpec
+from goldsmith_runtime.task_file.spec import Run, Step
 from worlds.forms.fields import label_of
 
 
@@ -44,27 +44,22 @@ def play_run(task: Task, body: RunToPlay) -> Playback:
 
 
 @endpoint("POST tasks/<int:task>/steps/", "write", TaskDetail, status=201)
-def add_step(user: User, task: Task, body: NewStep) -> Task:
+def add_step(draft: Draft, body: NewStep) -> None:
     """A value that an earlier step's answer gave is tied to that step, as in the recorder."""
-    position = len(task.spec.gold) if body.position is None else body.position
-    summary = f"Recorded the step “{label_of(body.step.name)}”"
-    return edit(user, task, body.version, summary, lambda spec: recording.add(task.project, spec, body.step, position))
+    position = len(draft.task.spec.gold) if body.position is None else body.position
+    edits.add_step(draft, body.step, position, label_of(body.step.name))
 
 
 @endpoint("PUT tasks/<int:task>/steps/<str:step>/", "write", TaskDetail)
-def replace_step(user: User, task: Task, step: str, body: ChangedStep) -> Task:
-    summary = f"Edited the step “{label_of(body.step.name)}”"
-    return edit(user, task, body.version, summary, lambda spec: recording.replace(task.project, spec, step, body.step))
+def replace_step(draft: Draft, step: str, body: ChangedStep) -> None:
+    edits.replace_step(draft, step, body.step, label_of(body.step.name))
 
 
 @endpoint("DELETE tasks/<int:task>/steps/<str:step>/", "write", TaskDetail)
-def delete_step(user: User, task: Task, step: str, query: Versioned) -> Task:
-    return edit(user, task, query.version, "Deleted a step", lambda spec: recording.remove(spec, step))
+def delete_step(draft: Draft, step: str, query: Versioned) -> None:
+    edits.delete_step(draft, step)
 
 
 @endpoint("POST tasks/<int:task>/steps/<str:step>/move/", "write", TaskDetail)
-def move_step(user: User, task: Task, step: str, body: StepMove) -> Task:
-    def change(spec: TaskSpec) -> None:
-        recording.move(spec, step, body.position - recording.position_of(spec, step))
-
-    return edit(user, task, body.version, "Moved a step", change)
+def move_step(draft: Draft, step: str, body: StepMove) -> None:
+    edits.move_step(draft, step, body.position)

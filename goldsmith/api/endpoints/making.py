@@ -4,10 +4,10 @@ import io
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import FileResponse, Http404
+from django.http import FileResponse
 from pydantic import Field, Json
 
-from authoring.data.versions import services as moving
+from authoring.data.versions import services as versions
 from core.models import Job, Project, User
 from goldsmith.api.reading import Uploads
 from goldsmith.api.routing import PROJECT, endpoint
@@ -17,7 +17,6 @@ from goldsmith_runtime.errors import UserError
 from publishing.exports import world_archive
 from worlds.editor import services
 from worlds.models import OwnWorld, OwnWorldVersion
-from worlds.services import world_names
 from worlds.spreadsheets.sheets import MAX_FILE_BYTES
 
 OWN = PROJECT + "own-worlds/<slug:own>/"
@@ -161,6 +160,4 @@ def download_world(user: User, project: Project, own: str) -> FileResponse:
 @endpoint(f"POST {PROJECT}worlds/<str:world>/check/", "write", JobStatus, status=202)
 def check_world(user: User, project: Project, world: str) -> Job:
     """Tries the tasks that are on older versions on the latest."""
-    if world not in world_names(project):
-        raise Http404
-    return moving.check_world(actor=user, project=project, world=world)
+    return versions.check_world(actor=user, project=project, world=world)

@@ -1,20 +1,18 @@
 """A task's tables as spreadsheets."""
 
 import io
-from typing import Any, Literal
+from typing import Literal
 
 from django.http import FileResponse
 from pydantic import Field, TypeAdapter, ValidationError
 
-from authoring import selectors
 from authoring.data import services
 from authoring.data.sandboxed import sheets
 from authoring.data.sandboxed.grid import View
 from authoring.data.sandboxed.reading import Moment
-from authoring.data.services import Draft
+from authoring.drafts.services import Draft
 from authoring.models import Task
-from core.models import User
-from goldsmith.api.editing import case_of
+from goldsmith.api.editing import case_of, draft_in
 from goldsmith.api.endpoints.data import TABLE, table_of
 from goldsmith.api.reading import Uploads
 from goldsmith.api.routing import endpoint
@@ -47,20 +45,20 @@ class SheetKind(Given):
 
 
 @endpoint(f"POST {TABLE}spreadsheets/preview/", "write", SheetPreview)
-def preview_rows(user: User, task: Task, world: str, table: str, query: SheetChoices, files: Uploads) -> dict[str, Any]:
+def preview_rows(draft: Draft, world: str, table: str, query: SheetChoices, files: Uploads) -> dict[str, object]:
     """How a spreadsheet would be read, and what has to be answered first. Nothing is stored."""
-    draft, found = Draft(user, task, query.version, world), table_of(task, world, table)
-    tried = services.preview_upload(draft=draft, table=found, data=_only(files), choices=_choices(query, found))
+    found = table_of(draft.task, world, table)
+    data, choices = _only(files), _choices(query, found)
+    tried = services.preview_upload(draft=draft_in(draft, world), table=found, data=data, choices=choices)
     rows = [one.row for one in tried.preview]
     return vars(tried.reading) | {"ready": tried.changes is not None, "counts": tried.counts, "rows": rows}
 
 
 @endpoint(f"POST {TABLE}spreadsheets/", "write", TaskDetail)
-def upload_rows(user: User, task: Task, world: str, table: str, query: SheetChoices, files: Uploads) -> Task:
+def upload_rows(draft: Draft, world: str, table: str, query: SheetChoices, files: Uploads) -> None:
     """One spreadsheet, all of it or none."""
-    draft, found = Draft(user, task, query.version, world), table_of(task, world, table)
-    services.upload_rows(draft=draft, table=found, data=_only(files), choices=_choices(query, found))
-    return selectors.get_task(user, task.pk)
+    found = table_of(draft.task, world, table)
+    services.upload_rows(draft=draft_in(draft, world), table=found, data=_only(files), choices=_choices(query, found))
 
 
 @endpoint(f"GET {TABLE}download/", "view", "application/octet-stream")

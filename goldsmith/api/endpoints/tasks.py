@@ -7,9 +7,11 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import Field
 
-from authoring import judging, selectors
+from authoring import selectors
 from authoring.drafts import services as drafts
 from authoring.drafts.archiving import archive, restore
+from authoring.drafts.services import Draft
+from authoring.history import edits as history
 from authoring.holds import services as holdout
 from authoring.holds.selectors import standing_of
 from authoring.models import Revision, Snapshot, Task
@@ -137,15 +139,15 @@ def read_task(task: Task) -> Task:
 
 
 @endpoint("PUT tasks/<int:task>/", "write", TaskDetail)
-def replace_task(user: User, task: Task, body: Replacement) -> Task:
-    return _store(user, task, body.version, "Replaced the task file", body.spec)
+def replace_task(draft: Draft, body: Replacement) -> None:
+    drafts.replace_task_file(draft, body.spec, "Replaced the task file")
 
 
 @endpoint("PATCH tasks/<int:task>/", "write", TaskDetail)
-def amend_task(user: User, task: Task, body: Amendment) -> Task:
+def amend_task(draft: Draft, body: Amendment) -> None:
     """Sets the request, the verifiers, the demands, the waivers or any other key of the task file."""
-    spec = drafts.checked(task.spec.to_json() | body.spec)
-    return _store(user, task, body.version, f"Changed {', '.join(body.spec)}", spec)
+    spec = drafts.checked(draft.task.spec.to_json() | body.spec)
+    drafts.replace_task_file(draft, spec, f"Changed {', '.join(body.spec)}")
 
 
 @endpoint("DELETE tasks/<int:task>/", "write")
@@ -195,31 +197,15 @@ def read_past_version(task: Task, version: int) -> Snapshot:
 
 
 @endpoint("POST tasks/<int:task>/restore/", "write", TaskDetail)
-def restore_version(user: User, task: Task, body: Restoration) -> Task:
-    snapshot = get_object_or_404(task.snapshots, version=body.to_version)
-    drafts.restore(actor=user, task=task, version=body.version, snapshot=snapshot)
-    return selectors.get_task(user, task.pk)
+def restore_version(draft: Draft, body: Restoration) -> None:
+    history.restore(draft, get_object_or_404(draft.task.snapshots, version=body.to_version))
 
 
 @endpoint("POST tasks/<int:task>/undo/", "write", TaskDetail)
-def undo_edit(user: User, task: Task, body: Versioned) -> Task:
-    drafts.undo(actor=user, task=task, version=body.version)
-    return selectors.get_task(user, task.pk)
+def undo_edit(draft: Draft, body: Versioned) -> None:
+    history.undo(draft)
 
 
 @endpoint("GET tasks/<int:task>/revisions/", "view", FrozenRevision, paged=True)
 def list_revisions(task: Task) -> QuerySet[Revision]:
     return task.revisions.order_by("number")
-
-
-def _store(user: User, task: Task, version: int, summary: str, spec: TaskSpec) -> Task:
-    content = judging.pin(task.project, spec).to_json()
-    drafts.edit(
-        actor=user,
-        task=task,
-        version=version,
-        summary=summary,
-        change=lambda draft: drafts.replace_content(draft, content),
-        keeps_ids=True,
-    )
-    return selectors.get_task(user, task.pk)

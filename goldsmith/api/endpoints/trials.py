@@ -9,8 +9,9 @@ from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from pydantic import Field
 
+from authoring.drafts.services import Draft
 from authoring.models import Task
-from authoring.selectors import get_task, visible_tasks
+from authoring.selectors import visible_tasks
 from core.models import Project, User
 from goldsmith.api.endpoints.models import ModelName
 from goldsmith.api.routing import PROJECT, endpoint
@@ -122,16 +123,14 @@ def read_trial(task: Task, trial: int) -> Trial:
 
 
 @endpoint(f"POST {TRIAL}accept/", "write", TaskDetail)
-def accept_trial(user: User, task: Task, trial: int, body: Versioned) -> Task:
+def accept_trial(draft: Draft, trial: int, body: Versioned) -> None:
     """As another right answer."""
-    adopting_runs.accept(actor=user, task=task, version=body.version, trial=read_trial(task, trial))
-    return get_task(user, task.pk)
+    adopting_runs.accept(draft, read_trial(draft.task, trial))
 
 
 @endpoint(f"POST {TRIAL}gold/", "write", TaskDetail)
-def start_gold_from_trial(user: User, task: Task, trial: int, body: Versioned) -> Task:
-    adopting_runs.start_gold(actor=user, task=task, version=body.version, trial=read_trial(task, trial))
-    return get_task(user, task.pk)
+def start_gold_from_trial(draft: Draft, trial: int, body: Versioned) -> None:
+    adopting_runs.start_gold(draft, read_trial(draft.task, trial))
 
 
 @endpoint("GET tasks/<int:task>/sort/", "view", TaskSort)

@@ -5,18 +5,18 @@ from typing import Any, Literal
 from pydantic import Field
 
 from authoring import judging
-from authoring.drafts import services as drafts
+from authoring.drafts.services import Draft
 from authoring.models import Task
-from authoring.validation import thresholds
-from core.models import User
-from goldsmith.api.editing import case_of, edit
+from authoring.validation import edits, thresholds
+from authoring.verifiers.edits import add_suggested
+from goldsmith.api.editing import case_of
 from goldsmith.api.routing import endpoint
 from goldsmith.api.shapes import Given, Shown, TaskDetail, Versioned
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import AssayCount, Finding, Grade, Report, Verdict
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
-from goldsmith_runtime.task_file.spec import Run, SqlVerifier, TaskSpec, Waiver
+from goldsmith_runtime.task_file.spec import Run, SqlVerifier
 from programme.review.services import can_be_submitted
 
 MAX_RUNS = 1_000
@@ -93,26 +93,20 @@ def validate_task(task: Task) -> Validation:
 
 
 @endpoint("POST tasks/<int:task>/fixes/", "write", TaskDetail)
-def apply_fix(user: User, task: Task, body: ChosenFix) -> Task:
-    def change(spec: TaskSpec) -> None:
-        fix = next((one for one in _finding(task, body.finding).fixes if one.label == body.fix), None)
+def apply_fix(draft: Draft, body: ChosenFix) -> None:
+    with draft.conflicts_first():
+        fix = next((one for one in _finding(draft.task, body.finding).fixes if one.label == body.fix), None)
         if fix is None:
             raise UserError("The finding offers no fix with that label.")
-        drafts.replace_content(spec, spec.to_json() | fix.fields)
-
-    return edit(user, task, body.version, body.fix, change)
+    edits.apply_fix(draft, fix)
 
 
 @endpoint("POST tasks/<int:task>/reasons/", "write", TaskDetail)
-def give_reason(user: User, task: Task, body: Reason) -> Task:
-    def change(spec: TaskSpec) -> None:
-        spec.waivers = [waiver for waiver in spec.waivers if waiver.finding != body.finding]
-        if reason := body.reason.strip():
-            spec.waivers.append(Waiver(finding=_finding(task, body.finding).key, reason=reason))
-
-    return edit(
-        user, task, body.version, "Gave a reason for a finding" if body.reason else "Took back a reason", change
-    )
+def give_reason(draft: Draft, body: Reason) -> None:
+    if reason := body.reason.strip():
+        with draft.conflicts_first():
+            _finding(draft.task, body.finding)
+    edits.give_reason(draft, body.finding, reason)
 
 
 @endpoint("GET tasks/<int:task>/suggestions/", "view", Suggestions)
@@ -121,13 +115,10 @@ def suggest_verifiers(task: Task) -> Suggestions:
 
 
 @endpoint("POST tasks/<int:task>/suggestions/", "write", TaskDetail)
-def add_suggested_verifiers(user: User, task: Task, body: Versioned) -> Task:
+def add_suggested_verifiers(draft: Draft, body: Versioned) -> None:
     """They replace earlier suggestions."""
-
-    def change(spec: TaskSpec) -> None:
-        spec.verifiers = judging.with_suggestions(spec, judging.suggest(case_of(task))).verifiers
-
-    return edit(user, task, body.version, "Added the suggested verifiers", change)
+    with draft.editing("Added the suggested verifiers") as spec:
+        add_suggested(spec, judging.suggest(case_of(draft.task)))
 
 
 @endpoint("POST tasks/<int:task>/grade/", "view", Grades)

@@ -8,6 +8,7 @@ from core.models import Job
 from goldsmith_runtime.task_file.spec import Run
 from tests.access.test_api import Api
 from tests.authoring.data.helpers import DataDesk
+from tests.authoring.editing import changed
 
 FIND = ("find_incident_by_number", {"number": "INC-000026"})
 RAISE = ("create_incident", {"caller_id": "USER_019", "short_description": "Jam"})
@@ -80,7 +81,7 @@ def test_the_tasks_own_row_and_the_golds_new_one_shift_together(desk, task, publ
     other = task("Raise “Jam” for Maria Santos, like INC-000043.", [RAISE])
     other.add("incident", short_description="Mine", caller_id="USER_019")
     reply = "INC-000044 is like INC-000043."
-    drafts.edit(actor=None, task=other.task, version=2, summary="", change=lambda spec: setattr(spec, "reply", reply))
+    changed(None, other.task, lambda spec: setattr(spec, "reply", reply))
     desk.add("incident", short_description="Theirs", caller_id="USER_019")
     publish(desk)
     other.saves("task-seed-move", number=2)

@@ -6,6 +6,7 @@ from authoring.drafts import services as drafts
 from core.models import AuditEntry
 from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
 from tests.authoring.desk import REQUEST, Desk, blank_desk, sound_desk
+from tests.authoring.editing import changed
 
 
 def test_a_new_task_is_pinned_and_starts_with_a_state_verifier(author, project):
@@ -29,9 +30,7 @@ def test_two_edits_that_loaded_the_same_version_cannot_both_be_stored(author, pr
     task = blank_desk(author, project).task
 
     def edit(plan):
-        drafts.edit(
-            actor=author, task=task, version=task.version, summary="", change=lambda s: setattr(s, "plan", plan)
-        )
+        changed(author, task, lambda s: setattr(s, "plan", plan))
 
     edit("First")
     with pytest.raises(drafts.EditConflict):

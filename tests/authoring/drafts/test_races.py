@@ -15,6 +15,7 @@ from goldsmith_runtime.errors import UserError
 from programme.blind_solves import services as solving
 from programme.queues import claims
 from programme.review import services
+from tests.authoring.editing import changed
 from tests.programme.programme import member, now, require, submitted, written
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -84,7 +85,7 @@ def test_an_approval_that_races_an_edit_never_covers_the_edit(author, reviewer, 
         task = submitted(author, project, f"t{number}")
         decided, edited = together(
             approving(reviewer, task),
-            lambda task=task: drafts.edit(actor=author, task=task, version=task.version, summary="Edit", change=change),
+            lambda task=task: changed(author, task, change),
         )
         assert (now(task).state, edited.spec.plan) == ("draft", "Changed")
         approved = [review.submission.revision.digest for review in list(selectors.reviews_of(task))]
@@ -109,9 +110,7 @@ def test_an_approval_waits_for_an_edit_under_way_and_is_then_refused(author, rev
         spec.plan = "Changed"
 
     monkeypatch.setattr(draft_saved, "send", linger)
-    decided, _ = together(
-        approve, lambda: drafts.edit(actor=author, task=task, version=task.version, summary="Edit", change=change)
-    )
+    decided, _ = together(approve, lambda: changed(author, task, change))
     assert isinstance(decided, drafts.EditConflict) and not Review.objects.exists()
 
 

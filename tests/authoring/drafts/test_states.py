@@ -8,7 +8,7 @@ from django.apps import apps
 from django.db import connection
 
 from authoring import judging, selectors
-from authoring.drafts import services as drafts
+from authoring.history import edits as history
 from authoring.models import Decision, State, Task
 from core.jobs.running import claim, fail, run_job
 from core.models import Job
@@ -17,6 +17,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Finding, Place, Report
 from programme.blind_solves import services as solving
 from programme.review import services as review
+from tests.authoring.editing import draft_of
 from tests.programme.programme import decide, edit, member, now, require, written
 
 
@@ -56,7 +57,7 @@ def test_the_copy_follows_any_run_of_events(project, author, monkeypatch):
         retry_failed,
         solve,
         lambda: edit(author, task, request=f"Wording {chance.randrange(10**6)}"),
-        lambda: drafts.undo(actor=author, task=now(task), version=now(task).version),
+        lambda: history.undo(draft_of(author, now(task))),
         lambda: require(project, approvals_needed=chance.randint(1, 2), blind_solve=chance.random() < 0.5),
     ]
     copy_states = import_module("authoring.migrations.0002_task_state").copy_states

@@ -11,6 +11,7 @@ from goldsmith.cli import suggest
 from goldsmith_runtime.errors import UserError
 from tests.access.test_api import Api
 from tests.authoring.desk import Desk, words_of
+from tests.authoring.editing import changed
 from tests.programme.programme import decide, edit, member, now, submit, submitted, written
 
 EDITS = {
@@ -82,7 +83,7 @@ def test_an_approval_given_since_the_task_was_loaded_counts(author, reviewer, co
     loaded = written(author, project)
     decide(reviewer, submit(author, loaded))
     with pytest.raises(UserError, match="is approved"):
-        drafts.edit(actor=colleague, task=loaded, version=1, summary="Tag", change=lambda spec: spec.tags.append("a"))
+        changed(colleague, loaded, lambda spec: spec.tags.append("a"))
 
 
 def test_a_colleagues_import_does_not_replace_an_approved_task(approved, author, reviewer, colleague, project):

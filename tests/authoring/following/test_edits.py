@@ -4,11 +4,11 @@ import pytest
 
 from authoring import judging
 from authoring.data import services as data
-from authoring.drafts import services as drafts
 from authoring.models import Comment
 from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.task_file.spec import SqlVerifier, gold_run
 from tests.authoring.desk import blank_desk, sound_desk
+from tests.authoring.editing import changed
 from tests.authoring.following.tasks import (
     FIND_INCIDENT,
     FIND_NOOR,
@@ -66,7 +66,7 @@ def test_numbers_follow_a_row_added_to_the_tasks_own_data(desk_for, author):
     desk = desk_for(two_incidents())
     values = {"caller_id": "USER_019", "short_description": "Gate", "org_id": "ORG_001"}
 
-    draft = data.Draft(author, desk.task, desk.task.version, "itsm")
+    draft = data.DataDraft(author, desk.task, desk.task.version, "itsm")
     data.add_row(draft=draft, table=bundled_world("itsm").tables["incident"], values=values)
 
     assert desk.spec.reply == "The jam is INC-000044 and the scanner INC-000045."
@@ -194,7 +194,7 @@ def test_a_step_does_not_slide_to_the_next_row_of_a_list(desk_for, project, auth
     picked = judging.replay(case).steps[0].answer.result[0]["incident_id"]
     desk = desk_for(task(listed, call("update_incident", incident_id=picked, channel="walk-in")))
 
-    draft = data.Draft(author, desk.task, desk.task.version, "itsm")
+    draft = data.DataDraft(author, desk.task, desk.task.version, "itsm")
     data.set_cell(draft=draft, table=bundled_world("itsm").tables["incident"], key=picked, column="status", value="new")
 
     assert desk.spec.gold[1].arguments["incident_id"] == picked
@@ -216,7 +216,7 @@ def test_a_deleted_verifiers_id_is_not_given_out_again(desk_for, author):
     desk = desk_for(task(FIND_INCIDENT))
 
     def edit(change):
-        drafts.edit(actor=author, task=desk.task, version=desk.task.version, summary="Edited", change=change)
+        changed(author, desk.task, change)
 
     edit(lambda spec: spec.verifiers.clear())
     edit(lambda spec: spec.verifiers.append(SqlVerifier(query="SELECT 1", expected=1)))

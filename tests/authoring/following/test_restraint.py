@@ -14,7 +14,7 @@ from tests.authoring.following.test_several_worlds import HR, opened
 
 
 def set_incident(desk, author, key, column, value):
-    draft = data.Draft(author, desk.task, desk.task.version, "itsm")
+    draft = data.DataDraft(author, desk.task, desk.task.version, "itsm")
     data.set_cell(draft=draft, table=bundled_world("itsm").tables["incident"], key=key, column=column, value=value)
 
 

@@ -5,8 +5,9 @@ from django.db import connection
 
 from authoring.appending.services import append_task
 from authoring.data.seeds.services import share_as_new_seed
-from authoring.data.services import Draft
+from authoring.data.services import DataDraft
 from goldsmith_runtime.engine import sandbox
+from tests.authoring.editing import draft_of
 from tests.authoring.following.tasks import raised, task
 from tests.authoring.following.test_several_worlds import HR, opened
 
@@ -29,7 +30,7 @@ def test_sharing_a_seed_plays_nothing_under_the_lock(desk_for, author, played_un
     spec.worlds[0].changes = {"incident": {"INC_026": {"set": {"impact": "high"}}}}
     desk = desk_for(spec)
 
-    share_as_new_seed(draft=Draft(author, desk.task, desk.task.version, "itsm"), name="busy")
+    share_as_new_seed(draft=DataDraft(author, desk.task, desk.task.version, "itsm"), name="busy")
 
     assert (desk.spec.worlds[0].seed, desk.spec.reply, played_under_lock) == ("busy", spec.reply, [])
 
@@ -37,6 +38,6 @@ def test_sharing_a_seed_plays_nothing_under_the_lock(desk_for, author, played_un
 def test_appending_a_task_in_another_world_plays_nothing_under_the_lock(desk_for, author, played_under_lock):
     first, second = desk_for(task(raised("Chair"))), desk_for(task(opened("Badge"), id="second", **HR))
 
-    append_task(actor=author, task=first.task, version=first.task.version, other=second.pk)
+    append_task(draft_of(author, first.task), second.pk)
 
     assert (len(first.spec.gold), played_under_lock) == (2, [])

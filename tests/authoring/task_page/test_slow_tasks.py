@@ -11,12 +11,14 @@ from django.db import connection
 
 from authoring.drafts import services as drafts
 from authoring.following.variants import follow_variant
+from authoring.history import edits as history
 from authoring.selectors import current_submission
 from core.projects import project_named
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.engine.sandbox import turns
 from goldsmith_runtime.runs.case import Case
 from tests.authoring.desk import Desk
+from tests.authoring.editing import draft_of
 from tests.authoring.test_variants import APOSTROPHE, task
 from tests.programme.programme import edit, submitted, written
 from tests.runtime.judging.tasks import ESCALATE, REASSIGN
@@ -126,5 +128,5 @@ def test_a_save_does_not_wait_for_the_sandbox_while_it_holds_the_database(author
         sandbox, "send", lambda *given, **options: holding.append(connection.in_atomic_block) or send(*given, **options)
     )
     draft = edit(author, draft, title="Tried, and edited")
-    drafts.undo(actor=author, task=draft, version=draft.version)
+    history.undo(draft_of(author, draft))
     assert holding and not any(holding)

@@ -19,6 +19,7 @@ from publishing.releases.services import create_release
 from tests.access.test_api import PROJECT, Api
 from tests.authoring.data.helpers import DataDesk
 from tests.authoring.desk import REQUEST, Desk
+from tests.authoring.editing import draft_of
 from tests.model_server import plays
 from tests.programme.programme import CALLS, Visitor, decide, edit, member, now, require, submit, submitted, written
 from tests.programme.solver import Solver
@@ -55,7 +56,7 @@ def copy_of_a_copy(author, task):
 
 def appended(author, task):
     whole = written(author, task.project, "whole", **OTHER)
-    return append_task(actor=author, task=whole, version=whole.version, other=task.pk)
+    return append_task(draft_of(author, whole), task.pk)
 
 
 def imported(author, task):
@@ -146,7 +147,7 @@ def test_the_parts_of_a_joined_task_stay_unrelated(author, sam, project):
     require(project, blind_solve=True)
     first, second = submitted(author, project), written(author, project, "second", **OTHER)
     whole = copied(author, second)
-    append_task(actor=author, task=whole, version=whole.version, other=first.pk)
+    append_task(draft_of(author, whole), first.pk)
     Desk(sam, second).get("task-gold")
     assert offered(sam, project) == [first]
 

@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from authoring.drafts import services as drafts
+from authoring.history import edits as history
 from authoring.models import Notification, Task
 from authoring.samples import sample_files
 from core.accounts.tokens import make_token
@@ -28,6 +29,7 @@ from publishing.formats.detection import MAX_TASKS
 from publishing.formats.reading.files import files_at
 from publishing.imports import holding_area, staging
 from publishing.imports.importing import import_files
+from tests.authoring.editing import draft_of
 from tests.publishing.examples import bring, edit, export, given, goldsmith_task, seed
 from tests.publishing.releases.making import approve
 
@@ -100,7 +102,7 @@ def test_an_edit_made_meanwhile_stays_in_the_history(project):
     bring_while(project, many(title="New"), lambda: edit(project, "t0", lambda spec: setattr(spec, "title", "Typed")))
     task = project.tasks.get(key="t0")
     assert [entry.spec.title for entry in task.snapshots.all()[:2]] == ["New", "Typed"]
-    assert drafts.undo(actor=None, task=task, version=3).title == "Typed"
+    assert history.undo(draft_of(None, task)).title == "Typed"
 
 
 def test_an_edit_made_meanwhile_to_a_waiting_draft_is_kept(project):

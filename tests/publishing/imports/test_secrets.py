@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from authoring import selectors
 from authoring.drafts import services as drafts
+from authoring.history import edits as history
 from authoring.models import Label, Revision, Snapshot, State, Task
 from core.files.limits import BrokenFile
 from core.models import Blob
@@ -15,6 +16,7 @@ from publishing.formats.layouts import LAYOUTS
 from publishing.formats.reading.files import files_at
 from publishing.imports.importing import import_files
 from publishing.job_files import services as job_files
+from tests.authoring.editing import draft_of
 from tests.programme.programme import Visitor, edit, now, written
 from tests.publishing.earlier import OLD_ORIGIN, SECRET, as_before, migrate
 from tests.publishing.examples import (
@@ -203,7 +205,7 @@ def test_a_stored_task_loses_its_secret_and_nothing_else(project, author, review
     for files in (earlier, export(project, "goldsmith").files):
         assert [line.outcome for line in bring(project, files).tasks] == ["unchanged"]
     edited = edit(author, task, plan="Look first.")
-    assert drafts.undo(actor=author, task=edited, version=edited.version).state == State.APPROVED
+    assert history.undo(draft_of(author, edited)).state == State.APPROVED
     job.refresh_from_db()
     with pytest.raises(job_files.Gone):
         export_jobs.download(job)

@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from authoring.data.seeds.services import share_as_new_seed
-from authoring.data.services import Draft
+from authoring.data.services import DataDraft
 from authoring.holds import services as holdout
 from core.jobs.running import run_job
 from core.models import Project
@@ -118,7 +118,7 @@ def test_nothing_held_out_and_nobodys_words_reach_the_public_files(add, author, 
 @pytest.mark.parametrize("text", [SECRET, "Short"])
 def test_a_seed_saved_from_a_held_out_task_is_not_published(add, author, reviewer, project, text, unread):
     hidden = written(author, project, "hidden", tags=["secret"], worlds=with_description(text))
-    share_as_new_seed(draft=Draft(author, hidden, hidden.version, "itsm"), name="shared")
+    share_as_new_seed(draft=DataDraft(author, hidden, hidden.version, "itsm"), name="shared")
     approve(reviewer, hidden)
     add("open", worlds=[{**WORLD, "seed": "shared"}])
     error = released(project, hold_out_tag="secret").job.error
@@ -127,18 +127,18 @@ def test_a_seed_saved_from_a_held_out_task_is_not_published(add, author, reviewe
 
 def test_a_seed_that_descends_from_a_held_out_task_is_not_published_later_either(author, reviewer, project, unread):
     hidden = written(author, project, "hidden", tags=["secret"], worlds=with_description(SECRET))
-    share_as_new_seed(draft=Draft(author, hidden, hidden.version, "itsm"), name="shared")
+    share_as_new_seed(draft=DataDraft(author, hidden, hidden.version, "itsm"), name="shared")
     approve(reviewer, hidden)
     assert released(project, hold_out_tag="secret").state == "ready"
     heir = distinct(author, project, "heir", tags=["open"], worlds=with_description("New", "INC_002", seed="shared"))
-    share_as_new_seed(draft=Draft(author, heir, heir.version, "itsm"), name="grandchild")
+    share_as_new_seed(draft=DataDraft(author, heir, heir.version, "itsm"), name="grandchild")
     approve(reviewer, heir)
     assert "heir uses the seed grandchild" in released(project, "2.0", chosen=Filter(tag="open")).job.error
 
 
 def test_nor_is_one_that_only_a_variant_uses(add, author, reviewer, project, unread):
     hidden = written(author, project, "hidden", tags=["secret"], worlds=with_description(SECRET))
-    share_as_new_seed(draft=Draft(author, hidden, hidden.version, "itsm"), name="shared")
+    share_as_new_seed(draft=DataDraft(author, hidden, hidden.version, "itsm"), name="shared")
     approve(reviewer, hidden)
     add("open", variants=[{"name": "Elsewhere", "worlds": {"itsm": {"seed": "shared"}}}])
     assert "open uses the seed shared" in released(project, hold_out_tag="secret").job.error

@@ -10,8 +10,9 @@ from django.urls import reverse
 
 from authoring.appending.services import append_task
 from authoring.data.seeds.services import share_as_new_seed
-from authoring.data.services import Draft
+from authoring.data.services import DataDraft
 from authoring.drafts import services as drafts
+from authoring.history import edits as history
 from core.jobs.running import run_job
 from core.models import AuditEntry, Project
 from goldsmith_runtime.errors import UserError
@@ -19,6 +20,7 @@ from publishing.exports import jobs as export_jobs
 from publishing.exports import trial_dataset as trials
 from publishing.formats.layouts import LAYOUTS
 from publishing.releases import pushing, selectors, services
+from tests.authoring.editing import draft_of
 from tests.hub_server import Refusal
 from tests.programme.programme import WORLD, Visitor, edit, now, written
 from tests.publishing.releases.making import (
@@ -76,7 +78,7 @@ def test_it_lasts_through_later_releases_edits_and_the_deletion_of_its_release(h
     approve(reviewer, held)
     third = released(project, "1.2")
     assert public_in(third) == ["open"] and holding(files_of(third, "held-out"), "other words")
-    drafts.restore(actor=author, task=now(held), version=now(held).version, snapshot=held.snapshots.earliest("version"))
+    history.restore(draft_of(author, now(held)), held.snapshots.earliest("version"))
     assert public_in(released(project, "1.3")) == ["open"]
 
 
@@ -87,7 +89,7 @@ def test_its_copies_share_it(hidden, author, reviewer, project, made):
     copy = edit(author, drafts.duplicate_task(actor=author, task=hidden), tags=[], request="Reworded.", gold=OTHER_GOLD)
     second = edit(author, drafts.duplicate_task(actor=author, task=copy), request="Reworded again.")
     whole = distinct(author, project, "whole", gold=OTHER_GOLD)
-    append_task(actor=author, task=whole, version=whole.version, other=hidden.pk)
+    append_task(draft_of(author, whole), hidden.pk)
     imported = written(author, project, "imported", request=HUSH.upper())
     imported_copy = written(author, project, "imported-copy", request="Reworded.")
     for task in (copy, second, whole, imported, imported_copy):
@@ -153,7 +155,7 @@ def test_its_trials_stay_too(held, project, author, lead, try_on):
 def test_a_seed_that_it_wrote_stays_even_if_it_was_held_out_later(add, author, project, command, try_on, tmp_path):
     text = "The vault code is under the third desk"
     source = distinct(author, project, "source", worlds=with_description(text, "INC_026"))
-    share_as_new_seed(draft=Draft(author, source, source.version, "itsm"), name="shared")
+    share_as_new_seed(draft=DataDraft(author, source, source.version, "itsm"), name="shared")
     for task in (add("open"), add("heir", worlds=[{**WORLD, "seed": "shared"}])):
         try_on(task, f"model-{task.pk}")
     release = released(project)
@@ -234,7 +236,7 @@ def test_a_held_out_task_and_a_published_one_are_not_joined(held, project, autho
     files_of(project.releases.get())
     published = now(project.tasks.get(key="open"))
     with pytest.raises(UserError, match="held out, and the other has been published"):
-        append_task(actor=author, task=published, version=published.version, other=held.pk)
+        append_task(draft_of(author, published), held.pk)
 
 
 @pytest.mark.parametrize(("route", "status"), [("whoami", 401), ("preupload", 403), ("batch", 403)])

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from authoring.appending.services import append_task
 from authoring.data.seeds.services import share_as_new_seed
-from authoring.data.services import Draft
+from authoring.data.services import DataDraft
 from authoring.drafts import services as drafts
 from authoring.holds.selectors import is_held_out, standing_of
 from authoring.holds.services import hold_out, lift
@@ -19,6 +19,7 @@ from programme.task_list.bulk_actions import act_on_many
 from publishing.exports import jobs as export_jobs
 from publishing.exports import trial_dataset as trials
 from publishing.imports.importing import import_files
+from tests.authoring.editing import draft_of
 from tests.programme.programme import WORLD, Visitor, edit, now, written
 from tests.publishing.examples import bring, export, given
 from tests.publishing.releases.making import approve, distinct, files_of, holding, released, with_description
@@ -68,7 +69,7 @@ def test_a_freed_task_is_covered_again(hidden, copy_of, author, lead, way):
     if way == "pasting":
         edit(author, freed, request=HUSH)
     elif way == "appending":
-        append_task(actor=author, task=freed, version=freed.version, other=hidden.pk)
+        append_task(draft_of(author, freed), hidden.pk)
     else:
         hold_out(actor=lead, task=freed if way == "its own hold" else copy_of(hidden, request="A third thing."))
     assert freed.key in held()
@@ -141,7 +142,7 @@ def test_the_changes_of_a_held_out_copy_are_guarded(hidden, add, copy_of, projec
 
 def test_but_not_those_of_a_free_task_that_was_appended_to_it(hidden, add, copy_of, project, author):
     part, whole = add("part", gold=OTHER_GOLD, worlds=with_description(TEXT)), copy_of(hidden)
-    append_task(actor=author, task=whole, version=whole.version, other=part.pk)
+    append_task(draft_of(author, whole), part.pk)
     assert holding(export(project, "goldsmith").files, TEXT)
 
 
@@ -153,7 +154,7 @@ def test_an_earlier_export_whose_seed_is_now_held_out_is_not_handed_over(add, pr
         return job
 
     source = distinct(author, project, "source", worlds=with_description(TEXT, "INC_026"))
-    share_as_new_seed(draft=Draft(author, source, source.version, "itsm"), name="shared")
+    share_as_new_seed(draft=DataDraft(author, source, source.version, "itsm"), name="shared")
     add("open"), add("heir", worlds=[{**WORLD, "seed": "shared"}])
     earlier = exported()
     hold_out(actor=lead, task=source)
@@ -164,7 +165,7 @@ def test_an_earlier_export_whose_seed_is_now_held_out_is_not_handed_over(add, pr
 
 def test_what_was_published_is_no_secret(add, project, author, lead):
     source = distinct(author, project, "source", worlds=with_description("Moved to the second floor", "INC_026"))
-    share_as_new_seed(draft=Draft(author, source, source.version, "itsm"), name="shared")
+    share_as_new_seed(draft=DataDraft(author, source, source.version, "itsm"), name="shared")
     add("open", worlds=with_description(TEXT)), add("heir", worlds=[{**WORLD, "seed": "shared"}])
     files_of(released(project))
     for task in (source, distinct(author, project, "draft", worlds=with_description(TEXT))):

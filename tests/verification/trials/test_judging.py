@@ -7,6 +7,7 @@ import pytest
 from authoring.drafts import services as drafts
 from goldsmith_runtime.task_file.spec import SqlVerifier
 from publishing.imports import importing
+from tests.authoring.editing import changed
 from tests.model_server import by_part, calls, fails, in_turn, plays, rules, says
 from tests.publishing.examples import bring
 from tests.verification.trials.tasks import judged, task
@@ -78,7 +79,7 @@ def edit(project, author, run_jobs):
         draft = (
             project.tasks.filter(key=spec.id).first() or drafts.import_task(actor=None, project=project, spec=spec)[0]
         )
-        draft = drafts.edit(actor=author, task=draft, version=draft.version, summary="Edited", change=change)
+        draft = changed(author, draft, change)
         if run:
             run_jobs()
         return draft

@@ -20,6 +20,7 @@ from publishing.formats.writing.zips import zip_bytes
 from publishing.imports.importing import import_files
 from tests.access.test_api import Api
 from tests.authoring.desk import Desk
+from tests.authoring.editing import changed
 from tests.publishing.releases.making import approve, files_of, released
 from tests.worlds.editor.shop import Maker
 from tests.worlds.editor.test_choices import choices
@@ -142,7 +143,7 @@ def test_another_project_cannot_use_or_see_a_world_even_by_its_hash(shop, tasks,
     assert (imported.spec.worlds[0].world_hash, "bike_shop" in worlds.world_names(other)) == (None, False)
     assert judging.case_of(other, tasks[0].spec).missing == ["There is no world named bike_shop."]
     with pytest.raises(UserError, match="no version of the world bike_shop"):
-        drafts.edit(actor=None, task=imported, version=1, summary="", change=lambda s: setattr(s, "worlds", [foreign]))
+        changed(None, imported, lambda s: setattr(s, "worlds", [foreign]))
     stranger = Maker(admin, other)
     assert stranger.client.get(stranger.url("world")).status_code == 404
     assert stranger.start("Mine", start="copy", source="bike_shop").status_code == 422
