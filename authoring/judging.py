@@ -9,7 +9,7 @@ from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.engine.world_files import is_made
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging import grading
-from goldsmith_runtime.results import STOPPED, Finding, Grade, Place, Replay, Report
+from goldsmith_runtime.results import STOPPED, Finding, Grade, Place, Report
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import Facts, Run, SqlVerifier, TaskSpec
 from goldsmith_runtime.validation import suggest as suggestions
@@ -23,8 +23,6 @@ __all__ = [
     "grade",
     "grade_offline",
     "pin",
-    "play",
-    "replay",
     "reply_facts",
     "stopped",
     "suggest",
@@ -47,14 +45,6 @@ def case_of(project: Project, spec: TaskSpec) -> Case:
 
 def cases_of(project: Project, specs: Iterable[TaskSpec]) -> list[Case]:
     return list(map(Pins(project).case_of, specs))
-
-
-def replay(case: Case) -> Replay:
-    return grading.replay(case)
-
-
-def play(case: Case, run: Run) -> Replay:
-    return grading.replay(case, run)
 
 
 def reply_facts(case: Case) -> Facts | None:

@@ -2,20 +2,18 @@
 
 import json
 from functools import cache, partial
-from pathlib import Path
 
 from core import blobs
 from core.models import Project
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.engine.state import Start
-from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.runs.case import Case, WorldFiles, case_from, has_own_policy, policy_pins
 from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld, Variant
 from worlds import services as worlds
 from worlds.models import PolicyVersion
 
 
 class Pins:
-    """Many tasks share a few versions, so each is looked up once. It does not see what is stored after that."""
+    """Looks up each version once, since many tasks share a few. It does not see versions that are stored later."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -29,13 +27,13 @@ class Pins:
         self._path = cache(blobs.path)
 
     def pin(self, spec: TaskSpec) -> TaskSpec:
-        """Fills each missing or unknown hash with that of the project's latest version, or None if it has none."""
+        """Fill each missing or unknown hash with that of the project's latest version, or None if it has none."""
         pinned = [self._pinned(use) for use in spec.worlds]
         for position, use in enumerate(pinned):
-            has_own = position > 0 and _has_own_policy(spec, use)
+            has_own = position > 0 and has_own_policy(spec, use)
             use.policy_hash = self.policy_hash(use.world, use.policy_hash) if has_own else None
         variants = [self._pinned_variant(variant) for variant in spec.variants]
-        policy_hash = self.policy_hash(spec.policy or spec.worlds[0].world, spec.policy_hash)
+        policy_hash = self.policy_hash(*policy_pins(spec)[0])
         return spec.model_copy(update={"worlds": pinned, "variants": variants, "policy_hash": policy_hash})
 
     def world_hash(self, name: str, digest: str | None) -> str | None:
@@ -51,22 +49,14 @@ class Pins:
         return policy.digest if policy else None
 
     def policies_in(self, spec: TaskSpec) -> list[PolicyVersion]:
-        """Those that the agent is handed, in order."""
-        later = (self._later_policy(spec, use) for use in spec.worlds[1:])
-        return [policy for policy in (self._policy(spec), *later) if policy]
+        """List the policies that the agent is handed, in order."""
+        return [policy for name, digest in policy_pins(spec) if (policy := self._pinned_or_latest(name, digest))]
 
     def case_of(self, spec: TaskSpec) -> Case:
-        starts, missing = {}, []
-        for use in spec.worlds:
-            found = f"The task lists the world {use.world} twice." if use.world in starts else self._files(use)
-            if isinstance(found, str):
-                missing.append(found)
-            else:
-                tenants = None if use.tenants is None else tuple(use.tenants)
-                starts[use.world] = Start(*found, use.user, spec.clock, spec.clock_ticks, tenants, use.changes)
-        if spec.policy is not None and self._policy(spec) is None:
-            missing.append(f"The project has no policy named {spec.policy}. Import it, or choose another.")
-        return Case(spec, starts, "\n\n".join(map(self.text_of, self.policies_in(spec))), missing)
+        case = case_from(spec, self._files, "\n\n".join(map(self.text_of, self.policies_in(spec))))
+        if spec.policy is not None and self._pinned_or_latest(*policy_pins(spec)[0]) is None:
+            case.missing.append(f"The project has no policy named {spec.policy}. Import it, or choose another.")
+        return case
 
     def _pinned(self, use: TaskWorld) -> TaskWorld:
         seed_hash = self.seed_hash(use.world, use.seed, use.seed_hash) if use.seed else None
@@ -78,8 +68,7 @@ class Pins:
             other.seed_hash = self._pinned(TaskWorld(world=world, seed=other.seed, seed_hash=other.seed_hash)).seed_hash
         return pinned
 
-    def _files(self, use: TaskWorld) -> tuple[Path, Path] | str:
-        """The world's file and the seed's, or else what is missing."""
+    def _files(self, use: TaskWorld) -> WorldFiles:
         use = self._pinned(use)
         if use.world_hash is None:
             return f"There is no world named {use.world}."
@@ -88,12 +77,6 @@ class Pins:
         if use.seed_hash is None:
             return f"The project has no {use.world} seed named {use.seed}. Import it, or choose another."
         return self._path(use.world_hash), self._path(use.seed_hash)
-
-    def _policy(self, spec: TaskSpec) -> PolicyVersion | None:
-        return self._pinned_or_latest(spec.policy or spec.worlds[0].world, spec.policy_hash)
-
-    def _later_policy(self, spec: TaskSpec, use: TaskWorld) -> PolicyVersion | None:
-        return self._pinned_or_latest(use.world, use.policy_hash) if _has_own_policy(spec, use) else None
 
     def _pinned_or_latest(self, name: str, digest: str | None) -> PolicyVersion | None:
         return (self._find_policy(name, digest) if digest else None) or self._find_policy(name)
@@ -113,13 +96,8 @@ def is_waiting(content: str) -> bool:
     )
 
 
-def _has_own_policy(spec: TaskSpec, later: TaskWorld) -> bool:
-    """Say whether a later world brings its policy. In a task that names a policy, it does only if that is pinned."""
-    return spec.policy is None or later.policy_hash is not None
-
-
 def pinned_worlds(spec: TaskSpec) -> dict[str, World]:
-    """A stored task's worlds by name, without any that the site does not have."""
+    """Return a stored task's worlds by name, without any that the site does not have."""
     return {use.world: worlds.get_world(use.world_hash) for use in spec.worlds if use.world_hash}
 
 

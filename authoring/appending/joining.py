@@ -7,6 +7,7 @@ from authoring.drafts import services as drafts
 from authoring.following.services import follow_edit, follow_prelude
 from core.models import Project
 from goldsmith_runtime.english import unused_name
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.case import Case
@@ -53,7 +54,7 @@ def _case(project: Project, spec: TaskSpec) -> Case:
 
 
 def _played(project: Project, spec: TaskSpec) -> list[PlayedStep]:
-    return judging.replay(_case(project, spec)).steps
+    return Episode.of_gold(_case(project, spec)).state().steps
 
 
 def _spell_out_reply_facts(project: Project, spec: TaskSpec) -> None:

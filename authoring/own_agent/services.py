@@ -1,10 +1,9 @@
-"""Opening and closing an address, and all that can be done through one: listing and calling the offered tools."""
+"""Opening and closing an MCP address, listing and calling tools through it, and grading the attempt."""
 
 import json
 import secrets
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any
 
 from django.db import transaction
 from django.urls import reverse
@@ -18,14 +17,14 @@ from core import audit
 from core.access import allows, require
 from core.accounts.tokens import hash_of
 from core.models import User
-from goldsmith_runtime.agent.world_calls import answer_calls, brief
+from goldsmith_runtime.agent.world_calls import brief
 from goldsmith_runtime.engine.definition import Tool
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.mcp import Said
-from goldsmith_runtime.providers.transcript import ToolCall
 from goldsmith_runtime.results import Grade
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.prompt import offered_tools
+from goldsmith_runtime.runs.said import Said
 from goldsmith_runtime.task_file.spec import CallsVerifier, Exchange
 
 MINUTES = 60
@@ -40,7 +39,7 @@ class AddressClosed(UserError):
 
 
 def begin(*, actor: User, task: Task) -> str:
-    """Replaces the person's earlier attempt. Returns the address's path, with a token that is not kept."""
+    """Open an address in place of the person's earlier one, and return its path. Only the token's hash is kept."""
     require(actor, task.project, "write")
     brief(judging.case_of(task.project, task.spec), "task")  # refuses a task that cannot be played
     token = secrets.token_urlsafe(32)
@@ -62,7 +61,7 @@ def close(*, actor: User, task: Task) -> None:
 
 
 def finish(*, actor: User, task: Task, reply: str) -> None:
-    """Closes the address too, so that an agent cannot go on once the verdicts are known."""
+    """Store the reply and close the address, so that the agent cannot go on once the verdicts are known."""
     require(actor, task.project, "write")
     if len(reply) > MAX_REPLY_CHARACTERS:
         raise UserError(f"A reply may have up to {MAX_REPLY_CHARACTERS:,} characters.")
@@ -75,11 +74,11 @@ def attempt_of(user: User, task: Task) -> Attempt | None:
 
 
 def grade_of(attempt: Attempt, case: Case) -> Grade:
-    """Nobody here heard the conversation, so whether the agent asked first is left unjudged."""
+    """Grade an attempt. Goldsmith does not see the conversation, so whether the agent asked first is not judged."""
     run = attempt.run
     for call in run.calls:
         call.exchanges = [Exchange(question="", answer="")]
-    grade = judging.grade(case, [run])[0]
+    grade = Episode(case, run).grade()
     asking = {check.id for check in case.task.verifiers if isinstance(check, CallsVerifier) and check.asks_before}
     unheard = "Goldsmith did not hear whether the agent asked you first."
     verdicts = [
@@ -90,7 +89,7 @@ def grade_of(attempt: Attempt, case: Case) -> Grade:
 
 
 def address_with(token: str) -> "Address":
-    """An address lasts only as long as its owner's right to it."""
+    """Find the open address that has this token. It works only while its owner may write in the project."""
     attempt = Attempt.objects.filter(token_hash=hash_of(token)).select_related("task__project", "owner").first()
     if attempt and attempt.is_open and attempt.owner.is_active and allows(attempt.owner, attempt.task.project, "write"):
         return Address(attempt)
@@ -108,8 +107,8 @@ class Address:
     def offered(self) -> list[Tool]:
         return offered_tools(self._case)
 
-    def call(self, name: str, arguments: dict[str, Any]) -> Said:
-        """If a parallel call was stored first, this one is made again after it."""
+    def call(self, name: str, arguments: dict[str, object]) -> Said:
+        """Make a call and store it. If a parallel call was stored first, make this one again after it."""
         own = Attempt.objects.filter(pk=self.attempt.pk)
         while attempt := own.filter(closes_at__gt=timezone.now()).first():
             calls = [*json.loads(attempt.calls), {"name": name, "arguments": arguments}]
@@ -117,9 +116,8 @@ class Address:
                 raise UserError(
                     f"An address takes up to {MAX_CALLS} calls, of {MAX_CALL_BYTES // 1_000_000} MB in all."
                 )
-            *earlier, latest = (ToolCall(id="", **call) for call in calls)
-            [turn] = answer_calls(self._case, earlier, [latest], "none")
+            said = Episode(self._case, attempt.run).call(name, arguments)
             unchanged = own.filter(call_count=attempt.call_count, closes_at=attempt.closes_at)
             if unchanged.update(calls=stored, call_count=len(calls)):
-                return Said(turn.ok, turn.text)
+                return said
         raise AddressClosed

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
@@ -12,6 +10,7 @@ from authoring.task_page.page import TaskPage, task_view, trying_view
 from authoring.task_page.steps import show_steps
 from core.accounts.services import full_link
 from goldsmith_runtime import mcp as protocol
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.prompt import system_prompt
 from worlds.forms.fields import typed_text
@@ -22,8 +21,8 @@ from worlds.gym.server import is_from_another_site
 @require_http_methods(["GET", "POST"])
 @task_view
 def section(page: TaskPage) -> HttpResponse:
-    """A new address is in the answer to the POST alone, since only its hash is kept."""
-    context: dict[str, Any] = {"minutes": services.MINUTES}
+    """Show the attempt, or on a POST begin one. Only that answer shows the address, since its token is not kept."""
+    context: dict[str, object] = {"minutes": services.MINUTES}
     if page.request.method == "POST":
         context["address"] = full_link(page.request, services.begin(actor=page.user, task=page.task))
     if attempt := services.attempt_of(page.user, page.task):
@@ -73,9 +72,9 @@ def mcp(request: HttpRequest) -> HttpResponse:
 
 
 def mcp_refusal(message: str) -> HttpResponse:
-    """Not a 401, which would send an MCP client looking for OAuth."""
+    """Refuse with a 403, since a 401 would send an MCP client looking for OAuth."""
     return JsonResponse(protocol.error(protocol.CANNOT_SERVE, message), status=403)
 
 
-def _calls(attempt: Attempt, case: Case) -> dict[str, Any]:
-    return {"attempt": attempt, "steps": show_steps(case.worlds, judging.play(case, attempt.run))}
+def _calls(attempt: Attempt, case: Case) -> dict[str, object]:
+    return {"attempt": attempt, "steps": show_steps(case.worlds, Episode(case, attempt.run).state())}

@@ -5,11 +5,11 @@ from itertools import chain
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from authoring import judging
 from authoring.task_page.page import TaskPage, task_view
 from authoring.task_page.steps import show_steps
 from authoring.validation import edits
 from authoring.validation.variants import findings_by_variant
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Finding
 from worlds.forms.fields import typed_text
@@ -24,11 +24,11 @@ def proof(page: TaskPage) -> HttpResponse:
         raise UserError("This finding has no run to show.")
     run = proofs[position].run
     context = {
-        "steps": show_steps(page.worlds, judging.play(page.case, run)),
+        "steps": show_steps(page.worlds, Episode(page.case, run).state()),
         "finding": finding,
         "position": position,
         "reply": run.reply,
-        "grade": judging.grade(page.case, [run])[0],
+        "grade": Episode(page.case, run).grade(),
     }
     return page.part("authoring/task_page/parts/proof.html", context)
 

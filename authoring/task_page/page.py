@@ -29,6 +29,7 @@ from authoring.validation.variants import with_variant_findings
 from core.access import Right, allows, current_user, require
 from core.templating import url
 from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Replay, Report
 from goldsmith_runtime.runs.case import Case
@@ -91,7 +92,7 @@ class TaskPage:
         key = f"replay:{self.project.pk}:{self.task.digest}"
         replay: Replay | None = cache.get(key)
         if replay is None:
-            replay = judging.replay(self.case)
+            replay = Episode.of_gold(self.case).state()
             if not self.case.missing:
                 cache.set(key, replay)
         return replay

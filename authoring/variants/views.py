@@ -8,6 +8,7 @@ from authoring.task_page.steps import show_steps
 from authoring.validation.variants import findings_by_variant, report_on, variants_of
 from authoring.variants import edits, form
 from core.access import require
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Variant, VariantWorld
 from worlds.forms.fields import typed_text
@@ -60,7 +61,7 @@ def variant(page: TaskPage) -> HttpResponse:
 @task_view
 def gold(page: TaskPage) -> HttpResponse:
     spec = variants_of(page.project, page.spec)[_named(page).name]
-    steps = show_steps(page.worlds, judging.replay(judging.case_of(page.project, spec)), spec.gold)
+    steps = show_steps(page.worlds, Episode.of_gold(judging.case_of(page.project, spec)).state(), spec.gold)
     return page.part("authoring/gold/transcript.html", {"steps": steps, "reply": spec.reply})
 
 

@@ -5,12 +5,12 @@ from typing import Any
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from authoring import judging
 from authoring.task_page.page import TaskPage, task_view
 from authoring.task_page.steps import show_steps
 from authoring.verifiers import conditions, context, edits
 from authoring.verifiers.context import saved
 from authoring.verifiers.facts import read_reply_facts
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import AllowedWrite, Facts, gold_run
 
@@ -67,7 +67,7 @@ def reply(page: TaskPage) -> HttpResponse:
 @task_view
 def alternative(page: TaskPage) -> HttpResponse:
     run = edits.item_at(page.spec.alternatives, context.position(page))
-    steps = show_steps(page.worlds, judging.play(page.case, run))
+    steps = show_steps(page.worlds, Episode(page.case, run).state())
     return page.part("authoring/task_page/parts/proof.html", {"steps": steps, "reply": run.reply})
 
 

@@ -7,10 +7,11 @@ from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import QueryResult
 from goldsmith_runtime.engine.titles import titles
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.conditions import sentence_sql, where_sql
 from goldsmith_runtime.judging.grader import Grader
-from goldsmith_runtime.runs.case import Case, open_case, open_stage
+from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.task_file.spec import Condition, Run, SqlVerifier
 from goldsmith_runtime.validation.assay.derived import Gold, as_run
 from goldsmith_runtime.validation.suggestions.verifiers import suggestions_for
@@ -30,14 +31,14 @@ class Matches:
 
 @sandboxed()
 def matching_rows(case: Case, world: str, upto: int | None, table: str, conditions: list[Condition]) -> Matches:
-    with open_case(case, upto) as sessions:
-        return _matches(sessions[world], table, conditions)
+    with Episode.of_gold(case, upto).opened() as stage:
+        return _matches(stage.sessions[world], table, conditions)
 
 
 @sandboxed()
 def query_rows(case: Case, world: str, upto: int | None, query: str) -> QueryResult:
-    with open_case(case, upto) as sessions:
-        return sessions[world].query(query, max_rows=ROWS_SHOWN, masked=True)
+    with Episode.of_gold(case, upto).opened() as stage:
+        return stage.sessions[world].query(query, max_rows=ROWS_SHOWN, masked=True)
 
 
 @sandboxed()

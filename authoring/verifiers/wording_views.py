@@ -10,6 +10,7 @@ from authoring.drafts import services as drafts
 from authoring.task_page.page import TaskPage, trying_view
 from authoring.verifiers import cell_form, context, edits, sandboxed
 from authoring.verifiers.facts import read_facts, read_reply_facts
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Grade
 from goldsmith_runtime.runs.case import Case
@@ -62,7 +63,7 @@ def _in_cell(page: TaskPage, wording: str) -> tuple[Grade, bool]:
     case = _case(page, spec)
     run = sandboxed.gold_with_text(case, row.world, row.table, row.row, cell.column, wording)
     by_facts = _case(page, spec.model_copy(update={"verifiers": [StateVerifier()]}))
-    return judging.grade(case, [run])[0], not judging.grade(by_facts, [run])[0].passed
+    return Episode(case, run).grade(), not Episode(by_facts, run).grade().passed
 
 
 def _case(page: TaskPage, spec: TaskSpec) -> Case:

@@ -9,6 +9,7 @@ from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments
 from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.tables.changes import as_task_changes
 from goldsmith_runtime.english import counted
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep, Replay
 from goldsmith_runtime.runs.case import Case
@@ -24,7 +25,7 @@ def run(options: Namespace) -> int:
     for task in chosen_tasks(options):
         case = judging.case_of(task.project, task.spec)
         try:
-            replay = judging.replay(case)
+            replay = Episode.of_gold(case).state()
         except UserError as error:
             clean = False
             print(about_task(task.key, error), file=sys.stderr)

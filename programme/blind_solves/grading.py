@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from authoring import judging
 from authoring.models import Solve
 from authoring.task_page.steps import ShownStep, show_steps
 from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.results import Grade, Verdict
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import Exchange, Step
@@ -34,5 +34,5 @@ def graded_solve(solve: Solve, case: Case, worlds: Mapping[str, World]) -> Grade
     run = run_of(solve)
     steps = [Step(name=call.name, exchanges=call.exchanges) for call in run.calls]
     not_asked = [fact for name, fact in facts_of(solve).items() if name not in dict(solve.asked)]
-    shown = show_steps(worlds, judging.play(case, run), steps)
-    return GradedSolve(solve, judging.grade(case, [run])[0], shown, not_asked)
+    shown = show_steps(worlds, Episode(case, run).state(), steps)
+    return GradedSolve(solve, Episode(case, run).grade(), shown, not_asked)

@@ -17,6 +17,7 @@ from core import audit
 from core.access import allows, require
 from core.models import Project, User
 from goldsmith_runtime.agent.setup import visible_digest
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Grade
 from goldsmith_runtime.runs.case import Case
@@ -128,7 +129,7 @@ def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
         raise UserError("Do the task first, or reply to the user with why it cannot be done.")
     task = solve.revision.task
     # Before the transaction, so that nobody waits for the sandbox.
-    [grade] = judging.grade(case_of(solve), [Run(calls=run_of(solve).calls, reply=reply or None)])
+    grade = Episode(case_of(solve), Run(calls=run_of(solve).calls, reply=reply or None)).grade()
     with transaction.atomic():
         task = Task.objects.select_for_update().get(pk=task.pk)  # or a submission made now could miss this solve
         solve = _locked(actor, solve, len(solve.run.calls))

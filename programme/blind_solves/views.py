@@ -14,12 +14,12 @@ from django.utils.functional import cached_property
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from authoring import judging
 from authoring.gold import composer
 from authoring.models import Solve
 from authoring.selectors import is_id
 from authoring.task_page.steps import show_steps
 from core.access import current_user, get_project
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep, Replay
 from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
@@ -43,7 +43,7 @@ class SolvePage:
     @cached_property
     def replay(self) -> Replay:
         """Without the rows' names and changes, which the recorder shows and a tool does not tell."""
-        played = judging.play(self.case, self.solve.run).steps
+        played = Episode(self.case, self.solve.run).state().steps
         return Replay([replace(step, changes=[]) for step in played], changes={}, titles={})
 
     @cached_property

@@ -26,12 +26,12 @@ from core.writing import in_turn
 from goldsmith_runtime.engine.sandbox import SandboxError
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.exports.manifest import Lineage
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import SqlVerifier, StateVerifier, TaskSpec
 from publishing.exports.held_out_data import Secrets
 from publishing.exports.trial_runs import trial_runs
 from publishing.formats.layouts import LAYOUTS
-from publishing.formats.manifest import Lineage
 from publishing.formats.writing.bundle import Bundle, Summary, bundle
 from publishing.formats.writing.layout import ExportTask, Layout, TrialRun, file_name
 from worlds.models import AnyVersion

@@ -1,21 +1,21 @@
 """Gold runs and trials as conversations, for the layouts that carry those."""
 
 import json
-from typing import Any
+from dataclasses import replace
 
-from goldsmith_runtime.agent.simulator import single_request
 from goldsmith_runtime.engine.sandbox import sandboxed
-from goldsmith_runtime.mcp import Said
+from goldsmith_runtime.providers.prompts import function_schema
 from goldsmith_runtime.providers.transcript import ToolCall, Turn
 from goldsmith_runtime.runs.case import Case, open_stage
-from goldsmith_runtime.runs.prompt import prompt_on
+from goldsmith_runtime.runs.prompt import prompt_on, request_with_facts
+from goldsmith_runtime.runs.said import Said
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import TaskSpec
 
 
 @sandboxed()
 def gold_turns(case: Case) -> list[Turn] | str:
-    """The gold as an agent would have lived it, or why it cannot be played. Call it in the sandbox."""
+    """Return the gold as the conversation that an agent would have had, or a sentence on why it cannot be played."""
     if case.missing:
         return " ".join(case.missing)
     task = case.task
@@ -36,22 +36,14 @@ def gold_turns(case: Case) -> list[Turn] | str:
     return [*turns, Turn(role="agent", text=task.reply)] if task.reply else turns
 
 
-def tool_definitions(case: Case, names: list[str]) -> list[dict[str, Any]]:
-    """In OpenAI's shape, which ATIF and TRL use too."""
+def tool_definitions(case: Case, names: list[str]) -> list[dict[str, object]]:
     toolbox = Toolbox(case.worlds, None)
-    return [
-        {
-            "type": "function",
-            "function": {"name": name, "description": entry.tool.description, "parameters": entry.tool.input_schema},
-        }
-        for name in names
-        if (entry := toolbox.find(name))
-    ]
+    return [function_schema(replace(entry.tool, name=name)) for name in names if (entry := toolbox.find(name))]
 
 
 def _opening(task: TaskSpec) -> Turn:
-    """Unless the gold asks for every fact that the user holds back, they come with the request."""
+    """Return the user's first message. It includes the persona's facts, unless the gold asks for all of them."""
     answers = " ".join(exchange.answer for step in task.gold for exchange in step.exchanges)
     facts = task.persona.facts.values() if task.persona else ()
     all_asked = all((fact if isinstance(fact, str) else json.dumps(fact)) in answers for fact in facts)
-    return Turn(role="user", text=task.request) if all_asked else single_request(task)
+    return Turn(role="user", text=task.request if all_asked else request_with_facts(task))

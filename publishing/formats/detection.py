@@ -14,10 +14,10 @@ from core.files.text import Flaw, check, check_size, decode, json_cell
 from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.engine.json_text import count_values
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.exports.manifest import MANIFEST, Entry
 from publishing.formats.enterprise_worlds import reader as enterprise_worlds
 from publishing.formats.enterpriseops_gym import reader as enterpriseops_gym
 from publishing.formats.goldsmith import earlier_tasks, task_table
-from publishing.formats.manifest import MANIFEST, Entry
 from publishing.formats.reading.contents import Contents, FileNote, FoundPolicy, FoundSeed, FoundTask, SeedContent
 from publishing.formats.reading.files import READABLE, InputFile, gather
 from publishing.formats.reading.json_records import JsonRecords

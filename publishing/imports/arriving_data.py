@@ -18,7 +18,7 @@ from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.engine.seeds import PackedSeed, packed_from_json, packed_from_sql
 from goldsmith_runtime.engine.world_files import pack_made
 from goldsmith_runtime.errors import UserError
-from publishing.formats.manifest import Lineage
+from goldsmith_runtime.exports.manifest import Lineage
 from publishing.formats.reading.contents import Contents, FoundPolicy, FoundSeed, FoundWorld
 from publishing.formats.reading.sources import Source, Sources
 from publishing.imports.own_worlds import Loaded, world_to_publish

@@ -16,9 +16,9 @@ from core.models import Project
 from core.table_statistics import refresh_statistics
 from core.writing import in_turn
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.exports.manifest import MANIFEST
 from publishing.formats.detection import read_files
 from publishing.formats.goldsmith.world_folders import take_worlds
-from publishing.formats.manifest import MANIFEST
 from publishing.formats.reading.contents import FileNote, FoundPolicy, FoundSeed
 from publishing.formats.reading.files import InputFile, gather
 from publishing.formats.reading.sources import Sources

@@ -15,12 +15,12 @@ from core import audit, blobs
 from core.jobs.progress import Progress, progress_of
 from core.models import Job
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.exports.manifest import LAYOUTS_FOLDER, MANIFEST, Manifest
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.exports.exporting import for_export
 from publishing.formats.goldsmith.task_table import table_bytes
 from publishing.formats.goldsmith.writer import GOLDSMITH, Pinned
 from publishing.formats.layouts import LAYOUTS
-from publishing.formats.manifest import LAYOUTS_FOLDER, MANIFEST, Manifest
 from publishing.formats.notes import Note, grouped
 from publishing.formats.writing.bundle import NothingFits, bundle
 from publishing.formats.writing.card import plain

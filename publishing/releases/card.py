@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from authoring.models import Split
 from goldsmith_runtime.english import counted
+from goldsmith_runtime.exports.manifest import ALL_HELD_OUT, LAYOUTS_FOLDER
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.formats.goldsmith.task_table import WHOLE, world_of
 from publishing.formats.layouts import LAYOUTS
-from publishing.formats.manifest import ALL_HELD_OUT, LAYOUTS_FOLDER
 from publishing.formats.notes import Note
 from publishing.formats.writing.card import credit_lines, front_matter, plain
 from publishing.models import Release, ReleaseSplit

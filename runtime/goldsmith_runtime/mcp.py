@@ -5,18 +5,17 @@ The official library's server needs ASGI, and both the site and the gym are WSGI
 """
 
 import base64
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError
 from pydantic_core import from_json
 
-from goldsmith_runtime.engine.state import Answer
 from goldsmith_runtime.engine.wording import shown
 from goldsmith_runtime.errors import UserError, plain_cause
+from goldsmith_runtime.providers.prompts import Described
+from goldsmith_runtime.runs.said import Said
 
 LATEST = "2026-07-28"
 WITH_HANDSHAKE = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
@@ -31,27 +30,6 @@ _CAPABILITIES: dict[str, Any] = {"tools": {}}
 _NOT_TO_CACHE = {"ttlMs": 0, "cacheScope": "private"}  # An address can close at any time, and is one person's.
 
 Shape = TypeVar("Shape", bound=BaseModel)
-
-
-class Described(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def description(self) -> str: ...
-    @property
-    def input_schema(self) -> Mapping[str, Any]: ...
-
-
-@dataclass(frozen=True)
-class Said:
-    """What an agent hears back from a call."""
-
-    ok: bool
-    text: str
-
-    @classmethod
-    def of(cls, answer: Answer) -> "Said":
-        return cls(answer.ok, json.dumps(answer.result, ensure_ascii=False) if answer.ok else answer.error or "")
 
 
 class Tools(Protocol):

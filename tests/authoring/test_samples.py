@@ -5,6 +5,7 @@ from authoring import judging
 from authoring.samples import create_sample_project, sample_files, sample_sets, sample_tasks
 from goldsmith_runtime.engine import loading, tools
 from goldsmith_runtime.engine.world_files import bundled_names
+from goldsmith_runtime.episode import Episode
 from publishing.formats.reading.files import files_at
 from publishing.imports.importing import import_files
 from tests.runtime.judging.tasks import applied
@@ -101,7 +102,7 @@ def test_a_sound_sample_has_no_findings(project, key):
 def test_a_samples_sources_and_policy_sections_exist(project, key):
     spec = SAMPLES[key]
     case = case_of(project, spec)
-    played = {step.id: step for step in judging.replay(case).steps}
+    played = {step.id: step for step in Episode.of_gold(case).state().steps}
 
     for step in spec.gold:
         for argument, source in step.sources.items():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from goldsmith_runtime import mcp
 from goldsmith_runtime.engine.json_text import count_values
+from goldsmith_runtime.runs.said import Said
 from tests.bad_input.mutations import changed_text, changed_values, fuzz, noise, saved
 from tests.runtime.bundled_worlds.harness import WORLDS, good_call
 
@@ -65,7 +66,7 @@ class Tools:
         return self.session.world.tools.values()
 
     def call(self, name, arguments):
-        return mcp.Said.of(self.session.call(name, arguments))
+        return Said.of(self.session.call(name, arguments))
 
 
 @pytest.mark.parametrize("world", ["itsm"])

@@ -9,6 +9,7 @@ from authoring import judging
 from authoring.pins import pinned_worlds
 from authoring.task_page.steps import ShownStep, show_steps, tool_of
 from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.providers.transcript import Turn
 from goldsmith_runtime.results import Verdict
 from verification.models import Outcome, Trial
@@ -51,8 +52,8 @@ def read(trial: Trial) -> Reading:
     """By the task as the trial was last graded, which for a stale trial is not the draft."""
     spec = trial.spec
     worlds = pinned_worlds(spec)
-    gold = judging.replay(judging.case_of(trial.project, spec))
-    played = judging.play(case_as_tried(trial), trial.run)
+    gold = Episode.of_gold(judging.case_of(trial.project, spec)).state()
+    played = Episode(case_as_tried(trial), trial.run).state()
     comparison = compare(worlds, gold.steps, played.steps, trial.turns, passed=trial.outcome == Outcome.PASS)
     calls, steps = show_steps(worlds, played), show_steps(worlds, gold, spec.gold)
     made = {pair.step for position, pair in comparison.pairs.items() if played.steps[position].answer.ok}

@@ -1,11 +1,11 @@
 """Taking a trial's run into its task, as another right answer or as the gold."""
 
-from authoring import judging
 from authoring.drafts.services import Draft
 from authoring.following.services import link_steps
 from authoring.pins import pinned_worlds
 from authoring.validation.variants import names_by_visible
 from authoring.verifiers import edits
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.runs.toolbox import Toolbox
@@ -22,7 +22,7 @@ def accept(draft: Draft, trial: Trial) -> None:
                 "Only a verifier that compares with the gold looks at other right answers, and there is none."
             )
         run = _usable_run(spec, trial)
-        if not any(judging.play(case_as_tried(trial), run).changes.values()):
+        if not any(Episode(case_as_tried(trial), run).state().changes.values()):
             raise UserError(
                 "This run changed nothing, so doing nothing would pass. If it was right to refuse, say so in Request."
             )

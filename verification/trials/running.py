@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from authoring.judging import case_of
 from core.jobs.store import stored
 from core.models import Job, Project
-from goldsmith_runtime.agent import hearing, model_judge
+from goldsmith_runtime.agent import evidence, model_judge
 from goldsmith_runtime.agent.asking import GaveUp, OverBudget
 from goldsmith_runtime.agent.conversation import converse, user_left
 from goldsmith_runtime.engine import sandbox
@@ -64,11 +64,11 @@ def _attempt(journal: StoredJournal, case: Case) -> dict[str, object]:
         if not trial.ending:
             trial.ending = converse(journal, case, setup)
             journal.save()
-        heard = hearing.hear(case, as_run(journal.turns), journal.turns[0].tools, setup.judge_prose)
+        found = evidence.examine(case, as_run(journal.turns), journal.turns[0].tools, setup.judge_prose)
         if trial.ending == "out_of_steps":
-            return _result([item.verdict for item in heard.items], Outcome.FAIL)
-        result = _graded(journal, case, heard.items)
-        if result["outcome"] == Outcome.FAIL and heard.may_be_unfinished and user_left(journal.turns):
+            return _result([item.verdict for item in found.items], Outcome.FAIL)
+        result = _graded(journal, case, found.items)
+        if result["outcome"] == Outcome.FAIL and found.may_be_unfinished and user_left(journal.turns):
             model_judge.require_user_stayed(journal, case.task)
         return result
     except GaveUp as fault:
@@ -81,7 +81,7 @@ def _attempt(journal: StoredJournal, case: Case) -> dict[str, object]:
         return _result([], Outcome.INVALID, Cause.TASK, str(fault))
 
 
-def _graded(journal: StoredJournal, case: Case, items: list[hearing.Item]) -> dict[str, object]:
+def _graded(journal: StoredJournal, case: Case, items: list[evidence.Item]) -> dict[str, object]:
     """An error makes the trial invalid even beside a fail: dropping only would-be passes would make tasks look hard."""
     verdicts = [item.verdict for item in items]
     if not verdicts:

@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 import apsw
 
@@ -14,14 +13,16 @@ from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.loading import bundled_world, load_world
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.seeds import SQL_CLOCK, Rows, packed_from_sql, seed_as_sql, seed_from_json
-from goldsmith_runtime.engine.session import Session, open_session
+from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql import quoted
-from goldsmith_runtime.engine.state import Start
 from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names
+from goldsmith_runtime.episode import Episode, WriteAs
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.mcp import Said
+from goldsmith_runtime.runs.case import case_from
+from goldsmith_runtime.runs.said import Said
 from goldsmith_runtime.task_file.gym_context import USER, Context, domain_of
+from goldsmith_runtime.task_file.spec import Run, TaskSpec, TaskWorld
 
 MAX_SEED_BYTES = 100_000_000
 MAX_WRITES = 1_000
@@ -35,7 +36,7 @@ class Write:
     user: str
     at: datetime
     name: str
-    arguments: str  # as JSON, which has a size
+    arguments: str  # as JSON, so that the limit on bytes also limits memory
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Database:
     world_file: Path
     seed_file: Path
     writes: tuple[Write, ...] = ()
-    accepted: int = 0  # calls, lookups too: a ticking clock counts them
+    accepted: int = 0  # the number of accepted calls, lookups included, which a ticking clock counts
 
     def now(self, context: Context) -> datetime:
         return context.clock + timedelta(seconds=self.accepted if context.ticks else 0)
@@ -60,7 +61,7 @@ def packed_seed(world_file: Path, sql: str) -> bytes:
 
 @sandboxed()
 def sample_seed(name: str) -> str:
-    """The first of a bundled world's own seeds, as SQL."""
+    """Return the first of a bundled world's seeds, as SQL."""
     if name not in bundled_names():
         raise UserError("Only a bundled world has a sample seed. An export of the project's tasks holds theirs.")
     world, file = bundled_world(name), min(bundled_folder(name).glob("seeds/*.json"))
@@ -68,7 +69,7 @@ def sample_seed(name: str) -> str:
 
 
 @sandboxed()
-def call(database: Database, context: Context, name: str, arguments: dict[str, Any]) -> tuple[Said, Database]:
+def call(database: Database, context: Context, name: str, arguments: dict[str, object]) -> tuple[Said, Database]:
     with _opened(database) as session:
         try:
             user, now = _acting_user(session, context), database.now(context)
@@ -97,7 +98,7 @@ def query(database: Database, context: Context, sql: str) -> list[Row]:
 
 @sandboxed()
 def contents(database: Database) -> tuple[dict[str, int], Rows]:
-    """How many rows each table has, and its first few."""
+    """Return how many rows each table has, and its first rows."""
     with _opened(database) as session:
         tables = session.world.tables
         counts = {name: session.db.execute(f"SELECT count(*) FROM {quoted(name)}").get for name in tables}
@@ -106,7 +107,7 @@ def contents(database: Database) -> tuple[dict[str, int], Rows]:
 
 @sandboxed()
 def as_file(database: Database) -> bytes:
-    """A plain SQLite file, without the engine's own indexes."""
+    """Return the database as a plain SQLite file, without the engine's own indexes."""
     with _opened(database) as session, closing(apsw.Connection(":memory:")) as db:
         db.execute(session.world.schema).fetchall()
         with storage.unchecked(db), db:
@@ -117,12 +118,12 @@ def as_file(database: Database) -> bytes:
 
 @contextmanager
 def _opened(database: Database) -> Iterator[Session]:
-    with open_session(Start(database.world_file, database.seed_file, None, SQL_CLOCK.isoformat())) as session:
-        for write in database.writes:
-            session.act_as(write.user, write.at)
-            if not (answer := session.call(write.name, json.loads(write.arguments))).ok:
-                raise UserError(f"An earlier call of {write.name} could not be repeated. {answer.error}")
-        yield session
+    """Open a database as an episode of a task that has nothing but its world."""
+    task = TaskSpec(id="gym", worlds=[TaskWorld(world="gym")], clock=SQL_CLOCK.isoformat())
+    case = case_from(task, lambda _: (database.world_file, database.seed_file), "")
+    calls = [WriteAs(name=w.name, arguments=json.loads(w.arguments), user=w.user, at=w.at) for w in database.writes]
+    with Episode(case, Run(calls=calls)).opened() as stage:
+        yield stage.session_of(None)
 
 
 def _acting_user(session: Session, context: Context) -> str:
@@ -139,7 +140,7 @@ def _acting_user(session: Session, context: Context) -> str:
     return context.user
 
 
-def _for_json(cell: Any) -> Any:
+def _for_json(cell: object) -> object:
     if isinstance(cell, bytes):
         return cell.hex()
     return str(cell) if cell in (float("inf"), float("-inf")) else cell

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from pydantic import BaseModel, Field, ValidationError
@@ -12,7 +11,8 @@ from goldsmith_runtime.engine.definition import Table, Tool, World
 from goldsmith_runtime.engine.json_text import has_more_values
 from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.mcp import Said, Shape
+from goldsmith_runtime.mcp import Shape
+from goldsmith_runtime.runs.said import Said
 from goldsmith_runtime.task_file.gym_context import Context, context_of
 from worlds.gym import playing
 from worlds.gym.databases import Databases
@@ -68,7 +68,7 @@ class Visit:
     def offered(self) -> Iterable[Tool]:
         return self.world.tools.values()
 
-    def call(self, name: str, arguments: dict[str, Any]) -> Said:
+    def call(self, name: str, arguments: dict[str, object]) -> Said:
         with self.databases.using(self.name, self.database_id()) as slot:
             said, slot.database = playing.call(slot.database, self.context, name, arguments)
         return said
@@ -139,11 +139,11 @@ def _health(visit: Visit) -> HttpResponse:
     return JsonResponse({"status": "healthy", "service": visit.name})
 
 
-def _done(**fields: Any) -> HttpResponse:
+def _done(**fields: object) -> HttpResponse:
     return JsonResponse({"success": True, **fields})
 
 
-def _described(table: Table) -> dict[str, Any]:
+def _described(table: Table) -> dict[str, object]:
     return {
         "columns": {name: {"type": c.type, "nullable": not c.required} for name, c in table.columns.items()},
         "primary_keys": table.key,

@@ -10,8 +10,9 @@ from goldsmith_runtime.engine.session import Session, open_session
 from goldsmith_runtime.engine.state import Start
 from goldsmith_runtime.engine.titles import listed_keys, title_of, titles
 from goldsmith_runtime.engine.wording import in_sentence
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.runs.case import Case, open_case
+from goldsmith_runtime.runs.case import Case
 
 Titles = dict[str, dict[str, str]]  # by table, then key
 
@@ -30,8 +31,8 @@ class Moment:
             with open_session(self.case.starts[self.world]) as session:
                 yield session
         else:
-            with open_case(self.case, self.upto) as sessions:
-                yield sessions[self.world]
+            with Episode.of_gold(self.case, self.upto).opened() as stage:
+                yield stage.sessions[self.world]
 
 
 def open_whole(start: Start) -> AbstractContextManager[Session]:

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from authoring import judging
 from authoring.drafts.services import Draft
 from authoring.gold import edits
 from authoring.models import Task
 from goldsmith.api.editing import Playback, case_of, playback
 from goldsmith.api.routing import endpoint
 from goldsmith.api.shapes import Given, Position, TaskDetail, Versioned
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.task_file.spec import Run, Step
 from worlds.forms.fields import label_of
 
@@ -33,14 +33,14 @@ class RunToPlay(Given):
 @endpoint("GET tasks/<int:task>/replay/", "view", Playback)
 def replay_gold(task: Task) -> Playback:
     case = case_of(task)
-    return playback(case, judging.replay(case))
+    return playback(case, Episode.of_gold(case).state())
 
 
 @endpoint("POST tasks/<int:task>/play/", "view", Playback)
 def play_run(task: Task, body: RunToPlay) -> Playback:
     """Plays any calls from the task's start, and stores nothing."""
     case = case_of(task)
-    return playback(case, judging.play(case, body.run))
+    return playback(case, Episode(case, body.run).state())
 
 
 @endpoint("POST tasks/<int:task>/steps/", "write", TaskDetail, status=201)

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from authoring import judging
 from authoring.models import Solve
 from core.models import Project, User
 from goldsmith.api.editing import Played, played_steps
 from goldsmith.api.endpoints.validation import AgentView, agent_view
 from goldsmith.api.routing import endpoint
 from goldsmith.api.shapes import Given, Position, Shown
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.results import Grade
 from goldsmith_runtime.task_file.spec import Call, Exchange
 from programme.blind_solves import services
@@ -56,7 +56,7 @@ def read_solve(solve: Solve) -> BlindSolve:
         id=solve.pk,
         given=agent_view(case),
         facts={name: fact.answer if name in asked else None for name, fact in services.facts_of(solve).items()},
-        steps=played_steps(judging.play(case, solve.run)),
+        steps=played_steps(Episode(case, solve.run).state()),
         finished=solve.finished_at is not None,
         standing=status_of(solve),
     )

@@ -13,11 +13,11 @@ from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.seeds import unpack_seed
 from goldsmith_runtime.engine.session import open_session
 from goldsmith_runtime.engine.state import Changes, Start
+from goldsmith_runtime.exports.manifest import Entry, Lineage
 from publishing.formats.enterprise_worlds.arguments import steps_to_write
 from publishing.formats.enterprise_worlds.losses import losses_of
 from publishing.formats.enterprise_worlds.task_object import IDENTITY, LAYOUT, WORLD
 from publishing.formats.enterprise_worlds.task_writer import assertions_of, leftovers_of, task_object
-from publishing.formats.manifest import Entry, Lineage
 from publishing.formats.writing.json_files import JsonList
 from publishing.formats.writing.layout import ExportTask, Layout, Loss, Written, file_name
 from publishing.formats.writing.parquet import ColumnType, ParquetTable

@@ -10,6 +10,7 @@ PACKAGE = BUNDLED.parent
 LIBRARIES = ("apsw", "pydantic", "python-dateutil", "pyyaml", "tzdata")
 MAIN = b"""\
 # Part of Goldsmith, under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0
+import runpy
 import sys
 import tempfile
 import zipfile
@@ -17,9 +18,10 @@ import zipfile
 with tempfile.TemporaryDirectory() as folder:  # The engine reads files that lie beside its code.
     zipfile.ZipFile(sys.path[0]).extractall(folder)
     sys.path[0] = folder
-    from goldsmith_runtime.standalone import main
+    from goldsmith_runtime.engine import sandbox
 
-    main()
+    sandbox.is_inside = True  # The task's container is its sandbox.
+    runpy.run_module("goldsmith_runtime", run_name="__main__")
 """
 
 

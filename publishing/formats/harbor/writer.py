@@ -7,12 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from core.files.text import json_bytes, json_cell
-from goldsmith_runtime.agent.simulator import single_request
 from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.exports.harbor import REPLY_TOOL
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.providers.transcript import Turn
 from goldsmith_runtime.runs.case import Case
-from goldsmith_runtime.standalone import REPLY_TOOL
+from goldsmith_runtime.runs.prompt import request_with_facts
 from goldsmith_runtime.task_file.spec import Call, CallsVerifier, JudgeVerifier, Run, TaskSpec, Verifier
 from publishing.formats.conversations import gold_turns
 from publishing.formats.harbor import scripts
@@ -47,7 +47,7 @@ def write(tasks: Iterable[ExportTask]) -> Written:
 
 @sandboxed()
 def proven_gold(case: Case) -> list[Turn] | str:
-    """The gold's turns, if the solution would earn 1 and an idle agent 0; else why not. Call it in the sandbox."""
+    """Return the gold's turns if the solution would earn 1 and an idle agent 0, or else a sentence on why not."""
     turns = gold_turns(case)
     if isinstance(turns, str):
         return turns
@@ -87,7 +87,7 @@ def _folder(task: ExportTask, case: Case, gold: list[Turn]) -> dict[str, bytes]:
     if spec.reply:
         solution.append({"name": REPLY_TOOL, "arguments": {"text": spec.reply}})
     instruction = scripts.INSTRUCTION.format(
-        system=gold[0].text, address=scripts.ADDRESS, reply_tool=REPLY_TOOL, request=single_request(spec).text
+        system=gold[0].text, address=scripts.ADDRESS, reply_tool=REPLY_TOOL, request=request_with_facts(spec)
     )
     return {
         "instruction.md": instruction.encode(),
@@ -137,7 +137,7 @@ def _folder_name(key: str) -> str:
 
 @lru_cache(maxsize=64)
 def _gzipped(blob: Path) -> bytes:
-    """Tasks on one seed then share one copy in memory."""
+    """Compress a blob once, so that the tasks on one seed share one copy in memory."""
     return gzip.compress(blob.read_bytes(), mtime=0)
 
 

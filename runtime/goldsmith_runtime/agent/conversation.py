@@ -9,11 +9,13 @@ from goldsmith_runtime.agent import world_calls
 from goldsmith_runtime.agent.asking import Journal, ask
 from goldsmith_runtime.agent.planner import with_plan, write_plan
 from goldsmith_runtime.agent.setup import Setup
-from goldsmith_runtime.agent.simulator import simulate_user, single_request
+from goldsmith_runtime.agent.simulator import simulate_user
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.providers.prompts import Prompt
 from goldsmith_runtime.providers.transcript import Ending, ToolCall, Turn, dialogue
 from goldsmith_runtime.runs.case import Case
-from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.runs.prompt import request_with_facts
+from goldsmith_runtime.task_file.spec import Call, Run, TaskSpec
 
 MAX_USER_MESSAGES = 15  # A simulated user who never leaves must not use up the agent's steps.
 
@@ -58,7 +60,7 @@ def _open(journal: Journal, task: TaskSpec, setup: Setup, briefing: world_calls.
     if "user" not in roles and setup.converses(task):
         simulate_user(journal, task)
     elif "user" not in roles:
-        journal.turns.append(single_request(task))
+        journal.turns.append(Turn(role="user", text=request_with_facts(task)))
     if "planner" not in roles and setup.plan == "model":
         write_plan(journal, briefing, dialogue(journal.turns)[0].text)
     elif "planner" not in roles and setup.plan == "expert":
@@ -67,9 +69,9 @@ def _open(journal: Journal, task: TaskSpec, setup: Setup, briefing: world_calls.
 
 def _answers(case: Case, turns: list[Turn], calls: list[ToolCall], setup: Setup) -> list[Turn]:
     # A refused call changed nothing, not even the clock.
-    earlier = [turn.call for turn in turns if turn.call and turn.ok]
+    earlier = [Call(name=turn.call.name, arguments=turn.call.arguments) for turn in turns if turn.call and turn.ok]
     fault = "none" if any(turn.injected for turn in turns) else setup.fault
-    return world_calls.answer_calls(case, earlier, calls, fault)
+    return world_calls.answer_calls(Episode(case, Run(calls=earlier)), calls, fault)
 
 
 def user_left(turns: list[Turn]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from goldsmith_runtime.agent.asking import GaveUp, Journal, Unreadable, ask
-from goldsmith_runtime.agent.hearing import Item
+from goldsmith_runtime.agent.evidence import Item
 from goldsmith_runtime.agent.setup import digest_of
 from goldsmith_runtime.providers.prompts import Examiner, question
 from goldsmith_runtime.providers.transcript import Turn, dialogue

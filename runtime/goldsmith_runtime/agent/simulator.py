@@ -1,12 +1,12 @@
 """The user's side of a trial."""
 
-import json
 import re
 
 from goldsmith_runtime.agent.asking import Journal, Unreadable, ask
 from goldsmith_runtime.providers.prompts import NO_REPLY, question
 from goldsmith_runtime.providers.transcript import Turn, dialogue
-from goldsmith_runtime.task_file.spec import Persona, TaskSpec
+from goldsmith_runtime.runs.prompt import listed_facts
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 END = "[END]"
 _END_AS_WRITTEN = re.compile(r"[*`\"]*\[END][*`\".]*")
@@ -21,12 +21,6 @@ Write only that person's next message, in their voice, and keep it short.
 - Once your goal is met, or the assistant has made clear that it will not be, write {END} and nothing else."""
 
 
-def single_request(task: TaskSpec) -> Turn:
-    """With nobody to ask, the agent is told the persona's facts at the start."""
-    facts = _facts(task.persona) if task.persona else ""
-    return Turn(role="user", text=f"{task.request}\n\nDetails:\n{facts}" if facts else task.request)
-
-
 def simulate_user(journal: Journal, task: TaskSpec) -> None:
     assert task.persona is not None
     said = [turn for turn in dialogue(journal.turns) if turn.role != "tool" and not turn.calls]
@@ -35,7 +29,7 @@ def simulate_user(journal: Journal, task: TaskSpec) -> None:
         "Your manner": task.persona.personality,
         "Your goal": task.request,
         # Kept back from the opening message, which then cannot give them away.
-        "What you know": _facts(task.persona) if said else "",
+        "What you know": listed_facts(task.persona) if said else "",
         "How to behave": task.persona.guidance,
     }
     instructions = "\n\n".join([INSTRUCTIONS, *(f"# {title}\n{text}" for title, text in sections.items() if text)])
@@ -50,8 +44,3 @@ def simulate_user(journal: Journal, task: TaskSpec) -> None:
         return Turn(role="user", text=text, ends=not text, leaving=leaves and bool(text), usage=answer.usage)
 
     ask(journal, "simulator", question(instructions, "\n\n".join([*lines, cue])), read)
-
-
-def _facts(persona: Persona) -> str:
-    spelt = {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in persona.facts.items()}
-    return "\n".join(f"- {name}: {value}" for name, value in spelt.items())

@@ -1,26 +1,15 @@
-"""Replaying and grading runs. Each function that takes a case is one request to the sandbox."""
+"""Grading runs. Each function that takes a case is one request to the sandbox."""
 
 from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS, sandboxed
 from goldsmith_runtime.judging.grader import GradedRun, Grader
-from goldsmith_runtime.judging.titles import titles_for
-from goldsmith_runtime.results import Grade, Replay
+from goldsmith_runtime.results import Grade
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.playback import PackedCall, play_together
-from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.task_file.spec import Facts, Run, Verifier
 
 SECONDS_FOR_EACH_RUN = 0.1
 
 PackedRun = tuple[list[PackedCall], str | None]
-
-
-@sandboxed(content=lambda case, run=None: case.content() if run is None else None)
-def replay(case: Case, run: Run | None = None) -> Replay:
-    """Plays the gold, or else an agent's run, which has only the tools on offer."""
-    with open_stage(case) as stage:
-        steps = stage.play(case.task.gold) if run is None else stage.play(steps_of(run), offered_only=True)
-        changes = {name: session.changes() for name, session in stage.sessions.items()}
-        return Replay(steps, changes, titles_for(stage, steps))
 
 
 @sandboxed()

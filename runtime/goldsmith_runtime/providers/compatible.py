@@ -17,7 +17,7 @@ from pydantic_core import from_json, to_json
 
 from goldsmith_runtime.providers import answers
 from goldsmith_runtime.providers.endpoint import OPENAI_ADDRESS, Endpoint
-from goldsmith_runtime.providers.prompts import NO_REPLY, ModelFault, Prompt
+from goldsmith_runtime.providers.prompts import NO_REPLY, ModelFault, Prompt, function_schema
 from goldsmith_runtime.providers.transcript import ToolCall, Turn, Usage
 
 MAX_ANSWER_BYTES = 20_000_000
@@ -66,8 +66,7 @@ def _body(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> dict[str, Any]
     if endpoint.effort:
         body["reasoning_effort"] = endpoint.effort
     if prompt.tools:
-        functions = [{"name": t.name, "description": t.description, "parameters": t.input_schema} for t in prompt.tools]
-        body["tools"] = [{"type": "function", "function": function} for function in functions]
+        body["tools"] = list(map(function_schema, prompt.tools))
     return body
 
 

@@ -1,9 +1,10 @@
 """What a model is asked, and the ways in which asking can fail."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal, Protocol
 
 from goldsmith_runtime.providers.transcript import Turn, Usage
 
@@ -12,11 +13,28 @@ Part = Literal["agent"] | Examiner
 NO_REPLY = "(no reply)"  # Stands for an empty answer in a later request, since providers refuse an empty message.
 
 
+class Described(Protocol):
+    """A tool, as far as an agent is told of it."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def description(self) -> str: ...
+    @property
+    def input_schema(self) -> Mapping[str, object]: ...
+
+
+def function_schema(tool: Described) -> dict[str, object]:
+    """Describe a tool in OpenAI's shape, which ATIF and TRL use too."""
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
+    return {"type": "function", "function": function}
+
+
 @dataclass(frozen=True)
 class OfferedTool:
     name: str
     description: str
-    input_schema: dict[str, Any]
+    input_schema: dict[str, object]
 
     @cached_property
     def characters(self) -> int:

@@ -1,5 +1,6 @@
 """What an agent is given for a task."""
 
+import json
 from dataclasses import replace
 from datetime import datetime
 
@@ -8,6 +9,7 @@ from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.runs.toolbox import Toolbox
+from goldsmith_runtime.task_file.spec import Persona, TaskSpec
 
 
 @sandboxed()
@@ -20,6 +22,17 @@ def prompt_on(stage: Stage, policy: str) -> str:
     clock = datetime.fromisoformat(stage.task.clock)
     parts = [policy, stage.task.policy_addition, f"It is now {clock:%A}, {clock:%Y-%m-%d %H:%M:%S}.", *_users(stage)]
     return "\n\n".join(part.strip() for part in parts if part.strip())
+
+
+def request_with_facts(task: TaskSpec) -> str:
+    """Return the request for an agent that has nobody to ask, and so is told the persona's facts at the start."""
+    facts = listed_facts(task.persona) if task.persona else ""
+    return f"{task.request}\n\nDetails:\n{facts}" if facts else task.request
+
+
+def listed_facts(persona: Persona) -> str:
+    spelt = {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in persona.facts.items()}
+    return "\n".join(f"- {name}: {value}" for name, value in spelt.items())
 
 
 def offered_tools(case: Case) -> list[Tool]:

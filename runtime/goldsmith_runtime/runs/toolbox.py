@@ -35,6 +35,10 @@ class Toolbox:
             return None
         return (world and self._by_name.get(f"{world}__{name}")) or self._by_name.get(name)
 
+    def on_offer(self, name: str, world: str | None = None) -> WorldTool | None:
+        entry = self.find(name, world)
+        return entry if entry and entry.offered else None
+
     @property
     def offered(self) -> list[WorldTool]:
         return [entry for entry in self.tools if entry.offered]

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from authoring import judging
+from goldsmith_runtime.episode import Episode
 from tests.authoring.data.helpers import data_desk
 
 INCIDENT = {"table": "incident"}
@@ -93,7 +94,7 @@ def test_a_gold_still_names_its_own_new_row_after_one_is_added(author, project):
     desk = data_desk(author, project, gold=gold)
     desk.add("incident", short_description="Another", caller_id="USER_019")
     assert desk.spec.gold[1].arguments["incident_id"] == "INC_044"
-    [change] = judging.replay(judging.case_of(project, desk.spec)).changes["itsm"]
+    [change] = Episode.of_gold(judging.case_of(project, desk.spec)).state().changes["itsm"]
     assert change.operation == "create"
 
 

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from authoring import judging
 from core.models import Job
+from goldsmith_runtime.episode import Episode
 from tests.authoring.data.helpers import DataDesk, data_desk
 from tests.authoring.desk import words_of
 from worlds.services import find_seed
@@ -105,7 +106,7 @@ def test_moving_renumbers_rows_whose_ids_were_taken_and_drops_what_the_seed_has(
     other.saves("task-seed-move", number=2)
     assert list(other.changes) == ["incident"]
     assert other.rows("incident")["INC_001"]["parent_incident"] == "INC_044"
-    [written] = judging.replay(judging.case_of(project, other.spec)).changes["itsm"]
+    [written] = Episode.of_gold(judging.case_of(project, other.spec)).state().changes["itsm"]
     assert (written.after["short_description"], other.spec.gold[0].arguments) == ("Mine", {"number": "INC-000044"})
 
 

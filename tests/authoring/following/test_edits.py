@@ -6,6 +6,7 @@ from authoring import judging
 from authoring.data import services as data
 from authoring.models import Comment
 from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.task_file.spec import SqlVerifier, gold_run
 from tests.authoring.desk import blank_desk, sound_desk
 from tests.authoring.editing import changed
@@ -191,7 +192,7 @@ def test_a_value_chosen_over_a_linked_one_is_not_put_back(author, project):
 def test_a_step_does_not_slide_to_the_next_row_of_a_list(desk_for, project, author):
     listed = call("list_incidents", status="in_progress")
     case = judging.case_of(project, judging.pin(project, task(listed)))
-    picked = judging.replay(case).steps[0].answer.result[0]["incident_id"]
+    picked = Episode.of_gold(case).state().steps[0].answer.result[0]["incident_id"]
     desk = desk_for(task(listed, call("update_incident", incident_id=picked, channel="walk-in")))
 
     draft = data.DataDraft(author, desk.task, desk.task.version, "itsm")

@@ -2,6 +2,7 @@
 
 from authoring import judging
 from authoring.drafts import services as drafts
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.task_file.spec import Run, TaskSpec
 from tests.authoring.desk import Desk, words_of
 
@@ -22,8 +23,8 @@ class Bench(Desk):
     def passes(self, *calls, reply=None):
         run = Run(calls=[{"name": name, "arguments": arguments} for name, arguments in calls], reply=reply)
         case = judging.case_of(self.task.project, self.spec)
-        assert all(step.answer.ok for step in judging.play(case, run).steps)
-        return judging.grade(case, [run])[0].passed
+        assert all(step.answer.ok for step in Episode(case, run).state().steps)
+        return Episode(case, run).grade().passed
 
     def passes_assigning(self, **changed):
         return self.passes(("update_incident", ASSIGN | changed))

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from authoring.judging import case_of, replay
+from authoring.judging import case_of
 from core.files.limits import BrokenFile
 from core.models import AuditEntry, Blob
+from goldsmith_runtime.episode import Episode
 from tests.publishing.examples import (
     POLICY,
     bring,
@@ -28,7 +29,7 @@ def test_an_enterprise_worlds_task_comes_with_its_seed_policy_and_checks(project
     case = case_of(project, spec_of(project, "worlds-phone"))
     assert (case.policy, case.task.persona.facts) == (POLICY, {"phone": "+1-202-555-0199"})
     assert [verifier.kind for verifier in case.task.verifiers] == ["state", "judge"]
-    assert [step.answer.ok for step in replay(case).steps] == [True]
+    assert [step.answer.ok for step in Episode.of_gold(case).state().steps] == [True]
     assert result.task_notes == []
 
 

@@ -3,6 +3,7 @@
 import json
 
 from authoring import judging
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.task_file.spec import Call, Run
 from publishing.formats.reading.files import files_at
 from publishing.imports.importing import import_files
@@ -69,5 +70,5 @@ def test_the_published_csm_tasks_get_their_user_and_a_ticking_clock_and_every_qu
         assert {verdict.status for verdict in grade.verdicts} <= {"pass", "fail"}, task.key
         calls = [Call(name="update_contract", arguments={"contract_id": 9, "contract_price": n}) for n in (1, 2)]
         case.task.tools = None
-        first, second = (step.answer.result for step in judging.play(case, Run(calls=calls)).steps)
+        first, second = (step.answer.result for step in Episode(case, Run(calls=calls)).state().steps)
         assert first["sys_updated_on"] < second["sys_updated_on"]

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from authoring import judging
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.formats.runs import read_runs
@@ -67,7 +68,7 @@ def test_what_a_task_lacks_is_one_finding(project, fields, named):
     (finding,) = judging.validate(case).findings
     assert finding.code == "seed_broken" and named in finding.message
     with pytest.raises(UserError, match=named):
-        judging.replay(case)
+        Episode.of_gold(case).state()
 
 
 def test_pinning_replaces_a_hash_that_the_project_does_not_have(project):

@@ -1,6 +1,7 @@
 import pytest
 
 from goldsmith_runtime.engine.state import Answer
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
 from goldsmith_runtime.runs.sources import followed_arguments
@@ -96,7 +97,7 @@ def test_a_missing_or_broken_gold_passes_no_run(case_of, gold):
 def test_a_tool_that_is_not_offered_is_refused(case_of):
     case = case_of(ESCALATE, tools=[FIND["name"], "update_incident"])
     assert graded(case, REASSIGN, notify(NOOR)).passed
-    assert not grading.replay(case, Run(calls=[notify(NOOR)])).steps[0].answer.ok
+    assert not Episode(case, Run(calls=[notify(NOOR)])).state().steps[0].answer.ok
 
 
 def test_runs_graded_together_get_the_verdicts_that_they_get_alone(case_of):
@@ -109,7 +110,7 @@ def test_runs_graded_together_get_the_verdicts_that_they_get_alone(case_of):
 
 
 def test_replay_goes_on_after_a_refusal(case_of):
-    replay = grading.replay(case_of(ESCALATE, gold=[update(impact="dire"), call("no_such_tool"), REASSIGN]))
+    replay = Episode.of_gold(case_of(ESCALATE, gold=[update(impact="dire"), call("no_such_tool"), REASSIGN])).state()
     assert [step.answer.ok for step in replay.steps] == [False, False, True]
     assert [change.key for change in replay.changes["itsm"]] == ["INC_039"]
     assert replay.titles["itsm"]["users"]["USER_010"] == "Farah Qureshi"
@@ -121,7 +122,7 @@ def test_replay_goes_on_after_a_refusal(case_of):
 )
 def test_a_value_follows_its_source_or_else_stays(case_of, source, sent):
     gold = [ILSE, {**join("GROUP_002", "USER_004"), "sources": {"user_id": source}}]
-    assert grading.replay(case_of(HIRE_TWO, gold=gold)).steps[1].arguments["user_id"] == sent
+    assert Episode.of_gold(case_of(HIRE_TWO, gold=gold)).state().steps[1].arguments["user_id"] == sent
 
 
 def test_a_value_from_a_list_is_not_moved_by_a_row_before_it():

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from goldsmith_runtime.bundled_worlds.calendar.functions.recurrence import in_usual_form
-from goldsmith_runtime.runs.case import open_case
+from goldsmith_runtime.episode import Episode
 from tests.runtime.judging.tasks import CALENDAR, call, task, verdicts
 
 RULE = "FREQ=WEEKLY;BYDAY=TU,FR;COUNT=3"
@@ -55,6 +55,6 @@ def test_sending_a_seeds_own_rule_again_leaves_it_alone(case_of):
         "changes": {"events": {"EVT_074": {"set": {"recurrence": json.dumps(odd)}}}},
     }
     again = call("patch_event", calendarId="primary", eventId="EVT_074", summary="Review", recurrence=odd)
-    with open_case(case_of(task("Rename it.", again, worlds=[world]))) as sessions:
-        [change] = sessions["calendar"].changes()
+    with Episode.of_gold(case_of(task("Rename it.", again, worlds=[world]))).opened() as stage:
+        [change] = stage.sessions["calendar"].changes()
     assert (change.after["summary"], json.loads(change.after["recurrence"])) == ("Review", odd)

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from goldsmith_runtime.runs.case import open_case
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.validation.sql_export import verdicts_that_differ, without_the_view
 from goldsmith_runtime.validation.suggest import suggest
 from tests.runtime.judging.tasks import CSM, HR, WORLD, as_sql, call, findings, graded, task, update, verdicts
@@ -71,10 +71,10 @@ def test_an_allowed_extra_row_cannot_take_half_the_references(case_of):
 def test_the_check_on_twins_needs_only_plain_sqlite(case_of):
     case = case_of(twins_task([1], [2]))
     portable = without_the_view(case, suggest(case))
-    with open_case(case) as sessions, closing(sqlite3.connect(":memory:")) as plain:
-        db = sessions["csm"].db
+    with Episode.of_gold(case).opened() as stage, closing(sqlite3.connect(":memory:")) as plain:
+        db = stage.sessions["csm"].db
         for name, schema in db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall():
-            if table := sessions["csm"].world.tables.get(name):
+            if table := stage.sessions["csm"].world.tables.get(name):
                 plain.execute(schema)
                 marks = ", ".join("?" * len(table.columns))
                 plain.executemany(f'INSERT INTO "{name}" VALUES ({marks})', db.execute(f'SELECT * FROM "{name}"'))

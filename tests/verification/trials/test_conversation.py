@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import pytest
 
-from authoring import judging
 from goldsmith_runtime.agent.distractors import tools_with_distractors
 from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.episode import Episode
 from tests.model_server import by_part, calls, completion, fails, in_turn, plays, says
 from tests.verification.trials.tasks import PERSONA, RAISE, finds, raises, refusal, task
 from verification.trials.selectors import case_as_tried
@@ -191,4 +191,4 @@ def test_a_write_by_a_distractor_is_graded_and_can_be_replayed(attempt):
     stray = calls("create_incident", {"caller_id": "USER_019", "short_description": "Stray"})
     trial, _ = attempt(task(), in_turn(calls("update_incident", RAISE), stray, says("Done.")), tools="all")
     assert "does not allow" in trial.verdicts[0].message
-    assert [step.answer.ok for step in judging.play(case_as_tried(trial), trial.run).steps] == [True, True]
+    assert [step.answer.ok for step in Episode(case_as_tried(trial), trial.run).state().steps] == [True, True]

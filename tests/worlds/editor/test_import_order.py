@@ -9,8 +9,8 @@ import pytest
 
 from authoring.selectors import tasks_named
 from core.models import Project
+from goldsmith_runtime.exports.manifest import MANIFEST
 from publishing.exports.exporting import prepare_export
-from publishing.formats.manifest import MANIFEST
 from publishing.formats.reading.files import InputFile
 from publishing.formats.writing.zips import zip_bytes
 from publishing.imports.importing import import_files

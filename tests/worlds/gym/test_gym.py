@@ -265,5 +265,5 @@ def test_databases_are_limited_in_size(tmp_path, world_files, monkeypatch):
 
     monkeypatch.setattr(playing, "MAX_WRITTEN_BYTES", 10)
     with held.using("itsm", "one") as slot:
-        said, after = playing.call(slot.database, context_of("itsm", TOMASZ), *HANDOVER)
+        said, after = playing.call.here(slot.database, context_of("itsm", TOMASZ), *HANDOVER)
     assert (said.ok, after) == (False, slot.database)

@@ -7,7 +7,8 @@ from mcp.shared.inbound import encode_header_value
 from mcp_types.methods import validate_server_result
 
 from goldsmith_runtime.engine.loading import bundled_world
-from goldsmith_runtime.mcp import Said, respond
+from goldsmith_runtime.mcp import respond
+from goldsmith_runtime.runs.said import Said
 
 NEW, VERSION, CAPABILITIES = (
     "2026-07-28",

@@ -1,4 +1,4 @@
-"""Serves or grades one task from a folder, with no Goldsmith installed. Harbor tasks carry it in `runtime.zip`.
+"""Serves or grades the folder of a Harbor task, which carries this package in `runtime.zip`.
 
 The folder holds `task.json`, `policy.md` and each world's packed definition and seed. The server's copy of the task
 has no gold and no verifiers. It only keeps the agent's calls, which the grader plays again on a world of its own.
@@ -7,22 +7,20 @@ has no gold and no verifiers. It only keeps the agent's calls, which the grader 
 import gzip
 import json
 import sys
-import tempfile
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
-from goldsmith_runtime.engine import sandbox
-from goldsmith_runtime.engine.state import Start
-from goldsmith_runtime.judging import grading
-from goldsmith_runtime.mcp import MAX_MESSAGE_BYTES, Described, Said, respond
-from goldsmith_runtime.runs.case import Case, open_stage
+from goldsmith_runtime.episode import Episode
+from goldsmith_runtime.mcp import MAX_MESSAGE_BYTES, respond
+from goldsmith_runtime.providers.prompts import Described
+from goldsmith_runtime.runs.case import Case, case_from
 from goldsmith_runtime.runs.prompt import offered_tools
-from goldsmith_runtime.task_file.spec import Call, Run, TaskSpec
+from goldsmith_runtime.runs.said import Said
+from goldsmith_runtime.task_file.spec import Run, TaskSpec
 
 REPLY_TOOL = "send_reply"
 
@@ -36,32 +34,19 @@ class _ReplyTool:
 
 class _Tools:
     def __init__(self, case: Case) -> None:
-        self._case, self._lock = case, threading.Lock()
-        self.run = Run()
+        self.episode, self._lock = Episode(case, longest_answer=None), threading.Lock()
 
     def offered(self) -> list[Described]:
-        return [*offered_tools(self._case), _ReplyTool()]
+        return [*offered_tools(self.episode.case), _ReplyTool()]
 
-    def call(self, name: str, arguments: dict[str, Any]) -> Said:
+    def call(self, name: str, arguments: dict[str, object]) -> Said:
         with self._lock:
             if name != REPLY_TOOL:
-                return self._call_world(Call(name=name, arguments=arguments))
+                return self.episode.call(name, arguments)
             if not isinstance(text := arguments.get("text"), str):
                 return Said(False, "Give the reply as `text`.")
-            self.run.reply = text
+            self.episode.run.reply = text
             return Said(True, "Sent.")
-
-    def _call_world(self, call: Call) -> Said:
-        """A world belongs to one thread, so each request opens its own and brings it up to date."""
-        with open_stage(self._case) as stage:
-            for earlier in self.run.calls:
-                if (entry := stage.toolbox.find(earlier.name)) and entry.offered:
-                    stage.act(entry, earlier.arguments)
-            self.run.calls.append(call)
-            entry = stage.toolbox.find(call.name)
-            if entry is None or not entry.offered:
-                return Said(False, f"There is no tool named {call.name}.")
-            return Said.of(stage.call(entry, call.arguments))
 
 
 def serve(case: Case, host: str, port: str) -> None:
@@ -75,7 +60,7 @@ def serve(case: Case, host: str, port: str) -> None:
 
         def do_GET(self) -> None:
             if self.path == "/run":
-                self._answer(HTTPStatus.OK, tools.run.model_dump())
+                self._answer(HTTPStatus.OK, tools.episode.run.model_dump())
             else:  # MCP's way of saying that there is no stream.
                 self._answer(HTTPStatus.METHOD_NOT_ALLOWED, None)
 
@@ -93,10 +78,10 @@ def serve(case: Case, host: str, port: str) -> None:
 
 
 def grade(case: Case, address: str, logs: str) -> None:
-    """If the server cannot be reached there is no reward, so that Harbor reports an error rather than a fail."""
+    """Grade the server's run. If it cannot be reached, write no reward, so that Harbor reports an error."""
     with build_opener(ProxyHandler({})).open(f"{address}/run", timeout=60) as answer:
         run = Run.model_validate_json(answer.read())
-    [result] = grading.grade(case, [grading.packed(run)])
+    result = Episode(case, run).grade()
     for verdict in result.verdicts:
         print(f"{verdict.status}: {verdict.name} {verdict.message}")
     if result.passed is None:
@@ -105,21 +90,13 @@ def grade(case: Case, address: str, logs: str) -> None:
     Path(logs, "reward.txt").write_text(f"{int(result.passed)}\n")
 
 
-def _read_case(folder: Path, scratch: Path) -> Case:
+def read_case(folder: Path, scratch: Path) -> Case:
+    def unpacked(name: str) -> Path:
+        (scratch / name).write_bytes(gzip.decompress((folder / f"{name}.gz").read_bytes()))
+        return scratch / name
+
     task = TaskSpec.model_validate_json((folder / "task.json").read_bytes())
-    for packed in folder.glob("*.json.gz"):
-        (scratch / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
-    starts = {}
-    for use in task.worlds:
-        files = scratch / f"{use.world}.world.json", scratch / f"{use.world}.seed.json"
-        start = Start(*files, use.user, task.clock, task.clock_ticks, changes=use.changes)
-        starts[use.world] = start if use.tenants is None else replace(start, tenants=tuple(use.tenants))
-    return Case(task, starts, (folder / "policy.md").read_bytes().decode())
-
-
-def main() -> None:
-    """`serve FOLDER HOST PORT`, or `grade FOLDER ADDRESS LOGS`."""
-    command, folder, *rest = sys.argv[1:]
-    sandbox.is_inside = True  # The task's container is its sandbox.
-    with tempfile.TemporaryDirectory() as scratch:
-        {"serve": serve, "grade": grade}[command](_read_case(Path(folder), Path(scratch)), *rest)
+    policy = (folder / "policy.md").read_bytes().decode()
+    return case_from(
+        task, lambda use: (unpacked(f"{use.world}.world.json"), unpacked(f"{use.world}.seed.json")), policy
+    )

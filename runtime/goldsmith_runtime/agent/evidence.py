@@ -30,13 +30,13 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Heard:
+class Evidence:
     items: list[Item]
     may_be_unfinished: bool  # so that, in a longer conversation, it might have become a right run
 
 
 @sandboxed()
-def hear(case: Case, run: Run, tools: list[str], judge_prose: bool) -> Heard:
+def examine(case: Case, run: Run, tools: list[str], judge_prose: bool) -> Evidence:
     verifiers = case.task.verifiers
     judge_prose = judge_prose and any(isinstance(verifier, StateVerifier) for verifier in verifiers)
     with open_stage(case) as stage:
@@ -55,7 +55,7 @@ def hear(case: Case, run: Run, tools: list[str], judge_prose: bool) -> Heard:
             )
         if judge_prose and graded.state_is_right:
             items += _prose_items(stage, *graded.matches[0])
-        return Heard(items, case.task.persona is not None and _may_be_unfinished(grader, verifiers, items))
+        return Evidence(items, case.task.persona is not None and _may_be_unfinished(grader, verifiers, items))
 
 
 def _may_be_unfinished(grader: Grader, verifiers: Sequence[Verifier], items: list[Item]) -> bool:
