@@ -3,8 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import reduce
-from operator import getitem
 from typing import Any, NamedTuple
 
 from authoring.following.records import Place, Record, Survey, acting_user, given_values, is_identifier, survey, told
@@ -116,7 +114,7 @@ class _Linker:
     def _holder(self, sighting: Sighting) -> tuple[dict[str, Any], str]:
         if not (sighting.path and isinstance(name := sighting.path[-1], str)):
             return {}, ""
-        return reduce(getitem, sighting.path[:-1], sighting.step.answer.result), name
+        return next(values_at(sighting.step.answer.result, sighting.path[:-1], any_position=False)), name
 
     def _is_named(self, record: Record) -> bool:
         me = acting_user(self._stage, record.world)

@@ -121,7 +121,7 @@ def _expected(page: TaskPage, made: SqlVerifier, actual: Any) -> Any:
     stored = edits.verifier_with(page.spec, identifier) if identifier else None
     if isinstance(stored, SqlVerifier) and made.expected == verifier_form.expected_text(stored) != as_text(actual):
         return stored.expected
-    return verifier_form.typed_like(actual, made.expected, made.comparison)
+    return verifier_form.typed_like(actual, as_text(made.expected), made.comparison)
 
 
 def _named(page: TaskPage, made: Verifier) -> Verifier:

@@ -25,7 +25,7 @@ class TablePlan:
     columns: list[ColumnPlan]  # without those that go, and with the new ones
 
 
-def set_settings(files: Files, **settings: Any) -> None:
+def set_settings(files: Files, **settings: object) -> None:
     """Change top-level settings in world.yaml. None removes a setting."""
     merged = read_yaml(files["world.yaml"]) | settings
     files["world.yaml"] = proposing.as_yaml({key: value for key, value in merged.items() if value is not None})
@@ -134,7 +134,7 @@ def arguments_of(body: Body, role: str) -> dict[str, tuple[bool, Body]]:
 
 
 def set_arguments(body: Body, role: str, arguments: dict[str, tuple[bool, Body]]) -> None:
-    entries: list[Any] = []
+    entries: list[object] = []
     for name, (required, options) in arguments.items():
         spelt = f"{name}!" if required else name
         entries.append({spelt: options["match"] if list(options) == ["match"] else options} if options else spelt)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from goldsmith_runtime.engine.definition import Column, Reference, Tool, World
+from goldsmith_runtime.engine.definition import Column, Reference, SqlValue, Tool, World
 from goldsmith_runtime.engine.sql import literal
 from goldsmith_runtime.engine.sql.tokens import TEXT, unquoted
 from goldsmith_runtime.engine.tools.writing import ROWS_IN_REACH
@@ -91,7 +91,7 @@ def row_named_by(world: World, tool: Tool, sentence: Sentence) -> Reference | No
     return column.references
 
 
-def typed_value(column: Column, text: str, label: str) -> object:
+def typed_value(column: Column, text: str, label: str) -> SqlValue:
     """Return what a person typed as the column holds it."""
     if column.choices:
         fitting = [choice for choice in column.choices if squeezed(choice) == squeezed(text)]
@@ -100,13 +100,13 @@ def typed_value(column: Column, text: str, label: str) -> object:
         return text if text in column.choices else fitting[0]
     if column.type == "boolean":
         text = {"yes": "true", "no": "false"}.get(text.lower(), text.lower())
-        return parse_value(argument_for(column), text, DEFAULT_CLOCK)
+        return bool(parse_value(argument_for(column), text, DEFAULT_CLOCK))
     if column.type == "text":
         return text
-    value = read_typed(label, column.type, text, DEFAULT_CLOCK)
+    value: str | int | float = read_typed(label, column.type, text, DEFAULT_CLOCK)
     if value != read_typed(label, column.type, text, _ANOTHER_CLOCK):  # "3 days ago" would be fixed to one day.
         raise UserError(f"{label} needs a date such as 2026-03-02, not “{text[:60]}”.")
-    return value[:10] if column.date_only else value
+    return str(value)[:10] if column.date_only else value
 
 
 def _date_test(label: str, column: Column, sentence: Sentence) -> str:

@@ -19,7 +19,7 @@ _SECRET = re.compile(r"(^|_)(password(_hash)?|secret|token|api_key)$")
 _STAMP = re.compile(r"(created|updated)(_at|_on)?")
 
 
-def as_yaml(data: Any) -> str:
+def as_yaml(data: object) -> str:
     return yaml.dump(
         data, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
     )
@@ -39,7 +39,7 @@ def title_columns(table: str, texts: list[str]) -> list[str]:
     return [plain[name] for name in (f"{table}_name", *_TITLES, table) if name in plain][:1]
 
 
-def column_settings(name: str, kind: str) -> dict[str, Any]:
+def column_settings(name: str, kind: str) -> dict[str, object]:
     name = name_for(name, "column")
     if kind == "instant" and (stamp := _STAMP.fullmatch(name)):
         return {"stamp": stamp[1]}
@@ -77,7 +77,7 @@ def usual_tool(table: Table, action: Action) -> dict[str, Any]:
     return body
 
 
-def usual_argument(table: Table, column: Column, action: str) -> tuple[str, Any] | None:
+def usual_argument(table: Table, column: Column, action: str) -> tuple[str, str | dict[str, str]] | None:
     """Return the key under which a usual tool takes the column, and the argument as its file spells it."""
     name, is_key = column.name, column.name in table.key
     if column.stamp or column.pattern or (table.key == (name,) and column.type == "integer" and not column.references):

@@ -133,11 +133,11 @@ def follow_in_task(spec: TaskSpec, worlds: dict[str, World], world: str, renames
             verifier.expected = renamed(renames, *selected, verifier.expected)
 
 
-def _given(spec: TaskSpec) -> set[Any]:
+def _given(spec: TaskSpec) -> set[object]:
     return {value for _, value in leaves([step.arguments for step in spec.gold])}
 
 
-def _in_parameters(spec: TaskSpec, gone: set[Any], renames: Renames) -> None:
+def _in_parameters(spec: TaskSpec, gone: set[object], renames: Renames) -> None:
     """Rename the choices in parameters, or a variant would change its request but no longer its gold."""
     for parameter, value in spec.parameters.items():
         if value in gone and (names := next((one for one in renames.values() if value in one), None)):
@@ -159,18 +159,18 @@ def _gone(before: World, after: World) -> dict[Place, set[str]]:
 
 
 def _in_declaration(body: Body, context: Context, replacer: Replacer) -> Body:
-    def in_sql(part: Any) -> Any:
+    def in_sql(part: object) -> object:
         return _mapped(part, lambda sql: replace_choices(sql, context, replacer))
 
     def in_column(column: str, value: Any) -> Any:
         return _mapped(value, lambda text: replacer(text, {(context.table or "", column)}))
 
-    def walk(part: Any, argument: str = "") -> Any:
+    def walk(part: object, argument: str = "") -> Any:
         if isinstance(part, list):
             return [walk(item) for item in part]
         if not isinstance(part, dict):
             return part
-        walked = {}
+        walked: Body = {}
         for key, value in part.items():
             if argument and key == "choices":
                 walked[key] = list(dict.fromkeys(in_column(part.get("column", argument), value)))
@@ -191,7 +191,7 @@ def _in_declaration(body: Body, context: Context, replacer: Replacer) -> Body:
     return followed
 
 
-def _mapped(part: Any, change: Callable[[str], str]) -> Any:
+def _mapped(part: object, change: Callable[[str], str]) -> Any:
     if isinstance(part, dict):
         return {key: _mapped(value, change) for key, value in part.items()}
     if isinstance(part, list):

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
-from goldsmith_runtime.engine.definition import Column, Reference, ValueType
+from goldsmith_runtime.engine.definition import Column, Reference, SqlValue, ValueType
 from goldsmith_runtime.engine.sql import literal
 from goldsmith_runtime.engine.sql.tokens import TEXT, statements, tokens, without_comments
 from goldsmith_runtime.errors import UserError
@@ -49,7 +48,7 @@ class ColumnPlan:
     label: str
     kind: str = "text"
     required: bool = False
-    default: Any = None
+    default: SqlValue = None
     choices: tuple[str, ...] = ()
     references: Reference | None = None
     renamed: tuple[tuple[str, str], ...] = ()  # the choices that this edit renames, each with its new name

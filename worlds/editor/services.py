@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 from django.core.cache import cache
 from django.db import transaction
@@ -102,7 +101,7 @@ def copy_world(*, actor: Actor, project: Project, title: str, source: str) -> Ow
     return insert_world(actor, project, name, Beginning(files, seeds, []), **fields)
 
 
-def insert_world(actor: Actor, project: Project, name: str, beginning: Beginning, **fields: Any) -> OwnWorld:
+def insert_world(actor: Actor, project: Project, name: str, beginning: Beginning, **fields: object) -> OwnWorld:
     packed = pack_made(beginning.files)
     made_world(packed)
     with transaction.atomic():
@@ -123,7 +122,7 @@ def insert_world(actor: Actor, project: Project, name: str, beginning: Beginning
 
 
 def edit_world(
-    *, actor: Actor, world: OwnWorld, edits: int, summary: str, change: Callable[[Files], object], **fields: Any
+    *, actor: Actor, world: OwnWorld, edits: int, summary: str, change: Callable[[Files], object], **fields: object
 ) -> None:
     """Apply `change` to the draft's files, if the editor has seen its latest edit and the result is sound."""
     require_editor(actor, world)
@@ -250,7 +249,9 @@ def start_of(world: OwnWorld, user: str | None = None) -> Start:
     return Start(blobs.path(world.digest), blobs.path(seed), user, DEFAULT_CLOCK)
 
 
-def try_tool(*, actor: Actor, world: OwnWorld, tool: str, arguments: dict[str, Any], user: str | None) -> trying.Tried:
+def try_tool(
+    *, actor: Actor, world: OwnWorld, tool: str, arguments: dict[str, object], user: str | None
+) -> trying.Tried:
     """Call a tool of the draft, and keep nothing that it writes."""
     require(actor, world.project, "write")
     if tool not in (tools := draft_of(world).tools):
@@ -294,7 +295,7 @@ def _locked(world: OwnWorld, edits: int) -> OwnWorld:
 
 
 @transaction.atomic
-def store_draft(actor: Actor, world: OwnWorld, edits: int, summary: str, **fields: Any) -> None:
+def store_draft(actor: Actor, world: OwnWorld, edits: int, summary: str, **fields: object) -> None:
     _locked(world, edits)
     fields |= {"edits": edits + 1, "last_edit": f"{actor.name if actor else 'The operator'}: {summary}"[:300]}
     for name, value in fields.items():

@@ -6,7 +6,7 @@ from authoring.data.sandboxed.editor import MAX_CHANGED_ROWS, Edited, Editor, ed
 from authoring.data.sandboxed.layout import COPY
 from authoring.data.sandboxed.reading import open_seed, open_whole
 from authoring.data.sandboxed.related import as_list, listers_of
-from goldsmith_runtime.engine.definition import Reference, Row, Table
+from goldsmith_runtime.engine.definition import Reference, Row, SqlValue, Table
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql import quoted
@@ -69,7 +69,7 @@ def _deliberate(seed: Session, now: Changes, before: Changes, first: Key) -> Cha
     }
 
 
-def _holding(session: Session, place: Reference, value: object) -> dict[str, Row]:
+def _holding(session: Session, place: Reference, value: SqlValue) -> dict[str, Row]:
     table = session.world.tables[place.table]
     rows = session.rows(table.name, f"{quoted(place.column)} = ?", (value,), MAX_CHANGED_ROWS)
     return {table.key_of(row): row for row in rows}

@@ -76,7 +76,7 @@ def blank_row(start: Start, name: str, like: str | None) -> Blank:
             values = {name: original[name] for name in values if not layout.is_bookkeeping(table, table.columns[name])}
             for column in distinctive(table, sample):
                 if values.get(column):
-                    values[column] = varied(values[column], is_taken_in(session, table, column))
+                    values[column] = varied(original[column], is_taken_in(session, table, column))
         return Blank([column.name for column in asked], values, titles)
 
 

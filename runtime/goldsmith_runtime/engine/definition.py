@@ -1,15 +1,17 @@
 """What a loaded world is: its tables and its tools."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import apsw
 
 from goldsmith_runtime.errors import UserError
 
-Row = dict[str, Any]
+SqlValue = str | int | float | bytes | None  # as SQLite takes and gives it
+Json: TypeAlias = "str | int | float | Sequence[Json] | Mapping[str, Json] | None"
+Row = dict[str, Any]  # Each cell has its column's type, which is known only once a world is loaded.
 ValueType = Literal["text", "integer", "number", "boolean", "instant"]
 Comparison = Literal["exact", "number", "instant", "prose", "ignored"]
 Action = Literal["get", "list", "count", "create", "update", "delete"]
@@ -28,7 +30,7 @@ class Column:
     type: ValueType
     compare: Comparison
     required: bool = False  # never empty, though a default or a pattern may fill it
-    default: Any = None
+    default: SqlValue = None
     choices: tuple[str, ...] = ()
     former_choices: tuple[str, ...] = ()  # stored rows may hold these, but no tool writes them
     renamed_choices: tuple[tuple[str, str], ...] = ()  # each old name with its new one, the oldest first
@@ -52,7 +54,7 @@ class Table:
     title: tuple[str, ...]  # the columns that name a row to a person
     unique: tuple[tuple[str, ...], ...] = ()
 
-    def key_of(self, row: Mapping[str, Any]) -> str:
+    def key_of(self, row: Mapping[str, object]) -> str:
         """Return the row's key as task files spell it."""
         return ":".join([str(row[column]) for column in self.key])
 
@@ -100,7 +102,7 @@ class CallContext:
     now: str
 
     @property
-    def tenant(self) -> Any:
+    def tenant(self) -> SqlValue:
         return self.user.get(self.world.tenant_column or "")
 
 
@@ -111,8 +113,8 @@ class Tool:
     action: Action
     table: str
     arguments: dict[str, Argument]
-    input_schema: dict[str, Any]
-    run: Callable[[CallContext, Mapping[str, Any]], Any] = field(repr=False, compare=False)
+    input_schema: dict[str, Json]
+    run: Callable[[CallContext, Mapping[str, object]], Json] = field(repr=False, compare=False)
 
     @property
     def writes(self) -> bool:

@@ -10,9 +10,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
-from goldsmith_runtime.engine.definition import Row, Table, World
+from goldsmith_runtime.engine.definition import Row, SqlValue, Table, World
 from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS, sandboxed
 from goldsmith_runtime.engine.sql import literal, quoted
 from goldsmith_runtime.engine.sql.guard import SEED, Guard
@@ -24,7 +23,7 @@ from goldsmith_runtime.engine.wording import no_such, shown
 from goldsmith_runtime.errors import UserError
 
 Rows = dict[str, list[Row]]
-_Values = tuple[Any, ...]  # a row in its columns' order, which is quicker to build than one by name
+_Values = tuple[SqlValue, ...]  # a row in its columns' order, which is quicker to build than one by name
 
 MAX_ROWS = 1_000_000
 MAX_SQL_CHARACTERS = 100_000_000
@@ -55,12 +54,12 @@ class PackedSeed:
         return hashlib.sha256(self.content).hexdigest()
 
 
-def seed_from_json(world: World, data: Any) -> Rows:
+def seed_from_json(world: World, data: object) -> Rows:
     """Return whole, typed rows for every table. A table is given as a list of rows, or as an object of rows by key."""
     return unpack_seed(packed_from_json(world, data).content)
 
 
-def packed_from_json(world: World, data: Any) -> PackedSeed:
+def packed_from_json(world: World, data: object) -> PackedSeed:
     if not isinstance(data, Mapping):
         raise SeedError("a seed is an object with an entry for each table")
     for name, given in data.items():
@@ -114,7 +113,7 @@ def unpack_seed(packed: bytes) -> Rows:
     }
 
 
-def seed_as_sql(world: World, rows: Rows, spell: Callable[[Any], str] = literal) -> str:
+def seed_as_sql(world: World, rows: Rows, spell: Callable[[SqlValue], str] = literal) -> str:
     """Write the rows as INSERT statements, for a database that has the world's tables."""
     statements = []
     for name, table in world.tables.items():
@@ -146,7 +145,7 @@ def _written_rows(guard: Guard, table: Table) -> Iterator[_Values]:
             raise _bad_row(table, _row_label(table, number, row_of(table, values)), error) from None
 
 
-def _given_rows(table: Table, given: list[Any] | Mapping[str, Any]) -> Iterator[_Values]:
+def _given_rows(table: Table, given: list[object] | Mapping[str, object]) -> Iterator[_Values]:
     filed = given.items() if isinstance(given, Mapping) else ((None, row) for row in given)
     for number, (key, row) in enumerate(filed, 1):
         if not isinstance(row, dict):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from goldsmith_runtime.engine.definition import Row
+from goldsmith_runtime.engine.definition import Json, Row
 
 # {table: {key: {"set": {...}} | {"create": {...}} | {"delete": true}}}, as in the task file.
 Changes = dict[str, dict[str, dict[str, Any]]]
@@ -26,7 +26,7 @@ class Start:
 @dataclass(frozen=True, slots=True)
 class Answer:
     ok: bool
-    result: Any = None
+    result: Json = None
     error: str | None = None
 
 
@@ -47,7 +47,7 @@ class RowChange:
 @dataclass(frozen=True)
 class QueryResult:
     columns: list[str]
-    rows: list[tuple[Any, ...]]
+    rows: list[tuple[Any, ...]]  # Only the caller knows what types its query gives.
     truncated: bool = False
 
 

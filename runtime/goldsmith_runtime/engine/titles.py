@@ -1,7 +1,6 @@
 """Gives rows the titles that people know them by, and searches them."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Column, Row, Table
 from goldsmith_runtime.engine.session import Session
@@ -23,7 +22,7 @@ def titles(session: Session, table: str | Table, keys: Iterable[str]) -> dict[st
     return {key: title_of(session, name, row) for key in keys if (row := session.row(name, str(key)))}
 
 
-def listed_keys(column: Column, value: Any) -> list[str]:
+def listed_keys(column: Column, value: object) -> list[str]:
     """Return the keys in a cell that lists rows of another table. A cell that holds anything else has none."""
     items = parsed_json(value) if column.lists else None
     return [str(item) for item in items] if isinstance(items, list) else []

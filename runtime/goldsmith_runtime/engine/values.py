@@ -3,12 +3,11 @@
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
 
-from goldsmith_runtime.engine.definition import Column, Row, Table
+from goldsmith_runtime.engine.definition import Column, Row, SqlValue, Table, ValueType
 from goldsmith_runtime.engine.wording import no_such, shown
 from goldsmith_runtime.errors import UserError
 
@@ -33,7 +32,7 @@ class BadValue(UserError):
         self.column = column
 
 
-def stored_value(column: Column, value: Any) -> Any:
+def stored_value(column: Column, value: object) -> str | int | float | None:
     """Convert a value to its column's type. Instants keep their spelling, so a seed goes out as it came in."""
     if value is None or (value == "" and column.type != "text"):
         if column.required:
@@ -42,19 +41,21 @@ def stored_value(column: Column, value: Any) -> Any:
     converted = _CONVERTERS[column.type](value)
     if converted is None:
         raise BadValue(f"{shown(value)} is not {_WANTED[column.type]}", column.name)
+    if not isinstance(converted, str):
+        return converted
     if column.type == "text" and len(converted) > MAX_TEXT_CHARACTERS:
         raise BadValue(f"it is longer than {MAX_TEXT_CHARACTERS:,} characters", column.name)
     return converted.removesuffix(" 00:00:00") if column.date_only else converted
 
 
-def stored_values(table: Table, given: Mapping[str, Any]) -> Row:
+def stored_values(table: Table, given: Mapping[str, object]) -> Row:
     for name in given:
         if name not in table.columns:
             raise BadValue(no_such("column", name, table.columns))
     return {name: stored_value(table.columns[name], value) for name, value in given.items()}
 
 
-def whole_row(table: Table, given: Mapping[str, Any]) -> Row:
+def whole_row(table: Table, given: Mapping[str, object]) -> Row:
     """Build a row with every column. One that is left out is empty, or takes its default if it is required."""
     row = stored_values(table, given)
     return {
@@ -71,7 +72,7 @@ def key_values(table: Table, key: str) -> Row:
     return stored_values(table, dict(zip(table.key, parts, strict=True)))
 
 
-def filed_row(table: Table, key: str, given: Mapping[str, Any]) -> Row:
+def filed_row(table: Table, key: str, given: Mapping[str, object]) -> Row:
     """Build the whole row that a file lists under `key`. Its values may repeat the key or leave it out."""
     if all(given.get(name) is not None for name in table.key):
         row = whole_row(table, given)
@@ -82,16 +83,16 @@ def filed_row(table: Table, key: str, given: Mapping[str, Any]) -> Row:
     return row
 
 
-def row_of(table: Table, values: Sequence[Any]) -> Row:
+def row_of(table: Table, values: Sequence[SqlValue]) -> Row:
     """Build a row from what `SELECT *` gave."""
-    row = dict(zip(table.columns, values, strict=True))
+    row: Row = dict(zip(table.columns, values, strict=True))
     for name in table.booleans:
         if row[name] is not None:
             row[name] = bool(row[name])
     return row
 
 
-def parsed_json(value: Any) -> Any:
+def parsed_json(value: object) -> object:
     """Parse a cell of a JSON column. A seed may hold anything there, so what is not JSON is returned as it is."""
     if isinstance(value, str):
         with suppress(ValueError, RecursionError):
@@ -101,7 +102,7 @@ def parsed_json(value: Any) -> Any:
     return value
 
 
-def _text(value: Any) -> str | None:
+def _text(value: object) -> str | None:
     if type(value) is int:
         return str(value)
     if not isinstance(value, str):
@@ -114,26 +115,27 @@ def _text(value: Any) -> str | None:
     return value
 
 
-def _number(value: Any) -> float | None:
+def _number(value: object) -> float | None:
     if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
         value = float(value)
-    return float(value) if type(value) in (int, float) and abs(value) < 1e308 else None
+    return float(value) if (type(value) is int or type(value) is float) and abs(value) < 1e308 else None
 
 
-def _integer(value: Any) -> int | None:
+def _integer(value: object) -> int | None:
     number = _number(value)
     if number is None or not number.is_integer() or abs(number) >= 2**63:
         return None
-    return int(value) if str(value).strip().lstrip("+-").isdigit() else int(number)
+    text = str(value).strip()
+    return int(text) if text.lstrip("+-").isdigit() else int(number)
 
 
-def _boolean(value: Any) -> bool | None:
+def _boolean(value: object) -> bool | None:
     if isinstance(value, str):
         return BOOLEANS.get(value.strip().lower())
     return bool(value) if value in (0, 1) else None
 
 
-def _instant(value: Any) -> str | None:
+def _instant(value: object) -> str | None:
     if not (isinstance(value, str) and _DATE.match(value) and value.isascii()):
         return None
     try:
@@ -143,7 +145,7 @@ def _instant(value: Any) -> str | None:
     return value
 
 
-_CONVERTERS: dict[str, Any] = {
+_CONVERTERS: dict[ValueType, Callable[[object], str | int | float | None]] = {
     "text": _text,
     "number": _number,
     "integer": _integer,

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from typing import Any
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     text = repr(value)
     return text if len(text) <= 80 else text[:79] + "…"
 
@@ -15,7 +14,7 @@ def one_by_one(choices: Iterable[str]) -> str:
     return ", ".join(f'"{choice}"' if "," in choice else choice for choice in choices)
 
 
-def no_such(kind: str, name: Any, known: Collection[str]) -> str:
+def no_such(kind: str, name: object, known: Collection[str]) -> str:
     close = get_close_matches(str(name)[:100].lower(), known, n=1)
     return f"there is no {kind} {shown(name)}" + (f" (did you mean {close[0]!r}?)" if close else "")
 

@@ -24,7 +24,7 @@ def harmless_fields(layout: str, fields: dict[str, Any]) -> dict[str, Any]:
     return kept if isinstance(kept, dict) else {}
 
 
-def dropped_from(value: Any, shape: Shape) -> list[Place]:
+def dropped_from(value: object, shape: Shape) -> list[Place]:
     """Return the places of all that the shape does not keep, but for empty values."""
     dropped: list[Place] = []
     _kept(value, shape, (), dropped)
@@ -35,7 +35,7 @@ def origin_shape(layout: str) -> Shape:
     return {**_FIELDS.get(layout, {}), "difficulty": _DIFFICULTY}
 
 
-def _kept(value: Any, shape: Shape, place: Place, dropped: list[Place]) -> Any:
+def _kept(value: object, shape: Shape, place: Place, dropped: list[Place]) -> object:
     if not value:
         return value
     if callable(shape):
@@ -53,15 +53,15 @@ def _kept(value: Any, shape: Shape, place: Place, dropped: list[Place]) -> Any:
     return _NOTHING
 
 
-def _word(value: Any) -> bool:
+def _word(value: object) -> bool:
     return isinstance(value, str | int)
 
 
-def _number(value: Any) -> bool:
+def _number(value: object) -> bool:
     return isinstance(value, int | float)
 
 
-def _one_of(*values: Any) -> Shape:
+def _one_of(*values: object) -> Shape:
     return lambda value: value in values
 
 
@@ -81,16 +81,16 @@ _HEADERS = {"x-user-email": _EMAIL, USER: _word, CLOCK: _INSTANT, CLOCK_TICKS: _
 _SEED_FOLDERS = ("Domain Wise DBs and Task-DB Mappings", "gym_dbs", "dbs", "seeds", "hybrid", ".", "..")
 
 
-def _context(context: Any) -> Shape:
+def _context(context: object) -> Shape:
     keys = context if isinstance(context, dict) else ()
     return {key: _HEADERS[header_name(key)] for key in keys if header_name(key) in _HEADERS}
 
 
-def is_server_name(name: Any) -> TypeGuard[str]:
+def is_server_name(name: object) -> TypeGuard[str]:
     return isinstance(name, str) and re.fullmatch(r"[\w .-]{1,100}", name) is not None
 
 
-def gym_server(server: Any) -> Shape:
+def gym_server(server: object) -> Shape:
     """Return the shape of an EnterpriseOps-Gym server. A host or any part of a path can be a token, as in our gym's."""
     own = server.get("mcp_server_name") if isinstance(server, dict) else None
     worlds = "|".join(map(re.escape, [*DOMAINS, *([own] if is_server_name(own) else [])]))

@@ -64,7 +64,7 @@ class Persona(Part):
 
     role: str = ""
     personality: str = ""
-    facts: dict[str, Any] = {}  # told only when asked
+    facts: dict[str, object] = {}  # told only when asked
     guidance: str = ""
 
 
@@ -75,7 +75,7 @@ class Exchange(Part):
 
 class Call(Part):
     name: str
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, object] = {}
     world: str | None = None
     exchanges: list[Exchange] = []  # what the agent asked the user just before this call
 
@@ -117,7 +117,7 @@ class Facts(Part):
 class Condition(Part):
     column: str
     operator: Literal["is", "is_not", "contains", "above", "below", "is_empty", "is_not_empty"] = "is"
-    value: Any = None
+    value: object = None
 
 
 class Exact(Part):
@@ -126,7 +126,7 @@ class Exact(Part):
 
 class OneOf(Part):
     kind: Literal["one_of"] = "one_of"
-    values: list[Any]
+    values: list[object]
 
 
 class AnyRow(Part):
@@ -200,7 +200,7 @@ class SqlVerifier(BaseVerifier):
     kind: Literal["sql"] = "sql"
     query: str
     comparison: str = "equals"
-    expected: Any = None
+    expected: object = None
     sentence: Sentence | None = None
     suggested: bool = False
 

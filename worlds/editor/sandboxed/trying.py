@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Reference
 from goldsmith_runtime.engine.sandbox import sandboxed
@@ -25,7 +24,7 @@ class Tried:
 
 
 @sandboxed()
-def try_tool(start: Start, name: str, arguments: dict[str, Any]) -> Tried:
+def try_tool(start: Start, name: str, arguments: dict[str, object]) -> Tried:
     """Call a tool. With no user named, act as the seed's first, or as nobody in particular if it has none."""
     with open_session(start) as session:
         world = session.world

@@ -35,9 +35,9 @@ class _Table:
     pattern: str | None = None
     title: list[str] = field(default_factory=list)
 
-    def names(self) -> dict[str, Any]:
+    def names(self) -> dict[str, object]:
         """Return each row's key by its title, leaving out titles that rows share."""
-        found: dict[str, Any] = {}
+        found: dict[str, object] = {}
         for key, *parts in zip(*(self.values[name] for name in (self.key, *self.title)), strict=True):
             title = " ".join(filter(None, parts)).casefold()
             found[title] = None if title in found else key
@@ -153,7 +153,7 @@ def _find_key(table: _Table, tables: set[str]) -> list[str]:
     return notes
 
 
-def _pattern(keys: list[Any]) -> str | None:
+def _pattern(keys: list[object]) -> str | None:
     """Return the pattern that the keys follow, such as B-{:03} for B-001 and B-002, so that new rows continue it."""
     found = [numbered for key in keys if (numbered := _NUMBERED.fullmatch(str(key)))]
     if len(found) < len(keys) or len({numbered[1] for numbered in found}) != 1:
@@ -189,8 +189,8 @@ def _find_reference(table: _Table, name: str, tables: dict[str, _Table]) -> list
     return []
 
 
-def _settings(table: _Table) -> dict[str, Any]:
-    columns = {name: {"label": plan.label} for name, plan in table.plans.items()}
+def _settings(table: _Table) -> dict[str, object]:
+    columns: dict[str, dict[str, object]] = {name: {"label": plan.label} for name, plan in table.plans.items()}
     for name, plan in table.plans.items():
         if not (plan.choices or plan.references or name in (table.key, *table.title)):
             columns[name] |= proposing.column_settings(name, plan.kind)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
@@ -76,7 +76,7 @@ class WorldPage:
     def saved(self, route: str, *arguments: str, said: str = "Saved in the draft.") -> HttpResponse:
         return go_to(self.request, self.url(route, *arguments), said)
 
-    def show(self, template: str, tab: str, **context: Any) -> HttpResponse:
+    def show(self, template: str, tab: str, **context: object) -> HttpResponse:
         shared = {
             "project": self.project,
             "own": self.own,

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
 from goldsmith_runtime.engine.sandbox.turns import Lane, Outcome, in_lane
 from goldsmith_runtime.errors import UserError
@@ -180,7 +180,7 @@ def shut_down() -> None:
                 children.pop().end()
 
 
-def _finish(call: tuple[Any, ...], seconds: float, on_slow: Callable[[], None], unhurried: bool = False) -> Outcome:
+def _finish(call: tuple[object, ...], seconds: float, on_slow: Callable[[], None], unhurried: bool = False) -> Outcome:
     """Get an answer from a child, or the reason why there is none.
 
     One SQLite function on long text can run far past any deadline. The child then names that query and ends, and the

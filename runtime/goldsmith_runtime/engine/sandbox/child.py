@@ -13,7 +13,7 @@ import traceback
 from contextlib import suppress
 from math import inf
 from queue import SimpleQueue
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import apsw
 
@@ -60,7 +60,7 @@ def _cap_memory() -> None:
 
 
 def _answer(request: bytes) -> bytes:
-    reply: tuple[str, Any]
+    reply: tuple[str, object]
     try:
         name, arguments, named, slow_seconds, guard.stuck = pickle.loads(request)
         function = pkgutil.resolve_name(name)

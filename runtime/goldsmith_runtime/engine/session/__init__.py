@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row, Tool
+from goldsmith_runtime.engine.definition import CallContext, Json, Refusal, Row, SqlValue, Tool
 from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.session.images import Image, Source, borrow
 from goldsmith_runtime.engine.session.journal import Journal
@@ -72,7 +71,7 @@ class Session:
         self._start = replace(self._start, user=user)
         self.user, self._clock.now = self._find_user(), now
 
-    def call(self, name: str, arguments: Mapping[str, Any]) -> Answer:
+    def call(self, name: str, arguments: Mapping[str, object]) -> Answer:
         """Call a tool in one transaction. A refused call changes nothing, not even the clock."""
         self._call_began = len(self._journal.writes)
         tool = self.world.tools.get(name)
@@ -128,7 +127,9 @@ class Session:
     def row(self, table: str, key: str) -> Row | None:
         return next(iter(storage.with_key(self.db, self.world.tables[table], key).values()), None)
 
-    def rows(self, table: str, condition: str = "1", parameters: tuple[Any, ...] = (), limit: int = -1) -> list[Row]:
+    def rows(
+        self, table: str, condition: str = "1", parameters: tuple[SqlValue, ...] = (), limit: int = -1
+    ) -> list[Row]:
         """Return whole rows in the seed's order. The condition is Goldsmith's own SQL, never a user's."""
         ordered = f"({condition}) ORDER BY rowid LIMIT ?"
         return list(storage.select(self.db, self.world.tables[table], ordered, (*parameters, limit)).values())
@@ -145,7 +146,7 @@ class Session:
             self._clock.now, self.user, self._call_began, self._logged = before
             self._view_is_for = None
 
-    def _run(self, tool: Tool, context: CallContext, arguments: Mapping[str, Any]) -> Any:
+    def _run(self, tool: Tool, context: CallContext, arguments: Mapping[str, object]) -> Json:
         self._guard.begin(guard.TOOL, CALL_SECONDS)
         try:
             result, logged = tool.run(context, arguments), []

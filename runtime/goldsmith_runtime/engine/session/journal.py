@@ -1,16 +1,16 @@
 """Records every row that SQLite writes, so that a run's changes are known without a scan."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import apsw
 
-from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.engine.definition import Row, SqlValue, World
 from goldsmith_runtime.engine.session.images import begin
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.values import row_of
 
-Values = tuple[Any, ...]
+Values = tuple[SqlValue, ...]
 
 
 class Write(NamedTuple):
@@ -68,8 +68,8 @@ class Journal:
     def changes(self, since: int) -> list[RowChange]:
         """Return the net effect of the writes from `since` on, in the order in which rows were first touched."""
         tables = self.world.tables
-        first: dict[tuple[str, str], Any] = {}
-        last: dict[tuple[str, str], Any] = {}
+        first: dict[tuple[str, str], Row | None] = {}
+        last: dict[tuple[str, str], Row | None] = {}
         for name, _, old, _, new in self.writes[since:]:
             table = tables[name]
             if old is not None:

@@ -1,9 +1,10 @@
 """Writes SQL, reads its text, and runs users' SQL within limits."""
 
 from functools import lru_cache
-from typing import Any
 
 import apsw
+
+from goldsmith_runtime.engine.definition import SqlValue
 
 
 @lru_cache(maxsize=4096)
@@ -11,7 +12,7 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def literal(value: Any) -> str:
+def literal(value: SqlValue) -> str:
     if isinstance(value, str) and ("\r" in value or "\0" in value):  # neither survives in a text file
         return in_hex(value)
     return apsw.format_sql_value(int(value) if isinstance(value, bool) else value)

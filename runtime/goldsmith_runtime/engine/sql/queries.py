@@ -1,10 +1,10 @@
 """Runs one read-only query that a user wrote."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import apsw
 
+from goldsmith_runtime.engine.definition import SqlValue
 from goldsmith_runtime.engine.sql import error_offset
 from goldsmith_runtime.engine.sql.guard import Guard, Rights
 from goldsmith_runtime.engine.sql.tokens import statement_start, statements
@@ -16,7 +16,7 @@ MAX_ROWS = 1000
 MAX_SQL_CHARACTERS = 200_000
 MAX_RESULT_CHARACTERS = 20_000_000
 
-Parameters = Sequence[Any] | Mapping[str, Any]
+Parameters = Sequence[SqlValue] | Mapping[str, SqlValue]
 
 
 class QueryError(UserError):
@@ -39,7 +39,7 @@ def run_query(guard: Guard, sql: str, parameters: Parameters, rights: Rights, ma
     text = opening + _one_statement(sql)
     columns: list[str] = []
 
-    def describe(cursor: apsw.Cursor, *_: Any) -> bool:
+    def describe(cursor: apsw.Cursor, *_: object) -> bool:
         if cursor.is_explain or not cursor.is_readonly or not cursor.get_description():
             raise QueryError(_sentence(rights.rule))
         columns.extend(name for name, _ in cursor.get_description())
@@ -80,7 +80,7 @@ def _one_statement(sql: str) -> str:
 
 
 def _result(columns: list[str], cursor: apsw.Cursor, max_rows: int) -> QueryResult:
-    rows: list[tuple[Any, ...]] = []
+    rows: list[tuple[SqlValue, ...]] = []
     size = 0
     for row in cursor:
         if len(rows) == max_rows or size > MAX_RESULT_CHARACTERS:

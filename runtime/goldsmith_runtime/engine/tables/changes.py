@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.definition import Row, Table, World
+from goldsmith_runtime.engine.definition import Row, SqlValue, Table, World
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import Changes, RowChange, SeedProblem
 from goldsmith_runtime.engine.tables import storage
@@ -20,7 +19,7 @@ def as_task_changes(world: World, changes: Iterable[RowChange], *, secrets: bool
     """Write changed rows as a task file does. Pass `secrets` to keep secret columns, if the result will be applied."""
     written: Changes = {}
     for change in changes:
-        entry: dict[str, Any] = {"delete": True}
+        entry: dict[str, object] = {"delete": True}
         if change.after is not None:
             values = {
                 column: value
@@ -33,7 +32,7 @@ def as_task_changes(world: World, changes: Iterable[RowChange], *, secrets: bool
     return written
 
 
-def view_lines(changes: Iterable[RowChange], hidden: frozenset[tuple[str, str]]) -> Iterator[tuple[Any, ...]]:
+def view_lines(changes: Iterable[RowChange], hidden: frozenset[tuple[str, str]]) -> Iterator[tuple[SqlValue, ...]]:
     """Yield the lines of `run_changes`."""
     for change in changes:
         if change.before is None or change.after is None:
@@ -87,7 +86,7 @@ def rows_named(db: apsw.Connection, world: World, changes: Changes) -> Selection
     return found
 
 
-def _apply(db: apsw.Connection, table: Table, key: str, entry: dict[str, Any]) -> Row:
+def _apply(db: apsw.Connection, table: Table, key: str, entry: dict[str, object]) -> Row:
     """Apply the change to one row, and return the values that are new."""
     existing = storage.with_key(db, table, key)
     match [(operation, given) for operation, given in entry.items() if given is not None]:

@@ -3,11 +3,10 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.definition import Row, SqlValue, Table
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.values import BadValue, key_values, row_of
 
@@ -16,12 +15,12 @@ Placed = dict[int, Row]
 Selection = dict[str, Placed]  # by table
 
 
-def select(db: apsw.Connection, table: Table, condition: str = "1", parameters: Sequence[Any] = ()) -> Placed:
+def select(db: apsw.Connection, table: Table, condition: str = "1", parameters: Sequence[SqlValue] = ()) -> Placed:
     found = db.execute(f"SELECT rowid, * FROM {quoted(table.name)} WHERE {condition}", parameters)
     return {values[0]: row_of(table, values[1:]) for values in found}
 
 
-def holding(db: apsw.Connection, table: Table, column: str, values: Collection[Any]) -> Placed:
+def holding(db: apsw.Connection, table: Table, column: str, values: Collection[object]) -> Placed:
     """Select the rows whose column has one of the values."""
     return (
         select(db, table, f"{quoted(column)} IN (SELECT value FROM json_each(?))", [as_list(values)]) if values else {}
@@ -37,7 +36,7 @@ def with_key(db: apsw.Connection, table: Table, key: str) -> Placed:
     return select(db, table, " AND ".join(f"{quoted(name)} = ?" for name in values), list(values.values()))
 
 
-def insert(db: apsw.Connection, table: Table, rows: Iterable[tuple[int | None, Iterable[Any]]]) -> None:
+def insert(db: apsw.Connection, table: Table, rows: Iterable[tuple[int | None, Iterable[SqlValue]]]) -> None:
     """Write each row's values at its place, or at the end if its place is None."""
     names = ", ".join(map(quoted, table.columns))
     statement = f"INSERT INTO {quoted(table.name)} (rowid, {names}) VALUES (?{', ?' * len(table.columns)})"
@@ -51,7 +50,7 @@ def delete(db: apsw.Connection, table: Table, places: Collection[int]) -> None:
         )
 
 
-def as_list(values: Iterable[Any]) -> str:
+def as_list(values: Iterable[object]) -> str:
     """Write any number of values as one parameter, for json_each."""
     return json.dumps(list(values))
 

@@ -1,14 +1,13 @@
 """Shapes what a tool found or wrote into its answer."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from goldsmith_runtime.engine.definition import Row, WorldError
+from goldsmith_runtime.engine.definition import Json, Row, WorldError
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
 from goldsmith_runtime.engine.tools.parameters import Parameter
 from goldsmith_runtime.engine.tools.snippets import PLACEHOLDER, Scope, Snippets
 
-Shape = Callable[[Scope, list[Row]], Any]
+Shape = Callable[[Scope, list[Row]], Json]
 
 _RESULTS: dict[str, Shape] = {
     "$rows": lambda _, rows: rows,
@@ -38,14 +37,15 @@ def answer_shape(
     if not declared.decides:
         return shape
 
-    def with_note(scope: Scope, rows: list[Row]) -> Any:
+    def with_note(scope: Scope, rows: list[Row]) -> Json:
         answer = shape(scope, rows)
+        assert isinstance(answer, dict)  # Its template is one.
         return {**answer, "message": f"{answer['message']}{scope.overruled}"}
 
     return with_note
 
 
-def _compile(template: Any, snippets: Snippets, reach: Sequence[str]) -> Shape:
+def _compile(template: object, snippets: Snippets, reach: Sequence[str]) -> Shape:
     if isinstance(template, dict):
         entries = [[_compile(part, snippets, reach) for part in (str(key), value)] for key, value in template.items()]
         return lambda scope, rows: {str(key(scope, rows)): value(scope, rows) for key, value in entries}

@@ -1,11 +1,10 @@
 """Compiles one declaration into a tool: checks first, then the action, then the answer."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row, Table, Tool, World, WorldError
+from goldsmith_runtime.engine.definition import CallContext, Json, Refusal, Row, Table, Tool, World, WorldError
 from goldsmith_runtime.engine.tools.answers import answer_shape
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
 from goldsmith_runtime.engine.tools.finding import Finder
@@ -60,14 +59,14 @@ def build_tool(name: str, declared: ToolDeclaration, world: World, rehearsal: Re
 
 def _runner(
     name: str, declared: ToolDeclaration, world: World, parameters: Sequence[Parameter], snippets: Snippets
-) -> Callable[[CallContext, Mapping[str, Any]], Any]:
+) -> Callable[[CallContext, Mapping[str, object]], Json]:
     read = object_reader(parameters, declared.action, name)
     needs = _needs(declared)
     referring = {each.name: each for each in parameters if each.must_exist or each.fields}
     permit = _permit(name, declared.permission, world, snippets) if declared.permission else None
     work = _work(declared, world, parameters, snippets)
 
-    def run(context: CallContext, arguments: Mapping[str, Any]) -> Any:
+    def run(context: CallContext, arguments: Mapping[str, object]) -> Json:
         scope = Scope(context, read(arguments))
         if permit:
             permit(scope)
@@ -82,13 +81,13 @@ def _runner(
 
 def _work(
     declared: ToolDeclaration, world: World, parameters: Sequence[Parameter], snippets: Snippets
-) -> Callable[[Scope], Any]:
+) -> Callable[[Scope], Json]:
     reach = () if declared.sql or declared.function else ROWS_IN_REACH.get(declared.action, ())
     guard = _guard(declared, snippets, reach)
     if declared.function:
         function = shipped_function(declared.function, declared, world)
 
-        def call(scope: Scope) -> Any:
+        def call(scope: Scope) -> Json:
             guard(scope)
             return function(scope.context, scope.given)
 

@@ -1,6 +1,6 @@
 """The keys that a tool file may have, and their short forms."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -11,11 +11,11 @@ Match = Literal["equals", "ignoring_case", "contains", "after", "from", "before"
 Name = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,63}$")]
 
 
-def _listed(value: Any) -> Any:
+def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def _spelt_out(entry: Any) -> Any:
+def _spelt_out(entry: object) -> dict[str, object]:
     """Expand the short forms of an argument: `name`, `name!`, `name: match` and `name: {options}`."""
     if isinstance(entry, str):
         entry = {entry: {}}
@@ -102,20 +102,21 @@ class ToolDeclaration(Declaration):
     then: Names = Field(default_factory=list)
     omit: Names = Field(default_factory=list)
     names: bool = False
-    answer: Any = None
+    answer: object = None
 
     @model_validator(mode="before")
     @classmethod
-    def _name_the_action(cls, body: Any) -> Any:
+    def _name_the_action(cls, body: object) -> dict[str, object]:
         """Split a line such as `update: incident` into the action and the table."""
-        actions = [action for action in get_args(Action) if action in body] if isinstance(body, dict) else []
+        body = body if isinstance(body, dict) else {}
+        actions = [action for action in get_args(Action) if action in body]
         if len(actions) != 1:
             raise ValueError(f"say what the tool does to which table, with one of {', '.join(get_args(Action))}")
         rest = {key: value for key, value in body.items() if key != actions[0]}
         return {**rest, "action": actions[0], "table": body[actions[0]]}
 
 
-def read_tool(body: Any) -> ToolDeclaration:
+def read_tool(body: object) -> ToolDeclaration:
     try:
         return ToolDeclaration.model_validate(body)
     except ValidationError as error:

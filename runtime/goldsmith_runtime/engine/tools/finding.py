@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
-from goldsmith_runtime.engine.definition import Refusal, Row, Table, World
+from goldsmith_runtime.engine.definition import Refusal, Row, SqlValue, Table, World
 from goldsmith_runtime.engine.sql import in_any_case, quoted
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
 from goldsmith_runtime.engine.tools.parameters import Parameter, column_named, noun
@@ -98,12 +97,12 @@ class Finder:
         found.update(scope.context.db.execute(grouped, values))
         return answerable([{self._by: value, "count": figure} for value, figure in found.items()])
 
-    def _row_with_more(self, values: Sequence[Any]) -> Row:
+    def _row_with_more(self, values: Sequence[SqlValue]) -> Row:
         own = len(self._table.columns)
         more = {name: value for name, value in zip(self._also, values[own:], strict=True) if value is not None}
         return row_of(self._table, values[:own]) | more
 
-    def _asked_for(self, scope: Scope) -> Iterator[Any]:
+    def _asked_for(self, scope: Scope) -> Iterator[SqlValue]:
         """Yield the values of the `by` column that the call names. They are answered even if no row has them."""
         for name, parameter in self._parameters.items():
             if name in scope.given and parameter.column and parameter.column.name == self._by:
@@ -120,7 +119,7 @@ class Finder:
             return [self._decides]
         return [name for name in self._filters if name in scope.given]
 
-    def _source(self, scope: Scope) -> tuple[str, list[Any]]:
+    def _source(self, scope: Scope) -> tuple[str, list[SqlValue]]:
         """Write FROM and WHERE with only the given filters, so that SQLite can use their indexes. apsw caches each."""
         conditions, values = [], []
         for condition in self._only + [self._filters[name] for name in self._applied(scope)]:
@@ -159,7 +158,7 @@ def _filter(parameter: Parameter, world: World, table: Table, snippets: Snippets
 def _test(parameter: Parameter, subject: str) -> Sql:
     name, declared = parameter.name, parameter.declared
 
-    def condition(text: str, prepare: Callable[[Any], Any]) -> Sql:
+    def condition(text: str, prepare: Callable[[str], str]) -> Sql:
         return Sql(f"{subject} {text}", (lambda scope: prepare(scope.given[name]),))
 
     if parameter.several:

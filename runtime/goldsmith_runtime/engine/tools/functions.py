@@ -3,16 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
-from typing import Any
 
-from goldsmith_runtime.engine.definition import CallContext, World, WorldError
+from goldsmith_runtime.engine.definition import CallContext, Json, World, WorldError
 from goldsmith_runtime.engine.tools.declaration import ArgumentDeclaration, ToolDeclaration, read_tool
 from goldsmith_runtime.engine.tools.reading import Given
 from goldsmith_runtime.engine.wording import no_such
 from goldsmith_runtime.engine.world_files import BUNDLED, bundled_names, bundled_outline
 from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 
-Function = Callable[[CallContext, Given], Any]
+Function = Callable[[CallContext, Given], Json]
 
 
 def shipped_function(name: str, declared: ToolDeclaration, world: World) -> Function:

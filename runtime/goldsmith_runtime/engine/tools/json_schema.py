@@ -1,14 +1,14 @@
 """The JSON Schema of a tool's arguments."""
 
 from collections.abc import Iterable
-from typing import Any
 
+from goldsmith_runtime.engine.definition import Json
 from goldsmith_runtime.engine.tools.parameters import Parameter
 
 _JSON_TYPES = {"text": "string", "instant": "string", "list": "array"}
 
 
-def object_schema(parameters: Iterable[Parameter]) -> dict[str, Any]:
+def object_schema(parameters: Iterable[Parameter]) -> dict[str, Json]:
     listed = list(parameters)
     return {
         "type": "object",
@@ -18,7 +18,7 @@ def object_schema(parameters: Iterable[Parameter]) -> dict[str, Any]:
     }
 
 
-def _schema(parameter: Parameter) -> dict[str, Any]:
+def _schema(parameter: Parameter) -> dict[str, Json]:
     argument, declared = parameter.single, parameter.declared
     description = argument.description
     schema = object_schema(parameter.fields) if parameter.fields else {}

@@ -18,14 +18,14 @@ MAX_TEXT = 100_000
 MAX_SEARCH_TEXT = 2_000
 MAX_ITEMS = 1_000
 
-Reader = Callable[[Any], Any]
+Reader = Callable[[object], object]
 Given = dict[str, Any]
 
 _LEFT_OUT = object()
 _NUMERAL = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{0,30})?")
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     """Write a value as a refusal quotes it: short, and safe to encode."""
     if isinstance(value, str):
         return repr(value if len(value) <= 80 else value[:80] + "…")
@@ -42,12 +42,12 @@ def moment(text: str) -> datetime:
     return parsed.astimezone(UTC).replace(tzinfo=None) if parsed.tzinfo else parsed
 
 
-def object_reader(parameters: Sequence[Parameter], action: Action, owner: str) -> Callable[[Any], Given]:
+def object_reader(parameters: Sequence[Parameter], action: Action, owner: str) -> Callable[[object], Given]:
     """Build a reader of arguments. It returns only those that were given, and None for a column to be cleared."""
     readers = {parameter.name: _reader(parameter, action) for parameter in parameters}
     required = [parameter.name for parameter in parameters if parameter.declared.required]
 
-    def read(arguments: Any) -> Given:
+    def read(arguments: object) -> Given:
         if not isinstance(arguments, dict | Mapping):
             raise Refusal(f"{owner} takes an object of named values, not {shown(arguments)}.")
         given = {}
@@ -64,7 +64,7 @@ def object_reader(parameters: Sequence[Parameter], action: Action, owner: str) -
     return read
 
 
-def _unknown(name: Any, known: list[str], owner: str) -> str:
+def _unknown(name: object, known: list[str], owner: str) -> str:
     close = get_close_matches(name[:100], known, n=1) if isinstance(name, str) else []
     hint = f" Did you mean {close[0]}?" if close else ""
     return f"{owner} has no argument {shown(name)}.{hint} It takes {', '.join(known) or 'none'}."
@@ -77,7 +77,7 @@ def _reader(parameter: Parameter, action: Action) -> Reader:
     if not parameter.several:
         return read
 
-    def read_list(values: Any) -> Any:
+    def read_list(values: object) -> object:
         if separator:
             values = [part.strip() for part in _text(values, parameter).split(separator) if part.strip()]
         if not isinstance(values, list):
@@ -94,7 +94,7 @@ def _reader(parameter: Parameter, action: Action) -> Reader:
     return read_list
 
 
-def _pairs(value: Any, parameter: Parameter) -> dict[str, str]:
+def _pairs(value: object, parameter: Parameter) -> dict[str, str]:
     if not isinstance(value, Mapping) or len(value) > MAX_ITEMS:
         raise Refusal(f"{parameter.name} must be an object of up to {MAX_ITEMS:,} texts, not {shown(value)}.")
     return {_text(name, parameter): _text(text, parameter) for name, text in value.items()}
@@ -105,7 +105,7 @@ def _scalar_reader(parameter: Parameter, action: Action) -> Reader:
     convert, choices, shape, least = _CONVERTERS[argument.type], argument.choices, declared.format, declared.min
     tidy, most = declared.tidy, declared.max
 
-    def read(value: Any) -> Any:
+    def read(value: Any) -> object:
         if isinstance(value, str) and (not value or value.isspace()):
             return _blank(parameter, action)
         value = convert(value, parameter)
@@ -128,7 +128,7 @@ def _fits(text: str, patterns: list[str]) -> bool:
     return any(fnmatchcase(text, pattern) for pattern in patterns)
 
 
-def _blank(parameter: Parameter, action: Action) -> Any:
+def _blank(parameter: Parameter, action: Action) -> object:
     """Read empty text as no value. It clears a column in an update, and must never widen what a delete removes."""
     if parameter.declared.clears:
         return None
@@ -141,7 +141,7 @@ def _blank(parameter: Parameter, action: Action) -> Any:
     return _LEFT_OUT
 
 
-def _text(value: Any, parameter: Parameter) -> str:
+def _text(value: object, parameter: Parameter) -> str:
     if not isinstance(value, str):
         raise Refusal(f"{parameter.name} must be text, not {shown(value)}.")
     limit = MAX_SEARCH_TEXT if parameter.declared.match else MAX_TEXT
@@ -152,7 +152,7 @@ def _text(value: Any, parameter: Parameter) -> str:
     return value
 
 
-def _finite(value: Any, parameter: Parameter, wanted: str) -> int | float:
+def _finite(value: object, parameter: Parameter, wanted: str) -> int | float:
     number = value
     if isinstance(value, str) and _NUMERAL.fullmatch(value.strip()):
         number = float(value) if "." in value else int(value)
@@ -161,18 +161,18 @@ def _finite(value: Any, parameter: Parameter, wanted: str) -> int | float:
     return number
 
 
-def _number(value: Any, parameter: Parameter) -> float:
+def _number(value: object, parameter: Parameter) -> float:
     return float(_finite(value, parameter, "a number"))
 
 
-def _integer(value: Any, parameter: Parameter) -> int:
+def _integer(value: object, parameter: Parameter) -> int:
     number = _finite(value, parameter, "a whole number")
     if number != int(number):
         raise Refusal(f"{parameter.name} must be a whole number, not {shown(value)}.")
     return int(number)
 
 
-def _boolean(value: Any, parameter: Parameter) -> bool:
+def _boolean(value: object, parameter: Parameter) -> bool:
     if isinstance(value, int) and value in (0, 1):
         return bool(value)
     if isinstance(value, str) and value.strip().lower() in BOOLEANS:
@@ -180,7 +180,7 @@ def _boolean(value: Any, parameter: Parameter) -> bool:
     raise Refusal(f"{parameter.name} must be true or false, not {shown(value)}.")
 
 
-def _instant(value: Any, parameter: Parameter) -> str:
+def _instant(value: object, parameter: Parameter) -> str:
     if isinstance(value, str):
         with suppress(ValueError, OverflowError):
             parsed = moment(value)
@@ -191,7 +191,7 @@ def _instant(value: Any, parameter: Parameter) -> str:
     raise Refusal(f"{parameter.name} must be a date or a time such as 2026-03-02 09:00:00, not {shown(value)}.")
 
 
-_CONVERTERS: dict[str, Callable[[Any, Parameter], Any]] = {
+_CONVERTERS: dict[str, Callable[[object, Parameter], object]] = {
     "text": _text,
     "integer": _integer,
     "number": _number,

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.definition import CallContext, Reference, Refusal, Row, Table, World
+from goldsmith_runtime.engine.definition import CallContext, Reference, Refusal, Row, SqlValue, Table, World
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
 from goldsmith_runtime.engine.tools.parameters import Parameter, column_named, noun
@@ -64,7 +63,7 @@ def title_sql(world: World, table: Table, alias: str, *, follow: bool = True) ->
     return parts[0] if len(parts) == 1 else f"concat_ws(' ', {', '.join(parts)})"
 
 
-def any_row(db: apsw.Connection, table: str, columns: tuple[str, ...], values: Sequence[Any]) -> bool:
+def any_row(db: apsw.Connection, table: str, columns: tuple[str, ...], values: Sequence[SqlValue]) -> bool:
     return db.execute(_any_row_sql(table, columns), values).get is not None
 
 
@@ -88,15 +87,16 @@ def check_references(context: CallContext, parameters: Mapping[str, Parameter], 
                 raise Refusal(f"{name} names nothing: {missing}. Look the right one up first.")
 
 
-def _in_reach(context: CallContext, target: Reference, value: Any) -> bool:
+def _in_reach(context: CallContext, target: Reference, value: SqlValue) -> bool:
     if tenant := context.world.sealed_column_of(context.world.tables[target.table]):
         return any_row(context.db, target.table, (target.column, tenant), (value, context.tenant))
     return any_row(context.db, target.table, (target.column,), (value,))
 
 
-def _key_for_title(context: CallContext, argument: str, target: Reference, title: str) -> Any:
+def _key_for_title(context: CallContext, argument: str, target: Reference, title: str) -> SqlValue:
     table = context.world.tables[target.table]
-    condition, values = f"{title_sql(context.world, table, 'named')} = ?", [title.strip()]
+    condition = f"{title_sql(context.world, table, 'named')} = ?"
+    values: list[SqlValue] = [title.strip()]
     if tenant := context.world.sealed_column_of(table):
         condition, values = f"{condition} AND {quoted(tenant)} = ?", [*values, context.tenant]
     query = f"SELECT {quoted(target.column)} FROM {quoted(table.name)} AS named WHERE {condition} LIMIT 2"

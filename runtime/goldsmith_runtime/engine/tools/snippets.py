@@ -9,13 +9,14 @@ from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.definition import CallContext, Row, Table, WorldError
+from goldsmith_runtime.engine.definition import CallContext, Row, SqlValue, Table, WorldError
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.sql.guard import QUERY, TOOL, Guard
 from goldsmith_runtime.engine.sql.tokens import QUOTED_OR_COMMENT, tokeniser
 from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.engine.tools.days import is_compared_with_date
 from goldsmith_runtime.engine.tools.parameters import Parameter, column_named
+from goldsmith_runtime.engine.tools.reading import Given
 
 PLACEHOLDER = re.compile(r"(?<![\w:$])[:$][A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?")
 _PLACEHOLDER_IN_SQL = tokeniser(rf"{PLACEHOLDER.pattern}|(?P<forbidden>[;?@])")
@@ -28,7 +29,7 @@ class Scope:
     """What placeholders stand for at one point in one call."""
 
     context: CallContext
-    given: dict[str, Any]
+    given: Given
     old: Row | None = None
     new: Row | None = None
     overruled: str = ""
@@ -45,7 +46,7 @@ class Sql:
     text: str
     getters: tuple[Getter, ...] = ()
 
-    def values(self, scope: Scope) -> list[Any]:
+    def values(self, scope: Scope) -> list[SqlValue]:
         return [bindable(getter(scope)) for getter in self.getters]
 
     def run(self, scope: Scope) -> apsw.Cursor:
@@ -175,7 +176,7 @@ def _enclosed(fragment: str) -> str:
     return f"({fragment.strip().removesuffix(';')}\n)"
 
 
-def _spoken(value: Any) -> str:
+def _spoken(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(_spoken, value))
     return "nothing" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any
 
-from goldsmith_runtime.engine.definition import Refusal, Row, World, WorldError
+from goldsmith_runtime.engine.definition import Refusal, Row, SqlValue, World, WorldError
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
@@ -116,13 +115,13 @@ class Writer:
         held = " and ".join(f"{name} is already {shown(old[name])}" for name in cells)
         raise Refusal(f"Nothing would change: {held}.")
 
-    def _same(self, column: str, held: Any, value: Any) -> bool:
+    def _same(self, column: str, held: SqlValue, value: SqlValue) -> bool:
         if held != value and held and value and self._table.columns[column].type == "instant":
             try:
-                return moment(str(held)) == moment(value)
+                return moment(str(held)) == moment(str(value))
             except (ValueError, OverflowError):
                 return False
-        return bool(held == value)
+        return held == value
 
     def _check_unique(self, scope: Scope, new: Row, old: Row | None) -> None:
         """Refuse a duplicate. An update is checked only where it changes, since a seed may bring its own duplicates."""
@@ -142,7 +141,7 @@ class Writer:
         for statement in self._then:
             statement.run(scope).fetchall()
 
-    def _key(self, row: Row) -> list[Any]:
+    def _key(self, row: Row) -> list[SqlValue]:
         return [row[name] for name in self._table.key]
 
     def _check_declaration(self, declared: ToolDeclaration) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.definition import Column, Comparison, Reference, Table, ValueType, WorldError
+from goldsmith_runtime.engine.definition import Column, Comparison, Reference, SqlValue, Table, ValueType, WorldError
 from goldsmith_runtime.engine.sql.guard import SCHEMA, Guard
 from goldsmith_runtime.engine.sql.scripts import ScriptError, run_script
 from goldsmith_runtime.engine.sql.tokens import TEXT, unquoted, without_comments
@@ -112,10 +112,10 @@ def _type(declared: str, place: str) -> ValueType:
     raise WorldError(f"{place}: the type must be TEXT, INTEGER, REAL, BOOLEAN or DATETIME, not {declared or 'missing'}")
 
 
-def _default(db: apsw.Connection, written: str | None, kind: ValueType) -> Any:
+def _default(db: apsw.Connection, written: str | None, kind: ValueType) -> SqlValue:
     if written is None or not _CONSTANT.fullmatch(written):
         return None
-    value = db.execute(f"SELECT {written}").get
+    value: SqlValue = db.execute(f"SELECT {written}").get
     return bool(value) if kind == "boolean" else value
 
 

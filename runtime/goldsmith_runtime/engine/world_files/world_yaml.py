@@ -12,7 +12,8 @@ from goldsmith_runtime.engine.world_files.schema import plural_of
 from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 
 # The keys of each level. A value is a type, or a tuple of the words allowed.
-_WORLD = {
+_Keys = dict[str, type | tuple[str, ...]]
+_WORLD: _Keys = {
     "name": str,
     "title": str,
     "description": str,
@@ -23,9 +24,9 @@ _WORLD = {
     "columns": dict,
     "tables": dict,
 }
-_TENANTS = {"table": str, "column": str, "sealed": bool}
-_TABLE = {"label": str, "plural": str, "title": list, "columns": dict}
-_COLUMN = {
+_TENANTS: _Keys = {"table": str, "column": str, "sealed": bool}
+_TABLE: _Keys = {"label": str, "plural": str, "title": list, "columns": dict}
+_COLUMN: _Keys = {
     "label": str,
     "compare": get_args(Comparison),
     "pattern": str,
@@ -91,14 +92,14 @@ def _check_audit_trail(name: str, tables: dict[str, Table]) -> None:
         raise _error("audit_trail", f"{name} needs an INTEGER PRIMARY KEY and the columns {columns}")
 
 
-def _read(text: str) -> Any:
+def _read(text: str) -> object:
     try:
         return read_yaml(text)
     except WorldError as error:
         raise WorldError(f"world.yaml, {error}") from None
 
 
-def _table(table: Table, given: Any, shared: dict[str, Any]) -> Table:
+def _table(table: Table, given: object, shared: dict[str, Any]) -> Table:
     place = f"tables.{table.name}"
     settings = _section(given, _TABLE, place)
     own = settings.get("columns", {})
@@ -139,7 +140,7 @@ def _column(column: Column, settings: dict[str, Any], place: str) -> Column:
     return replace(column, **settings) if settings else column
 
 
-def _renames(given: Any, place: str) -> tuple[tuple[str, str], ...]:
+def _renames(given: object, place: str) -> tuple[tuple[str, str], ...]:
     if isinstance(given, list) and all(isinstance(item, dict) for item in given):
         pairs = tuple(pair for item in given for pair in item.items())
         if all(isinstance(name, str) for pair in pairs for name in pair):
@@ -147,7 +148,7 @@ def _renames(given: Any, place: str) -> tuple[tuple[str, str], ...]:
     raise _error(place, "it must be a list such as [{Done: Finished}], with each old name and its new one")
 
 
-def _section(given: Any, keys: dict[str, Any], place: str, required: Collection[str] = ()) -> dict[str, Any]:
+def _section(given: object, keys: _Keys, place: str, required: Collection[str] = ()) -> dict[str, Any]:
     given = {} if given is None else given
     if not isinstance(given, dict):
         raise _error(place, f"it must be {_KINDS[dict]}")
@@ -160,12 +161,12 @@ def _section(given: Any, keys: dict[str, Any], place: str, required: Collection[
         if isinstance(kind, tuple):
             if value not in kind:
                 raise _error(where, f"it must be one of {', '.join(kind)}")
-        elif not isinstance(value, kind) or (kind is list and not all(isinstance(item, str) for item in value)):
+        elif not isinstance(value, kind) or (kind is list and not all(isinstance(item, str) for item in given[key])):
             raise _error(where, f"it must be {_KINDS[kind]}")
     return given
 
 
-def _check_known(name: Any, known: Collection[str], place: str, kind: str) -> None:
+def _check_known(name: object, known: Collection[str], place: str, kind: str) -> None:
     if name not in known:
         raise _error(place, no_such(kind, name, known))
 

@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
 
-from goldsmith_runtime.engine.definition import CallContext, Row
+from goldsmith_runtime.engine.definition import CallContext, Row, SqlValue
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.tables.numbering import next_ids
 from goldsmith_runtime.engine.values import parsed_json, row_of
 
 
-def select(call: CallContext, name: str, condition: str, *values: Any) -> list[Row]:
+def select(call: CallContext, name: str, condition: str, *values: SqlValue) -> list[Row]:
     table = call.world.tables[name]
     found = call.db.execute(f"SELECT * FROM {name} WHERE {condition} ORDER BY rowid", values)
     rows = [row_of(table, cells) for cells in found]
@@ -18,11 +17,11 @@ def select(call: CallContext, name: str, condition: str, *values: Any) -> list[R
     return [row | {column: parsed_json(row[column]) for column in parsed} for row in rows]
 
 
-def first(call: CallContext, name: str, condition: str, *values: Any) -> Row | None:
+def first(call: CallContext, name: str, condition: str, *values: SqlValue) -> Row | None:
     return next(iter(select(call, name, condition, *values)), None)
 
 
-def insert(call: CallContext, name: str, cells: Mapping[str, Any]) -> Row:
+def insert(call: CallContext, name: str, cells: Mapping[str, object]) -> Row:
     """Insert a row and return it. An empty cell takes the column's default."""
     table = call.world.tables[name]
     stamps = {column.name: call.now for column in table.columns.values() if column.stamp}
@@ -32,7 +31,7 @@ def insert(call: CallContext, name: str, cells: Mapping[str, Any]) -> Row:
     return select(call, name, "rowid = last_insert_rowid()")[0]
 
 
-def update(call: CallContext, name: str, row: Row, cells: Mapping[str, Any]) -> Row:
+def update(call: CallContext, name: str, row: Row, cells: Mapping[str, object]) -> Row:
     """Update a row and return it. If nothing differs, nothing is written, not even a stamp."""
     table = call.world.tables[name]
     changed = {column: value for column, value in cells.items() if row[column] != value}
@@ -48,14 +47,14 @@ def delete(call: CallContext, name: str, row: Row) -> None:
     call.db.execute(f"DELETE FROM {name} WHERE {key} = ?", (row[key],))
 
 
-def renamed(source: Mapping[str, Any], names: Mapping[str, str]) -> Row:
+def renamed(source: Mapping[str, object], names: Mapping[str, str]) -> Row:
     """Copy the entries that `names` lists, each under its new name."""
     return {new: source[old] for old, new in names.items() if old in source}
 
 
-def filled(values: Mapping[str, Any]) -> Row:
+def filled(values: Mapping[str, object]) -> Row:
     return {name: value for name, value in values.items() if value not in (None, [], {})}
 
 
-def _stored(row: Row) -> list[Any]:
+def _stored(row: Row) -> list[SqlValue]:
     return [json.dumps(value) if isinstance(value, list | dict) else value for value in row.values()]
