@@ -13,7 +13,7 @@ from authoring import judging
 from authoring.drafts import services as drafts
 from authoring.models import State, Task
 from authoring.selectors import get_task
-from core.models import Project
+from core.models import Project, User
 from goldsmith.backup.file import VERSION
 from goldsmith_runtime.engine.seeds import PackedSeed
 from goldsmith_runtime.task_file.spec import TaskSpec
@@ -21,14 +21,18 @@ from publishing.formats.reading.files import InputFile
 from publishing.hub.tokens import token_of
 from publishing.imports.importing import import_files
 from publishing.models import Release
+from tests.authoring.desk import words_of
 from tests.backup.backups import FIXTURES, restore, saved, tables_in
 from tests.fixtures.facts import facts
+from tests.model_server import in_turn, says
 from verification.model_keys import endpoint_of
 from verification.models import Model, Trial
 from worlds import services as worlds
 from worlds.models import Seed
 
-each_fixture = pytest.mark.parametrize("folder", FIXTURES, ids=lambda folder: folder.name)
+# Each site was made from the one before it, so the latest has all that the others have.
+OLDER = [pytest.param(folder, marks=pytest.mark.slow) for folder in FIXTURES[:-1]]
+each_fixture = pytest.mark.parametrize("folder", [*OLDER, FIXTURES[-1]], ids=lambda folder: folder.name)
 PROJECT_PAGES = "tasks project-home charts members standards targets audit seeds worlds trials trials-report releases"
 TASK_PAGES = "task-data task-request task-gold task-verifiers task-variants task-trials task-review task-history"
 
@@ -48,6 +52,25 @@ def import_tasks(folder, project):
     return import_files(actor=None, project=project, files=files)
 
 
+def assert_whole(folder):
+    """The site is as its own version described it, and whoever was signed in still is."""
+    recorded, found = read(folder / "facts.json"), facts()
+    assert {name: found[name] for name in recorded} == recorded
+    for email, session in read(folder / "secrets.json").get("sessions", {}).items():
+        assert Client(HTTP_COOKIE=f"goldsmith_session={session}").get("/api/v1/me/").json()["email"] == email
+
+
+@pytest.fixture
+def finish_jobs(run_jobs, model_server):
+    """Runs the job that was under way, and any trials that follow from it, against a stand-in."""
+
+    def finish():
+        Model.objects.filter(sealed_key="").update(base_url=model_server(in_turn(says("Done."))).url)
+        run_jobs()
+
+    return finish
+
+
 @pytest.fixture
 def later_worlds(monkeypatch):
     """As after an upgrade that brings new versions of the bundled worlds, and seeds with other rows."""
@@ -57,11 +80,11 @@ def later_worlds(monkeypatch):
 
 
 @each_fixture
-def test_a_stored_backup_is_whole_and_in_working_order(folder, here, later_worlds, run_jobs):
+def test_a_stored_backup_is_whole_and_in_working_order(folder, here, later_worlds, finish_jobs):
     restored = restore((folder / "site.backup").read_bytes())
     secrets, project = read(folder / "secrets.json"), Project.objects.get(slug="helpdesk")
     assert (restored.altered, restored.unreadable) == ({}, [])
-    assert facts() == read(folder / "facts.json")
+    assert_whole(folder)
     assert endpoint_of(Model.objects.get(name="scripted")).key == secrets["model_key"]
     assert token_of(project) == secrets["hub_token"]
 
@@ -78,24 +101,28 @@ def test_a_stored_backup_is_whole_and_in_working_order(folder, here, later_world
     pages += [reverse("world", args=[project.slug, world.name]) for world in project.worlds.all()]
     pages += [release.get_absolute_url() for release in Release.objects.all()]
     assert {page: status for page in pages if (status := client.get(page).status_code) != 200} == {}
+    for submission in read(folder / "facts.json").get("submissions", []):
+        page = words_of(client.get(reverse("task-review", args=[tasks[submission["of"].split(" | ")[0]].pk])).text)
+        for email, _, comment, *_ in (review.split(" | ") for review in submission["reviews"]):
+            assert User.objects.get(email=email).name in page and " ".join(comment.split()) in page
 
     assert {line.outcome for line in import_tasks(folder, project).tasks} == {"unchanged"}
-    run_jobs()  # One was running when the backup was made.
+    finish_jobs()
     assert get_task(None, tasks["validating"].pk).state in (State.IN_REVIEW, State.AWAITING_SOLVE)
     assert drafts.duplicate_task(actor=None, task=tasks["approved"]).pk > max(task.pk for task in tasks.values())
 
 
 @each_fixture
-def test_a_stored_home_opens_in_place_and_then_moves_here_and_back(folder, here, empty_site, tmp_path, run_jobs):
+def test_a_stored_home_opens_in_place_and_then_moves_here_and_back(folder, here, empty_site, tmp_path, finish_jobs):
     with tarfile.open(folder / "home.tar.xz") as archive:
         archive.extractall(empty_site.home, filter="data")
     replayed = empty_site.run("replay", "--project", "helpdesk", "--json", DATABASE_URL="")
     assert (replayed.returncode, replayed.stderr) == (0, "")
     assert empty_site.run("backup", tmp_path / "moved", DATABASE_URL="").returncode == 0
     restore((tmp_path / "moved").read_bytes())
-    assert facts() == read(folder / "facts.json")
+    assert_whole(folder)
 
-    run_jobs()  # Or the next restore would change the time of the one that waits.
+    finish_jobs()  # Or the next restore would change the time of the one that waits.
     (tmp_path / "back").write_bytes(saved())
     assert empty_site.run("restore", tmp_path / "back", "--replace", DATABASE_URL="").returncode == 0
     assert empty_site.run("backup", tmp_path / "again", DATABASE_URL="").returncode == 0
