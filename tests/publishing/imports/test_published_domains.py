@@ -7,6 +7,7 @@ from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.task_file.spec import Call, Run
 from publishing.formats.reading.files import files_at
 from publishing.imports.importing import import_files
+from tests.publishing import examples
 from worlds import services as worlds
 
 # Spelt as the published seeds are: numbers in quotes, TRUE, datetime(), keys and stamps left out, and a closing UPDATE.
@@ -43,6 +44,31 @@ def test_seeds_in_the_published_spelling_find_their_worlds(project, tmp_path):
     csm, hr = worlds.find_seed(project, "csm", "one").rows(), worlds.find_seed(project, "hr", "two").rows()
     assert (csm["user"][0]["first_name"], csm["contract"][0]["account_id"]) == ("Inez", 4)
     assert (hr["user_skill"][0]["user_skill_id"], hr["skill"][0]["active"]) == (1, False)
+
+
+def test_a_csm_task_gets_its_user_by_address_and_a_ticking_clock_and_goes_back_as_it_came(project):
+    server = {
+        "mcp_server_name": "sn-csm-server",
+        "mcp_server_url": "http://localhost:8001",
+        "seed_database_file": "dbs/alder.sql",
+        "context": {"x-user-email": "ines@desk.example"},
+    }
+    query = 'SELECT count() FROM contract WHERE sys_updated_on > "2026-03-04 05:06:07";'
+    check = examples.gym_verifier(query=query, expected_value=1, comparison_type="equals")
+    task = examples.gym_task(server, selected_tools=[], verifiers=[check | {"gym_name": "sn-csm-server"}])
+
+    report = examples.bring(project, {"task_20260304_050607.json": task, "alder.sql": CSM_SEED})
+
+    spec = project.tasks.get().spec
+    assert (spec.worlds[0].world, spec.worlds[0].user, spec.clock) == ("csm", "1", "2026-03-04T05:06:07")
+    assert not [note for note in report.task_notes if "ropped" in note.text]
+    calls = [Call(name="update_contract", arguments={"contract_id": 9, "contract_price": n}) for n in (1, 2)]
+    grades = judging.grade(judging.case_of(project, spec), [Run(), Run(calls=calls)])
+    assert [grade.passed for grade in grades] == [False, True]
+    [row] = examples.rows_of(examples.export(project, "enterpriseops-gym-portable"), "oracle/csm.parquet")
+    [after] = json.loads(row["gym_servers_config"])
+    assert server["context"].items() <= after["context"].items()
+    assert [after[key] for key in ("mcp_server_name", "mcp_server_url")] == ["sn-csm-server", "http://localhost:8001"]
 
 
 def test_the_published_csm_tasks_get_their_user_and_a_ticking_clock_and_every_query_runs(project, shared, tmp_path):

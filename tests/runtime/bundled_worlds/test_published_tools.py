@@ -1,5 +1,6 @@
 """Worlds against the published signatures, and ITSM against what Enterprise-Worlds answers."""
 
+import hashlib
 import json
 import re
 
@@ -18,6 +19,25 @@ def comparable(value):
     if isinstance(value, list):
         return sorted(map(comparable, value), key=str)
     return re.sub(r"^(\d{4}-\d\d-\d\d)T", r"\1 ", value) if isinstance(value, str) else value
+
+
+def digest(names):
+    return hashlib.sha256(json.dumps(names, sort_keys=True).encode()).hexdigest()[:12]
+
+
+@pytest.mark.parametrize(("world", "expected"), [("itsm", "7372e944ec97"), ("csm", "b50716ab165b")])
+def test_the_tables_that_published_verifiers_read_keep_their_columns(world, expected):
+    """This and the next hold the names where ../shared is absent. Change a digest only if the tests below pass."""
+    assert digest({name: list(table.columns) for name, table in bundled_world(world).tables.items()}) == expected
+
+
+@pytest.mark.parametrize(
+    ("world", "expected"),
+    [("itsm", "70d3be679888"), ("csm", "cd8e216f16c3"), ("hr", "1dc186119708"), ("calendar", "45a8ecadaf17")],
+)
+def test_the_tools_that_published_tasks_call_keep_their_parameters(world, expected):
+    tools = bundled_world(world).tools
+    assert digest({name: sorted(tool.input_schema["properties"]) for name, tool in tools.items()}) == expected
 
 
 @pytest.mark.parametrize("world", ["itsm", "csm"])
