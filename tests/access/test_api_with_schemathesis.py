@@ -1,5 +1,6 @@
 """Generated requests, right and wrong, to every endpoint, in this process."""
 
+import pytest
 import schemathesis
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
@@ -17,6 +18,7 @@ EXAMPLES = 3  # Of each kind, for each endpoint. Raise it for a longer search.
 CALL_OTHER_SERVERS = {"try_model", "import_from_hub"}
 
 
+@pytest.mark.slow
 def test_no_request_gives_a_server_error_or_an_answer_outside_the_schema(scene, request):
     for signal in (request_started, request_finished):  # As Django's test client does, to stay in the transaction.
         signal.disconnect(close_old_connections)

@@ -35,6 +35,7 @@ print(project.tasks.count() + project.seeds.exclude(name="harbourline").count() 
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Memory is measured as Linux does it.")
+@pytest.mark.slow
 def test_each_way_in_refuses_clearly_in_little_memory_and_stores_nothing():
     inputs = {given.name: given for given in oversized.INPUTS}
     with bench() as own:

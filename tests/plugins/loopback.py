@@ -4,6 +4,7 @@ import os
 import socket
 from urllib.parse import urlsplit
 
+import certifi
 import pytest
 
 SERVERS = [urlsplit(os.environ.get(name, "")).hostname for name in ("DATABASE_URL", "REDIS_URL")]
@@ -11,8 +12,16 @@ ALLOWED = {"127.0.0.1", b"127.0.0.1", None, *SERVERS}
 ALLOWED |= {found[4][0] for host in SERVERS if host for found in socket.getaddrinfo(host, None)}
 
 
+@pytest.fixture(scope="session")
+def one_authority(tmp_path_factory):
+    """A file of one certificate. Every HTTP client loads the usual hundreds, at 25 ms a time, and no test uses TLS."""
+    ending, file = "-----END CERTIFICATE-----\n", tmp_path_factory.mktemp("authorities") / "one.pem"
+    file.write_text(certifi.contents().partition(ending)[0] + ending)
+    return file
+
+
 @pytest.fixture(autouse=True)
-def only_loopback(monkeypatch):
+def only_loopback(monkeypatch, one_authority):
     """Stops a client that reaches for any other host before it does, and fails the test."""
     strays = []
 
@@ -30,5 +39,6 @@ def only_loopback(monkeypatch):
     for name in [name for name in os.environ if name.upper().endswith(("_PROXY", "_API_KEY")) or "AWS_" in name]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("SSL_CERT_FILE", str(one_authority))
     yield
     assert strays == []

@@ -6,6 +6,9 @@ from collections import Counter
 import pytest
 from huggingface_hub import constants, hf_hub_url
 
+from goldsmith_runtime.errors import UserError
+from publishing.hub import sending
+from publishing.hub.upload_process import Upload
 from publishing.releases import building
 from tests.hub_server import WRITER, Hub
 
@@ -36,3 +39,17 @@ def hub(monkeypatch, tmp_path):
 def unread(monkeypatch):
     """Spares a test that is about something else the seconds that a second Goldsmith takes to start."""
     monkeypatch.setattr(building, "read_back", lambda files, digests, step: Counter({False: len(digests)}))
+
+
+@pytest.fixture
+def uploads_here(hub, monkeypatch):
+    """Runs the real upload without its process, which takes half a second to start, in tests of what it sends."""
+
+    def send(order, check, before):
+        upload = Upload(order, ask=lambda step: (check(), before(step)))
+        try:
+            return sending.Ending(sent=upload.run(), may_have_sent=upload.may_have_sent)
+        except UserError as error:
+            return sending.Ending(refusal=str(error), may_have_sent=upload.may_have_sent)
+
+    monkeypatch.setattr(sending, "send", send)

@@ -31,7 +31,7 @@ DESKS = b"CREATE TABLE incident (id INTEGER PRIMARY KEY, assigned_to TEXT); INSE
 
 
 @pytest.fixture
-def scene(project, lead, author, model_server, run_jobs, monkeypatch):
+def scene(project, lead, author, model_server, run_jobs, monkeypatch, unread):
     """One of everything that an address can name. What belongs to a person is the owner's."""
     owner = programme.member(project, "Olga Owner", "lead")
     programme.require(project, blind_solve=True)

@@ -203,7 +203,7 @@ def test_adopting_a_copy_does_not_take_back_a_policy_published_since(lead, autho
     assert making.adopt_into_original(actor=lead, world=later, edits=later.edits).policy == "Be quick and fair."
 
 
-def test_stale_release_and_hub_forms_are_refused(lead, author, project, run_jobs):
+def test_stale_release_and_hub_forms_are_refused(lead, author, project, run_jobs, unread):
     decide(lead, submitted(author, project))
     new = opened(lead, reverse("release-new", args=[project.slug]))
     release = create_release(actor=lead, project=project, version="1.0", licence="cc-by-4.0")

@@ -219,7 +219,7 @@ def test_whoever_downloaded_its_trials_is_not_offered_it(author, sam, project, m
 
 
 def test_a_release_neither_gives_the_gold_away_nor_silently_lacks_a_task(
-    author, reviewer, lead, sam, project, run_jobs
+    author, reviewer, lead, sam, project, run_jobs, unread
 ):
     task = submitted(author, project)
     decide(reviewer, task)

@@ -16,7 +16,7 @@ PLAIN_NAME = re.compile(r"\w[\w.-]{0,199}", re.ASCII)
 
 
 @pytest.fixture(params=["export", "release"])
-def write_to(request, project, reviewer, capsys):
+def write_to(request, project, reviewer, capsys, unread):
     bring(project, {"t.json": goldsmith_task(), "orchard.json": seed()})
     approve(reviewer, project.tasks.get())
     command = ["export", "--format", "goldsmith"]

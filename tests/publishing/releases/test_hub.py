@@ -31,6 +31,7 @@ def test_each_release_is_one_private_commit_with_a_tag_and_no_stale_file(release
 
 
 @pytest.mark.parametrize("route", ["create", "upload", "commit", "tag"])
+@pytest.mark.usefixtures("uploads_here")
 def test_a_push_that_broke_off_can_be_tried_again(release, hub, route):
     hub.faults[route] = Refusal(400 if route == "upload" else 500, f"Trouble with {WRITER}")
     failed = pushed(release)
@@ -77,17 +78,20 @@ def test_a_stored_token_is_not_sent_to_another_address(project, monkeypatch, hub
         ({"private": True, "files": {"theirs.csv": b"1"}}, "not from Goldsmith, such as theirs.csv"),
     ],
 )
+@pytest.mark.usefixtures("uploads_here")
 def test_a_dataset_that_is_public_or_anothers_is_left_alone(release, hub, there, message):
     hub.add(NAME, **there)
     assert message in pushed(release).error and len(hub.repos[NAME].commits) == 1
 
 
+@pytest.mark.usefixtures("uploads_here")
 def test_a_tag_is_never_moved(release, hub):
     hub.add(NAME, {"goldsmith-export.json": b"{}"}, private=True)
     hub.repos[NAME].tags["1.0"] = hub.repos[NAME].sha()
     assert "already has a tag 1.0, with other files" in pushed(release).error
 
 
+@pytest.mark.usefixtures("uploads_here")
 def test_the_held_out_split_goes_only_to_a_private_dataset_of_its_own(release, hub):
     with pytest.raises(UserError, match="only to a private"):
         pushed(release, split="held-out", private=False)
@@ -104,6 +108,7 @@ def test_a_name_that_is_no_datasets_is_refused_before_anything_is_sent(project, 
     assert hub.requests == []
 
 
+@pytest.mark.usefixtures("uploads_here")
 def test_importing_by_name_uses_the_token_for_leads_only(release, lead, author, hub):
     pushed(release)
     other = Project.objects.create(slug="other", name="Other")
@@ -143,6 +148,7 @@ def test_from_approval_to_the_hub_and_back_by_commands(author, reviewer, project
     assert run("release", "push", "7")[0] == run("release", "push")[0] == run("import")[0] == 2
 
 
+@pytest.mark.usefixtures("uploads_here")
 def test_a_push_whose_worker_is_lost_at_the_end_is_recorded_once(release, hub):
     job = pushing.push(actor=None, release=release, dataset=NAME).job
     pushing.run_push(job)
@@ -151,6 +157,7 @@ def test_a_push_whose_worker_is_lost_at_the_end_is_recorded_once(release, hub):
 
 
 @pytest.mark.parametrize(("route", "status"), [("commit", 412), ("tag", 409)])
+@pytest.mark.usefixtures("uploads_here")
 def test_a_push_that_is_overtaken_looks_again(release, hub, route, status):
     hub.faults[route] = Refusal(status, "Someone was quicker")
     assert pushed(release).state == "done"

@@ -13,6 +13,8 @@ from tests.hub_server import ADVISED_FILES, READER, Refusal
 from tests.programme.programme import Visitor
 from tests.publishing.releases.making import NAME, approved, files_of, on_hub, pushed, released
 
+pytestmark = pytest.mark.usefixtures("uploads_here")
+
 THEIRS = {"LICENSE": b"Ours.", "layouts/chat/notes.txt": b"Mine.", ".gitattributes": b"*.png filter=lfs\n"}
 
 
