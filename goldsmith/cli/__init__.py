@@ -86,8 +86,8 @@ def _run(command: str, arguments: list[str]) -> int:
     import django
     from django.conf import settings
 
-    from goldsmith.cli.restarting import as_command, as_server
     from goldsmith.database import OPTIONAL_APPS, migrate_if_needed, plain_errors
+    from goldsmith.serving.restarting import as_command, as_server
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "goldsmith.settings"
     if command != "serve":

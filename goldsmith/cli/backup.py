@@ -11,9 +11,9 @@ from goldsmith.backup import secret_key
 from goldsmith.backup.disk import written_whole
 from goldsmith.backup.saving import Saved, check_replaceable, save
 from goldsmith.backup.summary import contents, facts
-from goldsmith.cli.restarting import as_command
 from goldsmith.cli.shared import add_json_option, print_json
 from goldsmith.database import OPTIONAL_APPS, migrations_on_disk, plain_errors
+from goldsmith.serving.restarting import as_command
 from goldsmith_runtime.errors import UserError
 
 

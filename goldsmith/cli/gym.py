@@ -8,8 +8,8 @@ from pathlib import Path
 from waitress.server import create_server
 
 from core.projects import project_named
-from goldsmith.cli.admitting import guard
-from goldsmith.cli.listening import add_address_options, announce, count_up_to, listen, name_for_clients
+from goldsmith.serving.listening import add_address_options, announce, count_up_to, listen, name_for_clients
+from goldsmith.serving.upload_gate import guard
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.errors import UserError

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from authoring.models import Split
 from core import blobs
-from core.jobs.here import run_here
+from core.jobs.in_process import run_here
 from core.models import Job, Project
 from core.projects import project_named
 from goldsmith.cli.folders import write_export

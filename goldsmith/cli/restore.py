@@ -14,9 +14,9 @@ from goldsmith.backup.checking import check
 from goldsmith.backup.file import Header
 from goldsmith.backup.restoring import Restored, restore, work_held
 from goldsmith.backup.summary import contents, facts
-from goldsmith.cli.restarting import as_command, site_to_itself
 from goldsmith.cli.shared import add_json_option, print_json
 from goldsmith.database import plain_errors
+from goldsmith.serving.restarting import as_command, site_to_itself
 from goldsmith_runtime.errors import UserError
 
 

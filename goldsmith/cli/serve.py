@@ -13,12 +13,12 @@ from waitress.server import create_server
 
 from core.accounts.services import needs_setup, setup_path
 from core.operations import site_key, tally
-from goldsmith.cli.admitting import guard
-from goldsmith.cli.child_worker import child_worker
-from goldsmith.cli.listening import add_address_options, announce, count_up_to, listen, name_for_clients
-from goldsmith.cli.spare_threads import spare_threads
-from goldsmith.cli.uploaders import refusal_of_upload
-from goldsmith.cli.web_processes import web_processes
+from goldsmith.serving.child_worker import child_worker
+from goldsmith.serving.listening import add_address_options, announce, count_up_to, listen, name_for_clients
+from goldsmith.serving.spare_threads import spare_threads
+from goldsmith.serving.upload_gate import guard
+from goldsmith.serving.uploaders import refusal_of_upload
+from goldsmith.serving.web_processes import web_processes
 
 DEFAULT_PORT = 8000
 THREADS = 12

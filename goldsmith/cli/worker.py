@@ -25,7 +25,7 @@ from core.operations.site_key import warn_if_different
 from core.outages import outage_of
 from goldsmith import celery
 from goldsmith.celery import app, prune_broker
-from goldsmith.cli.child_worker import child_worker
+from goldsmith.serving.child_worker import child_worker
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.errors import UserError
 from publishing.imports import holding_area

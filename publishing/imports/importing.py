@@ -10,7 +10,7 @@ from authoring.holds import services as holdout
 from authoring.secrecy.kinship import gather_all_requests
 from core import audit
 from core.access import Actor, allows, require
-from core.jobs.here import run_here
+from core.jobs.in_process import run_here
 from core.jobs.progress import Progress
 from core.models import Project
 from core.table_statistics import refresh_statistics

@@ -13,9 +13,9 @@ from waitress.buffers import TempfileBasedBuffer
 
 from authoring.own_agent import services as attempts
 from core.accounts.tokens import make_token
-from goldsmith.cli import admitting
-from goldsmith.cli.admitting import guard
-from goldsmith.cli.uploaders import refusal_of_upload
+from goldsmith.serving import upload_gate
+from goldsmith.serving.upload_gate import guard
+from goldsmith.serving.uploaders import refusal_of_upload
 from tests.forms import signed_in
 from tests.programme.programme import written
 from tests.site import wait_for
@@ -109,7 +109,7 @@ def test_too_much_from_a_member_is_refused_in_plain_words(http, author, settings
 
 def test_an_agent_with_an_address_may_send_a_long_message(http, author, project):
     address = attempts.begin(actor=author, task=written(author, project))
-    ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}) + " " * 2 * admitting.MAX_UNASKED_BYTES
+    ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}) + " " * 2 * upload_gate.MAX_UNASKED_BYTES
     assert post(http, address, ping, {"Content-Type": "application/json"})[0] == 200
 
 

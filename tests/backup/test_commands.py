@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from goldsmith.backup.saving import check_replaceable
-from goldsmith.cli import restarting
 from goldsmith.locks import Lock, open_locks
+from goldsmith.serving import restarting
 from goldsmith_runtime.errors import UserError
 from tests.access.openid_provider import CLIENT_ID
 from tests.access.test_real_site import Browser

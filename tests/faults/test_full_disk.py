@@ -21,7 +21,7 @@ from core.jobs import queueing
 from core.jobs.running import run_job
 from core.outages import outage_of
 from goldsmith.cli import main
-from goldsmith.cli.request_bodies import Channel
+from goldsmith.serving.request_bodies import Channel
 from programme.review.services import submit
 from tests.authoring.desk import Desk
 from tests.programme.programme import now, written

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from django.db import connections
 from waitress.task import ThreadedTaskDispatcher
 
-from goldsmith.cli.spare_threads import spare_threads
+from goldsmith.serving.spare_threads import spare_threads
 from tests.site import wait_for
 
 

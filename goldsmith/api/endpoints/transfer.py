@@ -9,7 +9,7 @@ from pydantic import Field
 from authoring import selectors
 from authoring.models import Task
 from authoring.samples import sample_files
-from core.jobs.here import wait_for
+from core.jobs.in_process import wait_for
 from core.models import Job, Project, User
 from goldsmith.api.endpoints.programme import TaskName
 from goldsmith.api.reading import Uploads

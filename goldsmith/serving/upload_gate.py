@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from waitress.channel import ClientDisconnected
 from waitress.task import WSGITask
 
-from goldsmith.cli.request_bodies import Channel
+from goldsmith.serving.request_bodies import Channel
 
 # With one more read from the socket, this is still less than waitress keeps in memory.
 MAX_UNASKED_BYTES = 500_000

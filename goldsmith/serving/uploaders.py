@@ -12,7 +12,7 @@ from authoring.own_agent.views import mcp_refusal
 from core.error_pages import error_response
 from goldsmith.api.errors import NO_TOKEN
 from goldsmith.api.gate import TokenAuthentication
-from goldsmith.cli.admitting import MAX_UNASKED_BYTES
+from goldsmith.serving.upload_gate import MAX_UNASKED_BYTES
 
 
 def refusal_of_upload(request: HttpRequest, size: int) -> HttpResponse | None:

@@ -136,7 +136,7 @@ def _read_secret_key_again() -> None:
 
 def _start_again() -> NoReturn:
     """As the same process, so that a terminal or a supervisor notices nothing."""
-    from goldsmith.cli.listening import hand_over
+    from goldsmith.serving.listening import hand_over
 
     hand_over()
     os.environ["GOLDSMITH_RESTARTED"] = "1"

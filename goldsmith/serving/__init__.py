@@ -1,0 +1,1 @@
+"""What the site and the gym need to run as servers: sockets, processes, threads, and limits on uploads."""
