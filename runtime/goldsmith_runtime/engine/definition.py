@@ -113,7 +113,7 @@ class Tool:
     action: Action
     table: str
     arguments: dict[str, Argument]
-    input_schema: dict[str, Json]
+    input_schema: dict[str, object]
     run: Callable[[CallContext, Mapping[str, object]], Json] = field(repr=False, compare=False)
 
     @property

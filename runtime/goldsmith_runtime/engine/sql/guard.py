@@ -102,7 +102,7 @@ class Guard:
         if self._denial:
             return self._denial
         if isinstance(error, apsw.InterruptError):
-            return too_slow(self._seconds)
+            return f"it ran for more than {self._seconds:g} seconds and was stopped"
         if isinstance(error, apsw.TooBigError):
             return f"a value or a row is longer than {MAX_VALUE_BYTES // 1_000_000} MB"
         if isinstance(error, MemoryError | apsw.NoMemError | apsw.FullError):
@@ -127,10 +127,6 @@ class Guard:
         else:
             return apsw.SQLITE_OK
         return apsw.SQLITE_DENY
-
-
-def too_slow(seconds: float) -> str:
-    return f"it ran for more than {seconds:g} seconds and was stopped"
 
 
 @cache

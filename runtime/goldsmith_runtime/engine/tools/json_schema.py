@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from goldsmith_runtime.engine.definition import Json
 from goldsmith_runtime.engine.tools.parameters import Parameter
 
 _JSON_TYPES = {"text": "string", "instant": "string", "list": "array"}
 
 
-def object_schema(parameters: Iterable[Parameter]) -> dict[str, Json]:
+def object_schema(parameters: Iterable[Parameter]) -> dict[str, object]:
     listed = list(parameters)
     return {
         "type": "object",
@@ -18,7 +17,7 @@ def object_schema(parameters: Iterable[Parameter]) -> dict[str, Json]:
     }
 
 
-def _schema(parameter: Parameter) -> dict[str, Json]:
+def _schema(parameter: Parameter) -> dict[str, object]:
     argument, declared = parameter.single, parameter.declared
     description = argument.description
     schema = object_schema(parameter.fields) if parameter.fields else {}

@@ -1,11 +1,11 @@
 """Reads and writes rows, with ids, stamps and JSON as the declared tools write them."""
 
-import json
 from collections.abc import Mapping
 
 from goldsmith_runtime.engine.definition import CallContext, Row, SqlValue
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.tables.numbering import next_ids
+from goldsmith_runtime.engine.tools.snippets import bindable
 from goldsmith_runtime.engine.values import parsed_json, row_of
 
 
@@ -27,7 +27,9 @@ def insert(call: CallContext, name: str, cells: Mapping[str, object]) -> Row:
     stamps = {column.name: call.now for column in table.columns.values() if column.stamp}
     row = next_ids(call.db, table) | {column: value for column, value in cells.items() if value is not None} | stamps
     marks = ", ".join("?" * len(row))
-    call.db.execute(f"INSERT INTO {name} ({', '.join(map(quoted, row))}) VALUES ({marks})", _stored(row))
+    call.db.execute(
+        f"INSERT INTO {name} ({', '.join(map(quoted, row))}) VALUES ({marks})", [*map(bindable, row.values())]
+    )
     return select(call, name, "rowid = last_insert_rowid()")[0]
 
 
@@ -38,7 +40,8 @@ def update(call: CallContext, name: str, row: Row, cells: Mapping[str, object]) 
     if changed:
         changed |= {column.name: call.now for column in table.columns.values() if column.stamp == "updated"}
         assignments, key = ", ".join(f"{quoted(column)} = ?" for column in changed), table.key[0]
-        call.db.execute(f"UPDATE {name} SET {assignments} WHERE {key} = ?", [*_stored(changed), row[key]])
+        values = [*map(bindable, changed.values()), row[key]]
+        call.db.execute(f"UPDATE {name} SET {assignments} WHERE {key} = ?", values)
     return row | changed
 
 
@@ -54,7 +57,3 @@ def renamed(source: Mapping[str, object], names: Mapping[str, str]) -> Row:
 
 def filled(values: Mapping[str, object]) -> Row:
     return {name: value for name, value in values.items() if value not in (None, [], {})}
-
-
-def _stored(row: Row) -> list[SqlValue]:
-    return [json.dumps(value) if isinstance(value, list | dict) else value for value in row.values()]
