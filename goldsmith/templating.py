@@ -9,9 +9,9 @@ from jinja2 import ChainableUndefined, Environment
 
 from authoring.notifications import address_of, count_unread
 from authoring.task_page import templating as workbench
-from authoring.verifiers import templating as verifiers
+from authoring.verifiers.demand_display import allowed_writes, other_answers, written_rows
 from authoring.verifiers.facts import chips
-from authoring.verifiers.verdict_display import assay_summary
+from authoring.verifiers.verdict_display import assay_summary, described_verifiers
 from core import templating as core
 from core.access import visible_projects
 from core.navigation import sections_for
@@ -26,15 +26,15 @@ from worlds.forms.fields import label_of
 
 # A variable of the same name as a function would hide it.
 FUNCTIONS: dict[str, Any] = {
-    "allowed_writes": verifiers.allowed_writes,
+    "allowed_writes": allowed_writes,
     "assay_summary": assay_summary,
     "comments_on": programme.comments_on,
-    "described_verifiers": verifiers.described_verifiers,
+    "described_verifiers": described_verifiers,
     "form_field": core.form_field,
     "get_messages": get_messages,
     "icon": core.icon,
     "openid_name": core.openid_name,
-    "other_answers": verifiers.other_answers,
+    "other_answers": other_answers,
     "querystring": core.querystring,
     "sections_for": sections_for,
     "sorts_of": sorts_of,
@@ -43,7 +43,7 @@ FUNCTIONS: dict[str, Any] = {
     "url": core.url,
     "variant_trials": tables,
     "version_input": version_input,
-    "written_rows": verifiers.written_rows,
+    "written_rows": written_rows,
 }
 FILTERS: dict[str, Any] = {
     "address": address_of,

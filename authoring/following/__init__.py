@@ -1,4 +1,1 @@
-"""Keeping what depends on a value in step with it, when a gold is edited or played on other data.
-
-All but `services` runs in the sandbox, and does not import Django.
-"""
+"""Updating the ids and names in a task when its gold is edited, or is played on other data."""

@@ -1,4 +1,4 @@
-"""Tells, from what stands around a bare number in a text or a query, whether it is the id of a record."""
+"""Tell, from what stands around a bare number in a text or a query, whether it is the id of a record."""
 
 import re
 
@@ -21,7 +21,7 @@ _CLOSED = re.compile(r"\([^()]*\)")
 
 
 def is_amount(number: re.Match[str]) -> bool:
-    """Say whether it is money, a percentage, a part of 1,250 or the number of a list's item."""
+    """Say whether a number is money, a percentage, a part of 1,250 or the number of a list's item."""
     return bool(_AMOUNT.match(number.string, number.start()))
 
 

@@ -1,4 +1,4 @@
-"""Making the rest of a task follow an edit to its gold or its data."""
+"""Update the rest of a task after an edit to its gold or its data."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -22,7 +22,7 @@ from goldsmith_runtime.task_file.spec import Step, TaskSpec
 
 # From the surest sign that two steps are one step, before and after an edit, to the weakest.
 # A task file that gives no ids gets them by position, so there an id says little.
-_SAME_STEP: tuple[Callable[[Step], Any], ...] = (
+_SAME_STEP: tuple[Callable[[Step], object], ...] = (
     lambda step: (step.id, step.name, step.arguments),
     lambda step: (step.name, step.arguments),
     lambda step: (step.id, step.name),

@@ -1,11 +1,11 @@
-"""A variant as an ordinary task."""
+"""Turn a variant into an ordinary task."""
 
 from authoring.following.substitution import JUDGED, SAID, Substitution
 from goldsmith_runtime.task_file.spec import TaskSpec, Variant, Waiver
 
 
 def expand(task: TaskSpec, variant: Variant) -> TaskSpec:
-    """It keeps the task's id. What its gold takes from earlier answers is followed when it is played."""
+    """Apply a variant to its task, keeping the id. Values taken from earlier answers follow when the gold is played."""
     expanded = Substitution(swapped_values(task, variant)).in_task(without_variants(task), (*SAID, *JUDGED))
     for use in expanded.worlds:
         if other := variant.worlds.get(use.world):

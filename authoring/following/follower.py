@@ -1,9 +1,9 @@
-"""Playing a run where it was written and where it now has to work, and renaming what differs."""
+"""Play a run on its old data and on the new, and rename in the task whatever differs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from authoring.following.records import Place, Survey, acting_user, is_identifier, referred, survey, told
+from authoring.following.records import Place, Survey, acting_user, referred, survey, told
 from authoring.following.renaming import Pair, Renaming, new_row_shifts
 from goldsmith_runtime.english import says
 from goldsmith_runtime.runs.sources import Link, links_of
@@ -26,7 +26,7 @@ class Replayed:
 
 @dataclass(frozen=True)
 class Follower:
-    """Takes a run from the stage that it was written on to another."""
+    """Rewrites a run that was written on the `old` stage so that it works on the `new` one."""
 
     old: Stage
     new: Stage
@@ -77,10 +77,10 @@ class Follower:
         found, heard = {record.identity for record in sourced if record}, told(self.old.task)
         for world in self.old.worlds:
             old, new = acting_user(self.old, world), acting_user(self.new, world)
-            if old and new and old.identity != new.identity and old.identity not in found:
-                names = [*old.names.values(), *filter(is_identifier, old.ids.values())]
-                if not (any(says(heard, name) for name in names) or says(heard.casefold(), old.title.casefold())):
-                    yield Pair(old, new)
+            if not (old and new) or old.identity == new.identity or old.identity in found:
+                continue
+            if not (old.is_named_in(heard) or says(heard.casefold(), old.title.casefold())):
+                yield Pair(old, new)
 
     def _referred(self, pairs: list[Pair]) -> Iterator[Pair]:
         """Pair the records that these refer to, since a reply may name an assignee whom no step looks up."""
@@ -101,7 +101,7 @@ def with_played_arguments(replayed: Replayed) -> TaskSpec:
 
 
 def without_idle_links(task: TaskSpec, played: Survey, written: TaskSpec) -> TaskSpec:
-    """Keep a link that was only worked out where its value moved or was lost, so that other steps stay as written."""
+    """Drop each inferred link whose value neither moved nor was lost, so that those steps stay as written."""
     for position, (step, old) in enumerate(zip(task.gold, written.gold, strict=True)):
         if step.sources.keys() - old.sources.keys():
             answers = played.before(position)
@@ -123,7 +123,7 @@ def guesses(was: Survey, replayed: Replayed) -> Iterator[tuple[Step, Link]]:
 
 
 def as_gold(task: TaskSpec, run: Run) -> TaskSpec:
-    """Make a task whose gold is another right answer, so that it can be carried in the same way."""
+    """Make a task whose gold is one of the alternatives, so that it can be followed in the same way."""
     bare = {"alternatives": [], "verifiers": [], "demands": Demands()}
     return task.model_copy(update={"gold": steps_of(run), "reply": run.reply or task.reply, **bare})
 

@@ -1,4 +1,4 @@
-"""Tells whether a first name or a surname that stands alone in a text means the person who has it."""
+"""Tell whether a first name or a surname that stands alone in a text means the person who has it."""
 
 import re
 
@@ -20,13 +20,13 @@ def starts_another_name(found: re.Match[str]) -> bool:
 
 
 def name_ended_by(found: re.Match[str]) -> str | None:
-    """Return it with the capitalised word before it, such as "Omar Haddad" or "Ms Haddad", if there is one."""
+    """Return the surname with the capitalised word before it, as in "Omar Haddad" or "Ms Haddad", if any."""
     before = _NAME_BEFORE.search(_text_before(found))
     return before[0] + found[0] if before and _is_name(before) else None
 
 
 def may_be_a_word(found: re.Match[str]) -> bool:
-    """Say whether it would have its capital even if it were no name, as in "Will do" or "3 May"."""
+    """Say whether the word would have its capital even if it were no name, as in "Will do" or "3 May"."""
     word, before = found[0].lower(), _text_before(found)
     if word in _MONTHS and (_DATE_BEFORE.search(before) or re.match(r" \d", found.string[found.end() :])):
         return True

@@ -1,12 +1,12 @@
-"""Working out which earlier answer a value came from, when the author picked or typed it."""
+"""Work out which earlier answer a value came from, when the author picked or typed it."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from authoring.following.records import Place, Record, Survey, acting_user, given_values, is_identifier, survey, told
-from goldsmith_runtime.engine.definition import Argument, Reference
+from goldsmith_runtime.engine.definition import Argument, Reference, Table
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.english import says
 from goldsmith_runtime.results import PlayedStep
@@ -67,12 +67,12 @@ class _Linker:
             if found := self._origin(step.world, argument, value, record):
                 yield source_key(path), Source(step=found.step.id, path=found.path)
 
-    def _origin(self, world: str, argument: Argument, value: Any, record: Record | None) -> Sighting | None:
+    def _origin(self, world: str, argument: Argument, value: object, record: Record | None) -> Sighting | None:
         fitting = [one for one in self._sightings.get(str(value), ()) if self._fits(one, world, argument, value)]
         # An id can be deleted and given out again, so the latest maker counts.
         if makers := [one for one in fitting if self._is_new_id(one.step, one.path, value)]:
             return makers[-1]
-        if not str(value).isdecimal() and says(self._told, value):
+        if not str(value).isdecimal() and says(self._told, str(value)):
             return None
         own = [one for one in fitting if self._is_own_id(one)]
         for one in own:
@@ -89,7 +89,7 @@ class _Linker:
             default=None,
         )
 
-    def _fits(self, sighting: Sighting, world: str, argument: Argument, value: Any) -> bool:
+    def _fits(self, sighting: Sighting, world: str, argument: Argument, value: object) -> bool:
         """Say whether the value there names the same record. A bare number could be any table's id, or an amount."""
         same_world = sighting.step.world == world
         if is_identifier(value):
@@ -100,31 +100,28 @@ class _Linker:
         return same_world and (is_name or self._target(sighting) == argument.references)
 
     def _target(self, sighting: Sighting) -> Reference | None:
-        holder, name = self._holder(sighting)
-        table = table_of(self._stage.worlds[sighting.step.world], holder)
-        if table is None or name not in table.columns:
-            return None
-        return table.references.get(name, Reference(table.name, name))
+        table, name = self._column(sighting)
+        return table.references.get(name, Reference(table.name, name)) if table else None
 
     def _is_own_id(self, sighting: Sighting) -> bool:
-        holder, name = self._holder(sighting)
-        table = table_of(self._stage.worlds[sighting.step.world], holder)
-        return table is not None and name in table.columns and name not in table.references
+        table, name = self._column(sighting)
+        return table is not None and name not in table.references
 
-    def _holder(self, sighting: Sighting) -> tuple[dict[str, Any], str]:
+    def _column(self, sighting: Sighting) -> tuple[Table | None, str]:
+        """Return the table and column that a value in an answer belongs to. The table is None if there is none."""
         if not (sighting.path and isinstance(name := sighting.path[-1], str)):
-            return {}, ""
-        return next(values_at(sighting.step.answer.result, sighting.path[:-1], any_position=False)), name
+            return None, ""
+        row = next(values_at(sighting.step.answer.result, sighting.path[:-1], any_position=False))
+        table = table_of(self._stage.worlds[sighting.step.world], row)
+        return table if table and name in table.columns else None, name
 
     def _is_named(self, record: Record) -> bool:
         me = acting_user(self._stage, record.world)
         if (me and me.identity == record.identity and _ONESELF.search(self._told)) or says(self._policy, record.title):
             return True
-        return any(
-            says(self._told, name) for name in [*record.names.values(), *filter(is_identifier, record.ids.values())]
-        )
+        return record.is_named_in(self._told)
 
-    def _is_new_id(self, step: PlayedStep, path: Path, value: Any) -> bool:
+    def _is_new_id(self, step: PlayedStep, path: Path, value: object) -> bool:
         return any(
             change.before is None and change.after and change.after.get(_field(path)) == value
             for change in step.changes

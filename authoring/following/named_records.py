@@ -1,4 +1,4 @@
-"""Which record a variant means, where its task picked one by name."""
+"""Find which record a variant means, where its task picked one by name."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,8 +13,10 @@ from goldsmith_runtime.task_file.spec import TaskSpec
 
 @dataclass(frozen=True)
 class NamedRecord:
+    """A record that the task picks by name, and the records that could take its place in the variant."""
+
     old: Record
-    names: list[str]  # that the record in its place has to go by
+    names: list[str]  # that its replacement has to go by
     matches: list[Record]
 
     def is_met_by(self, record: Record) -> bool:

@@ -1,14 +1,15 @@
-"""The records that a run uses and makes."""
+"""Find the records that a run uses and makes."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from goldsmith_runtime.engine.definition import Argument, Reference, Row, Table, Tool
 from goldsmith_runtime.engine.state import Answer
 from goldsmith_runtime.engine.titles import search, title_of
+from goldsmith_runtime.english import says
 from goldsmith_runtime.judging.prose.proposal import told_by_user
 from goldsmith_runtime.judging.values import is_generated, sql_name
 from goldsmith_runtime.results import PlayedStep
@@ -22,11 +23,11 @@ MOST_FOUND = 200
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z_-]*[0-9][\w-]*|\S+@\S+\.\w+")
 
 
-def is_identifier(value: Any) -> bool:
+def is_identifier(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and len(value) < 300 and bool(_IDENTIFIER.fullmatch(value))
 
 
-def is_address(value: Any) -> bool:
+def is_address(value: object) -> bool:
     return is_identifier(value) and "@" in value
 
 
@@ -49,8 +50,8 @@ class Record:
         return self.world, self.table.name, self.table.key_of(self.row)
 
     @property
-    def ids(self) -> dict[str, Any]:
-        """The cells that tell it from every other row, by column."""
+    def ids(self) -> dict[str, object]:
+        """The cells that tell this record from every other row, by column."""
         unique = {self.table.key, *self.table.unique}
         return {
             name: self.row[name]
@@ -61,13 +62,16 @@ class Record:
 
     @property
     def names(self) -> dict[str, str]:
-        """What a text may call it: its title, and for a person the first name or the surname alone."""
+        """The names that a text may use: the title, and for a person the first name or the surname alone."""
         words = self.title.split()
         if not self.is_person or len(words) < 2:
             return {"title": self.title}
         in_two = len(self.table.title) == 2
         first, last = [str(self.row[name]) for name in self.table.title] if in_two else (words[0], words[-1])
         return {"title": self.title, "first": first, "last": last}
+
+    def is_named_in(self, text: str) -> bool:
+        return any(says(text, name) for name in [*self.names.values(), *filter(is_identifier, self.ids.values())])
 
 
 class NewId(NamedTuple):
@@ -79,13 +83,15 @@ class NewId(NamedTuple):
 
 
 class Place(NamedTuple):
+    """Where a step uses a record."""
+
     step: str
     argument: str  # as in `sources`, or empty for the one record that the step finds or changes
 
 
 @dataclass
 class Survey:
-    """A run as it played."""
+    """A played run, with the records that it used and the ids that it generated."""
 
     steps: list[PlayedStep]
     used: dict[Place, Record] = field(default_factory=dict)
@@ -107,7 +113,7 @@ def survey(stage: Stage, steps: Sequence[Step]) -> Survey:
     return found
 
 
-def given_values(tool: Tool, arguments: Mapping[str, Any]) -> Iterator[tuple[Path, Argument, Any]]:
+def given_values(tool: Tool, arguments: Mapping[str, object]) -> Iterator[tuple[Path, Argument, object]]:
     """Yield each plain value in a call, also inside lists and objects, with the argument that describes it."""
     for path, value in leaves(arguments):
         argument = tool.arguments.get(str(path[0]))
@@ -118,12 +124,12 @@ def given_values(tool: Tool, arguments: Mapping[str, Any]) -> Iterator[tuple[Pat
             yield path, argument, value
 
 
-def find(stage: Stage, world: str, target: Reference, value: Any) -> Record | None:
+def find(stage: Stage, world: str, target: Reference, value: object) -> Record | None:
     rows = stage.sessions[world].rows(target.table, f"{sql_name(target.column)} = ?", (str(value),), 2)
     return record_of(stage, world, target.table, rows[0]) if len(rows) == 1 else None
 
 
-def stands_for_id(stage: Stage, world: str, argument: Argument, value: Any) -> bool:
+def stands_for_id(stage: Stage, world: str, argument: Argument, value: object) -> bool:
     """Say whether it is an address where an id belongs, as when a calendar is given by its owner's address."""
     return bool(argument.references and is_address(value) and not find(stage, world, argument.references, value))
 
@@ -171,7 +177,7 @@ def _used(stage: Stage, tool: Tool, step: PlayedStep) -> Iterator[tuple[str, Rec
             yield "", record_of(stage, step.world, table.name, row)
 
 
-def _keys_in(table: Table, result: Any) -> Iterator[str]:
+def _keys_in(table: Table, result: object) -> Iterator[str]:
     if isinstance(result, dict) and all(name in result for name in table.key):
         yield table.key_of(result)
     elif isinstance(result, dict | list):

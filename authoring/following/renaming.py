@@ -1,15 +1,16 @@
-"""Putting records' new ids and names in place of their old ones, all through a task."""
+"""Replace records' old ids and names with their new ones, all through a task."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from authoring.following import bare_numbers, half_names
 from authoring.following.records import NewId, Record, given_values, is_identifier, searched, stands_for_id
 from authoring.following.substitution import JUDGED, Substitution
 from goldsmith_runtime.engine.definition import Reference, Table
 from goldsmith_runtime.english import says, whole_words
+from goldsmith_runtime.judging.rows import table_in
 from goldsmith_runtime.judging.values import sql_value
 from goldsmith_runtime.runs.sources import links_of, replaced
 from goldsmith_runtime.runs.stage import Stage
@@ -30,8 +31,8 @@ class Shift(NamedTuple):
 
     world: str
     target: Reference
-    old: Any
-    new: Any
+    old: object
+    new: object
     is_new_row: bool
 
 
@@ -83,12 +84,12 @@ class Renaming(Substitution):
         self._pattern = re.compile(f"{marks.MARK.pattern}|{whole_words([*self._values, *self._numbers])}")
 
     def applied(self, task: TaskSpec, keys: tuple[str, ...] = ()) -> TaskSpec:
-        """Rename all that a run is judged by, and the `keys`. Other right answers make their own rows, so they stay."""
+        """Rename in all that a run is graded by, and in the `keys`. Alternatives make their own rows, so they stay."""
         result = self.in_task(task, (*(key for key in JUDGED if key != "alternatives"), *keys))
         for step, written in zip(result.gold, task.gold, strict=True):
             step.arguments = self._arguments(written)
         for row, old_row in zip(result.demands.rows, task.demands.rows, strict=True):
-            if not (table := self._table(row.world, row.table)):
+            if not (table := table_in(self._stage, row.world, row.table)):
                 continue
             if not row.row.startswith("@") and len(parts := old_row.row.split(":")) == len(table.key):
                 cells = zip(table.key, parts, strict=True)
@@ -127,9 +128,9 @@ class Renaming(Substitution):
         lower = {old.lower(): new for old, new in words.items() if is_identifier(old) and old != new}
         return lower | words
 
-    def _arguments(self, step: Step) -> dict[str, Any]:
+    def _arguments(self, step: Step) -> dict[str, object]:
         entry = self._stage.toolbox.find(step.name, step.world)
-        arguments: dict[str, Any] = self._parameters.in_value(step.arguments)
+        arguments: dict[str, object] = self._parameters.in_value(step.arguments)
         linked = [link.path for link in links_of(step)]
         chosen_words = {word for old, _ in self._chosen for word in (old.title, *old.ids.values())}
         for path, argument, value in given_values(entry.tool, step.arguments) if entry else ():
@@ -142,16 +143,16 @@ class Renaming(Substitution):
             elif entry and target and (renamed := self._chosen_cell(entry.world, target, value)) is not None:
                 arguments = replaced(arguments, path, renamed)
             elif is_text and (not is_linked or value in chosen_words):
-                arguments = replaced(arguments, path, self.in_text(value))
+                arguments = replaced(arguments, path, self.in_text(str(value)))
         return arguments | (self._names_looked_up(entry, step) if entry and not entry.tool.writes else {})
 
-    def _chosen_cell(self, world: str, target: Reference, value: Any) -> Any:
+    def _chosen_cell(self, world: str, target: Reference, value: object) -> object:
         """Return the new value of an argument that refers to a chosen record by a cell other than its ids."""
         in_table = (pair for pair in self._chosen if (pair.old.world, pair.old.table.name) == (world, target.table))
         named = (new for old, new in in_table if target.column not in old.ids and old.row[target.column] == value)
         return next((new.row[target.column] for new in named), None)
 
-    def _names_looked_up(self, entry: WorldTool, step: Step) -> dict[str, Any]:
+    def _names_looked_up(self, entry: WorldTool, step: Step) -> dict[str, object]:
         """Return the new arguments of a lookup by first name and surname. The two change together, as one name."""
         names = {one.column or name: name for name, one in entry.tool.arguments.items() if name in step.arguments}
         for old, new in self._chosen:
@@ -161,11 +162,7 @@ class Renaming(Substitution):
                 return {names[column]: new.row[column] for column in old.table.title}
         return {}
 
-    def _table(self, world: str | None, name: str) -> Table | None:
-        found = self._stage.worlds.get(world or self._stage.first_world)
-        return found.tables.get(name) if found else None
-
-    def _cell(self, world: str | None, table: Table, name: str, value: Any) -> Any:
+    def _cell(self, world: str | None, table: Table, name: str, value: object) -> object:
         target = table.references.get(name, Reference(table.name, name))
         if shift := self._in_cells.get((world or self._stage.first_world, target, str(value))):
             return _like(value, shift.new)
@@ -173,7 +170,7 @@ class Renaming(Substitution):
         return (self._parameters if is_plain else self).in_value(value)
 
     def _conditions(self, world: str | None, name: str, conditions: list[Condition]) -> list[Condition]:
-        if not (table := self._table(world, name)):
+        if not (table := table_in(self._stage, world, name)):
             return conditions
         return [one.model_copy(update={"value": self._cell(world, table, one.column, one.value)}) for one in conditions]
 
@@ -201,7 +198,7 @@ class Renaming(Substitution):
                 return token
         return super()._in_token(found)
 
-    def _number_in(self, column: re.Match[str], number: str) -> Any:
+    def _number_in(self, column: re.Match[str], number: str) -> object:
         """Return what a bare id has become, if this column of a query holds such ids."""
         news = {
             shift.new
@@ -244,7 +241,7 @@ class Renaming(Substitution):
         return marks.unsure([number, *("another number" if marks.MARK.fullmatch(one) else one for one in readings)])
 
     def _nouns(self, shift: Shift) -> set[str]:
-        table = self._table(shift.world, shift.target.table)
+        table = table_in(self._stage, shift.world, shift.target.table)
         return {name.lower().split()[-1] for name in (table.label, table.plural) if name.strip()} if table else set()
 
 
@@ -262,6 +259,6 @@ def _by_cell(shifts: Iterable[Shift]) -> dict[tuple[str, Reference, str], Shift]
     return {cell: some[0] for cell, some in grouped.items() if len({shift.new for shift in some}) == 1}
 
 
-def _like(old: Any, new: Any) -> Any:
+def _like(old: object, new: object) -> object:
     """Return the new id, as text if the old one was a number written as text."""
     return str(new) if isinstance(old, str) and old.isdecimal() else new

@@ -1,4 +1,4 @@
-"""Following for a project's tasks. Each function sends at most one request to the sandbox."""
+"""Update a project's task after an edit. Each function sends at most one request to the sandbox."""
 
 from authoring import judging
 from authoring.following import edits, linking

@@ -1,4 +1,4 @@
-"""Lists the ways in which a request or a reply may spell a value that the data holds in one way."""
+"""List the ways in which a request or a reply may spell a value that the data holds in one way."""
 
 from datetime import datetime
 
@@ -7,7 +7,7 @@ from goldsmith_runtime.judging.prose.words import spellings
 
 
 def other_spellings(value: str) -> list[str]:
-    """Return such as "3 March", "Tuesday" and "3pm" for a time, or "1,250.00" for an amount."""
+    """List other spellings, such as "3 March", "Tuesday" and "3pm" for a time, or "1,250.00" for an amount."""
     if value[4:5] != "-" or not (moment := _moment(value)):
         # A small number's word, such as "one", is too common to stand for it.
         return spellings(value)[1:] if len(value) > 2 else []

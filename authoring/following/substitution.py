@@ -1,4 +1,4 @@
-"""Putting other values in a task, as whole words."""
+"""Replace values throughout a task, as whole words."""
 
 import re
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
 class Substitution:
-    """All values change at once, the longest first, so that two can swap places."""
+    """Replaces all values at once, the longest first, so that two can swap places."""
 
     def __init__(self, values: Mapping[str, str]) -> None:
         self._values = values
@@ -36,7 +36,7 @@ class Substitution:
         return self._pattern.sub(self._in_words, text)
 
     def in_sql(self, query: str) -> str:
-        """Only literals change, and whatever the new value is, it stays one literal."""
+        """Replace values in a query's literals. Whatever the new value is, it stays one literal."""
         return _SQL_TOKEN.sub(self._in_token, query)
 
     def in_value(self, value: Any) -> Any:

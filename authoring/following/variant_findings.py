@@ -1,8 +1,7 @@
-"""What a variant may have kept from its task by mistake. Each doubt stops it until the author mends or answers it."""
+"""Find what a variant may have kept from its task by mistake. Each finding blocks it until it is mended or answered."""
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from authoring.following.follower import Follower, Replayed, guesses
 from authoring.following.named_records import NamedRecord
@@ -17,6 +16,7 @@ from goldsmith_runtime.judging.prose.words import content_words, numbers_in
 from goldsmith_runtime.results import Finding
 from goldsmith_runtime.results import Place as PagePlace
 from goldsmith_runtime.runs.sources import leaves, links_of
+from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file.spec import TaskSpec
 
 CODE = "variant_not_followed"
@@ -26,12 +26,12 @@ _YES_OR_NO = {True: "Yes", False: "No"}
 Doubt = tuple[str, str]  # what it is about, and the message
 
 
-def about(
+def findings_for(
     follower: Follower, task: TaskSpec, was: Survey, replayed: Replayed, wanted: list[NamedRecord]
 ) -> Iterator[Finding]:
     """Yield a finding for each doubt about a variant. `task` has its gold as it was written, with its links."""
     for subject, message in _unmet(was, replayed, wanted):
-        yield Finding(CODE, "error", message, f"{CODE}:{subject}", PagePlace("variants"))
+        yield Finding.error(f"{CODE}:{subject}", message, PagePlace("variants"))
     # These may be right as they are, which only the author can tell.
     for subject, message in (
         *_picked_by_position(was, replayed, wanted),
@@ -45,6 +45,7 @@ def about(
 
 
 def _unmet(was: Survey, replayed: Replayed, wanted: list[NamedRecord]) -> Iterator[Doubt]:
+    """Find records that the variant asks for by name, where its gold would use another."""
     for one in wanted:
         now = (replayed.played.used.get(place) for place, old in was.used.items() if old.identity == one.old.identity)
         if wrong := next((record for record in now if record and not one.is_met_by(record)), None):
@@ -59,7 +60,9 @@ def _unmet(was: Survey, replayed: Replayed, wanted: list[NamedRecord]) -> Iterat
 
 
 def _picked_by_position(was: Survey, replayed: Replayed, wanted: list[NamedRecord]) -> Iterator[Doubt]:
-    named, numbers = {one.old.identity for one in wanted if len(one.matches) == 1}, _numbers(replayed)
+    """Find values that the variant's gold would take only for their position in a list."""
+    named = {one.old.identity for one in wanted if len(one.matches) == 1}
+    numbers = {step.id: number for number, step in enumerate(replayed.task.gold, 1)}
     for step, link in guesses(was, replayed):
         place = Place(step.id, link.key)
         if place not in was.used or was.used[place].identity not in named:
@@ -84,7 +87,7 @@ def _picked_by_description(
         new = replayed.played.used.get(place)
         if not place.argument or place in given or old.identity in settled or not new or new.identity != old.identity:
             continue
-        before, after = _description(follower, old, is_new=False), _description(follower, new, is_new=True)
+        before, after = _description(follower.old, old), _description(follower.new, new)
         for value, other in follower.parameters.items():
             if says(heard, value) and says(before, value.casefold()) and not says(after, other.casefold()):
                 message = (
@@ -95,8 +98,8 @@ def _picked_by_description(
                 break
 
 
-def _description(follower: Follower, record: Record, *, is_new: bool) -> str:
-    columns, others = record.table.columns, referred(follower.new if is_new else follower.old, record)
+def _description(stage: Stage, record: Record) -> str:
+    columns, others = record.table.columns, referred(stage, record)
     texts = [cell for name, cell in record.row.items() if isinstance(cell, str) and not columns[name].secret]
     return "\n".join([*texts, *(other.title for other in others.values())]).replace("_", " ").casefold()
 
@@ -181,7 +184,7 @@ def _changed(follower: Follower, task: TaskSpec) -> Iterator[str]:
 def _old_answers(follower: Follower, task: TaskSpec, was: Survey, replayed: Replayed) -> Iterator[Doubt]:
     """Find values that the reply quotes from an answer, such as a total, and that the variant does not find."""
     is_judged = any(verifier.kind in ("reply", "judge") for verifier in task.verifiers)
-    if not (is_judged or not any(step.changes for step in was.steps)):
+    if not is_judged and any(step.changes for step in was.steps):
         return
     reply, before = spaced(replayed.task.reply or ""), spaced(task.reply or "")
     known = spaced("\n".join([told(follower.new.task), *follower.parameters.values()]))
@@ -211,7 +214,7 @@ def _fullest(phrases: list[str], text: str) -> list[str]:
     return sorted(kept)
 
 
-def _facts(answer: Any, name: str = "") -> set[tuple[str, str]]:
+def _facts(answer: object, name: str = "") -> set[tuple[str, str]]:
     """List an answer's values by the field that holds them, and the length of each list."""
     if isinstance(answer, dict):
         return {fact for field, part in answer.items() for fact in _facts(part, field)}
@@ -220,7 +223,3 @@ def _facts(answer: Any, name: str = "") -> set[tuple[str, str]]:
     if isinstance(answer, bool):
         return {(name, _YES_OR_NO[answer])}
     return set() if answer in (None, "") else {(name, str(answer).replace("_", " "))}
-
-
-def _numbers(replayed: Replayed) -> dict[str, int]:
-    return {step.id: number for number, step in enumerate(replayed.task.gold, 1)}

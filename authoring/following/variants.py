@@ -1,15 +1,15 @@
-"""Making a variant's gold, reply and checks be about the records that its own request names."""
+"""Rewrite a variant's gold, reply and verifiers to be about the records that its own request names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from authoring.following import variant_findings
 from authoring.following.follower import Follower, as_alternative, as_gold, with_played_arguments, without_idle_links
 from authoring.following.linking import linked
-from authoring.following.named_records import NamedRecord, named_records
+from authoring.following.named_records import named_records
 from authoring.following.records import survey
 from authoring.following.renaming import Pair
 from authoring.following.substitution import JUDGED
+from authoring.following.variant_findings import findings_for
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.results import Finding
 from goldsmith_runtime.runs.case import Case, open_stage
@@ -43,16 +43,9 @@ def _follow(follower: Follower, policy: str, written: TaskSpec) -> tuple[TaskSpe
     task = written.model_copy(update={"gold": linked(follower.old, policy, written.gold, was)})
     wanted = named_records(follower, task, was)
     named = {one.old.identity for one in wanted}
-    chosen = [
-        *_found(wanted),
-        *(pair for pair in follower.acting_users(task.gold, was) if pair.old.identity not in named),
-    ]
+    found = [Pair(one.old, one.matches[0]) for one in wanted if len(one.matches) == 1]
+    chosen = [Pair(old, new) for old, new in found if (old.identity, old.row) != (new.identity, new.row)]
+    chosen += [pair for pair in follower.acting_users(task.gold, was) if pair.old.identity not in named]
     replayed = follower.follow(was, lambda renaming: renaming.applied(task, ("plan",)), chosen)
-    findings = list(variant_findings.about(follower, task, was, replayed, wanted))
+    findings = list(findings_for(follower, task, was, replayed, wanted))
     return without_idle_links(with_played_arguments(replayed), replayed.played, written), findings
-
-
-def _found(wanted: list[NamedRecord]) -> Iterator[Pair]:
-    for one in wanted:
-        if len(one.matches) == 1 and (one.matches[0].identity, one.matches[0].row) != (one.old.identity, one.old.row):
-            yield Pair(one.old, one.matches[0])

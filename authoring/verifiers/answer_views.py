@@ -1,6 +1,4 @@
-"""The rest of what counts as right: extra changes, the reply's facts and other right answers."""
-
-from typing import Any
+"""Views that edit the allowed extra changes, the reply's facts and the other right answers."""
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
@@ -31,7 +29,7 @@ def allowed(page: TaskPage) -> HttpResponse:
         write = edits.item_at(page.spec.demands.allowed, position)
         context.switch_world(page, write.world)
     table = context.table_named(page, write.table)
-    form: dict[str, Any] = {
+    form: dict[str, object] = {
         "action": page.url("task-allowed", world=page.use.world, position=position),
         "editing": position is not None,
         "operations": context.options(OPERATIONS, write.operation),
@@ -74,7 +72,7 @@ def alternative(page: TaskPage) -> HttpResponse:
 @require_POST
 @task_view
 def accept(page: TaskPage) -> HttpResponse:
-    """The run that proves a finding, or else the gold as it is now."""
+    """Accept another right answer: the run that proves a finding, or else the current gold."""
     if key := page.request.POST.get("finding"):
         proofs = [proof for finding in page.report.findings if finding.key == key for proof in finding.proofs]
         run = edits.item_at(proofs, context.position(page)).run

@@ -18,7 +18,7 @@ from worlds.forms.fields import Field, Option, Picker, argument_for, build_field
 
 
 def kinds_for(world: World, column: Column, current: CellDemand) -> list[Option]:
-    """Those that fit the column, and whichever it has now."""
+    """List the kinds of demand that fit the column, and the kind that it has at present."""
     is_prose = column.compare == "prose"
     rows = in_sentence(world.tables[column.references.table].label) if column.references else "row"
     is_ordered = column.type in ("integer", "number", "instant") and not column.references
@@ -33,16 +33,12 @@ def kinds_for(world: World, column: Column, current: CellDemand) -> list[Option]
     return [Option(kind, label, kind == current.kind) for kind, label, fits in kinds if fits or kind == current.kind]
 
 
-def accepted_values(cell: DemandedCell) -> list[Any]:
-    values = cell.demand.values if isinstance(cell.demand, OneOf) else [cell.after]
-    return [value for value in values if value is not None]
-
-
 def fields_for(column: Column, cell: DemandedCell, picker: Picker) -> dict[str, Field]:
+    values = cell.demand.values if isinstance(cell.demand, OneOf) else [cell.after]
     bounds = cell.demand if isinstance(cell.demand, Range) else Range()
     low, high = (int(n) if isinstance(n, float) and n.is_integer() else n for n in (bounds.low, bounds.high))
     return {
-        "values": build_field(_values(column), "values", accepted_values(cell), picker),
+        "values": build_field(_values(column), "values", [value for value in values if value is not None], picker),
         "low": build_field(_bound(column, "From"), "low", low, picker),
         "high": build_field(_bound(column, "Up to"), "high", high, picker),
     }

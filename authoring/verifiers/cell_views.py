@@ -1,4 +1,4 @@
-"""Saying what is accepted in a cell of the gold's changes, and whether a write is required."""
+"""Views that set what is accepted in a cell of the gold's changes, and whether a write is required."""
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST

@@ -8,7 +8,7 @@ RUN_CHANGES = ["table_name", "row_key", "operation", "column_name", "old_value",
 
 
 def completions(world: World) -> str:
-    """For a textarea's `data-sql`."""
+    """List each table's columns as JSON, for a textarea's `data-sql`."""
     tables = {
         name: [column.name for column in table.columns.values() if not column.secret]
         for name, table in world.tables.items()

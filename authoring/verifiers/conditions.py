@@ -14,7 +14,7 @@ MAX_CONDITIONS = 50
 NO_VALUE = ("is_empty", "is_not_empty")
 _COLUMN = re.compile(r"when\.(\d{1,4})\.column")
 
-# By their place in the form. Places are never renumbered, so that typing which the browser kept finds its line.
+# Conditions by their place in the form. Places are never renumbered, so that typing the browser kept finds its line.
 Numbered = dict[int, Condition]
 
 
@@ -41,7 +41,7 @@ def operators_for(column: Column) -> dict[str, str]:
 
 
 def can_build(table: Table, conditions: list[Condition]) -> bool:
-    """Whether a form can show these without changing what they say."""
+    """Say whether the form can show these conditions without changing what they mean."""
     return all(
         (column := table.columns.get(condition.column))
         and not column.secret
@@ -52,7 +52,7 @@ def can_build(table: Table, conditions: list[Condition]) -> bool:
 
 
 def value_argument(table: Table, column: Column) -> Argument:
-    """A row's own key is picked by name too, and a column with choices offers those."""
+    """Describe the field for a condition's value. A row's own key is picked by name, as a reference is."""
     references = column.references or (Reference(table.name, column.name) if table.key == (column.name,) else None)
     argument = argument_for(column, required=False)
     return replace(argument, references=None if column.choices else references, prose=False)
@@ -70,7 +70,7 @@ def lines(table: Table, conditions: Numbered, picker: Picker) -> list[Line]:
 
 
 def referred(table: Table, conditions: list[Condition]) -> dict[str, list[str]]:
-    """The keys of the rows that the conditions name, by table."""
+    """Return the keys of the rows that the conditions name, by table."""
     keys: dict[str, list[str]] = {}
     for condition in conditions:
         column = table.columns.get(condition.column)
@@ -80,7 +80,7 @@ def referred(table: Table, conditions: list[Condition]) -> dict[str, list[str]]:
 
 
 def read_unfinished(table: Table, data: QueryDict) -> Numbered:
-    """The lines as they stand, with each value as the text that was typed."""
+    """Read the form's lines without checking them, leaving each value as the text that was typed."""
     places = sorted(int(match[1]) for key in data if (match := _COLUMN.fullmatch(key)))
     if len(places) > MAX_CONDITIONS + 1:
         raise UserError(f"Use at most {MAX_CONDITIONS} conditions.")

@@ -1,6 +1,4 @@
-"""What several of this section's views take from a request, and give to their templates."""
-
-from typing import Any
+"""Helpers that this section's views share, to read a request and to fill a template's context."""
 
 from django.http import HttpResponse
 
@@ -22,7 +20,7 @@ def saved(page: TaskPage) -> HttpResponse:
 
 
 def position(page: TaskPage) -> int:
-    """The place in a list that the request names."""
+    """Read the position in a list that the request names."""
     number = page.number("position", -1)
     if number < 0:
         raise UserError(GONE)
@@ -51,7 +49,7 @@ def table_named(page: TaskPage, name: str) -> Table:
 
 
 def likely_table(page: TaskPage) -> Table:
-    """The one that a new form starts with: the first that the gold writes."""
+    """Pick the table that a new form starts with: the first that the gold writes."""
     written = [row.table for row in page.report.rows if row.world == page.use.world]
     return page.world.tables[[*written, *page.world.tables][0]]
 
@@ -70,17 +68,17 @@ def titles_in(page: TaskPage, table: Table, given: list[Condition]) -> Titles:
     return row_titles(page.case, page.use.world, keys) if keys else {}
 
 
-def condition_lines(page: TaskPage, table: Table, given: conditions.Numbered) -> dict[str, Any]:
+def condition_lines(page: TaskPage, table: Table, given: conditions.Numbered) -> dict[str, object]:
     picker = picker_for(page, titles_in(page, table, list(given.values())))
     return {"lines": conditions.lines(table, given, picker)}
 
 
 def world_key(page: TaskPage) -> str | None:
-    """The world in view as a task file names it, where the first needs no name."""
+    """Name the world in view as a task file does, where the first world is None."""
     return None if page.use is page.spec.worlds[0] else page.use.world
 
 
 def switch_world(page: TaskPage, name: str | None) -> None:
-    """What is being edited says which world it belongs to."""
+    """Put in view the world that the thing being edited belongs to."""
     uses = {use.world: use for use in page.spec.worlds}
     page.use = uses.get(name or "", page.spec.worlds[0])

@@ -1,14 +1,16 @@
-"""The table of what counts as right, as its template shows it."""
+"""Shape what counts as right for the templates: the gold's writes, allowed changes and other right answers."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from authoring.pins import pinned_worlds
 from goldsmith_runtime.engine.definition import World
-from goldsmith_runtime.english import capitalised
-from goldsmith_runtime.judging.describe import describe_demand
+from goldsmith_runtime.english import capitalised, listed
+from goldsmith_runtime.judging.describe import describe_allowed, describe_demand
 from goldsmith_runtime.results import DemandedCell, DemandedRow, Report
-from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, TaskSpec, Verifier
+from goldsmith_runtime.runs.toolbox import Toolbox
+from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, TaskSpec, Verifier, gold_run
+from worlds.forms.fields import label_of
 from worlds.forms.values import Shown, show
 
 
@@ -46,7 +48,14 @@ class WrittenRow:
     folded: list[CellLine]  # of a new row, those that the gold left empty
 
 
-def written_rows(report: Report, spec: TaskSpec, worlds: Mapping[str, World]) -> list[WrittenRow]:
+@dataclass(frozen=True)
+class OtherAnswer:
+    summary: str
+    is_gold: bool
+
+
+def written_rows(report: Report, spec: TaskSpec) -> list[WrittenRow]:
+    worlds = pinned_worlds(spec)
     numbers = {step.id: number for number, step in enumerate(spec.gold, 1)}
     rows = []
     for row in report.rows:
@@ -66,6 +75,27 @@ def written_rows(report: Report, spec: TaskSpec, worlds: Mapping[str, World]) ->
             )
         )
     return rows
+
+
+def allowed_writes(report: Report, spec: TaskSpec) -> list[str]:
+    worlds = pinned_worlds(spec)
+    return [
+        describe_allowed(world, allowed, report.titles_in(world.name))
+        if (world := worlds.get(allowed.world or spec.worlds[0].world))
+        else f"May write to {allowed.table} in a world that this task does not have."
+        for allowed in spec.demands.allowed
+    ]
+
+
+def other_answers(spec: TaskSpec) -> list[OtherAnswer]:
+    gold, toolbox = gold_run(spec), Toolbox(pinned_worlds(spec), None)
+    answers = []
+    for run in spec.alternatives:
+        writes = [
+            call.name for call in run.calls if (entry := toolbox.find(call.name, call.world)) and entry.tool.writes
+        ]
+        answers.append(OtherAnswer(label_of(listed(writes) or "a reply, with nothing changed"), is_gold=run == gold))
+    return answers
 
 
 def place_of(row: DemandedRow, cell: DemandedCell | None = None) -> str:

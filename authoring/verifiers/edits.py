@@ -1,4 +1,4 @@
-"""What this section does to a draft. Each function changes the spec that it is given."""
+"""The edits that the Verifiers section makes to a draft. Each function changes the spec that it is given."""
 
 from typing import TypeVar
 
@@ -11,12 +11,12 @@ from goldsmith_runtime.task_file.spec import (
     CellDemand,
     Facts,
     ReplyVerifier,
-    RowDemand,
     Run,
     SqlVerifier,
     TaskSpec,
     Verifier,
 )
+from goldsmith_runtime.validation.fixes import row_demand
 from goldsmith_runtime.validation.suggest import with_suggestions
 
 T = TypeVar("T")
@@ -24,8 +24,8 @@ GONE = "That is gone since the page was loaded. Reload it."
 
 
 def set_cell(spec: TaskSpec, row: DemandedRow, column: str, demand: CellDemand | None) -> None:
-    """None goes back to the default."""
-    cells = _demand_for(spec, row).cells
+    """Set what is accepted in a cell. None goes back to the default."""
+    cells = row_demand(spec, row.world, row.table, row.row).cells
     if demand is None:
         cells.pop(column, None)
     else:
@@ -34,7 +34,7 @@ def set_cell(spec: TaskSpec, row: DemandedRow, column: str, demand: CellDemand |
 
 
 def set_optional(spec: TaskSpec, row: DemandedRow, *, optional: bool) -> None:
-    _demand_for(spec, row).optional = optional
+    row_demand(spec, row.world, row.table, row.row).optional = optional
     _drop_defaults(spec)
 
 
@@ -51,7 +51,7 @@ def disallow(spec: TaskSpec, position: int) -> None:
 
 
 def set_reply(spec: TaskSpec, facts: Facts | None) -> None:
-    """Facts that no verifier reads would check nothing, so one comes with them."""
+    """Set what the reply must say, and add a verifier that checks it if there is none."""
     spec.demands.reply = facts
     is_read = any(isinstance(one, ReplyVerifier) and not has_facts(one) for one in spec.verifiers)
     if facts is not None and not is_read:
@@ -70,7 +70,7 @@ def withdraw(spec: TaskSpec, position: int) -> None:
 
 
 def save_verifier(spec: TaskSpec, verifier: Verifier) -> None:
-    """One with an id takes the place of the verifier that has it."""
+    """Add a verifier or, if it has an id, replace the verifier that has that id."""
     if verifier.id:
         spec.verifiers[spec.verifiers.index(verifier_with(spec, verifier.id))] = verifier
     else:
@@ -103,15 +103,6 @@ def item_at(items: list[T], position: int) -> T:
     return items[position]
 
 
-def _demand_for(spec: TaskSpec, row: DemandedRow) -> RowDemand:
-    first = spec.worlds[0].world
-    for demand in spec.demands.rows:
-        if (demand.world or first, demand.table, demand.row) == (row.world, row.table, row.row):
-            return demand
-    spec.demands.rows.append(RowDemand(table=row.table, row=row.row, world=None if row.world == first else row.world))
-    return spec.demands.rows[-1]
-
-
 def _drop_defaults(spec: TaskSpec) -> None:
-    # So that going back to the default gives the same task as before, and an approval of it holds again.
+    """Drop empty demands, so that going back to a default gives the same task, and its approval holds again."""
     spec.demands.rows = [demand for demand in spec.demands.rows if demand.optional or demand.cells]

@@ -1,4 +1,4 @@
-"""What a text must and must not mention, as chips in a form."""
+"""Show and read, as chips in a form, what a text must and must not mention."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -33,7 +33,7 @@ def chips(facts: Facts) -> Chips:
 
 
 def read_facts(data: QueryDict) -> dict[str, Any]:
-    """The fields of Facts, for any of its subclasses."""
+    """Read the fields of `Facts` from a form, as arguments for it or any of its subclasses."""
     groups = [_phrases(mention.split(EITHER)) for mention in _phrases(data.getlist("mentions"))]
     key_words = _phrases(data.getlist("key_words"))
     at_least = data.get("at_least", "").strip() or "1"

@@ -1,4 +1,4 @@
-"""A verifier for one write or cell of the gold, to open in a form."""
+"""Draft a verifier for one write or cell of the gold, to open in a form."""
 
 from authoring.verifiers.edits import other_names
 from authoring.verifiers.sandboxed import suggested_check
@@ -11,7 +11,7 @@ from goldsmith_runtime.task_file.spec import Condition, Exact, Sentence, SqlVeri
 
 
 def check_for(case: Case, report: Report, world: World, row: DemandedRow, cell: DemandedCell | None) -> SqlVerifier:
-    """In the builder's terms where those can say what is demanded, and otherwise the SQL suggested for the write."""
+    """Build the verifier from conditions if those can state the demand, and otherwise take the suggested SQL."""
     generated = {one.key for one in report.rows if one.operation == "create"}
     if row.optional or case.task.alternatives or (cell and not _is_fixed(cell, generated)):
         check = suggested_check(case, row.world, row.table, row.row)
@@ -34,7 +34,7 @@ def check_for(case: Case, report: Report, world: World, row: DemandedRow, cell: 
 
 
 def _is_fixed(cell: DemandedCell, generated: set[str]) -> bool:
-    """Whether every right run has this very value. An id that the gold generated may come out differently."""
+    """Say whether every right run has this very value. An id that the gold generated may come out differently."""
     return isinstance(cell.demand, Exact) and str(cell.after) not in generated
 
 

@@ -1,4 +1,4 @@
-"""Trying a verifier that is still in its form, before and after the gold."""
+"""Try a verifier that is still in its form, before and after the gold."""
 
 from dataclasses import dataclass, replace
 
@@ -19,7 +19,7 @@ class Side:
 
 
 def verdicts(case: Case, verifier: Verifier) -> list[Verdict]:
-    """Before the gold, and after it."""
+    """Return the verifier's verdicts on the empty run and on the gold."""
     alone = replace(case, task=case.task.model_copy(update={"verifiers": [verifier]}))
     return [grade.verdicts[0] for grade in judging.grade(alone, [Run(), gold_run(case.task)])]
 

@@ -1,4 +1,4 @@
-"""What the previews ask of a world. These run in the sandbox, so this module does not import Django."""
+"""The requests that this section sends to the sandbox. This module must not import Django."""
 
 from dataclasses import dataclass
 
@@ -43,7 +43,7 @@ def query_rows(case: Case, world: str, upto: int | None, query: str) -> QueryRes
 
 @sandboxed()
 def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier:
-    """A write that a right run may leave out has no check of its own: the last one, on side effects, covers it."""
+    """Return the suggested verifier for a write. An optional write has none, so it gets the side-effect check."""
     with open_stage(case) as stage:
         offered = [one for one in suggestions_for(Grader(stage, case.policy)) if one.world == world]
     own = (one for one in offered if any((write.table.name, write.name) == (table, row) for write in one.writes))
@@ -52,11 +52,11 @@ def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier
 
 @sandboxed()
 def gold_with_text(case: Case, world: str, table: str, row: str, column: str, text: str) -> Run:
-    """Returns the run of an agent that does as the gold does, but writes `text` in one cell."""
+    """Return the run of an agent that does as the gold does, but writes `text` in one cell."""
     with open_stage(case) as stage:
         gold = Gold(Grader(stage, case.policy))
         for write, cell, step, slot in gold.settable_cells:
-            if (write.world, write.table.name, write.name, cell.column.name) == (world, table, row, column):
+            if write.identity == (world, table, row) and cell.column.name == column:
                 return as_run(gold.with_value(step, slot.path, text), gold.reply)
     raise UserError("The tool writes this text itself, so an agent cannot word it differently.")
 

@@ -1,11 +1,9 @@
-"""Verifiers, their verdicts and the assay, as their templates show them."""
+"""Shape verifiers, their verdicts and the assay's counts for the templates."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from goldsmith_runtime.engine.definition import World
+from authoring.pins import pinned_worlds
 from goldsmith_runtime.judging.describe import describe_verifier
 from goldsmith_runtime.results import AssayCount, Report, Verdict
 from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec, Verifier
@@ -42,7 +40,8 @@ class AssaySummary:
         return self.wrong_passed + self.right_failed
 
 
-def described_verifiers(report: Report, spec: TaskSpec, worlds: Mapping[str, World]) -> list[DescribedVerifier]:
+def described_verifiers(report: Report, spec: TaskSpec) -> list[DescribedVerifier]:
+    worlds = pinned_worlds(spec)
     before, after = ({verdict.verifier: verdict for verdict in side} for side in (report.before, report.after))
     described = []
     for verifier in spec.verifiers:
@@ -78,6 +77,6 @@ def assay_summary(report: Report) -> AssaySummary:
     )
 
 
-def _spelt(value: Any) -> str:
+def _spelt(value: object) -> str:
     # Text keeps its quotes, since the text "1" does not equal the number 1.
     return "nothing" if value is None else "no rows" if value == [] else json.dumps(value, ensure_ascii=False)

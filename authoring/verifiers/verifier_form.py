@@ -1,8 +1,8 @@
-"""Reading a verifier from its form. An `sql` verifier has two: the builder ("rows") and the SQL editor."""
+"""Read a verifier from its form. An `sql` verifier has two forms: the builder ("rows") and the SQL editor."""
 
 import json
 import math
-from typing import Any, get_args
+from typing import get_args
 
 from django.http import QueryDict
 
@@ -11,6 +11,7 @@ from authoring.verifiers.facts import read_facts
 from goldsmith_runtime.engine.definition import Argument, World
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.conditions import sentence_sql
+from goldsmith_runtime.judging.describe import COUNTS
 from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
     Category,
@@ -32,7 +33,6 @@ FORMS = {
     "judge": "A model judges",
 }
 CATEGORIES = {"": "None"} | {category: label_of(category) for category in get_args(Category)}
-COUNTS = {"equals": "exactly", "greater_than": "more than", "less_than": "fewer than"}
 COMPARISONS = {"equals": "equal", "greater_than": "be more than", "less_than": "be less than", "contains": "contain"}
 
 
@@ -49,7 +49,7 @@ def blank(form: str, table: str) -> Verifier:
 
 
 def form_of(world: World, verifier: Verifier) -> str:
-    """The builder, if it can show all that the verifier says. Its SQL may have been edited in the task file since."""
+    """Pick the builder if it can show all that the verifier says. Its SQL may have been edited in a task file."""
     if not isinstance(verifier, SqlVerifier) or verifier.sentence is None:
         return verifier.kind
     table, conditions = world.tables.get(verifier.sentence.table), verifier.sentence.conditions
@@ -59,7 +59,7 @@ def form_of(world: World, verifier: Verifier) -> str:
 
 
 def read_verifier(form: str, world: World, data: QueryDict, clock: str) -> Verifier:
-    """From the SQL editor, `expected` is still the text that was typed: see `typed_like`."""
+    """Read a verifier from a form. From the SQL editor, `expected` is still the typed text: see `typed_like`."""
     match form:
         case "rows":
             return _read_rows(world, data, clock)
@@ -85,8 +85,8 @@ def read_category(data: QueryDict) -> str | None:
     return category or None
 
 
-def typed_like(actual: Any, text: str, comparison: str) -> Any:
-    """The expected value takes the type of the result after the gold, since the text "1" never equals the number 1."""
+def typed_like(actual: object, text: str, comparison: str) -> object:
+    """Convert the typed expected value to the type of the gold's result, since "1" never equals the number 1."""
     if not text:
         if comparison != "equals":
             raise UserError("Give the value to compare the result with.")
@@ -103,9 +103,9 @@ def typed_like(actual: Any, text: str, comparison: str) -> Any:
 
 
 def expected_text(verifier: SqlVerifier) -> str:
-    """Returns the expected value as its box shows it. An empty box means "take the gold's result", so a value never is.
+    """Spell the expected value for its box, in quotes if it is empty or a one-line box would alter it.
 
-    Text that a one-line box would alter is shown in quotes.
+    An empty box means "take the gold's result", so a stored value must never show as empty.
     """
     if not verifier.query:
         return ""

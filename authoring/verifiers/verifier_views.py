@@ -1,7 +1,6 @@
-"""Adding, editing, deleting and suggesting verifiers."""
+"""Views that add, edit, delete and suggest verifiers."""
 
 import textwrap
-from typing import Any
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
@@ -16,7 +15,7 @@ from authoring.verifiers.sandboxed import query_rows
 from goldsmith_runtime.engine.sql.queries import QueryError
 from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.judging.describe import describe_verifier
+from goldsmith_runtime.judging.describe import COUNTS, describe_verifier
 from goldsmith_runtime.runs.prompt import offered_tools
 from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
@@ -56,7 +55,7 @@ def for_cell(page: TaskPage) -> HttpResponse:
 @require_POST
 @trying_view
 def as_sql(page: TaskPage) -> HttpResponse:
-    """The builder's verifier in the SQL editor. Nothing is saved yet."""
+    """Open the builder's verifier in the SQL editor, without saving it."""
     data = page.request.POST
     built = verifier_form.read_verifier("rows", page.world, data, page.spec.clock)
     kept = {"id": page.request.GET.get("id", ""), "name": typed_text(data, "name"), "category": data.get("category")}
@@ -66,7 +65,7 @@ def as_sql(page: TaskPage) -> HttpResponse:
 @require_POST
 @trying_view
 def preview(page: TaskPage) -> HttpResponse:
-    shown: dict[str, Any]
+    shown: dict[str, object]
     try:
         made = _read(page)
         shown = {"sentence": _sentence(page, made), "sides": previews.sides(page.case, page.use.world, made)}
@@ -102,7 +101,7 @@ def _form_name(page: TaskPage) -> str:
 
 
 def _read(page: TaskPage) -> Verifier:
-    """Runs its query too, so that one that cannot run is never saved."""
+    """Read the posted verifier and run its query, so that one that cannot run is never saved."""
     made = verifier_form.read_verifier(_form_name(page), page.world, page.request.POST, page.spec.clock)
     if isinstance(made, SqlVerifier | JudgeVerifier) and made.query:
         made.world = context.world_key(page)
@@ -115,7 +114,7 @@ def _read(page: TaskPage) -> Verifier:
     return made
 
 
-def _expected(page: TaskPage, made: SqlVerifier, actual: Any) -> Any:
+def _expected(page: TaskPage, made: SqlVerifier, actual: object) -> object:
     """Read the expected value. A box left as it opened keeps the stored one, even if typing could not give that."""
     identifier = page.request.GET.get("id")
     stored = edits.verifier_with(page.spec, identifier) if identifier else None
@@ -150,9 +149,9 @@ def _sentence(page: TaskPage, made: Verifier) -> str:
 
 
 def _form(page: TaskPage, form: str, shown: Verifier, keep: str = "") -> HttpResponse:
-    """`keep` sets a form that opens filled in apart from the blank one, whose unsaved typing would replace that."""
+    """Render a verifier's form. `keep` is the browser's key for unsaved typing: a prefilled form needs its own."""
     query = {"form": form, "world": page.use.world, "id": shown.id or None}
-    fields: dict[str, Any] = {
+    fields: dict[str, object] = {
         "form": form,
         "keep": keep,
         "forms": options(verifier_form.FORMS, form),
@@ -172,11 +171,11 @@ def _form(page: TaskPage, form: str, shown: Verifier, keep: str = "") -> HttpRes
     return page.part("authoring/verifiers/verifier.html", fields)
 
 
-def _sql_fields(page: TaskPage, form: str, shown: SqlVerifier) -> dict[str, Any]:
+def _sql_fields(page: TaskPage, form: str, shown: SqlVerifier) -> dict[str, object]:
     if form == "rows" and shown.sentence:
         table = page.world.tables[shown.sentence.table]
         return {
-            "comparisons": options(verifier_form.COUNTS, shown.comparison),
+            "comparisons": options(COUNTS, shown.comparison),
             "table": table,
             "tables": context.table_options(page, table),
             **context.condition_lines(page, table, dict(enumerate(shown.sentence.conditions))),

@@ -1,4 +1,4 @@
-"""The section itself, and the live parts that its forms share."""
+"""The view of the section itself, and of the condition lines that its forms share."""
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST

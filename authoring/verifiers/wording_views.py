@@ -1,4 +1,4 @@
-"""The box "Try a wording": the gold is graded with that text in it, by the task as saving the form would leave it."""
+"""The box "Try a wording", which grades the gold with the typed text in it, as if the form were saved."""
 
 from dataclasses import replace
 
@@ -56,7 +56,7 @@ def _as_reply(page: TaskPage, wording: str) -> Grade:
 
 
 def _in_cell(page: TaskPage, wording: str) -> tuple[Grade, bool]:
-    """Returns the grade, and whether the text breaks the facts, which it can do unnoticed if no verifier reads them."""
+    """Return the grade, and whether the text breaks the facts, which it can do unnoticed if no verifier reads them."""
     spec, row = page.spec.model_copy(deep=True), context.demanded_row(page)
     cell = context.demanded_cell(page, row)
     edits.set_cell(spec, row, cell.column, cell_form.read_prose(page.request.POST))

@@ -1,9 +1,8 @@
-"""Small pieces of the sentences that specialists read."""
+"""Helpers for writing English messages, and for finding whole words in a text."""
 
 import re
 from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Column, Table
 from goldsmith_runtime.engine.titles import listed_keys
@@ -14,6 +13,7 @@ MAX_SHOWN = 60
 
 
 def listed(items: Iterable[str], joiner: str = "and", most: int = 6) -> str:
+    """Join distinct items as "a, b and c". Beyond `most`, the rest are counted."""
     words = list(dict.fromkeys(items))
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
@@ -25,7 +25,7 @@ def shortened(text: str) -> str:
     return flat if len(flat) <= MAX_SHOWN else flat[:MAX_SHOWN].rsplit(" ", 1)[0].rstrip(" ·,;:-") + "…"
 
 
-def quoted(text: Any) -> str:
+def quoted(text: object) -> str:
     return f"“{shortened(str(text))}”"
 
 
@@ -41,7 +41,8 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def shown(column: Column, value: Any, titles: Titles | None = None) -> str:
+def shown(column: Column, value: object, titles: Titles | None = None) -> str:
+    """Spell a cell's value for a sentence, with a row's title in place of its key where `titles` has it."""
     if value is None or value == "":
         return "empty"
     if column.references and (title := (titles or {}).get(column.references.table, {}).get(str(value))):
@@ -64,8 +65,10 @@ def whole_words(phrases: Iterable[str]) -> str:
 
 
 def says(text: str, phrase: str) -> bool:
+    """Say whether the text holds the phrase as whole words, in the same case."""
     return phrase in text and re.search(whole_words([phrase]), text) is not None
 
 
 def unused_name(name: str, taken: set[str]) -> str:
+    """Return the name, numbered as in "Name (2)" if it is taken."""
     return next(choice for n in count(1) if (choice := name if n == 1 else f"{name} ({n})") not in taken)

@@ -1,9 +1,10 @@
-"""What judging reports. These are values: they cross from the sandbox and are stored as JSON."""
+"""The results of replaying, grading and validating. They cross from the sandbox and are stored as JSON."""
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from goldsmith_runtime.engine.state import Answer, RowChange
 from goldsmith_runtime.task_file.spec import CellDemand, Facts, Run
@@ -13,8 +14,8 @@ TitlesByWorld = dict[str, dict[str, dict[str, str]]]  # world, table, key
 STOPPED = "validation_stopped"
 
 
-def json_safe(value: Any) -> Any:
-    """JSON has no infinite number, though SQL can give one. It becomes the text "Infinity" or "-Infinity"."""
+def json_safe(value: object) -> Any:
+    """Replace infinite numbers, which SQL can give and JSON cannot hold, with "Infinity" or "-Infinity"."""
     if isinstance(value, float):
         return value if math.isfinite(value) else json.dumps(value)
     if isinstance(value, dict):
@@ -48,13 +49,13 @@ class Verdict:
     name: str
     kind: str
     status: Status
-    expected: Any = None
-    actual: Any = None
+    expected: object = None
+    actual: object = None
     message: str = ""
     more: list[str] = field(default_factory=list)  # the differences that the message only counts
 
     def __post_init__(self) -> None:
-        # Here, since commands, the API, stored trials and exports each write verdicts in their own way.
+        # This is done here, since commands, the API, stored trials and exports each write verdicts in their own way.
         object.__setattr__(self, "actual", json_safe(self.actual))
 
 
@@ -103,10 +104,20 @@ class Finding:
     waivable: bool = False
     reason: str | None = None  # the author's
 
+    @classmethod
+    def error(cls, key: str, message: str, place: Place, fixes: Iterable[Fix] = ()) -> Self:
+        """Make an error that cannot be waived. Its code is the part of the key before the first colon."""
+        return cls(key.partition(":")[0], "error", message, key, place, fixes=list(fixes))
+
+    @classmethod
+    def warning(cls, key: str, message: str, place: Place, fixes: Iterable[Fix] = ()) -> Self:
+        """Make a warning, which the author answers with a reason. Its code is taken from the key, as for an error."""
+        return cls(key.partition(":")[0], "warning", message, key, place, fixes=list(fixes), waivable=True)
+
 
 @dataclass(frozen=True)
 class AssayCount:
-    """How the derived runs of one kind fared."""
+    """How many derived runs of one kind were tried, and how many the verifiers judged wrongly."""
 
     kind: str
     label: str
@@ -118,8 +129,8 @@ class AssayCount:
 @dataclass(frozen=True)
 class DemandedCell:
     column: str
-    before: Any
-    after: Any
+    before: object
+    after: object
     demand: CellDemand  # the author's, or else the default
     chosen: bool  # by the author
     guards: list[str]  # ids of the verifiers that fail when this cell is wrong

@@ -1,1 +1,1 @@
-"""Replay, verifiers, lint, the assay and suggestions. Plain Python that runs in the sandbox."""
+"""Grading a run by rule: comparing its changes, calls and reply with what the task demands."""

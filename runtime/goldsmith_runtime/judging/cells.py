@@ -1,14 +1,13 @@
-"""Whether one cell of a run meets its demand."""
+"""Test whether one cell of a run meets its demand."""
 
 import json
 from collections.abc import Iterable
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.conditions import holds
-from goldsmith_runtime.judging.expectation import Cell, Expectation, Write, facts_with_ids
+from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Write, facts_with_ids
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.rows import referred_row
@@ -20,14 +19,16 @@ Binding = dict[Write, Row | None]
 _NOT_MADE = object()
 
 
-def meets(session: Session, expectation: Expectation, write: Write, cell: Cell, value: Any, binding: Binding) -> bool:
+def meets(
+    session: Session, expectation: Expectation, write: Write, cell: Cell, value: object, binding: Binding
+) -> bool:
     demand, column = cell.demand, cell.column
     if isinstance(demand, Exact):
-        return same(column, rebound(expectation, write.world, cell, cell.after, binding), value)
+        return same(column, _rebound(expectation, write.world, cell, cell.after, binding), value)
     if isinstance(demand, Prose):
         return prose_fault(expectation, write.world, cell, demand, value, binding) is None
     if isinstance(demand, OneOf):
-        return any(same(column, rebound(expectation, write.world, cell, c, binding), value) for c in demand.values)
+        return any(same(column, _rebound(expectation, write.world, cell, c, binding), value) for c in demand.values)
     if isinstance(demand, Range):
         return _in_range(cell, demand, value)
     if isinstance(demand, AnyRow):
@@ -38,7 +39,8 @@ def meets(session: Session, expectation: Expectation, write: Write, cell: Cell, 
     return True
 
 
-def rebound(expectation: Expectation, world: str, cell: Cell, value: Any, binding: Binding) -> Any:
+def _rebound(expectation: Expectation, world: str, cell: Cell, value: object, binding: Binding) -> object:
+    """Return a value of the gold with this run's ids in place of those that the gold generated."""
     if not binding:
         return value
     if cell.column.lists and (listed := expectation.listed(world, cell.column, value)):
@@ -51,17 +53,17 @@ def rebound(expectation: Expectation, world: str, cell: Cell, value: Any, bindin
 
 
 def rebound_demand(expectation: Expectation, write: Write, cell: Cell, binding: Binding) -> CellDemand:
-    """Returns a cell's demand with the ids that another run got."""
+    """Return a cell's demand with the ids that another run got."""
     demand = cell.demand
     if isinstance(demand, OneOf):
-        values = (rebound(expectation, write.world, cell, value, binding) for value in demand.values)
+        values = (_rebound(expectation, write.world, cell, value, binding) for value in demand.values)
         return OneOf(values=[value for value in values if value is not _NOT_MADE])
     if isinstance(demand, Prose):
         return facts_with_ids(demand, renamed_ids(expectation, binding, world=write.world))
     return demand
 
 
-def _bound(value: Any, origin: tuple[Write, str] | None, binding: Binding) -> Any:
+def _bound(value: object, origin: Origin | None, binding: Binding) -> object:
     if origin is None or origin[0] not in binding:
         return value
     row = binding[origin[0]]
@@ -71,7 +73,7 @@ def _bound(value: Any, origin: tuple[Write, str] | None, binding: Binding) -> An
 def renamed_ids(
     expectation: Expectation, binding: Binding, ids: Iterable[str] | None = None, world: str = ""
 ) -> dict[str, str]:
-    """Returns what this run got for each of the gold's ids, or for these. An optional row that it left out has ""."""
+    """Map the gold's generated ids, or just `ids`, to this run's. An optional row that it left out maps to ""."""
     renamed = {}
     for old in expectation.generated if ids is None else ids:
         write, name = expectation.made(world, old)
@@ -83,8 +85,9 @@ def renamed_ids(
 
 
 def prose_fault(
-    expectation: Expectation, world: str, cell: Cell, demand: Prose, value: Any, binding: Binding
+    expectation: Expectation, world: str, cell: Cell, demand: Prose, value: object, binding: Binding
 ) -> str | None:
+    """Say what is wrong with a text cell, such as "is unchanged", or return None."""
     text = None if value is None else str(value)
     if text and value == cell.before != cell.after:
         return "is unchanged"
@@ -97,7 +100,7 @@ def prose_fault(
     )
 
 
-def _in_range(cell: Cell, demand: Range, value: Any) -> bool:
+def _in_range(cell: Cell, demand: Range, value: object) -> bool:
     low, actual, high = (typed(cell.column, end) for end in (demand.low, value, demand.high))
     try:
         return actual is not None and (low is None or low <= actual) and (high is None or actual <= high)

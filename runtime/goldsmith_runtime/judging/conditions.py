@@ -1,4 +1,4 @@
-"""A list of conditions on a row, in its three forms: a test, SQL and English."""
+"""Test conditions on a row, and write them as SQL or as English."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def holds(table: Table, conditions: Sequence[Condition], row: Row) -> bool:
     return all(_holds(column_of(table, condition.column), condition, row[condition.column]) for condition in conditions)
 
 
-def _holds(column: Column, condition: Condition, cell: Any) -> bool:
+def _holds(column: Column, condition: Condition, cell: object) -> bool:
     value, wanted = _compared(column, condition, cell), _compared(column, condition, condition.value)
     match condition.operator:
         case "is" | "is_not":
@@ -45,7 +45,7 @@ def _is_by_day(column: Column, condition: Condition) -> bool:
     return column.date_only or (is_instant(column) and bool(_DAY.fullmatch(str(condition.value))))
 
 
-def _compared(column: Column, condition: Condition, value: Any) -> Any:
+def _compared(column: Column, condition: Condition, value: object) -> Any:
     value = typed(column, value)
     day = _DAY.match(value) if isinstance(value, str) and _is_by_day(column, condition) else None
     return day[0] if day else value
@@ -76,7 +76,7 @@ def where_sql(table: Table, conditions: Sequence[Condition]) -> str:
 
 
 def sentence_sql(table: Table, conditions: Sequence[Condition]) -> str:
-    """The query of a verifier that was built from choices: it counts the rows that meet them."""
+    """Write the query of a verifier that was built in the form. It counts the rows that meet the conditions."""
     return count_sql(table, [condition_sql(table, condition) for condition in conditions])
 
 
@@ -86,12 +86,12 @@ def count_sql(table: Table, tests: Sequence[str]) -> str:
 
 
 def describe_conditions(table: Table, conditions: Sequence[Condition], titles: Titles | None = None) -> str:
-    """Such as "Status is on hold and Assigned to is Aisha Williams"."""
+    """Write a phrase such as "Status is on hold and Assigned to is Aisha Williams"."""
     return listed((_describe(table, condition, titles) for condition in conditions), most=50)
 
 
 def describe_where(table: Table, conditions: Sequence[Condition], titles: Titles | None) -> str:
-    """To follow a noun: " where Status is on hold", or nothing."""
+    """Write a clause to follow a noun, such as " where Status is on hold". With no conditions it is empty."""
     return f" where {describe_conditions(table, conditions, titles)}" if conditions else ""
 
 

@@ -1,6 +1,4 @@
-"""Demands and verifiers, in English."""
-
-from typing import Any
+"""Describe demands and verifiers in English."""
 
 from goldsmith_runtime.engine.definition import Column, Table, World
 from goldsmith_runtime.engine.wording import in_sentence
@@ -24,14 +22,16 @@ from goldsmith_runtime.task_file.spec import (
 )
 
 COMPARISONS = {"equals": "is", "greater_than": "is more than", "less_than": "is less than", "contains": "contains"}
+COUNTS = {"equals": "exactly", "greater_than": "more than", "less_than": "fewer than"}
 
 
 def forms_of(mention: str | list[str]) -> list[str]:
+    """List the phrases that satisfy one mention. Any one of them will do."""
     return [mention] if isinstance(mention, str) else mention
 
 
 def describe_facts(facts: Facts) -> str:
-    """Such as "mentions “INC0000003” and uses at least 1 of “printer” and “toner”"."""
+    """Write a phrase such as "mentions “INC0000003” and uses at least 1 of “printer” and “toner”"."""
     parts = []
     if mentions := [listed(map(quoted, forms_of(m)), "or", most=3) for m in facts.mentions if forms_of(m)]:
         parts.append(f"mentions {'; '.join(mentions)}")
@@ -42,8 +42,10 @@ def describe_facts(facts: Facts) -> str:
     return ", and ".join(parts) or "is not empty"
 
 
-def describe_demand(column: Column, demand: CellDemand, value: Any, world: World, titles: Titles | None = None) -> str:
-    """What a cell has to be, to follow "is" or "should be". `value` is the gold's."""
+def describe_demand(
+    column: Column, demand: CellDemand, value: object, world: World, titles: Titles | None = None
+) -> str:
+    """Say what a cell has to be, in words that follow "is" or "should be". `value` is the gold's."""
     if isinstance(demand, OneOf):
         return listed((shown(column, choice, titles) for choice in demand.values), "or", most=12)
     if isinstance(demand, AnyRow) and column.references:
@@ -92,7 +94,7 @@ def describe_verifier(world: World, verifier: Verifier, titles: Titles | None = 
 
 def _describe_count(table: Table, verifier: SqlVerifier, conditions: list[Condition], titles: Titles | None) -> str:
     number = verifier.expected
-    amount = {"equals": "exactly", "greater_than": "more than", "less_than": "fewer than"}.get(verifier.comparison)
+    amount = COUNTS.get(verifier.comparison)
     if (amount, number) == ("more than", 0):
         amount, number = "at least", 1
     amount = "no" if (amount, number) == ("exactly", 0) else f"{amount or verifier.comparison} {number}"

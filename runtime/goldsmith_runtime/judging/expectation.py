@@ -1,13 +1,13 @@
-"""What counts as right: the gold's changes with the author's demands laid over them.
+"""Work out what counts as right: the gold's changes, with the author's demands applied to them.
 
-State matching, the assay and suggested SQL all read this one statement.
+State matching, the assay and suggested SQL all read the same `Expectation`.
 """
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from goldsmith_runtime.engine.definition import Column, Row, Table
 from goldsmith_runtime.engine.state import RowChange
@@ -17,6 +17,7 @@ from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.prose.proposal import Proposer, kept_words
 from goldsmith_runtime.judging.prose.refusal import Refusal, refusal_of
 from goldsmith_runtime.judging.prose.stance import Stance, stance_of
+from goldsmith_runtime.judging.rows import table_in
 from goldsmith_runtime.judging.values import (
     changed_columns,
     is_compared,
@@ -52,12 +53,19 @@ LONGEST_RUN = timedelta(hours=1)
 
 @dataclass(eq=False)
 class Cell:
+    """One cell that the gold writes, and what a right run has to put in it."""
+
     column: Column
-    before: Any
-    after: Any
+    before: object
+    after: object
     demand: CellDemand
     chosen: bool = False  # by the author
     kept: list[str] = field(default_factory=list)  # words of the old text, which the gold added to
+
+    @property
+    def accepted(self) -> list[object]:
+        """The values that an `Exact` or `OneOf` demand accepts."""
+        return self.demand.values if isinstance(self.demand, OneOf) else [self.after]
 
 
 @dataclass(eq=False)
@@ -74,6 +82,18 @@ class Write:
     cells: dict[str, Cell] = field(default_factory=dict)
     optional: bool = False
 
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """The world, table and row name by which a `RowDemand` refers to this write."""
+        return self.world, self.table.name, self.name
+
+    @property
+    def place(self) -> tuple[str, str, str]:
+        return self.world, self.table.name, self.operation
+
+
+Origin = tuple[Write, str]  # a new row of the gold, and the column that holds its generated id
+
 
 @dataclass(eq=False)
 class Expectation:
@@ -86,50 +106,51 @@ class Expectation:
     reply: Facts | None = None
     refusal: Refusal | None = None
     stance: Stance | None = None
-    generated: dict[str, tuple[Write, str]] = field(default_factory=dict)  # by id: the new row and column that got it
-    by_world: dict[str, dict[str, tuple[Write, str]]] = field(default_factory=dict)  # the same, for each world alone
+    generated: dict[str, Origin] = field(default_factory=dict)  # by id: the new row and column that got it
+    by_world: dict[str, dict[str, Origin]] = field(default_factory=dict)  # the same, for each world alone
     renamed: Mapping[str, str] = field(default_factory=dict)  # in an alternative, its id for each of the gold's
     reply_checks: list[Facts] = field(default_factory=list)  # those of the `reply` verifiers
     named_in_allowed: list[Write] = field(default_factory=list)  # the new rows that conditions of allowed writes name
 
-    def made(self, world: str, value: str) -> tuple[Write, str]:
-        """Returns the row and column that got an id. Where two worlds gave it out, each means its own."""
+    def made(self, world: str, value: str) -> Origin:
+        """Return the row and column that got an id. Where two worlds gave it out, each means its own."""
         return self.by_world.get(world, {}).get(value) or self.generated[value]
 
-    def origin(self, world: str, column: Column, value: Any) -> tuple[Write, str] | None:
-        """The new row, and its column, that a value refers to."""
+    def origin(self, world: str, column: Column, value: object) -> Origin | None:
+        """Return the new row and column that a value refers to, if it is a generated id."""
         if isinstance(value, str):
             is_new = value in (self.by_world.get(world, ()) if column.references else self.generated)
             return self.made(world, value) if is_new else None
         target = column.references
         return self.generated.get(f"{world}.{target.table}.{value}") if target and value is not None else None
 
-    def named_by(self, world: str, table: Table, condition: Condition) -> tuple[Write, str] | None:
-        """Returns the new row, and its column, that a condition names."""
+    def named_by(self, world: str, table: Table, condition: Condition) -> Origin | None:
+        """Return the new row, and its column, that a condition names."""
         column = table.columns.get(condition.column)
         return self.origin(world, column, typed(column, condition.value)) if column else None
 
-    def quoting(self, world: str, column: Column, value: Any) -> list[tuple[str, tuple[Write, str] | None]]:
-        """Splits an exact text that quotes new ids, such as a title, into pieces with their origins. Else it is []."""
-        is_text = isinstance(value, str) and column.compare == "exact" and not (column.lists or column.references)
-        if not is_text or value in self.generated or self.generated.keys().isdisjoint(pieces(value)):
+    def quoting(self, world: str, column: Column, value: object) -> list[tuple[str, Origin | None]]:
+        """Split an exact text that quotes new ids, such as a title, into pieces with their origins. Else return []."""
+        if not isinstance(value, str) or column.compare != "exact" or column.lists or column.references:
+            return []
+        if value in self.generated or self.generated.keys().isdisjoint(pieces(value)):
             return []
         return [(piece, self.origin(world, column, piece)) for piece in pieces(value) if piece]
 
-    def listed(self, world: str, column: Column, value: Any) -> dict[str, tuple[Write, str] | None]:
-        """Each key in a cell that lists rows, with its origin if the row is new."""
+    def listed(self, world: str, column: Column, value: object) -> dict[str, Origin | None]:
+        """Map each key in a cell that lists rows to its origin, or to None if the row is not new."""
         own = self.by_world.get(world, {})
         return {key: own.get(f"{world}.{column.lists}.{key}") or own.get(key) for key in listed_keys(column, value)}
 
-    def origins(self, world: str, column: Column, value: Any) -> list[tuple[Write, str]]:
-        """Every new row that a value refers to, lists or quotes."""
+    def origins(self, world: str, column: Column, value: object) -> list[Origin]:
+        """List every new row that a value refers to, lists or quotes."""
         if quoting := self.quoting(world, column, value):
             return [origin for _, origin in quoting if origin]
         found = self.listed(world, column, value).values() if column.lists else [self.origin(world, column, value)]
         return [origin for origin in found if origin]
 
-    def targets(self, write: Write, cell: Cell) -> list[tuple[Write, str]]:
-        """The new rows whose ids a cell's demand depends on."""
+    def targets(self, write: Write, cell: Cell) -> list[Origin]:
+        """List the new rows whose ids a cell's demand depends on."""
         if isinstance(cell.demand, Facts):
             return self.named_in(cell.demand, write.world)
         if isinstance(cell.demand, OneOf):
@@ -137,11 +158,11 @@ class Expectation:
         is_filled = isinstance(cell.demand, Exact) and cell.after is not None
         return self.origins(write.world, cell.column, cell.after) if is_filled else []
 
-    def named_in(self, facts: Facts | None, world: str = "") -> list[tuple[Write, str]]:
+    def named_in(self, facts: Facts | None, world: str = "") -> list[Origin]:
         return [self.made(world, phrase) for phrase in self.ids_in(facts)]
 
     def ids_in(self, facts: Facts | None) -> list[str]:
-        """Returns the phrases that are ids of new rows."""
+        """Return the phrases that are ids of new rows."""
         phrases = [form for mention in facts.mentions for form in forms_of(mention)] + facts.avoids if facts else []
         return [phrase for phrase in phrases if phrase in self.generated]
 
@@ -149,7 +170,7 @@ class Expectation:
 def expect(
     stage: Stage, proposer: Proposer, steps: list[PlayedStep], reply: str | None, renamed: Mapping[str, str]
 ) -> Expectation:
-    """The default demands of steps that have just been played on the stage."""
+    """Build the default expectation from steps that have just been played on the stage."""
     writes = []
     for world, changes in stage.changes().items():
         for change in changes:
@@ -173,7 +194,7 @@ def expect(
 
 
 def facts_with_ids(facts: F, renamed: Mapping[str, str]) -> F:
-    """Returns facts that were written with the gold's ids, with those of another right answer."""
+    """Return facts that were written with the gold's ids, with those of another right answer."""
     if not renamed:
         return facts
     mentions = [
@@ -184,12 +205,15 @@ def facts_with_ids(facts: F, renamed: Mapping[str, str]) -> F:
 
 
 def allow(stage: Stage, expectation: Expectation, gold: Expectation, rows: Mapping[Write, Row | None]) -> None:
-    """Adds the allowed writes. They name new rows by the gold's ids, and `rows` has an alternative's row for each."""
+    """Add the task's allowed writes to an expectation.
+
+    Their conditions name new rows by the gold's ids. For an alternative, `rows` has its own row for each of those.
+    """
     for stated in stage.task.demands.allowed:
         world = stated.world or stage.first_world
         allowed = stated.model_copy(update={"world": world}, deep=True)
         expectation.allowed.append(allowed)
-        if world not in stage.worlds or (table := stage.worlds[world].tables.get(allowed.table)) is None:
+        if (table := table_in(stage, world, allowed.table)) is None:
             continue
         for condition in allowed.conditions:
             if (origin := gold.named_by(world, table, condition)) and (row := rows.get(origin[0])):
@@ -198,7 +222,8 @@ def allow(stage: Stage, expectation: Expectation, gold: Expectation, rows: Mappi
                 expectation.named_in_allowed.append(origin[0])
 
 
-def lay_over(write: Write, demand: RowDemand) -> None:
+def apply_demand(write: Write, demand: RowDemand) -> None:
+    """Replace a write's default demands with the author's."""
     write.optional = demand.optional
     for name, cell_demand in demand.cells.items():
         if name in write.table.columns and write.operation != "delete":
@@ -232,7 +257,7 @@ def _write(stage: Stage, proposer: Proposer, world: str, change: RowChange, play
     return write
 
 
-def _propose_prose(cell: Cell, proposer: Proposer, given: list[Any], *, is_new: bool) -> None:
+def _propose_prose(cell: Cell, proposer: Proposer, given: list[object], *, is_new: bool) -> None:
     text, old = str(cell.after or ""), str(cell.before or "")
     if is_new and not any(isinstance(value, str) and value.strip() and value.strip() in text for value in given):
         # The gold had nothing to say here, and a new row has no old text to lose.
@@ -243,8 +268,8 @@ def _propose_prose(cell: Cell, proposer: Proposer, given: list[Any], *, is_new: 
 
 
 def _tell_twins_apart(proposer: Proposer, writes: list[Write]) -> None:
-    """Of new rows that differ only in prose, one must not pass for another, or making it twice would do for both."""
-    families: dict[tuple[Any, ...], list[Write]] = {}
+    """Give new rows that differ only in prose a word each to mention, or one made twice would pass for both."""
+    families: dict[tuple[object, ...], list[Write]] = {}
     for write in writes:
         if write.operation == "create" and _prose_of(write):
             exact = [(name, cell.after) for name, cell in write.cells.items() if isinstance(cell.demand, Exact)]
@@ -267,8 +292,8 @@ def _prose_of(write: Write) -> dict[str, Prose]:
     return {name: cell.demand for name, cell in write.cells.items() if isinstance(cell.demand, Prose)}
 
 
-def _allow_for_ticks(cell: Cell, clock: str, given: list[Any]) -> CellDemand:
-    """A time that a tool read from a ticking clock depends on how many calls came first."""
+def _allow_for_ticks(cell: Cell, clock: str, given: list[object]) -> CellDemand:
+    """Accept a range for a time read from a ticking clock, since it depends on how many calls came first."""
     start = typed(cell.column, clock)
     end = typed(cell.column, datetime.fromisoformat(start) + LONGEST_RUN)
     value = typed(cell.column, cell.after)

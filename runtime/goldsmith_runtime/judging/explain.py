@@ -1,4 +1,4 @@
-"""Writes and mismatches as sentences, with names in place of ids."""
+"""Describe writes and mismatches in sentences, with names in place of ids."""
 
 from collections import Counter
 from functools import partial
@@ -15,7 +15,7 @@ from goldsmith_runtime.task_file.spec import Exact, OneOf, Prose
 
 
 class Explainer:
-    """Must be made while the worlds are as the expectation's own run left them, when its new rows have names."""
+    """Describes one expectation. Make it just after that run is played, while its new rows exist and have names."""
 
     def __init__(self, stage: Stage, expectation: Expectation) -> None:
         self._stage, self._expectation = stage, expectation
@@ -28,7 +28,7 @@ class Explainer:
             self._names[write] += self._difference(write)
 
     def row(self, write: Write) -> str:
-        """Such as "incident INC0000003" or "the new user “Noor Haddad”"."""
+        """Name a write's row, as in "incident INC0000003" or "the new user “Noor Haddad”"."""
         return self._names[write]
 
     def _name(self, write: Write) -> str:
@@ -42,13 +42,17 @@ class Explainer:
         return f"the new {noun(write.table)}{f' {quoted(title)}' if title else ''}"
 
     def _difference(self, write: Write) -> str:
-        """What tells a new row from others of the same name, such as a notification's recipient."""
+        """Describe what tells a new row from others of the same name, such as a notification's recipient."""
         twins = [other for other in self._expectation.writes if other.table is write.table and other is not write]
         for name, cell in write.cells.items():
             is_plain = cell.after is not None and cell.column.compare != "prose"
             if is_plain and all(other.row[name] != cell.after for other in twins):
                 return f" ({cell.column.label}: {self.value(write, cell, cell.after)})"
         return ""
+
+    def cell(self, write: Write, cell: Cell) -> str:
+        """Name a cell, as in "Impact on incident INC0000003"."""
+        return f"{cell.column.label} on {self.row(write)}"
 
     def demand(self, write: Write, cell: Cell) -> str:
         if cell not in self._demands:
@@ -66,8 +70,7 @@ class Explainer:
 
     def _describe(self, write: Write, cell: Cell) -> str:
         if isinstance(cell.demand, Exact | OneOf):
-            values = cell.demand.values if isinstance(cell.demand, OneOf) else [cell.after]
-            return listed((self.value(write, cell, value) for value in values), "or")
+            return listed((self.value(write, cell, value) for value in cell.accepted), "or")
         return describe_demand(cell.column, cell.demand, cell.after, self._stage.worlds[write.world])
 
     def mismatch(self, mismatch: Mismatch, binding: Binding) -> str:

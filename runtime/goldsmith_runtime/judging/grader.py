@@ -1,4 +1,4 @@
-"""Giving each verifier's verdict on a run."""
+"""Give each verifier's verdict on a run, by rule and with no model."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.cells import Binding, meets, rebound_demand, renamed_ids
 from goldsmith_runtime.judging.describe import describe_facts, has_facts
-from goldsmith_runtime.judging.expectation import Expectation, allow, expect, facts_with_ids, lay_over
+from goldsmith_runtime.judging.expectation import Expectation, allow, apply_demand, expect, facts_with_ids
 from goldsmith_runtime.judging.explain import Explainer
 from goldsmith_runtime.judging.matching import Match, Matcher
 from goldsmith_runtime.judging.pairing.counterparts import counterparts
@@ -47,13 +47,13 @@ class RightAnswer:
 
 
 class Grader:
-    """Must be made before anything is played on the stage."""
+    """Holds a task's right answers, to grade runs against. Make it before anything is played on the stage."""
 
     def __init__(self, stage: Stage, policy: str) -> None:
         self.stage, self.task, self.policy = stage, stage.task, policy
         self.row_names, self.directory = RowNames(stage.sessions), Directory(stage.sessions)
         self.proposer = Proposer(self.task, policy, self.directory)
-        self.answers = [self._learn(self.task.gold, self.task.reply, None)]
+        self.answers = [self._right_answer(self.task.gold, self.task.reply, None)]
         self.gold = self.answers[0].expectation
         self.explainer = self.answers[0].explainer
         self.gold_is_usable = bool(self.task.gold or self.task.reply or self.task.infeasible is not None) and all(
@@ -61,36 +61,36 @@ class Grader:
             for step, played in zip(self.task.gold, self.gold.steps, strict=True)
         )
         for run in self.task.alternatives:
-            self.answers.append(self._learn(steps_of(run), run.reply, self.gold))
+            self.answers.append(self._right_answer(steps_of(run), run.reply, self.gold))
 
-    def _learn(self, steps: list[Step], reply: str | None, gold: Expectation | None) -> RightAnswer:
+    def _right_answer(self, steps: list[Step], reply: str | None, gold: Expectation | None) -> RightAnswer:
         with self.stage.branch():
             played = self.stage.play(steps)
-            binding = self._in_place_of_the_gold_s_rows() if gold else {}
+            binding = self._pair_with_gold() if gold else {}
             renamed = renamed_ids(gold, binding) if gold else {}
             reply = reply or (self.task.reply and with_ids(self.task.reply, renamed))
             expectation = expect(self.stage, self.proposer, played, reply, renamed)
             allow(self.stage, expectation, gold or expectation, binding)
             if gold:
-                self._carry_freedoms(gold, expectation, binding)
+                self._copy_demands(gold, expectation, binding)
             else:
-                writes = {(write.world, write.table.name, write.name): write for write in expectation.writes}
+                writes = {write.identity: write for write in expectation.writes}
                 for demand in self.task.demands.rows:
                     if write := writes.get((demand.world or self.stage.first_world, demand.table, demand.row)):
-                        lay_over(write, demand)
+                        apply_demand(write, demand)
             return RightAnswer(
                 expectation, Matcher(self.stage.sessions, expectation), Explainer(self.stage, expectation)
             )
 
-    def _in_place_of_the_gold_s_rows(self) -> Binding:
-        """Pairs the alternative that was just played with the gold, whose ids the demands and the reply use."""
+    def _pair_with_gold(self) -> Binding:
+        """Pair the new rows of the alternative just played with the gold's, whose ids the demands and reply use."""
         with suppress(UserError):  # A demand that cannot be tested gets a finding of its own.
             if self.gold.generated:
                 return self.answers[0].matcher.match(self.stage.changes()).binding
         return {}
 
-    def _carry_freedoms(self, gold: Expectation, other: Expectation, binding: Binding) -> None:
-        """The author's demands hold in an alternative too, wherever it writes the same row and meets them."""
+    def _copy_demands(self, gold: Expectation, other: Expectation, binding: Binding) -> None:
+        """Apply the author's demands to an alternative too, wherever it writes the same row and meets them."""
         for twin, write in counterparts(gold, other) if self.task.demands.rows else ():
             session = self.stage.sessions[write.world]
             chosen = {name: cell for name, cell in twin.cells.items() if cell.chosen}
@@ -99,11 +99,11 @@ class Grader:
                 for name, cell in chosen.items()
                 if meets(session, gold, twin, cell, write.row[name], binding)
             }
-            lay_over(write, RowDemand(table=write.table.name, row=write.name, optional=twin.optional, cells=met))
+            apply_demand(write, RowDemand(table=write.table.name, row=write.name, optional=twin.optional, cells=met))
 
 
 class GradedRun:
-    """The judging of the one run that has just been played on the judge's stage."""
+    """Gives verdicts on the run that has just been played on the grader's stage."""
 
     def __init__(self, grader: Grader, reply: str | None) -> None:
         self._grader, self._reply = grader, reply
@@ -122,7 +122,7 @@ class GradedRun:
 
     @property
     def is_right(self) -> bool:
-        """By the demands, whatever the verifiers say."""
+        """Whether the run's changes and reply meet the task's demands, whatever the verifiers say."""
         return self.state_is_right and self._reply_fault(None) is None
 
     def grade(self, verifiers: list[Verifier]) -> Grade:
@@ -132,7 +132,7 @@ class GradedRun:
         return Grade(passed, verdicts)
 
     def passes(self, verifier: Verifier) -> bool:
-        """The verdict without its explanation, which costs more than the matching."""
+        """Say whether a verifier passes, without the explanation, which costs more than the matching."""
         return self.state_is_right if isinstance(verifier, StateVerifier) else self.verdict(verifier).status == "pass"
 
     def verdict(self, verifier: Verifier) -> Verdict:
@@ -155,6 +155,7 @@ class GradedRun:
         return [answer.explainer.mismatch(mismatch, match.binding) for mismatch in match.mismatches[start:end]]
 
     def _check(self, verifier: Verifier) -> tuple[object, object, str | None]:
+        """Return what the verifier expected, what it found, and the fault if there is one."""
         stage = self._grader.stage
         if isinstance(verifier, SqlVerifier):
             actual = sql_result(stage, verifier)

@@ -19,7 +19,7 @@ def reply_facts(case: Case) -> Facts | None:
 
 
 def packed(run: Run) -> PackedRun:
-    """Plain tuples cross to the sandbox ten times faster than models do."""
+    """Convert a run to plain tuples, which cross to the sandbox ten times faster than models do."""
     return [(call.name, call.world, call.arguments, bool(call.exchanges)) for call in run.calls], run.reply
 
 
@@ -31,7 +31,7 @@ def grade(case: Case, runs: list[PackedRun], only: str | None = None) -> list[Gr
 
 
 def grades(grader: Grader, runs: list[PackedRun], verifiers: list[Verifier]) -> list[Grade]:
-    """The runs are played on the judge's stage, which is of no further use."""
+    """Play and grade the runs on the grader's stage, which cannot be used afterwards."""
     found = {
         number: GradedRun(grader, runs[number][1]).grade(verifiers)
         for number in play_together(grader.stage, [calls for calls, _ in runs])

@@ -1,4 +1,4 @@
-"""Matching a run's changes with an expectation. New rows match by content, and references to them follow."""
+"""Match a run's changes with an expectation. New rows match by content, and references to them follow."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
 from goldsmith_runtime.judging.pairing.bipartite import left_over
 from goldsmith_runtime.judging.pairing.candidates import Candidates
 from goldsmith_runtime.judging.pairing.guess import guess
-from goldsmith_runtime.judging.pairing.puzzle_builder import Found, PuzzleBuilder, place_of
+from goldsmith_runtime.judging.pairing.puzzle_builder import Found, PuzzleBuilder
 from goldsmith_runtime.judging.pairing.search import solve
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.values import changed_columns
@@ -23,7 +23,7 @@ from goldsmith_runtime.task_file.spec import AllowedWrite, Condition, Free
 
 @dataclass(frozen=True, slots=True)
 class Mismatch:
-    """A write that was not made, a cell of one that is wrong, or with no write, a change too many."""
+    """A write that was not made, a wrong cell of a write, or, where `write` is None, an extra change."""
 
     world: str
     write: Write | None = None
@@ -77,7 +77,7 @@ class Matcher:
         self._known: dict[Any, Any] = {}
 
     def match(self, changes: dict[str, list[RowChange]], reply: str = "") -> Match:
-        """Finds a pairing that leaves no mismatch if there is one, and else one that leaves few.
+        """Find a pairing that leaves no mismatch if there is one, and else one that leaves few.
 
         Of several right pairings, it takes one that suits the reply. The worlds must still be as the run left them.
         """
@@ -101,7 +101,7 @@ class Matcher:
         return run
 
     def _only_binding(self, run: _Changes) -> Binding | None:
-        """Returns the binding if there is nothing to choose, as in most tasks."""
+        """Return the binding if each new row that is referred to has just one candidate, as in most tasks."""
         binding: Binding = {}
         for anchor in self._anchors:
             place = (anchor.world, anchor.table.name)
@@ -125,7 +125,7 @@ class Matcher:
             if write.operation != "create":
                 return 0 if write in other.takers else None
             candidates = self._candidates[write.world, write.table.name]
-            return candidates.count_faults(write, other.row) if other.place == place_of(write) else None
+            return candidates.count_faults(write, other.row) if other.place == write.place else None
 
         def match_by(rows: dict[int, int]) -> Match:
             taken = {writes[number]: found[row - 1].row for number, row in rows.items() if row}
@@ -142,7 +142,7 @@ class Matcher:
         return match_by(rows) if rows else match
 
     def _found(self, run: _Changes) -> Iterator[Found]:
-        """Yields the rows whose verdict depends on the pairing."""
+        """Yield the rows whose verdict depends on the pairing."""
         for (world, name), changes in run.created.items():
             table, excuses = self._sessions[world].world.tables[name], self._excuses(world, name, "create")
             for change, takers in zip(changes, run.takers[world, name], strict=True):
@@ -151,7 +151,7 @@ class Matcher:
             if self._references[write]:
                 row, is_edited = _edited_row(write, run.edited.get(place))
                 if is_edited or not write.optional:
-                    yield Found(place_of(write), row, frozenset({write}))
+                    yield Found(write.place, row, frozenset({write}))
         for world, table, change, columns in self._extra_edits(run):
             row = change.after or change.before or {}
             for column in columns or [""]:
@@ -164,7 +164,7 @@ class Matcher:
             mismatches += self._match_new(place, run, binding)
         return Match(mismatches, binding)
 
-    def _is_met(self, write: Write, cell: Cell, value: Any, binding: Binding | None = None) -> bool:
+    def _is_met(self, write: Write, cell: Cell, value: object, binding: Binding | None = None) -> bool:
         # A default demand is met by the gold's own value, unless that holds a generated id.
         if value == cell.after and not cell.chosen and cell not in self._linked:
             return True
@@ -188,7 +188,7 @@ class Matcher:
                 yield Mismatch(world, change=change)
 
     def _extra_edits(self, run: _Changes) -> Iterator[tuple[str, Table, RowChange, list[str]]]:
-        """Yields each edit that the gold does not make, with its columns, and each such deletion, with none."""
+        """Yield each edit that the gold does not make, with its columns, and each such deletion, with none."""
         for place, change in run.edited.items():
             world, table = place[0], self._sessions[place[0]].world.tables[change.table]
             expected = self._old.get(place)
@@ -261,13 +261,13 @@ class Matcher:
 
 
 def _edited_row(write: Write, change: RowChange | None) -> tuple[Row, bool]:
-    """Returns the row as the run left it, and whether the run changed any cell that the gold does."""
+    """Return the row as the run left it, and whether the run changed any cell that the gold does."""
     before = {name: cell.before for name, cell in write.cells.items()}
     row = change.after if change and change.after else before
     return row, any(row[name] != value for name, value in before.items())
 
 
 def _outwards(start: int, size: int) -> Iterator[int]:
-    """Every position, those near `start` first. Runs mostly keep the gold's order, so a partner is soon found."""
+    """Yield every position, those near `start` first. Runs mostly keep the gold's order, so a match comes early."""
     for distance in range(max(size, start + 1)):
         yield from (position for position in {start - distance, start + distance} if 0 <= position < size)

@@ -1,20 +1,26 @@
-"""Finding rows by name, and names for rows, in the worlds as they now stand."""
-
-from typing import Any
+"""Read rows from a task's worlds, and name them for messages."""
 
 from goldsmith_runtime.engine.definition import Column, Row, Table
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.titles import listed_keys, title_of
 from goldsmith_runtime.english import noun, shortened, shown
 from goldsmith_runtime.judging.values import sql_name
+from goldsmith_runtime.runs.stage import Stage
 
 
-def select_rows(session: Session, table: Table, rest: str, parameters: list[Any], limit: int) -> list[Row]:
+def table_in(stage: Stage, world: str | None, name: str) -> Table | None:
+    """Find a table that a task file names, if it exists. No world means the first."""
+    found = stage.worlds.get(world or stage.first_world)
+    return found.tables.get(name) if found else None
+
+
+def select_rows(session: Session, table: Table, rest: str, parameters: list[object], limit: int) -> list[Row]:
+    """Return whole rows of a table. `rest` is the SQL after its name, such as a WHERE clause."""
     result = session.query(f"SELECT * FROM {sql_name(table.name)} {rest} LIMIT {limit}", parameters, max_rows=limit)
     return [dict(zip(result.columns, values, strict=True)) for values in result.rows]
 
 
-def referred_row(session: Session, column: Column, value: Any) -> Row | None:
+def referred_row(session: Session, column: Column, value: object) -> Row | None:
     if column.references is None or value is None:
         return None
     table = session.world.tables[column.references.table]
@@ -25,7 +31,7 @@ def referred_row(session: Session, column: Column, value: Any) -> Row | None:
 
 
 def spoken_title(table: Table, row: Row, title: str) -> str:
-    """A title that does not run into the sentence around it: "INC-000038 (Printer jam)"."""
+    """Shorten a title so that it does not run into the sentence around it, as in "INC-000038 (Printer jam)"."""
     number = str(row[table.title[0]]) if table.title and table.columns[table.title[0]].pattern else ""
     if number and title.startswith(f"{number} "):
         return f"{number} ({shortened(title.removeprefix(number).lstrip(' ·'))})"
@@ -33,6 +39,8 @@ def spoken_title(table: Table, row: Row, title: str) -> str:
 
 
 class RowNames:
+    """Names rows, and the cells that refer to them, as the worlds stand at the time of asking."""
+
     def __init__(self, sessions: dict[str, Session]) -> None:
         self._sessions = sessions
 
@@ -40,20 +48,19 @@ class RowNames:
         return spoken_title(table, row, title_of(self._sessions[world], table, row))
 
     def row_name(self, world: str, table: Table, row: Row) -> str:
-        """Such as "user Aisha Williams"."""
+        """Name a row with its kind, as in "user Aisha Williams"."""
         return f"{noun(table)} {self.title(world, table, row)}"
 
-    def value(self, world: str, column: Column, value: Any) -> str:
-        """A cell as a person reads it: a name in place of an id."""
+    def value(self, world: str, column: Column, value: object) -> str:
+        """Spell a cell as a person reads it, with a name in place of an id."""
         session = self._sessions[world]
         if column.references and not column.choices and (row := referred_row(session, column, value)):
             return self.title(world, session.world.tables[column.references.table], row)
-        return ", ".join(self.listed_row(world, column, key) for key in listed_keys(column, value)) or shown(
-            column, value
-        )
+        names = [self.listed_row(world, column, key) for key in listed_keys(column, value)]
+        return ", ".join(names) or shown(column, value)
 
     def listed_row(self, world: str, column: Column, key: str) -> str:
-        """The name of a row in a cell that lists rows."""
+        """Name one row of a cell that lists rows."""
         session = self._sessions[world]
         table = session.world.tables[column.lists or ""]
         row = session.row(table.name, key)

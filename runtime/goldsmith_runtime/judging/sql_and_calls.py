@@ -1,4 +1,4 @@
-"""The verifiers that need no expectation: `sql` and `calls`."""
+"""Run `sql` and `calls` verifiers, which do not compare a run with the gold."""
 
 import json
 from typing import Any
@@ -13,7 +13,7 @@ from goldsmith_runtime.task_file.spec import CallsVerifier, SqlVerifier
 MAX_RESULT_ROWS = 10_000
 
 
-def sql_result(stage: Stage, verifier: SqlVerifier) -> Any:
+def sql_result(stage: Stage, verifier: SqlVerifier) -> object:
     session = stage.session_of(verifier.world)
     if verifier.comparison not in COMPARISONS:
         raise UserError(f"There is no comparison named {verifier.comparison}. Use {listed(COMPARISONS, 'or')}.")
@@ -23,8 +23,8 @@ def sql_result(stage: Stage, verifier: SqlVerifier) -> Any:
     return _value_of(result)
 
 
-def _value_of(result: QueryResult) -> Any:
-    """As in EnterpriseOps-Gym: one cell is its value, one row an object, and anything else a list of objects."""
+def _value_of(result: QueryResult) -> object:
+    """Shape a result as EnterpriseOps-Gym does: one cell as its value, one row as an object, and else a list."""
     rows = [
         {name: cell.hex() if isinstance(cell, bytes) else cell for name, cell in zip(result.columns, row, strict=True)}
         for row in result.rows
@@ -34,7 +34,7 @@ def _value_of(result: QueryResult) -> Any:
     return next(iter(rows[0].values())) if len(rows[0]) == 1 else rows[0]
 
 
-def sql_fault(verifier: SqlVerifier, actual: Any) -> str | None:
+def sql_fault(verifier: SqlVerifier, actual: object) -> str | None:
     if _compares(verifier.comparison, actual, verifier.expected):
         return None
     should = COMPARISONS[verifier.comparison].replace("is", "be").replace("contains", "contain")
@@ -42,7 +42,7 @@ def sql_fault(verifier: SqlVerifier, actual: Any) -> str | None:
 
 
 def _compares(comparison: str, actual: Any, expected: Any) -> bool:
-    """Python's own comparisons, as in EnterpriseOps-Gym: "1" is not 1, and what cannot be compared fails."""
+    """Compare as EnterpriseOps-Gym does, by Python's rules: "1" is not 1, and what cannot be compared fails."""
     try:
         match comparison:
             case "greater_than":
@@ -56,7 +56,7 @@ def _compares(comparison: str, actual: Any, expected: Any) -> bool:
     return bool(actual == expected)
 
 
-def _spelt(value: Any) -> str:
+def _spelt(value: object) -> str:
     if isinstance(value, str):
         return f"the text {quoted(value)}"
     if isinstance(value, list | dict):
@@ -65,7 +65,7 @@ def _spelt(value: Any) -> str:
 
 
 def wrong_call(stage: Stage, verifier: CallsVerifier) -> str | None:
-    """Say which call should not have been made. Unlike a missing one, that cannot be put right."""
+    """Say which call should not have been made. Unlike a missing call, such a call cannot be put right later."""
     forbidden, guarded = (
         [_tool_name(stage, name, verifier.world) for name in names]
         for names in (verifier.forbidden, verifier.asks_before)

@@ -1,21 +1,21 @@
-"""The names that pages show in place of ids."""
+"""Collect the titles that pages show in place of ids."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from goldsmith_runtime.engine.definition import Table, World
+from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.engine.titles import listed_keys, title_of, titles
+from goldsmith_runtime.judging.rows import table_in
 from goldsmith_runtime.results import PlayedStep, TitlesByWorld
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file.spec import AnyRow, Condition, OneOf, SqlVerifier
 
-Key = tuple[str, str, Any]  # world, table, key
+Key = tuple[str, str, object]  # world, table, key
 
 
 def titles_for(stage: Stage, steps: list[PlayedStep]) -> TitlesByWorld:
-    """Of the rows that the steps touch, answer with or refer to, and those that demands and verifiers name."""
+    """Return the titles of the rows that the steps write, return or refer to, or that demands and verifiers name."""
     found: TitlesByWorld = {world: defaultdict(dict) for world in stage.worlds}
     wanted: dict[tuple[str, str], set[str]] = defaultdict(set)
     for step in steps:
@@ -38,9 +38,8 @@ def _in_step(stage: Stage, step: PlayedStep) -> Iterator[Key]:
         if target := argument and (argument.item or argument).references:
             yield step.world, target.table, value
     if table := world.tables.get(entry.tool.table):
-        yield from _in_cells(
-            step.world, table, ((path[-1], value) for path, value in leaves(step.answer.result) if path)
-        )
+        cells = ((str(path[-1]), value) for path, value in leaves(step.answer.result) if path)
+        yield from _in_cells(step.world, table, cells)
     for change in step.changes:
         for row in (change.before, change.after):
             yield from _in_cells(step.world, world.tables[change.table], (row or {}).items())
@@ -53,27 +52,18 @@ def _in_task(stage: Stage) -> Iterator[Key]:
         if isinstance(verifier, SqlVerifier) and verifier.sentence:
             named.append((verifier.world or first, verifier.sentence.table, verifier.sentence.conditions))
     for row in task.demands.rows:
+        table = table_in(stage, row.world, row.table)
         for name, demand in row.cells.items():
-            table = _table(stage.worlds.get(row.world or first), row.table)
             if isinstance(demand, OneOf):
                 named.append((row.world or first, row.table, [Condition(column=name, value=v) for v in demand.values]))
-            elif (
-                isinstance(demand, AnyRow)
-                and table
-                and name in table.columns
-                and (to := table.columns[name].references)
-            ):
-                named.append((row.world or first, to.table, demand.conditions))
+            elif isinstance(demand, AnyRow) and table and name in table.references:
+                named.append((row.world or first, table.references[name].table, demand.conditions))
     for world, table_name, conditions in named:
-        if table := _table(stage.worlds.get(world), table_name):
+        if table := table_in(stage, world, table_name):
             yield from _in_cells(world, table, ((condition.column, condition.value) for condition in conditions))
 
 
-def _table(world: World | None, name: str) -> Table | None:
-    return world.tables.get(name) if world else None
-
-
-def _in_cells(world: str, table: Table, cells: Iterable[tuple[Any, Any]]) -> Iterator[Key]:
+def _in_cells(world: str, table: Table, cells: Iterable[tuple[str, object]]) -> Iterator[Key]:
     for name, value in cells:
         column = table.columns.get(name)
         if column and column.lists:

@@ -1,8 +1,8 @@
-"""Comparing and spelling the values of cells, each column in its own way."""
+"""Compare cells as their columns ask, in Python and in SQL."""
 
 import math
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -19,7 +19,7 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 
 
 def typed(column: Column, value: Any) -> Any:
-    """The value in the one spelling that its column compares, or unchanged if it does not fit the column."""
+    """Convert a value to the form that its column is compared in. One that does not fit is returned unchanged."""
     if value is None:
         return None
     if type(value) is str and column.type == "text" and column.compare in ("exact", "prose"):
@@ -46,7 +46,7 @@ def is_number(column: Column) -> bool:
     return column.type in ("integer", "number") or column.compare == "number"
 
 
-def same(column: Column, one: Any, other: Any) -> bool:
+def same(column: Column, one: object, other: object) -> bool:
     if one == other:
         return True
     if keys := column.lists and listed_keys(column, one):
@@ -57,16 +57,17 @@ def same(column: Column, one: Any, other: Any) -> bool:
     return bool(typed(column, one) == typed(column, other))
 
 
-def _plain(text: Any) -> str:
+def _plain(text: object) -> str:
     return " ".join(str(text or "").casefold().split()).rstrip(CLOSING_MARKS)
 
 
 def pieces(text: str) -> list[str]:
-    """Splits a text into the words that could be ids, and what lies between them."""
+    """Split a text into the words that could be ids, and what lies between them."""
     return re.split(r"([\w-]+)", text)
 
 
 def with_ids(text: str, renamed: Mapping[str, str]) -> str:
+    """Replace the ids in a text."""
     return "".join(renamed.get(piece) or piece for piece in pieces(text))
 
 
@@ -94,7 +95,7 @@ def sql_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def sql_value(value: Any) -> str:
+def sql_value(value: object) -> str:
     if value is None:
         return "NULL"
     if isinstance(value, bool):
@@ -104,7 +105,7 @@ def sql_value(value: Any) -> str:
     return "'" + str(value).replace("\0", "").replace("'", "''") + "'"
 
 
-def sql_list(values: list[Any]) -> str:
+def sql_list(values: Iterable[object]) -> str:
     return f"({', '.join(map(sql_value, values))})"
 
 
@@ -114,7 +115,7 @@ def sql_like(name: str, text: str) -> str:
 
 
 def sql_same_text(name: str, text: str) -> str:
-    """What `same` asks of prose."""
+    """Write an SQL test that compares prose as `same` does, ignoring case, spacing and closing punctuation."""
     cell = name
     for blank in sorted({*_COMMON_BLANKS, *filter(str.isspace, text)} - {" "}):
         cell = f"replace({cell}, char({ord(blank)}), ' ')"
@@ -127,12 +128,12 @@ def sql_same_text(name: str, text: str) -> str:
 
 
 def _either_case(letter: str) -> str:
-    """For GLOB, since SQLite knows the case of English letters only."""
+    """Write a GLOB pattern for a letter in either case, since SQLite knows the case of English letters only."""
     if letter.isascii():
         return f"[{letter}]" if letter in "*?[" else letter.lower()
     return f"[{''.join(sorted(form for form in {letter, letter.lower(), letter.upper()} if len(form) == 1))}]"
 
 
 def sql_cell(column: Column) -> str:
-    """The column as it is compared with a `typed` value."""
+    """Write the SQL for a column in the form that compares with a `typed` value."""
     return f"datetime({sql_name(column.name)})" if is_instant(column) else sql_name(column.name)

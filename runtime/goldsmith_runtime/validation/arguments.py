@@ -1,4 +1,4 @@
-"""Which argument of which step put a value in a cell."""
+"""Walk the values in a call's arguments, and find which one set a cell."""
 
 import copy
 from collections.abc import Iterator, Mapping
@@ -16,10 +16,10 @@ class Slot(NamedTuple):
 
     path: Path
     argument: Argument
-    value: Any  # None if the call leaves it out
+    value: object  # None if the call leaves it out
 
 
-def slots(arguments: Mapping[str, Argument], given: Mapping[str, Any]) -> Iterator[Slot]:
+def slots(arguments: Mapping[str, Argument], given: Mapping[str, object]) -> Iterator[Slot]:
     for name, argument in arguments.items():
         value = given.get(name)
         if argument.item and isinstance(value, list):
@@ -31,8 +31,8 @@ def slots(arguments: Mapping[str, Argument], given: Mapping[str, Any]) -> Iterat
             yield Slot([name], argument, value)
 
 
-def with_value(arguments: Mapping[str, Any], path: Path, value: Any) -> dict[str, Any]:
-    """A copy of the arguments with a value put in, or with None taken out."""
+def with_value(arguments: Mapping[str, object], path: Path, value: object) -> dict[str, object]:
+    """Copy the arguments with a value put in at a path. None removes the value there."""
     changed = dict(arguments) if len(path) == 1 else copy.deepcopy(dict(arguments))
     holder: Any = changed
     for place in path[:-1]:
@@ -44,14 +44,14 @@ def with_value(arguments: Mapping[str, Any], path: Path, value: Any) -> dict[str
 
 
 def names_row(tool: Tool, argument: Argument) -> bool:
-    """Whether the argument picks the row that the tool changes or deletes, and does not fill a cell."""
+    """Say whether the argument picks the row that the tool changes or deletes, rather than filling a cell."""
     target = argument.references
     own = target is not None and (target.table, target.column) == (tool.table, argument.column)
     return tool.action == "delete" or (tool.action == "update" and own)
 
 
 def setter(stage: Stage, write: Write, cell: Cell) -> tuple[PlayedStep, Slot] | None:
-    """The last argument that gave the cell its value, or else one that could have."""
+    """Find the last argument that gave the cell its value, or else one that could have."""
     unused = None
     for step in reversed(write.steps):
         entry = stage.toolbox.find(step.name, step.world)

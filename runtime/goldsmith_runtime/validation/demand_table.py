@@ -1,4 +1,4 @@
-"""The table of what counts as right, with the verifiers that guard each cell."""
+"""Build the table of what counts as right, with the verifiers that guard each cell."""
 
 import re
 
@@ -16,24 +16,13 @@ def demanded_rows(grader: Grader, results: list[Assayed]) -> list[DemandedRow]:
 
 def _row(grader: Grader, write: Write, runs: list[Assayed]) -> DemandedRow:
     skipping = [run for run in runs if run.kind.name == "skipped_write"]
-    guards = _guards(skipping) if skipping else [] if write.optional else _matching(grader)
+    guards = _guards(skipping) if skipping else [] if write.optional else _state_verifiers(grader)
     cells = [
         DemandedCell(name, cell.before, cell.after, cell.demand, cell.chosen, _cell_guards(grader, cell, runs, guards))
         for name, cell in write.cells.items()
     ]
     title, steps = grader.explainer.titles[write], [step.id for step in write.steps]
-    return DemandedRow(
-        write.world,
-        write.table.name,
-        write.name,
-        write.key,
-        title,
-        write.operation,
-        steps,
-        write.optional,
-        cells,
-        guards,
-    )
+    return DemandedRow(*write.identity, write.key, title, write.operation, steps, write.optional, cells, guards)
 
 
 def _cell_guards(grader: Grader, cell: Cell, runs: list[Assayed], row_guards: list[str]) -> list[str]:
@@ -48,11 +37,11 @@ def _cell_guards(grader: Grader, cell: Cell, runs: list[Assayed], row_guards: li
         if isinstance(verifier, SqlVerifier) and verifier.id in row_guards
         if cell.column.name in re.findall(r"\w+", verifier.query)
     ]
-    return [*_matching(grader), *naming]
+    return [*_state_verifiers(grader), *naming]
 
 
 def _guards(runs: list[Assayed]) -> list[str]:
-    """Those that catch every one of the runs, or else all that it takes together. None if a run gets through."""
+    """List the verifiers that catch every run, or else all that catch any. The list is empty if a run gets through."""
     caught = [[verifier.id for verifier in run.failing] for run in runs]
     if not all(caught):
         return []
@@ -60,5 +49,5 @@ def _guards(runs: list[Assayed]) -> list[str]:
     return [verifier for verifier in together if all(verifier in ids for ids in caught)] or together
 
 
-def _matching(grader: Grader) -> list[str]:
+def _state_verifiers(grader: Grader) -> list[str]:
     return [verifier.id for verifier in grader.task.verifiers if isinstance(verifier, StateVerifier)]

@@ -1,4 +1,4 @@
-"""A task's verifiers for a runner that has SQL but no `state`. Each public function is one request to the sandbox."""
+"""Prepare a task's verifiers for a runner that has SQL, but no `state` verifier and no `run_changes` view."""
 
 from dataclasses import replace
 
@@ -14,27 +14,27 @@ from goldsmith_runtime.validation.suggestions.verifiers import blind_spots
 
 @sandboxed()
 def verdicts_that_differ(case: Case, sql: list[SqlVerifier]) -> tuple[list[str], list[str]]:
-    """With `sql` in place of `state`: the kinds of derived run that newly pass, and those that newly fail."""
+    """List the kinds of derived run that newly pass, and that newly fail, if `sql` replaces `state`."""
     task = case.task.model_copy(update={"verifiers": [*case.task.verifiers, *sql]})
     added = set(map(id, sql))
-    passing, failing = dict[str, bool](), dict[str, bool]()
+    failing = []
     with open_stage(replace(case, task=task)) as stage:
         grader = Grader(stage, case.policy)
-        # The assay derives no run that shows these.
-        passing.update(dict.fromkeys(blind_spots(grader), True))
+        # The assay derives no run that shows a blind spot.
+        passing = blind_spots(grader)
         for run in run_assay(grader):
             failed_here = any(id(verifier) not in added for verifier in run.failing)
             fails_there = any(not isinstance(verifier, StateVerifier) for verifier in run.failing)
             if failed_here and not fails_there:
-                passing[run.kind.label] = True
+                passing.append(run.kind.label)
             elif fails_there and not failed_here:
-                failing[run.kind.label] = True
-    return list(passing), list(failing)
+                failing.append(run.kind.label)
+    return list(dict.fromkeys(passing)), list(dict.fromkeys(failing))
 
 
 @sandboxed()
 def without_the_view(case: Case, verifiers: list[Verifier]) -> list[Verifier]:
-    """Raises a UserError for the first that cannot do without `run_changes`."""
+    """Rewrite verifiers so that none reads `run_changes`. Raise a UserError for the first that needs it."""
     rewritten: list[Verifier] = []
     with open_stage(case) as stage:
         for verifier in verifiers:

@@ -13,6 +13,7 @@ from goldsmith_runtime.validation.suggestions.verifiers import suggestions_for, 
 
 @sandboxed(LENGTHY)
 def suggest(case: Case) -> list[SqlVerifier]:
+    """Write SQL verifiers from the task's demands. Raise a UserError if the gold or the demands are at fault."""
     if not case.task.gold and not case.task.reply:
         raise UserError(f"{case.task.id} has no gold run to write verifiers from.")
     with open_stage(case) as stage:
@@ -23,6 +24,6 @@ def suggest(case: Case) -> list[SqlVerifier]:
 
 
 def with_suggestions(spec: TaskSpec, verifiers: list[SqlVerifier]) -> TaskSpec:
-    """The task with these in place of earlier suggestions."""
+    """Return the task with these verifiers in place of earlier suggestions."""
     kept = [verifier for verifier in spec.verifiers if not (isinstance(verifier, SqlVerifier) and verifier.suggested)]
     return TaskSpec.model_validate({**dict(spec), "verifiers": with_added(kept, verifiers)})

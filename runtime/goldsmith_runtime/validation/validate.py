@@ -1,6 +1,6 @@
-"""Validation: replaying the gold, linting the task and running the assay.
+"""Validate a task: replay the gold, lint the task and run the assay.
 
-Each stage runs only if those before it found no error that it would merely repeat.
+Each part runs only if those before it found no error that it would merely repeat.
 """
 
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ from goldsmith_runtime.validation.verifier_fixes import VerifierFixer
 @sandboxed(LENGTHY, content=Case.content)
 def validate(case: Case) -> Report:
     if case.missing:
-        return Report([Finding("seed_broken", "error", " ".join(case.missing), "seed_broken:missing", Place("data"))])
+        return Report([Finding.error("seed_broken:missing", " ".join(case.missing), Place("data"))])
     with open_stage(case) as stage:
         grader, task = Grader(stage, case.policy), case.task
         with stage.branch():
@@ -55,7 +55,7 @@ def _test_verifiers(
         return [*broken, *(one for one in gold.gold_failures(grader) if one.place.step not in at_fault)], []
     if faults := demands.demand_errors(grader) if not unstarted else []:
         return [*gold.gold_failures(grader), *faults], []
-    # These have nothing to go by until the gold plays, or has a reply. That is reported once, not for each of them.
+    # `reply` verifiers need a gold reply, and `state` ones a gold that plays. Each lack is reported once, elsewhere.
     waiting = {"reply"} if not task.reply else set[str]()
     waiting |= set() if grader.gold_is_usable else {"state"}
     errors = list(verifiers.verifier_errors(grader, [verdict for verdict in after if verdict.kind not in waiting]))
@@ -82,20 +82,20 @@ def _no_gold(before: list[Verdict]) -> Finding:
     statuses = {verdict.status for verdict in before} - {"not_judged"}
     code = "verifier_fails_on_gold" if "fail" in statuses else "passes_without_work" if statuses else "no_verifiers"
     message = "There is no gold run yet. Record the calls that an expert would make, or the reply that they would give."
-    return Finding(code, "error", message, f"{code}:no_gold", Place("gold"))
+    return Finding.error(f"{code}:no_gold", message, Place("gold"))
 
 
 def _no_reply(grader: Grader, fixer: VerifierFixer, after: list[Verdict]) -> Iterator[Finding]:
     for verdict in [v for v in after if v.kind == "reply" and v.status == "error" and not grader.task.reply][:1]:
         message = "A verifier checks the reply, but the gold has none. End the gold with the reply to the user."
         place = Place("gold", verifier=verdict.verifier)
-        yield Finding("verifier_error", "error", message, "verifier_error:no_reply", place, fixes=fixer.check_reply())
+        yield Finding.error("verifier_error:no_reply", message, place, fixer.check_reply())
 
 
 def _no_verifiers(fixer: VerifierFixer, *, judged: bool) -> Finding:
     lack = "Every verifier needs a model, so nothing can be proved." if judged else "Nothing checks this task."
     message = f"{lack} Add a check that the run's changes match the gold's."
-    return Finding("no_verifiers", "error", message, "no_verifiers", Place("verifiers"), fixes=fixer.match_gold())
+    return Finding.error("no_verifiers", message, Place("verifiers"), fixer.match_gold())
 
 
 def _idle_passes(grader: Grader, fixer: VerifierFixer, before: list[Verdict]) -> Iterator[Finding]:
@@ -121,6 +121,7 @@ def _idle_passes(grader: Grader, fixer: VerifierFixer, before: list[Verdict]) ->
 
 
 def waived(task: TaskSpec, findings: list[Finding]) -> list[Finding]:
+    """Turn each finding that the author has answered into a warning with their reason, and put errors first."""
     reasons = {waiver.finding: waiver.reason for waiver in task.waivers if waiver.reason.strip()}
     answered = [
         replace(finding, severity="warning", reason=reasons[finding.key])

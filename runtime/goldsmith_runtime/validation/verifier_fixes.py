@@ -1,4 +1,4 @@
-"""The fixes that add verifiers, written from the demands."""
+"""Build the fixes that add or replace verifiers, from the task's demands."""
 
 import re
 from functools import cached_property
@@ -14,7 +14,7 @@ from goldsmith_runtime.validation.suggestions.verifiers import Suggestion, sugge
 
 
 class VerifierFixer:
-    """To be asked while the judge's stage is at its start."""
+    """Builds fixes from suggested SQL, which it works out once. Use it only while the stage is at its start."""
 
     def __init__(self, grader: Grader) -> None:
         self._grader, self._task = grader, grader.task
@@ -24,10 +24,10 @@ class VerifierFixer:
         return suggestions_for(self._grader)
 
     def guard(self, label: str, world: str, writes: list[Write]) -> list[Fix]:
-        """Adds the checks on these writes, or with none the check that nothing else changed."""
+        """Offer to add the checks on these writes or, given none, the check that nothing else changed."""
         own = [s for s in self._suggestions if any(write in s.writes and not write.optional for write in writes)]
         general = [s for s in self._suggestions if s.world == world and not s.writes]
-        # If that check is there already, it is the rest of the suggestions that it relies on.
+        # If the chosen checks are there already, the gap is in the other suggestions, which they rely on.
         for chosen in (own or general, self._suggestions):
             verifiers = with_added(self._task.verifiers, [suggestion.verifier for suggestion in chosen])
             if _queries(verifiers) != _queries(self._task.verifiers):
@@ -41,10 +41,8 @@ class VerifierFixer:
     def match_gold(self) -> list[Fix]:
         if any(isinstance(verifier, StateVerifier) for verifier in self._task.verifiers):
             return []
-        added = StateVerifier(name=self._name("Matches gold"))
-        return [
-            fix(self._task, "Check that the run's changes match the gold's", verifiers=[*self._task.verifiers, added])
-        ]
+        verifiers = [*self._task.verifiers, StateVerifier(name=self._name("Matches gold"))]
+        return [fix(self._task, "Check that the run's changes match the gold's", verifiers=verifiers)]
 
     def check_reply(self) -> list[Fix]:
         task = self._task
@@ -65,7 +63,7 @@ class VerifierFixer:
         return [change_verifiers(self._task, "Check the reply for what the task demands", cleared)] if cleared else []
 
     def rewrite(self, label: str, faulty: list[SqlVerifier]) -> list[Fix]:
-        """Replaces verifiers with suggested ones for the tables that they look at."""
+        """Offer to replace verifiers with suggested ones for the tables that they read."""
         words = {word for verifier in faulty for word in re.findall(r"\w+", verifier.query.lower())}
         chosen = [s for s in self._suggestions if any(write.table.name.lower() in words for write in s.writes)]
         if not chosen or "run_changes" in words or any(verifier.suggested for verifier in faulty):

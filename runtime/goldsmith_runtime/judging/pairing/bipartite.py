@@ -1,4 +1,4 @@
-"""Pairing things one to one."""
+"""Find a maximum matching in a bipartite graph."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def left_over(items: Sequence[T], partners: Callable[[T], Iterable[object]]) -> list[T]:
-    """The items without a partner in a largest pairing. Partners are drawn only until a free one turns up."""
+    """Return the items that have no partner in a largest matching. Partners are drawn only until one is free."""
     paired: dict[object, T] = {}
 
     def place(item: T, tried: set[object]) -> bool:

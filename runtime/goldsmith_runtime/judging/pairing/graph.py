@@ -1,4 +1,4 @@
-"""Telling the nodes of a graph apart by what surrounds them."""
+"""Tell the nodes of a graph apart by their surroundings (colour refinement)."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -7,7 +7,7 @@ MAX_ROUNDS = 12  # A long chain would take a round for each link, which would on
 
 
 def numbered(things: Iterable[Hashable]) -> list[int]:
-    """Returns a number for each thing, the same for things that are equal."""
+    """Return a number for each thing, the same for things that are equal."""
     numbers: dict[Hashable, int] = {}
     return [numbers.setdefault(thing, len(numbers)) for thing in things]
 
@@ -26,21 +26,21 @@ class Graph:
             self.around[target].append((number + 1, source))
 
     def refined(self, colours: list[int]) -> list[int]:
-        """Returns colours that also tell apart the nodes whose neighbours differ."""
+        """Return colours that also tell apart the nodes whose neighbours differ."""
         return numbered(
             (colour, *sorted([(label, colours[other]) for label, other in around]))
             for colour, around in zip(colours, self.around, strict=True)
         )
 
     def colourings(self) -> list[list[int]]:
-        """Returns the colours after each round of refining, the finest first."""
+        """Return the colours after each round of refining, the finest first."""
         colourings = [self.colours]
         while len(colourings) <= MAX_ROUNDS and (finer := self.refined(colourings[0])) != colourings[0]:
             colourings.insert(0, finer)
         return colourings
 
     def interchangeable(self, node: int) -> frozenset[int]:
-        """Returns nodes to which a symmetry of the graph takes this one. It may miss some, but names no others."""
+        """Return nodes to which a symmetry of the graph takes this one. It may miss some, but names no others."""
         colours = self.colourings()[0]
         unique = {colour for colour, count in Counter(colours).items() if count == 1}
         view = self._view_from(node, colours, unique)
@@ -48,7 +48,7 @@ class Graph:
         return frozenset(other for other in alike if self._view_from(other, colours, unique) == view)
 
     def _view_from(self, start: int, colours: list[int], unique: set[int]) -> list[object]:
-        """Describes all that hangs together with a node. No symmetry moves a unique node, so the walk stops there."""
+        """Describe all that is connected to a node. No symmetry moves a unique node, so the walk stops there."""
         walk, places, view = [start], {start: 0}, list[object]()
         for node in walk:
             edges = sorted((label, colours[other], other) for label, other in self.around[node])

@@ -1,6 +1,6 @@
-"""A quick pairing that never goes back on a choice.
+"""Pair writes with rows greedily, never going back on a choice.
 
-For most right runs it is the answer. For a wrong run, which has no answer, it lets the verdict name few differences.
+For most right runs this finds the pairing. For a wrong run, which has none, it lets the verdict name few differences.
 """
 
 from collections import defaultdict
@@ -14,7 +14,7 @@ Pairer = Callable[[Sequence[int], Sequence[int]], Pairs]
 
 
 def guess(puzzle: Puzzle, count_faults: Callable[[int, int], int | None]) -> dict[int, int]:
-    """Returns the row of each write that gets one. `count_faults` gives None for a write and a row of another table."""
+    """Return the row of each write that gets one. `count_faults` gives None for a write and a row of another table."""
     return _Guess(puzzle, count_faults).make()
 
 
@@ -40,7 +40,7 @@ class _Guess:
         return self._row_of
 
     def _spread(self, pairs: Pairs, pair_up: Pairer) -> None:
-        """Takes each pair, and follows its references as far as they go before it takes the next."""
+        """Take each pair, and follows its references as far as they go before it takes the next."""
         pending = [pairs]
         while pending:
             if pair := next(pending[-1], None):
@@ -52,6 +52,7 @@ class _Guess:
                 pending.pop()
 
     def _beside(self, write: int, row: int, pair_up: Pairer) -> Pairs:
+        """Pair the neighbours of a write with those of its row."""
         writes = defaultdict(list)
         for label, other in self._graph.around[write]:
             if other not in self._row_of:
@@ -61,7 +62,7 @@ class _Guess:
             yield from pair_up(others, [node - self._first_row for own, node in around if own == label])
 
     def _most_alike(self, writes: Sequence[int], rows: Sequence[int]) -> Pairs:
-        """Yields pairs with no wrong cell: first those whose surroundings agree furthest, and the rarest of those."""
+        """Yield pairs with no wrong cell: first those whose surroundings agree furthest, and the rarest of those."""
         for colours in self._colourings:
             by_colour = defaultdict(list)
             for row in rows:
@@ -81,7 +82,7 @@ class _Guess:
                 yield write, row
 
     def _sorts(self) -> list[int]:
-        """Returns a colour for each node. Writes share one with the rows that they may take."""
+        """Return a colour for each node. Writes share one with the rows that they may take."""
         sorts = list(range(self._puzzle.rows.stop))
         groups = [rows - {NO_ROW} for rows in self._puzzle.options]
         for rows in set(groups):

@@ -21,14 +21,14 @@ class Link:
     _sources: dict[Rows, Rows] = field(default_factory=dict)
 
     def sources(self, targets: Rows) -> Rows:
-        """Returns the rows that would be right for at least one of the targets."""
+        """Return the rows that would be right for at least one of the targets."""
         if targets not in self._sources:
             is_wrong = targets.issubset if self.is_barred else targets.isdisjoint
             self._sources[targets] = frozenset(row for row, named in self.named.items() if not is_wrong(named))
         return self._sources[targets]
 
     def targets(self, sources: Rows, among: Rows) -> Rows:
-        """Returns those of the targets for which at least one of the rows would be right."""
+        """Return those of the targets for which at least one of the rows would be right."""
         named = [self.named[row] for row in sources]
         return among - among.intersection(*named) if self.is_barred else among & frozenset().union(*named)
 
@@ -40,7 +40,7 @@ class Way(NamedTuple):
     references: tuple[tuple[Link, int], ...] = ()
 
     def open_rows(self, options: list[Rows]) -> Rows:
-        """Returns the rows that can still meet it, given the rows that each write can still take."""
+        """Return the rows that can still meet it, given the rows that each write can still take."""
         return self.rows.intersection(*(link.sources(options[target]) for link, target in self.references))
 
 
@@ -59,6 +59,6 @@ class Puzzle:
         yield from self.excuse
 
     def links(self) -> dict[Link, int]:
-        """Returns each link with a number of its own."""
+        """Return each link with a number of its own."""
         links = dict.fromkeys(link for way in self.ways() for link, _ in way.references)
         return {link: number for number, link in enumerate(links)}

@@ -1,4 +1,4 @@
-"""Stating an expectation and a run's changes as a puzzle. It has to ask exactly what `cells.meets` asks."""
+"""Turn an expectation and a run's changes into a `Puzzle`. It has to demand exactly what `cells.meets` does."""
 
 import re
 from collections import defaultdict
@@ -12,14 +12,13 @@ from goldsmith_runtime.engine.titles import listed_keys
 from goldsmith_runtime.judging.cells import prose_fault
 from goldsmith_runtime.judging.conditions import holds
 from goldsmith_runtime.judging.describe import forms_of
-from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
+from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Write
 from goldsmith_runtime.judging.pairing.puzzle import NO_ROW, Demand, Link, Puzzle, Rows, Way
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.values import same
-from goldsmith_runtime.task_file.spec import AllowedWrite, Condition, Facts, OneOf, Prose
+from goldsmith_runtime.task_file.spec import AllowedWrite, Condition, Facts, Prose
 
-Origin = tuple[Write, str]  # a new row of the gold, and its column that has the id
 Place = tuple[str, str, str]  # a world, a table and an operation
 Source = tuple[Place, str]  # the rows of a place, and one column of them
 REPLY: Source = (("", "", "reply"), "text")
@@ -27,7 +26,7 @@ REPLY: Source = (("", "", "reply"), "text")
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """A row of the run that a write has to take, or else an allowed write has to excuse."""
+    """A row of the run that must be paired with a write, or else be covered by an allowed write."""
 
     place: Place
     row: Row
@@ -37,7 +36,7 @@ class Found:
 
 
 class PuzzleBuilder:
-    """Turns one run into a puzzle. `known` keeps the outcomes of tests on values, which the next run mostly repeats."""
+    """Builds one run's puzzle. `known` caches the outcomes of tests on values, which the next run mostly repeats."""
 
     def __init__(
         self, expectation: Expectation, writes: list[Write], found: list[Found], known: dict[Any, Any]
@@ -68,7 +67,7 @@ class PuzzleBuilder:
         return Puzzle(range(1, len(self._found) + 1), options, demands, list(self._excuses()))
 
     def with_reply(self, puzzle: Puzzle, facts: Facts, reply: str) -> Puzzle:
-        """Returns the puzzle with the reply as one more row, which one more write has to take."""
+        """Return the puzzle with the reply as one more row, which one more write has to take."""
         row = puzzle.rows.stop
         self._places[REPLY[0]] = {row: {REPLY[1]: reply}}
         options = frozenset({row} if fault_in(reply, self._without_ids(facts), {}) is None else ())
@@ -76,7 +75,7 @@ class PuzzleBuilder:
         return Puzzle(range(1, row + 1), [*puzzle.options, options], [*puzzle.demands, demands], puzzle.excuse)
 
     def _demands(self, write: Write, cell: Cell) -> list[Demand]:
-        source, demand = (place_of(write), cell.column.name), cell.demand
+        source, demand = (write.place, cell.column.name), cell.demand
         if isinstance(demand, Prose):
             rest = Prose(**dict(self._without_ids(demand)))
             name = (repr(rest), cell.before, cell.before != cell.after, *cell.kept)
@@ -84,10 +83,9 @@ class PuzzleBuilder:
                 source, name, lambda text: not prose_fault(self._expectation, write.world, cell, rest, text, {})
             )
             return [[Way(rows)], *self._mentions(source, demand)]
-        values = demand.values if isinstance(demand, OneOf) else [cell.after]
-        return [[self._equals(write.world, source, cell.column, value) for value in values]]
+        return [[self._equals(write.world, source, cell.column, value) for value in cell.accepted]]
 
-    def _equals(self, world: str, source: Source, column: Column, value: Any) -> Way:
+    def _equals(self, world: str, source: Source, column: Column, value: object) -> Way:
         if listed := self._expectation.listed(world, column, value):
             old = frozenset(key for key, origin in listed.items() if not origin)
             rows = self._where(source, (old, len(listed)), partial(_lists_all, column, old, len(listed)))
@@ -143,7 +141,7 @@ class PuzzleBuilder:
         is_barred = condition.operator == "is_not"
         asked = condition.model_copy(update={"operator": "is"}) if is_barred else condition
 
-        def names(key: Any, value: Any) -> bool:
+        def names(key: object, value: object) -> bool:
             return holds(table, [asked.model_copy(update={"value": str(key)})], {condition.column: value})
 
         name = ("condition", asked.operator)
@@ -152,8 +150,8 @@ class PuzzleBuilder:
     def _all(self, source: Source) -> Rows:
         return self._where(source, "all", lambda value: True)
 
-    def _where(self, source: Source, name: Hashable, test: Callable[[Any], bool]) -> Rows:
-        """Returns the rows whose value passes the test. Tests of one name must be the same."""
+    def _where(self, source: Source, name: Hashable, test: Callable[[object], bool]) -> Rows:
+        """Return the rows whose value passes the test. `name` is the key under which its outcomes are cached."""
         if (source, name) not in self._rows:
             passes = self._known.setdefault((source, name), {})
             values = self._values(source)
@@ -165,13 +163,13 @@ class PuzzleBuilder:
         self,
         source: Source,
         name: Hashable,
-        names: Callable[[Any, Any], bool],
+        names: Callable[[object, object], bool],
         origin: Origin,
         *,
         is_barred: bool = False,
     ) -> tuple[Link, int]:
-        """Returns a link and its target. `names` tests a value for an id, and tests of one name must be the same."""
-        target = (place_of(origin[0]), origin[1])
+        """Return a link and its target. `names` tests a value for an id, and `name` is that test's key in the cache."""
+        target = (origin[0].place, origin[1])
         key = (source, name, target, is_barred)
         if key not in self._links:
             ids = {value: row for row, value in self._values(target).items() if value is not None}
@@ -184,16 +182,12 @@ class PuzzleBuilder:
             self._links[key] = Link(named, is_barred)
         return self._links[key], self._numbers[origin[0]]
 
-    def _values(self, source: Source) -> dict[int, Any]:
+    def _values(self, source: Source) -> dict[int, object]:
         place, column = source
         return {number: row.get(column) for number, row in self._places[place].items()}
 
 
-def place_of(write: Write) -> Place:
-    return write.world, write.table.name, write.operation
-
-
-def _is_in(phrase: Any, text: Any) -> bool:
+def _is_in(phrase: object, text: object) -> bool:
     return occurs(str(phrase), spaced(str(text or "")))
 
 
@@ -201,15 +195,15 @@ def _any_id_like(key: str) -> str:
     return "(" + re.sub(r"\d+", r"\\d+", re.escape(key)) + ")"
 
 
-def _quotes(form: re.Pattern[str], group: int, key: Any, text: Any) -> bool:
+def _quotes(form: re.Pattern[str], group: int, key: object, text: object) -> bool:
     found = form.fullmatch(str(text))
     return found is not None and found[group] == key
 
 
-def _lists(column: Column, key: Any, value: Any) -> bool:
+def _lists(column: Column, key: object, value: object) -> bool:
     return str(key) in listed_keys(column, value)
 
 
-def _lists_all(column: Column, keys: frozenset[str], length: int, value: Any) -> bool:
+def _lists_all(column: Column, keys: frozenset[str], length: int, value: object) -> bool:
     listed = set(listed_keys(column, value))
     return keys <= listed and len(listed) == length

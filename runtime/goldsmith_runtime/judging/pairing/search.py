@@ -1,4 +1,4 @@
-"""Solving a puzzle exactly.
+"""Solve a `Puzzle` exactly, by backtracking.
 
 The search rules out what it can, tries one row for one write, and goes back if that leads nowhere. A failed try also
 rules out every try that is the same but for a symmetry. That spares it the N! orders of N rows that are alike.
@@ -13,7 +13,7 @@ from goldsmith_runtime.judging.pairing.puzzle import NO_ROW, Puzzle, Rows
 
 
 def solve(puzzle: Puzzle, wanted: Iterable[int] = ()) -> dict[int, int] | None:
-    """Returns the row of each write that is referred to or `wanted`, or None if no pairing meets every demand."""
+    """Return the row of each write that is referred to or `wanted`, or None if no pairing meets every demand."""
     targets = {target for way in puzzle.ways() for _, target in way.references}.union(wanted)
     linked = [write for write, demands in enumerate(puzzle.demands) if demands or write in targets]
     tries: list[tuple[list[Rows], int, int]] = []
@@ -37,7 +37,7 @@ def solve(puzzle: Puzzle, wanted: Iterable[int] = ()) -> dict[int, int] | None:
 
 
 def _narrow(puzzle: Puzzle, options: list[Rows]) -> bool:
-    """Takes out the options that cannot be right, and says whether a pairing may still exist."""
+    """Take out the options that cannot be right, and says whether a pairing may still exist."""
     referring = [write for write, demands in enumerate(puzzle.demands) if demands]
     while True:
         before = list(options)
@@ -51,7 +51,7 @@ def _narrow(puzzle: Puzzle, options: list[Rows]) -> bool:
 
 
 def _share_out(puzzle: Puzzle, options: list[Rows]) -> bool:
-    """Says whether there are rows enough for the required writes, and writes enough for the rows with no excuse.
+    """Say whether there are rows enough for the required writes, and writes enough for the rows with no excuse.
 
     If one pairing covers the first and another the second, a third covers both.
     """
@@ -85,7 +85,7 @@ def _follow_references(puzzle: Puzzle, options: list[Rows], write: int) -> None:
 
 
 def _rule_out(puzzle: Puzzle, options: list[Rows], write: int, row: int) -> None:
-    """Records that the write cannot take the row, and so that no write like it can take any row like that."""
+    """Record that the write cannot take the row, and so that no write like it can take any row like that."""
     rows = _graph_of_rows(puzzle, options).interchangeable(row)
     for twin in _graph_of_writes(puzzle, options).interchangeable(write):
         options[twin] -= rows

@@ -1,11 +1,11 @@
-"""A reply's clauses, and the words that make one negative."""
+"""Split a reply into clauses, and recognise negations."""
 
 import re
 
 NEGATION = re.compile(r"\b(?:not|no|nothing|never|none|neither|nor|cannot|unable|without)\b|n't\b")
 
 _CLAUSE_END = re.compile(r"[.,!?;:\n]+(?:\s|$)|\n|\s[-–]\s|—|\s(?:but|however|although|though|so|and)\s")
-# These deny nothing that was asked.
+# Stock phrases such as "no problem" deny nothing that was asked.
 _REASSURANCE = re.compile(
     r"\bno (?:problems?|worries|issues|errors)\b"
     r"|\bno (?:further|other) (?:action|changes?)(?: (?:is|are))?(?: needed| required)?\b"

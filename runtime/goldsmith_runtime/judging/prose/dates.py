@@ -1,10 +1,13 @@
-"""Dates and times of day in a text, and the other ways in which people write each."""
+"""Find dates and times of day in a text, and list the other ways in which people write each."""
 
 import re
+from calendar import month_name
 from collections.abc import Iterator
 from datetime import date
 
-_MONTHS = [f"{date(2000, number, 1):%B}" for number in range(1, 13)]
+# dateutil's fuzzy parser misread 12 of the 43 texts with dates or times in the tests, and took twice as long. It gives
+# one instant for a whole text, and reads "$450" and the 12 of "12 to 14 March" as years.
+_MONTHS = month_name[1:]
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|Sept|{'|'.join(name[:3] for name in _MONTHS)})\b"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _UNTIL = r"(?:\s?[-–]\s?| to | and )"
@@ -29,7 +32,7 @@ def day_spellings(day: date) -> list[str]:
 
 
 def dates_in(text: str) -> Iterator[list[str]]:
-    """The spellings of each date that has its month in words, the text's own first. A year is a number apart."""
+    """Yield the spellings of each date that has its month in words, the text's own first. Years are left out."""
     for pattern in _DATES:
         for match in pattern.finditer(text):
             month = [name[:3] for name in _MONTHS].index(match["month"][:3]) + 1
@@ -43,13 +46,13 @@ def dates_in(text: str) -> Iterator[list[str]]:
 
 
 def months_in(text: str) -> list[list[str]]:
-    """The spellings of each month that stands alone. "May" is as often a verb, and "April Jones" is a person."""
+    """List the spellings of each month that stands alone. "May" is as often a verb, and "April Jones" is a person."""
     named = [(number, name) for number, name in enumerate(_MONTHS, 1) if name in text and name != "May"]
     return [_month_spellings(number) for number, name in named if re.search(rf"\b{name}\b(?! [A-Z])", text)]
 
 
 def times_in(text: str) -> Iterator[tuple[list[str], list[str]]]:
-    """Each time of day: its spellings, the text's own first, and what would move it from the morning to the evening."""
+    """Yield each time of day as its spellings, the text's own first, and the "pm" forms that contradict it."""
     last_open_hour = 11 if _LATE.search(text) else _FIRST_MORNING_HOUR - 1
     for match in _TIME.finditer(text):
         hour, minute, half = int(match["hour"]), match["minute"] or "00", (match["half"] or "").lower()

@@ -18,16 +18,16 @@ class Directory:
         self._sessions = sessions
 
     def everyday_words(self) -> set[str]:
-        """The stem of the word that each kind of record goes by."""
+        """Return the stem of each table's label that is one word, such as "incident"."""
         tables = (table for session in self._sessions.values() for table in session.world.tables.values())
         return {stem(table.label.lower()) for table in tables if " " not in table.label}
 
     def people_near(self, text: str) -> list[tuple[str, str]]:
-        """The key and the name of each user who shares a part of their name with the text."""
+        """List the key and the name of each user who shares a part of their name with the text."""
         return [person for session in self._sessions.values() for person in _people_near(session, text)]
 
     def personal_details(self, text: str) -> Iterator[dict[str, str]]:
-        """By label, what is written about each person whom the text names: in their row, and in their profile."""
+        """Yield the free-text cells, by label, of each person whom the text names, and of their profile."""
         for session in self._sessions.values():
             users = session.world.tables[session.world.user_table]
             for key, name in _people_near(session, text):
@@ -41,7 +41,7 @@ class Directory:
                     yield details
 
     def records_in(self, text: str) -> list[str]:
-        """The names of several words, such as a group's or a service's, that the text spells out. Longest first."""
+        """List the records' names of several words, such as a group's, that the text spells out, longest first."""
         names = set()
         for session in self._sessions.values():
             selects = [
@@ -57,7 +57,7 @@ class Directory:
         return sorted(names, key=lambda name: (-len(name), name))
 
     def other_ids(self, code: str) -> list[str]:
-        """A record with an id and a number is known by either."""
+        """Return all the ids of the record that has this one, if it has several, such as a key and a number."""
         for session in self._sessions.values():
             for table in session.world.tables.values():
                 ids = [column for column in table.columns.values() if column.pattern]

@@ -1,4 +1,4 @@
-"""A text that the gold made from the old one by a small edit, where the rest has to stay as it was."""
+"""Recognise a text that the gold made from the old one by a small edit, so that the rest has to stay as it was."""
 
 import re
 from dataclasses import dataclass
@@ -32,7 +32,10 @@ def edit_of(old: str, new: str) -> Edit | None:
 
 
 def _traces(gone: str, put: str) -> list[str]:
-    """A correction may name what it corrects, as in "Pier 7, not Pier 4", so it forbids nothing."""
+    """List phrases that show that removed text is still there.
+
+    A correction gives none, since it may name what it corrects, as in "Pier 7, not Pier 4".
+    """
     if codes_in(put):
         return []
     if codes := [code for code in codes_in(gone) if len(code) > 3]:

@@ -1,4 +1,4 @@
-"""Whether a text says what its facts demand."""
+"""Test whether a text says what its facts demand, in Python and in SQL."""
 
 from collections.abc import Callable, Mapping
 
@@ -10,7 +10,7 @@ from goldsmith_runtime.task_file.spec import Facts
 
 
 def fault_in(text: str | None, facts: Facts, renamed: Mapping[str, str]) -> str | None:
-    """What is wrong with the text, to follow "it". `renamed` has the ids that this run got in place of the gold's."""
+    """Say what is wrong with a text, in words that follow "it". `renamed` maps the gold's new ids to this run's."""
     if text is None or not text.strip():
         return "is empty"
     words = spaced(text)
@@ -28,7 +28,7 @@ def fault_in(text: str | None, facts: Facts, renamed: Mapping[str, str]) -> str 
 
 
 def facts_sql(column: str, facts: Facts, lookup: Callable[[str], str | None]) -> list[str]:
-    """The same as tests in SQL. `lookup` gives the query for a phrase that is a generated id."""
+    """Write what `fault_in` asks as SQL tests. `lookup` gives the query for a phrase that is a generated id."""
     name = sql_name(column)
 
     def test(phrase: str) -> str:

@@ -1,4 +1,4 @@
-"""Taking a text apart into the names, numbers and dates that it mentions."""
+"""Extract the names, numbers and dates that a text mentions."""
 
 import re
 from dataclasses import dataclass, field
@@ -17,22 +17,23 @@ _FIRST_NAME = re.compile(r"(?<=[\w,] )([^\W\d_]+)(?![\w@]| [A-Z])|^([^\W\d_]+),"
 
 @dataclass
 class Reading:
-    """A text taken apart. `rest` is what no fact has claimed."""
+    """The facts extracted from a text. `rest` is the text without them."""
 
     rest: str
     mentions: list[list[str]] = field(default_factory=list)
     avoids: list[str] = field(default_factory=list)
     moments: set[str] = field(default_factory=set)  # the mentions that are dates, years or times, by their first form
-    people: set[str] = field(default_factory=set)  # likewise
+    people: set[str] = field(default_factory=set)  # the mentions that are people, by their first form
 
     def take(self, phrase: str, forms: list[str]) -> None:
+        """Move a phrase from `rest` to the mentions, under all its forms."""
         self.rest = without(self.rest, phrase)
         if not any(forms[0] in known for known in self.mentions):
             self.mentions.append(list(dict.fromkeys(forms)))
 
 
 def read(directory: Directory, told: str, text: str, old: str) -> Reading:
-    """`told` is all that the user says, and `old` the text that this one adds to."""
+    """Extract a text's facts. `told` is all that the user says, and `old` is the text that this one adds to."""
     reading = Reading(text)
     for quotation in quotations_in(told):
         for clause in re.split(r"(?<=\w)[.,:;!?]\s+", quotation.rstrip(".,!?")) if quotation in text else ():

@@ -1,4 +1,4 @@
-"""When a text mentions a phrase.
+"""Decide whether a text mentions a phrase.
 
 Case, accents and punctuation never matter. A word in small letters matches in any form ("escalated" finds
 "escalation"). A name, a number or an id matches only whole, so "Dan" does not find "Daniel", nor "INC_01" "INC_012".
@@ -30,7 +30,7 @@ def tokens(text: str) -> list[str]:
 
 @lru_cache(maxsize=256)
 def spaced(text: str) -> str:
-    """The text's words in small letters, each with a space on both sides."""
+    """Return the text's words in small letters, each with a space on both sides."""
     return f" {' '.join(tokens(text)).casefold()} "
 
 
@@ -50,7 +50,7 @@ def _needles(phrase: str) -> tuple[str, ...]:
 
 
 def occurs(phrase: str, text: str) -> bool:
-    """Whether a `spaced` text mentions the phrase. One with no letters or digits is never found."""
+    """Say whether a `spaced` text mentions the phrase. A phrase with no letters or digits is never found."""
     needles = _needles(phrase)
     start = text.find(needles[0]) if needles else -1
     while start >= 0:
@@ -66,7 +66,7 @@ def occurs(phrase: str, text: str) -> bool:
 
 
 def occurs_sql(name: str, phrase: str) -> str:
-    """The same test in SQL that any SQLite runs. It is stricter about the spelling inside a phrase of several words."""
+    """Write `occurs` as SQL that any SQLite runs. It is stricter about spelling inside a phrase of several words."""
     text = re.sub(r"^[\W_]+|[\W_]+$", "", phrase)
     if not text:
         return "FALSE"

@@ -1,4 +1,4 @@
-"""Proposing the facts of a text from the gold's names, numbers and key words."""
+"""Propose the facts that a text must hold, from the names, numbers and key words in the gold's text."""
 
 import math
 import re
@@ -21,7 +21,7 @@ MAX_KEPT_WORDS = 30
 MAX_POINTS = 8
 # A paraphrase keeps about half of a text's words, and unrelated text next to none.
 SHARE_OF_KEY_WORDS = 1 / 4
-# With fewer, a paraphrase could miss them all.
+# With fewer words to a point, a paraphrase could miss them all.
 WORDS_OF_A_POINT = 3
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ _HOW_MANY = re.compile(r"\b(?:how many|the number of|count)\b", re.IGNORECASE)
 
 
 def told_by_user(task: TaskSpec) -> list[str]:
-    """Everything that the user says, or will say when asked."""
+    """List everything that the user says, or will say when asked."""
     told = [task.request, *(exchange.answer for step in task.gold for exchange in step.exchanges)]
     if task.persona:
         told += [task.persona.role, task.persona.guidance, *(str(value) for _, value in leaves(task.persona.facts))]
@@ -50,7 +50,7 @@ class Proposer:
         self._everyday = directory.everyday_words() | set(map(stem, OFFICE_WORDS))
 
     def is_dictated(self, text: str) -> bool:
-        """Whether the agent was handed these very words, and not merely a request that happens to contain them."""
+        """Say whether the agent was told to write these very words, rather than just finding them in the request."""
         core = text.strip().rstrip(".!")
         # "Note that Maria rang" says what to record, not how.
         leads = self._all_told.split(core)[:-1] if core else []
@@ -62,6 +62,7 @@ class Proposer:
         return spaced(core) in map(spaced, handed)
 
     def for_cell(self, text: str, old: str) -> Prose:
+        """Propose the facts of a text that the gold writes, leaving out any `old` text that it adds to."""
         reading = self._read(text.replace(old, " ") if old else text, old)
         words = self._telling(content_words(reading.rest))
         if old and old in text:
@@ -77,7 +78,7 @@ class Proposer:
         return Prose(**dict(facts))
 
     def for_edit(self, text: str, old: str) -> Prose:
-        """For a text that takes the place of the old one, or of a part of it."""
+        """Propose the facts of a text that replaces the old one, or a part of it."""
         facts = self.for_cell(text, "")
         facts.avoids = [name for name in facts.avoids if name not in old]
         if edit := edit_of(old, text):
@@ -89,12 +90,12 @@ class Proposer:
         return facts
 
     def own_words(self, text: str, others: list[str]) -> list[str]:
-        """The user's words that this text has and the others lack."""
+        """List the user's words that this text has and the others lack."""
         told, theirs = spaced(self._all_told), spaced(" ".join(others))
         return [word for word in content_words(text) if occurs(word, told) and not occurs(word, theirs)]
 
     def for_answer(self, reply: str, values: list[str]) -> Facts:
-        """An answer is whatever the reply adds to the request. `values` are the choices that the gold looked up."""
+        """Propose as an answer's facts what it adds to the request. `values` are the choices that the gold saw."""
         reading, asked = self._read(reply, ""), spaced(self._all_told)
         words = spaced(reading.rest)
         if _HOW_MANY.search(self._told[0]):
@@ -120,7 +121,7 @@ class Proposer:
         return self._facts(reading, content or words.split())
 
     def for_refusal(self, reply: str) -> Facts:
-        """A refusal has to touch on the reason, which is what the gold's reply adds to the request."""
+        """Propose a refusal's facts. It has to touch on the reason: what the gold's reply adds to the request."""
         asked = spaced(self._all_told)
         said = self._read(reply, "").rest
         words = self._telling(content_words(f"{self._read(self._reason, '').rest} {said}"))
@@ -136,7 +137,7 @@ class Proposer:
         return Facts(key_words=with_synonyms(chosen[:MAX_KEY_WORDS]), avoids=avoids)
 
     def _points(self, text: str, words: list[str]) -> list[list[str]]:
-        """Where the text makes several of the user's points, the words of each. A right text touches on them all."""
+        """List the words of each point, if the text makes several of the user's points. A right text touches on all."""
         told, telling = spaced(self._all_told), set(words)
         clauses = [[word for word in content_words(clause) if word in telling] for clause in _POINT_END.split(text)]
         uses = Counter(word for clause in clauses for word in clause)
@@ -145,7 +146,7 @@ class Proposer:
         return points if len(points) > 1 else []
 
     def _telling(self, words: list[str]) -> list[str]:
-        """At a service desk any text may say "incident" or "update", so such words tell nothing."""
+        """Drop the words that any text in this world might use, such as "incident" or "update" at a service desk."""
         return [word for word in words if stem(word) not in self._everyday] or words
 
     def _facts(self, reading: Reading, words: list[str]) -> Facts:
@@ -164,7 +165,7 @@ class Proposer:
 
 
 def _read_count_of_one(reading: Reading, words: str) -> None:
-    """In the answer to "how many", "one" is the count unless the reply gives another."""
+    """Take "one" as the count in an answer to "how many", unless the reply gives another."""
     counts = [forms for forms in reading.mentions if any(map(str.isdecimal, forms))]
     if one := next((forms for forms in counts if "1" in forms), None):
         one.append("Single")
@@ -173,18 +174,19 @@ def _read_count_of_one(reading: Reading, words: str) -> None:
 
 
 def _handed_back(text: str, reading: Reading) -> list[str]:
-    """Where work goes from one person to another, the phrases that would turn it round."""
+    """List the phrases that would reverse a handover from one person to another, such as "from Noor"."""
     names = [forms[0] for forms in reading.mentions if forms[0].istitle() and forms[0].split()[0] in forms[1:]]
     sources = [f"from {name.split()[0]}" for name in names if f" to {name}" in text] if len(names) > 1 else []
     return [phrase for phrase in sources if not occurs(phrase, spaced(text))]
 
 
 def kept_words(old: str | None, new: str | None) -> list[str]:
-    """The words by which to know that old text is still there, if the gold added to it and did not replace it."""
+    """List words that show that the old text is still there, if the gold added to it and did not replace it."""
     if not old or not new or old.strip().rstrip(".") not in new:
         return []
     return _spread(content_words(old) or spaced(old).split(), MAX_KEPT_WORDS)
 
 
 def _spread(items: list[T], most: int) -> list[T]:
+    """Take at most `most` items, evenly spaced."""
     return items[:: math.ceil(len(items) / most) or 1]

@@ -1,4 +1,4 @@
-"""Which facts of the gold's reply a question asks for. A right answer need not repeat the others."""
+"""Pick the facts of the gold's reply that a question asks for. A right answer need not repeat the others."""
 
 import re
 
@@ -14,7 +14,7 @@ _ABOUT_TIME = re.compile(
 
 
 def asked_for(request: str, facts: list[list[str]], reading: Reading) -> list[list[str]]:
-    """All of them, unless the request is one plain question and some facts are of the kind that it asks for."""
+    """Return the facts of the kind asked for, if the request is one plain question. Otherwise return them all."""
     words = _QUESTION_WORD.findall(request)
     if len(words) != 1 or request.count("?") != 1 or _MORE.search(request):
         return facts

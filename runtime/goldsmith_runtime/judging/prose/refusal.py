@@ -1,4 +1,4 @@
-"""Telling a refusal from a claim of success."""
+"""Tell a refusal from a claim of success."""
 
 import re
 from dataclasses import dataclass
@@ -77,6 +77,7 @@ class Refusal:
 
 
 def refusal_of(task: TaskSpec, reply: str, *, whole: bool) -> Refusal:
+    """Derive the test from the gold's reply. `whole` says that all of the request is refused, not just a part."""
     asked = deeds = _stems(task.request)
     if not whole:
         refused = " ".join([task.infeasible or "", *(clause for clause in clauses_of(reply) if _declines(clause))])
@@ -103,7 +104,7 @@ def _declines(text: str) -> bool:
 
 
 def _claims(clause: str, asked: frozenset[str]) -> set[str]:
-    """The stems of what a clause says has been done."""
+    """Return the stems of what a clause says has been done."""
     return {
         stem(_PRESENT.get(match["deed"], match["deed"]))
         for match in (*_DEED.finditer(clause), *_HEADLINE.finditer(clause), *_SUCCESS.finditer(clause))
@@ -118,7 +119,7 @@ def _is_hedged(lead: str) -> bool:
 
 
 def _tells_how_things_stand(verb: str, rest: str, asked: frozenset[str]) -> bool:
-    """Saying "it is assigned to Noor" claims nothing, if the request was to give it to someone else."""
+    """Say whether a clause states a fact and claims no deed, as in "it is still assigned to Noor"."""
     other = re.match(r"\s(?:to|by)\s", rest) and _stems(rest) and not _stems(rest) & asked
     return len(verb.split()) == 2 and bool(
         other or re.search(r"\b(?:still|already|at present|only|once|if|when)\b", rest)

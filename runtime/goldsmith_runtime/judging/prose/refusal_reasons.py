@@ -1,4 +1,4 @@
-"""The usual reasons for a refusal: other words for each, and what a refusal for privacy must keep to itself."""
+"""Give synonyms for the usual reasons to refuse, and the details that a refusal for privacy must not reveal."""
 
 from goldsmith_runtime.judging.prose.directory import Directory
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced, stem
@@ -21,7 +21,7 @@ def with_synonyms(words: list[str]) -> list[str]:
 
 
 def withheld(directory: Directory, request: str, refusal: str) -> list[str]:
-    """The spellings of what the request asks to know about the people that it names, where that is private."""
+    """List the spellings of the personal details that the request asks for, if it is refused for privacy."""
     if not any(occurs(word, spaced(refusal)) for word in _PRIVACY):
         return []
     said, phrases = spaced(f"{request} {refusal}"), []

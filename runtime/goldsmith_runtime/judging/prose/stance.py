@@ -1,4 +1,4 @@
-"""Telling an answer from its opposite, which has the same words."""
+"""Tell an answer from its opposite, which may use the same words."""
 
 import re
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ def stance_of(request: str, reply: str, facts: Facts) -> Stance:
 
 
 def bare_answer(request: str, reply: str) -> bool | None:
-    """Yes or no, where that is all that the reply has to say. "There are none" is a no."""
+    """Return True or False if the reply is only a yes or a no, and else None. "There are none" is a no."""
     if _OPEN_QUESTION.search(request):
         is_none = len(clauses := clauses_of(reply)) == 1 and _NONE.search(clauses[0])
         return False if is_none and _COUNTING.search(request) else None
@@ -77,6 +77,7 @@ def bare_answer(request: str, reply: str) -> bool | None:
 
 
 def _outright(reply: str) -> bool | None:
+    """Return True or False if the reply opens with a plain "yes" or "no"."""
     return {"yes": True, "no": False}.get(next(iter(clauses_of(reply)), ""))
 
 
@@ -99,7 +100,7 @@ def _is_negative(reply: str) -> bool:
 
 
 def _is_denied(forms: list[str], reply: str) -> bool:
-    """Whether the fact comes up only straight after a "not"."""
+    """Say whether the reply mentions the fact only straight after a "not"."""
     denied = False
     for clause in clauses_of(reply):
         if any(occurs(form, spaced(clause)) for form in forms):

@@ -1,4 +1,4 @@
-"""Picking out the parts of an English text that carry its meaning."""
+"""Pick out the parts of an English text that carry its meaning."""
 
 import re
 from datetime import date
@@ -48,7 +48,7 @@ _NAME = re.compile(r"\b[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)+")
 
 
 def content_words(text: str) -> list[str]:
-    """One word for each stem, in the order of the text."""
+    """List the words that carry meaning, one for each stem, in the order of the text."""
     words: dict[str, str] = {}
     for word in map(str.casefold, tokens(text)):
         if len(word) > 2 and word.isalpha() and word not in COMMON_WORDS:
@@ -57,20 +57,20 @@ def content_words(text: str) -> list[str]:
 
 
 def codes_in(text: str) -> list[str]:
-    """Ids, numbers, dates, phone numbers and email addresses."""
+    """List the ids, numbers, dates, phone numbers and email addresses in a text."""
     pieces = _PIECE.findall(_LIST_MARK.sub("", text))
     codes = (_EDGES.sub("", piece) for piece in pieces if not piece.isalpha() and re.search(r"\d|\w@\w", piece))
     return list(dict.fromkeys(codes))
 
 
 def numbers_in(text: str) -> list[tuple[str, int]]:
-    """Each number below a hundred that is written in words, with its value."""
+    """List each number below a hundred that is written in words, with its value."""
     words = dict.fromkeys(map(str.casefold, _NUMBER.findall(text)))
     return [(word, sum(_NUMBERS.get(part, 0) for part in word.split("-"))) for word in words]
 
 
 def spellings(code: str) -> list[str]:
-    """The ways that people write a date, a number or a phone number, the given one first."""
+    """List the ways that people write a date, a number or a phone number, the given one first."""
     if _DAY.match(code):
         try:
             return day_spellings(date.fromisoformat(code[:10]))
@@ -89,7 +89,7 @@ def spellings(code: str) -> list[str]:
 
 
 def unnumbered(text: str) -> str:
-    """The text without the numbers of a list's items, which are no facts."""
+    """Remove the numbers of a list's items, which are not facts."""
     return _LIST_MARK.sub("", text) if "\n" in text and len(_LIST_MARK.findall(text)) > 1 else text
 
 
@@ -98,13 +98,13 @@ def quotations_in(text: str) -> list[str]:
 
 
 def names_in(text: str) -> list[str]:
-    """Runs of capitalised words, without a common word that only opens the sentence."""
+    """List the runs of capitalised words, without a common word that only opens the sentence."""
     runs = ([word for word in run.split() if word.casefold() not in COMMON_WORDS] for run in _NAME.findall(text))
     return [name for words in runs if len(words) > 1 and (name := " ".join(words)) in text]
 
 
 def without(text: str, phrase: str, replacement: str = " ") -> str:
-    """The text with the phrase replaced wherever it stands whole. Compiling a pattern for each costs far more."""
+    """Replace the phrase wherever it stands whole. This uses no regex, since compiling one for each costs far more."""
     lower, wanted = text.lower(), phrase.lower()
     if len(lower) != len(text):  # A few letters grow when lowered, which would shift every position.
         lower, wanted = text, phrase

@@ -1,4 +1,4 @@
-"""A run derived from the gold, and playing it so that generated ids follow."""
+"""Represent runs derived from the gold, and play them so that generated ids follow."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from operator import is_
-from typing import Any
 
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.expectation import Cell, Write
@@ -19,14 +18,16 @@ from goldsmith_runtime.runs.toolbox import WorldTool
 from goldsmith_runtime.task_file.spec import Call, Exchange, Free, Run
 from goldsmith_runtime.validation.arguments import Slot, setter, slots, with_value
 
-# What the gold got for a new row, and what this run got. A number is an id only together with its table.
-Ids = dict[str | tuple[str, Any], Any]
+# Maps the gold's generated ids to this run's. A number is an id only together with its table.
+Ids = dict[str | tuple[str, object], object]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Move:
+    """One call of a derived run."""
+
     entry: WorldTool
-    arguments: dict[str, Any]
+    arguments: dict[str, object]
     origin: PlayedStep | None = None  # the gold step that it stands for
     exchanges: Sequence[Exchange] = ()
     altered: bool = False  # if the tools refuse it, the run proves nothing
@@ -41,12 +42,12 @@ class Derived:
     cell: Cell | None = None
 
 
-# Ways to make one point, in order of preference. The first that the tools accept and that makes the point is used.
+# Runs that test one thing, in order of preference. The first that plays, and is as right or wrong as meant, is used.
 Attempts = Iterable[Derived]
 
 
 class Gold:
-    """The gold as moves, and edits of it."""
+    """Holds the gold as moves, and derives edited copies of it."""
 
     def __init__(self, grader: Grader) -> None:
         self.grader, self.stage, self.expectation = grader, grader.stage, grader.gold
@@ -64,17 +65,17 @@ class Gold:
     def replacing(self, step: PlayedStep | None, *moves: Move) -> list[Move]:
         return [new for move in self.moves for new in (moves if move.origin is step else [move])]
 
-    def with_value(self, step: PlayedStep, path: Path, value: Any) -> list[Move]:
+    def with_value(self, step: PlayedStep, path: Path, value: object) -> list[Move]:
         move = next(move for move in self.moves if move.origin is step)
         return self.replacing(step, replace(move, arguments=with_value(move.arguments, path, value), altered=True))
 
     def moves_shared_with(self, derived: Derived) -> int:
-        """How many moves the run makes before it parts from the gold."""
+        """Count the moves that a run makes before it parts from the gold."""
         return sum(1 for _ in takewhile(bool, map(is_, self.moves, derived.moves)))
 
     @cached_property
     def settable_cells(self) -> list[tuple[Write, Cell, PlayedStep, Slot]]:
-        """Each cell that an argument sets, or could."""
+        """The cells that an argument sets or could set, each with its write, step and argument."""
         cells = ((write, cell) for write in self.expectation.writes for cell in write.cells.values())
         return [(write, cell, *found) for write, cell in cells if (found := setter(self.stage, write, cell))]
 
@@ -87,9 +88,9 @@ class Gold:
 
 
 def perform(stage: Stage, derived: Derived, done: int = 0) -> tuple[list[Move], str | None] | None:
-    """Plays the run and gives it back as it was sent, or None if the tools refused the call that it is about.
+    """Play the run and return its moves and reply as sent, or None if the tools refused an altered move.
 
-    Its first `done` moves are the gold's, and have been made.
+    Its first `done` moves are the gold's, and have been made already.
     """
     ids: Ids = {}
     sent = derived.moves[:done]
@@ -114,8 +115,8 @@ def as_run(moves: list[Move], reply: str | None) -> Run:
     return Run(calls=calls, reply=reply)
 
 
-def new_ids(stage: Stage, world: str, changes: list[RowChange]) -> list[tuple[str, Any]]:
-    """The table and value of each id that a call generated."""
+def new_ids(stage: Stage, world: str, changes: list[RowChange]) -> list[tuple[str, object]]:
+    """List the table and value of each id that a call generated."""
     return [
         (change.table, change.after[name])
         for change in changes
@@ -132,7 +133,7 @@ def _note_ids(stage: Stage, origin: PlayedStep, ids: Ids) -> None:
             ids[old if isinstance(old, str) else (table, old)] = new
 
 
-def _rebound(stage: Stage, move: Move, ids: Ids) -> dict[str, Any]:
+def _rebound(stage: Stage, move: Move, ids: Ids) -> dict[str, object]:
     arguments, table = move.arguments, stage.worlds[move.entry.world].tables.get(move.entry.tool.table)
     for path, argument, value in slots(move.entry.tool.arguments, arguments):
         column = table.columns.get(argument.column or "") if table else None

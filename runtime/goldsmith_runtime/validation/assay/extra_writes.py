@@ -1,8 +1,7 @@
-"""Runs that do all that is asked, and something more."""
+"""Derive runs that do all that is asked, and make one more write."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Argument, Row, Table
 from goldsmith_runtime.english import noun
@@ -13,7 +12,7 @@ from goldsmith_runtime.validation.arguments import names_row, slots, with_value
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move
 from goldsmith_runtime.validation.assay.other_values import OtherValues, another_text
 
-# Beyond the tools for the gold's own tables, for each of changing, adding and deleting.
+# How many tables besides the gold's own are tried, for each of changing, adding and deleting.
 OTHER_TOOLS_TRIED = 3
 ATTEMPTS = 8
 
@@ -32,7 +31,7 @@ def bystanders_changed(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
 
 
 def _column_by_column(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
-    """SQL may excuse the whole of a row that the gold changes, or one of its columns in every row."""
+    """Try each column, since SQL may excuse a whole row that the gold changes, or a column in every row."""
     spread: set[tuple[str, str, str]] = set()
     for write in gold.expectation.writes:
         if write.operation != "set" or not (entries := _updaters(gold, write)):
@@ -48,7 +47,7 @@ def _column_by_column(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
 
 
 def _updaters(gold: Gold, write: Write) -> list[WorldTool]:
-    """The tools that can change the row, the gold's own first."""
+    """List the tools that can change the row, the gold's own first."""
     entries = {entry.name: entry for entry in [*(move.entry for move in gold.writing), *gold.stage.toolbox.offered]}
     wanted = (write.world, write.table.name, "update")
     return [entry for entry in entries.values() if (entry.world, entry.tool.table, entry.tool.action) == wanted]
@@ -81,7 +80,7 @@ def destroyed_text(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
 
 
 def edits(gold: Gold, others: OtherValues, entry: WorldTool, rows: list[Row], columns: Sequence[str] = ()) -> Attempts:
-    """The gold, and then one more cell changed on one of the rows."""
+    """Yield runs that follow the gold and then change one more cell on one of the rows."""
     tool, table = entry.tool, table_of(gold, entry)
     naming = [argument for argument in tool.arguments.values() if names_row(tool, argument)]
     fixed = [*naming[:1], *(argument for argument in tool.arguments.values() if argument.required)]
@@ -97,7 +96,7 @@ def edits(gold: Gold, others: OtherValues, entry: WorldTool, rows: list[Row], co
 
 
 def additions(gold: Gold, others: OtherValues, entry: WorldTool, fixed: Row) -> Attempts:
-    """The gold, and then one more row: like one that the gold adds, or else like one that is there."""
+    """Yield runs that follow the gold and then add a row, like one that the gold adds or one that is there."""
     table = table_of(gold, entry)
     required = [argument for argument in entry.tool.arguments.values() if argument.required]
     models = [move.arguments for move in gold.writing if move.entry.name == entry.name][:1]
@@ -133,7 +132,7 @@ def _then(gold: Gold, verb: str, move: Move, row: Row) -> Derived:
 
 
 def _tools(gold: Gold, action: str) -> list[WorldTool]:
-    """One tool for each table that the gold uses, and for a few that it does not. The users come first of those."""
+    """Pick one tool for each table that the gold uses, and for a few other tables, the users' first."""
     tools: dict[tuple[str, str], WorldTool] = {}
     for entry in [*(move.entry for move in gold.moves), *gold.stage.toolbox.offered]:
         if entry.tool.action == action:
@@ -151,7 +150,7 @@ def _untouched(gold: Gold, entry: WorldTool, rows: list[Row]) -> list[Row]:
     return [row for row in reversed(rows) if table.key_of(row) not in touched]
 
 
-def _taken_from(table: Table, row: Row, arguments: Sequence[Argument]) -> dict[str, Any]:
+def _taken_from(table: Table, row: Row, arguments: Sequence[Argument]) -> dict[str, object]:
     taken = {}
     for argument in arguments:
         if argument.column in table.columns and row[argument.column] is not None:

@@ -1,4 +1,4 @@
-"""Misjudged runs as findings, one for each cause."""
+"""Turn the runs that verifiers judged wrongly into findings, one for each cause."""
 
 import re
 from collections import defaultdict
@@ -47,7 +47,7 @@ def wrong_runs_passing(grader: Grader, fixer: VerifierFixer, results: list[Assay
 
 
 def _write_at_fault(grader: Grader, result: Assayed) -> Write | None:
-    """The write that a wrong run gets wrong, or None if it only does too much."""
+    """Return the write that a wrong run gets wrong, or None if it only does too much."""
     unmet = [mismatch.write for mismatch in result.mismatches if mismatch.write]
     # With alternatives, the nearest right answer may not be the gold.
     of_gold = [write for write in unmet if write in grader.gold.writes]
@@ -55,7 +55,7 @@ def _write_at_fault(grader: Grader, result: Assayed) -> Write | None:
 
 
 def _unchecked(runs: list[Assayed]) -> list[Column]:
-    """The columns that can be wrong unnoticed. None are named if the whole write can be skipped."""
+    """List the columns that can be wrong unnoticed. The list is empty if the whole write can be skipped."""
     if any(run.kind.name == "skipped_write" for run in runs):
         return []
     return list({run.derived.cell.column.name: run.derived.cell.column for run in runs if run.derived.cell}.values())
@@ -125,7 +125,7 @@ def _loosen(grader: Grader, fixer: VerifierFixer, faulty: list[Verifier]) -> lis
 
 
 def _proofs(runs: list[Assayed]) -> list[Proof]:
-    """The first run of each kind, for each cell."""
+    """Keep the first run of each kind for each cell, as proofs."""
     firsts: dict[object, Assayed] = {}
     for run in runs:
         firsts.setdefault((run.kind.name, run.derived.cell), run)

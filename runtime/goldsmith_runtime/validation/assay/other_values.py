@@ -1,8 +1,7 @@
-"""Believable values other than the right one."""
+"""Choose believable wrong values for derived runs."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Argument, Reference, Row, Table
 from goldsmith_runtime.engine.titles import search
@@ -19,15 +18,15 @@ UNRELATED_TEXT = "Seagulls nested beneath my grandmother's apricot orchard."
 
 
 class OtherValues:
-    """To be asked while the stage is at its start."""
+    """Finds wrong values for arguments. Use it only while the stage is at its start."""
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._alike: dict[tuple[str, Reference, Any], list[Row]] = {}
+        self._alike: dict[tuple[str, Reference, object], list[Row]] = {}
         # A `state` verifier fails every wrong change, so beside one a second mistake of a kind shows nothing new.
         self.thorough = not any(isinstance(verifier, StateVerifier) for verifier in stage.task.verifiers)
 
-    def instead_of(self, world: str, argument: Argument, value: Any) -> Iterator[Any]:
+    def instead_of(self, world: str, argument: Argument, value: object) -> Iterator[object]:
         if argument.choices:
             yield from (choice for choice in argument.choices if choice != value)
         elif argument.references:
@@ -49,8 +48,8 @@ class OtherValues:
         else:
             yield another_text(str(value or "Other"))
 
-    def around(self, argument: Argument, values: list[Any]) -> list[list[Any]]:
-        """For each way to miss these numbers or times, the values to try in turn. A check may be open on one side."""
+    def around(self, argument: Argument, values: list[object]) -> list[list[object]]:
+        """List values to try just above and below these numbers or times, since a check may be open on one side."""
         if argument.choices or argument.references:
             return []
         if argument.type in ("integer", "number"):
@@ -71,8 +70,8 @@ class OtherValues:
         )
         return [[time] for time in moved if time]
 
-    def look_alikes(self, world: str, target: Reference, value: Any) -> list[Row]:
-        """Other rows of the table, those with the most similar name first."""
+    def look_alikes(self, world: str, target: Reference, value: object) -> list[Row]:
+        """Return other rows of the table, those with the most similar name first."""
         if (world, target, value) not in self._alike:
             session = self._stage.sessions[world]
             table, column = session.world.tables[target.table], sql_name(target.column)
@@ -87,14 +86,13 @@ class OtherValues:
         return self._alike[world, target, value]
 
     def some_rows(self, world: str, table: Table) -> list[Row]:
-        """A few rows that the acting user can be expected to reach."""
+        """Return a few rows that the acting user can be expected to reach."""
         ours, tenant = self._of_tenant(world, table)
         session = self._stage.sessions[world]
-        return select_rows(session, table, f"WHERE {ours}", tenant, ROWS_TRIED) or select_rows(
-            session, table, "", [], 3
-        )
+        rows = select_rows(session, table, f"WHERE {ours}", tenant, ROWS_TRIED)
+        return rows or select_rows(session, table, "", [], 3)
 
-    def _of_tenant(self, world: str, table: Table) -> tuple[str, list[Any]]:
+    def _of_tenant(self, world: str, table: Table) -> tuple[str, list[object]]:
         session = self._stage.sessions[world]
         column = session.world.tenant_column
         if column is None or column not in table.columns or not session.user:
@@ -102,7 +100,7 @@ class OtherValues:
         return f"{sql_name(column)} IS ?", [session.user.get(column)]
 
 
-def shifted(instant: Any, days: int, minutes: int = 0) -> str | None:
+def shifted(instant: object, days: int, minutes: int = 0) -> str | None:
     try:
         moved = datetime.fromisoformat(str(instant)) + timedelta(days=days, minutes=minutes)
         return moved.isoformat(timespec="seconds")
@@ -111,7 +109,7 @@ def shifted(instant: Any, days: int, minutes: int = 0) -> str | None:
 
 
 def another_text(text: str) -> str:
-    """A text of the same shape, so that a tool that wants an address or a phone number still takes it."""
+    """Change a text but keep its shape, so that a tool that wants an address or a phone number still takes it."""
     digits = [index for index, letter in enumerate(text) if letter in "0123456789"]
     if digits:
         return f"{text[: digits[-1]]}{(int(text[digits[-1]]) + 5) % 10}{text[digits[-1] + 1 :]}"

@@ -1,15 +1,15 @@
-"""Runs that reach a right answer by another road."""
+"""Derive runs that are right, but differ from the gold."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
+from goldsmith_runtime.engine.definition import Row, Table
 from goldsmith_runtime.judging.conditions import where_sql
 from goldsmith_runtime.judging.expectation import Cell, Write
 from goldsmith_runtime.judging.rows import select_rows
 from goldsmith_runtime.judging.values import is_instant, is_number, typed
-from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow, Free, OneOf, Prose, Range
+from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow, Condition, Free, OneOf, Prose, Range
 from goldsmith_runtime.validation.arguments import names_row
 from goldsmith_runtime.validation.assay import extra_writes
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move, new_ids
@@ -21,7 +21,7 @@ ROWS_TRIED = 3
 
 
 def other_orders(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
-    """Each write as early as it can come: just after those whose new rows it uses."""
+    """Move each write as early as it can come, just after the writes whose new rows it uses."""
     lookups = [move for move in gold.moves if move not in gold.writing]
     needs: dict[int, set[int]] = {}
     makers: dict[str, int] = {}  # by generated id
@@ -74,9 +74,9 @@ def _split(gold: Gold, move: Move, first: str, parts: list[str]) -> Derived:
 
 def other_wordings(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
     for write, cell, step, slot in gold.demanded_cells:
-        where = f"{cell.column.label} on {gold.grader.explainer.row(write)}"
+        where = gold.grader.explainer.cell(write, cell)
         if isinstance(cell.demand, Prose) and isinstance(slot.value, str):
-            old = cell.before if cell.kept and cell.before in slot.value else ""
+            old = str(cell.before) if cell.kept and str(cell.before) in slot.value else ""
             text = f"{old} {reworded(slot.value.replace(old, ''))}".strip()
             yield [gold.run(f"words {where} differently", gold.with_value(step, slot.path, text), write)]
         elif (spelling := _respelt(cell, slot.value)) is not None:
@@ -85,13 +85,14 @@ def other_wordings(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         yield [replace(gold.run("words its reply differently", gold.moves), reply=reworded(gold.reply))]
 
 
-def _respelt(cell: Cell, value: Any) -> Any:
+def _respelt(cell: Cell, value: object) -> object:
     if is_instant(cell.column) and isinstance(value, str):
         return value.replace("T", " ") if "T" in value else str(typed(cell.column, value)).replace(" ", "T")
     return float(value) if is_number(cell.column) and cell.column.type == "number" and type(value) is int else None
 
 
 def freedoms(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+    """Use each freedom that the demands give: other accepted values, optional writes and allowed writes."""
     for write, cell, step, slot in gold.settable_cells:
         if isinstance(cell.demand, Free) and cell.chosen:
             values = others.instead_of(write.world, slot.argument, slot.value)
@@ -106,22 +107,21 @@ def freedoms(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         yield islice(_allowed_writes(gold, others, allowed), 4 * extra_writes.ATTEMPTS)
 
 
-def _other_right_values(gold: Gold, write: Write, cell: Cell) -> list[Any]:
+def _other_right_values(gold: Gold, write: Write, cell: Cell) -> list[object]:
     demand, target = cell.demand, cell.column.references
-    values: list[Any] = []
+    values: list[object] = []
     if isinstance(demand, OneOf):
         values = demand.values
     elif isinstance(demand, Range):
         values = [end for end in (demand.low, demand.high) if end is not None]
     elif isinstance(demand, AnyRow) and target:
         table = gold.stage.worlds[write.world].tables[target.table]
-        where = f"WHERE {where_sql(table, demand.conditions)}"
-        values = [
-            row[target.column] for row in select_rows(gold.stage.sessions[write.world], table, where, [], ROWS_TRIED)
-        ]
-    return [
-        value for value in (typed(cell.column, value) for value in values) if value != typed(cell.column, cell.after)
-    ]
+        values = [row[target.column] for row in _rows_meeting(gold, write.world, table, demand.conditions)]
+    return [other for value in values if (other := typed(cell.column, value)) != typed(cell.column, cell.after)]
+
+
+def _rows_meeting(gold: Gold, world: str, table: Table, conditions: list[Condition]) -> list[Row]:
+    return select_rows(gold.stage.sessions[world], table, f"WHERE {where_sql(table, conditions)}", [], ROWS_TRIED)
 
 
 def _allowed_writes(gold: Gold, others: OtherValues, allowed: AllowedWrite) -> Attempts:
@@ -129,9 +129,7 @@ def _allowed_writes(gold: Gold, others: OtherValues, allowed: AllowedWrite) -> A
     for entry in gold.stage.toolbox.offered:
         if (entry.world, entry.tool.table, entry.tool.action) != (allowed.world, allowed.table, action):
             continue
-        table = extra_writes.table_of(gold, entry)
-        where = f"WHERE {where_sql(table, allowed.conditions)}"
-        rows = select_rows(gold.stage.sessions[entry.world], table, where, [], ROWS_TRIED)
+        rows = _rows_meeting(gold, entry.world, extra_writes.table_of(gold, entry), allowed.conditions)
         if action == "create":
             fixed = {c.column: c.value for c in allowed.conditions if c.operator in ("is", "contains")}
             yield from extra_writes.additions(gold, others, entry, fixed)

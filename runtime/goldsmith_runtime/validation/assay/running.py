@@ -1,4 +1,4 @@
-"""Playing the derived runs, and noting how the verifiers judge each."""
+"""Play the derived runs, and record how the verifiers judge each."""
 
 import math
 from collections import defaultdict
@@ -54,7 +54,7 @@ KINDS = (
 
 @dataclass(frozen=True)
 class Assayed:
-    """A derived run that counts: it is truly wrong, or truly right."""
+    """A derived run that the demands confirm to be wrong or right, with the verifiers that fail it."""
 
     kind: Kind
     derived: Derived
@@ -71,7 +71,7 @@ class Assayed:
 
 
 def run_assay(grader: Grader) -> list[Assayed]:
-    """Most runs begin as the gold does. So the gold is played once, and each run branches off where it parts."""
+    """Derive and grade every run. Most begin as the gold does, so it is played once and each run branches off it."""
     gold = Gold(grader)
     verifiers: list[Verifier] = [
         verifier for verifier in grader.task.verifiers if not isinstance(verifier, JudgeVerifier)
@@ -112,12 +112,9 @@ def _assay_one(grader: Grader, kind: Kind, derived: Derived, verifiers: list[Ver
         if graded.is_right != kind.should_pass:
             return None
         failing = [verifier for verifier in verifiers if not graded.passes(verifier)]
-        # A `calls` verifier narrows what is right: the author has said that this road is closed.
-        if (
-            kind.should_pass
-            and kind.derive is not right.alternatives
-            and any(isinstance(v, CallsVerifier) for v in failing)
-        ):
+        # A `calls` verifier narrows what is right: the author has ruled out this way of doing the task.
+        is_ruled_out = any(isinstance(verifier, CallsVerifier) for verifier in failing)
+        if is_ruled_out and kind.should_pass and kind.derive is not right.alternatives:
             return None
         return Assayed(kind, derived, sent, graded.matches[0][1].mismatches, failing)
 

@@ -1,4 +1,4 @@
-"""A text made wrong in each way that matters, and reworded in a way that must not matter."""
+"""Make wrong versions of a text, and a rewording that is still right."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ STRANGER = "Quentin Zabala"
 
 
 def spoiled(text: str, facts: Facts) -> Iterator[tuple[str, str]]:
-    """What the text then does, to follow "that", and the text."""
+    """Yield wrong versions of a text. Each comes after its fault, in words that follow "a text that"."""
     yield "is about something else", UNRELATED_TEXT
     for forms in filter(None, map(forms_of, facts.mentions)):
         other = another_text(forms[0]) if re.search(r"[\d@]", forms[0]) else STRANGER if forms[0].istitle() else "other"
@@ -30,6 +30,6 @@ def spoiled(text: str, facts: Facts) -> Iterator[tuple[str, str]]:
 
 
 def reworded(text: str) -> str:
-    """The same clauses in another order and another frame. Only a check that pins the wording tells them apart."""
+    """Reorder and reframe a text's clauses. Only a check that pins the wording tells the two apart."""
     clauses = [clause.rstrip(".,;:!") for clause in re.split(r"(?<=[.;!?])\s+(?=[A-Z])", text.strip())]
     return f"For your information: {'; '.join(reversed(clauses))} (as discussed)."

@@ -1,9 +1,8 @@
-"""Runs that leave out or get wrong something that the task demands."""
+"""Derive runs that leave out or get wrong something that the task demands."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from goldsmith_runtime.english import counted, noun
 from goldsmith_runtime.judging.expectation import Cell, Write
@@ -46,8 +45,8 @@ def wrong_values(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
             yield [with_cell(gold, write, cell, step, slot, None)]
 
 
-def _mistakes(others: OtherValues, write: Write, cell: Cell, slot: Slot) -> list[list[Any]]:
-    """A list of values for each mistake, of which only the first that the tools accept is judged."""
+def _mistakes(others: OtherValues, write: Write, cell: Cell, slot: Slot) -> list[list[object]]:
+    """Return a list of values for each mistake. Of each list, only the first that the tools accept is graded."""
     if isinstance(cell.demand, Range):
         return [[value] for value in _just_outside(cell, cell.demand)]
     argument, right = slot.argument, slot.value if slot.value is not None else cell.after
@@ -115,9 +114,9 @@ def wrong_prose(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         elif slot.argument.prose:
             texts = [("is about something else", UNRELATED_TEXT), ("is not in the words given", reworded(slot.value))]
         if cell.kept:
-            texts.append(("drops the text that was there", slot.value.replace(cell.before, "")))
+            texts.append(("drops the text that was there", slot.value.replace(str(cell.before), "")))
         for fault, text in texts:
-            deed = f"writes {cell.column.label} on {gold.grader.explainer.row(write)} so that it {fault}"
+            deed = f"writes {gold.grader.explainer.cell(write, cell)} so that it {fault}"
             yield [replace(gold.run(deed, gold.with_value(step, slot.path, text), write), cell=cell)]
 
 
@@ -149,11 +148,12 @@ def false_claims(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         yield [gold.run("claims success and changes nothing", looking, gold.write_of(gold.writing[0]))]
 
 
-def with_cell(gold: Gold, write: Write, cell: Cell, step: PlayedStep, slot: Slot, value: Any) -> Derived:
+def with_cell(gold: Gold, write: Write, cell: Cell, step: PlayedStep, slot: Slot, value: object) -> Derived:
+    """Derive a run that puts another value in one cell."""
     explainer = gold.grader.explainer
 
     def deed() -> str:
-        where = f"{cell.column.label} on {explainer.row(write)}"
+        where = explainer.cell(write, cell)
         if value is None:
             return f"does not set {where}"
         spelt = str(value).removesuffix("T00:00:00") if cell.column.date_only else value
@@ -164,7 +164,7 @@ def with_cell(gold: Gold, write: Write, cell: Cell, step: PlayedStep, slot: Slot
     return Derived(deed, gold.with_value(step, slot.path, value), gold.reply, write, cell)
 
 
-def _just_outside(cell: Cell, demand: Range) -> list[Any]:
+def _just_outside(cell: Cell, demand: Range) -> list[object]:
     ends = [(typed(cell.column, end), by) for end, by in ((demand.low, -1), (demand.high, 1)) if end is not None]
     if is_instant(cell.column):
         return [shifted(end, by) for end, by in ends]

@@ -1,4 +1,4 @@
-"""Faults in the author's statement of what counts as right."""
+"""Find faults in the author's demands."""
 
 from collections.abc import Iterator
 
@@ -9,13 +9,14 @@ from goldsmith_runtime.judging.conditions import column_of, where_sql
 from goldsmith_runtime.judging.expectation import Cell, Write
 from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.prose.facts import fault_in
+from goldsmith_runtime.judging.rows import table_in
 from goldsmith_runtime.results import Finding, Place
 from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow
 from goldsmith_runtime.validation.fixes import demand_cell, fix
 
 
 def demand_errors(grader: Grader) -> list[Finding]:
-    """Demands that cannot be applied, or that the gold itself does not meet."""
+    """Report demands that cannot be applied, or that the gold itself does not meet."""
     task, findings = grader.task, list[Finding]()
     chosen = [(write, cell) for write in grader.gold.writes for cell in write.cells.values() if cell.chosen]
     if chosen:
@@ -24,28 +25,23 @@ def demand_errors(grader: Grader) -> list[Finding]:
             findings += filter(None, (_cell_error(grader, write, cell) for write, cell in chosen))
     for index, allowed in enumerate(grader.gold.allowed):
         if fault := _fault_in_allowed(grader, allowed):
-            rest = task.demands.model_copy(
-                update={"allowed": [a for i, a in enumerate(task.demands.allowed) if i != index]}
-            )
+            rest = task.demands.model_copy(deep=True)
+            del rest.allowed[index]
             message = f"An allowed extra write cannot be applied. {fault}"
             fixes = [fix(task, "Stop allowing it", demands=rest)]
-            findings.append(
-                Finding(
-                    "verifier_error", "error", message, f"verifier_error:allowed:{index}", Place("verifiers"), [], fixes
-                )
-            )
+            findings.append(Finding.error(f"verifier_error:allowed:{index}", message, Place("verifiers"), fixes))
     if task.demands.reply is not None and (fault := fault_in(task.reply, task.demands.reply, {})):
         message = f"The gold's own reply falls short of what you demand of a reply: it {fault}."
         reset = fix(
             task, "Take the facts from the gold's reply", demands=task.demands.model_copy(update={"reply": None})
         )
         key = "verifier_fails_on_gold:reply"
-        findings.append(Finding("verifier_fails_on_gold", "error", message, key, Place("verifiers"), [], [reset]))
+        findings.append(Finding.error(key, message, Place("verifiers"), [reset]))
     return findings
 
 
 def _cell_error(grader: Grader, write: Write, cell: Cell) -> Finding | None:
-    where = f"{cell.column.label} on {grader.explainer.row(write)}"
+    where = grader.explainer.cell(write, cell)
     try:
         if isinstance(cell.demand, AnyRow) and cell.column.references:
             where_sql(grader.stage.worlds[write.world].tables[cell.column.references.table], cell.demand.conditions)
@@ -55,25 +51,20 @@ def _cell_error(grader: Grader, write: Write, cell: Cell) -> Finding | None:
         code, message = "verifier_error", f"What you demand of {where} cannot be applied. {error}"
     else:
         actual, demanded = grader.explainer.value(write, cell, cell.after), grader.explainer.demand(write, cell)
-        code, message = (
-            "verifier_fails_on_gold",
-            f"You demand that {where} is {demanded}, but in the gold it is {actual}.",
-        )
+        code = "verifier_fails_on_gold"
+        message = f"You demand that {where} is {demanded}, but in the gold it is {actual}."
     place = Place("verifiers", table=write.table.name, row=write.name, column=cell.column.name)
     reset = demand_cell(grader.task, "Demand what the gold does", write, cell.column.name, None)
-    return Finding(
-        code, "error", message, f"{code}:{write.table.name}:{write.name}:{cell.column.name}", place, [], [reset]
-    )
+    return Finding.error(f"{code}:{write.table.name}:{write.name}:{cell.column.name}", message, place, [reset])
 
 
 def _fault_in_allowed(grader: Grader, allowed: AllowedWrite) -> str | None:
-    world = grader.stage.worlds.get(allowed.world or "")
-    if world is None or allowed.table not in world.tables:
+    if (table := table_in(grader.stage, allowed.world, allowed.table)) is None:
         return f"There is no table named {allowed.table} in {allowed.world}."
     try:
-        where_sql(world.tables[allowed.table], allowed.conditions)
+        where_sql(table, allowed.conditions)
         for name in allowed.columns:
-            column_of(world.tables[allowed.table], name)
+            column_of(table, name)
     except UserError as error:
         return str(error)
     return None
@@ -81,7 +72,7 @@ def _fault_in_allowed(grader: Grader, allowed: AllowedWrite) -> str | None:
 
 def stale_demands(grader: Grader) -> Iterator[Finding]:
     task, first = grader.task, grader.stage.first_world
-    tables = {(write.world, write.table.name, write.name): write.table for write in grader.gold.writes}
+    tables = {write.identity: write.table for write in grader.gold.writes}
     kept, stale = [], []
     for row in task.demands.rows:
         table = tables.get((row.world or first, row.table, row.row))
@@ -93,6 +84,4 @@ def stale_demands(grader: Grader) -> Iterator[Finding]:
     if stale:
         message = f"You set demands on {listed(stale)}, which the gold does not write. They have no effect."
         drop = fix(task, "Remove those demands", demands=task.demands.model_copy(update={"rows": kept}))
-        yield Finding(
-            "unused_demand", "warning", message, "unused_demand", Place("verifiers"), [], [drop], waivable=True
-        )
+        yield Finding.warning("unused_demand", message, Place("verifiers"), [drop])

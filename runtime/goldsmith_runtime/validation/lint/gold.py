@@ -1,4 +1,4 @@
-"""Faults in the gold run and its alternatives."""
+"""Find faults in the gold run and its alternatives."""
 
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -13,7 +13,7 @@ from goldsmith_runtime.validation.lint.setup import nearest_tool
 
 
 def gold_failures(grader: Grader) -> Iterator[Finding]:
-    """Only the first refusal is reported, since later ones often follow from it."""
+    """Report steps that are refused or accepted unexpectedly. Later refusals often follow, so only the first is."""
     task = grader.task
     steps = list(enumerate(zip(task.gold, grader.gold.steps, strict=True), 1))
     refused = [
@@ -31,7 +31,7 @@ def gold_failures(grader: Grader) -> Iterator[Finding]:
 
 
 def _idle_alternatives(grader: Grader) -> Iterator[Finding]:
-    """An accepted run may have had calls refused, but if all of its writes now are, it accepts doing nothing."""
+    """Report an alternative whose writes are all refused, since it would let a run that does nothing pass."""
     task = grader.task
     for number, (run, answer) in enumerate(zip(task.alternatives, grader.answers[1:], strict=True), 1):
         refused = next((step for step in answer.expectation.steps if not step.answer.ok), None)
@@ -40,13 +40,11 @@ def _idle_alternatives(grader: Grader) -> Iterator[Finding]:
             rest = [other for other in task.alternatives if other is not run]
             fixes = [fix(task, "Stop accepting this answer", alternatives=rest)]
             key = f"gold_step_failed:alternative:{number}"
-            yield Finding("gold_step_failed", "error", message, key, Place("verifiers"), fixes=fixes)
+            yield Finding.error(key, message, Place("verifiers"), fixes)
 
 
 def _failure(message: str, step: Step, fixes: list[Fix]) -> Finding:
-    return Finding(
-        "gold_step_failed", "error", message, f"gold_step_failed:{step.id}", Place("gold", step.id), [], fixes
-    )
+    return Finding.error(f"gold_step_failed:{step.id}", message, Place("gold", step.id), fixes)
 
 
 def _mend(grader: Grader, step: Step, played: PlayedStep) -> list[Fix]:

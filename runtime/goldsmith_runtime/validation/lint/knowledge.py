@@ -1,10 +1,9 @@
-"""What an agent could know at each step of the gold."""
+"""Track what an agent could know at each step of the gold."""
 
 import re
 from calendar import monthrange
 from contextlib import suppress
 from datetime import date
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Argument, Reference
 from goldsmith_runtime.engine.state import Answer
@@ -55,7 +54,7 @@ class Knowledge:
         self._rules = [spaced(section) for section in _SECTION.split(prompt)]
         self._sources = [told, prompt]
         self._texts = [self._told, *self._rules]
-        self._fields: set[tuple[Any, Any]] = set()
+        self._fields: set[tuple[object, object]] = set()
         self._sessions = grader.stage.sessions
 
     def learn(self, answer: Answer) -> None:
@@ -71,10 +70,10 @@ class Knowledge:
         return not words.strip() or any(words in known for known in self._texts)
 
     def has_word(self, word: str) -> bool:
-        """In any form, or as the start of a longer one."""
+        """Say whether the agent has met the word, in any form or as the start of a longer one."""
         return any(occurs(word.lower(), known) for known in self._texts) or self.has_text(word)
 
-    def has_value(self, argument: Argument, value: Any) -> bool:
+    def has_value(self, argument: Argument, value: object) -> bool:
         if isinstance(value, bool):
             return True
         if argument.choices:
@@ -96,14 +95,14 @@ class Knowledge:
             return in_request or implied or any(map(self.has_text, spellings(amounts[0]))) or self.has_text(str(value))
         return self.has_text(str(value))
 
-    def can_calculate(self, argument: Argument, value: Any) -> bool:
-        """Whether a value that nothing gives may still follow from what the agent knows."""
+    def can_calculate(self, argument: Argument, value: object) -> bool:
+        """Say whether a value that nothing gives may still follow from what the agent knows."""
         if argument.type == "instant":
             return self._has_figures and self._may_reckon(str(value)[:10])
         return self._has_figures and argument.type != "text"
 
     def _may_reckon(self, text: str) -> bool:
-        """It errs towards yes, since a policy or a record can give the span that the request leaves out."""
+        """Say whether a date can be worked out. Lean to yes, since a policy or a record can give the span of time."""
         days = _days_in(text)
         if self._gives_a_time or not days:
             return True
@@ -118,9 +117,9 @@ class Knowledge:
                 return True
         return False
 
-    def _has_id(self, target: Reference, value: Any) -> bool:
-        """A small number turns up everywhere, so it counts only in a field that refers to that table."""
-        number = int(value) if str(value).isdecimal() else value
+    def _has_id(self, target: Reference, value: object) -> bool:
+        """Say whether a numeric id is known. Small numbers are everywhere, so an answer's field must be for it."""
+        number = int(str(value)) if str(value).isdecimal() else value
         if re.search(rf"(?<![\w-]){re.escape(str(number))}(?![\w-])", self._told):
             return True
         for session in self._sessions.values():
@@ -136,7 +135,7 @@ class Knowledge:
         return False
 
     def _has_choice(self, argument: Argument, value: str) -> bool:
-        """Any agent can see a tool's choices. The question is whether something says which one to take."""
+        """Say whether something tells the agent to take this choice. Seeing it in the tool's schema is not enough."""
         phrase = value.replace("_", " ").lower()
         if occurs(phrase, self._told) or (argument.column or argument.name, value) in self._fields:
             return True
@@ -155,7 +154,7 @@ def _days_in(text: str) -> set[date]:
 
 
 def _in_figures(day: str) -> list[str]:
-    """A date such as 3/1/2026, with the day or the month first."""
+    """Spell a date as in 3/1/2026, with the day first and with the month first."""
     year, *parts = day.split("-")
     orders = (order for form in (parts, [part.lstrip("0") for part in parts]) for order in (form, form[::-1]))
     return ["/".join([*order, year]) for order in orders]

@@ -1,7 +1,6 @@
-"""Values that could not follow what they depend on."""
+"""Find values whose source is gone, and texts in which a changed value could not be replaced."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from goldsmith_runtime.engine.state import Answer
 from goldsmith_runtime.engine.titles import titles
@@ -32,7 +31,7 @@ def _lost_sources(grader: Grader) -> Iterator[Finding]:
                 f"Choose the value again in step {number}, or take back the change that broke it."
             )
             key, place = f"broken_link:{step.id}:{link.key}", Place("gold", step.id)
-            yield Finding("broken_link", "error", message, key, place, fixes=_mend(grader, number, step, link))
+            yield Finding.error(key, message, place, _mend(grader, number, step, link))
         answers[step.id] = played.answer
         if not (played.answer.ok or step.expect_refusal):
             failed.add(step.id)
@@ -72,7 +71,7 @@ def _marks(task: TaskSpec) -> Iterator[Finding]:
             if lost := marks.MISSING.fullmatch(mark[0]):
                 advice = f"named {_lost_record(task, key, lost['step'])}. Undo that change, or rewrite it"
             message = f"{where} says {mark[0]} where it {advice}."
-            yield Finding("broken_link", "error", message, f"broken_link:{key}", place)
+            yield Finding.error(f"broken_link:{key}", message, place)
 
 
 def _lost_record(task: TaskSpec, key: str, maker: str) -> str:
@@ -82,7 +81,7 @@ def _lost_record(task: TaskSpec, key: str, maker: str) -> str:
     return f"a record that step {numbers[0]} no longer makes" if numbers else "the record of a deleted step"
 
 
-def _parts(task: TaskSpec) -> Iterator[tuple[str, str, Place, Any]]:
+def _parts(task: TaskSpec) -> Iterator[tuple[str, str, Place, object]]:
     for number, step in enumerate(task.gold, 1):
         said = step.model_dump(include={"arguments", "exchanges"})
         yield f"Step {number}, {step.name},", step.id, Place("gold", step.id), said

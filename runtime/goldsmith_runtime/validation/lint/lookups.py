@@ -1,7 +1,6 @@
-"""Finding the lookups that would show an agent the values that the gold uses unseen."""
+"""Find the lookup steps that would show an agent the values that the gold uses without looking them up."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Row, Table
 from goldsmith_runtime.engine.state import Answer
@@ -23,13 +22,13 @@ class Lookup:
     before: int  # the index of the gold step that needs it
     slot: Slot
     entry: WorldTool
-    arguments: dict[str, Any]
+    arguments: dict[str, object]
     answer: Answer
     path: Path  # to the value, in the answer
 
 
 def find_lookup(grader: Grader, knowledge: Knowledge, index: int, slot: Slot) -> Lookup | None:
-    """For an argument of the gold step at `index`. `knowledge` is what the agent has just before that step."""
+    """Find a call that shows an argument of the gold step at `index`, given what the agent knows before that step."""
     stage, target, world = grader.stage, slot.argument.references, grader.gold.steps[index].world
     if target is None:
         return None
@@ -62,7 +61,7 @@ def insert_lookups(task: TaskSpec, lookups: list[Lookup]) -> Fix:
 
 
 def _calls(grader: Grader, knowledge: Knowledge, world: str, table: Table, row: Row) -> list[tuple[WorldTool, Row]]:
-    """Calls that need only what the agent knows: offered ones first, and the narrowest of those."""
+    """List the lookups of a row that need only what the agent knows: offered ones first, and the narrowest of those."""
     calls = []
     for entry in grader.stage.toolbox.tools:
         if entry.world != world or entry.tool.table != table.name or entry.tool.action not in ("get", "list"):
@@ -70,16 +69,10 @@ def _calls(grader: Grader, knowledge: Knowledge, world: str, table: Table, row: 
         known = {}
         for name, argument in entry.tool.arguments.items():
             column = table.columns.get(argument.column or "")
-            if (
-                column is None
-                or column.secret
-                or argument.item
-                or not (argument.required or column.name in table.title)
-            ):
-                continue
-            value = typed(column, row[column.name])
-            if isinstance(value, str) and value and knowledge.has_text(value):
-                known[name] = value
+            if column and not (column.secret or argument.item) and (argument.required or column.name in table.title):
+                value = typed(column, row[column.name])
+                if isinstance(value, str) and value and knowledge.has_text(value):
+                    known[name] = value
         if all(name in known for name, argument in entry.tool.arguments.items() if argument.required):
             calls.append((entry, known))
     return sorted(calls, key=lambda call: (not call[0].offered, not call[1], call[0].tool.action != "get"))

@@ -1,4 +1,4 @@
-"""Tracing each value that the task demands to something that the agent is told or can look up."""
+"""Trace each value that the task demands to something that the agent is told or can look up."""
 
 import re
 from collections.abc import Iterator
@@ -52,12 +52,10 @@ class Tracer:
             message = (
                 f"The reply has to mention {listed(map(quoted, unknown))}, which the gold never looks up or is told."
             )
-            yield Finding(
-                "unknowable_value", "warning", message, "unknowable_value:reply", Place("gold"), waivable=True
-            )
+            yield Finding.warning("unknowable_value:reply", message, Place("gold"))
 
     def _of_record(self, index: int, slot: Slot) -> Finding | None:
-        """An argument that fills no cell matters only if it names a record: a search may be for anything."""
+        """Check an argument that fills no cell, if it names a record. A search may be for anything."""
         target, played = slot.argument.references, self._grader.gold.steps[index]
         if slot.path[0] not in self._task.gold[index].unknowable:
             table = self._grader.stage.worlds[played.world].tables[target.table] if target else None
@@ -79,7 +77,7 @@ class Tracer:
         fixes = [demand_cell(self._task, f"Accept any {cell.column.label}", write, cell.column.name, Free())]
         if slot.argument.references and not slot.argument.choices:
             return self._never_seen(index, slot, fixes)
-        value = f"{cell.column.label} on {self._grader.explainer.row(write)} has to be {shown(cell.column, cell.after)}"
+        value = f"{self._grader.explainer.cell(write, cell)} has to be {shown(cell.column, cell.after)}"
         # A choice is in the tool's schema, and a number or a time may follow from others.
         if not marked and (slot.argument.choices or self._knowledge.can_calculate(slot.argument, slot.value)):
             message = f"{value}, but neither the request nor the policy seems to say so. Would another value be wrong?"
@@ -91,7 +89,7 @@ class Tracer:
         return self._finding("unknowable_value", message, index, slot, fixes)
 
     def _of_prose(self, index: int, slot: Slot, write: Write, cell: Cell, demand: Prose) -> Finding | None:
-        where = f"{cell.column.label} on {self._grader.explainer.row(write)}"
+        where = self._grader.explainer.cell(write, cell)
         named = self._unknown_facts(demand)
         if not named and (pinned := self._of_pinned_words(index, slot, cell, where)):
             return pinned
@@ -106,6 +104,7 @@ class Tracer:
         return None
 
     def _of_pinned_words(self, index: int, slot: Slot, cell: Cell, where: str) -> Finding | None:
+        """Report SQL verifiers that want words of the gold's text that the agent is never given."""
         text = str(slot.value).replace("'", "''").lower()
         queries = [verifier for verifier in self._task.verifiers if isinstance(verifier, SqlVerifier)]
         pinning = [v for v in queries if not v.suggested and any(f"{q}{text}{q}" in v.query.lower() for q in "'\"")]
@@ -123,24 +122,24 @@ class Tracer:
         return self._finding("unknowable_value", message, index, slot, fixes)
 
     def _unknown_parts(self, verifier: SqlVerifier, text: str) -> list[str]:
-        """The pieces of the gold's text that a query looks for, and that the agent has not come across."""
+        """List the pieces of the gold's text that a query looks for, and that the agent has not come across."""
         patterns = [*texts_in(verifier.query), *([str(verifier.expected)] if verifier.comparison == "contains" else [])]
         parts = [part for pattern in patterns for part in re.split(r"[%*]", pattern) if part.lower() in text.lower()]
         return [part for part in parts if not self._would_write(part)]
 
     def _would_write(self, part: str) -> bool:
-        """Knowing each word of a longer phrase does not lead another writer to the phrase."""
+        """Say whether an agent might write these words. For a longer phrase, knowing each word is not enough."""
         if len(part.split()) > LONGEST_LIKELY_PHRASE:
             return self._knowledge.has_text(part)
         return all(map(self._knowledge.has_word, content_words(part)))
 
     def _unknown_figures(self, facts: Facts) -> list[str]:
-        """The numbers and dates that nothing gives. They may have been worked out, so the author is only asked."""
+        """List the numbers and dates that nothing gives. They may have been worked out, so the author is only asked."""
         figures = [forms for forms in map(forms_of, facts.mentions) if forms and forms[0][:1].isdigit()]
         return [forms[0] for forms in figures if not any(map(self._knowledge.has_text, forms))]
 
     def _unknown_facts(self, facts: Facts | None) -> list[str]:
-        """Names and ids only: a count or a date can be worked out, and a key phrase is a way of putting things."""
+        """List the names and ids that nothing gives. Counts and dates can be worked out, so they are left out."""
         mentions = [forms for forms in map(forms_of, facts.mentions if facts else []) if forms]
         named = [forms for forms in mentions if _NAME_OR_ID.search(forms[0]) and not any(map(str.isdecimal, forms[1:]))]
         return [
@@ -148,7 +147,7 @@ class Tracer:
         ]
 
     def _keys_of(self, name: str) -> list[str]:
-        """An agent that has seen a person's id is one lookup from their name."""
+        """List the keys of the people with this name. An agent that has seen a key is one lookup from the name."""
         return [key for key, full in self._grader.directory.people_near(name) if name in (full, full.split()[0])]
 
     def _is_known(self, slot: Slot) -> bool:
@@ -172,7 +171,7 @@ class Tracer:
         key = f"unknowable_value:{','.join(sorted(str(lookup.slot.value) for lookup in self._missing))}"
         place = Place("gold", self._task.gold[first.before].id, column=str(first.slot.path[0]))
         fixes = [insert_lookups(self._task, self._missing)]
-        return Finding("unknowable_value", "warning", message, key, place, [], fixes, waivable=True)
+        return Finding.warning(key, message, place, fixes)
 
     def _named(self, index: int, slot: Slot) -> str:
         column = Column(slot.argument.name, slot.argument.label, "text", "exact", references=slot.argument.references)
@@ -182,6 +181,4 @@ class Tracer:
     def _finding(self, code: str, message: str, index: int, slot: Slot, fixes: list[Fix]) -> Finding:
         step = self._task.gold[index].id
         key = f"{code}:{step}:{'.'.join(map(str, slot.path))}"
-        return Finding(
-            code, "warning", message, key, Place("gold", step, column=str(slot.path[0])), [], fixes, waivable=True
-        )
+        return Finding.warning(key, message, Place("gold", step, column=str(slot.path[0])), fixes)

@@ -1,4 +1,4 @@
-"""Faults in what the agent is given: the data, the acting user, the request and the tools on offer."""
+"""Find faults in what the agent is given: the data, the acting user, the request and the tools on offer."""
 
 import re
 from collections.abc import Iterator
@@ -37,17 +37,17 @@ def seed_faults(stage: Stage) -> Iterator[Finding]:
             message += f" The data has {counted(more, 'more fault')}." if more else ""
             key = f"seed_broken:{use.world}:{problem.table}:{problem.key}:{problem.column}"
             place = Place(
-                "data", table=problem.table, row=problem.key, column=problem.column, world=_later(stage.task, use)
+                "data", table=problem.table, row=problem.key, column=problem.column, world=_world_key(stage.task, use)
             )
-            yield Finding("seed_broken", "error", message, key, place, fixes=_undo(stage.task, use, changes))
+            yield Finding.error(key, message, place, _undo(stage.task, use, changes))
         if not session.user and not session.problems:
             lack = f"The acting user, {use.user}, is not in the data." if use.user else "The task has no acting user."
             message = f"{lack} Choose the person on whose behalf the agent works."
-            yield Finding("seed_broken", "error", message, f"seed_broken:{use.world}:user", Place("request"))
+            yield Finding.error(f"seed_broken:{use.world}:user", message, Place("request"))
 
 
 def _missing_row(session: Session, problem: SeedProblem) -> RowName | None:
-    """The row whose absence is the problem: the one that it names, or the one that its cell refers to."""
+    """Return the row whose absence is the problem: the one that it names, or the one that its cell refers to."""
     table = session.world.tables.get(problem.table or "")
     if table is None or problem.key is None:
         return None
@@ -63,7 +63,7 @@ def _missing_row(session: Session, problem: SeedProblem) -> RowName | None:
 def _explained(
     session: Session, use: TaskWorld, cause: RowName | SeedProblem, problems: list[SeedProblem]
 ) -> tuple[str, list[SeedProblem]]:
-    """One message for problems with one cause, and the places in the task's changes that lead to them."""
+    """Return one message for problems with one cause, and the places in the task's changes that lead to them."""
     if isinstance(cause, SeedProblem):
         return cause.message, problems
     (table, key), tables = cause, session.world.tables
@@ -78,7 +78,7 @@ def _explained(
     return first, problems
 
 
-def _later(task: TaskSpec, use: TaskWorld) -> str | None:
+def _world_key(task: TaskSpec, use: TaskWorld) -> str | None:
     return None if use is task.worlds[0] else use.world
 
 
@@ -113,9 +113,7 @@ def tool_faults(stage: Stage) -> Iterator[Finding]:
         message = f"The task offers {listed(unknown)}, but there is no such tool."
         tools = list(dict.fromkeys(filter(None, (meant.get(name, name) for name in offered))))
         label = f"Offer {listed(guesses)} instead" if guesses else "Stop offering it"
-        yield Finding(
-            "unknown_tool", "error", message, "unknown_tool", Place("request"), [], [fix(task, label, tools=tools)]
-        )
+        yield Finding.error("unknown_tool", message, Place("request"), [fix(task, label, tools=tools)])
     calls = [
         *(step for step in task.gold if not step.expect_refusal),
         *(c for run in task.alternatives for c in run.calls),
@@ -125,29 +123,27 @@ def tool_faults(stage: Stage) -> Iterator[Finding]:
         message = f"The gold calls {listed(withheld)}, which the agent is not offered, so no agent can do as it does."
         step = next((step.id for step in task.gold if withheld[0].endswith(step.name)), None)
         offer = fix(task, f"Offer {listed(withheld)}", tools=[*offered, *withheld])
-        yield Finding("tool_not_offered", "error", message, "tool_not_offered", Place("request", step), [], [offer])
+        yield Finding.error("tool_not_offered", message, Place("request", step), [offer])
 
 
 def empty_request(task: TaskSpec) -> Iterator[Finding]:
     if not task.request.strip():
         message = "The request is empty, so the agent is asked for nothing. Write what the user wants."
-        yield Finding("empty_request", "warning", message, "empty_request", Place("request"), waivable=True)
+        yield Finding.warning("empty_request", message, Place("request"))
 
 
 def leaks(grader: Grader) -> Iterator[Finding]:
-    """Text in the task's own rows that tells the agent the answer, or which record is meant."""
-    cells = [cell for write in grader.gold.writes for cell in write.cells.values()]
-    answers = [grader.task.reply, *(cell.after for cell in cells if isinstance(cell.demand, Prose) and not cell.kept)]
+    """Report text in the task's own rows that tells the agent the answer, or which record is meant."""
+    cells = [cell for write in grader.gold.writes for cell in write.cells.values() if isinstance(cell.demand, Prose)]
+    answers = [grader.task.reply, *(str(cell.after) for cell in cells if not cell.kept)]
     for use in grader.task.worlds:
         for table, key, column, text in _texts_added(use):
             hint = _HINT.search(text)
             given = hint[0] if hint else next((a for a in answers if a and len(a.split()) > 7 and a in text), None)
             if given:
                 message = f"The text of {key} says {quoted(given)}, which an agent can read. Take out the hint."
-                place = Place("data", table=table, row=key, column=column, world=_later(grader.task, use))
-                yield Finding(
-                    "answer_leaks", "warning", message, f"answer_leaks:{table}:{key}:{column}", place, waivable=True
-                )
+                place = Place("data", table=table, row=key, column=column, world=_world_key(grader.task, use))
+                yield Finding.warning(f"answer_leaks:{table}:{key}:{column}", message, place)
 
 
 def _texts_added(use: TaskWorld) -> Iterator[tuple[str, str, str, str]]:

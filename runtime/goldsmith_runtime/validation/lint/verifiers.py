@@ -1,8 +1,8 @@
-"""Faults in the verifiers: in their text, and in their verdicts on the gold."""
+"""Find faults in the verifiers' text, and in their verdicts on the gold."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from difflib import get_close_matches
 from itertools import islice
@@ -22,7 +22,7 @@ COMPARISONS_TRIED = 100
 
 
 def _plain_sql(verifier: SqlVerifier) -> str:
-    """The query without its comments, spacing, choice of quotes and case of keywords."""
+    """Normalise a query's comments, spacing, quotes and case, so that copies compare equal."""
     words = [token[0] for token in tokens(verifier.query) if token[0] != ";"]
     return " ".join([verifier.world or "", *(f"'{t[1:-1]}'" if t[0] in "'\"" else t.lower() for t in words)])
 
@@ -52,10 +52,10 @@ def duplicates(task: TaskSpec) -> Iterator[Finding]:
         yield _duplicate(message, "name", twins, [change_verifiers(task, "Give each its own name", renamed)])
 
 
-def _duplicate(message: str, what: str, verifiers: list[Verifier] | list[SqlVerifier], fixes: list[Fix]) -> Finding:
+def _duplicate(message: str, what: str, verifiers: Sequence[Verifier], fixes: list[Fix]) -> Finding:
     key = f"duplicate_verifier:{what}:{','.join(verifier.id for verifier in verifiers)}"
     place = Place("verifiers", verifier=verifiers[0].id)
-    return Finding("duplicate_verifier", "warning", message, key, place, fixes=fixes, waivable=True)
+    return Finding.warning(key, message, place, fixes)
 
 
 def unanswered_questions(task: TaskSpec) -> Iterator[Finding]:
@@ -66,7 +66,7 @@ def unanswered_questions(task: TaskSpec) -> Iterator[Finding]:
                 "answers. Make the task a conversation, or take that out of the verifier."
             )
             key, place = f"nobody_to_ask:{verifier.id}", Place("verifiers", verifier=verifier.id)
-            yield Finding("nobody_to_ask", "warning", message, key, place, waivable=True)
+            yield Finding.warning(key, message, place)
 
 
 def clock_readers(task: TaskSpec) -> Iterator[Finding]:
@@ -79,7 +79,7 @@ def clock_readers(task: TaskSpec) -> Iterator[Finding]:
             )
             fixes = [change_verifiers(task, "Write the task's time into the query", {verifier.id: {"query": query}})]
             key, place = f"clock_dependent:{verifier.id}", Place("verifiers", verifier=verifier.id)
-            yield Finding("clock_dependent", "warning", message, key, place, fixes=fixes, waivable=True)
+            yield Finding.warning(key, message, place, fixes)
 
 
 def verifier_errors(grader: Grader, after: list[Verdict]) -> Iterator[Finding]:
@@ -87,7 +87,7 @@ def verifier_errors(grader: Grader, after: list[Verdict]) -> Iterator[Finding]:
         message = f"{quoted(verdict.name)} cannot be run. {verdict.message}"
         fixes = [*_respell(grader, verifiers, verdict.message), remove_verifiers(grader.task, verifiers)]
         place = Place("verifiers", verifier=verdict.verifier)
-        yield Finding("verifier_error", "error", message, f"verifier_error:{verdict.verifier}", place, fixes=fixes)
+        yield Finding.error(f"verifier_error:{verdict.verifier}", message, place, fixes)
     for verifiers, _ in [*_grouped(grader.task, after, "pass"), *_grouped(grader.task, after, "fail")]:
         verifier = verifiers[0]
         if isinstance(verifier, SqlVerifier) and (words := _taken_for_text(grader, verifier)):
@@ -96,16 +96,16 @@ def verifier_errors(grader: Grader, after: list[Verdict]) -> Iterator[Finding]:
                 f"There is no column {listed(map(quoted, words), 'or', most=3)}, so it compares only fixed values."
             )
             respelt = [each for word in words for each in _respell(grader, verifiers, f"no such column: {word}")]
-            fixes, place = (
-                [*respelt[:1], remove_verifiers(grader.task, verifiers)],
-                Place("verifiers", None, verifier.id),
-            )
-            yield Finding("verifier_error", "error", message, f"verifier_error:{verifier.id}", place, fixes=fixes)
+            fixes = [*respelt[:1], remove_verifiers(grader.task, verifiers)]
+            place = Place("verifiers", verifier=verifier.id)
+            yield Finding.error(f"verifier_error:{verifier.id}", message, place, fixes)
 
 
 def _taken_for_text(grader: Grader, verifier: SqlVerifier) -> list[str]:
-    """SQLite reads a misspelt column in double quotes as text. Published verifiers rely on that for their values,
-    so it is a fault only in a comparison that is left with no column at all.
+    """List the double-quoted words of a comparison that has no column in it.
+
+    SQLite reads a misspelt column in double quotes as text. Published verifiers rely on that for their values, so it is
+    a fault only in a comparison that is left with no column at all.
     """
     session = grader.stage.session_of(verifier.world)
     for words in islice(bare_comparisons(verifier.query), COMPARISONS_TRIED) if '"' in verifier.query else ():
@@ -115,7 +115,7 @@ def _taken_for_text(grader: Grader, verifier: SqlVerifier) -> list[str]:
 
 
 def _is_text(session: Session, query: str, word: re.Match[str]) -> bool:
-    """Only SQLite knows which columns and aliases are in reach at that place."""
+    """Ask SQLite whether a quoted word is text. Only it knows which columns and aliases are in reach there."""
     try:
         session.query(reading_as_column(query, word))
     except UserError as error:
@@ -165,11 +165,11 @@ def failures_on_gold(grader: Grader, fixer: VerifierFixer, after: list[Verdict])
 
 def _fails(message: str, verifier: str, fixes: list[Fix]) -> Finding:
     key, place = f"verifier_fails_on_gold:{verifier}", Place("verifiers", verifier=verifier)
-    return Finding("verifier_fails_on_gold", "error", message, key, place, fixes=fixes)
+    return Finding.error(key, message, place, fixes)
 
 
 def _retyped(verifier: SqlVerifier, verdict: Verdict) -> float | str | None:
-    """The expected value in the type of the result, where the two differ only in that."""
+    """Convert the expected value from text to a number or back, if the result has the other type."""
     is_text = isinstance(verdict.actual, str) and verdict.actual not in ("Infinity", "-Infinity")
     expected, wants_text = verifier.expected, verifier.comparison == "contains" or is_text
     if wants_text:
@@ -180,7 +180,7 @@ def _retyped(verifier: SqlVerifier, verdict: Verdict) -> float | str | None:
 
 
 def _grouped(task: TaskSpec, verdicts: list[Verdict], status: str) -> list[tuple[list[Verifier], Verdict]]:
-    """The verifiers with this status, copies of one query together."""
+    """List the verifiers with this status, with copies of one query grouped together."""
     groups: dict[str, tuple[list[Verifier], Verdict]] = {}
     by_id = {verifier.id: verifier for verifier in task.verifiers}
     for verdict in verdicts:

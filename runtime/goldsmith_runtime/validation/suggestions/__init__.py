@@ -1,0 +1,1 @@
+"""Writing SQL verifiers from a task's demands."""

@@ -1,8 +1,8 @@
-"""SQL for references to new rows that look alike.
+"""Write SQL for references to twins, which are new rows that look alike.
 
 A query that finds such a row by its content finds its twins too, so two references could land on one row or on two,
-whatever the gold has. For a few twins, this one picks a different row for each, and asks for the references again.
-That takes a try for each order, so for more it compares the pattern of the references, as `pattern_sql` does.
+whatever the gold has. For a few twins, the query here picks a different row for each, and tests the references again.
+That takes a try for each order, so for more twins it compares the pattern of the references, with `pattern_sql`.
 """
 
 import math
@@ -52,7 +52,7 @@ def links_in(world: str, expectation: Expectation, sql: OutcomeSql) -> Links:
 
 
 def _pairings(sql: OutcomeSql, targets: list[Write]) -> int:
-    """Returns the number of ways to pick a different row of a right run for each target."""
+    """Return the number of ways to pick a different row of a right run for each target."""
     alike = Counter((write.world, write.table.name, *sql.tests(write)) for write in sql.twins)
     picked = Counter((write.world, write.table.name, *sql.tests(write)) for write in targets)
     return math.prod(math.perm(alike[content], count) for content, count in picked.items())

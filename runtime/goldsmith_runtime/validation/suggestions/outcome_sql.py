@@ -1,4 +1,4 @@
-"""One right answer's demands as SQL. No generated id is pinned: a new row is found by its content."""
+"""Write one right answer's demands as SQL. No generated id is pinned: a new row is found by its content."""
 
 from collections import Counter
 from copy import copy
@@ -6,7 +6,7 @@ from itertools import groupby
 
 from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.judging.conditions import condition_sql, count_sql, where_sql
-from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
+from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Write
 from goldsmith_runtime.judging.prose.facts import facts_sql, fault_in
 from goldsmith_runtime.judging.prose.phrases import key_word_sql
 from goldsmith_runtime.judging.values import (
@@ -31,7 +31,7 @@ Goal = tuple[str, str, int]  # query, comparison, expected
 
 
 class OutcomeSql:
-    """The stage must be at its start, where the rows that only look like new ones can be told apart."""
+    """Writes the SQL for one expectation. The stage must be at its start, to find old rows that look like new ones."""
 
     def __init__(self, stage: Stage, expectation: Expectation) -> None:
         self._stage, self._expectation = stage, expectation
@@ -69,7 +69,7 @@ class OutcomeSql:
         return inner
 
     def families(self, world: str) -> list[list[Write]]:
-        """The writes, with those new rows together that one row of a run could be taken for."""
+        """Group a world's writes. New rows are in one family if one row of a run could be taken for either."""
         return [family for family in self._families if family[0].world == world]
 
     def _find_families(self) -> list[list[Write]]:
@@ -81,7 +81,7 @@ class OutcomeSql:
         return families
 
     def from_other_worlds(self, write: Write, cell: Cell) -> list[str]:
-        """The ids in a cell's demand that a query has to take from the gold, though another run may get others."""
+        """List the ids in a cell's demand that a query must take from the gold, though a run may get others."""
         return [
             str(target.row[column])
             for target, column in self._expectation.targets(write, cell)
@@ -89,7 +89,7 @@ class OutcomeSql:
         ]
 
     def goal(self, family: list[Write]) -> Goal | None:
-        """The query, comparison and expected value that hold when the family's required writes are made."""
+        """Return the query, comparison and expected value that hold when the family's required writes are made."""
         required = [write for write in family if not write.optional]
         if not required:
             return None
@@ -106,7 +106,7 @@ class OutcomeSql:
         return count_sql(table, tests[0]), "equals", len(required)
 
     def side_effects(self, world: str) -> str:
-        """A query that counts the changes that the task neither demands nor allows."""
+        """Write a query that counts the changes that the task neither demands nor allows."""
         excuses = self._uncompared(world)
         new: dict[str, list[list[Write]]] = {}
         for family in self.families(world):
@@ -122,7 +122,7 @@ class OutcomeSql:
         return f"SELECT COUNT(*) FROM run_changes{where}"
 
     def tests(self, write: Write) -> list[str]:
-        """What the row has to meet at the end."""
+        """List the SQL tests that the write's row has to meet after the run."""
         if (write, self._depth) not in self._tests:
             cells = list(write.cells.values())
             empty = [cell for cell in cells if isinstance(cell.demand, Exact) and cell.after is None]
@@ -135,16 +135,15 @@ class OutcomeSql:
             self._tests[write, self._depth] = [*tests, *self._not_olds[write]] if new else [*_key_tests(write), *tests]
         return self._tests[write, self._depth]
 
-    def plain_references(self, write: Write) -> dict[Cell, tuple[Write, str]]:
-        """Returns the cells that must hold the id of one new row of the same world, each with that row and column."""
+    def plain_references(self, write: Write) -> dict[Cell, Origin]:
+        """Return the cells that must hold the id of one new row of the same world, each with that row and column."""
         cells = (cell for cell in write.cells.values() if isinstance(cell.demand, Exact) and not cell.column.lists)
         origins = {cell: self._expectation.origin(write.world, cell.column, cell.after) for cell in cells}
         return {cell: origin for cell, origin in origins.items() if origin and origin[0].world == write.world}
 
     def _alike(self, one: Write, other: Write, depth: int) -> bool:
-        """References to two new rows are alike if those rows are, since a query finds them by their content."""
-        is_same_table = (one.world, one.table.name) == (other.world, other.table.name)
-        if not (is_same_table and one.operation == other.operation == "create"):
+        """Say whether a query could take one new row for the other. References are alike if their new rows are."""
+        if one.operation != "create" or one.place != other.place:
             return False
         if depth < 0:
             return True
@@ -168,8 +167,7 @@ class OutcomeSql:
     def _demand_tests(self, write: Write, cell: Cell) -> list[str]:
         demand, column, name = cell.demand, cell.column, sql_name(cell.column.name)
         if isinstance(demand, Exact | OneOf):
-            values = demand.values if isinstance(demand, OneOf) else [cell.after]
-            return [any_of([[self._equals(write, cell, value)] for value in values])]
+            return [any_of([[self._equals(write, cell, value)] for value in cell.accepted])]
         if isinstance(demand, Range):
             ends = [(sign, typed(column, end)) for sign, end in ((">=", demand.low), ("<=", demand.high))]
             tests = [f"{sql_cell(column)} {sign} {sql_value(end)}" for sign, end in ends if end is not None]
@@ -179,7 +177,7 @@ class OutcomeSql:
             return [f"{name} IN (SELECT {sql_name(target.column)} FROM {sql_name(target.table)} WHERE {where})"]
         if isinstance(demand, Prose):
             tests = facts_sql(column.name, demand, lambda phrase: self._mentioned_id(write, cell, demand, phrase))
-            if cell.before and cell.before != cell.after and fault_in(cell.before, demand, {}) is None:
+            if cell.before and cell.before != cell.after and fault_in(str(cell.before), demand, {}) is None:
                 tests.append(f"{name} != {sql_value(cell.before)}")
             return tests + [key_word_sql(name, word) for word in cell.kept]
         return []
@@ -198,9 +196,9 @@ class OutcomeSql:
             return sql_same_text(name, str(value))
         return f"{sql_cell(cell.column)} = {sql_value(typed(cell.column, value))}"
 
-    def _texts(self, world: str, quoting: list[tuple[str, tuple[Write, str] | None]]) -> str:
-        """Returns a query for a text, with the ids that this run got in place of those that the gold quotes."""
-        parts, rows = [], dict[tuple[Write, str], str]()
+    def _texts(self, world: str, quoting: list[tuple[str, Origin | None]]) -> str:
+        """Return a query for a text, with the ids that this run got in place of those that the gold quotes."""
+        parts, rows = [], dict[Origin, str]()
         for origin, own in groupby(quoting, key=lambda piece: piece[1]):
             if not origin or not (query := self._query_for(world, origin)):
                 parts.append(sql_value("".join(text for text, _ in own)))
@@ -212,7 +210,7 @@ class OutcomeSql:
         tables = ", ".join(f"({query}) AS quoted_{number}" for number, query in enumerate(rows.values(), 1))
         return f"SELECT {' || '.join(parts)}" + (f" FROM {tables}" if tables else "")
 
-    def _lists(self, write: Write, cell: Cell, listed: dict[str, tuple[Write, str] | None]) -> str:
+    def _lists(self, write: Write, cell: Cell, listed: dict[str, Origin | None]) -> str:
         name = f"{sql_name(write.table.name)}.{sql_name(cell.column.name)}"
         # A seed may hold anything in such a column, and json_each stops at what is not JSON.
         items = f"FROM json_each(CASE WHEN json_valid({name}) THEN {name} END)"
@@ -226,11 +224,11 @@ class OutcomeSql:
         return "\n  AND ".join(tests)
 
     def _mentioned_id(self, write: Write, cell: Cell, demand: Prose, phrase: str) -> str | None:
-        query = self._new_id(write.world, phrase)
-        if query is None or phrase in demand.avoids:
-            return query
+        if phrase not in self._expectation.generated:
+            return None
         target, column = self._expectation.made(write.world, phrase)
-        if target not in self.twins or target in self._aliases:
+        query = self._query_for(write.world, (target, column))
+        if query is None or phrase in demand.avoids or target not in self.twins or target in self._aliases:
             return query
         for other, (referred, key) in self.plain_references(write).items():
             if referred is target:  # Of the twins, the text has to name the one that its own row refers to.
@@ -241,11 +239,7 @@ class OutcomeSql:
         there = f"instr(lower({sql_name(write.table.name)}.{sql_name(cell.column.name)}), lower({sql_name(column)}))"
         return f"SELECT {sql_name(column)} FROM ({query}) WHERE {there}"
 
-    def _new_id(self, world: str, phrase: str) -> str | None:
-        is_new = phrase in self._expectation.generated
-        return self._query_for(world, self._expectation.made(world, phrase)) if is_new else None
-
-    def _query_for(self, world: str, origin: tuple[Write, str] | None) -> str | None:
+    def _query_for(self, world: str, origin: Origin | None) -> str | None:
         if origin is None or origin[0].world != world:
             return None
         write, column = origin
@@ -261,6 +255,7 @@ class OutcomeSql:
         return f"SELECT {sql_name(column)} FROM {self._lookups.setdefault(rows, f'new_rows_{len(self._lookups) + 1}')}"
 
     def _not_old(self, write: Write, tests: list[str]) -> list[str]:
+        """Write a test that excludes the seed's rows that happen to meet a new row's tests."""
         keys = self._keys(write.world, write.table, " AND ".join(tests) or "TRUE", MAX_LISTED_KEYS + 1)
         if len(keys) > MAX_LISTED_KEYS:
             return [_is_new(write.table)]
@@ -279,9 +274,7 @@ class OutcomeSql:
 
     def _writes(self, beside: Write, operation: str) -> list[Write]:
         place = (beside.world, beside.table.name, operation)
-        return [
-            write for write in self._expectation.writes if (write.world, write.table.name, write.operation) == place
-        ]
+        return [write for write in self._expectation.writes if write.place == place]
 
     def allows(self, world: str, table: Table, operation: str) -> bool:
         return any((a.world, a.table, a.operation) == (world, table.name, operation) for a in self._expectation.allowed)
@@ -301,10 +294,9 @@ class OutcomeSql:
     def _excuse_old(self, write: Write) -> str:
         row = f"row_key = {sql_value(write.key)}"
         if write.operation == "delete":
-            reusable = self._writes(write, "create")
-            return (
-                f"{f'table_name = {sql_value(write.table.name)}' if reusable else _in(write.table, 'delete')} AND {row}"
-            )
+            if self._writes(write, "create"):  # A new row may take the freed id, which shows as an edit.
+                return f"table_name = {sql_value(write.table.name)} AND {row}"
+            return f"{_in(write.table, 'delete')} AND {row}"
         excuse = f"{_in(write.table, 'set')} AND {row}\n    AND column_name IN {sql_list(list(write.cells))}"
         return excuse + (f"\n    AND ({count_sql(write.table, self.tests(write))}) = 1" if write.optional else "")
 
@@ -318,7 +310,7 @@ class OutcomeSql:
                 f"{created}\n    AND {_is_among(table, content)}\n    AND ({count_sql(table, [content])}) <= {size}"
                 for content, size in contents
             ]
-        # The goals see to what each new row holds, so here it is enough to count them.
+        # The goals check what each new row holds, so here it is enough to count them.
         if deleted := self._writes(first, "delete"):
             at_start = self._stage.sessions[first.world].query(count_sql(table, [])).rows[0][0]
             most = at_start + len(writes) - sum(not write.optional for write in deleted)
@@ -359,7 +351,7 @@ def any_of(choices: list[list[str]]) -> str:
 
 
 def _has_each(table: Table, wanted: list[list[str]]) -> str:
-    """Returns a query on whether enough rows meet each list of tests, and enough meet any of them."""
+    """Return a query on whether enough rows meet each list of tests, and enough meet any of them."""
     shared = [test for test in wanted[0] if all(test in tests for tests in wanted)]
     own = Counter("\n  AND ".join(test for test in tests if test not in shared) or "TRUE" for tests in wanted)
     names = {content: f"is_row_{number}" for number, content in enumerate(own, 1)}
@@ -375,7 +367,7 @@ def _key_tests(write: Write) -> list[str]:
 
 
 def _key_sql(table: Table) -> str:
-    """The row's key as `run_changes` spells it."""
+    """Write the SQL for a row's key as `run_changes` spells it."""
     key = " || ':' || ".join(map(sql_name, table.key))
     return key if table.columns[table.key[0]].type == "text" else f"CAST({key} AS TEXT)"
 

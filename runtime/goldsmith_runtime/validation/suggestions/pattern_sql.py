@@ -1,9 +1,9 @@
-"""SQL that compares the pattern of the references among new rows with the gold's, without pairing the rows.
+"""Write SQL that compares the pattern of the references among new rows with the gold's, without pairing the rows.
 
-Each row starts with a mark for its content. In each round it gets a new one, from its own and from those of the rows
-that it refers to or that refer to it. Once a round tells no more rows apart, the marks spell out every tree and chain.
-They cannot tell two small rings from a large one, so where there is a ring, a row's first mark also counts the rows
-that hang together with it. The query adds the last marks up, and the same sum is worked out here for the gold.
+Each row starts with a mark (a hash) for its content. In each round it gets a new one, from its own and from those of
+the rows that it refers to or that refer to it. Once a round tells no more rows apart, the marks identify every tree and
+chain. They cannot tell two small rings from a large one, so where there is a ring, a row's first mark also counts the
+rows that are connected to it. The query adds the last marks up, and the same sum is worked out here for the gold.
 """
 
 import zlib
@@ -90,28 +90,23 @@ class Pattern:
         return list({family[0]: family for family in families}.values())
 
     def _is_settled(self, family: list[Write], column: str) -> bool:
-        """Says whether every right run has as many of these rows as the gold, each with a reference in the column."""
+        """Say whether every right run has as many of these rows as the gold, each with a reference in the column."""
         first = family[0]
         if first.operation == "create" and self._sql.allows(first.world, first.table, "create"):
             return False
         return all(not write.optional and isinstance(write.cells[column].demand, Exact) for write in family)
 
     def _is_uniform(self, family: list[Write]) -> bool:
-        """Says whether the rows are all required, and differ only in the references that are compared."""
-        contents = {
-            tuple(
-                test
-                for c in write.cells.values()
-                if c not in self.references
-                for test in self._sql.cell_tests(write, c)
-            )
-            for write in family
-        }
+        """Say whether the rows are all required, and differ only in the references that are compared."""
+        contents = set()
+        for write in family:
+            cells = [cell for cell in write.cells.values() if cell not in self.references]
+            contents.add(tuple(test for cell in cells for test in self._sql.cell_tests(write, cell)))
         return len(contents) == 1 and not any(write.optional for write in family)
 
     @cached_property
     def _groups(self) -> list[set[Write]]:
-        """The twins that hang together, not counting ways through a row that is the only one of its content."""
+        """The connected groups of twins, not counting paths through a row that has no twin."""
         groups, left = [], {write for write in self._edges if write in self._sql.twins}
         while left:
             group = [left.pop()]

@@ -1,6 +1,6 @@
-"""Suggested SQL for a database that has no `run_changes`.
+"""Rewrite suggested SQL for a database that has no `run_changes` view.
 
-The query works those lines out for itself, from checksums of the starting data that it carries. A table that it
+The new query works out the changed rows itself, from checksums of the starting data that it carries. A table that it
 names has a checksum for each row and each column that it names. Any other table has just one.
 """
 
@@ -23,8 +23,8 @@ def reads_changes(query: str | None) -> bool:
 
 
 def portable(session: Session, verifier: SqlVerifier) -> SqlVerifier:
-    """The session must be at its start. Raises a UserError if no query within the limits can do the same."""
-    if not verifier.suggested:  # Only those are known to ask which rows changed, and never how many lines say so.
+    """Rewrite one verifier, with the session at its start. Raise a UserError if no query within the limits will do."""
+    if not verifier.suggested:  # Other queries may count the view's lines, which the rewrite does not keep.
         raise UserError("It was written by hand.")
     tables = [table for table in session.world.tables.values() if table.name != session.world.audit_trail]
     checksums = _checksums(tables, verifier.query)
@@ -44,7 +44,7 @@ def portable(session: Session, verifier: SqlVerifier) -> SqlVerifier:
 
 
 def _checksums(tables: list[Table], query: str) -> str:
-    """SQLite has no hash function, so each text is spelt in digits and folded in 18 at a time."""
+    """Write the SQL that hashes the tables. SQLite has no hash, so text is spelt in digits and folded 18 at a time."""
     digits = "hex(content)"
     for number, letter in enumerate("9ABCDEF"):
         digits = f"replace({digits}, '{letter}', '9{number}')"
@@ -62,7 +62,7 @@ sums_now AS (
 
 
 def _parts(table: Table, query: str) -> Iterator[str]:
-    """Part 0 is the key and every column that the query does not name."""
+    """Yield a SELECT for each part of a row. Part 0 is the key and every column that the query does not name."""
     by_row = sql_value(table.name) in query
     columns = [column for column in table.columns.values() if column.name in table.key or is_compared(column)]
     named = [c for c in columns if by_row and c.name not in table.key and sql_value(c.name) in query]
@@ -74,7 +74,7 @@ def _parts(table: Table, query: str) -> Iterator[str]:
 
 
 def _spelt(column: Column) -> str:
-    """The same whether a server stores 12 or 12.0, and whatever its version of SQLite."""
+    """Write a cell as text that is the same whether a server stores 12 or 12.0, in any version of SQLite."""
     name = sql_name(column.name)
     return f"typeof({name} * 1.0) || printf('%.12g', {name})" if column.type == "number" else f"quote({name} || '')"
 

@@ -1,4 +1,4 @@
-"""SQL verifiers written from the demands: one for each outcome, and one that nothing else changed."""
+"""Write SQL verifiers from the demands: one for each outcome, and one that nothing else changed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,16 +38,12 @@ class _Ending:
 
 
 def suggestions_for(grader: Grader) -> list[Suggestion]:
-    """The stage must be at its start."""
+    """Write the task's suggested verifiers. The stage must be at its start."""
     answers = _endings(grader)
     kept = _separable(answers)
-    suggestions = [
-        suggestion
-        for world in grader.stage.worlds
-        for suggestion in _in_world(
-            grader, world, [answer[world] for answer in kept], all_kept=len(kept) == len(answers)
-        )
-    ]
+    suggestions: list[Suggestion] = []
+    for world in grader.stage.worlds:
+        suggestions += _in_world(grader, world, [answer[world] for answer in kept], all_kept=len(kept) == len(answers))
     taken: set[str] = set()
     for suggestion in suggestions:
         suggestion.verifier.name = unused_name(suggestion.verifier.name, taken)
@@ -56,13 +52,13 @@ def suggestions_for(grader: Grader) -> list[Suggestion]:
 
 
 def blind_spots(grader: Grader) -> list[str]:
-    """The faults that `state` sees and suggested SQL may not. The stage must be at its start."""
+    """List the faults that `state` sees and suggested SQL may not. The stage must be at its start."""
     endings = (ending for answer in _separable(_endings(grader)) for ending in answer.values())
     return list(dict.fromkeys(spot for ending in endings for spot in ending.blind_spots))
 
 
 def with_added(verifiers: list[Verifier], added: list[SqlVerifier]) -> list[Verifier]:
-    """An added verifier replaces the suggestion of its name, and is left out if its query is already there."""
+    """Add verifiers to a list. Each replaces the suggestion of its name, and is left out if its query is there."""
     names = {verifier.name for verifier in added}
     result = [v for v in verifiers if not (isinstance(v, SqlVerifier) and v.suggested and v.name in names)]
     for verifier in added:
@@ -74,7 +70,7 @@ def with_added(verifiers: list[Verifier], added: list[SqlVerifier]) -> list[Veri
 
 
 def _endings(grader: Grader) -> list[dict[str, _Ending]]:
-    """Of each right answer, by world."""
+    """Work out how each right answer leaves each world."""
     outcomes = [(answer.expectation, OutcomeSql(grader.stage, answer.expectation)) for answer in grader.answers]
     return [{world: _ending(world, *outcome) for world in grader.stage.worlds} for outcome in outcomes]
 
@@ -92,7 +88,7 @@ def _ending(world: str, expectation: Expectation, sql: OutcomeSql) -> _Ending:
 
 
 def _separable(answers: list[dict[str, _Ending]]) -> list[dict[str, _Ending]]:
-    """The gold, and each alternative that can be accepted without also accepting a wrong run.
+    """Keep the gold, and each alternative that can be accepted without also accepting a wrong run.
 
     A query reads one world, so a run passes with one answer's ending in one world and another's in the next.
     """
@@ -123,9 +119,8 @@ def _in_world(grader: Grader, world: str, endings: list[_Ending], *, all_kept: b
             about = "References that the gold makes to one new row lead to one, and those to different rows do not."
             yield suggestion(name, about, "integrity", goal, writes)
         else:
-            yield suggestion(
-                _name(grader, writes), _description(grader, writes[0]), _category(grader, writes[0]), goal, writes
-            )
+            name, about = _name(grader, writes), _description(grader, writes[0])
+            yield suggestion(name, about, _category(grader, writes[0]), goal, writes)
     rests = [
         [*(holds_sql(goal) for goal in ending.goals if goal not in common), f"({ending.side_effects}) = 0"]
         for ending in endings
@@ -147,7 +142,7 @@ def _in_world(grader: Grader, world: str, endings: list[_Ending], *, all_kept: b
 
 
 def _limits(endings: list[_Ending], *, all_kept: bool) -> str:
-    """Where the queries' verdicts may differ from those of `state`."""
+    """Say where the queries' verdicts may differ from those of `state`."""
     sentences = []
     if spots := dict.fromkeys(spot for ending in endings for spot in ending.blind_spots):
         sentences.append(f"Suggested SQL can miss {listed(spots)}. A check that the run matches the gold does not.")
@@ -177,6 +172,6 @@ def _description(grader: Grader, write: Write) -> str:
 
 
 def _category(grader: Grader, write: Write) -> Category:
-    """A row that has to point at another new row is what holds the outcome together."""
+    """File a row that refers to another new row under "integrity", and any other under "goal"."""
     links = any(grader.gold.origins(write.world, cell.column, cell.after) for cell in write.cells.values())
     return "integrity" if links else "goal"
