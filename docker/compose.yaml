@@ -1,5 +1,5 @@
 # A whole site. Copy example.env to .env and fill it in, then: docker compose up --detach --build --wait
-# All that lasts is in PostgreSQL's volume and in .env. See docs/deploy.md.
+# All that lasts is in PostgreSQL's volume and in .env. See docs/operators/deploy.md.
 name: goldsmith
 
 x-logging: &logging

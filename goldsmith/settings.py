@@ -1,4 +1,4 @@
-"""Every setting. The environment variables read here are described in docs/settings.md."""
+"""Every setting. The environment variables read here are described in docs/operators/settings.md."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""The backup file, as docs/backup.md describes it: one gzip stream of JSON lines, which ends with its checksum.
+"""The backup file: one gzip stream of JSON lines, which ends with its checksum. See docs/operators/backups.md.
 
 It names no paths, so nothing in it can be unpacked to a wrong place. A long value follows its row as plain bytes, so
 no line is long.

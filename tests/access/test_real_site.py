@@ -84,7 +84,8 @@ def test_the_server_passes_on_what_a_proxy_says_of_the_client(site):
 
 
 def test_the_script_in_the_docs_creates_validates_and_exports_a_task(site, tmp_path):
-    script = re.search(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/api.md").read_text(), re.DOTALL)[1]
+    page = (Path(__file__).parents[2] / "docs/developers/api.md").read_text()
+    script = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     token = re.search(r"gsm_[\w-]+", site.admin.submit("/tokens", name="Docs").text)[0]
     environment = site.environment | {"SITE": site.url, "TOKEN": token}
     ran = subprocess.run([sys.executable, "-c", script], env=environment, cwd=tmp_path, capture_output=True, text=True)

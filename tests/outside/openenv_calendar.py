@@ -36,7 +36,7 @@ OWN_FIELDS = {"created", "updated", "etag", "nextSyncToken", "resourceId", "expi
 NEW_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[A-Z]+_\d{3}")
 TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d).*")
 
-# The calls that differ on purpose. docs/bundled-worlds.md says why.
+# The calls that differ on purpose. docs/developers/compatibility.md says why.
 EXPECTED = {
     *("delete_calendar", "get_calendar_list", "add_calendar_to_list", "update_acl_rule", "list_events"),
     *("get_event_instances", "query_freebusy", "import_event", "quick_add_event", "a period"),

@@ -1,4 +1,4 @@
-"""What each provider refuses, withholds and caches. docs/providers.md gives the source of each rule."""
+"""What each provider refuses, withholds and caches. docs/developers/compatibility.md gives the source of each rule."""
 
 import json
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A real model on loopback. Opt-in: docs/development.md says how to run it."""
+"""A real model on loopback. Opt-in: docs/developers/development.md says how to run it."""
 
 import os
 
