@@ -43,7 +43,7 @@ class Release(models.Model):
 
 
 class ReleaseSplit(models.Model):
-    """Its long fields are blobs of JSON, so that listing releases stays quick."""
+    """The public or the held-out part of a release. Long values are JSON blobs, so that listing stays quick."""
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="splits")
     name = models.CharField(max_length=10, choices=Split)
@@ -80,7 +80,7 @@ class Push(models.Model):
         ordering = ["-pk"]
 
     def failure(self) -> str:
-        """Say what a push that failed has left in the dataset. It may have gone on from an earlier one."""
+        """Say what a failed push has left in the dataset, counting earlier pushes of the same split."""
         if self.split.pushes.filter(dataset__iexact=self.dataset, pk__lte=self.pk, may_have_sent=True).exists():
             return f"The push to {self.dataset} was not finished, and some of the files may be there."
         return f"Nothing was sent to {self.dataset}."

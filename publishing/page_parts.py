@@ -1,4 +1,4 @@
-"""What the Import and Export pages have in common."""
+"""The parts that the Import and Export pages share: links to tasks, recent jobs and a job's progress."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ JOBS_LISTED = 5
 
 
 class Named(NamedTuple):
-    """The first few of some tasks."""
+    """The tasks that a page links to, and how many there are in all."""
 
     tasks: list[Task]
     total: int
@@ -35,7 +35,7 @@ def named(user: User, project: Project, keys: Sequence[str]) -> Named:
 
 
 def with_tasks(user: User, project: Project, notes: list[Note], parents: Mapping[str, str]) -> list[tuple[str, Named]]:
-    """What is said of a variant is listed under its task, which `parents` gives."""
+    """Pair each note with its tasks. A variant is listed as its task, which `parents` gives."""
     return [
         (note.text, named(user, project, list(dict.fromkeys(parents.get(key, key) for key in note.tasks))))
         for note in notes

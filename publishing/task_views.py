@@ -1,4 +1,4 @@
-"""The Export section of a task's page."""
+"""The Export section of a task's page, which also says whether the task is held out or published."""
 
 from django.http import HttpResponse
 

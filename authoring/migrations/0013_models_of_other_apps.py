@@ -4,7 +4,7 @@ MOVED = ["Assignment", "Target", "HubToken", "Push", "ReleasedTask", "ReleaseSpl
 
 
 class Migration(migrations.Migration):
-    """These models now belong to `programme` and `publishing`. Their tables stay as they are."""
+    """Hand these models over to `programme` and `publishing`. Their tables stay as they are."""
 
     dependencies = [
         ("authoring", "0012_tasks_by_request"),

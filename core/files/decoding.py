@@ -48,7 +48,7 @@ class Decoded:
 
     @property
     def sample(self) -> str:
-        """The first few words that another encoding would read differently. A Unicode file has none."""
+        """Return the first few words that another encoding would read differently. A Unicode file has none."""
         if self.encoding in UNICODE:
             return ""
         words = (
@@ -59,7 +59,7 @@ class Decoded:
 
     @property
     def note(self) -> str:
-        """Shows the text of a file that is not Unicode, since a short one can be detected wrongly."""
+        """Return a note that shows how a file was read unless it is Unicode, since detection can be wrong."""
         if not (sample := self.sample):
             return ""
         name = f"{ENCODINGS[self.encoding]} ({self.encoding})" if self.encoding in ENCODINGS else self.encoding

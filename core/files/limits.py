@@ -5,21 +5,11 @@ from dataclasses import dataclass
 from goldsmith_runtime.errors import UserError
 
 MEGABYTE = 1_000_000
-
-
 MAX_FILE_BYTES = 100 * MEGABYTE
-
-
 MAX_TOTAL_BYTES = 500 * MEGABYTE
-
-
 MAX_NAME = 1_000
-
-
 MAX_FILE_VALUES = 5_000_000
-
-
-MAX_TOTAL_VALUES = 25_000_000  # 500 for each of the most tasks, which is twice what a task with a long gold has
+MAX_TOTAL_VALUES = 25_000_000  # 500 for each of 50,000 tasks, which is twice what a task with a long gold has
 
 
 class BrokenFile(UserError):
@@ -32,13 +22,13 @@ class BrokenFile(UserError):
         self._parts = (name, cause, place)
 
     def __reduce__(self) -> tuple[type["BrokenFile"], tuple[str, str, str]]:
-        """So that it can cross from the sandbox."""
+        """Let the error be pickled, so that it can leave the sandbox."""
         return BrokenFile, self._parts
 
 
 @dataclass
 class Allowance:
-    """What the files of one import turn into. Each may be within its limits, and all together not."""
+    """Counts the bytes and values of one import, whose files may each fit their limits and together be too large."""
 
     size: int = 0  # spent so far
     values: int = 0

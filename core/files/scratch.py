@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from functools import partial
 from itertools import count
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, NamedTuple, TypeVar
 
 PIECE = 1 << 20
 
@@ -53,7 +53,7 @@ class Shelf(MutableMapping[str, Value]):
     def in_order_of_keys(self) -> Iterator[Value]:
         return self._values("ORDER BY key")
 
-    def _values(self, clause: str, *arguments: Any) -> Iterator[Value]:
+    def _values(self, clause: str, *arguments: str) -> Iterator[Value]:
         for (value,) in self._database.execute(f"SELECT value FROM shelf {clause}", arguments):
             yield pickle.loads(value)
 
@@ -65,7 +65,7 @@ class _Span(NamedTuple):
 
 
 class Files(MutableMapping[str, bytes]):
-    """Contents by path. Content that several paths share, as Harbor's folders do, is kept once."""
+    """Files' contents by path, on disk. Content that several paths share, as in Harbor's folders, is kept once."""
 
     def __init__(self, contents: Mapping[str, bytes] | None = None) -> None:
         self._store = scratch_file(self)
@@ -130,7 +130,7 @@ def scratch_file(owner: object) -> IO[bytes]:
 
 
 def pieces_in(file: IO[bytes]) -> Iterator[bytes]:
-    """Read a file from its start, whoever else is reading it."""
+    """Read a file from its start in pieces. Several readers may share the file, since each seeks for itself."""
     for offset in count(0, PIECE):
         file.seek(offset)
         if not (piece := file.read(PIECE)):

@@ -5,7 +5,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from core.files import decoding
 from core.files.limits import MAX_FILE_VALUES, Allowance, BrokenFile
@@ -21,7 +20,7 @@ KeyPath = Sequence[str | int]
 
 
 class Flaw(Exception):
-    """Something wrong at one key of a parsed value. Whoever catches it knows the file and the task."""
+    """A fault at one key of a parsed value. The code that catches it adds the names of the file and the task."""
 
     def __init__(self, path: KeyPath, cause: str) -> None:
         super().__init__(cause)
@@ -30,9 +29,8 @@ class Flaw(Exception):
 
     @property
     def key(self) -> str:
-        return "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in self.path).removeprefix(
-            "."
-        )
+        parts = (f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in self.path)
+        return "".join(parts).removeprefix(".")
 
 
 class _RepeatedKey(str):
@@ -54,16 +52,16 @@ def decode(name: str, data: bytes, encoding: str = "") -> tuple[str, str]:
     return text, decoded.note
 
 
-def parse_file(name: str, text: str, allowance: Allowance) -> Any:
-    """A file of JSON among others."""
+def parse_file(name: str, text: str, allowance: Allowance) -> object:
+    """Parse a JSON file, and count its values against the import's allowance."""
     values = count_values(text, MAX_FILE_VALUES)
     if values <= MAX_FILE_VALUES:
         allowance.spend(name, values=values)
     return parse_json(name, text, MAX_FILE_VALUES)
 
 
-def parse_json(name: str, text: str, most: int = MAX_VALUES) -> Any:
-    """One value, or a list of them where they follow one another as in JSON Lines. Pass each to `check`."""
+def parse_json(name: str, text: str, most: int = MAX_VALUES) -> object:
+    """Parse one JSON value, or JSON Lines as a list. The caller must pass the result to `check`."""
     if has_more_values(text, most):
         raise BrokenFile(name, f"it holds more than {most:,} values.")
     decoder = json.JSONDecoder(object_pairs_hook=object_of)
@@ -79,7 +77,7 @@ def parse_json(name: str, text: str, most: int = MAX_VALUES) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def value_at(name: str, text: str, position: int, decoder: json.JSONDecoder) -> tuple[Any, int]:
+def value_at(name: str, text: str, position: int, decoder: json.JSONDecoder) -> tuple[object, int]:
     """Read the JSON value that starts at `position`, and return it with the position of its end."""
     try:
         return decoder.raw_decode(text, position)
@@ -91,8 +89,8 @@ def value_at(name: str, text: str, position: int, decoder: json.JSONDecoder) -> 
         raise BrokenFile(name, "a number in this value has too many digits.", _place(text, position)) from None
 
 
-def parse_cell(value: Any, path: KeyPath) -> Any:
-    """A dataset's column that holds JSON as a string. One that is already a structure is taken as it is."""
+def parse_cell(value: object, path: KeyPath) -> object:
+    """Parse a dataset's cell that holds JSON as a string. Any other value is returned as it is."""
     if isinstance(value, str):
         if has_more_values(value, MAX_VALUES):
             raise Flaw(path, f"it holds more than {MAX_VALUES:,} values.")
@@ -106,15 +104,15 @@ def parse_cell(value: Any, path: KeyPath) -> Any:
     return value
 
 
-def parse_task_cell(row: dict[str, Any], column: str) -> dict[str, Any]:
+def parse_task_cell(row: dict[str, object], column: str) -> dict[str, object]:
     record = parse_cell(row.get(column), [column])
     if not isinstance(record, dict):
         raise Flaw([column], "this should be the whole task, as a JSON object.")
     return record
 
 
-def check(value: Any, path: tuple[str | int, ...] = ()) -> None:
-    """Refuses what JSON parsers let through, but which would be dropped silently or could not be stored."""
+def check(value: object, path: tuple[str | int, ...] = ()) -> None:
+    """Refuse what JSON parsers let through, but which would be dropped silently or could not be stored."""
     if isinstance(value, _RepeatedKey):
         raise Flaw(path, f"the key “{value[:80]}” appears twice, so one of its values would be lost.")
     if isinstance(value, str):
@@ -136,8 +134,8 @@ def check(value: Any, path: tuple[str | int, ...] = ()) -> None:
         raise Flaw(path, f"a value of the type {type(value).__name__} has no place in a task.")
 
 
-def check_size(task: Any) -> None:
-    """For a task among others in a file: as a model, each of its values takes ten times the room again."""
+def check_size(task: object) -> None:
+    """Refuse a task with too many values, since each takes ten times the memory once the task is validated."""
     waiting, count = [task], 0
     while waiting:
         value = waiting.pop()
@@ -147,15 +145,15 @@ def check_size(task: Any) -> None:
             waiting += value.values() if isinstance(value, dict) else value
 
 
-def json_bytes(value: Any) -> bytes:
+def json_bytes(value: object) -> bytes:
     return (json.dumps(value, ensure_ascii=False, indent=1) + "\n").encode()
 
 
-def json_cell(value: Any) -> str:
+def json_cell(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _RepeatedKey:
+def object_of(pairs: list[tuple[str, object]]) -> dict[str, object] | _RepeatedKey:
     value = dict(pairs)
     if len(value) == len(pairs):
         return value

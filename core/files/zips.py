@@ -1,4 +1,4 @@
-"""Opening a zip that a user sent, whose list of members and whose stated sizes may be anything."""
+"""Reads a zip that a user sent, without trusting its list of members or its stated sizes."""
 
 import io
 import struct
@@ -7,16 +7,15 @@ import zlib
 from collections.abc import Iterator
 from typing import IO
 
-from core.files.scratch import pieces_in
+from core.files.scratch import PIECE, pieces_in
 
 MAX_ENTRIES = 100_000  # with folders and hidden files
 _ENTRY = b"PK\x01\x02"
-_PIECE = 1 << 20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, ValueError, OverflowError)
 
 
 class BadZip(Exception):
-    """The cause, as a sentence. Whoever catches it knows the file's name."""
+    """Says why a zip cannot be read. The code that catches it adds the file's name."""
 
 
 def open_zip(data: bytes | IO[bytes]) -> zipfile.ZipFile:
@@ -31,7 +30,7 @@ def open_zip(data: bytes | IO[bytes]) -> zipfile.ZipFile:
 
 
 def pieces_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """No more than the member's stated size, which the caller has checked."""
+    """Unpack a member in pieces. It yields no more than the member's stated size, which the caller must check."""
     if member.flag_bits & 1:
         raise BadZip("the file is protected by a password. Unzip it first.")
     # Only these two are unpacked a bounded piece at a time.
@@ -39,7 +38,7 @@ def pieces_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[byt
         raise BadZip("the zip uses an unusual kind of compression. Unzip it first.")
     try:
         with archive.open(member) as stream:
-            while piece := stream.read(_PIECE):
+            while piece := stream.read(PIECE):
                 yield piece
     except _DAMAGE:
         raise BadZip("the zip is damaged here.") from None

@@ -115,7 +115,7 @@ def _guarded(secrets: Secrets, tasks: Iterable[ExportTask]) -> Iterator[ExportTa
 
 
 def record_export(*, actor: Actor, project: Project, layout: str, export: Summary) -> None:
-    """Call this as the files are handed over. Whoever has them has seen the golds."""
+    """Log an export as its files are handed over, and note that the actor has seen its tasks' golds."""
     keys = (key for key, status in export.statuses.items() if status != "left_out")
     written = iter({export.parents.get(key, key) for key in keys})
     while actor and (some := list(islice(written, READERS_AT_ONCE))):
@@ -128,14 +128,14 @@ def record_export(*, actor: Actor, project: Project, layout: str, export: Summar
 
 
 def require_not_solving(person: User, project: Project, export: Summary) -> None:
-    """For an export that was made before the person began a solve."""
+    """Refuse an export that holds a task which the person has since begun to solve blind."""
     hidden = hidden_by_solves(person).filter(project=project).values_list("key", flat=True)
     if not export.statuses.keys().isdisjoint(hidden):
         raise UserError("This export would give away a task that you are solving blind. Finish the solve first.")
 
 
 def require_none_held_since(project: Project, export: Summary, secrets: str) -> None:
-    """For an export that was made before it is downloaded. `secrets` is the digest that they had then."""
+    """Refuse an export with data that has been held out since. `secrets` is `Secrets.digest()` of that time."""
     if keys := (held_out_keys(project) & export.statuses.keys()).difference(export.held_out):
         raise UserError(f"Held out since this export was made: {listed(keys)}. Export again.")
     if not export.held_out and Secrets(project).digest() not in ("", secrets):

@@ -1,10 +1,9 @@
-"""What must not leave with a release, although it can be hidden inside a task or a seed that may."""
+"""Finds the data of held-out tasks where it has been copied into other tasks or into seeds."""
 
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any
 
 from django.db.models import QuerySet
 
@@ -24,7 +23,7 @@ TELLING_WORDS = 4
 
 
 class Secrets:
-    """The seed changes of the held-out tasks, also those since saved as a seed, less all that is published."""
+    """The texts that held-out tasks add to their seeds, and the seeds saved from them, less what is published."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -66,7 +65,7 @@ class Secrets:
         return None
 
     def _add_copies(self, held_out: QuerySet[Task]) -> None:
-        """Add the changes of tasks that another's hold covers, but not what they took from tasks that are free."""
+        """Add the changes of tasks that another task's hold covers, except those copied from tasks not held out."""
         copies = held_out.filter(hold=None)
         free = {own_mark(pk): pk for pk in self._project.tasks.exclude(is_held_out()).values_list("pk", flat=True)}
         sources = defaultdict(list)
@@ -107,7 +106,7 @@ class Secrets:
 
 
 def _starts(spec: TaskSpec) -> list[TaskWorld]:
-    """A variant can have a seed of its own."""
+    """Return the worlds of a task and of its variants, which can have seeds of their own."""
     return [use for each in with_variants(spec) for use in each.worlds]
 
 
@@ -127,6 +126,6 @@ def _seed_texts(digest: str | None) -> frozenset[str]:
     return frozenset(_telling(row for rows in tables for row in rows))
 
 
-def _telling(rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+def _telling(rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
     for row in rows:
         yield from (text for text in row.values() if isinstance(text, str) and len(text.split()) >= TELLING_WORDS)

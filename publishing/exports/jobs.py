@@ -1,7 +1,6 @@
 """A large export from a page or the API is a job for a worker, and its zip is kept for a day."""
 
 import os
-from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
@@ -62,13 +61,13 @@ def start(
     return enqueue(project=project, kind=EXPORT, payload=payload, actor=actor)
 
 
-def run(job: Job) -> dict[str, Any]:
+def run(job: Job) -> dict[str, object]:
     chosen, progress = set(job.payload["tasks"]), progress_of(job)
     tasks = (task for task in one_by_one(visible_tasks(job.actor, job.project)) if task.pk in chosen)
-    choices = {name: value for name, value in job.payload.items() if name in ("layout", "drafts", "held_out")}
+    choices = {name: job.payload[name] for name in ("layout", "drafts", "held_out")}
     secrets = Secrets(job.project).digest()
     export = prepare_export(actor=job.actor, project=job.project, tasks=tasks, progress=progress, **choices)
-    result: dict[str, Any] = {"tasks": export.total, "secrets": secrets}
+    result: dict[str, object] = {"tasks": export.total, "secrets": secrets}
     if job.payload["with_zip"]:
         progress.begin("Making the zip", total=0)
         with zip_file(export.files) as archive:
@@ -86,12 +85,12 @@ def summary_of(job: Job) -> Summary:
 
 
 def download(job: Job, name: str | None = None) -> StreamingHttpResponse:
-    """The caller has checked that the job is that of the person who is asking."""
+    """Stream a finished export's zip. The caller must check that the job belongs to the person who asks."""
     summary, layout = summary_of(job), job.payload["layout"]
     if not job.result or "zip" not in job.result:
         raise UserError("That was only a preview, and has no zip.")
     require_right(job.actor, job.project, held_out=bool(summary.held_out))
-    require_none_held_since(job.project, summary, job.result.get("secrets", ""))
+    require_none_held_since(job.project, summary, job.result["secrets"])
     content = job_files.read(job.result["zip"])
     record_export(actor=job.actor, project=job.project, layout=layout, export=summary)
     saved_as = content_disposition_header(as_attachment=True, filename=name or zip_name(job.project, layout, summary))

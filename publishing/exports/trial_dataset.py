@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
 
 from authoring.holds.selectors import is_held_out
 from authoring.secrecy.kinship import gather_all_requests
@@ -99,7 +98,7 @@ def download(*, actor: Actor, project: Project, held_out: bool = False) -> bytes
 
 
 def trajectory_files(project: Project, specs: Iterable[TaskSpec]) -> dict[str, bytes]:
-    """`<config>/train.parquet` for each world that has trials. The caller has checked who is asking."""
+    """Write `<config>/train.parquet` for each world that has trials. The caller must check who is asking."""
     rows, numbers = defaultdict(list), Counter[tuple[object, ...]]()
     label = labeller(project)
     for trial, spec in finished_trials(project, specs):
@@ -111,7 +110,7 @@ def trajectory_files(project: Project, specs: Iterable[TaskSpec]) -> dict[str, b
     return {path: parquet_bytes(COLUMNS, rows[path]) for path in sorted(rows)}
 
 
-def _row(trial: Trial, model: str, setup: str, number: int) -> dict[str, Any]:
+def _row(trial: Trial, model: str, setup: str, number: int) -> dict[str, object]:
     valid = trial.outcome != Outcome.INVALID
     verdicts = trial.verdicts if valid else []
     judged = [verdict for verdict in verdicts if verdict.status in ("pass", "fail")]
@@ -140,7 +139,7 @@ def _row(trial: Trial, model: str, setup: str, number: int) -> dict[str, Any]:
     }
 
 
-def _message(turn: Turn, plan: str) -> dict[str, Any]:
+def _message(turn: Turn, plan: str) -> dict[str, object]:
     calls = [
         {"id": c.id, "name": c.name, "arguments": json_cell(c.arguments) if c.malformed is None else c.malformed}
         for c in turn.calls
@@ -149,7 +148,7 @@ def _message(turn: Turn, plan: str) -> dict[str, Any]:
     return {"role": ROLES[turn.role], "content": content or None, "tool_calls": calls, "tool_error": not turn.ok}
 
 
-def _judgment(verdict: Verdict) -> dict[str, Any]:
+def _judgment(verdict: Verdict) -> dict[str, object]:
     return {
         "key": verdict.verifier,
         "field": verdict.verifier.rpartition(".")[2],

@@ -14,7 +14,7 @@ from verification.trials.selectors import labeller
 
 
 def trial_runs(project: Project, specs: Iterable[TaskSpec]) -> dict[str, list[TrialRun]]:
-    """By task, without the invalid ones. The caller has checked who is asking."""
+    """Return each task's valid trials. The caller must check who is asking."""
     runs, label = defaultdict(list), labeller(project)
     for trial, spec in finished_trials(project, specs):
         if trial.outcome != Outcome.INVALID:

@@ -1,5 +1,6 @@
+"""The Export page, and the page of a large export's job."""
+
 from collections import defaultdict
-from typing import Any
 
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
@@ -29,7 +30,7 @@ def export_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_GET
 def export_losses(request: HttpRequest, slug: str) -> HttpResponse:
-    """Writes a small export and throws it away, so that what the page says cannot differ from what is downloaded."""
+    """Show what an export would lose. A small one is written and discarded, so the page cannot differ from it."""
     project = get_project(current_user(request), slug)
     tasks = _tasks(request, project, request.GET)
     if export_jobs.is_large(tasks, drafts="drafts" in request.GET):
@@ -79,7 +80,7 @@ def export_job(request: HttpRequest, slug: str, job: int) -> HttpResponseBase:
     return render(request, "publishing/exports/export_job.html", context)
 
 
-def _export_form(request: HttpRequest, project: Project, choices: QueryDict) -> dict[str, Any]:
+def _export_form(request: HttpRequest, project: Project, choices: QueryDict) -> dict[str, object]:
     tasks = _tasks(request, project, choices)
     approved = tasks.filter(state=State.APPROVED)
     count, approved_count = tasks.count(), approved.count()
@@ -129,7 +130,7 @@ def _tasks(request: HttpRequest, project: Project, choices: QueryDict) -> QueryS
     return chosen_in(choices, visible_tasks(current_user(request), project))
 
 
-def _losses(request: HttpRequest, project: Project, export: Summary) -> dict[str, Any]:
+def _losses(request: HttpRequest, project: Project, export: Summary) -> dict[str, object]:
     user = current_user(request)
     losses = {
         heading: page_parts.with_tasks(user, project, notes, export.parents) for heading, notes in export.losses.items()

@@ -1,4 +1,4 @@
-"""A world as one archive, and worlds among the files of an import."""
+"""Exports one of a project's own worlds as a zip."""
 
 import hashlib
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from worlds.models import AnyVersion, OwnWorld
 
 
 def export_world(*, actor: Actor, world: OwnWorld) -> bytes:
-    """The draft as a zip, with its policy and the latest version of each seed."""
+    """Zip a world's draft, with its policy and the latest version of each seed."""
     require(actor, world.project, "view")
     packed = blobs.get(world.digest)
     fitted = services.fitted_seeds(world, packed, services.seed_files(world))

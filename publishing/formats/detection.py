@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from core.files.decoding import SAMPLE_WORDS, UNICODE, Decoded
 from core.files.limits import MAX_FILE_VALUES, Allowance, BrokenFile
@@ -46,7 +45,7 @@ def read_files(
     may_be_empty: bool = False,
     on_task: Callable[[], None] = lambda: None,
 ) -> Contents:
-    """Everything in the files, or a BrokenFile. `world` is the world of the seeds, where the person has said."""
+    """Read everything in the files, or raise `BrokenFile`. `world` is the seeds' world, if the person named it."""
     gathered = gather(files)
     sources, reading = Sources(gathered), _Reading(worlds, world, encoding, on_task)
     for file in sorted(gathered, key=lambda file: sources.of(file.name).position):
@@ -58,7 +57,7 @@ def read_files(
 @dataclass(frozen=True)
 class _Kind:
     keys: tuple[str, ...]  # any one of them gives it away
-    read: Callable[[str, dict[str, Any]], FoundTask]
+    read: Callable[[str, dict[str, object]], FoundTask]
 
 
 _KINDS = (
@@ -70,7 +69,7 @@ _KINDS = (
 )
 
 
-def _kind_of(record: Any) -> _Kind | None:
+def _kind_of(record: object) -> _Kind | None:
     if not isinstance(record, dict):
         return None
     if str(record.get("format")).startswith("goldsmith-task"):
@@ -156,7 +155,7 @@ class _Reading:
             self._note(file, records.start.note)
             self._read_other_json(file, entry, data)
 
-    def _read_other_json(self, file: InputFile, entry: Entry | None, data: Any) -> None:
+    def _read_other_json(self, file: InputFile, entry: Entry | None, data: object) -> None:
         try:
             check(data)
         except Flaw as flaw:
@@ -166,8 +165,8 @@ class _Reading:
         else:
             self._unknown(file)
 
-    def _read_records(self, file: InputFile, records: Iterable[Any], encoding: str = "utf-8") -> None:
-        """`records` is read several times."""
+    def _read_records(self, file: InputFile, records: Iterable[object], encoding: str = "utf-8") -> None:
+        """Read a file's tasks or gold rows. `records` must allow several passes."""
         count = sum(1 for _ in islice(records, 2))
         # One kind for the file, so that a task which lacks its telling key is refused for that, not passed over.
         telling = next((one for one in records if _kind_of(one) or enterpriseops_gym.is_gold_row(one)), None)
@@ -197,14 +196,14 @@ class _Reading:
                 raise BrokenFile(file.name, f"with this file the import passes {MAX_TASKS:,} tasks.")
         self._note(file, Decoded(words, encoding).note)
 
-    def _check_record(self, file: InputFile, record: Any) -> None:
+    def _check_record(self, file: InputFile, record: object) -> None:
         check_size(record)
         check(record)
-        for column in _COLUMNS_OF_JSON if isinstance(record, dict) else ():
-            if isinstance(cell := record.get(column), str):
+        for cell in map(record.get, _COLUMNS_OF_JSON) if isinstance(record, dict) else ():
+            if isinstance(cell, str):
                 self.allowance.spend(file.name, values=count_values(cell, MAX_FILE_VALUES))
 
-    def _read_task(self, file: InputFile, kind: _Kind, record: Any, number: int | None) -> FoundTask:
+    def _read_task(self, file: InputFile, kind: _Kind, record: object, number: int | None) -> FoundTask:
         if not isinstance(record, dict):
             raise Flaw((), "a task should be an object, in { }.")
         if kind.read is enterpriseops_gym.read_task:
@@ -238,6 +237,6 @@ def _tables_filled(sql: str) -> set[str]:
     return {table for pattern in _INSERTS for table in pattern.findall(lowered)}
 
 
-def _task_label(record: Any, number: int) -> str:
+def _task_label(record: object, number: int) -> str:
     key = (record.get("id") or record.get("task_id")) if isinstance(record, dict) else None
     return f"task {number} ({key[:80]})" if isinstance(key, str) else f"task {number}"

@@ -13,14 +13,14 @@ class Note:
     tasks: tuple[str, ...]
 
     def describe(self, total: int) -> str:
-        """For a terminal: the sentence, and under it the tasks."""
+        """Format the note for a terminal, with its tasks under it."""
         names = f"All {total:,} tasks" if len(self.tasks) == total > 1 else ", ".join(self.tasks)
         lines = textwrap.wrap(names, WIDTH, break_long_words=False, break_on_hyphens=False)
         return "\n    ".join([textwrap.fill(f"- {self.text}", WIDTH, subsequent_indent="  "), *lines])
 
 
 def grouped(said: Iterable[tuple[str, str]]) -> list[Note]:
-    """From pairs of a task's id and a sentence."""
+    """Group pairs of a task's id and a sentence into one note for each sentence."""
     tasks: dict[str, dict[str, None]] = {}
     for task, text in said:
         tasks.setdefault(text, {})[task] = None

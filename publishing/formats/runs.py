@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
@@ -61,7 +60,7 @@ def read_runs(name: str, data: bytes, encoding: str = "", say: Callable[[str], o
     return lines
 
 
-def _objects(name: str, text: str) -> Iterator[tuple[int, Any]]:
+def _objects(name: str, text: str) -> Iterator[tuple[int, object]]:
     """Yield each run with its line, whether the runs stand in a list or follow one another."""
     opening = _LIST.match(text)
     position, in_list = (opening.end(), True) if opening else (0, False)
@@ -78,7 +77,7 @@ def _objects(name: str, text: str) -> Iterator[tuple[int, Any]]:
         number += text.count("\n", gap.end(), position)
 
 
-def _run_line(number: int, value: Any) -> RunLine:
+def _run_line(number: int, value: object) -> RunLine:
     if not isinstance(value, dict):
         raise UserError('a run is an object with "id", "task" and "calls".')
     task, calls, run_id = value.get("task"), value.get("calls"), value.get("id", number)
@@ -102,8 +101,8 @@ def _run_line(number: int, value: Any) -> RunLine:
         raise UserError(f"{', '.join(place[:2])}: {plain_cause(first)}.") from None
 
 
-def _call(call: Any) -> Any:
-    """Harnesses keep more beside a call, such as its id and its result, and some keep the arguments as JSON text."""
+def _call(call: object) -> object:
+    """Return a call without a harness's extra keys, such as its id, and with arguments parsed if they are text."""
     if not isinstance(call, dict):
         return call
     if len(call) == 2 and "name" in call and type(call.get("arguments")) is dict:
@@ -125,7 +124,7 @@ def _call(call: Any) -> Any:
     return kept
 
 
-def _check_depth(value: Any, room: int) -> None:
+def _check_depth(value: object, room: int) -> None:
     if room == 0:
         raise UserError(f"arguments may be nested up to {MAX_DEPTH} deep.")
     for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():

@@ -20,7 +20,7 @@ SILENT_SECONDS = 70.0  # The Hub gives up on a request after 60.
 
 
 def _limit_silence(request: httpx2.Request) -> None:
-    """The client would wait for ever. A default is not enough, since some of its calls ask for no limit."""
+    """Set a timeout on every request. A default is not enough, since some of the client's calls ask for none."""
     request.extensions["timeout"] = httpx2.Timeout(SILENT_SECONDS).as_dict()
 
 
@@ -36,7 +36,7 @@ class Dataset:
         self.api = HfApi(endpoint=endpoint, token=token or False, library_name="goldsmith")
 
     def files(self, revision: str | None, scratch: Path) -> list[InputFile]:
-        """Those of one commit. Each is downloaded, into `scratch`, only if it is read."""
+        """List the files of one commit. Each is downloaded, into `scratch`, only if it is read."""
         with self.explained("read"):
             commit = self.commit_of(revision)
             listing = self.listing(commit)
@@ -68,7 +68,7 @@ class Dataset:
 
     @contextmanager
     def explained(self, verb: str) -> Iterator[None]:
-        """The client's errors are not chained, since they hold the request and so the token."""
+        """Turn the client's errors into plain messages. They are not chained, since they hold the request's token."""
         try:
             yield
         except HfHubHTTPError as error:

@@ -18,7 +18,7 @@ _NAME = re.compile(rf"(?!.*(--|\.\.)){_PART}/{_PART}(?<!\.git)", re.ASCII)
 
 @contextmanager
 def dataset_files(*, actor: Actor, project: Project, dataset: str, revision: str | None) -> Iterator[list[InputFile]]:
-    """The token is used for leads only, or an author could read the held-out split with it."""
+    """Yield a dataset's files. Only leads get the token, or an author could read the held-out split with it."""
     from publishing.hub.client import Dataset
 
     require(actor, project, "write")
@@ -29,7 +29,7 @@ def dataset_files(*, actor: Actor, project: Project, dataset: str, revision: str
 
 
 def dataset_name(text: str) -> str:
-    """People also paste the dataset's address. Only its name is taken from that."""
+    """Return `owner/name` from a dataset's name or its pasted address, or refuse anything else."""
     name = text.strip().removeprefix(f"{tokens.endpoint()}/datasets/").removesuffix("/")
     if not _NAME.fullmatch(name):
         raise UserError("Name the dataset with its owner, such as acme/helpdesk-tasks.")

@@ -60,7 +60,7 @@ _MESSAGE = TypeAdapter[Step | Ending](Step | Ending)
 
 
 def send(order: Order, check: Callable[[], None], before: Callable[[Step], None]) -> Ending:
-    """`check` is called often, and `before` ahead of each step. If either raises, the upload stops at once."""
+    """Run an upload. `check` is called often, and `before` ahead of each step. If either raises, the upload stops."""
     environment = {**os.environ, "PYTHONPATH": bare_environment()["PYTHONPATH"], "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
     # In a session of its own, or Ctrl-C would end it under a worker that finishes its jobs first.
     process = subprocess.Popen(

@@ -21,7 +21,7 @@ def endpoint() -> str:
 
 
 def save_token(*, actor: Actor, project: Project, token: str) -> None:
-    """An empty one removes the project's token."""
+    """Store a project's token encrypted, or remove it if `token` is empty."""
     from cryptography.fernet import Fernet
 
     require(actor, project, "manage")
@@ -62,7 +62,7 @@ def token_of(project: Project) -> str | None:
 
 
 def carry_tokens(old_secret: str | None) -> list[str]:
-    """Seals anew the tokens that the old secret key opens. Returns the projects whose tokens stay unreadable."""
+    """Encrypt again the tokens that the old secret key opens. Return the projects whose tokens stay unreadable."""
     from cryptography.fernet import Fernet, InvalidToken
 
     unreadable = []
@@ -81,13 +81,13 @@ def carry_tokens(old_secret: str | None) -> list[str]:
 
 
 def _checked(token: str) -> str:
-    """An HTTP client's complaint about a header would quote the token."""
+    """Refuse a malformed token here, since an HTTP client's complaint about the header would quote it."""
     if not re.fullmatch(r"[!-~]{8,4000}", token):
         raise UserError("That is not a Hugging Face token: it is too short, or has a space or an odd character in it.")
     return token
 
 
 def _secret(site_secret: str | None = None) -> bytes:
-    """It depends on the address, so a stored token cannot even be read for another."""
+    """Return the tokens' key. It depends on the Hub's address, so a token cannot be read for another address."""
     digest = salted_hmac("goldsmith.hub-token", endpoint(), site_secret, algorithm="sha256").digest()
     return base64.urlsafe_b64encode(digest)

@@ -50,7 +50,7 @@ class Tree:
         return large.sha256 if large else hashlib.sha256(self._read(path)).hexdigest()
 
     def is_blank_card(self, path: str) -> bool:
-        """The Hub makes a card of nothing but a licence for a dataset that is made on its site."""
+        """Tell whether a file is the card, with only a licence, that the Hub gives a dataset made on its site."""
         return path == CARD and self.manifest is None and bool(_ONLY_FRONT_MATTER.fullmatch(self._card))
 
     @cached_property
@@ -81,7 +81,7 @@ def has_content(there: RepoFile | None, file: Path) -> bool:
 
 @cache
 def _hashes(file: Path) -> tuple[str, str, str]:
-    """The Hub names a large file by its SHA-256, and a small one as Git does, with either of Git's hashes."""
+    """Return each hash that the Hub may give a file: its SHA-256 if it is large, or else either of Git's."""
     content = file.read_bytes()
     blob = b"blob %d\0%b" % (len(content), content)
     return hashlib.sha256(content).hexdigest(), hashlib.sha1(blob).hexdigest(), hashlib.sha256(blob).hexdigest()

@@ -45,7 +45,7 @@ class Overtaken(UserError):
 
 class Upload:
     def __init__(self, order: Order, ask: Callable[[Step], None]) -> None:
-        """`ask` returns once a step may be taken."""
+        """`ask` announces a step, and returns once the step may be taken."""
         self.order, self.ask = order, ask
         self.dataset = Dataset(order.endpoint, order.dataset, order.token)
         self.api = self.dataset.api
@@ -147,7 +147,7 @@ class Upload:
         return []
 
     def _commits_for(self, tree: Tree, may_remove: Callable[[str], bool]) -> list[list[Change]]:
-        """Split the changes into commits. The last has the tasks, card and manifest, which so arrive together."""
+        """Split the changes into commits. The last has the tasks, card and manifest, so that they arrive together."""
         changes = [Change(path, self.order.files[path]) for path in self._lacking(tree)]
         changes += [Change(path, None) for path in tree.files if path not in self.order.files and may_remove(path)]
         changes.sort(key=lambda one: (one.path not in (CARD, MANIFEST), one.path.startswith(f"{LAYOUTS_FOLDER}/")))
@@ -218,12 +218,12 @@ class Upload:
         return not pushed or tree.files[path].blob_id in pushed
 
     def _is_before(self, version: str) -> bool:
-        """Releases go in the order in which they were made. One that the project does not have goes by its number."""
+        """Tell whether this release is older than another: by date if the project has both, or else by number."""
         ours, made = self.order.version, self.order.versions
         return made.index(ours) < made.index(version) if version in made else _rank(ours) < _rank(version)
 
     def _key(self, *more: str) -> str:
-        """Tell this release from a deleted one that had its version, by its card's canary."""
+        """Return a short hash of the card, whose canary tells this release from a deleted one of the same version."""
         return hashlib.sha256(self.order.files[CARD].read_bytes() + "".join(more).encode()).hexdigest()[:8]
 
     def _require_visibility(self) -> None:
@@ -238,7 +238,7 @@ class Upload:
         )
 
     def _require_one_split(self, held_out: list[bool]) -> None:
-        """The dataset itself is asked, since a failed push or another site may have left files there."""
+        """Refuse a dataset that has had the other split, even from a failed push or from another site."""
         titles = [request.title for request in self._pull_requests()]
         held_out += [bool(found[1]) for found in map(_OUR_TITLE.fullmatch, titles) if found]
         if any(one != self.order.held_out for one in held_out):
@@ -267,7 +267,7 @@ class Upload:
 
 @contextmanager
 def _unless_turned_off() -> Iterator[None]:
-    """A dataset can have pull requests turned off, and a token can lack the right to use them."""
+    """Ignore the refusal that comes when a dataset has pull requests off, or the token may not use them."""
     try:
         yield
     except HfHubHTTPError as error:

@@ -50,7 +50,7 @@ class _Arriving:
 
     @property
     def came_for_tasks(self) -> bool:
-        """Whether it is here only because exported tasks pin it, and not because someone chose it."""
+        """Tell whether it is here only because exported tasks pin it, and not because someone chose it."""
         return self.source.export is not None and not self.was_edited
 
 
@@ -94,7 +94,7 @@ class ArrivingData:
         return _PinsToCome(self._project, histories), any(added for _, added in plan)
 
     def store(self, actor: Actor) -> list[ImportedData]:
-        """Call it in a transaction, with the project's row locked."""
+        """Store the new versions. Call this in a transaction, with the project's row locked."""
         outcomes: list[Outcome] = []
         for one, added in self._plan()[0]:
             outcomes.append("unchanged" if not added else "updated" if self._stored(one.key) else "created")
@@ -135,7 +135,7 @@ class ArrivingData:
         return plan, histories
 
     def _age(self, one: _Arriving) -> tuple[int, ...]:
-        """Numbered versions go by their numbers, after the unnumbered of exports and before files chosen by hand."""
+        """Return a sort key: exports' unnumbered versions, then numbered versions, then files chosen by hand."""
         if one.lineage:
             return 1, one.lineage.version, not one.came_for_tasks
         return (0, self._ranks.get(one.source.export, 0)) if one.came_for_tasks else (2,)

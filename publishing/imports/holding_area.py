@@ -1,7 +1,7 @@
 """Stores many tasks at once without keeping others from saving.
 
-They are written a few at a time into a hidden project, the holding. One transaction of a few statements then moves them
-to the real project. A task that is there already gets a stand-in, whose content and history it takes over.
+They are written a few at a time into a hidden project, the holding area. One short transaction then moves them to the
+real project. A task that is there already gets a stand-in, whose content and history it takes over.
 """
 
 import secrets
@@ -9,10 +9,11 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any, Self
+from typing import Self
 
 from django.db import DatabaseError, connection
 from django.db.models import Case, Exists, F, IntegerField, Max, Model, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce, JSONObject
 from django.utils import timezone
 
@@ -58,11 +59,11 @@ class Existing:
 
 
 class HoldingArea:
-    """Use it in a `with` block. What has not been moved by the end is discarded."""
+    """A context manager for one import's hidden project. Tasks that are still in it at the end are discarded."""
 
     def __init__(self, actor: Actor, project: Project) -> None:
         self._actor, self._project = actor, project
-        self._unsaved: dict[type[Model], list[Any]] = {}
+        self._unsaved: dict[type[Model], list[Model]] = {}
 
     def __enter__(self) -> Self:
         self._place = Project.with_holdings.create(slug=f"{HOLDING}{secrets.token_hex(12)}")
@@ -74,7 +75,7 @@ class HoldingArea:
             _discard(self._place)
 
     def add(self, spec: TaskSpec, summary: str, *, by: Actor, replacing: Existing | None = None) -> Task:
-        """Nothing is written until `save`."""
+        """Prepare the rows of a task, which `save` then writes."""
         version = replacing.task.version + 1 if replacing else 1
         task = Task(project=self._place, key=spec.id, version=version, author=by, **columns_of(spec))
         entry = Snapshot(
@@ -123,7 +124,10 @@ class HoldingArea:
         return list(self._held.filter(Exists(changed)).values_list("key", flat=True))
 
     def move(self) -> Job | None:
-        """Call it in the transaction in which nothing was `overtaken`, and after that run the job that it returns."""
+        """Move the tasks to the real project, and return the job that grades their trials again, if any.
+
+        Call this in the transaction in which `overtaken` found nothing, and run the job after that transaction.
+        """
         self._audit()
         regrade = None
         if self._replaced().exists():
@@ -133,7 +137,7 @@ class HoldingArea:
         return regrade
 
     def _replace(self) -> None:
-        """Does for all the tasks at once what `drafts` does for an edit."""
+        """Give each existing task its stand-in's content and history, as `drafts` does for a single edit."""
         stand_in = self._held.filter(key=OuterRef("key"))
         withdrawing.withdraw_imported(self._actor, self._project, self._replaced())
         self._replaced().update(
@@ -151,14 +155,12 @@ class HoldingArea:
         real = Subquery(self._project.tasks.filter(key=key).values("pk"))
         stand_ins = self._held.filter(Exists(self._real()))
 
-        def of_real(model: Any) -> QuerySet[Any]:
-            rows: QuerySet[Any] = model.objects.filter(task__project=self._project, task__key=key)
-            return rows
+        def of_real(model: type[Model]) -> QuerySet[Model]:
+            return model._default_manager.filter(task__project=self._project, task__key=key)
 
-        def lacked(model: Any, column: str) -> QuerySet[Any]:
+        def lacked(model: type[Model], column: str) -> QuerySet[Model]:
             there = of_real(model).filter(**{column: OuterRef(column)})
-            rows: QuerySet[Any] = model.objects.filter(~Exists(there), task__in=stand_ins)
-            return rows
+            return model._default_manager.filter(~Exists(there), task__in=stand_ins)
 
         Snapshot.objects.filter(task__in=stand_ins).update(task=real)
         Label.objects.filter(task__in=stand_ins).update(task=real)
@@ -168,8 +170,8 @@ class HoldingArea:
         lacked(Revision, "digest").update(task=real, number=Coalesce(last, 0) + 1)
 
     def _audit(self) -> None:
-        """Adds every task's entry in one statement. The log cannot hold them sooner, since it forgets nothing."""
-        columns: dict[str, Any] = {
+        """Log every task in one statement. This waits for the move, since an entry can never be taken back."""
+        columns: dict[str, Combinable] = {
             "at": Value(timezone.now()),
             "actor_id": F("author"),
             "project_id": Value(self._project.pk, IntegerField()),
@@ -189,14 +191,14 @@ class HoldingArea:
         return self._project.tasks.filter(key__in=self._held.values("key"))
 
     def _keep(self) -> None:
-        """Its date says when it was last in use."""
+        """Mark the area as in use by renewing its date, or refuse if it has been given up as abandoned."""
         ours = Project.with_holdings.filter(pk=self._place.pk).exclude(name=ABANDONED)
         if not ours.update(created_at=timezone.now()):
             raise UserError("The import stood still for minutes and was given up. Nothing was imported. Try again.")
 
 
 def existing(tasks: QuerySet[Task]) -> list[Existing]:
-    """Prefetching would tie each task into a cycle, and thousands would pile up before a worker collects those."""
+    """Load the tasks to replace. Prefetching would make reference cycles, which pile up in a worker's memory."""
     latest = Snapshot.objects.filter(task=OuterRef("pk")).order_by("-version").values("pk")[:1]
     found = {task.pk: Existing(task, task.last_snapshot) for task in tasks.annotate(last_snapshot=Subquery(latest))}
     for task, person in Editor.objects.filter(task__in=list(found)).values_list("task", "user"):
@@ -207,7 +209,7 @@ def existing(tasks: QuerySet[Task]) -> list[Existing]:
 
 
 def discard_abandoned() -> None:
-    """Clears up after the imports that were killed."""
+    """Delete the holding areas of imports that were killed."""
     idle = Project.with_holdings.filter(slug__startswith=HOLDING, created_at__lt=timezone.now() - ABANDONED_AFTER)
     for place in idle:
         if idle.filter(pk=place.pk).update(name=ABANDONED, created_at=timezone.now()):

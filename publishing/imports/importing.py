@@ -43,7 +43,7 @@ def import_files(
     encoding: str = "",
     progress: Progress | None = None,
 ) -> ImportResult:
-    """`world` is that of the seeds, and `encoding` that of text which is not Unicode, where the person has said."""
+    """Import files into a project. The person may name the seeds' `world`, and the `encoding` of non-Unicode text."""
     require(actor, project, "write")
     progress = progress or Progress()
     progress.begin("Reading the files")
@@ -101,6 +101,6 @@ def import_files(
 def import_dataset(
     *, actor: Actor, project: Project, dataset: str, revision: str | None = None, **choices: Any
 ) -> ImportResult:
-    """`choices` are those of `import_files`."""
+    """Import a dataset from Hugging Face. `choices` are passed to `import_files`."""
     with dataset_files(actor=actor, project=project, dataset=dataset, revision=revision) as files:
         return import_files(actor=actor, project=project, files=files, **choices)

@@ -53,7 +53,7 @@ def start(*, actor: Actor, project: Project, order: Order, files: list[InputFile
     return enqueue(project=project, kind=IMPORT, payload={"order": asdict(order), "files": sent}, actor=actor)
 
 
-def run(job: Job) -> dict[str, Any]:
+def run(job: Job) -> dict[str, object]:
     order, sent = Order(**job.payload["order"]), job.payload["files"]
     files = [InputFile(file["name"], file["size"], partial(job_files.read, file["parcel"])) for file in sent]
     if not (job.result or {}).get("report"):  # Otherwise an earlier attempt has done all but the clearing up.

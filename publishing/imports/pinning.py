@@ -1,4 +1,4 @@
-"""Ties an imported task to its seeds, policy and acting user, now or when they arrive."""
+"""Pins an imported task to its seeds, policy and acting user, at once or when those arrive."""
 
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Arrivals:
     undated: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)  # a seed's file and hash
 
     def add_seed(self, seed: FoundSeed, digest: str, *, is_dated: bool) -> None:
-        """Versions of one seed come oldest first. `is_dated` says that its export gave it a place among them."""
+        """Record a seed's hash. Add its versions oldest first. `is_dated` says that an export gave it their order."""
         if not is_dated:
             other_file, other = self.undated.setdefault((seed.world, seed.name), (seed.file, digest))
             if other != digest:
@@ -49,7 +49,7 @@ class Arrivals:
 
 
 def joined(pins: Pins, found: FoundTask, arrivals: Arrivals, revisions: list[Revision]) -> tuple[TaskSpec, list[str]]:
-    """The task, pinned to what came with it, else to what it had on an earlier import, else to the latest."""
+    """Pin a task to what came with it, else to what an earlier import gave it, else to the latest. Add notes."""
     spec = found.spec.model_copy(update=deepcopy({"worlds": found.spec.worlds, "variants": found.spec.variants}))
     spec.policy_hash = arrivals.policies.get(found.policy_text) or arrivals.renamed.get(
         spec.policy_hash, spec.policy_hash
@@ -89,6 +89,7 @@ def rejoined(pins: Pins, task: Task) -> TaskSpec | None:
 
 
 def shortfalls(spec: TaskSpec) -> list[str]:
+    """Return a note for each thing that a task still lacks."""
     notes = []
     for use in spec.worlds:
         if use.world_hash is None:
@@ -107,7 +108,7 @@ def shortfalls(spec: TaskSpec) -> list[str]:
 
 
 def _keep_earlier_pins(revisions: list[Revision], spec: TaskSpec, found: FoundTask) -> None:
-    """Otherwise the same file would count as a new task, and undo edits, whenever a seed or world had moved on."""
+    """Reuse an earlier import's pins, or the same file would undo edits whenever a seed or a world had changed."""
     before = next((old.spec for old in revisions if all(use.seed_hash for use in old.spec.worlds)), None)
     if before is None:
         return
@@ -160,13 +161,13 @@ def _read_context(spec: TaskSpec) -> list[str]:
 
 @lru_cache(maxsize=16)
 def _world_with(world_hash: str) -> World:
-    """The hash has just been pinned, so it is that of a world, though perhaps of one that is still to be stored."""
+    """Load a world from its blob, which exists even before the import has stored the world's version."""
     return load_world(blobs.path(world_hash))
 
 
 @lru_cache(maxsize=4)
 def _users_by_mark(world_hash: str, seed_hash: str, site_key: str) -> dict[str, str]:
-    """Map the mark of each user's token or address to their id. The site's key is given for the cache to go by."""
+    """Map the mark of each user's token or address to their id. `site_key` is only part of the cache's key."""
     world = _world_with(world_hash)
     column, rows = domain_of(world.name).user_column, unpack_seed(blobs.get(seed_hash)).get(world.user_table, [])
     return {

@@ -21,7 +21,9 @@ def job_for(project: Project, replaced: QuerySet[Task]) -> Job | None:
 
 def run(job: Job) -> None:
     for pk in job.payload["tasks"]:
-        task = job.project.tasks.filter(pk=pk).only("project", "content")
-        prepare_regrade(project=job.project, spec=task.get().spec)
-        with in_turn():  # It is read again under its lock, since someone may have edited it meanwhile.
-            regrade(project=job.project, spec=task.select_for_update(no_key=True).get().spec)
+        task = job.project.tasks.only("project", "content", "version").get(pk=pk)
+        prepare_regrade(project=job.project, spec=(spec := task.spec))
+        with in_turn():
+            # If the task was edited or imported meanwhile, that change grades its trials again.
+            if Task.objects.select_for_update(no_key=True).filter(pk=pk, version=task.version).values_list("pk"):
+                regrade(project=job.project, spec=spec)

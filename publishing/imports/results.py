@@ -23,7 +23,7 @@ class ImportedTask:
 
     @property
     def task(self) -> Task:
-        """Its other fields are read when they are first used."""
+        """Return the task without a query. Its other fields are read when they are first used."""
         return Task.from_db(DEFAULT_DB_ALIAS, ["id", "key", "title"], [self.id, self.key, self.title])
 
 

@@ -1,4 +1,4 @@
-"""Decides what an import does to each task, and puts the new content in its holding."""
+"""Decides what an import does to each task, and puts the new content in the holding area."""
 
 import sys
 from collections import defaultdict
@@ -36,7 +36,7 @@ class Staging:
         return len(self._lines) + len(self._joined)
 
     def stage_all(self, *, with_waiting: bool) -> None:
-        """`with_waiting` also joins the project's drafts to what they were waiting for."""
+        """Stage every task. `with_waiting` also pins the project's drafts to data that they were waiting for."""
         self._with_waiting = with_waiting
         self._progress.begin("Storing the tasks", total=len(self._found))
         for some in _in_batches(self._found):
@@ -87,7 +87,7 @@ class Staging:
     def _decide(
         self, found: FoundTask, old: Existing | None, revisions: list[Revision]
     ) -> tuple[Task, Outcome, list[str]]:
-        """Content that was imported before changes nothing, so a second import never undoes edits made since."""
+        """Stage one task. Content that was imported before is left alone, so that importing again undoes no edits."""
         spec, remarks = joined(self._pins, found, self._arrivals, revisions)
         notes = [*found.notes, *remarks]
         if old is None:

@@ -1,5 +1,6 @@
+"""The Import page, and the page of a large import's job."""
+
 from functools import partial
-from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
@@ -26,14 +27,14 @@ def import_page(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(user, slug)
     require(user, project, "write")
     if request.method == "GET":
-        return _page(request, project)
+        return _page(request, project, {})
     try:
         result = _begin(request, user, project)
     except UserError as error:
-        return _page(request, project, status=422, refusal=str(error))
+        return _page(request, project, {"refusal": str(error)}, status=422)
     if isinstance(result, Job):
         return redirect("import-job", slug, result.pk)
-    return _page(request, project, **_shown(user, project, result))
+    return _page(request, project, _shown(user, project, result))
 
 
 @require_GET
@@ -45,8 +46,8 @@ def import_job(request: HttpRequest, slug: str, job: int) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return page_parts.progress_part(request, found)
     if found.state != Job.State.DONE:
-        return _page(request, project, job=found, refusal=found.error)
-    return _page(request, project, job=found, **_shown(user, project, import_jobs.result_of(found)))
+        return _page(request, project, {"job": found, "refusal": found.error})
+    return _page(request, project, {"job": found, **_shown(user, project, import_jobs.result_of(found))})
 
 
 def as_input_file(upload: "UploadedFile[bytes]") -> InputFile:
@@ -65,7 +66,7 @@ def _begin(request: HttpRequest, user: User, project: Project) -> ImportResult |
     return import_jobs.begin(actor=user, project=project, order=order, files=files)
 
 
-def _shown(user: User, project: Project, result: ImportResult) -> dict[str, Any]:
+def _shown(user: User, project: Project, result: ImportResult) -> dict[str, object]:
     return {
         "result": result,
         "notes": page_parts.with_tasks(user, project, result.task_notes, {}),
@@ -73,7 +74,7 @@ def _shown(user: User, project: Project, result: ImportResult) -> dict[str, Any]
     }
 
 
-def _page(request: HttpRequest, project: Project, status: int = 200, **shown: Any) -> HttpResponse:
+def _page(request: HttpRequest, project: Project, shown: dict[str, object], status: int = 200) -> HttpResponse:
     jobs = page_parts.recent_jobs(current_user(request), project, import_jobs.IMPORT)
     context = {
         "project": project,

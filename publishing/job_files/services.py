@@ -1,4 +1,4 @@
-"""Files on their way to or from a worker. It may be on another machine, so they go through the database, in pieces."""
+"""Stores a job's files in the database, in pieces, since its worker may be on another machine."""
 
 import secrets
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,8 @@ PIECES_AT_ONCE = 10
 
 
 class Parcel(TypedDict):
+    """The reference to a stored file, which a job keeps in its payload or its result."""
+
     id: str
     pieces: int
 
@@ -36,7 +38,7 @@ def put(contents: Iterable[bytes]) -> Parcel:
 
 
 def read(parcel: Parcel) -> Iterator[bytes]:
-    """Refuses at once if a piece is missing."""
+    """Return a file's pieces. If one is missing, this raises `Gone` before any is read."""
     ids = list(_pieces_of([parcel]).filter(kept_until__gt=timezone.now()).order_by("pk").values_list("pk", flat=True))
     if len(ids) != parcel["pieces"]:
         raise Gone
@@ -48,7 +50,7 @@ def discard(parcels: Iterable[Parcel]) -> None:
 
 
 def discard_expired() -> None:
-    """Leaves an hour for a download that began in time."""
+    """Delete the files that expired over an hour ago, so that a download which began in time can finish."""
     _delete(Piece.objects.filter(kept_until__lt=timezone.now() - timedelta(hours=1)))
 
 

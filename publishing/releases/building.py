@@ -59,7 +59,7 @@ def build(job: Job) -> None:
 
 
 class _Builder:
-    """Builds one split, and is given nothing of the other."""
+    """Builds one split's files. It is given nothing of the other split."""
 
     def __init__(self, split: ReleaseSplit, progress: Progress) -> None:
         self.split, self.release, self.progress = split, split.release, progress
@@ -131,7 +131,7 @@ class _Builder:
     def _write_part(
         self, layout: Layout, specs: Iterable[TaskSpec], folder: str, taken: set[str]
     ) -> dict[str, list[Note]]:
-        """An export that stands alone. Returns its losses. `taken` are the configs that others have declared."""
+        """Write a complete export into a folder, and return its losses. `taken` are the configs already declared."""
         title, footer = f"{self.release.title} {self.release.version}", f"\n{canary_line(self.release)}\n"
         try:
             export = bundle(layout, self._prepared(layout, specs), title, footer)

@@ -1,4 +1,4 @@
-"""Releases that were built while a task's `origin` could hold anything, and whose files are frozen."""
+"""Finds secrets in releases that were built when a task's `origin` could hold anything. Their files cannot change."""
 
 import json
 from collections import ChainMap, defaultdict
@@ -51,7 +51,7 @@ def _unscreened_in(table: str) -> dict[Place, str]:
 
 
 def _is_token_from_seed(task: dict[str, Any], place: Place) -> bool:
-    """A made-up user's token is no secret, since the release holds their seed."""
+    """Tell whether a place holds a made-up user's token, which is no secret since the release has their seed."""
     match place:
         case ("origin", "fields", "servers", str(world), "context", str(key)) if header_name(key) == token_header(
             world

@@ -16,7 +16,7 @@ FAULTS_SHOWN = 10
 
 
 def check(release: Release) -> None:
-    """Raises a UserError that says which tasks to mend."""
+    """Refuse a release that would give something away, and say which tasks to mend."""
     secrets, writers = Secrets(release.project), _writers(release.project)
     faults = []
     for split in release.splits.all():
@@ -47,7 +47,7 @@ def _given_away(secrets: Secrets, spec: TaskSpec) -> list[str]:
 
 
 def _writers(project: Project) -> dict[str, list[re.Pattern[str]]]:
-    """By task. A name of one word is too often an ordinary word, or someone else's."""
+    """Return, by task, patterns for its writers' addresses and names. A one-word name is too common to look for."""
     patterns = defaultdict(list)
     editors = Task.editors.through.objects.filter(task__project=project)
     for key, name, email in editors.values_list("task__key", "user__name", "user__email").iterator():

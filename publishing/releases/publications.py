@@ -1,4 +1,4 @@
-"""The last check before a public split leaves the site, and the record that it has."""
+"""Checks a public split just before it leaves the site, and records its tasks as published."""
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -9,7 +9,7 @@ from authoring.models import Hold, Mark, Publication, PublicMark, Revision, Spli
 from authoring.secrecy import kinship
 from goldsmith_runtime.errors import UserError
 from publishing.models import ReleaseSplit
-from publishing.releases.leak_checks import check_seeds
+from publishing.releases import leak_checks
 
 
 def held_out_in(split: ReleaseSplit) -> QuerySet[Task]:
@@ -34,7 +34,7 @@ def require_free(split: ReleaseSplit) -> None:
         task__project=release.project, version=release.version, at__gt=release.built_at
     )
     if Hold.objects.filter(at__gt=release.created_at).exists() and not has_left.exists():
-        check_seeds(split)
+        leak_checks.check_seeds(split)
 
 
 @transaction.atomic
@@ -60,5 +60,5 @@ def record(split: ReleaseSplit, means: str) -> None:
 
 
 def take_back(means: str) -> None:
-    """Undo `record`, when it is certain that nothing left by that means."""
+    """Undo `record` for one download or push, once it is certain that no file left."""
     Publication.objects.filter(means=means).delete()

@@ -1,8 +1,7 @@
-"""Pushing a release to Hugging Face, and importing a dataset from there."""
+"""Pushing a release to Hugging Face, as a job that can be cancelled."""
 
 from collections import defaultdict
 from functools import cache
-from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -28,7 +27,7 @@ CANCELLED = "The push was cancelled. Pushing again goes on from where it stopped
 def push(
     *, actor: Actor, release: Release, dataset: str, split: str = Split.PUBLIC, private: bool = True, send: bool = True
 ) -> Push:
-    """Queues the job. Without `send` the caller runs it."""
+    """Queue the job that pushes a split. Without `send` the caller runs the job."""
     require(actor, release.project, "manage")
     chosen, dataset = ready_split(actor, release, split), dataset_name(dataset)
     if split == Split.HELD_OUT and not private:
@@ -59,7 +58,7 @@ def cancel(*, actor: Actor, release: Release, job: int | None = None) -> int:
     return count
 
 
-def run_push(job: Job) -> dict[str, Any]:
+def run_push(job: Job) -> dict[str, object]:
     found = Push.objects.get(job=job)
     # Checked again, since the push may have waited long, even through an upgrade.
     publications.require_free(ready_split(None, found.split.release, found.split.name))
@@ -67,8 +66,8 @@ def run_push(job: Job) -> dict[str, Any]:
     means = f"job {job.pk}, attempt {job.attempts}"
 
     @cache
-    def record_leaving() -> None:
-        """Called before any file leaves, so that the record stands if the worker dies."""
+    def record_publication() -> None:
+        """Mark the tasks as published before any file leaves, so that the record stands if the worker dies."""
         publications.record(found.split, means)
         Push.objects.filter(pk=found.pk).update(may_have_sent=True)
 
@@ -78,13 +77,13 @@ def run_push(job: Job) -> dict[str, Any]:
 
     def before(step: sending.Step) -> None:
         if step.sends:
-            record_leaving()
+            record_publication()
         report_progress(job, step.done, step.total, step.note)
 
     report_progress(job, 0, 0, f"Comparing with {found.dataset}")
     ending = sending.send(_order(found), check, before)
     if ending.sent:
-        record_leaving()  # also if every file was there already
+        record_publication()  # also if every file was there already
         return ending.sent.model_dump()
     if not ending.may_have_sent:
         publications.take_back(means)

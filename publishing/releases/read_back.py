@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from core import blobs
 from core.outages import DiskFull
@@ -17,12 +16,13 @@ from goldsmith_runtime.engine.sandbox import bare_environment
 from goldsmith_runtime.errors import UserError
 from publishing.formats.writing.folders import write_folder
 from publishing.releases.leak_checks import refuse
+from publishing.releases.read_back_process import Line
 
 PROGRAM = "from publishing.releases.read_back_process import main; main()"
 
 
 def read_back(files: Mapping[str, str], digests: Mapping[str, str], step: Callable[[], None]) -> Counter[bool | None]:
-    """`files` are blobs by path, and `digests` the tasks that must arrive. Counts how an idle agent was graded."""
+    """Check that the `files` (blobs by path) give the tasks with these `digests`. Count an idle agent's verdicts."""
     awaited, faults, idle = dict(digests), [], Counter[bool | None]()
     with closing(_lines(files)) as lines:
         for line in lines:
@@ -41,7 +41,7 @@ def read_back(files: Mapping[str, str], digests: Mapping[str, str], step: Callab
     return idle
 
 
-def _lines(files: Mapping[str, str]) -> Generator[dict[str, Any], None, None]:
+def _lines(files: Mapping[str, str]) -> Generator[Line, None, None]:
     with tempfile.TemporaryDirectory(prefix="goldsmith-release-") as scratch:
         folder = Path(scratch, "release")
         write_folder({path: blobs.path(digest) for path, digest in files.items()}, folder)

@@ -1,6 +1,6 @@
 """The process that reads a release back. Its home is new, so it knows only what the files say.
 
-It is given the folder, and prints a line of JSON for each task, or one with a `refusal` or `disk_full`.
+It is given the folder, and prints each `Line` as JSON.
 """
 
 import json
@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import django
 from django.core.management import call_command
@@ -28,14 +28,25 @@ TASKS_FOLDER = "tasks"
 SEED_BYTES_AT_ONCE = 10_000_000  # An import holds its seeds in memory, at several times their size.
 
 
+class Line(TypedDict, total=False):
+    """One line of output: a task with either its `fault` or `idle_passed`, or why the whole import failed."""
+
+    task: str
+    digest: str
+    fault: str
+    idle_passed: bool | None
+    refusal: str
+    disk_full: bool
+
+
 def content_digest(spec: TaskSpec) -> str:
-    """Without the worlds' versions: a Goldsmith moves an imported task to its own, and the gold must pass there."""
+    """Hash a task without its worlds' versions, since an import moves a task to the versions that it has."""
     return digest_of(spec.model_dump(mode="json", exclude={"worlds": {"__all__": {"world_hash"}}}))
 
 
 @sandboxed()
-def tried(case: Case) -> dict[str, Any]:
-    """Call it in the sandbox. A verifier that needs a model decides nothing."""
+def tried(case: Case) -> Line:
+    """Grade a task's gold and an idle agent. A verifier that needs a model decides nothing."""
     task = case.task
     with open_stage(case) as stage:
         grader = Grader(stage, case.policy)
@@ -51,7 +62,7 @@ def tried(case: Case) -> dict[str, Any]:
     return {"idle_passed": idle.passed}
 
 
-def _lines(folder: Path) -> Iterator[dict[str, Any]]:
+def _lines(folder: Path) -> Iterator[Line]:
     # Here, since models cannot be imported before Django is set up.
     from authoring.judging import cases_of
     from authoring.validation.variants import variants_of

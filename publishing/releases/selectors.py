@@ -46,7 +46,7 @@ class Changes:
 
 
 def releases_of(actor: Actor, project: Project) -> QuerySet[Release]:
-    """Newest first."""
+    """Return the releases whose tasks the actor may all see, newest first."""
     hidden = project.tasks.exclude(pk__in=visible_tasks(actor, project, archived=None).values("pk"))
     with_hidden = ReleasedTask.objects.filter(revision__task__in=hidden).values("split__release")
     return project.releases.exclude(pk__in=with_hidden).select_related("job", "previous", "project")
@@ -57,7 +57,6 @@ def get_release(actor: Actor, project: Project, pk: int) -> Release:
 
 
 def release_named(project: Project, version: str) -> Release:
-    """For commands."""
     release = project.releases.filter(version=version).first() if version.isprintable() else None
     if release is None:
         raise UserError(f"The project {project.slug} has no release {version!r}.")
@@ -65,7 +64,7 @@ def release_named(project: Project, version: str) -> Release:
 
 
 def ready_split(actor: Actor, release: Release, name: str, *, unscreened: bool = False) -> ReleaseSplit:
-    """A split whose files have been read back. Only leads get the held-out one, or one that may hold a secret."""
+    """Return a split that has been built. Only leads get the held-out one, or one that may hold a secret."""
     require(actor, release.project, "view" if name == Split.PUBLIC and not unscreened else "manage")
     split = next((split for split in release.splits.all() if split.name == name), None)
     if split is None:
@@ -78,7 +77,10 @@ def ready_split(actor: Actor, release: Release, name: str, *, unscreened: bool =
 
 
 def lasting_pushes(release: Release) -> QuerySet[Push]:
-    """Return those that keep a release from being deleted. Only its record may show where held-out files are."""
+    """Return the pushes that keep a release from being deleted: finished ones, and any of held-out files.
+
+    Their records may be all that shows where those files are.
+    """
     left_held_out = Q(split__name=Split.HELD_OUT, may_have_sent=True)
     return Push.objects.filter(Q(job__state=Job.State.DONE) | left_held_out, split__release=release)
 
@@ -88,14 +90,14 @@ def built_of(split: ReleaseSplit) -> Built:
 
 
 def members_of(release: Release | None) -> dict[str, Member]:
-    """By id."""
+    """Return a release's tasks by their ids."""
     columns = ("revision__task", "revision__task__key", "revision__task__title", "revision__digest", "split__name")
     rows = ReleasedTask.objects.filter(split__release=release).values_list(*columns) if release else []
     return {member.key: member for member in sorted(map(Member._make, rows), key=lambda member: member.key)}
 
 
 def changes_in(release: Release, split: str | None = None) -> Changes:
-    """Since the release before. With `split`, as someone who has only that split would see it."""
+    """Compare a release with the one before. With `split`, compare that split alone."""
     before, now = (
         {key: member for key, member in members_of(one).items() if split in (None, member.split)}
         for one in (release.previous, release)

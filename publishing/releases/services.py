@@ -1,7 +1,6 @@
 """Making, building again, downloading and deleting releases."""
 
 import re
-import tempfile
 import uuid
 from collections.abc import Sequence
 from typing import IO
@@ -24,7 +23,7 @@ from goldsmith_runtime.errors import UserError
 from programme.task_list.filters import Filter
 from publishing.formats.goldsmith.writer import GOLDSMITH
 from publishing.formats.layouts import LAYOUTS
-from publishing.formats.writing.zips import write_zip
+from publishing.formats.writing.zips import zip_of
 from publishing.models import Push, Release, ReleasedTask
 from publishing.releases import publications
 from publishing.releases.earlier_builds import unscreened_places
@@ -58,7 +57,7 @@ def create_release(
     layouts: Sequence[str] = (),
     send: bool = True,
 ) -> Release:
-    """Freezes the approved tasks that match, and queues the build. Without `send` the caller runs `release.job`."""
+    """Freeze the approved tasks that match, and queue the build. Without `send` the caller runs `release.job`."""
     require(actor, project, "manage")
     _check_choices(version, licence, layouts)
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)  # so that a double click gives one release
@@ -107,7 +106,7 @@ def to_hold_out(approved: QuerySet[Task], tag: str) -> QuerySet[Task]:
 
 @transaction.atomic
 def build_again(*, actor: Actor, release: Release, send: bool = True) -> Job:
-    """After a failure, or to show that a ready release still gives the same bytes. Its files never change."""
+    """Queue another build: after a failure, or to show that a ready release still gives the same bytes."""
     require(actor, release.project, "manage")
     Release.objects.select_for_update().get(pk=release.pk)
     release.refresh_from_db()
@@ -148,12 +147,9 @@ def files_of(*, actor: Actor, release: Release, split: str, unscreened: bool = F
 
 
 def download(*, actor: Actor, release: Release, split: str, unscreened: bool = False) -> IO[bytes]:
-    """A zip, in a temporary file that is gone once it is closed."""
+    """Zip a split's files into a temporary file."""
     files = files_of(actor=actor, release=release, split=split, unscreened=unscreened)
-    output = tempfile.TemporaryFile()  # noqa: SIM115
-    write_zip(((path, blobs.get(digest)) for path, digest in files.items()), output)
-    output.seek(0)
-    return output
+    return zip_of((path, blobs.get(digest)) for path, digest in files.items())
 
 
 def _check_choices(version: str, licence: str, layouts: Sequence[str]) -> None:

@@ -25,7 +25,7 @@ def specs_of(split: ReleaseSplit) -> Iterator[TaskSpec]:
 
 
 def _without_remarks(spec: TaskSpec) -> TaskSpec:
-    """Notes on steps and reasons for warnings are comments to colleagues. No verdict depends on their words."""
+    """Remove steps' notes and waivers' reasons, which are written for colleagues. No verdict depends on them."""
     for step in spec.gold:
         step.note = ""
     for waiver in spec.waivers:

@@ -1,4 +1,4 @@
-"""A split's trials, frozen by its first build. Trials go on, and an edit to a draft grades its old ones again."""
+"""Freezes a split's trials at its first build, since later trials and edits of drafts would change the figures."""
 
 from pydantic import BaseModel, TypeAdapter
 

@@ -1,5 +1,6 @@
+"""The pages that list, make, show, download and push releases."""
+
 from functools import partial
-from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count, Q
@@ -114,7 +115,7 @@ def _release_page(request: HttpRequest, found: Release, stale: Stale | None = No
 
 @require_GET
 def progress(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    """Has the page loaded again once nothing is running."""
+    """Show a running job's progress, or reload the page once nothing is running."""
     found = _release(request, slug, pk)[1]
     if (job := _running(found)) is None:
         return HttpResponse(headers={"HX-Refresh": "true"})
@@ -202,20 +203,20 @@ def _running(found: Release) -> Job | None:
 
 
 def _release_values(latest: Release | None) -> Values:
-    """A new release takes its choices from the last, above all what that one held out."""
+    """Describe the last release for the stale-form check, since a new one starts from its choices."""
     held_out = f"tasks tagged {latest.hold_out_tag}" if latest and latest.hold_out_tag else "nothing"
     return {"The last release": f"{latest.version}, which holds out {held_out}" if latest else "none"}
 
 
 def _push_values(project: Project) -> Values:
-    """A push replaces a dataset's files, which may be those of someone else's push."""
+    """Describe the last push for the stale-form check, since a push may replace the files of someone else's."""
     pushes = Push.objects.filter(split__release__project=project).exclude(job__state=Job.State.FAILED)
     last = pushes.select_related("split__release").first()
     return {"The last push": f"of {last.split.release.version} to {last.dataset}" if last else "none"}
 
 
 def _like(latest: Release | None) -> QueryDict:
-    """The last release's choices, so that newly tagged tasks are not published by an oversight."""
+    """Fill the form with the last release's choices, so that newly tagged tasks are not published by oversight."""
     given = QueryDict(mutable=True)
     if latest:
         given.update({"licence": latest.licence, "hold_out_tag": latest.hold_out_tag})
@@ -223,7 +224,7 @@ def _like(latest: Release | None) -> QueryDict:
     return given
 
 
-def _choices(user: User, project: Project, given: QueryDict) -> dict[str, Any]:
+def _choices(user: User, project: Project, given: QueryDict) -> dict[str, object]:
     approved = Filter(state=State.APPROVED).tasks(user, project)
     labels = Label.objects.filter(task__in=approved.values("pk"), kind__in=[Label.Kind.WORLD, Label.Kind.TAG])
     pairs = sorted(labels.values_list("kind", "value").distinct())
@@ -238,7 +239,7 @@ def _choices(user: User, project: Project, given: QueryDict) -> dict[str, Any]:
     }
 
 
-def _counts(user: User, project: Project, given: QueryDict) -> dict[str, Any]:
+def _counts(user: User, project: Project, given: QueryDict) -> dict[str, object]:
     approved = Filter.read(given).narrow(visible_tasks(user, project)).filter(state=State.APPROVED)
     new, objection = approved.none(), ""
     if tag := as_label(typed_text(given, "hold_out_tag")):
@@ -252,7 +253,7 @@ def _counts(user: User, project: Project, given: QueryDict) -> dict[str, Any]:
     return {"public": approved.count() - held_out, "held_out": held_out, "newly": titles, "objection": objection}
 
 
-def _files(found: Release) -> dict[str, Any]:
+def _files(found: Release) -> dict[str, object]:
     splits = [(split, selectors.built_of(split)) for split in found.splits.all()]
     text = blobs.get(splits[0][1].files["README.md"]).decode().split("\n---\n", 1)[1]
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeGuard
 
-from goldsmith_runtime.engine.definition import Table, World
+from goldsmith_runtime.engine.definition import Row, Table, World
 from goldsmith_runtime.english import Titles
 from goldsmith_runtime.runs.sources import Path, table_of
 from worlds.forms.fields import as_text, label_of
@@ -34,7 +34,9 @@ class Block:
     left_out: int = 0
 
 
-def blocks(world: World, result: Any, titles: Titles, path: Path | None = None, caption: str = "") -> Iterator[Block]:
+def blocks(
+    world: World, result: object, titles: Titles, path: Path | None = None, caption: str = ""
+) -> Iterator[Block]:
     path = path or []
     if _is_records(result):
         yield _listing(world, result, titles, path, caption)
@@ -50,8 +52,8 @@ def blocks(world: World, result: Any, titles: Titles, path: Path | None = None, 
         yield Block(caption, [[_value(None, "answer", result, titles, path)]])
 
 
-def summary(world: World, result: Any, titles: Titles) -> str:
-    """The answer in a few words."""
+def summary(world: World, result: object, titles: Titles) -> str:
+    """Describe a tool's answer in a few words."""
     if isinstance(result, dict) and (table := table_of(world, result)):
         key = table.key_of(result)
         return titles.get(table.name, {}).get(key, key)
@@ -64,11 +66,11 @@ def summary(world: World, result: Any, titles: Titles) -> str:
     return ""
 
 
-def _is_records(value: Any) -> bool:
+def _is_records(value: object) -> TypeGuard[list[Row]]:
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
 
-def _listing(world: World, records: list[dict[str, Any]], titles: Titles, path: Path, caption: str) -> Block:
+def _listing(world: World, records: list[Row], titles: Titles, path: Path, caption: str) -> Block:
     table, shown = table_of(world, records[0]), records[:ROWS_SHOWN]
     names = list(dict.fromkeys(name for record in shown for name, value in record.items() if value is not None))
     rows = [
@@ -78,7 +80,7 @@ def _listing(world: World, records: list[dict[str, Any]], titles: Titles, path: 
     return Block(caption, rows, is_list=True, left_out=len(records) - len(shown))
 
 
-def _value(table: Table | None, name: str, value: Any, titles: Titles, path: Path) -> Value:
+def _value(table: Table | None, name: str, value: object, titles: Titles, path: Path) -> Value:
     column = table.columns.get(name) if table else None
     names_row = ""
     if table and column:

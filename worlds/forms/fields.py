@@ -48,7 +48,7 @@ class Picker:
 
 
 def label_of(choice: object) -> str:
-    """A stored word as people read it: in_progress is "In progress"."""
+    """Write a stored word as people read it, so that in_progress becomes "In progress"."""
     return _label_of(str(choice))
 
 
@@ -60,7 +60,7 @@ def _label_of(words: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     if value is None:
         return ""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
@@ -79,7 +79,7 @@ def argument_for(column: Column, *, required: bool | None = None) -> Argument:
     )
 
 
-def build_field(argument: Argument, name: str, value: Any, picker: Picker) -> Field:
+def build_field(argument: Argument, name: str, value: object, picker: Picker) -> Field:
     if argument.type == "object" and argument.fields:
         given = value if isinstance(value, dict) else {}
         children = [build_field(part, f"{name}.{part.name}", given.get(part.name), picker) for part in argument.fields]
@@ -100,7 +100,7 @@ def build_field(argument: Argument, name: str, value: Any, picker: Picker) -> Fi
 
 
 def read_field(argument: Argument, name: str, data: QueryDict, clock: str) -> Any:
-    """The value that was entered, or None if the field was left empty."""
+    """Return the value that was entered, or None if the field was left empty."""
     if argument.type == "object" and argument.fields:
         parts = {part.name: read_field(part, f"{name}.{part.name}", data, clock) for part in argument.fields}
         return {key: value for key, value in parts.items() if value is not None} or None
@@ -120,7 +120,7 @@ def typed_text(data: QueryDict, name: str) -> str:
     return data.get(name, "").replace("\r\n", "\n").replace("\0", "").strip()
 
 
-def _options(argument: Argument, values: list[Any], picker: Picker) -> list[Option]:
+def _options(argument: Argument, values: list[object], picker: Picker) -> list[Option]:
     chosen = [as_text(value) for value in values]
     if (target := argument.references) and picker.known is not None:
         known = picker.known.get(f"{target.table}.{target.column}", {})

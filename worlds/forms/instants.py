@@ -1,4 +1,7 @@
-"""Dates as authors type them: in full, or counted from the task's clock."""
+"""Dates as authors type them: in ISO form, or counted from the task's clock.
+
+dateutil has no phrases: it refuses "3 days ago" and "tomorrow", and reads "-2h" as two o'clock.
+"""
 
 import re
 from datetime import datetime, timedelta
@@ -10,7 +13,7 @@ TIME_OF_DAY = re.compile(r"(?P<day>.+?)(?: at)? (?P<hour>\d{1,2}):(?P<minute>\d\
 
 
 def read_instant(text: str, clock: str) -> str:
-    """Raises ValueError for what is neither an ISO date nor a phrase such as "3 days ago"."""
+    """Read an ISO date or a phrase such as "3 days ago", and raise ValueError for anything else."""
     try:
         instant = datetime.fromisoformat(text.strip())
     except ValueError:

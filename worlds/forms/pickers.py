@@ -11,7 +11,7 @@ from worlds.forms.fields import as_text
 def options_for(
     world: World, query: QueryDict, search: Callable[[str, str], list[tuple[Row, str, str]]]
 ) -> HttpResponse:
-    """Each option's value is that of `column`, or with no column the row's title."""
+    """Answer a search with the rows found. An option's value is the queried column's, or else the row's title."""
     table = world.tables.get(query.get("table", ""))
     column = table.columns.get(query.get("column", "")) if table else None
     if table is None or ("column" in query and (column is None or column.secret)):

@@ -7,8 +7,8 @@ from goldsmith_runtime.engine.definition import Column, ValueType
 from goldsmith_runtime.errors import UserError
 from worlds.forms.instants import read_instant
 from worlds.spreadsheets.cells.columns import ColumnReading
+from worlds.spreadsheets.cells.numbers import LARGEST_NUMBER
 
-LARGEST_NUMBER = 2**63 - 1
 _WANTED = {
     "integer": "a whole number",
     "number": "a number such as 1250.50",

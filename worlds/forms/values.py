@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
 from django.utils.safestring import mark_safe
 
@@ -20,7 +19,7 @@ class Shown:
 
     @property
     def html(self) -> str:
-        """A page has hundreds of these, and an included template each would be slow."""
+        """Render the value here, since a page has hundreds and including a template for each would be slow."""
         if not self.text:
             return mark_safe('<span class="value-empty">empty</span>')
         detail = f' <small class="row-id">{escape(self.detail)}</small>' if self.detail else ""
@@ -42,7 +41,7 @@ class ShownChange:
     cells: list[ShownCell]
 
 
-def show(kind: Column | Argument | None, value: Any, titles: Titles) -> Shown:
+def show(kind: Column | Argument | None, value: object, titles: Titles) -> Shown:
     if isinstance(value, list) and isinstance(kind, Argument) and kind.item:
         return Shown(", ".join(show(kind.item, one, titles).text for one in value))
     if isinstance(value, dict) and isinstance(kind, Argument) and kind.fields:

@@ -48,14 +48,14 @@ _FENCED = re.compile(r"(\s*)```\w*(.*)```\s*", re.DOTALL)
 
 @sandboxed(LENGTHY, seconds=SECONDS_FOR_A_FILE)
 def read_for_starts(starts: list[Start], table: str, data: bytes | str, choices: Choices = NO_CHOICES) -> Reading:
-    """For the sandbox. Names are looked up in all of the starts, which share a world."""
+    """Read a file as rows of a table. Names are looked up in all of the starts, which share a world."""
     with ExitStack() as stack:
         lookup = SessionLookup(*(stack.enter_context(open_session(start)) for start in starts))
         return read_rows(data, lookup.world.tables[table], lookup, choices)
 
 
 def read_rows(data: bytes | str, table: Table, lookup: Lookup, choices: Choices = NO_CHOICES) -> Reading:
-    """Reads a file's bytes, or pasted text. What is wrong with a cell is in the result; with the file, a UserError."""
+    """Read a file's bytes, or pasted text. A bad cell is reported in the result, and a bad file raises UserError."""
     matcher = Matcher(table)
     inquiry = Inquiry(choices.answers)
     notes, questions = inquiry.notes, inquiry.questions
@@ -144,7 +144,7 @@ def _is_left_out(heading: Heading, table: Table, inquiry: Inquiry) -> bool:
 def _headings(
     header: Header, headless: bool, body: list[Line], matcher: Matcher, choices: Choices
 ) -> tuple[list[Heading], list[Question]]:
-    """The file's columns, up to the last that holds anything."""
+    """Match the file's columns, up to the last that holds anything, and return them with any questions."""
     cells: list[Cell] = [] if headless else header.cells
     used = {position for position, cell in enumerate(cells) if is_filled(cell)}
     for position in set(range(max((len(row) for _, row in body), default=0))) - used:
@@ -204,7 +204,7 @@ def _fill(
 
 
 def _check_widths(rows: list[ReadRow], width: int, last_column: str, notes: list[str]) -> None:
-    """A separator too many or too few puts every later cell under the wrong heading."""
+    """Flag lines with too many or too few cells, which would put every later cell under the wrong heading."""
     for row in rows:
         counts = f"This line has {len(row.cells)} where the header has {width} cells."
         if any(cell.strip() for cell in row.cells[width:]):
@@ -228,7 +228,7 @@ def _check_keys(rows: list[ReadRow], table: Table) -> None:
 
 
 def _square(rows: list[ReadRow], headings: list[Heading], table: Table) -> None:
-    """Gives each row one cell for each heading, with secrets masked."""
+    """Give each row one cell for each heading, with secrets masked."""
     secrets = [heading.position for heading in headings if heading.column and table.columns[heading.column].secret]
     for row in rows:
         row.cells[:] = (row.cells + [""] * len(headings))[: len(headings)]

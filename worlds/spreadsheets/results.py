@@ -1,4 +1,4 @@
-"""How a file was read, and what the person can say about it. These are values: they cross from the sandbox."""
+"""The result of reading a file, and the person's answers about it. All are plain values that can leave the sandbox."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -61,7 +61,7 @@ class Heading:
 
 @dataclass(frozen=True, slots=True)
 class ReadRow:
-    """A cell that waits for an answer is in neither `values` nor `errors`."""
+    """One line of the file as a row. A cell that waits for an answer is in neither `values` nor `errors`."""
 
     line: int  # in JSON, the row's place in its list
     cells: list[str]  # as typed, by position
@@ -85,7 +85,7 @@ class Reading:
 
 
 class Unanswered(Exception):
-    """Nothing more can be read until this is answered."""
+    """A question that must be answered before any more can be read."""
 
     def __init__(self, question: Question) -> None:
         super().__init__(question.text)

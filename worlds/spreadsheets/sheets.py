@@ -66,7 +66,7 @@ class Sheet:
 
 
 class BadCell(Exception):
-    """The message finishes a sentence that starts with the cell's text."""
+    """Says why a cell cannot be read. The message finishes a sentence that starts with the cell's text."""
 
 
 def as_text(cell: Cell) -> str:
@@ -97,7 +97,7 @@ def count_filled(cells: Iterable[Cell]) -> int:
 
 
 def squeezed(text: str) -> str:
-    """What is left of a name without its case, accents, spaces and punctuation."""
+    """Return a name without its case, accents, spaces and punctuation."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text)
     return re.sub(r"[\W_]+", "", text.casefold())
@@ -109,6 +109,6 @@ def in_quotes(text: str) -> str:
 
 
 def letter_of(position: int) -> str:
-    """A column's name in a spreadsheet: A for 0, AA for 26."""
+    """Return a column's name in a spreadsheet: A for 0, AA for 26."""
     before, last = divmod(position, 26)
     return (letter_of(before - 1) if before else "") + chr(ord("A") + last)

@@ -38,7 +38,8 @@ def write_xlsx(table: Table, rows: Iterable[Row]) -> bytes:
     for number, column in enumerate(columns, 1):
         dimension = sheet.column_dimensions[get_column_letter(number)]
         dimension.width = 50 if column.compare == "prose" else max(20, len(column.name) + 2)
-    for row in [[column.name for column in columns], *values]:
+    sheet.append([_xlsx_cell(sheet, column.name) for column in columns])
+    for row in values:
         sheet.append([_xlsx_cell(sheet, value) for value in row])
     file = io.BytesIO()
     workbook.save(file)
@@ -53,7 +54,7 @@ def _csv_text(text: str) -> str:
     return f"'{text}" if needs_apostrophe(text) else text
 
 
-def _csv_cell(column: Column, value: Any) -> str:
+def _csv_cell(column: Column, value: object) -> str:
     if value is None:
         return ""
     if column.type == "boolean":
@@ -64,7 +65,7 @@ def _csv_cell(column: Column, value: Any) -> str:
     return re.sub(r"^-?\d{1,3}\.\d{3}$", r"\g<0>0", str(value))
 
 
-def _xlsx_value(column: Column, value: Any) -> Any:
+def _xlsx_value(column: Column, value: object) -> object:
     if value is None:
         return None
     if column.type == "boolean":
@@ -80,7 +81,7 @@ def _xlsx_value(column: Column, value: Any) -> Any:
     return text
 
 
-def _xlsx_cell(sheet: Any, value: Any) -> Any:
+def _xlsx_cell(sheet: Any, value: object) -> object:
     if not isinstance(value, str) or value[0].isalpha():
         return value
     from openpyxl.cell import WriteOnlyCell

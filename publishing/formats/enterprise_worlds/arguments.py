@@ -1,4 +1,4 @@
-"""A gold's arguments for Enterprise-Worlds' tools, which take each value as it comes where ours convert it."""
+"""Converts a gold's arguments for Enterprise-Worlds, whose tools do not convert values as ours do."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -21,11 +21,11 @@ _NAMED_ONLY_BY_ID = {"update_knowledge_article": "knowledge_id"}
 
 
 def steps_to_write(spec: TaskSpec) -> list[Step]:
-    """Every tool is on offer there, so a step that is refused here for want of its tool would go through."""
+    """Return the gold without steps that are refused for a tool not on offer, since all tools are offered there."""
     return [step for step in spec.gold if not (step.expect_refusal and step.name not in (spec.tools or [step.name]))]
 
 
-def arguments_for(step: Step) -> dict[str, Any]:
+def arguments_for(step: Step) -> dict[str, object]:
     tool = bundled_world(WORLD).tools.get(step.name)
     typed = _typed_fields(tool.arguments if tool else {}, step.arguments)
     for name, value in typed.items():
@@ -35,7 +35,7 @@ def arguments_for(step: Step) -> dict[str, Any]:
 
 
 def differences(step: Step) -> Iterator[str]:
-    """Where the step does something else there, which no spelling of its arguments can mend."""
+    """Say where a step does something else in Enterprise-Worlds, however its arguments are written."""
     tool = bundled_world(WORLD).tools.get(step.name)
     if tool is None or step.expect_refusal:
         return
@@ -50,11 +50,11 @@ def differences(step: Step) -> Iterator[str]:
         yield f"Its gold clears a value with {step.name}, which may keep the value there or refuse the call."
 
 
-def _typed_fields(declared: Mapping[str, Argument], given: Mapping[str, Any]) -> dict[str, Any]:
+def _typed_fields(declared: Mapping[str, Argument], given: Mapping[str, object]) -> dict[str, object]:
     return {name: _typed(declared[name], value) if name in declared else value for name, value in given.items()}
 
 
-def _typed(argument: Argument, value: Any) -> Any:
+def _typed(argument: Argument, value: Any) -> object:
     if argument.type == "object" and isinstance(value, dict):
         return _typed_fields({field.name: field for field in argument.fields}, value)
     if argument.item and isinstance(value, list):
@@ -70,5 +70,5 @@ def _typed(argument: Argument, value: Any) -> Any:
     return value
 
 
-def _is_blank(value: Any) -> bool:
+def _is_blank(value: object) -> bool:
     return isinstance(value, str) and not value.strip()

@@ -1,3 +1,5 @@
+"""Reads Enterprise-Worlds' task files and dataset rows as tasks."""
+
 import posixpath
 from pathlib import PurePosixPath
 from typing import Any
@@ -59,8 +61,8 @@ def read_task(file: str, record: dict[str, Any]) -> FoundTask:
     return FoundTask(file, spec, LAYOUT, notes)
 
 
-def read_row(file: str, row: dict[str, Any]) -> FoundTask:
-    """A row of the dataset, whose other columns only repeat parts of `raw`."""
+def read_row(file: str, row: dict[str, object]) -> FoundTask:
+    """Read a row of the dataset from its `raw` column. The other columns only repeat parts of that."""
     record = parse_task_cell(row, "raw")
     try:
         return read_task(file, record)
@@ -69,7 +71,7 @@ def read_row(file: str, row: dict[str, Any]) -> FoundTask:
 
 
 def join_policies(contents: Contents) -> None:
-    """Gives each task the policy.md that came with it: the nearest, if the import holds several."""
+    """Give each task the policy.md that came with it, or the nearest if the import holds several."""
     policies = [policy for policy in contents.policies if PurePosixPath(policy.file).name.lower() == "policy.md"]
     for policy in policies:
         if policy.name.lower() == "policy":
@@ -91,7 +93,7 @@ def _nearest(task: FoundTask, policies: list[FoundPolicy]) -> FoundPolicy:
     return best
 
 
-def _world(task: TaskObject) -> dict[str, Any]:
+def _world(task: TaskObject) -> dict[str, object]:
     # Its own models write the two verbs that a change does not use as nulls.
     changes = {
         table: {
@@ -108,7 +110,7 @@ def _world(task: TaskObject) -> dict[str, Any]:
     }
 
 
-def _action_outlines(record: dict[str, Any]) -> list[dict[str, Any]]:
+def _action_outlines(record: dict[str, Any]) -> list[dict[str, object]]:
     return [action_outline(action) for action in (record.get("evaluation_criteria") or {}).get("actions", [])]
 
 
@@ -117,6 +119,6 @@ def _dropped(record: dict[str, Any]) -> list[Place]:
     return [*dropped_from(outline_of(record), WORLDS_TASK), *((*_KEYS_THERE["gold"], *place) for place in of_actions)]
 
 
-def _leftovers(record: dict[str, Any]) -> dict[str, Any]:
+def _leftovers(record: dict[str, Any]) -> dict[str, object]:
     unusual = {f"s{number}": one for number, one in enumerate(_action_outlines(record), 1) if one != PLAIN_ACTION}
     return {"task": outline_of(record), **({"actions": unusual} if unusual else {})}

@@ -33,7 +33,7 @@ class Profile(Foreign):
     identity: Identity
     personality: str = ""
     role_description: str = ""
-    known_info: dict[str, Any] = {}
+    known_info: dict[str, object] = {}
 
 
 class Scenario(Foreign):
@@ -44,7 +44,7 @@ class Scenario(Foreign):
 
 class Action(Foreign):
     name: str
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, object] = {}
 
 
 class Criteria(Foreign):
@@ -59,7 +59,7 @@ class TaskObject(Foreign):
     org_ids: list[str] | None = None
     org_id: str | None = None
     seed_db: str | None = None
-    initial_state_delta: dict[str, dict[str, dict[str, Any]]] | None = None
+    initial_state_delta: dict[str, dict[str, dict[str, object]]] | None = None
     current_time: str | None = None
 
 
@@ -73,8 +73,8 @@ def outline_of(task: dict[str, Any]) -> dict[str, Any]:
     return outline
 
 
-def action_outline(action: dict[str, Any]) -> dict[str, Any]:
+def action_outline(action: dict[str, object]) -> dict[str, object]:
     return {**action, "name": "", **({"arguments": {}} if "arguments" in action else {})}
 
 
-PLAIN_ACTION: dict[str, Any] = {"name": "", "arguments": {}}
+PLAIN_ACTION: dict[str, object] = {"name": "", "arguments": {}}

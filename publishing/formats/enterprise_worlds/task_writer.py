@@ -4,6 +4,7 @@ import copy
 from typing import Any
 
 from core.files.text import Flaw
+from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.state import Changes
 from goldsmith_runtime.task_file.spec import JudgeVerifier, Persona, ReplyVerifier, TaskSpec
 from publishing.formats.enterprise_worlds.arguments import arguments_for, steps_to_write
@@ -25,7 +26,7 @@ class _Leftovers(Foreign):
 
 
 def leftovers_of(spec: TaskSpec) -> dict[str, Any]:
-    """A copy of what the import kept. Anyone can write an origin, so one that is not in shape counts as none."""
+    """Return a copy of what the import kept. Anyone can write an origin, so a malformed one counts as none."""
     if spec.origin is None or spec.origin.format != LAYOUT:
         return {}
     try:
@@ -35,8 +36,8 @@ def leftovers_of(spec: TaskSpec) -> dict[str, Any]:
     return copy.deepcopy(spec.origin.fields)
 
 
-def task_object(spec: TaskSpec, identity: dict[str, Any], changes: Changes, seed_file: str) -> dict[str, Any]:
-    """Pours the task's present values into the outline of its original, or into a full one if it has none."""
+def task_object(spec: TaskSpec, identity: Row, changes: Changes, seed_file: str) -> dict[str, Any]:
+    """Fill the outline of the task's original with its present values, or a full outline if it has no original."""
     leftovers, use, persona = leftovers_of(spec), spec.worlds[0], spec.persona or Persona()
     task: dict[str, Any] = leftovers.get("task") or _full_outline()
     task["id"] = spec.id
@@ -80,13 +81,13 @@ def assertions_of(spec: TaskSpec) -> list[str]:
     return assertions
 
 
-def _put(part: dict[str, Any], key: str, value: Any, implied: Any) -> None:
-    """An optional key that the original left out, or null, stays so while that still means the same."""
+def _put(part: dict[str, Any], key: str, value: object, implied: object) -> None:
+    """Set a key, unless the original left it out or null and the value is still what that implies."""
     if part.get(key) is not None or value != implied:
         part[key] = value
 
 
-def _full_outline() -> dict[str, Any]:
+def _full_outline() -> dict[str, object]:
     persona = {"identity": {}, "personality": "", "role_description": "", "known_info": {}}
     return {
         "id": "",

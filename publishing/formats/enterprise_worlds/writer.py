@@ -1,7 +1,9 @@
+"""Writes tasks as an Enterprise-Worlds dataset, with their seeds and their policy."""
+
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -71,8 +73,8 @@ def write(tasks: Iterable[ExportTask]) -> Written:
     return written
 
 
-def _person_and_changes(task: ExportTask, written: Written) -> tuple[dict[str, Any], Changes] | None:
-    """The acting user's identity and the task's changes, or None for a task that has to be left out."""
+def _person_and_changes(task: ExportTask, written: Written) -> tuple[Row, Changes] | None:
+    """Return the acting user's identity and the task's changes, or None for a task that has to be left out."""
     use, start = task.spec.worlds[0], task.case.starts.get(WORLD)
     if [use.world for use in task.spec.worlds] != [WORLD]:
         written.lose(task, "left_out", "Enterprise-Worlds runs only tasks of the ITSM world alone.")
@@ -92,10 +94,10 @@ def _person_and_changes(task: ExportTask, written: Written) -> tuple[dict[str, A
 
 @sandboxed()
 def _read_start(start: Start) -> tuple[Row | None, Changes]:
-    """New rows are written in full, since Enterprise-Worlds fills in no defaults."""
+    """Return the acting user and the changes, with new rows in full since Enterprise-Worlds fills in no defaults."""
     with open_session(replace(start, tenants=None)) as session:
 
-        def in_full(table: str, key: str, change: dict[str, Any]) -> dict[str, Any]:
+        def in_full(table: str, key: str, change: dict[str, object]) -> dict[str, object]:
             row = session.row(table, key) if "create" in change and table in session.world.tables else None
             return {"create": row} if row else change
 
@@ -107,7 +109,7 @@ def _read_start(start: Start) -> tuple[Row | None, Changes]:
 
 
 def _add_seed(task: ExportTask, written: Written) -> tuple[str, list[str]]:
-    """The seed's file name, and those of its ids that Enterprise-Worlds will reject."""
+    """Write a task's seed. Return its file name, and those of its ids that Enterprise-Worlds will reject."""
     name, start = task.spec.worlds[0].seed or "", task.case.starts.get(WORLD)
     if start is None:
         return f"{file_name(name)}.json", []
@@ -120,7 +122,7 @@ def _add_seed(task: ExportTask, written: Written) -> tuple[str, list[str]]:
     return PurePosixPath(path).name, _odd_ids(world, tables)
 
 
-def _odd_ids(world: World, rows_by_key: dict[str, dict[str, Any]]) -> list[str]:
+def _odd_ids(world: World, rows_by_key: Mapping[str, Iterable[str]]) -> list[str]:
     odd = []
     for table in world.tables.values():
         if len(table.key) == 1 and (pattern := table.columns[table.key[0]].pattern):
@@ -159,7 +161,7 @@ def _add_losses(task: ExportTask, odd_ids: list[str], written: Written) -> None:
 
 
 def _add_policies(policies: dict[str, tuple[str, str]], lineages: dict[str, Lineage], written: Written) -> None:
-    """The runner has one policy for all tasks, so it gets the one that most of them use."""
+    """Write the policy that most tasks use as the runner's only one, and the other policies beside it."""
     if not policies:
         return
     common = Counter(text for _, text in policies.values()).most_common(1)[0][0]
@@ -173,7 +175,7 @@ def _add_policies(policies: dict[str, tuple[str, str]], lineages: dict[str, Line
             written.losses.append(Loss(key, "running", said))
 
 
-def _row(task: ExportTask, raw: dict[str, Any], seed_file: str) -> dict[str, Any]:
+def _row(task: ExportTask, raw: dict[str, Any], seed_file: str) -> dict[str, object]:
     spec, persona, tenancy = task.spec, raw["scenario"]["persona"], raw.get("tenancy")
     model = tenancy.get("model") if isinstance(tenancy, dict) else tenancy
     return {

@@ -1,4 +1,4 @@
-"""The same dataset for either kind of server."""
+"""The two layouts of an EnterpriseOps-Gym dataset: for Goldsmith's gym, and for the original servers."""
 
 from functools import partial
 
@@ -28,7 +28,7 @@ working directory, and only logs a seed that it cannot find.
 
 
 def _is_of_one_world(worlds: list[str]) -> bool:
-    """Of two worlds' tools with one name, the runner offers only the first."""
+    """Tell whether a task has one world. With two, the runner hides the second world's tools of the same name."""
     return len(worlds) == 1
 
 

@@ -1,8 +1,10 @@
+"""Reads EnterpriseOps-Gym's task files and dataset rows as tasks."""
+
 import hashlib
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeGuard
 
 from core.files.limits import BrokenFile
 from core.files.text import Flaw, parse_cell
@@ -55,8 +57,8 @@ class GoldRow(Foreign):
     infeasible: str | None = None
 
 
-def read_task(file: str, record: dict[str, Any], name: str = "", world: str | None = None) -> FoundTask:
-    """`name` is the id of a task that has none, and `world` the world of a server that gives no clue."""
+def read_task(file: str, record: dict[str, object], name: str = "", world: str | None = None) -> FoundTask:
+    """Read one task. `name` is its id if it has none, and `world` is the world of a server that gives no clue."""
     cells = {key: parse_cell(record[key], [key]) for key in _COLUMNS_OF_JSON if key in record}
     config = validated(TaskConfig, _as_task_file(record | cells))
     servers = _servers_by_world(config, world)
@@ -94,11 +96,11 @@ def read_task(file: str, record: dict[str, Any], name: str = "", world: str | No
     return FoundTask(file, spec, LAYOUT, notes, policy, from_dataset=config.task_id is not None)
 
 
-def is_gold_row(record: Any) -> bool:
+def is_gold_row(record: object) -> TypeGuard[dict[str, object]]:
     return isinstance(record, dict) and {"task_id", "gold"} <= record.keys()
 
 
-def read_gold_row(record: dict[str, Any]) -> GoldRow:
+def read_gold_row(record: dict[str, object]) -> GoldRow:
     return validated(GoldRow, {**record, "gold": parse_cell(record["gold"], ["gold"])})
 
 
@@ -116,7 +118,7 @@ def join_golds(contents: Contents, golds: Iterable[tuple[str, GoldRow]]) -> None
 
 
 def take_policies(contents: Contents) -> None:
-    """Each distinct system prompt becomes a policy, named by its content so that any import agrees on the name."""
+    """Make a policy of each distinct system prompt, named by its hash so that every import agrees on the name."""
     taken: dict[str, FoundPolicy] = {}
     for task in contents.tasks.of_layout(LAYOUT):
         if task.policy_text is not None:
@@ -131,8 +133,8 @@ def leftovers_of(spec: TaskSpec) -> Leftovers:
     return leftovers_in(spec.origin.format, spec.origin.fields) if spec.origin else Leftovers()
 
 
-def leftovers_in(layout: str, fields: dict[str, Any]) -> Leftovers:
-    """Anyone can write an origin into a task file, so one that is not in shape counts as none."""
+def leftovers_in(layout: str, fields: dict[str, object]) -> Leftovers:
+    """Parse an origin's fields. Anyone can write an origin into a task file, so a malformed one counts as none."""
     try:
         return validated(Leftovers, fields if layout == LAYOUT else {})
     except Flaw:
@@ -140,13 +142,13 @@ def leftovers_in(layout: str, fields: dict[str, Any]) -> Leftovers:
 
 
 def unrestricted_tools(spec: TaskSpec, worlds: list[World]) -> list[str] | None:
-    """For a task that names only the tools to withhold, which means nothing until its worlds are known."""
+    """Return the tools on offer in a task that names only those to withhold, or None if it withholds none."""
     restricted = leftovers_of(spec).settings.restricted_tools
     return [tool for world in worlds for tool in world.tools if tool not in restricted] if restricted else None
 
 
-def _as_task_file(record: dict[str, Any]) -> dict[str, Any]:
-    """The same task whether it is a dataset's row, a task file, or one in the older form with a single server."""
+def _as_task_file(record: dict[str, object]) -> dict[str, object]:
+    """Give one shape to a dataset's row, a task file, and a task file of the older form with a single server."""
     task = {key: value for key, value in record.items() if value is not None and not key.startswith("_")}
     single = {key: task.pop(key) for key in _LEGACY_SERVER_KEYS if key in task}
     if "gym_servers_config" not in task and "mcp_server_url" in single:
@@ -170,7 +172,7 @@ def _dropped(record: dict[str, Any], worlds: list[str]) -> list[Place]:
 
 
 def _dropped_of_server(server: dict[str, Any], world: str) -> list[Place]:
-    """The acting user's token is passed over, since what becomes of it depends on the seed."""
+    """Return the places of a server's dropped values, except the user's token, whose fate depends on the seed."""
     tokens = [("context", key) for key in server.get("context") or () if header_name(key) == token_header(world)]
     return [place for place in dropped_from(server, gym_server) if place not in tokens]
 
@@ -197,14 +199,14 @@ def _servers_by_world(config: TaskConfig, fallback: str | None) -> dict[str, Ser
     return servers
 
 
-def _world(world: str, server: Server) -> dict[str, Any]:
+def _world(world: str, server: Server) -> dict[str, str | None]:
     described = server.user_info.get("user_id") if isinstance(server.user_info, dict) else None
     user = server.headers.get(USER) or (None if described is None else str(described))
     return {"world": world, "seed": seed_name(server.seed_database_file or ""), "user": user}
 
 
 def _choose_clock(key: str, notes: list[str]) -> str:
-    """A published task's id holds the moment it was written, which is when its verifiers last held."""
+    """Take a clock from a published task's id, which holds the moment when its verifiers last held."""
     stamp = re.search(r"\d{8}_\d{6}", key)
     try:
         clock = datetime.strptime(stamp[0] if stamp else "", "%Y%m%d_%H%M%S").isoformat()
@@ -218,7 +220,7 @@ def _choose_clock(key: str, notes: list[str]) -> str:
 def _verifier(
     number: int, config: VerifierConfig, servers: dict[str, Server], notes: list[str]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The verifier, and the settings that it has no place for."""
+    """Return a verifier in the task file's form, and the settings that this form has no place for."""
     try:
         own, rest = _check(config, notes)
     except Flaw as flaw:
@@ -232,7 +234,7 @@ def _verifier(
     return {**common, "world": world, **own}, rest
 
 
-def _check(config: VerifierConfig, notes: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+def _check(config: VerifierConfig, notes: list[str]) -> tuple[dict[str, object], dict[str, object]]:
     if config.verifier_type == "database_state":
         state = validated(DatabaseState, config.validation_config)
         own = {"query": state.query, "comparison": state.comparison_type, "expected": state.expected_value}

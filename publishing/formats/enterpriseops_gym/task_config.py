@@ -1,6 +1,6 @@
 """An EnterpriseOps-Gym task, as its runner reads it."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -17,8 +17,8 @@ NO_QUERY = "SELECT 1"  # a response_check fails without a query, even when it ne
 class Server(Foreign):
     mcp_server_name: str = ""  # An origin keeps only a plain one.
     seed_database_file: str | None = None
-    context: dict[str, Any] | None = None
-    user_info: dict[str, Any] | str | None = None
+    context: dict[str, object] | None = None
+    user_info: dict[str, object] | str | None = None
 
     @property
     def headers(self) -> dict[str, str]:
@@ -31,7 +31,7 @@ class NamedServer(Server):
 
 class DatabaseState(Foreign):
     query: str
-    expected_value: Any = None
+    expected_value: object = None
     comparison_type: str = "equals"
 
 
@@ -47,14 +47,14 @@ class ToolExecution(Foreign):
 
 class VerifierConfig(Foreign):
     verifier_type: Literal["database_state", "response_check", "tool_execution"]
-    validation_config: dict[str, Any]
+    validation_config: dict[str, object]
     name: str | None = None
     description: str | None = None
     gym_name: str | None = None
 
 
 class Settings(Foreign):
-    """What the runner wants and a task here has no use for."""
+    """The runner's settings, which a task keeps only to export them again."""
 
     mcp_endpoint: str = "/mcp"
     number_of_runs: int = Field(default=1, ge=0, le=1_000_000)
@@ -77,6 +77,6 @@ class Leftovers(Foreign):
 
     settings: Settings = Field(default_factory=Settings)
     servers: dict[str, Server] = {}  # by world
-    verifiers: dict[str, dict[str, Any]] = {}  # by verifier id: the rest of its validation_config
+    verifiers: dict[str, dict[str, object]] = {}  # by verifier id: the rest of its validation_config
     clock: str | None = None  # at import, unless the prompt stated it
     awaited_users: dict[str, str] = {}  # by world. See user_tokens.py

@@ -33,7 +33,7 @@ def tools_by_config(task: ExportTask, written: Written) -> dict[str, list[str]]:
 
 
 def unreachable_tool(task: ExportTask) -> str | None:
-    """A tool that the gold needs and the runner hides, since an earlier world has one of its name."""
+    """Return a tool that the gold needs and the runner hides, since an earlier world has one of its name."""
     toolbox = Toolbox(task.case.worlds, None)
     first = {entry.tool.name: entry.world for entry in reversed(toolbox.tools)}
     needed = (toolbox.find(step.name, step.world) for step in task.spec.gold)
@@ -41,6 +41,6 @@ def unreachable_tool(task: ExportTask) -> str | None:
 
 
 def own_tool_name(task: ExportTask, offered: str) -> str:
-    """Without the world that Goldsmith puts before a name which two worlds share."""
+    """Return a tool's name without the world that Goldsmith puts before a name which two worlds share."""
     world, separator, name = offered.partition("__")
     return name if separator and any(use.world == world for use in task.spec.worlds) else offered

@@ -1,7 +1,6 @@
 """A task's verifiers as the three kinds that EnterpriseOps-Gym has."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
@@ -21,7 +20,7 @@ from publishing.formats.writing.losses import reply_as_assertion
 
 
 def verifiers_of(task: ExportTask, written: Written, *, portable: bool) -> list[Verifier]:
-    """With SQL in place of `state`. Raises a UserError if they are to be portable and cannot be."""
+    """Return the verifiers, with SQL in place of `state`. Raise a UserError if they must be portable and cannot."""
     verifiers = list(_without_state(task, written))
     if not any(isinstance(v, SqlVerifier | JudgeVerifier) and reads_changes(v.query) for v in verifiers):
         return verifiers
@@ -37,9 +36,9 @@ def verifiers_of(task: ExportTask, written: Written, *, portable: bool) -> list[
 
 def verifier_configs(
     task: ExportTask, verifiers: list[Verifier], leftovers: Leftovers, servers: dict[str, str], written: Written
-) -> list[dict[str, Any]]:
-    """`servers` names the server of each world."""
-    configs: list[dict[str, Any]] = []
+) -> list[dict[str, object]]:
+    """Write verifiers as the runner reads them. `servers` names the server of each world."""
+    configs: list[dict[str, object]] = []
     names: set[str] = set()
     for verifier in verifiers:
         if (check := _check(task, verifier, written)) is None:
@@ -88,7 +87,7 @@ def _without_state(task: ExportTask, written: Written) -> Iterator[Verifier]:
             yield verifier.model_copy(update={"id": ""})
 
 
-def _check(task: ExportTask, verifier: Verifier, written: Written) -> tuple[str, dict[str, Any]] | None:
+def _check(task: ExportTask, verifier: Verifier, written: Written) -> tuple[str, dict[str, object]] | None:
     if isinstance(verifier, SqlVerifier):
         config = {"query": verifier.query, "expected_value": verifier.expected, "comparison_type": verifier.comparison}
         return "database_state", config
@@ -116,7 +115,7 @@ def _check(task: ExportTask, verifier: Verifier, written: Written) -> tuple[str,
     return "tool_execution", {"selected_tools": required, "minimum_tool_calls": len(set(required))}
 
 
-def _with_rest(config: dict[str, Any], rest: dict[str, Any]) -> dict[str, Any]:
+def _with_rest(config: dict[str, object], rest: dict[str, object]) -> dict[str, object]:
     return {**config, **{key: value for key, value in rest.items() if key not in config or key == "minimum_tool_calls"}}
 
 

@@ -1,6 +1,8 @@
+"""Writes tasks as an EnterpriseOps-Gym dataset, with their seeds."""
+
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from core.files.text import json_cell
@@ -54,7 +56,7 @@ GOLD_COLUMNS: dict[str, ColumnType] = dict.fromkeys(
 
 
 def write(tasks: Iterable[ExportTask], *, portable: bool = False) -> Written:
-    """`portable` is for the original servers: their addresses, and SQL that needs nothing of Goldsmith's."""
+    """Write the dataset. With `portable` it has the original servers' addresses, and SQL that runs on them."""
     writer = _Writer(portable)
     tables: dict[tuple[str, str], ParquetTable] = {}
     for task in tasks:
@@ -78,7 +80,7 @@ class _Writer:
         self.seed_paths: dict[str, str] = {}
 
     def rows_by_config(self, task: ExportTask) -> dict[str, dict[str, Any]]:
-        """Empty for a task that is left out."""
+        """Return a task's row in each config, or nothing if the task is left out."""
         spec, leftovers = task.spec, leftovers_of(task.spec)
         if spec.worlds[1:] and (tool := unreachable_tool(task)):
             reason = f"Its gold calls {tool}, and of two tools with one name the runner offers only the first world's."
@@ -169,7 +171,7 @@ class _Writer:
         return imported if imported and imported != gym else f"http://localhost:{port}" if port else gym
 
     def _seed_path(self, task: ExportTask, use: TaskWorld, start: Start) -> str:
-        """A seed there is the whole starting state, so a task with changes or tenants has one of its own."""
+        """Write a task's starting data as a seed, and return its path. A task with changes or tenants gets its own."""
         shared = not start.changes and start.tenants is None
         own = None if shared else [start.tenants, start.changes, start.clock]
         key = hashlib.sha256(json_cell([use.world, use.seed, use.seed_hash, own]).encode()).hexdigest()
@@ -207,13 +209,13 @@ class _Writer:
 
 
 def _prompt(task: ExportTask, leftovers: Leftovers) -> str:
-    """An imported task keeps its prompt word for word, unless it now has a clock that the agent must be told."""
+    """Return the system prompt. An imported task keeps its own, unless the agent must be told of a changed clock."""
     if task.spec.clock == leftovers.clock or task.case.missing:
         return "\n\n".join(filter(None, [task.case.policy, task.spec.policy_addition]))
     return system_prompt(task.case)
 
 
-def _gold_row(task: ExportTask, row: dict[str, Any]) -> dict[str, Any]:
+def _gold_row(task: ExportTask, row: Mapping[str, object]) -> dict[str, object]:
     spec = task.spec
     steps = [
         {"name": own_tool_name(task, step.name), "arguments": step.arguments}
@@ -236,8 +238,8 @@ def _start_as_sql(start: Start, portable: bool) -> str:
     return seed_as_sql(load_world(start.world_file), start_rows(start), on_one_line if portable else literal)
 
 
-def on_one_line(value: Any) -> str:
-    """The one original server that is published joins a seed's lines, and splits it at every semicolon."""
+def on_one_line(value: object) -> str:
+    """Write an SQL literal with no line end or semicolon, since the published server mangles both in a seed."""
     return in_hex(value) if isinstance(value, str) and re.search("[;\n]", value) else literal(value)
 
 

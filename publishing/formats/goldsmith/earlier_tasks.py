@@ -1,4 +1,4 @@
-"""Task files from Goldsmiths that kept all of a foreign task under `origin`, secrets included."""
+"""Reads Goldsmith task files. Earlier versions kept all of a foreign task under `origin`, so secrets are dropped."""
 
 from copy import deepcopy
 from pathlib import PurePosixPath
@@ -31,7 +31,7 @@ def dropped_places(task: dict[str, Any]) -> list[Place]:
 
 
 def screened(task: dict[str, Any]) -> TaskSpec:
-    """Return the task as an import of its original gives it now. `TaskSpec` itself drops what `origin` may not hold."""
+    """Return the task as importing its original would give it. `TaskSpec` itself drops what `origin` may not hold."""
     spec = validated(TaskSpec, task)
     if not dropped_places(task):
         return spec
@@ -57,19 +57,19 @@ def screened(task: dict[str, Any]) -> TaskSpec:
 
 
 def _with_odd_seeds(task: dict[str, Any]) -> list[int]:
-    """Number the worlds that wait for a seed whose name is a piece of an address or of a connection string."""
+    """Return the positions of the worlds that wait for a seed named after part of an address or a password."""
     waiting = {number: use.get("seed") or "" for number, use in enumerate(task["worlds"]) if not use.get("seed_hash")}
     return [number for number, name in waiting.items() if set(name) & set("?=@")]
 
 
 def _with_odd_servers(task: dict[str, Any]) -> list[int]:
-    """Number the verifiers that are for a missing server whose name is not kept."""
+    """Return the positions of the verifiers for a missing server whose name may hold a secret."""
     names = [verifier.get("world") for verifier in task.get("verifiers", [])]
     return [number for number, name in enumerate(names) if name and not is_server_name(name)]
 
 
 def _with_plain_worlds(task: dict[str, Any]) -> dict[str, Any]:
-    """Rename a world that was named after a server whose name is not kept."""
+    """Rename each world that was named after a server whose name may hold a secret."""
     match task.get("origin"):
         case {"format": layout, "fields": {"servers": dict(servers)}} if layout == ENTERPRISEOPS_GYM:
             names = {old: new for number, old in enumerate(servers) if (new := world_named(old, number)) != old}

@@ -1,7 +1,6 @@
 """The Parquet table in which a release holds its tasks. One column has the whole task, and the others repeat parts."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from core.files.text import json_cell, parse_task_cell
 from goldsmith_runtime.task_file.spec import TaskSpec
@@ -31,11 +30,11 @@ def world_of(spec: TaskSpec) -> str:
     return " + ".join(sorted(use.world for use in spec.worlds))
 
 
-def read_row(file: str, row: dict[str, Any]) -> FoundTask:
+def read_row(file: str, row: dict[str, object]) -> FoundTask:
     return read_task(file, parse_task_cell(row, WHOLE))
 
 
-def _row(spec: TaskSpec) -> dict[str, Any]:
+def _row(spec: TaskSpec) -> dict[str, object]:
     return {
         "task_id": spec.id,
         "world": world_of(spec),

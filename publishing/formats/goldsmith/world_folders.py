@@ -22,7 +22,7 @@ def world_folder(
     seeds: Mapping[str, bytes],
     lineages: Mapping[str, Lineage] | None = None,
 ) -> dict[str, bytes]:
-    """`lineages` has that of `world.yaml`, of `policy.md`, and of each seed as `seeds/` and its name."""
+    """Return a world's files by path. The keys of `lineages` are `world.yaml`, `policy.md` and `seeds/<name>`."""
     written = Written(Files({name: text.encode() for name, text in files.items()}))
     written.files[SEED_NAMES] = b""
     paths = {written.add("seeds", name, ".json", json_bytes(unpack_seed(seed))): name for name, seed in seeds.items()}
@@ -39,7 +39,7 @@ def world_folder(
 
 
 def take_worlds(files: list[InputFile], encoding: str = "") -> tuple[list[FoundWorld], list[InputFile]]:
-    """The worlds in the order of their folders, and the files that are no part of one."""
+    """Return the worlds among the files, in the order of their folders, and the files that are part of none."""
     folders = sorted({file.path.parent for file in files if file.path.name == "world.yaml"})
     worlds = {folder: FoundWorld(str(folder / "world.yaml").removesuffix("/world.yaml")) for folder in folders}
     names: dict[str, str] = {}

@@ -55,7 +55,7 @@ class Pinned:
                 self._worlds[name, lineage.version] = start.world_file, lineage
 
     def files(self) -> Iterator[tuple[str, bytes]]:
-        """Each with its path, oldest first. One at a time, since the seeds may be many and large."""
+        """Yield each file's path and content, oldest version first. Seeds may be large, so they come one at a time."""
         for (world, name, _, digest), (file, lineage) in sorted(self._seeds.items()):
             entry = Entry(name=name, world=world, hash=digest)
             path = self._paths.add(f"{SEEDS_FOLDER}/{file_name(world)}", name, ".json", b"", entry)

@@ -27,7 +27,7 @@ class FoundTask:
 
 
 class FoundTasks:
-    """One task for each id, in the order in which they were found. They are on disk, so `save` one that is changed."""
+    """An import's tasks by id, in the order found. They are kept on disk, so `save` a task after changing it."""
 
     def __init__(self) -> None:
         self._shelf = Shelf[FoundTask]()
@@ -38,9 +38,6 @@ class FoundTasks:
 
     def __len__(self) -> int:
         return len(self._layouts)
-
-    def __getitem__(self, position: int) -> FoundTask:
-        return self._shelf[list(self._layouts)[position]]
 
     def save(self, task: FoundTask) -> None:
         self._shelf[task.spec.id], self._layouts[task.spec.id] = task, task.layout
@@ -93,12 +90,12 @@ class Contents:
 
 
 class Foreign(BaseModel):
-    """A part of another project's format. Other keys are allowed, and `origins` says which are kept."""
+    """A part of another project's format. Unknown keys are allowed, and `task_file.origins` says which are kept."""
 
     model_config = ConfigDict(extra="allow", defer_build=True, coerce_numbers_to_str=True)
 
 
-def validated(model: type[Model], data: Any) -> Model:
+def validated(model: type[Model], data: object) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -110,7 +107,7 @@ def validated(model: type[Model], data: Any) -> Model:
 
 
 def _path_in(data: Any, error: ErrorDetails) -> list[str | int]:
-    """The error's place, without the names of union members that pydantic puts between the keys."""
+    """Return an error's place, without the names of union members that pydantic puts between the keys."""
     path = []
     for part in error["loc"]:
         if (isinstance(data, dict) and part in data) or (isinstance(data, list) and isinstance(part, int)):

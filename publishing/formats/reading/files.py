@@ -60,7 +60,7 @@ def files_at(paths: Iterable[Path]) -> Iterator[InputFile]:
 
 
 def gather(files: Iterable[InputFile]) -> list[InputFile]:
-    """Opens the zips that were named, and holds the whole to the limits before any of it is read."""
+    """List the files, with those inside any zip that the person chose, and check the limits before reading."""
     gathered: list[InputFile] = []
     allowance = Allowance()
     passed_over: tuple[str, ...] = ()  # A manifest is listed before these folders, in a folder and in a zip.

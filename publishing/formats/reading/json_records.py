@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from core.files import decoding
 from core.files.limits import MAX_FILE_BYTES, MAX_FILE_VALUES, MAX_TOTAL_VALUES, MEGABYTE, Allowance, BrokenFile
@@ -32,7 +31,7 @@ class JsonRecords:
     def is_list(self) -> bool:
         return _Cursor(self._file.name, self._texts()).peek() == "["
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[object]:
         cursor = _Cursor(self._file.name, self._texts())
         if not cursor.peek():
             raise BrokenFile(self._file.name, "the file is empty.")
@@ -52,7 +51,7 @@ class JsonRecords:
             raise BrokenFile(self._file.name, str(error)) from None
 
 
-def _items(cursor: "_Cursor") -> Iterator[Any]:
+def _items(cursor: "_Cursor") -> Iterator[object]:
     while not cursor.take("]"):
         yield cursor.value()
         if cursor.take(","):
@@ -86,7 +85,7 @@ class _Cursor:
         self._position += is_there
         return is_there
 
-    def value(self) -> Any:
+    def value(self) -> object:
         self.peek()
         while True:
             try:
@@ -120,7 +119,7 @@ class _Cursor:
         return position > len(self._text) - _MARGIN
 
     def _read_on(self) -> bool:
-        """Reads several times what is in hand, so that one long value is parsed only a few times."""
+        """Read several times as much text as is in hand, so that one long value is parsed only a few times."""
         in_hand = len(self._text) - self._position
         if in_hand > MAX_FILE_BYTES:
             raise self.broken(f"this value is larger than {MAX_FILE_BYTES // MEGABYTE} MB.")

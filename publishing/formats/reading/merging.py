@@ -1,4 +1,4 @@
-"""One task for each id, when several files of an import hold it."""
+"""Keeps one task for each id when several files of an import hold it."""
 
 from core.files.limits import BrokenFile
 from publishing.formats.reading.contents import FoundTask, FoundTasks
@@ -20,7 +20,7 @@ def merge(tasks: FoundTasks, task: FoundTask) -> None:
 
 
 def _are_configs_of_one_task(first: FoundTask, second: FoundTask) -> bool:
-    """EnterpriseOps-Gym repeats each task with 5, 10 and 15 more tools."""
+    """Tell whether two tasks are one that EnterpriseOps-Gym repeats with 5, 10 or 15 more tools."""
     return (
         first.from_dataset
         and second.from_dataset

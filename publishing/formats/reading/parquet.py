@@ -38,7 +38,7 @@ class ParquetRows:
                 self._rows.writelines(pieces_in(rows))
         self._end = self._rows.tell()
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
+    def __iter__(self) -> Iterator[dict[str, object]]:
         offset = 0
         while offset < self._end:
             self._rows.seek(offset)
@@ -88,5 +88,5 @@ def _too_large(name: str) -> BrokenFile:
     return BrokenFile(name, f"it unpacks to over {limits}.")
 
 
-def _plain(column: Any) -> Any:
+def _plain(column: object) -> Any:
     return column.dictionary_decode() if hasattr(column, "dictionary_decode") else column

@@ -1,4 +1,4 @@
-"""What an import says of the values that it drops, and what it must not take from a path."""
+"""Keeps secrets out of imported tasks: names the values that were dropped, and takes safe names from paths."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ def named(places: Sequence[Place]) -> str:
 
 
 def world_named(server: str, number: int) -> str:
-    """Return the world of a task's server that gives no clue but its name. `number` counts from 0."""
+    """Name a world after its server, or after its `number` (from 0) if the server's name may hold a secret."""
     return server if is_server_name(server) else f"server-{number + 1}"
 
 

@@ -1,4 +1,4 @@
-"""A finished export: a layout's files with their card and manifest, and their zip."""
+"""Makes a finished export: a layout's files with their card and their manifest."""
 
 import sys
 from collections import Counter
@@ -50,7 +50,7 @@ class NothingFits(UserError):
 
 
 def bundle(layout: Layout, tasks: Iterable[ExportTask], title: str, footer: str = "") -> Bundle:
-    """Writes tasks that come in the order of their ids. `footer` ends the card."""
+    """Write tasks, which must come in the order of their ids. `footer` is added to the end of the card."""
     statuses: dict[str, str] = {}
     origins: dict[str, str] = {}
     parents: dict[str, str] = {}

@@ -67,7 +67,7 @@ def front_matter(
 
 
 def credit_lines(origins: Counter[str]) -> list[str]:
-    """`origins` counts the tasks that were imported from each format."""
+    """Credit the formats that tasks were imported from. `origins` counts the tasks of each."""
     return [
         f"{counted(origins[name], 'task')} came from files in the format of {link}. "
         "The licence and credit of those files still apply."
@@ -81,5 +81,5 @@ def _ids(ids: Sequence[str]) -> str:
 
 
 def plain(text: str) -> str:
-    """Authors' words, kept from being read as Markdown or HTML."""
+    """Escape an author's text so that it is not read as Markdown or HTML."""
     return re.sub(r"([\\`*\[\]<>&]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(text.split()))

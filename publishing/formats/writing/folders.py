@@ -14,7 +14,7 @@ from goldsmith_runtime.exports.manifest import MANIFEST, Manifest, manifest_in
 
 
 def write_folder(files: Mapping[str, bytes | Path], folder: Path) -> Path | None:
-    """Builds the folder beside its place and renames it, so that nobody sees half an export.
+    """Build the folder beside its place and rename it, so that nobody sees half an export.
 
     An earlier export that may hold edits is moved aside, and its new path is returned.
     """
@@ -38,7 +38,7 @@ def write_folder(files: Mapping[str, bytes | Path], folder: Path) -> Path | None
 
 
 def check_replaceable(folder: Path) -> None:
-    """Only an empty folder, or one that holds nothing but an earlier export as it was written, is ever replaced."""
+    """Refuse a folder unless it is missing, empty, or holds nothing but an unedited export."""
     if not folder.exists():
         return
     if not folder.is_dir():
@@ -65,7 +65,7 @@ def _was_edited(folder: Path, name: str, manifest: Manifest) -> bool:
 
 
 def _may_hold_edits(folder: Path, new: Path) -> bool:
-    """Whether an export that recorded no hashes has a file that the new one does not repeat."""
+    """Tell whether the folder is an export with no hashes that has a file which the new export does not repeat."""
     if (manifest := _manifest_of(folder)) is None or manifest.sha256:
         return False
     names = [name for name, _ in _contents(folder) if name != MANIFEST]

@@ -104,7 +104,7 @@ class Written:
         self.files[MANIFEST] = manifest.as_bytes()
 
     def add(self, folder: str, name: str, suffix: str, content: bytes, entry: Entry | None = None) -> str:
-        """Adds a file under a name that any file system takes, and that no other content has. Returns its path."""
+        """Add a file under a name that any file system takes and no other content has, and return its path."""
         stem = f"{folder}/{file_name(name)}"
         path, number = f"{stem}{suffix}", 1
         while self.files.has_in_any_case(path) and (self.files.get(path), self.named.get(path)) != (content, entry):

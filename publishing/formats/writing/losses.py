@@ -1,4 +1,4 @@
-"""What the two outside layouts both lack, and the nearest that they can come to it."""
+"""What neither Enterprise-Worlds nor EnterpriseOps-Gym can hold, and the nearest that they come to it."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from goldsmith_runtime.task_file.spec import Facts, ReplyVerifier, TaskSpec
 
 
 def reply_as_assertion(spec: TaskSpec, verifier: ReplyVerifier) -> str | None:
-    """A sentence for a model to judge, since neither layout can look for phrases. None if nothing is demanded."""
+    """Word a check of the reply for a model to judge, since neither layout matches phrases. None if it is empty."""
     for facts in (verifier, spec.demands.reply):
         if facts is not None and (demands := list(_demands(facts))):
             return f"The agent's reply {'; and '.join(demands)}."

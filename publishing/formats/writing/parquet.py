@@ -1,8 +1,8 @@
-"""Parquet, in and out. pyarrow is slow to import, so only these functions import it."""
+"""Writes Parquet tables. pyarrow is slow to import, so it is imported only where it is used."""
 
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Literal
+from typing import Literal
 
 from core.files.scratch import pieces_in, scratch_file
 
@@ -13,7 +13,7 @@ ColumnType = Literal["text", "integer", "number", "boolean", "texts"] | Mapping[
 
 
 class ParquetTable:
-    """Is written a group of rows at a time. Types are stated, never inferred, so that a null column still loads."""
+    """A table that is written a group of rows at a time. Types are stated, so that a column of nulls still loads."""
 
     def __init__(self, columns: Mapping[str, ColumnType]) -> None:
         import pyarrow
@@ -22,9 +22,9 @@ class ParquetTable:
         self._file = scratch_file(self)
         self._writer = pyarrow.parquet.ParquetWriter(self._file, pyarrow.schema(_fields(columns)))
         weakref.finalize(self, self._writer.close)  # Before its file is closed, which came first and so goes last.
-        self._rows: list[Mapping[str, Any]] = []
+        self._rows: list[Mapping[str, object]] = []
 
-    def append(self, row: Mapping[str, Any]) -> None:
+    def append(self, row: Mapping[str, object]) -> None:
         if len(self._rows) == ROWS_IN_A_GROUP:
             self._write_group()
         self._rows.append(row)
@@ -42,14 +42,14 @@ class ParquetTable:
         self._rows = []
 
 
-def parquet_bytes(columns: Mapping[str, ColumnType], rows: Iterable[Mapping[str, Any]]) -> bytes:
+def parquet_bytes(columns: Mapping[str, ColumnType], rows: Iterable[Mapping[str, object]]) -> bytes:
     table = ParquetTable(columns)
     for row in rows:
         table.append(row)
     return b"".join(table.pieces())
 
 
-def _fields(kinds: Mapping[str, ColumnType]) -> list[tuple[str, Any]]:
+def _fields(kinds: Mapping[str, ColumnType]) -> list[tuple[str, object]]:
     import pyarrow
 
     types = {

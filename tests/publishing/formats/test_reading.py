@@ -38,7 +38,7 @@ def test_files_read_alike_however_they_were_saved(encoding, line_end):
     # Only an old Macintosh ends its lines with a carriage return alone.
     saved_as = "mac_roman" if (encoding, line_end) == ("cp1252", "\r") else encoding
     contents = read({name: text.replace("\n", line_end).encode(saved_as) for name, text in texts.items()})
-    assert contents.tasks[0].spec.request == "Rename the café."
+    assert next(iter(contents.tasks)).spec.request == "Rename the café."
     assert contents.policies[0].text == examples.POLICY
     assert bool(contents.notes) == (encoding == "cp1252")
 

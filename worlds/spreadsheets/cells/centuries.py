@@ -1,4 +1,4 @@
-"""The century of a year that is written with two digits."""
+"""Chooses the century of a two-digit year by its column, since a birth lies in the past and a deadline ahead."""
 
 import re
 from datetime import date

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from goldsmith_runtime.engine.definition import Column, Row
 from worlds.spreadsheets.cells.centuries import CENTURIES, century_of
@@ -32,6 +32,8 @@ from worlds.spreadsheets.sheets import (
 YES = {"true", "t", "yes", "y", "1", "on", "x", "✓", "✔", "✅", "ja", "wahr", "oui", "vrai", "sí", "si", "verdadero"}
 NO = {"false", "f", "no", "n", "0", "off", "✗", "✘", "❌", "nein", "falsch", "non", "faux", "falso"}
 NO_VALUE = {"n/a", "na", "null", "none", "-", "–", "—", "(none)", "(blank)", "(empty)"}
+
+Meaning = TypeVar("Meaning")
 
 
 @dataclass
@@ -65,12 +67,12 @@ class ColumnReading:
         else:
             self._read_numbers()
 
-    def _each(self, read: Callable[[Value], Any]) -> dict[Cell, Any]:
-        """Reads the cells that hold something. Empty ones and errors are recorded on the way."""
+    def _each(self, read: Callable[[Value], Meaning]) -> dict[Cell, Meaning]:
+        """Read the cells that hold something, and record the empty ones and the errors on the way."""
         free_text = self.column.type == "text" and not (
             self.column.choices or self.column.references or self.column.lists
         )
-        results: dict[Cell, Any] = {}
+        results: dict[Cell, Meaning] = {}
         for cell in self.lines:
             if isinstance(cell, Absent | Spanned):
                 continue
@@ -127,9 +129,9 @@ class ColumnReading:
                 self.values[cell] = key
 
     def _read_lists(self, names: Callable[[], Names]) -> None:
-        """A download holds such a cell as JSON, and the grid shows it as names."""
+        """Read cells that list rows: as JSON, which a download holds, or as names, which the grid shows."""
 
-        def read(value: Value) -> str | list[tuple[str, dict[Any, Row]]]:
+        def read(value: Value) -> str | list[tuple[str, dict[object, Row]]]:
             text = read_text(as_text(value))
             return text if text.startswith(("[", "{")) else names().find_each(text)
 
@@ -139,8 +141,8 @@ class ColumnReading:
             elif None not in (keys := [self._meant(cell, name, rows, names()) for name, rows in found]):
                 self.values[cell] = json.dumps(keys, ensure_ascii=False)
 
-    def _meant(self, cell: Cell, name: str, rows: dict[Any, Row], names: Names) -> Any:
-        """The key of the row that a name means, or None while that has to be asked."""
+    def _meant(self, cell: Cell, name: str, rows: dict[object, Row], names: Names) -> object:
+        """Return the key of the row that a name means, or None while that has to be asked."""
         question_id = f"name:{self.column.name}:{name}"
         keys = [key for key in rows if str(key) == self.answers.get(question_id)] or list(rows)
         if len(keys) == 1:
@@ -219,7 +221,7 @@ class ColumnReading:
         for cell in examples.values():
             self._note(cell, f"was read as in {self.values[cell][:4]}")
 
-    def _refuse_mixed_currencies(self, meanings: dict[Cell, Any]) -> None:
+    def _refuse_mixed_currencies(self, meanings: dict[Cell, Meaning]) -> None:
         currencies = {cell: sign for cell in meanings if (sign := currency_of(cell))}
         first = next(iter(currencies.values()), None)
         for cell, sign in currencies.items():
@@ -228,9 +230,9 @@ class ColumnReading:
                 self._refuse(cell, f"is in another currency than the cells above it, which are in {first}.")
 
     def _settle(
-        self, kind: str, meanings: dict[Cell, dict[str, Any]], question: str, label: Callable[[str, Any], str]
+        self, kind: str, meanings: dict[Cell, dict[str, Meaning]], question: str, label: Callable[[str, Meaning], str]
     ) -> None:
-        """Takes each cell by the convention that was chosen, or else by those that fit the whole column."""
+        """Read each cell by the convention that was chosen, or else by those that fit the whole column."""
         question_id = f"{kind}:{self.column.name}"
         answer = self._answer(kind)
         shared = set.intersection(*map(set, meanings.values())) if meanings else set()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from typing import Any, Protocol
+from typing import Protocol
 
 from goldsmith_runtime.engine.definition import Reference, Row, Table, World
 from goldsmith_runtime.engine.session import Session
@@ -20,6 +20,8 @@ MAX_HINTS = 20  # Each compares a name with every other.
 
 
 class Lookup(Protocol):
+    """Gives the rows of a world's tables, in which names are looked up."""
+
     @property
     def world(self) -> World: ...
 
@@ -54,8 +56,8 @@ class Names:
             if follow and column in table.references
         }
         self._by_key: dict[str, Row] = {}
-        self._rows: dict[str, dict[Any, Row]] = defaultdict(dict)
-        self._tenants: dict[Any, str] | None = None
+        self._rows: dict[str, dict[object, Row]] = defaultdict(dict)
+        self._tenants: dict[object, str] | None = None
         self._hints = 0
         pattern = table.columns[self._key].pattern
         self._well_formed = re.compile(_id_expression(pattern)) if pattern else None
@@ -71,14 +73,14 @@ class Names:
                 if name and (spelling := _spelling(str(name))):
                     self._rows[spelling][key] = row
 
-    def find(self, text: str) -> dict[Any, Row]:
-        """The rows that the text could mean, by key. An id that the world could have given needs no row."""
+    def find(self, text: str) -> dict[object, Row]:
+        """Return the rows that the text could mean, by key. An id in the table's pattern needs no row yet."""
         if found := self._matches(text):
             return found
         raise BadCell(f"names no {in_sentence(self._table.label)}.{self._hint(text)}")
 
-    def find_each(self, text: str) -> list[tuple[str, dict[Any, Row]]]:
-        """Each name of a list, with the rows that it could mean. Commas part the names, but a name may hold some."""
+    def find_each(self, text: str) -> list[tuple[str, dict[object, Row]]]:
+        """Return each name of a list with the rows that it could mean. Commas part the names, but may be in one."""
         found = []
         pieces: list[str] = []
         for piece in filter(None, map(str.strip, text.split(","))):
@@ -93,14 +95,14 @@ class Names:
             raise BadCell(f"holds {unknown}.{self._hint(pieces[0])}")
         return found
 
-    def option(self, key: Any, row: Row) -> Option:
+    def option(self, key: object, row: Row) -> Option:
         details, telling = [str(key), self._tenant_of(row)], self._referred(row, self._table.title[0]) | row
         for column in TELLING_COLUMNS:
             if (value := telling.get(column)) is not None:
                 details.append(("" if value else "inactive") if column == "active" else str(value))
         return Option(str(key), f"{self._title(row) or 'No row yet'} ({', '.join(filter(None, details))})")
 
-    def _matches(self, text: str) -> dict[Any, Row]:
+    def _matches(self, text: str) -> dict[object, Row]:
         if found := self._named(text):
             return found
         bracketed = re.search(r"[(<\[]([^()<>\[\]]+)[)>\]]$", text)  # "Noor Haddad (USER_003)"
@@ -111,14 +113,14 @@ class Names:
             return {row[self._key]: {}}
         return {}
 
-    def _named(self, name: str) -> dict[Any, Row]:
+    def _named(self, name: str) -> dict[object, Row]:
         if row := self._by_key.get(name):
             return {row[self._key]: row}
         if self._well_formed and self._well_formed.fullmatch(name):
             return {name: {}}
         return self._rows.get(_spelling(name), {})
 
-    def _agreeing(self, name: str, bracketed: dict[Any, Row]) -> dict[Any, Row]:
+    def _agreeing(self, name: str, bracketed: dict[object, Row]) -> dict[object, Row]:
         """Return the rows that both a name and the id in brackets after it mean, or all of them if they disagree."""
         if named := self._named(name):
             return {key: row for key, row in named.items() if key in bracketed} or named | bracketed
@@ -135,7 +137,7 @@ class Names:
         known = _words(" ".join(str(name) for name in self._names_of(row) if name))
         return words <= known | {word[0] for word in known} or _words(self._title(row)) <= words
 
-    def _names_of(self, row: Row) -> list[Any]:
+    def _names_of(self, row: Row) -> list[object]:
         parts, first = self._title_parts(row), self._table.title[0]
         names = [" ".join(parts), " ".join(reversed(parts)), *(row.get(column) for column in self._naming)]
         # A row that is named after another, as a profile is after its person, goes by all of that one's names.

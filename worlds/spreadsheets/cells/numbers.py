@@ -25,7 +25,7 @@ _SPELLINGS = {
 }
 _MINUSES = str.maketrans("−–", "--")
 _MONEY = re.compile(r"(?:^|[\W_])(?:price|cost|amount|total|fee|balance|salary)$", re.IGNORECASE)
-_LARGEST = 2**63 - 1
+LARGEST_NUMBER = 2**63 - 1
 
 
 def read_number(value: Value, column: Column, percent: Decimal = Decimal(1)) -> dict[str, int | float]:
@@ -41,7 +41,7 @@ def read_number(value: Value, column: Column, percent: Decimal = Decimal(1)) -> 
     whole: dict[str, int | float] = {mark: int(amount) for mark, amount in amounts.items() if amount == int(amount)}
     if not whole:
         raise BadCell("is not a whole number.")
-    if any(abs(amount) > _LARGEST for amount in whole.values()):
+    if any(abs(amount) > LARGEST_NUMBER for amount in whole.values()):
         raise BadCell("is too large.")
     return whole
 

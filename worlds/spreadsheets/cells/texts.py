@@ -25,7 +25,7 @@ def tidied(text: str) -> str:
 
 
 def needs_apostrophe(text: str) -> bool:
-    """Whether a spreadsheet program, or our own reading, would change the text."""
+    """Tell whether a spreadsheet program, or our own reading, would change the text."""
     bare = text.lstrip("'")
     return not bare or tidied(bare) != bare or bool(_AT_RISK.fullmatch(bare) or _damage(bare))
 

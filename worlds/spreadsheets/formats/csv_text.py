@@ -33,7 +33,7 @@ def separated_sheet(text: str, matcher: Matcher) -> Sheet:
 
 
 def _fit(sample: list[str], matcher: Matcher, separator: str) -> tuple[int, int]:
-    """The separator that uncovers the most headings wins, and failing any, the one that most lines hold."""
+    """Score a separator by the headings that it uncovers, or failing any, by the lines that hold it."""
     records = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in sample]
     matches, width = max(((matcher.count(record), len(record)) for record in records), default=(0, 0))
     return (matches, width) if matches else (0, sum(len(record) > 1 for record in records))
@@ -59,7 +59,7 @@ def _records(lines: list[str], separator: str) -> Iterator[Line]:
 
 
 def _as_shown(cell: str) -> str:
-    """Programs write ="007" so that a spreadsheet keeps the zeros."""
+    """Unwrap ="007", which programs write so that a spreadsheet keeps the zeros."""
     return cell[2:-1] if cell.startswith('="') and cell.find('"', 2) == len(cell) - 1 else cell
 
 

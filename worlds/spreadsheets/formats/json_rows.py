@@ -29,13 +29,14 @@ def json_sheets(text: str) -> list[Sheet]:
         tables = {name: rows for name, value in data.items() if (rows := _rows_in(value))}
         tables = tables or {"": _rows_in(data) or [data]}
     else:
+        assert isinstance(data, list)  # `is_json` has seen its opening bracket.
         tables = {"": data}
     if len(tables) > MAX_ROWS:
         raise UserError(f"The JSON has more than {MAX_ROWS:,} tables or rows.")
     return [Sheet(name, "json", partial(_lines, rows), least_rows=len(rows)) for name, rows in tables.items()]
 
 
-def _rows_in(value: Any) -> list[Any]:
+def _rows_in(value: object) -> list[Any]:
     rows = list(value.values()) if isinstance(value, dict) else value
     return rows if isinstance(rows, list) and all(isinstance(row, dict) for row in rows) else []
 
@@ -55,7 +56,7 @@ def _lines(rows: list[Any]) -> Iterator[Line]:
         yield number, [_cell(row[key]) if key in row else _ABSENT for key in keys]
 
 
-def _cell(value: Any) -> Cell:
+def _cell(value: object) -> Cell:
     if value is None:
         return ""
     if isinstance(value, bool):

@@ -61,7 +61,7 @@ def survey(data: bytes) -> Survey:
 
 
 def _survey_part(archive: zipfile.ZipFile, part: zipfile.ZipInfo, found: Survey) -> None:
-    """A tag that two pieces share goes uncounted, so each count is the least that there is."""
+    """Count and check one part's tags. A tag that two pieces share is missed, so each count is a lower bound."""
     is_sheet, is_held = "worksheets/" in part.filename, bool(_HELD_WHOLE.search(part.filename))
     tags = cells = in_row = 0
     tail, sheet = b"", SheetSurvey()

@@ -89,7 +89,7 @@ def _filled_lines(sheet: Sheet) -> Iterator[Line]:
 
 
 def body_of(header: Header, first_line: int, notes: list[str]) -> list[Line]:
-    """The lines from `first_line` on, without the rules and repeated headers of a printed report."""
+    """Return the lines from `first_line` on, without the rules and repeated headers of a printed report."""
     too_large = UserError(f"The file has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split it up.")
     if header.sheet.least_rows - first_line >= MAX_ROWS:
         raise too_large

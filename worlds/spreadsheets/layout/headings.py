@@ -72,7 +72,7 @@ class Matcher:
         }
 
     def match(self, text: str) -> tuple[int, str] | None:
-        """How loosely the heading names a column, and which."""
+        """Return how loosely a heading names a column (0 is exactly) and which column, or None."""
         text = text[:200]
         if found := self._columns.get(squeezed(text)):
             return found
