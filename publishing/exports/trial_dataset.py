@@ -103,7 +103,7 @@ def trajectory_files(project: Project, specs: Iterable[TaskSpec]) -> dict[str, b
     label = labeller(project)
     for trial, spec in finished_trials(project, specs):
         world = file_name(spec.worlds[0].world) if len(spec.worlds) == 1 else "hybrid"
-        model, setup = label(trial.model), json_cell({**asdict(trial.batch.setup), **examiners_of(trial, spec, label)})
+        model, setup = label(trial.model), json_cell(asdict(trial.batch.setup) | examiners_of(trial, spec, label))
         series = (model, spec.id, setup)
         rows[f"{world}_trajectories/{SPLIT}.parquet"].append(_row(trial, model, setup, numbers[series]))
         numbers[series] += 1

@@ -7,7 +7,7 @@ from typing import Any
 
 from core.files.text import json_cell
 from goldsmith_runtime.engine import sandbox
-from goldsmith_runtime.engine.definition import Row
+from goldsmith_runtime.engine.definition import Row, SqlValue
 from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.sandbox import LENGTHY, sandboxed
 from goldsmith_runtime.engine.seeds import seed_as_sql
@@ -238,7 +238,7 @@ def _start_as_sql(start: Start, portable: bool) -> str:
     return seed_as_sql(load_world(start.world_file), start_rows(start), on_one_line if portable else literal)
 
 
-def on_one_line(value: object) -> str:
+def on_one_line(value: SqlValue) -> str:
     """Write an SQL literal with no line end or semicolon, since the published server mangles both in a seed."""
     return in_hex(value) if isinstance(value, str) and re.search("[;\n]", value) else literal(value)
 

@@ -9,9 +9,8 @@ from core.files.limits import BrokenFile
 from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.errors import UserError
 from publishing.formats.detection import read_files
-from publishing.formats.reading import files
+from publishing.formats.reading import files, parquet
 from publishing.formats.reading.files import files_at
-from publishing.formats.writing import parquet
 from tests.publishing import examples
 from tests.publishing.examples import given, goldsmith_task, gym_row, gym_task, seed, worlds_task
 

@@ -6,7 +6,7 @@ import pytest
 
 from authoring.drafts import services as drafts
 from goldsmith_runtime.task_file.spec import SqlVerifier
-from publishing.imports import importing
+from publishing.imports import importing, regrading
 from tests.authoring.editing import changed
 from tests.model_server import by_part, calls, fails, in_turn, plays, rules, says
 from tests.publishing.examples import bring
@@ -100,6 +100,17 @@ def test_a_worker_regrades_for_an_import_that_was_killed_once_its_tasks_were_sto
     assert Trial.objects.get().outcome == "pass"
     run_jobs()
     assert Trial.objects.get().outcome == "fail"
+
+
+def test_an_imports_regrading_does_not_undo_that_of_a_later_edit(attempt, edit, project, run_jobs, monkeypatch):
+    spec = task()
+    bring(project, {"t.json": spec.model_dump(mode="json")})
+    attempt(project.tasks.get().spec, plays(spec))
+    spec.verifiers.append(URGENT.model_copy())
+    monkeypatch.setattr(regrading, "prepare_regrade", lambda **_: edit(spec, lambda new: new.verifiers.pop(), False))
+    bring(project, {"t.json": spec.model_dump(mode="json")})
+    run_jobs()
+    assert Trial.objects.get().outcome == "pass" and project.tasks.get().version == 3
 
 
 def test_editing_a_verifier_regrades_without_a_call_to_any_model(attempt, edit):

@@ -52,7 +52,7 @@ def test_hidden_rows_get_a_question():
 
 
 def test_what_is_hidden_is_found_wherever_the_file_is_cut_into_pieces(monkeypatch):
-    monkeypatch.setattr("core.files.zips._PIECE", 7)
+    monkeypatch.setattr("core.files.zips.PIECE", 7)
     data = arranged([*STOCK[:3], ["Radio", None, 11]], hidden_rows=[2], merged=["B3:B4"])
 
     assert [row["status"] for row in rows_of(data, answers={"hidden-rows": "skip"})] == ["retired", "retired"]
