@@ -1,4 +1,4 @@
-"""Appending one task to another."""
+"""Joins two task files into one: their golds, demands and verifiers."""
 
 from authoring import judging
 from authoring.appending import setting
@@ -10,7 +10,6 @@ from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep
-from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.task_file.marks import MISSING
 from goldsmith_runtime.task_file.spec import MAX_STEPS, Facts, Run, SqlVerifier, Step, TaskSpec, Verifier, gold_run
@@ -20,7 +19,7 @@ from worlds.forms.fields import label_of
 
 
 def append(project: Project, spec: TaskSpec, other: TaskSpec, worlds: Worlds) -> TaskSpec:
-    """Changes both specs on the way, so give it copies. `worlds` holds those of both."""
+    """Return `spec` with `other` appended. It changes both on the way, so pass copies. `worlds` has those of both."""
     if len(spec.gold) + len(other.gold) > MAX_STEPS:
         raise UserError(f"Together they have more than {MAX_STEPS} steps, which is the most that a gold may have.")
     # Its steps get other ids, so the mark would come to stand for a record of the first part.
@@ -49,18 +48,14 @@ def append(project: Project, spec: TaskSpec, other: TaskSpec, worlds: Worlds) ->
     return _with_side_effects_rewritten(project, spec)
 
 
-def _case(project: Project, spec: TaskSpec) -> Case:
-    return judging.case_of(project, spec)
-
-
 def _played(project: Project, spec: TaskSpec) -> list[PlayedStep]:
-    return Episode.of_gold(_case(project, spec)).state().steps
+    return Episode.of_gold(judging.case_of(project, spec)).state().steps
 
 
 def _spell_out_reply_facts(project: Project, spec: TaskSpec) -> None:
-    """Facts are proposed from a reply as a whole, and the joined reply says more than either task demands."""
+    """Store the facts proposed from this reply, since the joined reply says more than either task demands."""
     if spec.demands.reply is None and any(verifier.kind == "reply" for verifier in spec.verifiers):
-        spec.demands.reply = judging.reply_facts(_case(project, spec))
+        spec.demands.reply = judging.reply_facts(judging.case_of(project, spec))
 
 
 def _renumber(other: TaskSpec, after: TaskSpec) -> None:
@@ -117,15 +112,15 @@ def _checks_the_same(spec: TaskSpec, one: Verifier, other: Verifier) -> bool:
 
 
 def _with_side_effects_rewritten(project: Project, spec: TaskSpec) -> TaskSpec:
-    """Each half's check that nothing else changed would fail the other half's work."""
+    """Rewrite the checks that nothing else changed, since each half's would fail the other half's work."""
     spec = drafts.checked(spec.to_json())
     queries = [verifier for verifier in spec.verifiers if isinstance(verifier, SqlVerifier)]
     if any(query.suggested for query in queries):
-        spec = judging.suggested_again(_case(project, spec))
+        spec = judging.suggested_again(judging.case_of(project, spec))
     guards = {q.id for q in queries if not q.suggested and (q.category == "side_effects" or "run_changes" in q.query)}
     if not guards:
         return spec
-    case = _case(project, spec)
+    case = judging.case_of(project, spec)
     verdicts = judging.grade(case, [gold_run(spec)], only="sql")[0].verdicts
     if broken := guards & {verdict.verifier for verdict in verdicts if verdict.status == "fail"}:
         fresh = [query for query in judging.suggest(case) if "run_changes" in query.query]

@@ -1,3 +1,5 @@
+"""The edit that appends another task to a draft."""
+
 from itertools import permutations
 
 from django.db import transaction
@@ -15,7 +17,7 @@ from goldsmith_runtime.errors import UserError
 
 
 def append_task(draft: Draft, other: int) -> Task:
-    """`other` is the id of a task of the same project, which stays as it is."""
+    """Append the task of the same project whose id is `other`. That task stays as it is."""
     draft.require_write()
     actor, task = draft.actor, draft.task
     source = get_task(actor, other)
@@ -40,7 +42,7 @@ def append_task(draft: Draft, other: int) -> Task:
 
 
 def _require_same_standing(task: Task, source: Task) -> None:
-    """A whole shares what is true of its parts, and cannot be both held out and published."""
+    """Refuse to join a held-out task and a published one, since the whole would have to be both."""
     for one, other in permutations(map(standing_of, (task, source))):
         if one.hold and other.publication and not other.hold:
             raise UserError("Nothing was appended. One of these tasks is held out, and the other has been published.")

@@ -1,4 +1,4 @@
-"""Giving a draft what an appended task is set in: its worlds, data, policy, tools and request."""
+"""Merges what an appended task's agent is given into the draft: its worlds, data, policy, tools and request."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from goldsmith_runtime.task_file.spec import Persona, TaskSpec, TaskWorld
 
 
 def merge(spec: TaskSpec, other: TaskSpec, worlds: Worlds) -> None:
-    """Both tasks end with their tools under the names that they have among all the worlds."""
+    """Add the other task's setting to `spec`. In both, tools get the names that they have among all the worlds."""
     if (spec.clock, spec.clock_ticks) != (other.clock, other.clock_ticks):
         raise UserError(f"The clocks differ, and the other task’s is {other.clock}. Give both the same, in Request.")
     _check_policies(spec, other)

@@ -1,3 +1,5 @@
+"""The page on which a task is appended. It opens from the More menu."""
+
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.views.decorators.http import require_GET

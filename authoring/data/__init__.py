@@ -1,4 +1,1 @@
-"""The Data section of a task: its seed, with the changes that the task makes to it.
-
-`sandboxed/` reads and tries out rows, and never imports Django. The rest turns its answers into pages and edits.
-"""
+"""A task's data: its worlds, their seeds, and the changes that it makes to their rows."""

@@ -1,4 +1,4 @@
-"""A task's changes to its seeds as people read them, for templates/authoring/data/parts/changes.html."""
+"""A task's changes to its seeds, in the form in which a page lists them."""
 
 from dataclasses import dataclass
 

@@ -1,15 +1,17 @@
+"""Whether a task is on an older version of its world."""
+
 from core.models import Project
 from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
 from worlds import services as worlds
 
 
 def is_behind(project: Project, spec: TaskSpec, use: TaskWorld) -> bool:
-    """Whether its world, or the policy of a world that the project made, has a later version."""
+    """Say whether the world has a later version, or its policy does if the project made the world."""
     return is_on_other_version(spec, use, *latest_hashes(project, use.world))
 
 
 def latest_hashes(project: Project, world: str) -> tuple[str | None, str | None]:
-    """The hash of the world and, if the project made it, of its policy."""
+    """Return the latest hash of the world and, if the project made the world, of its policy."""
     policy = worlds.find_policy(project, world) if worlds.own_version(project, world) else None
     return worlds.world_hash(world, project), policy.digest if policy else None
 
@@ -21,7 +23,7 @@ def is_on_other_version(spec: TaskSpec, use: TaskWorld, world_hash: str | None, 
 
 
 def policy_holder(spec: TaskSpec, use: TaskWorld) -> TaskSpec | TaskWorld | None:
-    """The part of the task that pins the world's own policy, unless the task names another."""
+    """Return the part of the task that pins the world's own policy, or None if the task names another policy."""
     if spec.policy is not None:
         return None
     return spec if spec.worlds[0].world == use.world else use

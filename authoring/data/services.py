@@ -1,4 +1,4 @@
-"""Edits to a task's changes. Each is tried in the sandbox first, so one that breaks a constraint stores nothing."""
+"""The edits of a task's rows. Each is tried in the sandbox first, so one that breaks a constraint stores nothing."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -71,7 +71,7 @@ def use_of(spec: TaskSpec, world: str) -> TaskWorld:
 
 
 def add_row(*, draft: DataDraft, table: Table, values: Row) -> str:
-    """Returns the new row's key."""
+    """Add a row, and return its key."""
     edited = rows.add_row(draft.start(), table.name, values)
     key, title = edited.result
     draft.set_changes(f"Added {in_sentence(table.label)} {title}", edited.changes)
@@ -104,7 +104,7 @@ def preview_upload(*, draft: DataDraft, table: Table, data: bytes | str, choices
 
 
 def upload_rows(*, draft: DataDraft, table: Table, data: bytes | str, choices: Choices) -> str:
-    """All of the rows or none. Returns what was done, in words."""
+    """Add all of a spreadsheet's rows or none, and return a summary of what was done."""
     upload = preview_upload(draft=draft, table=table, data=data, choices=choices)
     if upload.changes is None:
         raise UserError(
@@ -137,7 +137,7 @@ def rows_of(table: Table, count: int) -> str:
 
 
 def words_in(spec: TaskSpec) -> set[str]:
-    """What the gold's arguments and the request spell out, among it the ids of the rows that the task is about."""
+    """Return the gold's arguments and the request's words, which include the ids of the rows that the task is about."""
     given = {str(value) for _, value in leaves([step.arguments for step in spec.gold])}
     return given | {word.strip(".,;:!?()") for word in spec.request.split()}
 

@@ -15,7 +15,7 @@ def may_archive(actor: Actor, task: Task) -> bool:
 
 
 def archive(*, actor: Actor, task: Task) -> None:
-    """This is what deleting does. Nothing is lost, and the task keeps its id."""
+    """Archive a task, which is all that deleting does. Nothing is lost, and the task keeps its id."""
     set_archived(actor, task, archived=True)
 
 

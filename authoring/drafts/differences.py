@@ -88,7 +88,7 @@ def _world_entries(use: dict[str, Any]) -> Entries:
             yield (use["world"], table, key), f"Data: {table.replace('_', ' ')} {key}", text
 
 
-def _words(value: Any, name: str = "", separator: str = "\n") -> str:
+def _words(value: object, name: str = "", separator: str = "\n") -> str:
     if isinstance(value, dict):
         return separator.join(f"{label_of(key)}: {_words(part, key, '; ') or 'empty'}" for key, part in value.items())
     if isinstance(value, list):

@@ -1,11 +1,11 @@
-"""Who has a hand in a task. They cannot review it, so an edit that was taken back must not count."""
+"""Restores a task's editors. They may not review it, so an edit that was taken back must not count."""
 
 from authoring.models import Task
 from core.access import allows
 
 
 def put_back(task: Task) -> bool:
-    """Gives a task that is back at earlier content the editors that it had then. Returns False if those are unknown."""
+    """Give a task that is back at earlier content the editors that it had then. Return False if those are unknown."""
     history = task.snapshots.order_by("version").defer("content")
     earlier = history.filter(content=task.content).first()
     following = history.filter(version__gt=earlier.version).first() if earlier else None

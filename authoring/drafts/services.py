@@ -1,4 +1,4 @@
-"""Every write to a draft goes through here."""
+"""Creating and saving drafts. Every edit of a single task is written here."""
 
 import json
 import secrets
@@ -139,7 +139,7 @@ def duplicate_task(*, actor: Actor, task: Task) -> Task:
 def import_task(
     *, actor: Actor, project: Project, spec: TaskSpec
 ) -> tuple[Task, Literal["created", "updated", "unchanged"]]:
-    """Content that was imported before changes nothing, so a second import never undoes edits made since."""
+    """Store one task file. Content that was imported before changes nothing, so no later edit is undone."""
     require(actor, project, "write")
     spec = judging.pin(project, spec)
     task = project.tasks.select_for_update().filter(key=spec.id).first()
@@ -158,7 +158,7 @@ def import_task(
 
 @transaction.atomic
 def pin_waiting(*, actor: Actor, project: Project, **_: object) -> None:
-    """Joins drafts to the worlds, seeds and policies that they named before those arrived."""
+    """Pin the worlds, seeds and policies that drafts named before those arrived."""
     require(actor, project, "write")
     contents = project.tasks.filter(archived_at=None).values_list("pk", "content").iterator()
     for pk in [pk for pk, content in contents if is_waiting(content)]:
@@ -179,7 +179,7 @@ def freeze(task: Task) -> Revision:
 
 
 def locked(task: Task, version: int) -> Task:
-    """The task with its row locked until the transaction ends, if it is still at `version`."""
+    """Lock the task's row until the transaction ends, and return it. It must be at `version` and not archived."""
     current = Task.objects.select_for_update().get(pk=task.pk)
     current.project = task.project
     if current.archived_at:
@@ -208,7 +208,7 @@ def _require_version(task: Task, version: int) -> None:
 
 
 def _require_own_worlds(task: Task, spec: TaskSpec) -> None:
-    """Pages load a stored task's worlds by hash, so it must never hold that of another project's."""
+    """Refuse the hash of another project's world, since pages load a stored task's worlds by hash alone."""
     held = {(use.world, use.world_hash) for use in task.spec.worlds}
     for name, digest in {(use.world, use.world_hash) for use in spec.worlds} - held:
         if digest and not is_world_version(name, digest, task.project):
@@ -280,7 +280,7 @@ def store(draft: Draft, spec: TaskSpec, summary: str, *, typing: bool = False, r
 
 
 def _remember(actor: Actor, task: Task, entry: Snapshot) -> None:
-    """Stores `entry` in the history, with the task's content as it now stands."""
+    """Store `entry` in the history and the audit log, with the task's present content."""
     entry.task, entry.version, entry.content, entry.saved_at = task, task.version, task.content, task.updated_at
     entry.author, entry.summary = actor, entry.summary.replace("\0", "")[:300]
     entry.save()

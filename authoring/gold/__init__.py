@@ -1,1 +1,1 @@
-"""The recorder."""
+"""The gold: the recorder, and the edits of its steps and reply."""

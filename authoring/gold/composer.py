@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.http import QueryDict
 from pydantic import ValidationError
@@ -48,7 +47,7 @@ class ArgumentField:
 
 
 def tool_choices(worlds: Mapping[str, World]) -> dict[str, ToolChoice]:
-    """By the name that the agent calls each by."""
+    """Return the worlds' tools by the names that the agent calls them by."""
     return {
         entry.name: ToolChoice(entry.name, tool_label(worlds, entry.world, entry.tool), entry.world, entry.tool)
         for entry in Toolbox(worlds, None).tools
@@ -81,7 +80,7 @@ def exchanges_field(step: Step, picker: Picker) -> Field:
 
 
 def read_step(choice: ToolChoice, data: QueryDict, clock: str, old: Step) -> Step:
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, object] = {}
     for name, argument in choice.tool.arguments.items():
         # A value that the form cannot spell, such as an imported empty text, stays while its field is untouched.
         untouched = name in old.arguments and data.getlist(f"argument.{name}") == [as_text(old.arguments[name])]
@@ -106,7 +105,7 @@ def read_step(choice: ToolChoice, data: QueryDict, clock: str, old: Step) -> Ste
     )
 
 
-def _sources(data: QueryDict, arguments: dict[str, Any], old: Step) -> dict[str, Source]:
+def _sources(data: QueryDict, arguments: dict[str, object], old: Step) -> dict[str, Source]:
     sent = {name: _source(text) for name in arguments if (text := data.get(f"source.{name}"))}
     # A source that came back with another value is left over from before, and would put the old value back.
     stale = {link.key for link in links_of(old) if sent.get(link.key) == link.source}

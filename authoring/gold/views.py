@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_POST
 
@@ -22,7 +20,7 @@ def section(page: TaskPage) -> HttpResponse:
     opened = next((step for step in steps if step.recorded.id == page.request.GET.get("open")), None)
     # A step that was just refused stays in the form, to be put right.
     refused = opened.recorded if opened and opened.broken and "ran" in page.request.GET else None
-    context = {"steps": steps, "opened": opened, "focus_tool": "ran" in page.request.GET}
+    context: dict[str, object] = {"steps": steps, "opened": opened, "focus_tool": "ran" in page.request.GET}
     context |= _composer(page, refused, refused.name if refused else "", len(steps))
     if opened:
         context |= _answer(page, opened.played)
@@ -88,17 +86,17 @@ def reply(page: TaskPage) -> HttpResponse:
     return page.saved()
 
 
-def _answer(page: TaskPage, played: PlayedStep) -> dict[str, Any]:
+def _answer(page: TaskPage, played: PlayedStep) -> dict[str, object]:
     world = page.worlds.get(played.world)
     blocks = list(answers.blocks(world, played.answer.result, page.replay.titles_in(world.name))) if world else []
     return {"answered": played, "blocks": blocks}
 
 
-def _composer(page: TaskPage, editing: Step | None, tool: str, position: int) -> dict[str, Any]:
+def _composer(page: TaskPage, editing: Step | None, tool: str, position: int) -> dict[str, object]:
     if editing:
         position = edits.position_of(page.spec, editing.id)
     choices = composer.tool_choices(page.worlds)
-    context: dict[str, Any] = {"choices": choices.values(), "editing": editing, "position": position}
+    context: dict[str, object] = {"choices": choices.values(), "editing": editing, "position": position}
     context["is_inserting"] = position < len(page.spec.gold)
     routes = {"form": "task-step-form", "record": "task-record", "answer": "task-answer"}
     context["urls"] = {name: page.url(route) for name, route in routes.items()}

@@ -1,1 +1,1 @@
-"""What changed in a task, and going back."""
+"""A task's history: what changed, undo, and restoring an earlier version."""

@@ -1,7 +1,7 @@
 """Reads the Request form into a task. Only the fields that the author touched are applied."""
 
 from collections.abc import Collection
-from typing import Any, get_args
+from typing import get_args
 
 from django.http import QueryDict
 
@@ -67,7 +67,7 @@ def summary_of(changed: Collection[str]) -> str:
 
 
 def last_persona(task: Task) -> Persona | None:
-    """Finds the person of the task's conversation. A single request has none, but its history keeps the last one."""
+    """Find the persona of the task's conversation. A single request has none, but its history keeps the last one."""
     if task.spec.persona:
         return task.spec.persona
     candidates = task.snapshots.filter(content__contains='"persona": {').iterator(chunk_size=1)
@@ -101,7 +101,7 @@ def apply(task: Task, spec: TaskSpec, data: QueryDict, changed: Collection[str])
 
 
 def begin_conversation(task: Task, spec: TaskSpec) -> Persona:
-    """Makes `spec` a conversation if it is not one, with the person that the task last had."""
+    """Make `spec` a conversation if it is not one, with the persona that the task last had."""
     spec.persona = spec.persona or last_persona(task) or Persona()
     return spec.persona
 
@@ -117,7 +117,7 @@ def _clock(text: str) -> str:
     return f"{text}:00" if text.count(":") == 1 else text
 
 
-def _facts(old: dict[str, Any], data: QueryDict, clock: str) -> dict[str, Any]:
+def _facts(old: dict[str, object], data: QueryDict, clock: str) -> dict[str, object]:
     facts = {}
     for number, fact in enumerate(read_field(FACTS, "facts", data, clock) or [], 1):
         name, text = fact.get("name", f"fact {number}"), fact.get("value", "")

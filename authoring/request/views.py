@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
@@ -28,7 +26,7 @@ def section(page: TaskPage) -> HttpResponse:
     persona = form.last_persona(page.task) or Persona()
     facts = [{"name": name, "value": value} for name, value in persona.facts.items()]
     headings = sections_of(page.case.policy)
-    context: dict[str, Any] = {
+    context: dict[str, object] = {
         "users": _user_fields(page),
         "persona": persona,
         "facts": build_field(form.FACTS, "facts", facts, picker_for(page, {})),

@@ -1,4 +1,4 @@
-"""What others did to a task while a page was open."""
+"""What others changed in a task while a page of it was open."""
 
 from dataclasses import dataclass
 

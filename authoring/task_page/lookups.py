@@ -12,13 +12,13 @@ from worlds.forms.row_search import matching_rows
 
 @sandboxed()
 def search_rows(case: Case, world: str, upto: int, table: str, text: str) -> list[tuple[Row, str, str]]:
-    """Matching rows, each with its title and a hint that tells look-alikes apart."""
+    """Find matching rows, each with its title and a hint that tells look-alikes apart."""
     with Episode.of_gold(case, upto).opened() as stage:
         return matching_rows(stage.sessions[world], table, text)
 
 
 @sandboxed()
 def row_titles(case: Case, world: str, keys: Mapping[str, list[str]]) -> dict[str, dict[str, str]]:
-    """Before the gold."""
+    """Return the titles that these rows have before the gold is played."""
     with Episode.of_gold(case, 0).opened() as stage:
         return {table: titles(stage.sessions[world], table, wanted) for table, wanted in keys.items()}

@@ -1,8 +1,8 @@
 """What every view of one task works with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial, wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec
 from urllib.parse import urlencode, urlsplit
 
 from django.contrib.messages import get_messages
@@ -88,7 +88,7 @@ class TaskPage:
 
     @cached_property
     def replay(self) -> Replay:
-        """The recorder, its forms and each step's answer all need it, so it is kept by content."""
+        """The played gold, cached by content, since the recorder, its forms and each step's answer all need it."""
         key = f"replay:{self.project.pk}:{self.task.digest}"
         replay: Replay | None = cache.get(key)
         if replay is None:
@@ -107,8 +107,8 @@ class TaskPage:
             self.report_at_hand = reports.make(self.task, self.case, unhurried=False)
         return held_to(self.standards, self.case, self.report_at_hand)
 
-    def live_parts(self, section: str, *, wait: bool) -> dict[str, Any] | None:
-        """The marks on the steps and the section's findings. Without `wait`, only if they need no validating."""
+    def live_parts(self, section: str, *, wait: bool) -> dict[str, object] | None:
+        """Return the stages' marks and the section's findings. Without `wait`, return None if that takes validating."""
         report = None
         if self.spec.gold or self.spec.reply:  # Findings about work that is not begun would only nag.
             if self.report_at_hand is None:
@@ -124,7 +124,7 @@ class TaskPage:
 
     @cached_property
     def whole_report(self) -> Report:
-        """With the variants' findings, which only the pages that need them wait for."""
+        """The report with the variants' findings too, which only the pages that need them wait for."""
         return with_variant_findings(self.project, self.spec, self.report)
 
     @cached_property
@@ -161,7 +161,7 @@ class TaskPage:
 
     @property
     def here(self) -> str:
-        """The section that the browser shows, for edits that can be made from any."""
+        """The address of the section that the browser shows, for edits that can be made from any section."""
         _, _, path, query, _ = urlsplit(self.request.headers.get("HX-Current-URL", ""))
         if path.startswith(self.url("task-data")):  # its query says which table is in view
             return f"{path}?{query}"
@@ -177,25 +177,25 @@ class TaskPage:
 
     @cached_property
     def draft(self) -> drafts.Draft:
-        """What edits are made through. `task`, `spec` and `case` stay as they were when the request came."""
+        """The draft to edit. After an edit, `task`, `spec` and `case` still show the task as the request found it."""
         return drafts.Draft(self.user, self.task, self.version, may_withdraw=bool(self.request.POST.get("withdraw")))
 
     def saved(self, then: str | None = None) -> HttpResponse:
-        """The answer to an edit: the section at `then`, or for an autosave only the new version."""
+        """Answer an edit with a redirect to `then`, or for an autosave with only the new version."""
         if then is not None:
             return HttpResponseRedirect(then, status=303)
         # A save that changed nothing does not bring an old page up to date: it has not seen the edits between.
         is_edited = "draft" in vars(self) and self.draft.task is not self.task
         return HttpResponse(status=204, headers={"Task-Version": str(self.draft.version)} if is_edited else {})
 
-    def part(self, template: str, context: dict[str, Any] | None = None, status: int = 200) -> HttpResponse:
+    def part(self, template: str, context: Mapping[str, object] | None = None, status: int = 200) -> HttpResponse:
         shared = {"page": self, "task": self.task, "spec": self.spec, "project": self.project}
-        return render(self.request, template, shared | (context or {}), status=status)
+        return render(self.request, template, {**shared, **(context or {})}, status=status)
 
-    def section(self, name: str, template: str, context: dict[str, Any] | None = None) -> HttpResponse:
-        """A whole page, or only the section when htmx asks for that."""
+    def section(self, name: str, template: str, context: Mapping[str, object] | None = None) -> HttpResponse:
+        """Render the whole page, or only the section when htmx asks for that."""
         alone = self.request.headers.get("HX-Target") == "section"
-        frame: dict[str, Any] = {
+        frame: dict[str, object] = {
             "frame": "authoring/task_page/section.html" if alone else "authoring/task_page/frame.html",
             "section": name,
             "following": progress.following(name),
@@ -203,7 +203,7 @@ class TaskPage:
         if not alone:
             frame["live_parts"] = live = self.live_parts(name, wait=False)
             frame["progress"] = live["progress"] if live else progress.of(self.task, report=None)
-        response = self.part(template, frame | (context or {}))
+        response = self.part(template, {**frame, **(context or {})})
         # Going back must not show an old version of the task, nor a section without its frame.
         response["Cache-Control"] = "no-store"
         for message in get_messages(self.request) if alone else ():  # Or it would wait for the next whole page.
@@ -214,7 +214,7 @@ class TaskPage:
 def task_view(
     view: Callable[Concatenate[TaskPage, P], HttpResponse], posts_need: Right = "write"
 ) -> Callable[..., HttpResponse]:
-    """Checks who is asking, hands the view a TaskPage, and answers an edit that has to wait with a question."""
+    """Check the user's rights and hand the view a TaskPage. A conflict or an unconfirmed edit gets a dialog."""
 
     @wraps(view)
     def checked(request: HttpRequest, pk: int, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
@@ -237,5 +237,5 @@ def task_view(
 
 
 def trying_view(view: Callable[Concatenate[TaskPage, P], HttpResponse]) -> Callable[..., HttpResponse]:
-    """For a view whose POST changes nothing of the task, so that a viewer may send it too."""
+    """Do as `task_view` does for a view whose POST changes nothing, so that a viewer may send it too."""
     return task_view(view, "view")

@@ -11,7 +11,7 @@ from worlds.forms.pickers import options_for
 
 
 def picker_for(page: TaskPage, titles: Titles, *, upto: int = 0, world: str | None = None) -> Picker:
-    """Searches the world as it is after `upto` gold steps."""
+    """Make a picker that searches the world as it is after `upto` gold steps."""
     return Picker(page.url("task-pick", world=world or page.use.world, upto=upto), titles)
 
 

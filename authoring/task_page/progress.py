@@ -17,7 +17,7 @@ SECTIONS = {
     "review": "Review",
     "export": "Export",
 }
-# Where a task is written. Elsewhere it is being read, and no key edits it.
+# The sections in which a task is written. In the others, no keyboard shortcut edits it.
 EDITING_SECTIONS = ("data", "request", "gold", "verifiers", "variants", "json")
 SUBMITTED = (State.AWAITING_SOLVE, State.IN_REVIEW, State.CHANGES_REQUESTED, State.APPROVED, State.REJECTED)
 
@@ -58,7 +58,7 @@ def following(section: str) -> Stage | None:
 
 
 def of(task: Task, report: Report | None) -> Progress:
-    """Without a report this is quick and knows no findings: the page shows it first and asks for the rest."""
+    """Work out the progress. A page first shows it without a report, which is quick, and then asks for the rest."""
     spec, state = task.spec, task.state
     changed = sum(len(rows) for use in spec.worlds for rows in use.changes.values())
     has_user = all(use.user for use in spec.worlds)

@@ -21,7 +21,7 @@ SHOWN = 3
 LOOKED_UP_AT_ONCE = 30
 # An edit is seen only once it is committed, which is after the time that it bears.
 COMMIT_DELAY = timedelta(seconds=5)
-# This forgets words that have gone, and picks up the edits of a transaction that took longer.
+# Rebuilding forgets words that have gone, and picks up the edits of a transaction that took longer.
 REBUILT_AFTER = timedelta(minutes=15)
 
 
@@ -45,7 +45,7 @@ class _Index:
         self.read_at = now
 
     def closest(self, words: set[str]) -> list[int]:
-        """One that is nearly the same lacks only so many of the words, so it has at least one of the rarest."""
+        """List the tasks that are nearly the same. Each lacks only a few of the words, so has one of the rarest."""
         may_lack = len(words) - math.floor(NEARLY_THE_SAME * len(words))
         rarest = sorted((self.tasks_with.get(word, []) for word in words), key=len)[: may_lack + 1]
         scored = []
@@ -61,7 +61,7 @@ _lock = threading.Lock()
 
 
 def similar_tasks(actor: Actor, task: Task) -> list[Task]:
-    """The closest first."""
+    """List a few visible tasks whose request is nearly the same, the closest first."""
     if not (words := _words(task.request)):
         return []
     with _lock:

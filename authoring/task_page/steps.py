@@ -19,7 +19,7 @@ class ShownArgument:
     label: str
     value: Shown
     from_steps: list[int]
-    lost_from: str  # where it came from, if that gives it no more
+    lost_from: str  # the value's source, if that no longer gives it
     unknowable: bool
 
 
@@ -52,7 +52,7 @@ def tool_label(worlds: Mapping[str, World], world: str, tool: Tool) -> str:
 
 
 def show_steps(worlds: Mapping[str, World], replay: Replay, gold: Sequence[Step] = ()) -> list[ShownStep]:
-    """`gold` adds the author's notes and marks, when the run is the gold."""
+    """Prepare played steps for a page. If the run is the gold, pass `gold` to add the author's notes and marks."""
     recorded = gold or [Step(name=played.name) for played in replay.steps]
     numbers = {step.id: number for number, step in enumerate(gold, 1)}
     shown, earlier = [], dict[str, Answer]()

@@ -1,7 +1,6 @@
 """Template filters for the task page."""
 
 import json
-from typing import Any
 from urllib.parse import quote, urlencode
 
 from django.urls import reverse
@@ -14,7 +13,7 @@ from goldsmith_runtime.results import Place
 from worlds.forms.answers import Value
 
 
-def pretty_json(value: Any) -> str:
+def pretty_json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)
 
 
@@ -34,7 +33,7 @@ def place_url(place: Place, task: Task) -> str:
 
 
 def pickable(value: Value) -> str:
-    """In Python because a long answer has hundreds of these, and an included template each would be slow."""
+    """Write a value as a button. A long answer has hundreds, and including a template for each would be slow."""
     if not value.text:
         return ""
     return format_html(

@@ -18,7 +18,7 @@ class Thread:
 
     @property
     def id(self) -> str:
-        """A row's key can be any text, which an element's id cannot."""
+        """The element's id. It is a hash, since a row's key can be any text."""
         return f"thread-{hashlib.sha256(self.anchor.encode(errors='replace')).hexdigest()[:12]}"
 
     @property
@@ -56,7 +56,7 @@ class Threads:
 
 
 def subjects(spec: TaskSpec) -> dict[str, str]:
-    """What can be commented on, by its anchor."""
+    """Name each part that can be commented on, by its anchor."""
     return {anchor: subject for anchor, subject, _ in parts_of(spec)}
 
 

@@ -17,14 +17,14 @@ from goldsmith_runtime.errors import UserError
 
 @task_view
 def task(page: TaskPage) -> HttpResponse:
-    """Opens a submitted task where it stands, and a draft at its request."""
+    """Open a submitted task at the section where it stands, and a draft at its request."""
     section = progress.of(page.task, report=None).next_section
     return redirect(page.url(f"task-{section if page.task.state != 'draft' else 'request'}"))
 
 
 @task_view
 def live_progress(page: TaskPage) -> HttpResponse:
-    """The marks on the steps, and the `live` parts of the section. One request, so that a draft is validated once."""
+    """Render the stages' marks and the section's `live` parts in one request, so that a draft is validated once."""
     section = page.request.GET.get("section", "")
     try:
         parts = page.live_parts(section, wait=True)

@@ -1,4 +1,4 @@
-"""Changes to a task's parameters and variants."""
+"""The edits of a task's parameters and variants."""
 
 import re
 
@@ -17,7 +17,7 @@ _NAMED = re.compile(r"(?<=[^.!?\n] )[A-Z0-9][\w@.-]*\w(?: [A-Z0-9](?:[\w-]*\w)?)
 
 
 def own_values(spec: TaskSpec) -> list[str]:
-    """What is worth marking. A value that a step takes from an earlier answer follows by itself."""
+    """List the values worth marking as parameters. One that a step takes from an earlier answer follows by itself."""
     typed = [
         value
         for step in spec.gold
@@ -31,7 +31,7 @@ def own_values(spec: TaskSpec) -> list[str]:
 
 
 def places_of(spec: TaskSpec, value: str) -> list[str]:
-    """The parts of the task in which a variant would replace it."""
+    """List the parts of the task in which a variant would replace the value."""
     before = spec.to_json()
     after = Substitution({value: f"{value}?"}).in_task(spec, (*SAID, *JUDGED)).to_json()
     return [key for key in (*SAID, *JUDGED) if before.get(key) != after.get(key)]

@@ -37,7 +37,7 @@ def read(spec: TaskSpec, data: QueryDict, old: Variant | None) -> Variant:
 
 
 def read_world(data: QueryDict, world: str, old: Variant | None) -> VariantWorld:
-    """It stays on its version of a seed that it already has."""
+    """Read one world's fields. If the variant's seed stays the same, so does its version."""
     seed, before = typed_text(data, f"seed.{world}") or None, old.worlds.get(world) if old else None
     return VariantWorld(
         seed=seed,
@@ -74,7 +74,7 @@ def world_fields(page: TaskPage, use: TaskWorld, given: VariantWorld) -> WorldFi
 
 
 def described(page: TaskPage, variant: Variant) -> list[tuple[str, str]]:
-    """What it has of its own, each with a label, and with people and tenants by name."""
+    """List what the variant changes, as labels and texts, with people and tenants by name."""
     lines = list(variant.values.items())
     for use in page.spec.worlds:
         if use.world in variant.worlds and use.world in page.worlds:
@@ -90,7 +90,7 @@ def described(page: TaskPage, variant: Variant) -> list[tuple[str, str]]:
 
 
 def whole_seed(page: TaskPage, use: TaskWorld, given: VariantWorld) -> Case:
-    """One world with every tenant, on the variant's seed, to choose from."""
+    """Make a case of one world on the variant's seed with every tenant, to choose users and tenants from."""
     seed = {"seed": given.seed, "seed_hash": given.seed_hash} if given.seed else {}
     alone = use.model_copy(update={"tenants": None, "user": None, **seed})
     return judging.case_of(page.project, TaskSpec(id=page.spec.id, worlds=[alone], clock=page.spec.clock))

@@ -84,7 +84,7 @@ def users(page: TaskPage) -> HttpResponse:
 
 
 def _form(page: TaskPage, old: Variant | None) -> HttpResponse:
-    """With `seed.<world>` in the address, that world's fields are for the seed that was just picked."""
+    """Render the form. With `seed.<world>` in the address, that world's fields are for the seed just picked."""
     given = dict(old.worlds) if old else {}
     for world in page.worlds:
         if f"seed.{world}" in page.request.GET:

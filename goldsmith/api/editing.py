@@ -1,7 +1,6 @@
 """What the endpoints that work on one task share."""
 
 from dataclasses import asdict
-from typing import Any
 
 from django.http import Http404
 
@@ -19,15 +18,15 @@ class Played(Shown):
     id: str
     name: str
     world: str
-    arguments: dict[str, Any]
+    arguments: dict[str, object]
     ok: bool
-    result: Any
+    result: object
     error: str | None
 
 
 class Playback(Shown):
     steps: list[Played]
-    changes_by_world: dict[str, dict[str, dict[str, dict[str, Any]]]]
+    changes_by_world: dict[str, dict[str, dict[str, dict[str, object]]]]
 
 
 def case_of(task: Task) -> Case:
@@ -48,7 +47,7 @@ def played_steps(replay: Replay) -> list[Played]:
 
 
 def playback(case: Case, replay: Replay) -> Playback:
-    """A Replay holds whole rows, secret columns and all, so it is never shown as it is."""
+    """Shape a replay for an answer. A Replay itself is never shown, since its rows have their secret columns."""
     worlds = case.worlds
     changes = {name: as_task_changes(worlds[name], rows) for name, rows in replay.changes.items()}
     return Playback(steps=played_steps(replay), changes_by_world=changes)

@@ -1,6 +1,4 @@
-"""Every refusal, in one shape."""
-
-from typing import Any
+"""Turns every refusal into an answer of one shape."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
@@ -26,7 +24,7 @@ class Invalid(Exception):
         self.fields = fields
 
 
-def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
+def as_response(error: Exception, context: dict[str, object]) -> Response | None:
     match error:
         case Invalid():
             return _refusal(400, str(error), fields=error.fields)

@@ -36,14 +36,14 @@ class TokenAuthentication(BaseAuthentication):
 
 class BrowserAuthentication(SessionAuthentication):
     def enforce_csrf(self, request: Any) -> None:
-        """On Django's own request. Looking for the token in DRF's would have it refuse a body of JSON."""
+        """Check Django's own request. Looking for the token in DRF's would make it refuse a body of JSON."""
         super().enforce_csrf(request._request)
 
 
 class Throttle(BaseThrottle):
-    """By person, so that more tokens buy no more requests."""
+    """Limits requests by person, so that more tokens buy no more requests."""
 
-    def allow_request(self, request: Request, view: Any) -> bool:
+    def allow_request(self, request: Request, view: object) -> bool:
         self.seconds = 0
         # Counting is a write, and a read must not wait for the end of a large import.
         with unless_held_up() if request.method in SAFE_METHODS else nullcontext():
@@ -55,7 +55,7 @@ class Throttle(BaseThrottle):
 
 
 class AlwaysJson(DefaultContentNegotiation):
-    """A client that asks for a zip must still be able to read an error."""
+    """Always chooses JSON, since a client that asks for a zip must still be able to read an error."""
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
         return renderers[0], renderers[0].media_type

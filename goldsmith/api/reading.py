@@ -1,4 +1,4 @@
-"""What a request holds, checked against the endpoint's types."""
+"""Reads a request's address, query, body and files, and checks them against the endpoint's types."""
 
 from typing import Any, TypeVar
 
@@ -24,7 +24,7 @@ Uploads = list["UploadedFile[bytes]"]
 
 
 def read_path(user: User, given: dict[str, Any]) -> tuple[Project | None, dict[str, Any]]:
-    """Finds the project, task or solve that the address names, as this person may see it, and its project."""
+    """Find the project, task or solve that the address names, if this person may see it, and its project."""
     if "project" in given:
         project = get_project(user, given["project"])
         return project, given | {"project": project}
@@ -43,7 +43,7 @@ def read_query(request: Request, shape: type[Shape]) -> Shape:
 
 
 def read_body(request: Request, shape: type[Shape]) -> Shape:
-    """By the reader of task files, and within Django's limit on a body, both of which DRF's parser would skip."""
+    """Read JSON with the reader of task files and within Django's limit on a body. DRF's parser would skip both."""
     if request.content_type.partition(";")[0].strip().lower() != "application/json":
         raise UnsupportedMediaType(request.content_type, "Send JSON, with `Content-Type: application/json`.")
     try:
@@ -62,13 +62,13 @@ def read_files(request: Request) -> Uploads:
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
-    """For an endpoint whose rules are in the form that its page uses."""
+    """Validate a page's form for an endpoint that has the same rules, and return its values."""
     if not form.is_valid():
         raise Invalid({name: str(errors[0]) for name, errors in form.errors.items()})
     return form.cleaned_data
 
 
-def _checked(data: Any, shape: type[Shape]) -> Shape:
+def _checked(data: object, shape: type[Shape]) -> Shape:
     try:
         check(data)
         return shape.model_validate(data)

@@ -33,7 +33,7 @@ def reference(request: HttpRequest) -> HttpResponse:
 
 @cache
 def _listing() -> str:
-    """It is long, and the same for everyone."""
+    """Render the list of endpoints and shapes, which is long and the same for everyone."""
     groups: dict[str, list[Schema]] = {}
     for address, methods in document()["paths"].items():
         for method, operation in methods.items():
@@ -48,7 +48,7 @@ def _listing() -> str:
 @login_not_required
 @csrf_exempt
 def unknown(request: HttpRequest, rest: str) -> HttpResponse:
-    """Django would redirect an address that lacks its last slash, and a client would then drop its body."""
+    """Answer 404. Django would redirect an address that lacks its last slash, and a client would drop its body."""
     message = "The API has no such address. Each ends with a slash, and /api/v1/ lists them."
     return JsonResponse(error_body(404, message), status=404)
 

@@ -5,7 +5,7 @@ One that edits a task names the `draft`, and if it returns nothing, the answer i
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, Literal, TypeVar
@@ -14,7 +14,7 @@ from django.db.models import Model
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils.functional import cached_property
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -31,20 +31,21 @@ from goldsmith.api import reading
 from goldsmith.api.shapes import Paging, Versioned
 
 PROJECT = "projects/<slug:project>/"
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
+Result = TypeVar("Result")
 Needs = Right | Literal["admin", "account"]
 
 
 @dataclass
 class Endpoint:
-    function: Callable[..., Any]
+    function: Callable[..., object]
     method: str
     route: str
     needs: Needs
     shows: Any  # The type of the answer, a media type for a file, or None for no answer.
     paged: bool
     status: int
-    prepare: Callable[[User, Any], Any]
+    prepare: Callable[[User, Any], Iterable[object]]
     values: Callable[..., Values] | None
     owner: Callable[..., Model]
 
@@ -53,11 +54,11 @@ class Endpoint:
         return {name: parameter.annotation for name, parameter in inspect.signature(self.function).parameters.items()}
 
     @property
-    def query(self) -> Any:
+    def query(self) -> type[BaseModel] | None:
         return self.takes.get("query", Paging if self.paged else None)
 
-    def answer(self, request: Request, address: dict[str, Any]) -> HttpResponseBase:
-        """Rights come before the body, so that nobody learns from an error what they may not."""
+    def answer(self, request: Request, address: dict[str, str | int]) -> HttpResponseBase:
+        """Check rights, read the request and call the function. Rights come first, so no error gives anything away."""
         user = current_user(request)
         project, known = reading.read_path(user, address)
         if self.needs == "admin":
@@ -99,14 +100,14 @@ class Endpoint:
         data = self._page(request, known["query"], result) if self.paged else self._shown(result)
         return Response(data, status=self.status, headers={"Cache-Control": "no-store"})
 
-    def _page(self, request: Request, paging: Paging, items: Any) -> dict[str, Any]:
+    def _page(self, request: Request, paging: Paging, items: Any) -> dict[str, object]:
         count, end = len(items) if isinstance(items, list) else items.count(), paging.page * paging.page_size
         following = replace_query_param(request.build_absolute_uri(), "page", paging.page + 1) if end < count else None
         listed = self.prepare(current_user(request), items[end - paging.page_size : end])
         results = [self._shown(item) for item in listed]
         return {"count": count, "next": following, "results": results}
 
-    def _shown(self, value: Any) -> Any:
+    def _shown(self, value: object) -> object:
         adapter = _adapter(self.shows)
         return adapter.dump_python(adapter.validate_python(value, from_attributes=True), mode="json")
 
@@ -121,11 +122,11 @@ def endpoint(
     *,
     paged: bool = False,
     status: int = 200,
-    prepare: Callable[[User, Any], Any] = lambda user, items: items,
+    prepare: Callable[[User, Any], Iterable[object]] = lambda user, items: items,
     values: Callable[..., Values] | None = None,
     owner: Callable[..., Model] = lambda project: project,
 ) -> Callable[[Function], Function]:
-    """`line` is a method and a route. `prepare` turns the items of one page into what the user is shown.
+    """Register an endpoint. `line` is a method and a route. `prepare` turns a page's items into what is shown.
 
     `values` reads the shared data whose version a GET gives as its ETag, and a write checks against its If-Match while
     the `owner` row is locked. Both name what they need, as the function does.
@@ -143,7 +144,7 @@ class EndpointView(APIView):
     parser_classes = [MultiPartParser]
     endpoints: dict[str, Endpoint]  # by method
 
-    def respond(self, request: Request, **address: Any) -> HttpResponseBase:
+    def respond(self, request: Request, **address: str | int) -> HttpResponseBase:
         return self.endpoints["GET" if request.method == "HEAD" else str(request.method)].answer(request, address)
 
 
@@ -159,7 +160,7 @@ def patterns() -> list[URLPattern]:
     return found
 
 
-def _call(function: Callable[..., Any], known: dict[str, Any]) -> Any:
+def _call(function: Callable[..., Result], known: dict[str, Any]) -> Result:
     return function(**{name: known[name] for name in inspect.signature(function).parameters})
 
 

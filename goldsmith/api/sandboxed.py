@@ -1,7 +1,5 @@
 """What the API runs in the sandbox."""
 
-from typing import Any
-
 from authoring.data.sandboxed.reading import Moment
 from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.sandbox import sandboxed
@@ -10,14 +8,14 @@ from goldsmith_runtime.engine.sql import quoted
 
 @sandboxed()
 def page_of_rows(moment: Moment, name: str, offset: int, limit: int) -> tuple[int, list[Row]]:
-    """How many rows the table has, and some of them. Secret columns read as empty."""
+    """Return how many rows the table has, and some of them. Secret columns read as empty."""
     with moment.open() as session:
         booleans = session.world.tables[name].booleans
         [(count,)] = session.query(f"SELECT COUNT(*) FROM {quoted(name)}").rows
         sql = f"SELECT * FROM {quoted(name)} ORDER BY rowid LIMIT ? OFFSET ?"
         found = session.query(sql, (limit, offset), max_rows=limit, masked=True)
 
-    def typed(column: str, value: Any) -> Any:
+    def typed(column: str, value: object) -> object:
         return bool(value) if column in booleans and value is not None else value
 
     return count, [

@@ -101,7 +101,7 @@ class EndpointSchema(AutoSchema):
         return answers
 
 
-def add_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+def add_shapes(result: dict[str, Any], **_: object) -> dict[str, Any]:
     shapes = {Error, *(one.takes.get("body") for one in ENDPOINTS), *(one.shows for one in ENDPOINTS)}
     named: list[Any] = [(shape, "validation", TypeAdapter(shape)) for shape in shapes if isinstance(shape, type)]
     _keys, schemas = TypeAdapter.json_schemas(named, ref_template=REFERENCE)
@@ -116,7 +116,7 @@ def _reference(shape: type) -> dict[str, str]:
     return {"$ref": REFERENCE.format(model=shape.__name__)}
 
 
-def _page_of(item: dict[str, str]) -> dict[str, Any]:
+def _page_of(item: dict[str, str]) -> dict[str, object]:
     properties = {
         "count": {"type": "integer"},
         "next": {"type": ["string", "null"]},

@@ -1,7 +1,7 @@
 """What several endpoints take and give."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_serializer
 
@@ -14,7 +14,7 @@ JobState = Literal["queued", "running", "done", "failed"]
 
 
 class Given(BaseModel):
-    """A body or a query. A misspelt key would otherwise be ignored without a word."""
+    """A body or a query. Unknown keys are refused, since a misspelt one would otherwise be ignored."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
@@ -65,7 +65,7 @@ class HoldsTaskFile(Shown):
     spec: TaskSpec
 
     @field_serializer("spec")
-    def _as_task_file(self, spec: TaskSpec) -> dict[str, Any]:
+    def _as_task_file(self, spec: TaskSpec) -> dict[str, object]:
         return spec.to_json()
 
 
@@ -79,7 +79,7 @@ class JobStatus(Shown):
     state: JobState
     progress_done: int
     progress_total: int
-    result: Any
+    result: object
     error: str
     created_at: datetime
     finished_at: datetime | None
@@ -92,7 +92,7 @@ class Counted(Shown):
 class ErrorDetail(Shown):
     code: str
     message: str
-    details: dict[str, Any]
+    details: dict[str, object]
 
 
 class Error(Shown):

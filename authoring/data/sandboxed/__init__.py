@@ -1,1 +1,1 @@
-"""Work on a world's rows. It runs in the sandbox, so nothing here imports Django."""
+"""Reading rows and trying out changes to them. It runs in the sandbox, so nothing here imports Django."""

@@ -53,7 +53,7 @@ class _Comparer:
         self._old_names, self._new_names = RowNames(old.sessions), RowNames(new.sessions)
         # The rows of a long list have the same columns, and refer to the same few records.
         self._tables: dict[tuple[str, ...], Table | None] = {}
-        self._renamed: dict[tuple[str, Reference, Any, Any], bool] = {}
+        self._renamed: dict[tuple[str, Reference, object, object], bool] = {}
 
     def steps(self, step: str, old: PlayedStep, new: PlayedStep) -> Iterator[Difference]:
         if old.answer.ok and new.answer.ok:
@@ -117,7 +117,7 @@ class _Comparer:
         if old.before and new.before:
             yield from self._cells(world, table, old.before, new.before)
 
-    def _answers(self, step: str, world: str, name: str, old: Any, new: Any) -> Iterator[Difference]:
+    def _answers(self, step: str, world: str, name: str, old: object, new: object) -> Iterator[Difference]:
         """Compare two values of the field `name` in a step's answer."""
         if isinstance(old, list) and isinstance(new, list):
             yield from self._lists(step, world, name, old, new)
@@ -137,7 +137,7 @@ class _Comparer:
             is_plain = all(isinstance(value, str | int | float) for value in (old, new))
             yield Difference(sentence, {str(old): str(new)} if is_plain else {})
 
-    def _lists(self, step: str, world: str, name: str, old: list[Any], new: list[Any]) -> Iterator[Difference]:
+    def _lists(self, step: str, world: str, name: str, old: list[object], new: list[object]) -> Iterator[Difference]:
         places: dict[str, list[int]] = {}
         for place, item in enumerate(new):
             places.setdefault(self._mark(world, name, item, is_old=False), []).append(place)
@@ -170,7 +170,7 @@ class _Comparer:
         if order != sorted(order):
             yield Difference(f"{capitalised(step)} would list what it finds in another order.")
 
-    def _is_in_reply(self, world: str, item: Any) -> bool:
+    def _is_in_reply(self, world: str, item: object) -> bool:
         return any(says(self._old.task.reply or "", word) for word in self._words_for(world, item))
 
     def _values_of_subjects(self, world: str, items: list[Any]) -> set[str]:
@@ -198,7 +198,7 @@ class _Comparer:
                 sentence = f"{column.label} of {name} would be {values[1]}, not {values[0]}."
                 yield Difference(sentence, self._quotable(world, table, cell, old[cell], new[cell]))
 
-    def _values(self, world: str, table: Table, cell: str, old: Any, new: Any) -> tuple[str, str] | None:
+    def _values(self, world: str, table: Table, cell: str, old: object, new: object) -> tuple[str, str] | None:
         """Return a cell before and after as a person reads it, unless the two mean the same."""
         if old == new and cell not in table.references:
             return None
@@ -213,7 +213,7 @@ class _Comparer:
             return was, now
         return (f"{was} ({old})", f"{now} ({new})") if column.references else _where_they_part(str(old), str(new))
 
-    def _is_renamed(self, world: str, column: Column, old: Any, new: Any) -> bool:
+    def _is_renamed(self, world: str, column: Column, old: object, new: object) -> bool:
         """Say whether the row that a reference names goes by another name."""
         if column.references is None or column.references.table not in self._new.worlds[world].tables:
             return False
@@ -228,7 +228,7 @@ class _Comparer:
             )
         return self._renamed[key]
 
-    def _quotable(self, world: str, table: Table, cell: str, old: Any, new: Any) -> dict[str, str]:
+    def _quotable(self, world: str, table: Table, cell: str, old: object, new: object) -> dict[str, str]:
         column = table.columns[cell]
         if old in (None, "") or isinstance(old, list | dict) or column.type == "boolean":
             return {}
@@ -244,7 +244,7 @@ class _Comparer:
     def _column_now(self, world: str, table: Table, cell: str) -> Column:
         return self._new.worlds[world].tables.get(table.name, table).columns.get(cell, table.columns[cell])
 
-    def _table(self, world: str, item: Any) -> Table | None:
+    def _table(self, world: str, item: object) -> Table | None:
         if not isinstance(item, dict):
             return None
         if (key := (world, *item)) not in self._tables:
@@ -254,7 +254,7 @@ class _Comparer:
     def _identity(self, world: str, table: Table, row: Row) -> str:
         return table.key_of({cell: self._like.now(world, cell, row.get(cell), table) for cell in table.key})
 
-    def _is_same_item(self, world: str, name: str, old: Any, new: Any) -> bool:
+    def _is_same_item(self, world: str, name: str, old: object, new: object) -> bool:
         return self._mark(world, name, old, is_old=True) == self._mark(world, name, new, is_old=False)
 
     def _mark(self, world: str, name: str, item: Any, *, is_old: bool) -> str:
@@ -294,7 +294,7 @@ def _doing(names: RowNames, world: str, table: Table, change: RowChange) -> str:
     return f"{'delete' if change.before else 'add'} {name}"
 
 
-def _spelt(value: Any) -> str:
+def _spelt(value: object) -> str:
     if isinstance(value, dict):
         return quoted(", ".join(str(part) for part in value.values() if isinstance(part, str) and " " in part) or value)
     return "nothing" if value in (None, "", []) else quoted(value) if isinstance(value, str | list) else str(value)

@@ -1,7 +1,6 @@
 """The SQL console's queries."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from authoring.data.sandboxed.reading import Moment
 from goldsmith_runtime.engine.sandbox import sandboxed
@@ -30,7 +29,7 @@ def run_query(moment: Moment, sql: str) -> Outcome:
     return Outcome(result.columns, [[_text(value) for value in row] for row in result.rows], result.truncated)
 
 
-def _text(value: Any) -> str | None:
+def _text(value: object) -> str | None:
     if value is None:
         return None
     text = f"{len(value):,} bytes" if isinstance(value, bytes) else str(value)

@@ -43,7 +43,10 @@ def consequences_of(start: Start, name: str, key: str) -> Consequences:
 
 @sandboxed()
 def delete_row(start: Start, name: str, key: str, heir: str | None) -> Edited[None]:
-    """What refers to the row passes to the row `heir`. With none, it is emptied, or deleted if it cannot be empty."""
+    """Delete a row, and point references to it at the row `heir`.
+
+    With no heir, each reference is emptied, or its row is deleted too if it cannot be empty.
+    """
 
     def delete(editor: Editor) -> None:
         table = editor.world.tables[name]

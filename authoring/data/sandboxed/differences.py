@@ -1,4 +1,4 @@
-"""A task's changes against its seed, and taking them back."""
+"""Compares a task's changed rows with its seed's, and takes changes back."""
 
 from dataclasses import dataclass, replace
 
@@ -21,7 +21,7 @@ class Differences:
 
 @sandboxed()
 def differences(start: Start, keys: list[tuple[str, str]]) -> Differences:
-    """Of the changes to these tables and keys."""
+    """Return each row before and after the change. `keys` holds the table and the key of each."""
     with open_seed(start) as seed:
         tables = seed.world.tables
         before = {(name, key): seed.row(name, key) for name, key in keys if name in tables}
@@ -45,7 +45,7 @@ def differences(start: Start, keys: list[tuple[str, str]]) -> Differences:
 
 @sandboxed()
 def revert(start: Start, name: str, key: str, column: str | None) -> Edited[None]:
-    """Takes back the change to a row, or to one cell of it, unless other changes stand on it."""
+    """Take back the change to a row, or to one cell of it, unless other changes depend on it."""
     changes = {table: dict(entries) for table, entries in start.changes.items()}
     entry = changes.get(name, {}).get(key)
     if entry is None or (column and not isinstance(entry.get("set"), dict)):

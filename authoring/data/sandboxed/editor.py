@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import apsw
 
@@ -31,7 +31,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Edited(Generic[Result]):
-    changes: Changes  # all of the task's, as they now are
+    changes: Changes  # all of the task's changes, after the edit
     result: Result
 
 
@@ -45,20 +45,20 @@ def edit(start: Start, work: Callable[["Editor"], Result]) -> Edited[Result]:
 
 
 def is_automatic(table: Table, column: Column) -> bool:
-    """Whether a new row gets a value here without being asked."""
+    """Say whether a new row gets a value in this column without the author giving one."""
     is_counter = column is layout.id_column(table) and column.type == "integer"
     return bool(column.pattern or column.stamp or column.secret or is_counter)
 
 
-def differs(column: Column, given: Any, stored: Any) -> bool:
-    """Another spelling of the same instant is no change, and nor is no value in place of an empty text."""
+def differs(column: Column, given: object, stored: object) -> bool:
+    """Say whether a cell would change. Another spelling of an instant does not count, nor None for an empty text."""
     if given is None or stored is None:
         return (given in (None, "")) != (stored in (None, ""))
     return bool(given != stored and (column.type != "instant" or typed(column, given) != typed(column, stored)))
 
 
 class Editor:
-    """A refused write raises BadValue, with the column at fault where there is one, and changes nothing."""
+    """Writes rows. A refused write raises BadValue, with the column at fault if there is one, and changes nothing."""
 
     def __init__(self, session: Session, start: Start, floors: dict[str, Row]) -> None:
         self.session, self.start, self.world, self.db = session, start, session.world, session.db
@@ -110,15 +110,15 @@ class Editor:
                     self.update(other, other.key_of(referrer), {copy: new})
 
     def delete(self, table: Table, key: str) -> None:
-        """Rows that refer to it are the caller's to deal with."""
+        """Delete a row. The caller must deal with the rows that refer to it."""
         storage.delete(self.db, table, storage.with_key(self.db, table, key))
 
     def matching(self, table: Table, values: Row, limit: int = 1) -> list[Row]:
         condition = " AND ".join(f"{quoted(name)} = ?" for name in values)
         return self.session.rows(table.name, condition, tuple(values.values()), limit)
 
-    def target(self, column: Column, value: Any) -> Row | None:
-        """The row that a reference's value names."""
+    def target(self, column: Column, value: object) -> Row | None:
+        """Return the row that this value of a reference column names."""
         if column.references is None or value is None:
             return None
         return next(
@@ -143,8 +143,11 @@ class Editor:
             row[name] = hashlib.sha256(repr([table.name, name, *map(row.get, table.key)]).encode()).hexdigest()[:24]
         return row
 
-    def _tenant_for(self, table: Table, row: Row) -> Any:
-        """That of a row it refers to, or else of the acting user, preferring the tenants that the task keeps."""
+    def _tenant_for(self, table: Table, row: Row) -> object:
+        """Choose a new row's tenant: that of a row that it refers to, or else the acting user's.
+
+        If the task keeps only some tenants, it is one of those.
+        """
         name, kept = self.world.tenant_column or "", self.start.tenants or ()
         tenants = self.world.tables[self.world.tenant_table or ""]
         neighbours = [self.target(table.columns[column], row.get(column)) for column in table.references]
@@ -152,7 +155,7 @@ class Editor:
         candidates += [*kept, *map(tenants.key_of, self.session.rows(tenants.name, limit=1))]
         return next((tenant for tenant in candidates if not kept or str(tenant) in kept), None)
 
-    def _checked(self, column: Column, value: Any) -> Any:
+    def _checked(self, column: Column, value: object) -> object:
         if value is None and column.required:
             raise BadValue(f"{column.label} cannot be empty.", column.name)
         try:
@@ -162,10 +165,10 @@ class Editor:
         if value is None:
             return None
         if column.date_only:
-            value = value[: len("2026-03-02")]
+            value = str(value)[: len("2026-03-02")]
         if column.choices and value not in column.choices:
             choices = one_by_one(choice.replace("_", " ") for choice in column.choices)
-            raise BadValue(f"{column.label} cannot be “{value[:60]}”. It is one of: {choices}.", column.name)
+            raise BadValue(f"{column.label} cannot be “{str(value)[:60]}”. It is one of: {choices}.", column.name)
         if (to := column.references) and (to.table, str(value)) not in self.coming and not self.target(column, value):
             wanted = in_sentence(self.world.tables[to.table].label)
             raise BadValue(
@@ -195,7 +198,7 @@ class Editor:
                 )
 
     def _copied_names(self, table: Table, before: Row, values: Row) -> Row:
-        """Keeps a copy of a referred row's name from contradicting the reference."""
+        """Return new values for the cells that copy the name of a referred row, where the reference changes."""
         copies: Row = {}
         for name in values.keys() & table.references.keys():
             if before.get(name + layout.COPY):
@@ -213,7 +216,7 @@ class Editor:
 
 
 def _next_ids(db: apsw.Connection, table: Table) -> Row:
-    """The world's patterns, and a key that simply counts."""
+    """Return the next free value of each column that has an id pattern, and of an integer key."""
     ids, own = next_ids(db, table), layout.id_column(table)
     if own and own.type == "integer":
         ids[own.name] = (db.execute(f"SELECT max({quoted(own.name)}) FROM {quoted(table.name)}").get or 0) + 1
@@ -221,7 +224,7 @@ def _next_ids(db: apsw.Connection, table: Table) -> Row:
 
 
 def _merged(start: Start, written: list[RowChange]) -> Changes:
-    """Each written row is compared with the seed's, so a value that is typed back in is no longer a change."""
+    """Merge written rows into the task's changes. A value that is typed back to the seed's is no longer a change."""
     changes = {name: dict(entries) for name, entries in start.changes.items()}
     with open_seed(start) as seed:
         for change in written:

@@ -8,7 +8,6 @@ import re
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from random import Random
-from typing import Any
 
 from faker import Faker
 
@@ -42,7 +41,10 @@ GENERAL |= {"country": "country", "state": "state", "name": "company", "title": 
 
 @sandboxed()
 def add_filler(start: Start, name: str, count: int, spared: Collection[str]) -> Edited[None]:
-    """No filler resembles or refers to a `spared` row while others will do, so the task keeps its one right answer."""
+    """Add `count` believable rows.
+
+    None resembles or refers to a `spared` row while others will do, so the task keeps its one right answer.
+    """
 
     def fill(editor: Editor) -> None:
         filler = Filler(editor, editor.world.tables[name], set(spared))
@@ -108,8 +110,8 @@ class Filler:
                 row[name] = value
         return self._made_its_own(row, model)
 
-    def _reference(self, column: Column, model: Row, *, widely: bool) -> Any:
-        """An optional reference goes with the model's wording and status, so it stays. A required one is drawn anew."""
+    def _reference(self, column: Column, model: Row, *, widely: bool) -> object:
+        """Choose a reference. An optional one stays, to fit the model's wording and status. Others are drawn anew."""
         world, name = self.editor.world, column.name
         target = self.table.references[name]
         if not column.required and not (self.is_link and name in self.table.title):
@@ -139,7 +141,7 @@ class Filler:
         return row
 
     def _another(self, name: str, text: str, renamed: dict[str, str]) -> str:
-        """An email or a user name follows the new person, a code keeps its shape, and a name gains a place."""
+        """Vary a text: an email or a user name follows the new person, a code keeps its shape, a name gains a place."""
         if renamed and name.endswith(("email", "user_name", "username", "login")):
             _, at, domain = text.partition("@")
             return ".".join(re.sub(r"\W", "", word) for word in list(renamed.values())[:2]) + at + domain
@@ -162,7 +164,7 @@ class Filler:
             if not layout.is_tenant(self.editor.world, self.table.columns[name])
         }
 
-    def _invented(self, column: Column) -> Any:
+    def _invented(self, column: Column) -> object:
         if column.choices:
             return self.random.choice(column.choices)
         if column.references:
@@ -184,7 +186,7 @@ class Filler:
         return self.fake.bs().capitalize() if column.compare == "prose" else self.fake.bothify("??-####").upper()
 
     def _require_new_link(self, row: Row) -> None:
-        """A table that only links rows may have no rule against repeats, but nobody would believe one."""
+        """Refuse a link that exists already. The table may allow repeats, but nobody would believe one."""
         ends = {name: row[name] for name in self.table.title if row.get(name) is not None}
         if self.is_link and len(ends) > 1 and (len(set(ends.values())) == 1 or self.editor.matching(self.table, ends)):
             raise BadValue("The rows that it could link are linked already.")

@@ -27,7 +27,7 @@ MAX_WORDS = 8
 
 @dataclass(frozen=True)
 class View:
-    """What the address asks for."""
+    """Which rows and columns of a table a page asks for, and in what order."""
 
     table: str
     search: str = ""
@@ -38,7 +38,7 @@ class View:
     all_columns: bool = False
     page: int | None = None  # None: the page that holds `marked`, or else the first
     marked: str = ""  # the key of the row to point out
-    is_open: bool = False  # whether that row's panel is
+    is_open: bool = False  # whether that row's panel is open
 
     @property
     def narrows(self) -> bool:
@@ -90,7 +90,7 @@ def read_grid(moment: Moment, view: View) -> Grid:
 
 
 def all_rows(moment: Moment, session: Session, view: View) -> list[Row]:
-    """Every row of the view, whatever its page."""
+    """Return the rows of all pages of the view."""
     table = session.world.tables[view.table]
     condition = (
         f"{_where(session, table, view, _changes(moment, session))} ORDER BY {_order(session.world, table, view)}"
@@ -111,7 +111,7 @@ def _wanted(view: View, changes: Changes) -> set[str]:
 
 
 def _page(session: Session, table: Table, view: View, changes: Changes, count: int) -> tuple[int, int, list[Row]]:
-    """How many rows match, the page's number and its rows."""
+    """Return how many rows match, the page's number and its rows."""
     db, name = session.db, quoted(table.name)
     order = _order(session.world, table, view)
     places: list[int] | None = None
@@ -149,7 +149,7 @@ def _where(session: Session, table: Table, view: View, changes: Changes) -> str:
 
 
 def _holds(session: Session, table: Table, word: str) -> str:
-    """Whether the word is in the row, or in the name of a row that it refers to.
+    """Build SQL that tests whether the word is in a row, or in the name of a row that it refers to.
 
     Choices and references are matched once, not once a row, and most of them then need no test at all.
     """

@@ -9,7 +9,7 @@ COPY = "_display"  # some schemas repeat the name of the row that `owner` refers
 
 
 def id_column(table: Table) -> Column | None:
-    """The column that holds a row's own id. A table that only links other rows has none."""
+    """Return the column that holds a row's own id. A table that only links other rows has none."""
     column = table.columns[table.key[0]]
     return column if len(table.key) == 1 and not column.references else None
 
@@ -19,7 +19,7 @@ def is_tenant(world: World, column: Column) -> bool:
 
 
 def by_use(world: World, table: Table, sample: Sequence[Row]) -> list[Column]:
-    """All but the id and the secrets: what names a row, then its status, then the columns most often filled."""
+    """Order the columns for reading: a row's name, its status, then those most often filled. No id and no secrets."""
 
     def rank(column: Column) -> tuple[int, float]:
         if column.name in table.title:
@@ -41,7 +41,7 @@ def by_use(world: World, table: Table, sample: Sequence[Row]) -> list[Column]:
 
 
 def worth_showing(table: Table, columns: list[Column], rows: Sequence[Row], wanted: Collection[str]) -> list[Column]:
-    """Leaves out bookkeeping and the columns that all of `rows` leave empty, unless they are `wanted`."""
+    """Leave out bookkeeping and the columns that all of `rows` leave empty, unless they are `wanted`."""
 
     def is_useful(column: Column) -> bool:
         is_filled = not rows or any(row[column.name] not in (None, "") for row in rows)

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import TypeVar
 
 from authoring.following.records import Survey
 from goldsmith_runtime.engine.definition import Table, World
 from goldsmith_runtime.english import whole_words
 
 Renames = Mapping[tuple[str, str], Mapping[str, str]]  # by table and column, each choice's new name by its old one
+Old = TypeVar("Old")
 
 
 class Likeness:
@@ -23,8 +24,8 @@ class Likeness:
         renames: Renames,
     ) -> None:
         # By world, table and column. With no table, it is for a field of that name in an answer.
-        self._cells: dict[tuple[str, str, str], dict[Any, Any]] = defaultdict(dict)
-        self._ids: dict[str, dict[Any, str]] = defaultdict(dict, {moved: dict(ids)})
+        self._cells: dict[tuple[str, str, str], dict[object, object]] = defaultdict(dict)
+        self._ids: dict[str, dict[str | int, str]] = defaultdict(dict, {moved: dict(ids.items())})
         self._words: dict[str, set[str]] = defaultdict(set, {old: {new} for old, new in ids.items()})
         for (name, column), choices in renames.items():
             self._add(moved, [(name, column)], choices)
@@ -36,13 +37,13 @@ class Likeness:
             self._add(world, [(target.table, target.column), *holders], {old: new})
         self._pattern = re.compile(f"({whole_words(self._words)})")
 
-    def now(self, world: str, name: str, value: Any, table: Table | None = None) -> Any:
+    def now(self, world: str, name: str, value: object, table: Table | None = None) -> object:
         """Return the name that a value of this column or field has now."""
         if not isinstance(value, str | int):
             return value
         return self._cells[world, table.name if table else "", name].get(value, self._ids[world].get(value, value))
 
-    def is_same(self, world: str, name: str, old: Any, new: Any, table: Table | None = None) -> bool:
+    def is_same(self, world: str, name: str, old: object, new: object, table: Table | None = None) -> bool:
         if new in (old, self.now(world, name, old, table)):
             return True
         if not (isinstance(old, str) and isinstance(new, str)) or (table and table.columns[name].choices):
@@ -52,9 +53,9 @@ class Likeness:
         either = ["|".join(map(re.escape, {part, *self._words.get(part, ())})) for part in parts]
         return len(parts) > 1 and re.fullmatch("".join(f"(?:{part})" for part in either), new) is not None
 
-    def _add(self, world: str, places: list[tuple[str, str]], names: Mapping[Any, Any]) -> None:
+    def _add(self, world: str, places: list[tuple[str, str]], names: Mapping[Old, object]) -> None:
         for table, column in places:
-            self._cells[world, table, column].update(names)
-            self._cells[world, "", column].update(names)
+            self._cells[world, table, column].update(names.items())
+            self._cells[world, "", column].update(names.items())
         for old, new in names.items():
             self._words[str(old)].add(str(new))

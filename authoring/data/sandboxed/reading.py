@@ -36,7 +36,7 @@ class Moment:
 
 
 def open_whole(start: Start) -> AbstractContextManager[Session]:
-    """With every tenant's rows. A task's changes apply to those, so ids and references must hold among them all."""
+    """Open the data with every tenant's rows, since a task's ids and references must hold among them all."""
     return open_session(replace(start, tenants=None))
 
 
@@ -56,7 +56,7 @@ def without_secrets(table: Table, row: Row) -> Row:
 
 
 def titles_around(session: Session, rows: Iterable[tuple[Table, Row]]) -> Titles:
-    """The names of these rows and of those that they refer to."""
+    """Return the names of these rows and of the rows that they refer to."""
     found: Titles = defaultdict(dict)
     wanted: dict[str, set[str]] = defaultdict(set)
     for table, row in rows:

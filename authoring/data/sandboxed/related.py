@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from goldsmith_runtime.engine.definition import Row, Table
 from goldsmith_runtime.engine.session import Session
@@ -15,11 +14,11 @@ EXAMPLES = 5
 
 @dataclass(frozen=True)
 class Referrers:
-    """Those that do so through one column."""
+    """The rows that refer to a row through one column."""
 
     table: str
     column: str
-    value: Any
+    value: object
     count: int
     examples: dict[str, str]  # titles by key
 

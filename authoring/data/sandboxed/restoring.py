@@ -76,7 +76,7 @@ def _holding(session: Session, place: Reference, value: SqlValue) -> dict[str, R
 
 
 class _Restorer:
-    """`origin` is the data as it was before the deletion, and `left` the changes that the deletion left."""
+    """Puts rows back. `origin` is the data before the deletion, and `left` the changes that the deletion left."""
 
     def __init__(self, editor: Editor, seed: Session, origin: Session, left: Changes) -> None:
         self._editor, self._now, self._tables = editor, editor.session, editor.world.tables
@@ -116,7 +116,7 @@ class _Restorer:
                 ]
 
     def _leave_out_orphans(self, first: Key) -> None:
-        """A row that also needs another deleted row comes back with that one."""
+        """Leave out each row that also needs another deleted row. It comes back when that one does."""
         while orphans := {
             place: lost
             for place, row in self._back.items()
@@ -147,7 +147,7 @@ class _Restorer:
         ]
 
     def _take_from_heir(self, table: Table, key: str, row: Row) -> None:
-        """A link whose key names the deleted row was handed over as a copy, which goes again."""
+        """Delete the heir's copy of a link. A link whose key named the deleted row was handed over as a copy."""
         for column in table.references.keys() & table.key:
             for other, entry in self._left.get(table.name, {}).items():
                 copy = entry.get("create")

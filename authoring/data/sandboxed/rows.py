@@ -35,7 +35,7 @@ class Versions:
 
 @sandboxed()
 def add_row(start: Start, name: str, values: Row) -> Edited[tuple[str, str]]:
-    """The result is the new row's key and title."""
+    """Add a row. The result is its key and its title."""
 
     def add(editor: Editor) -> tuple[str, str]:
         table = editor.world.tables[name]
@@ -62,7 +62,7 @@ def versions_of(start: Start, name: str, key: str) -> Versions:
 
 @sandboxed()
 def blank_row(start: Start, name: str, like: str | None) -> Blank:
-    """Empty but for the defaults, or a look-alike: the same as the row `like`, except where no two rows are."""
+    """Fill the form for a new row with the defaults, or with the row `like`, varied where rows must differ."""
     with open_whole(start) as session:
         table = session.world.tables[name]
         sample = session.rows(name, limit=SAMPLE_ROWS)
@@ -81,7 +81,7 @@ def blank_row(start: Start, name: str, like: str | None) -> Blank:
 
 
 def distinctive(table: Table, sample: list[Row]) -> list[str]:
-    """Text columns in which no two rows agree: by rule, or nearly always, as with emails and serial numbers."""
+    """List the text columns in which no two rows agree: by rule, or nearly always, as with emails."""
     found = []
     for name, column in table.columns.items():
         if column.type != "text" or column.references or column.choices or is_automatic(table, column):
@@ -100,7 +100,7 @@ def is_taken_in(session: Session, table: Table, column: str) -> Callable[[str], 
 
 
 def varied(text: str, is_taken: Callable[[str], bool]) -> str:
-    """The nearest free text: SN-0418 gives SN-0419, and ada@example.com gives ada2@example.com."""
+    """Return the nearest free text: SN-0418 gives SN-0419, and ada@example.com gives ada2@example.com."""
     name, at, domain = text.partition("@")
     digits = re.search(r"[0-9]{0,15}\Z", name)
     stem, number = (name[: digits.start()], digits[0]) if digits else (name, "")
@@ -110,5 +110,5 @@ def varied(text: str, is_taken: Callable[[str], bool]) -> str:
 
 
 def _is_code(text: str) -> bool:
-    """Unlike a city or a street, which two rows may well share."""
+    """Say whether a text looks like a code, an email or a phone number, and not like a city that rows may share."""
     return bool(re.fullmatch(r"(?=.*[\d@._])\S{5,}|[+(\d][\d ()-]{6,}", text))

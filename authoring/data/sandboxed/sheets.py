@@ -1,4 +1,4 @@
-"""A table's rows to and from spreadsheets."""
+"""Reads a spreadsheet into a table's rows, and writes them out as one."""
 
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -18,7 +18,7 @@ from worlds.spreadsheets.writing import write_csv, write_xlsx
 PREVIEW_ROWS = 50
 
 Fate = Literal["error", "waiting", "new", "changed", "unchanged"]
-FATES: tuple[Fate, ...] = get_args(Fate)  # the first have the best claim to be shown
+FATES: tuple[Fate, ...] = get_args(Fate)  # A preview shows rows of the earlier fates first.
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Upload:
     counts: dict[Fate, int]
     preview: list[Tried]
     titles: Titles
-    changes: Changes | None  # the task's with these rows in, or None while anything is wrong or unanswered
+    changes: Changes | None  # the task's changes with these rows in, or None while anything is wrong or unanswered
 
     @property
     def first_problem(self) -> str:
@@ -92,7 +92,7 @@ def _try(editor: Editor, table: Table, row: ReadRow, matched: set[str]) -> Tried
 
 
 def _known(editor: Editor, table: Table, values: Row) -> Row | None:
-    """The row with this key, or failing a key the only one with this number."""
+    """Find the row with this key or, if no key is given, the only one with this number."""
     if _has_key(table, values):
         return editor.session.row(table.name, table.key_of(values))
     numbers = {name: value for name, value in values.items() if value and table.columns[name].pattern}

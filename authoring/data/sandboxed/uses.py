@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from authoring.data.sandboxed.deleting import delete_row
 from goldsmith_runtime.engine import sql
@@ -26,7 +25,7 @@ RowId = tuple[str, str]  # table and key
 
 @sandboxed()
 def uses_of(case: Case, world: str, name: str, key: str, deleted: dict[str, list[str]]) -> list[str]:
-    """A sentence for each use of the row `key` of the table `name`, or of those that would be `deleted` with it."""
+    """Say in a sentence each how the task uses the row `key` of the table `name`, and those `deleted` with it."""
     start, played = case.starts[world], _played(case)
     going = {(table, one) for table, keys in deleted.items() for one in keys}
     sources = [source for step in case.task.gold for source in step.sources.values()]
@@ -113,7 +112,7 @@ def _named_by(session: Session, slot: Slot) -> Iterator[RowId]:
                 yield from _referred(session, table.references[column], row[column])
 
 
-def _referred(session: Session, reference: Reference, value: Any) -> Iterator[RowId]:
+def _referred(session: Session, reference: Reference, value: object) -> Iterator[RowId]:
     if isinstance(value, str | int) and str(value).isprintable():
         table = session.world.tables[reference.table]
         rows = session.rows(table.name, f"{sql.quoted(reference.column)} = ?", (str(value),), ROWS_SEARCHED)
@@ -122,14 +121,14 @@ def _referred(session: Session, reference: Reference, value: Any) -> Iterator[Ro
 
 
 def _meant(session: Session, rows: list[Row]) -> Row | None:
-    """Of namesakes, the one in the acting user's tenant. Of several there, what a step finds or writes tells."""
+    """Choose among rows of one name the one in the acting user's tenant. Return None if that leaves several."""
     if rows[1:] and session.user and (tenant := session.world.tenant_column):
         rows = [row for row in rows if row.get(tenant) == session.user.get(tenant)]
     return rows[0] if len(rows) == 1 else None
 
 
-def _records(table: Table, answer: Any, path: Path) -> Iterator[tuple[Path, Row]]:
-    """The table's rows in an answer, each with its place."""
+def _records(table: Table, answer: object, path: Path) -> Iterator[tuple[Path, Row]]:
+    """Yield the table's rows in an answer, each with its path."""
     if isinstance(answer, dict) and all(name in answer for name in table.key):
         yield path, answer
     elif isinstance(answer, dict | list):

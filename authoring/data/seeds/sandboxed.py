@@ -1,4 +1,4 @@
-"""Reading seeds and fitting a task to another version. This runs in the sandbox, so it does not import Django."""
+"""Reads a seed's tenants, and packs a task's data as a seed. It runs in the sandbox, so it does not import Django."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ MAX_TENANTS_LISTED = 500
 
 @sandboxed()
 def tenants_of(start: Start) -> dict[str, str]:
-    """Their names by key."""
+    """Return the tenants' names by their keys."""
     with open_whole(start) as session:
         table = session.world.tables.get(session.world.tenant_table or "")
         if table is None:
@@ -27,7 +27,7 @@ def tenants_of(start: Start) -> dict[str, str]:
 
 @sandboxed(LENGTHY, seconds=SECONDS_FOR_A_FILE)
 def packed_with_changes(start: Start) -> bytes:
-    """The whole seed with the task's changes in, unless they would hand a fault on to other tasks."""
+    """Pack the whole seed with the task's changes, but refuse changes that would hand a fault on to other tasks."""
     start = replace(start, user=None)
     with open_seed(start) as seed:
         known = set(seed.problems)

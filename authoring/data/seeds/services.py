@@ -1,7 +1,6 @@
-"""Choosing a task's seed, sharing its changes as one, and moving it to a newer version."""
+"""Choosing a task's seed, sharing its changes as a seed, and checking the tasks on a seed's next version."""
 
 from dataclasses import replace
-from typing import Any
 
 from django.db import transaction
 
@@ -29,7 +28,7 @@ SHARED = "Saved its changes as"  # in a task's history, where a release looks fo
 
 
 def choose_seed(*, draft: DataDraft, name: str, tenants: list[str]) -> None:
-    """No tenants means all. The task stays on its version of a seed that it already has."""
+    """Choose the seed and its tenants, where none means all. If the seed stays the same, so does its version."""
     with draft.editing("Chose the seed and its tenants", follow=draft.follow) as spec:
         _choose(draft, spec, name, tenants)
 
@@ -53,7 +52,7 @@ def share_as_new_seed(*, draft: DataDraft, name: str) -> SeedVersion:
 
 
 def check_new_version(*, draft: DataDraft) -> Job:
-    """Tries the seed's other tasks on what the next version would be."""
+    """Start a job that tries the seed's other tasks on what its next version would be."""
     start = _start_to_share(draft)
     seed = _require_latest(draft).seed
     digest = blobs.put(sandboxed.packed_with_changes(start))
@@ -63,7 +62,7 @@ def check_new_version(*, draft: DataDraft) -> Job:
 
 @transaction.atomic
 def share_as_new_version(*, draft: DataDraft, check: Job) -> SeedVersion:
-    """Saves what was checked. The seed's other tasks stay on their versions."""
+    """Save the version that the job `check` tried. The seed's other tasks stay on their versions."""
     draft.require_write()
     seed = Seed.objects.select_for_update().get(pk=check.payload["seed"])  # or two people could each save "the next"
     is_for_this = (check.payload.get("task_digest"), seed.world) == (draft.task.digest, draft.world)
@@ -73,13 +72,13 @@ def share_as_new_version(*, draft: DataDraft, check: Job) -> SeedVersion:
 
 
 def check_latest(*, actor: Actor, seed: Seed) -> Job:
-    """Tries the tasks that are on older versions on the latest."""
+    """Start a job that tries the tasks on older versions of the seed on its latest."""
     require(actor, seed.project, "write")
     payload = {"seed": seed.pk, "digest": seed.versions.latest("number").digest}
     return enqueue(project=seed.project, kind=CHECK, payload=payload, actor=actor)
 
 
-def run_check(job: Job) -> dict[str, Any]:
+def run_check(job: Job) -> dict[str, object]:
     seed, digest = Seed.objects.get(pk=job.payload["seed"]), job.payload["digest"]
     tasks = [
         task for task, pinned in tasks_on(job.actor, seed) if pinned != digest and task.pk != job.payload.get("task")
@@ -113,7 +112,7 @@ def _require_latest(draft: DataDraft) -> SeedVersion:
 
 @transaction.atomic
 def _share(draft: DataDraft, name: str, packed: bytes) -> SeedVersion:
-    """The task then starts from the saved seed, and has no changes of its own."""
+    """Save the seed, and make the task start from it with no changes of its own."""
     project = draft.task.project
     version = save_seed(actor=draft.actor, project=project, world=draft.world, name=name, rows=unpack_seed(packed))
     # The task keeps the same rows, so there is nothing to follow.

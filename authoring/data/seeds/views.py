@@ -81,7 +81,7 @@ def _seed(request: HttpRequest, slug: str, pk: int) -> Seed:
 
 
 def _growth(world: World, version: SeedVersion, older: SeedVersion | None) -> list[str]:
-    """Such as "3 incidents more"."""
+    """Say how the tables grew or shrank since the older version, as in "3 incidents more"."""
     if older is None:
         return []
     steps = [

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import Any
 
 from authoring import judging
 from authoring.data.sandboxed.comparing import OTHER_WRITES
@@ -64,9 +63,9 @@ def require_same(move: Move) -> None:
         )
 
 
-def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict[str, Any]:
-    """Sort the tasks, as the result of a job. Those that would only differ count as broken too."""
-    results: list[dict[str, Any]] = []
+def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict[str, object]:
+    """Try each task's move, and return the job's result. A task that would only differ counts as broken too."""
+    results: list[dict[str, object]] = []
     for done, task in enumerate(tasks):
         report_progress(job, done, len(tasks), task.title)
         try:
@@ -75,7 +74,8 @@ def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict
             outlook = Outlook([f"It could not be tried. {error}"], [], [])
         flags = {"only_differs": bool(outlook.differences and not outlook.breaks), "new_policy": bool(outlook.policy)}
         results.append({"pk": task.pk, "title": task.title, "breaks": outlook.reasons, **flags})
-    note_readers(job.actor, [one["pk"] for one in results if one["breaks"]])  # The reasons quote their golds.
+    # The reasons quote their golds.
+    note_readers(job.actor, [task.pk for task, one in zip(tasks, results, strict=True) if one["breaks"]])
     return {"broken": [one for one in results if one["breaks"]], "sound": [one for one in results if not one["breaks"]]}
 
 

@@ -36,7 +36,7 @@ class Move:
 
 
 def tasks_on(actor: Actor, seed: Seed) -> list[tuple[Task, str]]:
-    """Each task that starts from this seed and that the actor may see, with the hash of its version."""
+    """List the visible tasks that start from this seed, each with the hash of the version that it is on."""
     uses = Label.objects.filter(kind=Label.Kind.SEED, value=seed_label(seed.world, seed.name))
     pins = dict(uses.values_list("task", "digest"))
     tasks = visible_tasks(actor, seed.project).filter(pk__in=uses.values("task")).defer("content").order_by("pk")

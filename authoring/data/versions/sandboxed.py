@@ -1,3 +1,5 @@
+"""Fits a task's ids and changes to another seed. It runs in the sandbox, so it does not import Django."""
+
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -20,7 +22,7 @@ def has_acting_users(case: Case) -> bool:
 
 @sandboxed()
 def new_ids(start: Start) -> dict[str, str]:
-    """Ids and numbers, by their old ones, for rows that the task adds under a key which the seed has since taken."""
+    """Return new ids and numbers, by the old ones, for the task's own rows whose keys the seed has since taken."""
     with open_seed(start) as seed:
         clashes = [
             (seed.world.tables[name], row)
@@ -50,7 +52,7 @@ def shifted_ids(before: Case, after: Case) -> dict[str, str]:
 
 @sandboxed()
 def still_needed(start: Start) -> Changes:
-    """The task's changes, less those that the seed now has."""
+    """Return the task's changes without those that the seed already has."""
     with open_seed(start) as seed:
         left = {
             name: {
@@ -64,7 +66,7 @@ def still_needed(start: Start) -> Changes:
 
 
 def json_with_ids(data: Any, renamed: Mapping[str, str]) -> Any:
-    """The same JSON with each old id replaced, wherever it stands as a word."""
+    """Return the JSON with each old id replaced wherever it stands as a word."""
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, renamed))})(?!\w)")
 
     def walk(value: Any) -> Any:

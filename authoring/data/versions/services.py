@@ -1,4 +1,4 @@
-"""Moving tasks to the latest version of their world, or to a copy of it."""
+"""The edits that move a task to another version of its seed or world, or to a copy of its world."""
 
 from dataclasses import replace
 from typing import Any
@@ -41,14 +41,17 @@ def tasks_behind(actor: Actor, project: Project, world: str) -> list[Task]:
 
 
 def relatives_of(project: Project, world: str) -> list[str]:
-    """The published copies of the world, and the world that it is a copy of."""
+    """Name the published copies of the world, and the world that it is a copy of."""
     copies = project.worlds.filter(copy_of=world, versions__isnull=False).values_list("name", flat=True).distinct()
     originals = project.worlds.filter(name=world).exclude(copy_of="").values_list("copy_of", flat=True)
     return [*originals, *copies]
 
 
 def plan_world_move(task: Task, world: str, target: str) -> Move:
-    """To the latest version of `target`, with its own seed fitted to that if the project has it, else the latest."""
+    """Plan the move to the latest version of `target`.
+
+    The task gets its own seed fitted to that version if the project has that, and otherwise the latest seed.
+    """
     project, spec = task.project, task.spec
     digest = worlds.world_hash(target, project) if target in (world, *relatives_of(project, world)) else None
     if digest is None:
@@ -66,14 +69,14 @@ def plan_world_move(task: Task, world: str, target: str) -> Move:
 
 
 def check_world(*, actor: Actor, project: Project, world: str) -> Job:
-    """Tries the tasks that are on older versions on the latest."""
+    """Start a job that tries the tasks on older versions of the world on its latest."""
     require(actor, project, "write")
     if world not in worlds.world_names(project):
         raise Http404
     return enqueue(project=project, kind=CHECK, payload={"world": world}, actor=actor)
 
 
-def run_check(job: Job) -> dict[str, Any]:
+def run_check(job: Job) -> dict[str, object]:
     world = job.payload["world"]
     assert job.project
     return try_moves(job, tasks_behind(job.actor, job.project, world), lambda task: plan_world_move(task, world, world))
@@ -116,7 +119,7 @@ def _seed_for(project: Project, use: TaskWorld, target: str, digest: str, rename
 
 
 def _renamed(data: Any, old: str, new: str) -> Any:
-    """The task file with the world's name replaced wherever a part of it says which world it is about."""
+    """Replace the world's name wherever a part of the task file says which world it is about."""
     if isinstance(data, list):
         return [_renamed(item, old, new) for item in data]
     if isinstance(data, str) and data.startswith(f"{old}__") and " " not in data:  # a tool that two worlds have

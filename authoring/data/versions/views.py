@@ -1,4 +1,4 @@
-"""The dialog in which a task moves to another version of its world. It opens from the Data section."""
+"""The dialogs in which a task moves to another version, and the page of a world's versions."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

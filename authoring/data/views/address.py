@@ -1,7 +1,6 @@
-"""What a Data address says: the table, how it is narrowed and sorted, and the moment. Forms carry the same query."""
+"""Reads and builds the Data section's addresses: the table, its filters and order, and the step of the gold."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.http import HttpResponse, QueryDict
 from pydantic import ValidationError
@@ -25,8 +24,8 @@ MAX_FILTERS = 20
 MAX_TEXT = 500
 
 
-def kept(page: TaskPage, names: Iterable[str] = VIEW, /, **changes: Any) -> QueryDict:
-    """Those parts of the address, with some replaced. None drops one."""
+def kept(page: TaskPage, names: Iterable[str] = VIEW, /, **changes: object) -> QueryDict:
+    """Return the named parameters of the present address, with `changes` applied. None drops one."""
     query = QueryDict(mutable=True)
     for name, value in ({name: page.request.GET.getlist(name) for name in names} | changes).items():
         if values := [str(one) for one in (value if isinstance(value, list) else [value]) if one]:
@@ -34,7 +33,7 @@ def kept(page: TaskPage, names: Iterable[str] = VIEW, /, **changes: Any) -> Quer
     return query
 
 
-def grid_url(page: TaskPage, names: Iterable[str] = VIEW, /, **changes: Any) -> str:
+def grid_url(page: TaskPage, names: Iterable[str] = VIEW, /, **changes: object) -> str:
     return f"{page.url('task-data')}?{kept(page, names, **changes).urlencode(safe=':')}"
 
 
@@ -82,8 +81,8 @@ def draft_of(page: TaskPage) -> DataDraft:
     return DataDraft.of(page.draft, page.use.world)
 
 
-def show_tab(page: TaskPage, tab: str, template: str, context: dict[str, Any]) -> HttpResponse:
-    """One of the section's tabs, under what they all show of the seed."""
+def show_tab(page: TaskPage, tab: str, template: str, context: dict[str, object]) -> HttpResponse:
+    """Render one of the section's tabs, under the facts about the seed that they all show."""
     use, upto = page.use, moment_of(page).upto
     seed = find_seed(page.project, use.world, use.seed or "", use.seed_hash)
     latest = find_seed(page.project, use.world, use.seed or "")
@@ -114,5 +113,5 @@ def _condition(table: Table, text: str) -> Condition:
 
 
 def _busiest(world: World) -> str:
-    """The table to open first. The one with the most references is usually what the world is about."""
+    """Name the table to open first. The one with the most references is usually what the world is about."""
     return max(world.tables.values(), key=lambda table: len(table.references)).name

@@ -1,7 +1,6 @@
 """The grid, and the panel of one of its rows."""
 
 import math
-from typing import Any
 
 from django.http import HttpResponse
 
@@ -21,7 +20,7 @@ def rows(page: TaskPage) -> HttpResponse:
     table, view = table_of(page), view_of(page)
     grid = read_grid(moment_of(page), view)
     presenter = Presenter(page, table, grid)
-    context: dict[str, Any] = {
+    context: dict[str, object] = {
         "table": table,
         "id_column": id_column(table),
         "view": view,
@@ -46,7 +45,7 @@ def rows(page: TaskPage) -> HttpResponse:
     return show_tab(page, "rows", "authoring/data/grid.html", context)
 
 
-def _tables(world: World, base: str, grid: Grid) -> list[dict[str, Any]]:
+def _tables(world: World, base: str, grid: Grid) -> list[dict[str, object]]:
     tables = sorted(world.tables.values(), key=lambda table: table.plural.casefold())
     return [
         {
@@ -59,8 +58,8 @@ def _tables(world: World, base: str, grid: Grid) -> list[dict[str, Any]]:
     ]
 
 
-def _heading(page: TaskPage, column: Column, view: View) -> dict[str, Any]:
-    """Clicking sorts upwards, then downwards, then not at all."""
+def _heading(page: TaskPage, column: Column, view: View) -> dict[str, object]:
+    """Describe a column heading, whose link sorts upwards, then downwards, then not at all."""
     order = None if view.sort != column.name else "descending" if view.descending else "ascending"
     following = {None: column.name, "ascending": f"-{column.name}", "descending": None}[order]
     return {
@@ -71,7 +70,7 @@ def _heading(page: TaskPage, column: Column, view: View) -> dict[str, Any]:
 
 
 def _filters(page: TaskPage, table: Table, view: View, grid: Grid) -> list[tuple[str, str]]:
-    """Each in words, with the address of the view without it."""
+    """Describe each filter in words, with the address of the view without it."""
     given = page.request.GET.getlist("where")
     return [
         (

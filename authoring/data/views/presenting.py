@@ -1,7 +1,6 @@
-"""The sandbox's rows as cells, with their names, colours and links."""
+"""Turns the sandbox's rows into the grid's cells, with their names, colours and links."""
 
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import quote
 
 from django.utils.html import escape, format_html
@@ -36,7 +35,7 @@ class Line:
 
     @property
     def html(self) -> str:
-        """A page has a thousand cells, which a template would take most of the request to write out."""
+        """Write the cells in Python, since a template would take most of the request for a thousand of them."""
         return mark_safe("".join([f'<td class="{cell.classes}">{cell.content}</td>' for cell in self.cells]))
 
 
@@ -52,7 +51,7 @@ class Related:
 class Presenter:
     def __init__(self, page: TaskPage, table: Table, grid: Grid) -> None:
         self.table, self.grid, self.world = table, grid, page.world
-        self._cells: dict[tuple[str, Any, bool, bool], Cell] = {}  # most values come again in other rows
+        self._cells: dict[tuple[str, object, bool, bool], Cell] = {}  # most values come again in other rows
         self.base = grid_url(page, MOMENT, table="_").removesuffix("_")
         self.open = grid_url(page, table=table.name, page=grid.page if grid.page > 1 else None, row=None) + "&row="
 
@@ -71,12 +70,12 @@ class Presenter:
         ]
         return Related(table, table.columns[referrers.column], referrers.count, link, examples)
 
-    def _known_cell(self, name: str, value: Any, is_changed: bool, in_grid: bool) -> Cell:
+    def _known_cell(self, name: str, value: object, is_changed: bool, in_grid: bool) -> Cell:
         if (key := (name, value, is_changed, in_grid)) not in self._cells:
             self._cells[key] = self._cell(self.table.columns[name], value, is_changed, in_grid)
         return self._cells[key]
 
-    def _cell(self, column: Column, value: Any, is_changed: bool, in_grid: bool) -> Cell:
+    def _cell(self, column: Column, value: object, is_changed: bool, in_grid: bool) -> Cell:
         shown = show(column, value, self.grid.titles)
         text = shown.text.replace("T", " ").removesuffix(":00") if _is_timed(column, shown.text) else shown.text
         content = escape(text[:CELL_CHARACTERS] if in_grid else text)
@@ -97,7 +96,7 @@ class Presenter:
         is_listed = is_changed or bool(text and not is_bookkeeping(self.table, column))
         return Cell(column, content, classes, is_listed)
 
-    def _link(self, column: Column, value: Any) -> str:
+    def _link(self, column: Column, value: object) -> str:
         target = self.table.references[column.name]
         by = "row=" if self.world.tables[target.table].key == (target.column,) else f"where={target.column}:is:"
         return f"{self.base}{target.table}&{by}{quote(str(value))}"

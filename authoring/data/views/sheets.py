@@ -3,7 +3,7 @@
 The browser sends the file again with each answer, so nothing is stored until the rows are added.
 """
 
-from typing import Any, Literal
+from typing import Literal
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
@@ -44,7 +44,7 @@ def upload(page: TaskPage) -> HttpResponse:
 def preview(page: TaskPage) -> HttpResponse:
     table = table_of(page)
     choices = _choices(page, table)
-    context: dict[str, Any] = {"table": table, "answers": choices.answers, "encodings": ENCODINGS}
+    context: dict[str, object] = {"table": table, "answers": choices.answers, "encodings": ENCODINGS}
     try:
         tried = services.preview_upload(draft=draft_of(page), table=table, data=_content(page), choices=choices)
     except UserError as error:
@@ -99,13 +99,13 @@ def _choices(page: TaskPage, table: Table) -> Choices:
 
 
 def _action(tried: sheets.Upload) -> str:
-    """What the button says, if there is anything that it can do."""
+    """Return the button's label, which is empty if there is nothing that it can do."""
     new, changed = tried.counts["new"], tried.counts["changed"]
     parts = [f"{verb} {counted(count, 'row')}" for verb, count in (("add", new), ("update", changed)) if count]
     return "" if tried.changes is None else " and ".join(parts).capitalize()
 
 
-def _line(table: Table, one: sheets.Tried, headings: list[Heading], tried: sheets.Upload) -> dict[str, Any]:
+def _line(table: Table, one: sheets.Tried, headings: list[Heading], tried: sheets.Upload) -> dict[str, object]:
     row, cells = one.row, []
     for heading in headings:
         name = heading.column or ""

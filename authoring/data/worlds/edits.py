@@ -1,4 +1,4 @@
-"""Changing which worlds a task has, so that all its parts still mean what they did."""
+"""Changes which worlds a task file has, so that all its parts still mean what they did."""
 
 from collections.abc import Iterator, Mapping
 
@@ -12,7 +12,7 @@ Worlds = Mapping[str, World]
 
 
 def add(spec: TaskSpec, use: TaskWorld, worlds: Worlds) -> None:
-    """`worlds` has the task's own and the new one."""
+    """Add a world. `worlds` must hold the task's own and the new one."""
     if any(own.world == use.world for own in spec.worlds):
         raise UserError(f"This task already has {worlds[use.world].title}.")
     if len(spec.worlds) >= MAX_WORLDS:
@@ -23,7 +23,7 @@ def add(spec: TaskSpec, use: TaskWorld, worlds: Worlds) -> None:
 
 
 def remove(spec: TaskSpec, name: str, worlds: Worlds) -> None:
-    """With its steps, demands and verifiers. `worlds` may lack one that the site does not have."""
+    """Remove a world with its steps, demands and verifiers. `worlds` may lack one that the site does not have."""
     first, kept = spec.worlds[0].world, [use for use in spec.worlds if use.world != name]
     if not kept:
         raise UserError("A task needs at least one world.")
@@ -54,7 +54,7 @@ def remove(spec: TaskSpec, name: str, worlds: Worlds) -> None:
 
 
 def rename_tools(spec: TaskSpec, before: Worlds, after: Worlds) -> None:
-    """A tool has its world before its name only while another world has one of that name."""
+    """Rename the task's tools for another set of worlds. A name that two worlds share gets its world before it."""
     old, new = Toolbox(before, spec.tools), Toolbox(after, None)
 
     def renamed(name: str, world: str | None) -> str:
@@ -74,7 +74,7 @@ def rename_tools(spec: TaskSpec, before: Worlds, after: Worlds) -> None:
 
 
 def name_first_world(spec: TaskSpec) -> None:
-    """Spells out the world that demands and queries leave unsaid, for when it will no longer be the first."""
+    """Name the world in demands and queries that leave it unsaid, for when it will no longer be the first."""
     for part in _of_one_world(spec):
         part.world = part.world or spec.worlds[0].world
 

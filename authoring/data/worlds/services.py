@@ -1,4 +1,4 @@
-"""Adding a world to a draft, removing one, and appending another task."""
+"""The edits that add a world to a draft and remove one."""
 
 from authoring.data.worlds import edits
 from authoring.drafts.services import Draft

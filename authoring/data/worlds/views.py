@@ -1,4 +1,4 @@
-"""Adding and removing a world, from the Data section, and appending a task, from the More menu."""
+"""Adding and removing a world, from the Data section."""
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST

@@ -1,1 +1,1 @@
-"""One module for each part of the product."""
+"""The endpoints. A module's name is their tag in the schema, and their docstrings are shown to users."""

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -158,7 +157,7 @@ def _helper_of(project: Project) -> int | None:
 
 
 @endpoint(f"GET {PROJECT}sorting-rule/", "view", SortingRule, values=rule_values)
-def read_sorting_rule(project: Project) -> dict[str, Any] | None:
+def read_sorting_rule(project: Project) -> dict[str, object] | None:
     """The filter that sorts each submitted task by its trials."""
     rule = rule_of(project)
     if rule is None:

@@ -1,4 +1,4 @@
-"""Tasks that span worlds."""
+"""Adding, removing and moving a task's worlds, and appending another task."""
 
 from pydantic import Field
 

@@ -1,7 +1,6 @@
 """A task's rows, and the seed that they start from."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -37,7 +36,7 @@ class RowsQuery(Given):
 
 class TableRows(Shown):
     count: int
-    rows: list[dict[str, Any]]
+    rows: list[dict[str, object]]
 
 
 class SqlQuery(Given):

@@ -1,7 +1,6 @@
 """A project's own worlds. The API edits one as its files, which hold all that the pages' forms set."""
 
 import io
-from typing import Any
 
 from django.db.models import QuerySet
 from django.http import FileResponse
@@ -68,15 +67,15 @@ class Adoption(SeenEdits):
 
 class ToolTry(Given):
     tool: str
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, object] = {}
     user: str | None = None
 
 
 class ToolOutcome(Shown):
     ok: bool
-    result: Any
+    result: object
     error: str | None
-    changes: dict[str, Any]
+    changes: dict[str, object]
 
 
 class PublishedWorld(Shown):
@@ -106,14 +105,14 @@ def copy_world(user: User, project: Project, body: WorldCopy) -> OwnWorld:
 
 
 @endpoint(f"GET {OWN}", "view", WorldDraft)
-def read_world_draft(user: User, project: Project, own: str) -> dict[str, Any]:
+def read_world_draft(user: User, project: Project, own: str) -> dict[str, object]:
     world = services.get_own_world(user, project, own)
     parts = {"files": services.draft_files(world), "policy": services.policy_of(world)}
     return {"world": world, "is_published": services.is_published(world), **parts}
 
 
 @endpoint(f"PATCH {OWN}", "write", WorldDraft)
-def edit_world_files(user: User, project: Project, own: str, body: WorldFiles) -> dict[str, Any]:
+def edit_world_files(user: User, project: Project, own: str, body: WorldFiles) -> dict[str, object]:
     """Only a lead, or the owner of a copy, edits, publishes or deletes it."""
     world = services.get_own_world(user, project, own)
     services.edit_files(actor=user, world=world, edits=body.edits, texts=body.files)
@@ -126,7 +125,7 @@ def delete_world(user: User, project: Project, own: str, query: SeenEdits) -> No
 
 
 @endpoint(f"PUT {OWN}policy/", "write", WorldDraft)
-def edit_world_policy(user: User, project: Project, own: str, body: WorldPolicy) -> dict[str, Any]:
+def edit_world_policy(user: User, project: Project, own: str, body: WorldPolicy) -> dict[str, object]:
     services.edit_policy(actor=user, world=services.get_own_world(user, project, own), edits=body.edits, text=body.text)
     return read_world_draft(user, project, own)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -52,7 +51,7 @@ class SiteJob(Shown):
     finished_at: datetime | None
 
 
-def _as_shown(admin: User, jobs: Iterable[Job]) -> list[dict[str, Any]]:
+def _as_shown(admin: User, jobs: Iterable[Job]) -> list[dict[str, object]]:
     return [
         vars(one.job)
         | {"project": one.job.project.slug, "actor": one.job.actor}

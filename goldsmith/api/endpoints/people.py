@@ -1,4 +1,4 @@
-"""Accounts. A token is made on its page alone, so that a stolen one cannot make itself a successor."""
+"""Accounts. Tokens are made only on a page, so that a stolen token cannot make another."""
 
 from datetime import datetime
 

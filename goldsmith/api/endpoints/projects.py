@@ -1,7 +1,6 @@
 """Projects, their members, invitations, jobs and the audit log."""
 
 from datetime import date, datetime
-from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -77,7 +76,7 @@ class LogEntry(Shown):
     project: ProjectName | None
     action: str
     subject: str
-    details: dict[str, Any]
+    details: dict[str, object]
 
 
 class LogLine(Shown):
@@ -140,7 +139,7 @@ def list_invitations(user: User, project: Project) -> QuerySet[Invitation]:
 
 
 @endpoint(f"POST {PROJECT}invitations/", "manage", InvitationLink, status=201)
-def make_invitation(user: User, request: Request, project: Project, body: NewInvitation) -> dict[str, Any]:
+def make_invitation(user: User, request: Request, project: Project, body: NewInvitation) -> dict[str, object]:
     invitation, path = invitations.invite(actor=user, project=project, **body.model_dump(mode="json"))
     return {"invitation": invitation, "link": full_link(request, path)}
 

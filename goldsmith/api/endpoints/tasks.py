@@ -1,7 +1,7 @@
 """Tasks as wholes: lists, edits, history and bulk actions."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -57,7 +57,7 @@ class Replacement(Versioned):
 
 
 class Amendment(Versioned):
-    spec: dict[str, Any] = Field(description="Top-level keys of the task file, each with its whole new value.")
+    spec: dict[str, object] = Field(description="Top-level keys of the task file, each with its whole new value.")
 
 
 class Restoration(Versioned):
@@ -115,7 +115,7 @@ def create_task(user: User, project: Project, body: NewTask) -> Task:
 
 
 @endpoint("POST projects/<slug:project>/tasks/bulk/", "write", BulkOutcome)
-def act_on_tasks(user: User, project: Project, body: BulkAction) -> dict[str, Any]:
+def act_on_tasks(user: User, project: Project, body: BulkAction) -> dict[str, object]:
     """A task that cannot be done is left as it was. Only a lead assigns, holds out or lifts a hold."""
     tasks = list(selectors.visible_tasks(user, project, archived=None).filter(pk__in=body.tasks))
     if unknown := set(body.tasks) - {task.pk for task in tasks}:

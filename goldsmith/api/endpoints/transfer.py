@@ -131,7 +131,7 @@ def download_export(user: User, project: Project, job: int) -> HttpResponseBase:
 
 
 def imported(begun: ImportResult | Job) -> HttpResponse:
-    """Writes the answer a task at a time, since as models 50,000 of them would take ten times the room."""
+    """Write an import's answer a task at a time, since 50,000 as models would take ten times the memory."""
     result = import_jobs.result_of(wait_for(begun)) if isinstance(begun, Job) else begun
     tasks = ",".join(TaskArrival.model_validate(line, from_attributes=True).model_dump_json() for line in result.tasks)
     data, file_notes = (json.dumps(list(map(vars, lines))) for lines in (result.data, result.file_notes))

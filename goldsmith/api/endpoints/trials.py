@@ -1,4 +1,4 @@
-"""What trials showed."""
+"""Trials' results and reports, and taking a trial's run into its task."""
 
 import io
 from datetime import datetime

@@ -1,6 +1,6 @@
 """Validating a task, answering its findings, and grading runs."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -60,7 +60,7 @@ class Grades(Shown):
 class OfferedTool(Shown):
     name: str
     description: str
-    input_schema: dict[str, Any]
+    input_schema: dict[str, object]
 
 
 class AgentView(Shown):
