@@ -35,7 +35,8 @@ def slow(monkeypatch):
     ids, send = set(), sandbox.send
 
     def hurried(request, *arguments, **named):
-        is_slow = arguments and isinstance(arguments[0], Case) and arguments[0].task.id in ids
+        case = arguments and getattr(arguments[0], "case", arguments[0])  # An episode holds its case.
+        is_slow = isinstance(case, Case) and case.task.id in ids
         return send(with_no_time(request) if is_slow else request, *arguments, **named)
 
     monkeypatch.setattr(sandbox, "send", hurried)
