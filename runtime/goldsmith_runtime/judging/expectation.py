@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, TypeVar
 
-from goldsmith_runtime.engine.definition import Column, Row, Table
+from goldsmith_runtime.engine.definition import Column, Row, SqlValue, Table
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.engine.titles import listed_keys
 from goldsmith_runtime.judging.describe import forms_of, has_facts
@@ -56,8 +56,8 @@ class Cell:
     """One cell that the gold writes, and what a right run has to put in it."""
 
     column: Column
-    before: object
-    after: object
+    before: SqlValue
+    after: SqlValue
     demand: CellDemand
     chosen: bool = False  # by the author
     kept: list[str] = field(default_factory=list)  # words of the old text, which the gold added to

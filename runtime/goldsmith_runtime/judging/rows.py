@@ -1,6 +1,8 @@
 """Read rows from a task's worlds, and name them for messages."""
 
-from goldsmith_runtime.engine.definition import Column, Row, Table
+from typing import Any
+
+from goldsmith_runtime.engine.definition import Column, Row, SqlValue, Table
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.titles import listed_keys, title_of
 from goldsmith_runtime.english import noun, shortened, shown
@@ -14,13 +16,13 @@ def table_in(stage: Stage, world: str | None, name: str) -> Table | None:
     return found.tables.get(name) if found else None
 
 
-def select_rows(session: Session, table: Table, rest: str, parameters: list[object], limit: int) -> list[Row]:
+def select_rows(session: Session, table: Table, rest: str, parameters: list[SqlValue], limit: int) -> list[Row]:
     """Return whole rows of a table. `rest` is the SQL after its name, such as a WHERE clause."""
     result = session.query(f"SELECT * FROM {sql_name(table.name)} {rest} LIMIT {limit}", parameters, max_rows=limit)
     return [dict(zip(result.columns, values, strict=True)) for values in result.rows]
 
 
-def referred_row(session: Session, column: Column, value: object) -> Row | None:
+def referred_row(session: Session, column: Column, value: Any) -> Row | None:
     if column.references is None or value is None:
         return None
     table = session.world.tables[column.references.table]

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from goldsmith_runtime.engine.definition import Argument, Tool
+from goldsmith_runtime.engine.definition import Argument, SqlValue, Tool
 from goldsmith_runtime.judging.expectation import Cell, Write
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.sources import Path
@@ -16,10 +16,10 @@ class Slot(NamedTuple):
 
     path: Path
     argument: Argument
-    value: object  # None if the call leaves it out
+    value: SqlValue  # None if the call leaves it out
 
 
-def slots(arguments: Mapping[str, Argument], given: Mapping[str, object]) -> Iterator[Slot]:
+def slots(arguments: Mapping[str, Argument], given: Mapping[str, Any]) -> Iterator[Slot]:
     for name, argument in arguments.items():
         value = given.get(name)
         if argument.item and isinstance(value, list):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from goldsmith_runtime.engine.definition import Argument, Reference, Row, Table
+from goldsmith_runtime.engine.definition import Argument, Reference, Row, SqlValue, Table
 from goldsmith_runtime.engine.titles import search
 from goldsmith_runtime.judging.prose.words import content_words
 from goldsmith_runtime.judging.rows import select_rows
@@ -22,11 +22,11 @@ class OtherValues:
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._alike: dict[tuple[str, Reference, object], list[Row]] = {}
+        self._alike: dict[tuple[str, Reference, SqlValue], list[Row]] = {}
         # A `state` verifier fails every wrong change, so beside one a second mistake of a kind shows nothing new.
         self.thorough = not any(isinstance(verifier, StateVerifier) for verifier in stage.task.verifiers)
 
-    def instead_of(self, world: str, argument: Argument, value: object) -> Iterator[object]:
+    def instead_of(self, world: str, argument: Argument, value: SqlValue) -> Iterator[object]:
         if argument.choices:
             yield from (choice for choice in argument.choices if choice != value)
         elif argument.references:
@@ -70,7 +70,7 @@ class OtherValues:
         )
         return [[time] for time in moved if time]
 
-    def look_alikes(self, world: str, target: Reference, value: object) -> list[Row]:
+    def look_alikes(self, world: str, target: Reference, value: SqlValue) -> list[Row]:
         """Return other rows of the table, those with the most similar name first."""
         if (world, target, value) not in self._alike:
             session = self._stage.sessions[world]
@@ -92,7 +92,7 @@ class OtherValues:
         rows = select_rows(session, table, f"WHERE {ours}", tenant, ROWS_TRIED)
         return rows or select_rows(session, table, "", [], 3)
 
-    def _of_tenant(self, world: str, table: Table) -> tuple[str, list[object]]:
+    def _of_tenant(self, world: str, table: Table) -> tuple[str, list[SqlValue]]:
         session = self._stage.sessions[world]
         column = session.world.tenant_column
         if column is None or column not in table.columns or not session.user:

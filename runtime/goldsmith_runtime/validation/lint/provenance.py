@@ -176,7 +176,7 @@ class Tracer:
     def _named(self, index: int, slot: Slot) -> str:
         column = Column(slot.argument.name, slot.argument.label, "text", "exact", references=slot.argument.references)
         name = self._grader.row_names.value(self._grader.gold.steps[index].world, column, slot.value)
-        return name if str(slot.value) in name else f"{slot.value} for {name}"
+        return name if str(slot.value) in name else f"{slot.value!s} for {name}"
 
     def _finding(self, code: str, message: str, index: int, slot: Slot, fixes: list[Fix]) -> Finding:
         step = self._task.gold[index].id
