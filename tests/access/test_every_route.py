@@ -115,12 +115,21 @@ def test_every_route_has_an_expectation_and_every_expectation_a_route():
     assert not odd, f"Add to tests/access/routes.py, or remove from it: {sorted(name for name, _ in odd)}"
 
 
-def test_each_person_gets_what_their_role_allows(scene, outsider, viewer, author, reviewer, lead, admin):
+def at_the_edge(right, people):
+    """The last person who lacks the right, and the first who has it."""
+    if right in FIRST:
+        return people[max(0, FIRST[right] - 1) : FIRST[right] + 1]
+    return {"-": ["admin"], "owner": ["admin", "owner"], "author": ["author", "reviewer"]}.get(right, people)
+
+
+@pytest.mark.sampled
+@pytest.mark.parametrize("asked", [at_the_edge, lambda right, people: people], ids=["at the edge", "everyone"])
+def test_each_person_gets_what_their_role_allows(asked, scene, outsider, viewer, author, reviewer, lead, admin):
     people = dict(zip(PEOPLE, (None, outsider, viewer, author, reviewer, lead, admin), strict=True))
     clients = {person: clients_of(user) for person, user in (people | {"owner": scene.owner}).items()}
     faults = []
     for route, right in listed_routes():
-        for person in clients if right == "owner" else people:
+        for person in asked(right, list(clients if right == "owner" else people)):
             response, writes = ask(clients[person][route.is_api], route, scene.ids)
             place = f"{route.method} {route.name} ({right}) as {person}"
             if not is_as_expected(route, right, person, response):
@@ -131,6 +140,7 @@ def test_each_person_gets_what_their_role_allows(scene, outsider, viewer, author
 
 
 @pytest.mark.parametrize("missing", [10**6, 10**30])
+@pytest.mark.sampled
 def test_an_id_that_names_nothing_is_not_found(scene, admin, missing):
     faults, clients = [], clients_of(admin)
     for route, _ in listed_routes():

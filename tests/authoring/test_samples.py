@@ -69,6 +69,7 @@ def test_a_world_has_long_samples_and_one_to_refuse(world):
 
 
 @pytest.mark.parametrize("key", SOUND)
+@pytest.mark.sampled
 def test_suggested_sql_alone_passes_the_assay(project, key):
     sample = SAMPLES[key]
     # No query can read the reply, by which a refusal is judged.

@@ -21,10 +21,12 @@ def only_line(done):
     return json.loads(done.stdout)
 
 
-def test_a_running_site_is_backed_up_replaced_and_brought_back(new_site, tmp_path):
+@pytest.mark.sampled
+@pytest.mark.parametrize("has_worker", [False, True])
+def test_a_running_site_is_backed_up_replaced_and_brought_back(new_site, tmp_path, has_worker):
     site, file = new_site, tmp_path / "site.backup"
     site.environment |= {"GOLDSMITH_OIDC_ISSUER": "http://127.0.0.1:1", "GOLDSMITH_OIDC_CLIENT_ID": CLIENT_ID}
-    site.serve()
+    site.serve(*([] if has_worker else ["--no-worker"]))
     browser = Browser(site)
     browser.headers["Connection"] = "close"
     browser.submit(site.setup_link, name="Nia New", email="nia@example.com", password=PASSWORD)
@@ -40,12 +42,13 @@ def test_a_running_site_is_backed_up_replaced_and_brought_back(new_site, tmp_pat
     assert only_line(site.run("restore", FIRST, "--replace", "--json"))["tasks"] == 17
     assert browser.email is None
     browser.submit("/sign-in", login="amir@example.com", password=PASSWORD)
-    wait_for(lambda: browser.get("/api/v1/projects/helpdesk/tasks/?state=validating").json()["results"] == [])
+    if has_worker:
+        wait_for(lambda: browser.get("/api/v1/projects/helpdesk/tasks/?state=validating").json()["results"] == [])
 
     assert site.run("restore", file, "--replace").stdout.startswith("Restored 1 project, 1 person, ")
     browser.cookies = cookies  # Signed with the secret key that the backup has brought back.
     assert browser.email == "nia@example.com"
-    site.wait_until_healthy()
+    wait_for(lambda: site.status_of("/healthz" if has_worker else "/healthz/web") == 200)
     assert site.server.poll() is None and "Traceback" not in site.log()
 
 

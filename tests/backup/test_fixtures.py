@@ -31,8 +31,7 @@ from worlds import services as worlds
 from worlds.models import Seed
 
 # Each site was made from the one before it, so the latest has all that the others have.
-OLDER = [pytest.param(folder, marks=pytest.mark.slow) for folder in FIXTURES[:-1]]
-each_fixture = pytest.mark.parametrize("folder", [*OLDER, FIXTURES[-1]], ids=lambda folder: folder.name)
+each_fixture = pytest.mark.parametrize("folder", FIXTURES[::-1], ids=lambda folder: folder.name)
 PROJECT_PAGES = "tasks project-home charts members standards targets audit seeds worlds trials trials-report releases"
 TASK_PAGES = "task-data task-request task-gold task-verifiers task-variants task-trials task-review task-history"
 
@@ -80,6 +79,7 @@ def later_worlds(monkeypatch):
 
 
 @each_fixture
+@pytest.mark.sampled
 def test_a_stored_backup_is_whole_and_in_working_order(folder, here, later_worlds, finish_jobs):
     restored = restore((folder / "site.backup").read_bytes())
     secrets, project = read(folder / "secrets.json"), Project.objects.get(slug="helpdesk")
@@ -113,6 +113,7 @@ def test_a_stored_backup_is_whole_and_in_working_order(folder, here, later_world
 
 
 @each_fixture
+@pytest.mark.sampled
 def test_a_stored_home_opens_in_place_and_then_moves_here_and_back(folder, here, empty_site, tmp_path, finish_jobs):
     with tarfile.open(folder / "home.tar.xz") as archive:
         archive.extractall(empty_site.home, filter="data")

@@ -85,6 +85,7 @@ def test_what_postgresql_cannot_hold_is_replaced_and_reported(here, project):
         (b'[77, "helpdesk"', b'[78, "helpdesk"', "a row refers to one that is missing"),
     ],
 )
+@pytest.mark.sampled
 def test_a_restore_that_fails_midway_changes_nothing(here, old, new, cause):
     project = Project.objects.create(pk=77, slug="helpdesk", name="Helpdesk")
     for name in ("ada", "vic"):

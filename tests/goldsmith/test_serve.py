@@ -41,14 +41,8 @@ def test_a_new_site_serves_its_pages_and_files_on_loopback(site):
 
 
 @on_linux
-@pytest.mark.parametrize(
-    ("how", "status"),
-    [
-        ("SIGINT", 0),
-        pytest.param("SIGTERM", 0, marks=pytest.mark.slow),
-        pytest.param("SIGKILL", -9, marks=pytest.mark.crash),
-    ],
-)
+@pytest.mark.crash
+@pytest.mark.parametrize(("how", "status"), [("SIGINT", 0), ("SIGTERM", 0), ("SIGKILL", -9)])
 def test_no_worker_outlives_the_site(site, how, status):
     worker = worker_of(site)
     site.server.send_signal(getattr(signal, how))

@@ -10,10 +10,15 @@ DATABASE_FIXTURES = {"db", "transactional_db", "sites"}
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` chooses.
 def pytest_collection_modifyitems(items):
+    sampled = set()
     for item in items:
         fixtures, marks = set(item.fixturenames), {mark.name for mark in item.iter_markers()}
         if fixtures & {"browser", "shared"} or "crash" in marks:
             item.add_marker("slow")
+        if "sampled" in marks:
+            if (test := (item.path, item.originalname)) in sampled:
+                item.add_marker("slow")
+            sampled.add(test)
         if "postgresql" in marks:
             item.add_marker("database")
             if not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):

@@ -9,7 +9,7 @@ from huggingface_hub import constants, hf_hub_url
 from goldsmith_runtime.errors import UserError
 from publishing.hub import sending
 from publishing.hub.upload_process import Upload
-from publishing.releases import building
+from publishing.releases import building, read_back
 from tests.hub_server import WRITER, Hub
 
 
@@ -39,6 +39,14 @@ def hub(monkeypatch, tmp_path):
 def unread(monkeypatch):
     """Spares a test that is about something else the seconds that a second Goldsmith takes to start."""
     monkeypatch.setattr(building, "read_back", lambda files, digests, step: Counter({False: len(digests)}))
+
+
+@pytest.fixture
+def read_back_migrated(monkeypatch, migrated_sqlite):
+    """Reads a release back in the real process, whose new home is given its tables ready made."""
+    make_home = "import os, shutil; os.mkdir(home := os.environ['GOLDSMITH_HOME'])"
+    copy = f"shutil.copy({str(migrated_sqlite)!r}, home)"
+    monkeypatch.setattr(read_back, "PROGRAM", f"{make_home}; {copy}; {read_back.PROGRAM}")
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Homes and databases for real `goldsmith` processes."""
 
+import os
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -11,9 +13,21 @@ from goldsmith.home import secret_key
 from tests.site import Site, throwaway_database
 
 
+def migrate(site):
+    command = [sys.executable, "-m", "django", "migrate", "--skip-checks", "--verbosity", "0"]
+    subprocess.run(command, env=site.environment, check=True)
+    return site
+
+
 @pytest.fixture(scope="session")
-def sites(tmp_path_factory):
-    """A context manager that gives a Site of its own, whose tables are copied from a site that is migrated once."""
+def migrated_sqlite(tmp_path_factory):
+    """A database file with every table and no data. Copying it spares a new home seconds of migrations."""
+    return migrate(Site(tmp_path_factory.mktemp("migrated"), {"DATABASE_URL": ""})).home / "goldsmith.sqlite3"
+
+
+@pytest.fixture(scope="session")
+def sites(tmp_path_factory, migrated_sqlite):
+    """A context manager that gives a Site of its own, whose tables are copied from a database that is migrated once."""
 
     def make(like=None):
         site = Site(tmp_path_factory.mktemp("site"), ending.enter_context(throwaway_database(like)))
@@ -21,19 +35,17 @@ def sites(tmp_path_factory):
         return site
 
     @cache
-    def migrated():
-        site = make()
-        command = [sys.executable, "-m", "django", "migrate", "--skip-checks", "--verbosity", "0"]
-        subprocess.run(command, env=site.environment, check=True)
-        return site
+    def migrated_postgresql():
+        return migrate(make()).environment["DATABASE_URL"]
 
     @contextmanager
     def open_site(empty=False):
-        site = make(None if empty else migrated().environment.get("DATABASE_URL"))
+        on_postgresql = bool(os.environ.get("DATABASE_URL"))
+        site = make(migrated_postgresql() if on_postgresql and not empty else None)
         if not empty:
             site.home.mkdir(mode=0o700)
-            for database in migrated().home.glob("goldsmith.sqlite3*"):
-                (site.home / database.name).write_bytes(database.read_bytes())
+            if not on_postgresql:
+                shutil.copy(migrated_sqlite, site.home)
         try:
             yield site
         finally:

@@ -94,6 +94,7 @@ def test_a_harbor_tasks_scripts_reward_the_solution_and_not_idleness(project, tm
 
 
 @pytest.mark.parametrize("name", [one.name for one in sample_sets() if one.name != "itsm"])
+@pytest.mark.sampled
 def test_the_other_worlds_run_without_goldsmith_too(project, tmp_path, bare, name):
     spec = drafts.import_task(actor=None, project=project, spec=sample_tasks(name)[0])[0].spec
     write_folder(export(project, "harbor").files, tmp_path / "out")

@@ -92,6 +92,7 @@ def test_every_name_in_an_export_is_plain(project, odd_tasks, layout):
         assert all(map(PLAIN_NAME.fullmatch, ids))
 
 
+@pytest.mark.usefixtures("read_back_migrated")
 def test_every_name_in_a_release_is_plain(project, reviewer):
     bring(project, {"t.json": goldsmith_task(id="-a|b\nc"), "orchard.json": seed()})
     approve(reviewer, project.tasks.get())

@@ -91,6 +91,7 @@ def test_sql_that_is_less_strict_than_the_comparison_is_named(project):
 
 
 @pytest.mark.parametrize("samples", [each.name for each in sample_sets()])
+@pytest.mark.sampled
 def test_portable_sql_judges_the_samples_derived_runs_as_their_own_verifiers_do(project, samples):
     task, _ = import_task(actor=None, project=project, spec=sample_tasks(samples)[0])
     case = case_of(project, task.spec)

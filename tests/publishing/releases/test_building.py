@@ -24,6 +24,7 @@ from worlds.services import find_seed, save_seed
 SECRET = "The vault code is written under the third desk"
 
 
+@pytest.mark.usefixtures("read_back_migrated")
 def test_a_release_is_read_back_loads_as_a_dataset_and_imports_elsewhere(add, author, project, tmp_path, monkeypatch):
     monkeypatch.setattr(split_tasks, "TASKS_IN_A_PART", 2)
     tasks = [add("a"), add("b", worlds=with_description(SECRET)), add("c", tier="single")]
@@ -48,6 +49,7 @@ def test_a_release_is_read_back_loads_as_a_dataset_and_imports_elsewhere(add, au
         assert len(result.tasks) == 4
 
 
+@pytest.mark.usefixtures("read_back_migrated")
 def test_a_release_whose_golds_do_not_survive_reading_back_cannot_leave(add, lead, project, monkeypatch):
     add("broken", gold=[{"name": "update_incident", "arguments": {"incident_id": "INC_999", "status": "closed"}}])
     add("unmet", verifiers=[{"kind": "sql", "name": "Never", "query": "SELECT 1", "expected": 2}])

@@ -61,6 +61,7 @@ def test_a_lead_downloads_it_deliberately(project, lead, author, built_before, c
         pushing.push(actor=lead, release=release, dataset="acme/tasks")
 
 
+@pytest.mark.usefixtures("read_back_migrated")
 def test_a_new_release_of_the_same_tasks_is_read_back_and_has_no_secret(project, built_before):
     built_before(OLD_ORIGIN)
     assert holding(files_of(released(project, "1.1", layouts=["enterpriseops-gym"])), SECRET) == []

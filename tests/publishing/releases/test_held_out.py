@@ -35,7 +35,7 @@ from tests.publishing.releases.making import (
     with_description,
 )
 
-pytestmark = pytest.mark.usefixtures("unread")
+pytestmark = pytest.mark.usefixtures("unread", "uploads_here")
 HUSH = "Please hand incident INC-000026 to Noor Haddad, and hush."
 OTHER_GOLD = [{"name": "find_incident_by_number", "arguments": {"number": "INC-000026"}}]
 
@@ -167,6 +167,7 @@ def test_a_seed_that_it_wrote_stays_even_if_it_was_held_out_later(add, author, p
 
 
 @pytest.mark.parametrize("way", ["goldsmith", "enterpriseops-gym", "release", "older release"])
+@pytest.mark.sampled
 def test_it_is_held_out_on_the_site_that_imports_it(add, project, command, new_site, tmp_path, way):
     add("open"), add("An awkward/id", tags=["secret"])
     released(project, hold_out_tag="secret")

@@ -191,6 +191,7 @@ def test_and_so_do_those_in_a_pull_request(add, project, hub, unread):
     ("when", "route", "number"),
     [("before", "commit", 2), ("after", "commit", 2), ("before", "merge", 1), ("after", "merge", 1)],
 )
+@pytest.mark.sampled
 def test_a_large_release_goes_in_small_commits_and_reaches_main_whole(release, large, hub, when, route, number):
     pushed(release)
     change(hub, THEIRS)

@@ -1,9 +1,12 @@
+import pytest
+
 from authoring.drafts import services as drafts
 from tests.authoring.test_variants import task
 from tests.publishing.releases.making import approve, files_of, released
 from worlds.services import find_seed, save_seed
 
 
+@pytest.mark.usefixtures("read_back_migrated")
 def test_a_release_carries_a_variants_seed_and_a_later_worlds_policy(author, reviewer, project):
     rows = find_seed(project, "itsm", "harbourline").rows()
     rows["organization"][0]["name"] = "Renamed"

@@ -57,12 +57,14 @@ def test_a_right_run_may_make_them_in_any_order(case_of, count):
 
 
 @pytest.mark.parametrize("shape", ["same_item", "different_items"])
+@pytest.mark.sampled
 def test_ten_are_validated(case_of, shape):
     case = case_of(alike_task(10, SHAPES[shape](10)[0]))
     assert set(codes(case)) == set(codes(as_sql(case))) <= {"unknowable_value"}
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.sampled
 def test_a_hundred_are_graded_rightly_by_state_and_by_sql(case_of, shape):
     gold, wrong = SHAPES[shape](100)
     case = case_of(alike_task(100, gold))
@@ -226,6 +228,7 @@ def is_right_by_brute_force(count, gold, optional_places, run):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.sampled
 def test_verdicts_agree_with_brute_force(case_of, seed):
     chance, seen = random.Random(seed), Counter()
     for _ in range(12):
@@ -280,6 +283,7 @@ def fits_some_binding(matcher, changes):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sampled
 def test_with_the_author_s_freedoms_a_run_passes_if_any_binding_fits(case_of, seed):
     chance, seen = random.Random(seed), Counter()
     for _ in range(12):

@@ -59,6 +59,7 @@ def digests(project):
 @pytest.mark.parametrize(
     "names", [("world 2", "tasks 1"), ("tasks 2", "tasks 1"), ("world 2", "world 1"), ("tasks 2", "world 1")], ids=str
 )
+@pytest.mark.sampled
 def test_any_order_gives_the_versions_of_the_project_that_exported_them(project, zips, names):
     for first, second in permutations(zips[name] for name in names):
         for other in (imported([first], [second]), imported([first, second]), imported([first], [second], [first])):

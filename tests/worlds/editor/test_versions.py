@@ -106,6 +106,7 @@ def test_an_export_of_tasks_carries_each_version_of_their_world(shop, tasks, pro
     assert upload(other, zip_bytes(export.files)).brought_nothing
 
 
+@pytest.mark.usefixtures("read_back_migrated")
 def test_a_release_carries_the_world_of_its_tasks(tasks, project, reviewer):
     approve(reviewer, tasks[0])
     files = files_of(released(project, layouts=["enterpriseops-gym"]))
