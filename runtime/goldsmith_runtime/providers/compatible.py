@@ -1,26 +1,18 @@
-"""Servers that speak OpenAI's chat protocol, more or less.
-
-This is plain HTTP: OpenAI's client rejects answers that such servers give, and takes most of a turn's processor time.
-"""
+"""Requests to servers that speak OpenAI's chat protocol, and a lenient reading of their answers."""
 
 import re
 import secrets
-import ssl
 import time
 from email.utils import parsedate_to_datetime
-from functools import cache
-from http.client import HTTPException
-from typing import Any
-from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request, UnknownHandler
 
 from pydantic_core import from_json, to_json
 
 from goldsmith_runtime.providers import answers
 from goldsmith_runtime.providers.endpoint import OPENAI_ADDRESS, Endpoint
+from goldsmith_runtime.providers.posting import post
 from goldsmith_runtime.providers.prompts import NO_REPLY, ModelFault, Prompt, function_schema
 from goldsmith_runtime.providers.transcript import ToolCall, Turn, Usage
 
-MAX_ANSWER_BYTES = 20_000_000
 # Servers name these differently, and some want them back as they sent them.
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details")
 # Any other reason, such as DeepSeek's "insufficient_system_resource" or vLLM's "abort", is the server's error.
@@ -57,10 +49,10 @@ def request(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> answers.Answ
     return answers.Answer(turn, FINISHES.get(reason, "error"), answers.detail_of(reason, endpoint))
 
 
-def _body(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> dict[str, Any]:
+def _body(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> dict[str, object]:
     messages = [{"role": "system", "content": prompt.system}, *map(_message, prompt.turns)]
     # More servers understand `max_tokens` than its successor.
-    body: dict[str, Any] = {"model": endpoint.model, "messages": messages, "max_tokens": max_tokens}
+    body: dict[str, object] = {"model": endpoint.model, "messages": messages, "max_tokens": max_tokens}
     if OPENAI_ADDRESS.fullmatch(endpoint.base_url):  # Other servers refuse a field that they do not know.
         body["store"] = False
     if endpoint.effort:
@@ -70,7 +62,7 @@ def _body(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> dict[str, Any]
     return body
 
 
-def _message(turn: Turn) -> dict[str, Any]:
+def _message(turn: Turn) -> dict[str, object]:
     if turn.role == "agent":
         return turn.native if turn.native and not turn.is_empty else {"role": "assistant", "content": NO_REPLY}
     if turn.call:
@@ -79,46 +71,20 @@ def _message(turn: Turn) -> dict[str, Any]:
     return {"role": "user", "content": turn.text}
 
 
-@cache
-def _opener() -> OpenerDirector:
-    """It has no handler for redirects, which would take the key elsewhere, and none that raises for a status."""
-    opener = OpenerDirector()
-    for handler in (
-        ProxyHandler(),
-        HTTPHandler(),
-        HTTPSHandler(context=ssl.create_default_context()),
-        UnknownHandler(),
-    ):
-        opener.add_handler(handler)
-    return opener
-
-
-def _post(endpoint: Endpoint, body: dict[str, Any]) -> dict[str, Any]:
-    url = endpoint.base_url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-    headers = {"Content-Type": "application/json", "User-Agent": "goldsmith"}
-    if endpoint.key:
-        headers["Authorization"] = f"Bearer {endpoint.key}"
+def _post(endpoint: Endpoint, body: dict[str, object]) -> dict[str, object]:
+    response = post(endpoint, to_json(body))
     try:
-        with _opener().open(Request(url, to_json(body), headers), timeout=endpoint.timeout) as response:
-            content = response.read(MAX_ANSWER_BYTES)
-    except TimeoutError:
-        raise answers.timed_out(endpoint) from None
-    except (OSError, HTTPException) as error:
-        raise answers.unreachable(answers.detail_of(getattr(error, "reason", error), endpoint)) from None
-    except ValueError:  # Its message could quote the key.
-        raise ModelFault("The base URL or the key has characters that cannot be sent.", passing=False) from None
-    try:
-        found = from_json(content, allow_inf_nan=False)
+        found = from_json(response.content, allow_inf_nan=False)
     except ValueError:
-        found = content.decode(errors="replace")
-    if response.status >= 300:
-        raise _fault(response.status, found, response.headers.get("Retry-After"), endpoint)
+        found = response.content.decode(errors="replace")
+    if response.status_code >= 300:
+        raise _fault(response.status_code, found, response.headers.get("Retry-After"), endpoint)
     if not isinstance(found, dict):
         raise answers.unreadable("it is not a JSON object.")
     return found
 
 
-def _fault(status: int, body: Any, retry_after: str | None, endpoint: Endpoint) -> ModelFault:
+def _fault(status: int, body: object, retry_after: str | None, endpoint: Endpoint) -> ModelFault:
     detail = answers.detail_of(body, endpoint)
     if answers.is_moderation(status, body):
         return answers.moderated(detail)
@@ -130,7 +96,7 @@ def _fault(status: int, body: Any, retry_after: str | None, endpoint: Endpoint) 
 
 
 def _seconds(retry_after: str | None) -> float | None:
-    """The header holds seconds or a date."""
+    """Read a Retry-After header, which holds seconds or a date."""
     if re.fullmatch(r"\d+(\.\d+)?", retry_after or ""):
         return float(retry_after or 0)
     try:
@@ -139,7 +105,7 @@ def _seconds(retry_after: str | None) -> float | None:
         return None
 
 
-def _turn(message: dict[str, Any], body: dict[str, Any]) -> Turn:
+def _turn(message: dict[str, object], body: dict[str, object]) -> Turn:
     text = _text(message.get("content")) or _text(message.get("refusal"))
     reasoning = _text(message.get("reasoning_content")) or _text(message.get("reasoning"))
     text, thinking = answers.without_thinking(text)
@@ -154,12 +120,12 @@ def _turn(message: dict[str, Any], body: dict[str, Any]) -> Turn:
     return Turn(role="agent", text=text.strip(), reasoning=reasoning, calls=calls, native=native, usage=usage)
 
 
-def _call(sent: dict[str, Any]) -> ToolCall:
+def _call(sent: dict[str, object]) -> ToolCall:
     function, call_id = _object(sent.get("function")), str(sent.get("id") or f"call_{secrets.token_hex(8)}")
     return answers.call_of(call_id, _text(function.get("name")), function.get("arguments"))
 
 
-def _call_to_send_back(sent: dict[str, Any], call: ToolCall) -> dict[str, Any]:
+def _call_to_send_back(sent: dict[str, object], call: ToolCall) -> dict[str, object]:
     # Servers parse the arguments of earlier calls, and refuse a whole request over a malformed one.
     arguments = call.arguments if call.malformed is None else {"INVALID_JSON": call.malformed}
     function = {"name": call.name, "arguments": to_json(arguments).decode()}
@@ -167,7 +133,7 @@ def _call_to_send_back(sent: dict[str, Any], call: ToolCall) -> dict[str, Any]:
     return {"id": call.id, "type": "function", "function": function, **signature}
 
 
-def _usage(usage: dict[str, Any]) -> Usage:
+def _usage(usage: dict[str, object]) -> Usage:
     read, written = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
     cache = _object(usage.get("prompt_tokens_details"))
     reasoning = _count(_object(usage.get("completion_tokens_details")), "reasoning_tokens")
@@ -181,19 +147,19 @@ def _usage(usage: dict[str, Any]) -> Usage:
     )
 
 
-def _count(counts: dict[str, Any], name: str) -> int:
+def _count(counts: dict[str, object], name: str) -> int:
     count = counts.get(name)
     return count if isinstance(count, int) and 0 <= count < 10**8 else 0
 
 
-def _text(value: Any) -> str:
-    """Content is text, or a list of parts."""
+def _text(value: object) -> str:
+    """Return the text of a content field, which is a string or a list of parts."""
     return value if isinstance(value, str) else "".join(_text(part.get("text")) for part in _objects(value))
 
 
-def _object(value: Any) -> dict[str, Any]:
+def _object(value: object) -> dict[str, object]:
     return value if isinstance(value, dict) else {}
 
 
-def _objects(value: Any) -> list[dict[str, Any]]:
+def _objects(value: object) -> list[dict[str, object]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

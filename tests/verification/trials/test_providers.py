@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.providers import posting
 from goldsmith_runtime.providers.calls import call_model
 from goldsmith_runtime.providers.endpoint import PROVIDERS, Price, listed_price
 from goldsmith_runtime.providers.prompts import OfferedTool
@@ -186,3 +187,27 @@ def test_known_models_have_a_listed_price(provider):
     price = listed_price(provider, FORMATS[provider].model)
     assert price is None if provider == "compatible" else 0 < price.cached_input < price.input < price.output
     assert listed_price(provider, "no-such-model") is None
+
+
+@pytest.mark.parametrize("key", ["", "its-own-key"])
+def test_a_compatible_server_is_sent_nothing_that_the_environment_holds_for_openai(serve, monkeypatch, key):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", KEY)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"authorization: Bearer {KEY}\nX-Gateway-Key: {KEY}")
+    endpoint, server = serve("compatible", replace(says("Hello."), headers={"Set-Cookie": f"session={KEY}"}), key=key)
+    for _ in range(2):
+        call_model(endpoint, PING)
+    assert not any(KEY in str(request.headers) for request in server.requests)
+    assert server.requests[0].headers["Authorization"] == (f"Bearer {key}" if key else None)
+
+
+@pytest.mark.parametrize("key", [f"{KEY}\nmore", f"{KEY}’"])
+def test_a_key_that_cannot_be_sent_is_not_quoted(serve, key):
+    fault = fault_of(serve("compatible", says("Never."), key=key)[0])
+    assert (fault.passing, str(fault)) == (False, "The base URL or the key has characters that cannot be sent.")
+
+
+def test_only_the_start_of_a_huge_answer_is_read(serve, monkeypatch):
+    monkeypatch.setattr(posting, "MAX_ANSWER_BYTES", 4)
+    assert "could not be read" in str(fault_of(serve("compatible", says("Hello."))[0]))
+    assert str(fault_of(serve("compatible", Reply(b"Down for the day", 503))[0])) == "The provider answered 503: Down"
