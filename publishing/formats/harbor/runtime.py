@@ -1,7 +1,8 @@
-"""The part of Goldsmith that a Harbor task needs, as a zip that Python runs. It is not to be had from PyPI."""
+"""`goldsmith_runtime` as a zip that Python runs. Each Harbor task carries it, since it is not on PyPI."""
 
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 
 from goldsmith_runtime.engine.world_files import BUNDLED
 from publishing.formats.writing.zips import zip_bytes
@@ -27,12 +28,25 @@ with tempfile.TemporaryDirectory() as folder:  # The engine reads files that lie
 
 @cache
 def runtime_zip() -> bytes:
-    paths = [path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    paths = [path for path in PACKAGE.rglob("*") if path.is_file() and _is_needed(path)]
     files = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
     return zip_bytes({"__main__.py": MAIN, **dict(sorted(files.items()))})
 
 
+def _is_needed(path: Path) -> bool:
+    """Leave out the bundled worlds' data, since a task carries its own world, seed and policy.
+
+    A world with tools written in Python stays, because those are checked against its definition.
+    """
+    match path.relative_to(PACKAGE).parts:
+        case parts if "__pycache__" in parts:
+            return False
+        case (BUNDLED.name, world, first, *_):
+            return (BUNDLED / world / "functions").is_dir() and first not in ("seeds", "policy.md")
+    return True
+
+
 @cache
 def pinned_libraries() -> str:
-    """The versions that gave our verdicts."""
+    """Name the runtime's libraries, each at the version that gave this site's verdicts."""
     return " ".join(f"{name}=={version(name)}" for name in LIBRARIES)

@@ -3,21 +3,17 @@
 import json
 import os
 import subprocess
-import sys
-import sysconfig
 from contextlib import contextmanager
-from importlib.metadata import distribution
-from pathlib import Path
 
 import datasets
 import pytest
 
 from authoring.drafts import services as drafts
 from authoring.samples import sample_sets, sample_tasks
-from publishing.formats.harbor.runtime import LIBRARIES
 from publishing.formats.writing.folders import write_folder
 from tests.model_server import plays
 from tests.programme.programme import CALLS, written
+from tests.publishing.bare import bare_python
 from tests.publishing.examples import export, said
 from tests.publishing.releases.making import holding
 from tests.worlds.editor.shop import Maker
@@ -50,14 +46,7 @@ def tried(author, project, model_server, run_jobs):
 
 @pytest.fixture
 def bare(tmp_path):
-    """The environment of a container: a `python3` with the libraries that its Dockerfile installs, and no Goldsmith."""
-    home = tmp_path / "python"
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", home], check=True)
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": home}))
-    for name in (*LIBRARIES, "annotated_types", "pydantic_core", "six", "typing_extensions", "typing_inspection"):
-        for top in {file.parts[0] for file in distribution(name).files} - {"..", "__pycache__"}:
-            (packages / top).symlink_to(distribution(name).locate_file(top))
-    return {"PATH": f"{home / 'bin'}:{os.defpath}", "TMPDIR": str(tmp_path)}
+    return bare_python(tmp_path)
 
 
 @contextmanager
