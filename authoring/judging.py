@@ -1,4 +1,4 @@
-"""Judging a project's tasks. Each function that plays a run sends one request to the sandbox."""
+"""Pinning, grading and validating a project's tasks. Each function that plays runs is one request to the sandbox."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,26 +11,10 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.results import STOPPED, Finding, Grade, Place, Report
 from goldsmith_runtime.runs.case import Case
-from goldsmith_runtime.task_file.spec import Facts, Run, SqlVerifier, TaskSpec
-from goldsmith_runtime.validation import suggest as suggestions
+from goldsmith_runtime.task_file.spec import Run, SqlVerifier, TaskSpec
 from goldsmith_runtime.validation import validate as validation
+from goldsmith_runtime.validation.suggest import suggest as suggest
 from goldsmith_runtime.validation.suggest import with_suggestions
-
-__all__ = [
-    "STOPPED",
-    "case_of",
-    "cases_of",
-    "grade",
-    "grade_offline",
-    "pin",
-    "reply_facts",
-    "stopped",
-    "suggest",
-    "suggested_again",
-    "validate",
-    "with_suggestions",
-]
-
 
 _validate_unhurried = replace(validation.validate, lane=sandbox.UNHURRIED)
 
@@ -47,18 +31,13 @@ def cases_of(project: Project, specs: Iterable[TaskSpec]) -> list[Case]:
     return list(map(Pins(project).case_of, specs))
 
 
-def reply_facts(case: Case) -> Facts | None:
-    """Returns what the task demands of a reply, without validating it."""
-    return grading.reply_facts(case)
-
-
 def grade(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
-    """With `only`, by the verifiers of that kind alone."""
+    """Grade many runs of one task at once. With `only`, use the verifiers of that kind alone."""
     return grading.grade(case, list(map(grading.packed, runs)), only)
 
 
 def grade_offline(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
-    """For a command, which has its process to itself. With no user's SQL to run, it spares the sandbox's start."""
+    """Grade for a command. If there is no user's SQL to run, do it in this process, and so start no sandbox."""
     has_queries = only in (None, "sql") and any(isinstance(verifier, SqlVerifier) for verifier in case.task.verifiers)
     if has_queries or any(is_made(start.world_file) for start in case.starts.values()):
         return grade(case, runs, only)
@@ -74,20 +53,15 @@ def validate(case: Case, *, unhurried: bool = False) -> Report:
 
 
 def stopped(error: UserError, place: Place | None = None) -> Finding:
-    """Returns the finding for a validation that the error ended."""
+    """Return the finding for a validation that the error ended."""
     message = f"Goldsmith could not finish testing this task. {error}"
     if isinstance(error, sandbox.SandboxError):
         message += " Shorten the gold or simplify slow SQL. If the machine was only busy, try again in two minutes."
     return Finding(STOPPED, "error", message, STOPPED, place or Place("verifiers"))
 
 
-def suggest(case: Case) -> list[SqlVerifier]:
-    """Raises a UserError if the gold does not run cleanly."""
-    return suggestions.suggest(case)
-
-
 def suggested_again(case: Case) -> TaskSpec:
-    """The task with its suggested SQL written afresh, or as it is if its gold is broken, which validation reports."""
+    """Return the task with its suggested SQL written afresh, or unchanged if its gold is broken."""
     try:
         return with_suggestions(case.task, suggest(case))
     except sandbox.SandboxError:

@@ -1,4 +1,4 @@
-"""Finds the versions of worlds, seeds and policies that tasks pin."""
+"""Finds the stored versions of worlds, seeds and policies that tasks pin."""
 
 import json
 from functools import cache, partial

@@ -9,6 +9,7 @@ from core.models import Project
 from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.grading import reply_facts
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.task_file.marks import MISSING
@@ -55,7 +56,7 @@ def _played(project: Project, spec: TaskSpec) -> list[PlayedStep]:
 def _spell_out_reply_facts(project: Project, spec: TaskSpec) -> None:
     """Store the facts proposed from this reply, since the joined reply says more than either task demands."""
     if spec.demands.reply is None and any(verifier.kind == "reply" for verifier in spec.verifiers):
-        spec.demands.reply = judging.reply_facts(judging.case_of(project, spec))
+        spec.demands.reply = reply_facts(judging.case_of(project, spec))
 
 
 def _renumber(other: TaskSpec, after: TaskSpec) -> None:

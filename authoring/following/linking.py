@@ -112,7 +112,7 @@ class _Linker:
         if not (sighting.path and isinstance(name := sighting.path[-1], str)):
             return None, ""
         row = next(values_at(sighting.step.answer.result, sighting.path[:-1], any_position=False))
-        table = table_of(self._stage.worlds[sighting.step.world], row)
+        table = table_of(self._stage.worlds[sighting.step.world], row) if isinstance(row, dict) else None
         return table if table and name in table.columns else None, name
 
     def _is_named(self, record: Record) -> bool:

@@ -1,7 +1,6 @@
 """Gold runs and passing trials as conversations for fine-tuning."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from core.files.text import json_cell
 from goldsmith_runtime.providers.transcript import Turn
@@ -47,12 +46,12 @@ def _runs(task: ExportTask, written: Written) -> list[tuple[str | None, list[Tur
 
 
 def _to_last_answer(turns: list[Turn]) -> list[Turn]:
-    """Trainers learn from the assistant's messages, and refuse a conversation that ends with another's."""
+    """Drop what follows the agent's last message, since trainers refuse a conversation that ends with another's."""
     return turns[: max((number for number, turn in enumerate(turns, 1) if turn.role == "agent"), default=0)]
 
 
-def _message(turn: Turn, spelling: str) -> dict[str, Any]:
-    message: dict[str, Any] = {"role": "assistant" if turn.role == "agent" else turn.role, "content": turn.text}
+def _message(turn: Turn, spelling: str) -> dict[str, object]:
+    message: dict[str, object] = {"role": "assistant" if turn.role == "agent" else turn.role, "content": turn.text}
     if turn.call:
         message |= {"tool_call_id": turn.call.id, **({"name": turn.call.name} if spelling == "trl" else {})}
     if turn.calls:

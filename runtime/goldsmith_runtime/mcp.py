@@ -7,7 +7,7 @@ The official library's server needs ASGI, and both the site and the gym are WSGI
 import base64
 from collections.abc import Iterable
 from http import HTTPStatus
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError
 from pydantic_core import from_json
@@ -26,17 +26,17 @@ HEADER_MISMATCH, UNSUPPORTED_VERSION = -32020, -32022
 
 _META = "io.modelcontextprotocol/"
 _SERVER = {"name": "goldsmith", "version": "1"}
-_CAPABILITIES: dict[str, Any] = {"tools": {}}
+_CAPABILITIES: dict[str, object] = {"tools": {}}
 _NOT_TO_CACHE = {"ttlMs": 0, "cacheScope": "private"}  # An address can close at any time, and is one person's.
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Tools(Protocol):
-    """A UserError from either method is a fault of the setting, and so not shown as the tool's refusal."""
+    """What a server offers. A UserError from either method becomes a JSON-RPC error, and not the tool's refusal."""
 
     def offered(self) -> Iterable[Described]: ...
-    def call(self, name: str, arguments: dict[str, Any]) -> Said: ...
+    def call(self, name: str, arguments: dict[str, object]) -> Said: ...
 
 
 class Headers(Protocol):
@@ -49,33 +49,30 @@ class _Message(BaseModel):
     jsonrpc: Literal["2.0"]
     method: str
     id: StrictInt | StrictStr | None = None
-    params: dict[str, Any] | None = None
+    params: dict[str, object] | None = None
 
 
 class _Meta(BaseModel):
     version: StrictStr = Field(alias=f"{_META}protocolVersion")
-    capabilities: dict[str, Any] = Field(alias=f"{_META}clientCapabilities")
+    capabilities: dict[str, object] = Field(alias=f"{_META}clientCapabilities")
 
 
 class _Call(BaseModel):
     name: str
-    arguments: dict[str, Any] | None = None
+    arguments: dict[str, object] | None = None
 
 
 class _Fault(Exception):
-    def __init__(self, code: int, message: str, data: dict[str, Any] | None = None) -> None:
+    def __init__(self, code: int, message: str, **more: object) -> None:
         super().__init__(message)
-        self.code, self.data = code, data
+        self.code, self.more = code, more
 
-    def answering(self, request: int | str | None) -> dict[str, Any]:
-        answer = error(self.code, str(self), request)
-        if self.data:
-            answer["error"]["data"] = self.data
-        return answer
+    def answering(self, request: int | str | None) -> dict[str, object]:
+        return error(self.code, str(self), request, **self.more)
 
 
-def respond(body: bytes, tools: Tools, headers: Headers | None = None) -> tuple[HTTPStatus, dict[str, Any] | None]:
-    """The status and the JSON to answer a POST with. A notification gets no JSON."""
+def respond(body: bytes, tools: Tools, headers: Headers | None = None) -> tuple[HTTPStatus, dict[str, object] | None]:
+    """Return the status and the JSON to answer a POST with. A notification gets no JSON."""
     if len(body) > MAX_MESSAGE_BYTES:
         limit = f"A message may be up to {MAX_MESSAGE_BYTES // 1_000_000} MB."
         return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, error(BAD_REQUEST, limit)
@@ -99,8 +96,8 @@ def respond(body: bytes, tools: Tools, headers: Headers | None = None) -> tuple[
     return HTTPStatus.OK, {"jsonrpc": "2.0", "id": message.id, "result": result}
 
 
-def error(code: int, message: str, answers: int | str | None = None) -> dict[str, Any]:
-    return {"jsonrpc": "2.0", "id": answers, "error": {"code": code, "message": message}}
+def error(code: int, message: str, answers: int | str | None = None, **more: object) -> dict[str, object]:
+    return {"jsonrpc": "2.0", "id": answers, "error": {"code": code, "message": message, **more}}
 
 
 def first_flaw(invalid: ValidationError) -> str:
@@ -108,14 +105,14 @@ def first_flaw(invalid: ValidationError) -> str:
     return f"{flaw['loc'][0]}: {plain_cause(flaw)}." if flaw["loc"] else "Send one JSON object."
 
 
-def _parsed(body: bytes) -> Any:
+def _parsed(body: bytes) -> object:
     try:
         return from_json(body, allow_inf_nan=False)  # also refuses deep nesting, and text that is not Unicode
     except ValueError as cause:
         raise _Fault(NOT_JSON, f"This is not valid JSON: {cause}.") from None
 
 
-def _shaped(shape: type[Shape], value: Any, code: int) -> Shape:
+def _shaped(shape: type[Shape], value: object, code: int) -> Shape:
     try:
         return shape.model_validate(value)
     except ValidationError as invalid:
@@ -131,7 +128,9 @@ def _is_of_the_latest_version(message: _Message, headers: Headers) -> bool:
         raise _mismatch("MCP-Protocol-Version", f"{_META}protocolVersion in _meta")
     if in_header is not None and in_header not in VERSIONS:
         versions = {"supported": list(VERSIONS), "requested": in_header}
-        raise _Fault(UNSUPPORTED_VERSION, f"Unsupported protocol version. Use one of {', '.join(VERSIONS)}.", versions)
+        raise _Fault(
+            UNSUPPORTED_VERSION, f"Unsupported protocol version. Use one of {', '.join(VERSIONS)}.", data=versions
+        )
     if in_header != LATEST or (in_body is None and message.method == "initialize"):
         return False
     if message.id is not None:
@@ -158,16 +157,16 @@ def _mismatch(header: str, mirrored: str) -> _Fault:
     return _Fault(HEADER_MISMATCH, f"The header {header} has to be sent, and to equal {mirrored}.")
 
 
-def _latest_result(method: str, parameters: dict[str, Any], tools: Tools) -> dict[str, Any]:
+def _latest_result(method: str, parameters: dict[str, object], tools: Tools) -> dict[str, object]:
     if method == "server/discover":
-        result: dict[str, Any] = {"supportedVersions": list(VERSIONS), "capabilities": _CAPABILITIES}
+        result: dict[str, object] = {"supportedVersions": list(VERSIONS), "capabilities": _CAPABILITIES}
     else:
         result = _result_of_tools(method, parameters, tools)
     hints = {} if method == "tools/call" else _NOT_TO_CACHE
     return {"resultType": "complete", **result, **hints, "_meta": {f"{_META}serverInfo": _SERVER}}
 
 
-def _earlier_result(method: str, parameters: dict[str, Any], tools: Tools) -> dict[str, Any]:
+def _earlier_result(method: str, parameters: dict[str, object], tools: Tools) -> dict[str, object]:
     if method == "initialize":
         wanted = parameters.get("protocolVersion")
         version = wanted if wanted in WITH_HANDSHAKE else WITH_HANDSHAKE[0]
@@ -175,7 +174,7 @@ def _earlier_result(method: str, parameters: dict[str, Any], tools: Tools) -> di
     return {} if method == "ping" else _result_of_tools(method, parameters, tools)
 
 
-def _result_of_tools(method: str, parameters: dict[str, Any], tools: Tools) -> dict[str, Any]:
+def _result_of_tools(method: str, parameters: dict[str, object], tools: Tools) -> dict[str, object]:
     match method:
         case "tools/list":
             return {"tools": [_listed(tool) for tool in tools.offered()]}
@@ -186,5 +185,5 @@ def _result_of_tools(method: str, parameters: dict[str, Any], tools: Tools) -> d
     raise _Fault(NO_METHOD, f"There is no method {shown(method)}.")
 
 
-def _listed(tool: Described) -> dict[str, Any]:
+def _listed(tool: Described) -> dict[str, object]:
     return {"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema}

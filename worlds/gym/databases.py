@@ -1,4 +1,4 @@
-"""The gym's databases, by world and id. They live in memory, but for their seeds, which those with one seed share."""
+"""The gym's databases, by world and id. Their writes are in memory, and their seeds in files that they share."""
 
 import hashlib
 import secrets
@@ -53,7 +53,7 @@ class Databases:
         self._lock = threading.Lock()
 
     def seed(self, world: str, name: str, sql: str) -> None:
-        """Replaces a database of that name, but only once the new one is whole."""
+        """Make a database from SQL. It replaces one of that name only once it has loaded."""
         digest = hashlib.sha256(f"{world}\n{sql}".encode()).hexdigest()
         database = Database(self.world_files[world], self._folder / digest / digest)
         with self._lock:
@@ -73,7 +73,7 @@ class Databases:
             self._slots[world, name] = Slot(database, self._clock())
 
     def clone(self, world: str, name: str) -> str:
-        """Returns the copy's name."""
+        """Copy a database, and return the copy's name."""
         copy = f"db_{secrets.token_hex(12)}"
         with self.using(world, name) as slot, self._lock:
             self._check_room(world, copy)
@@ -89,7 +89,7 @@ class Databases:
 
     @contextmanager
     def using(self, world: str, name: str) -> Iterator[Slot]:
-        """For one request at a time, so that parallel calls lose no write."""
+        """Lend a database to one request at a time, so that parallel calls lose no write."""
         with self._lock:
             self._tidy()
             if (slot := self._slots.get((world, name))) is None:
@@ -121,7 +121,7 @@ class Databases:
         self._seed_sizes[file] = len(packed)
 
     def _tidy(self) -> None:
-        """Forgets the databases that have expired, and the seeds that none has."""
+        """Forget the databases that have expired, and delete the seeds that no database uses."""
         oldest = self._clock() - 60 * self._idle_minutes
         self._slots = {key: slot for key, slot in self._slots.items() if slot.used_at > oldest}
         needed = {slot.database.seed_file for slot in (*self._slots.values(), *self._in_use)}

@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 def is_loopback(host: str) -> bool:
-    """By its spelling alone: any other name could be made to resolve to this machine."""
+    """Say whether a host is spelt as loopback. Resolving it would not do: any name can be made to point here."""
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:

@@ -18,7 +18,7 @@ from core.models import Job
 from goldsmith_runtime.english import listed, quoted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
-from goldsmith_runtime.results import Finding
+from goldsmith_runtime.results import STOPPED, Finding
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.task_file.marks import MARK
@@ -81,7 +81,7 @@ def try_moves(job: Job, tasks: list[Task], plan: Callable[[Task], Move]) -> dict
 
 def _new_errors(move: Move) -> list[Finding]:
     """Return the errors that the move brings. Those that the task has already count only if they left it untried."""
-    had, untried = _errors(move.before), {judging.STOPPED}
+    had, untried = _errors(move.before), {STOPPED}
     is_broken = any(finding.code == "seed_broken" for finding in had)
     if is_broken and move.before.task.gold and not has_acting_users(move.before):
         untried.add("seed_broken")

@@ -1,19 +1,19 @@
 """A conversation in the Agent Trajectory Interchange Format."""
 
-from typing import Any
-
 from goldsmith_runtime.providers.transcript import Turn
 
 
-def trajectory(session: str, model: str | None, turns: list[Turn], extra: dict[str, Any]) -> dict[str, Any]:
-    """With no model, it is the gold. ATIF keeps a call's answer in the step that made it."""
-    steps: list[dict[str, Any]] = []
+def trajectory(session: str, model: str | None, turns: list[Turn], extra: dict[str, object]) -> dict[str, object]:
+    """Write a model's conversation, or with no model the gold's. ATIF keeps an answer in the step of its call."""
+    steps: list[dict[str, object]] = []
+    results: list[dict[str, str]] = []  # of the latest step
     for turn in turns:
         if turn.call:
-            results = steps[-1].setdefault("observation", {"results": []})["results"]
+            steps[-1]["observation"] = {"results": results}
             results.append({"source_call_id": turn.call.id, "content": turn.text})
             continue
         steps.append({"step_id": len(steps) + 1, "source": turn.role, "message": turn.text})
+        results = []
         if turn.reasoning:
             steps[-1]["reasoning_content"] = turn.reasoning
         if turn.calls:

@@ -1,1 +1,1 @@
-"""A model's attempt at a task, in plain Python. `verification.trials` stores and schedules these."""
+"""A trial: the loop between a model, a simulated user and the worlds, and a model's judging of the result."""

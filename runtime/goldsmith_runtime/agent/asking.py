@@ -12,7 +12,7 @@ from goldsmith_runtime.providers.prompts import Busy, CutOff, ModelFault, Part, 
 from goldsmith_runtime.providers.transcript import Turn
 
 ATTEMPTS = 6
-ATTEMPTS_WHEN_BUSY = 12  # The waits between them add up to nearly two of the minutes that rates are counted by.
+ATTEMPTS_WHEN_BUSY = 12  # Rate limits are counted by the minute, and these waits add up to nearly two.
 ATTEMPTS_AT_A_READABLE_ANSWER = 3
 FIRST_WAIT = 0.5  # seconds, doubled each time
 MOST_DOUBLINGS = 5
@@ -29,10 +29,10 @@ class Journal(Protocol):
     def endpoint(self, part: Part) -> Endpoint: ...
 
     def begin_call(self, part: Part, least: Decimal, most: Decimal) -> Decimal:
-        """Saves any new turns, waits until a call may be made, and gives what it may cost, from `least` to `most`."""
+        """Save any new turns, wait until a call may be made, and return what it may cost: `least` to `most`."""
 
     def end_call(self, turn: Turn) -> None:
-        """Adds the turn and saves it."""
+        """Add the turn and save it."""
 
     def pause(self, seconds: float) -> None: ...
 
@@ -52,7 +52,7 @@ class GaveUp(Exception):
 
 
 def ask(journal: Journal, part: Part, prompt: Prompt, read: Callable[[Turn], Turn] = lambda turn: turn) -> Turn:
-    """`read` makes the turn to save from the model's answer, or raises Unreadable."""
+    """Ask a model, trying again after a fault. `read` makes a turn of its answer, or raises Unreadable."""
     endpoint = journal.endpoint(part)
     failures = Counter[type[Exception]]()
     fault: ModelFault | Unreadable
@@ -91,7 +91,7 @@ def _begin_call(journal: Journal, part: Part, endpoint: Endpoint, prompt: Prompt
 
 
 def _most_tokens_in(prompt: Prompt) -> int:
-    """The provider has already counted everything up to the agent's last answer."""
+    """Overestimate a prompt's tokens, using the provider's own count up to the agent's last answer."""
     since = 0
     for turn in reversed(prompt.turns):
         since += characters_in(turn)
@@ -101,7 +101,7 @@ def _most_tokens_in(prompt: Prompt) -> int:
 
 
 def _wait_after(fault: Exception, attempt: int) -> float | None:
-    """Seconds until the next attempt, or None for no more. Jitter keeps trials from all coming back at once."""
+    """Return the seconds until the next attempt, or None to give up. Jitter keeps trials from retrying together."""
     if not isinstance(fault, ModelFault):
         return 0 if attempt < ATTEMPTS_AT_A_READABLE_ANSWER else None
     named, attempts = (fault.wait or 0, ATTEMPTS_WHEN_BUSY) if isinstance(fault, Busy) else (0, ATTEMPTS)

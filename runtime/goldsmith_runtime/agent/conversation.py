@@ -21,7 +21,7 @@ MAX_USER_MESSAGES = 15  # A simulated user who never leaves must not use up the 
 
 
 def converse(journal: Journal, case: Case, setup: Setup) -> Ending:
-    """Goes on to the end of the conversation. The caller saves whichever turns are left unsaved."""
+    """Carry the conversation on to its end. The caller saves the turns that are left unsaved."""
     task, steps = case.task, setup.steps_for(case.task)
     case = replace(case, task=_without_answers(task))
     briefing = world_calls.brief(case, setup.tools)
@@ -53,7 +53,7 @@ def _without_answers(task: TaskSpec) -> TaskSpec:
 
 
 def _open(journal: Journal, task: TaskSpec, setup: Setup, briefing: world_calls.Briefing) -> None:
-    """Adds whichever is missing of the system prompt, the user's first message and the plan."""
+    """Add whichever is missing of the system prompt, the user's first message and the plan."""
     roles = {turn.role for turn in journal.turns}
     if "system" not in roles:
         journal.turns.append(Turn(role="system", text=briefing.system, tools=[tool.name for tool in briefing.tools]))

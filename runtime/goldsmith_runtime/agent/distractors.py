@@ -13,7 +13,7 @@ DISTRACTORS: dict[ToolChoice, int | None] = {"task": 0, "plus_5": 5, "plus_10": 
 
 
 def tools_with_distractors(task: TaskSpec, worlds: Mapping[str, World], choice: ToolChoice) -> list[WorldTool]:
-    """The task's tools and its distractors, in the worlds' order so that position gives nothing away.
+    """List the task's tools and its distractors, in the worlds' order so that position gives nothing away.
 
     Tools of the same tables come first, being the easiest to mistake, and each choice holds the smaller ones.
     A task to refuse gains only lookups, since it may be infeasible for want of a tool.

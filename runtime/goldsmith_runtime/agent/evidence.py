@@ -1,10 +1,10 @@
-"""Grading a trial's run by rule, and setting out what is left for a model to judge. One request to the sandbox."""
+"""Grades a trial's run by rule, and gathers the evidence for what is left for a model to judge."""
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
+from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.cells import meets, renamed_ids
@@ -26,13 +26,13 @@ class Item:
     """A verdict, and if it is not judged, what the judge is to be shown."""
 
     verdict: Verdict
-    evidence: Any = None
+    evidence: dict[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Evidence:
     items: list[Item]
-    may_be_unfinished: bool  # so that, in a longer conversation, it might have become a right run
+    may_be_unfinished: bool  # whether a longer conversation might have made it a right run
 
 
 @sandboxed()
@@ -43,7 +43,7 @@ def examine(case: Case, run: Run, tools: list[str], judge_prose: bool) -> Eviden
         grader = Grader(stage, case.policy)
         if judge_prose:
             _leave_wording_to_the_model(grader)
-        # Only now, since the gold is played without distractors.
+        # The trial's tools come after the grader is made, since that plays the gold without distractors.
         stage.toolbox = Toolbox(stage.worlds, tools)
         stage.play(steps_of(run), offered_only=True)
         graded = GradedRun(grader, run.reply)
@@ -76,7 +76,7 @@ def _may_be_unfinished(grader: Grader, verifiers: Sequence[Verifier], items: lis
 
 
 def _is_left_undone(mismatch: Mismatch) -> bool:
-    """A cell may be as it was, as a new row has it unasked, or as the gold has it on the way."""
+    """Say whether a mismatch is only work not yet done: a cell has its old value, its default, or an interim one."""
     write, cell, change = mismatch.write, mismatch.cell, mismatch.change
     if not (write and cell and change and change.after):
         return write is not None
@@ -101,7 +101,7 @@ def _with_query(stage: Stage, verifier: JudgeVerifier, verdict: Verdict) -> Item
 
 
 def _leave_wording_to_the_model(grader: Grader) -> None:
-    """Of the facts that a text must hold, keeps only the phrases that the author chose."""
+    """Drop the rules for prose, except the phrases that the author chose, since a model will judge it."""
     for answer in grader.answers:
         for write in answer.expectation.writes:
             for cell in write.cells.values():
@@ -127,8 +127,8 @@ def _prose_items(stage: Stage, answer: RightAnswer, match: Match) -> Iterator[It
             yield Item(verdict, _prose_evidence(write, cell, texts, renamed))
 
 
-def _rows_standing_for(stage: Stage, answer: RightAnswer, match: Match, write: Write) -> list[dict[str, Any]]:
-    """Several when new rows differ in their prose alone, and none when an optional write was left out."""
+def _rows_standing_for(stage: Stage, answer: RightAnswer, match: Match, write: Write) -> list[Row]:
+    """List the run's rows that match a write: several if they differ only in prose, none if it was left out."""
     session = stage.sessions[write.world]
     return [
         change.after
@@ -142,7 +142,7 @@ def _rows_standing_for(stage: Stage, answer: RightAnswer, match: Match, write: W
     ]
 
 
-def _prose_evidence(write: Write, cell: Cell, texts: list[Any], renamed: dict[str, str]) -> dict[str, Any]:
+def _prose_evidence(write: Write, cell: Cell, texts: list[object], renamed: dict[str, str]) -> dict[str, object]:
     return {
         "field": f"{write.table.label}: {cell.column.label}",
         "reference": cell.after,

@@ -9,9 +9,9 @@ CONFLICT = "Conflict: another request was changing this record, so nothing was s
 
 
 def injected_error(fault: FaultChoice, task: TaskSpec, tool: Tool) -> str | None:
-    """A timeout strikes any call, and a conflict any write."""
+    """Return the error to give in place of a call's answer, if any. A timeout strikes any call, a conflict a write."""
     if tool.writes and task.infeasible is not None:
-        return None  # It would do the agent's refusing for it.
+        return None  # Blocking the write would hide that the agent failed to refuse.
     if fault == "timeout":
         return TIMEOUT
     return CONFLICT if fault == "conflict" and tool.writes else None

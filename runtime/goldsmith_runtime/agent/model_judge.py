@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from typing import Any
 
 from goldsmith_runtime.agent.asking import GaveUp, Journal, Unreadable, ask
 from goldsmith_runtime.agent.evidence import Item
@@ -39,7 +38,7 @@ def judge(journal: Journal, task: TaskSpec, item: Item) -> Verdict:
     else:
         conversation = [_shown(turn) for turn in dialogue(journal.turns)]
         instructions = ASSERTION
-        material = {"conversation": conversation, **(item.evidence or {}), "assertion": item.verdict.expected}
+        material = {"conversation": conversation, **item.evidence, "assertion": item.verdict.expected}
     try:
         status, reasons = _decide(journal, "judge", instructions, material)
     except GaveUp as fault:
@@ -59,8 +58,8 @@ def require_user_stayed(journal: Journal, task: TaskSpec) -> None:
         raise GaveUp("simulator", f"The user left before the agent could act. {reasons}".strip())
 
 
-def _decide(journal: Journal, part: Examiner, instructions: str, material: dict[str, Any]) -> tuple[Status, str]:
-    """An answer that the transcript already holds to the very same question is not asked for again."""
+def _decide(journal: Journal, part: Examiner, instructions: str, material: dict[str, object]) -> tuple[Status, str]:
+    """Ask a model for a verdict, unless the transcript already holds its answer to the same question."""
     asked = digest_of([instructions, material])
 
     def read(answer: Turn) -> Turn:
@@ -72,7 +71,7 @@ def _decide(journal: Journal, part: Examiner, instructions: str, material: dict[
     return _ruling(turn.text)
 
 
-def _shown(turn: Turn) -> dict[str, Any]:
+def _shown(turn: Turn) -> dict[str, object]:
     if turn.call:
         answer = turn.text[:MAX_TOOL_ANSWER] + ("…" if len(turn.text) > MAX_TOOL_ANSWER else "")
         return {"call": turn.call.name, "arguments": turn.call.arguments, "answer" if turn.ok else "error": answer}
@@ -80,7 +79,7 @@ def _shown(turn: Turn) -> dict[str, Any]:
 
 
 def _ruling(text: str) -> tuple[Status, str]:
-    """Models wrap their JSON in fences and remarks, so any object in the text counts, if those with a verdict agree."""
+    """Find the verdict in an answer. Models wrap their JSON in remarks, so every object counts, and all must agree."""
     found: dict[Status, str] = {}
     for start in (index for index, character in enumerate(text) if character == "{"):
         try:

@@ -52,13 +52,13 @@ class Setup:
 
 
 def visible_digest(task: TaskSpec, *, with_plan: bool) -> str:
-    """The hash of all that could shape what an agent sees. The task must be pinned."""
+    """Hash everything that could shape what an agent sees. The task must be pinned."""
     seen = task.model_dump(mode="json", include=_SEEN, exclude_defaults=True)
     return digest_of([seen, task.plan if with_plan else None])
 
 
 def grading_digest(task: TaskSpec) -> str:
-    """The hash of all else that a verdict depends on."""
+    """Hash everything that a verdict depends on, beyond what the agent sees."""
     notes = {"gold": {"__all__": {"note", "unknowable"}}}
     return digest_of(task.model_dump(mode="json", include=_JUDGED_BY, exclude=notes, exclude_defaults=True))
 

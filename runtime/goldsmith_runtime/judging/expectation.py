@@ -347,4 +347,4 @@ def _choices_seen(stage: Stage, steps: list[PlayedStep]) -> list[str]:
         (column.name, choice) for table in tables for column in table.columns.values() for choice in column.choices
     }
     seen = [(path[-1], value) for step in steps for path, value in leaves(step.answer.result) if path]
-    return list(dict.fromkeys(value.replace("_", " ").lower() for name, value in seen if (name, value) in choices))
+    return list(dict.fromkeys(str(value).replace("_", " ").lower() for name, value in seen if (name, value) in choices))

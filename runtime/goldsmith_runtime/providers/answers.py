@@ -1,10 +1,10 @@
-"""What is the same in every provider's answers and errors."""
+"""The reading of answers and errors that all providers share."""
 
 import json
 import re
 import textwrap
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic_core import from_json
 
@@ -13,7 +13,7 @@ from goldsmith_runtime.providers.prompts import Busy, ModelFault
 from goldsmith_runtime.providers.transcript import ToolCall, Turn
 
 EMPTY = "The answer was empty."
-# Without the provider's words, which may hold a part of the key.
+# This leaves out the provider's words, which may hold a part of the key.
 KEY_REFUSED = "The provider refused the key, or it gives no access to this model."
 FILTERED = "The provider's content filter blocked the answer."
 MODERATED = re.compile(r"moderation|flagged|guardrail|content_policy", re.IGNORECASE)
@@ -48,7 +48,7 @@ def without_thinking(text: str) -> tuple[str, str]:
     return reply.strip(), THINKING_BEGINS.sub("", text[:end]).strip()
 
 
-def call_of(call_id: str, name: str, arguments: Any) -> ToolCall:
+def call_of(call_id: str, name: str, arguments: object) -> ToolCall:
     text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
     try:
         parsed = from_json(text.strip() or "{}", allow_inf_nan=False)
@@ -59,8 +59,8 @@ def call_of(call_id: str, name: str, arguments: Any) -> ToolCall:
     return ToolCall(id=call_id, name=name, malformed=text)
 
 
-def detail_of(found: Any, endpoint: Endpoint) -> str:
-    """The message in an error or its body, short and without the key."""
+def detail_of(found: object, endpoint: Endpoint) -> str:
+    """Return the message in an error or its body, shortened and without the key."""
     for name in ("error", "Error", "message", "Message"):
         found = found.get(name, found) if isinstance(found, dict) else found
     text = str(found)
@@ -102,5 +102,5 @@ def refused(status: int, detail: str, *, wait: float | None, lasting: bool) -> M
 
 
 def _secrets_in(key: str) -> list[str]:
-    """The key, and the parts of it that are sent on their own."""
+    """List the key, and the parts of it that are sent on their own."""
     return [part for part in [key, *key.split(":")] if len(part) >= 8] if not key.startswith("{") else [key]

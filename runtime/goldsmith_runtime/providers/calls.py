@@ -9,11 +9,11 @@ SHORTEST_REPLY = 256  # tokens
 
 
 def call_model(endpoint: Endpoint, prompt: Prompt, max_tokens: int | None = None) -> Turn:
-    """Makes one attempt, and gives the answer as an agent's turn. Raises a ModelFault if there is none to use.
+    """Make one attempt, and return the answer as an agent's turn. Raise a ModelFault if there is none to use.
 
     `max_tokens` lowers the endpoint's limit for this call.
     """
-    # The hosted providers' libraries take seconds to import.
+    # The providers' libraries take seconds to import.
     if endpoint.provider == "compatible":
         from goldsmith_runtime.providers.compatible import request
     else:

@@ -83,7 +83,7 @@ class Endpoint:
 
 
 def listed_price(provider: str, model: str) -> Price | None:
-    """From the list that genai-prices ships with. Where a price rises with the prompt's length, the lowest."""
+    """Look a model up in genai-prices. Where its price rises with the prompt's length, return the lowest."""
     if not PROVIDERS[provider].price_list:
         return None
     import genai_prices

@@ -38,7 +38,7 @@ def request(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> answers.Answ
 
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
-    """One for the process: clients are costly to make, and each can serve only the loop that it began on."""
+    """Start the process's one event loop. Clients are costly to make, and each serves only the loop it began on."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="model-calls", daemon=True).start()
     return loop
@@ -48,7 +48,7 @@ async def _request(endpoint: Endpoint, prompt: Prompt, max_tokens: int) -> Model
     current_default_thread_limiter().total_tokens = MAX_CONNECTIONS  # Each call to Bedrock takes a thread.
     tools = [
         ToolDefinition(
-            name=tool.name, description=tool.description, parameters_json_schema=tool.input_schema, strict=False
+            name=tool.name, description=tool.description, parameters_json_schema=dict(tool.input_schema), strict=False
         )
         for tool in prompt.tools
     ]

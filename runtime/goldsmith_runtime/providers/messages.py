@@ -58,5 +58,5 @@ def _turn_of(response: ai.ModelResponse) -> Turn:
 
 
 def _whole(text: str | None) -> str:
-    """A model can send half of a surrogate pair, which no page or export could then encode."""
+    """Replace halves of surrogate pairs, which a model can send and no page or export could encode."""
     return (text or "").encode(errors="replace").decode().strip()

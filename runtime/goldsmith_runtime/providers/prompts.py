@@ -34,7 +34,7 @@ def function_schema(tool: Described) -> dict[str, object]:
 class OfferedTool:
     name: str
     description: str
-    input_schema: dict[str, object]
+    input_schema: Mapping[str, object]
 
     @cached_property
     def characters(self) -> int:
@@ -62,11 +62,11 @@ def characters_in(turn: Turn) -> int:
 
 
 class ModelFault(Exception):
-    """A call gave no usable answer. The message is safe to show."""
+    """A call to a model gave no usable answer. The message is safe to show."""
 
     def __init__(self, message: str, *, passing: bool, usage: Usage | None = None) -> None:
         super().__init__(message)
-        self.passing = passing  # so worth trying again
+        self.passing = passing  # whether it may go away, so that the call is worth trying again
         self.usage = usage
 
 

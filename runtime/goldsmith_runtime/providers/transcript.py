@@ -1,7 +1,7 @@
 """What was said and done in a trial, turn by turn."""
 
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -27,7 +27,7 @@ class Usage(Value):
 class ToolCall(Value):
     id: str
     name: str
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, object] = {}
     malformed: str | None = None  # what the model sent, when that was not a JSON object
 
 
@@ -43,7 +43,7 @@ class Turn(Value):
     leaving: bool = False  # user: meant this as their last message, which the agent still gets
     calls: list[ToolCall] = []  # agent
     reasoning: str = ""  # agent
-    native: dict[str, Any] | None = None  # agent: as its provider needs it back, with signatures. Not for exports
+    native: dict[str, object] | None = None  # agent: as its provider needs it back, with signatures. Not for exports
     call: ToolCall | None = None  # tool: the call that this answers
     ok: bool = True  # tool
     wrote: bool = False  # tool: it changed the world
@@ -56,12 +56,12 @@ class Turn(Value):
 
     @property
     def reached_the_world(self) -> bool:
-        """These turns, in order, are the calls of `as_run`."""
+        """Whether this answers a call that was really made. Such turns, in order, are the calls of `as_run`."""
         return self.call is not None and self.call.malformed is None and not self.injected
 
 
 def as_run(turns: list[Turn]) -> Run:
-    """The run to grade. Its reply is what the agent said after its last write, less the questions that it acted on."""
+    """Return the run to grade. Its reply is what the agent said after its last write, less questions it acted on."""
     calls: list[Call] = []
     exchanges: list[Exchange] = []
     said: list[str] = []
@@ -79,5 +79,5 @@ def as_run(turns: list[Turn]) -> Run:
 
 
 def dialogue(turns: list[Turn]) -> list[Turn]:
-    """The messages between the user and the agent, with the agent's calls and their answers."""
+    """Return the messages between the user and the agent, with the agent's calls and their answers."""
     return [turn for turn in turns if turn.role in ("user", "agent", "tool") and not turn.ends]

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from goldsmith_runtime.runs.stage import Made, Stage
 from goldsmith_runtime.runs.toolbox import WorldTool
 
-PackedCall = tuple[str, str | None, dict[str, Any], bool]  # name, world, arguments, whether the agent asked first
+PackedCall = tuple[str, str | None, dict[str, object], bool]  # name, world, arguments, whether the agent asked first
 
 
 @dataclass(slots=True)
@@ -16,11 +15,11 @@ class _Run:
     number: int
     made: list[Made] = field(default_factory=list)
     # The calls that have an effect, each with its place in `made`.
-    effects: list[tuple[WorldTool, dict[str, Any], int]] = field(default_factory=list)
+    effects: list[tuple[WorldTool, dict[str, object], int]] = field(default_factory=list)
 
 
 def play_together(stage: Stage, runs: list[list[PackedCall]]) -> Iterator[int]:
-    """Yields the number of each run while the stage is as that run leaves it. An agent has only the tools on offer."""
+    """Yield the number of each run while the stage is as that run leaves it. Runs have only the tools on offer."""
     prepared = [_Run(number) for number in range(len(runs))]
     for run, calls in zip(prepared, runs, strict=True):
         for name, world, arguments, asked in calls:
@@ -32,7 +31,7 @@ def play_together(stage: Stage, runs: list[list[PackedCall]]) -> Iterator[int]:
 
 
 def _play_from(stage: Stage, runs: list[_Run], done: int) -> Iterator[int]:
-    """The runs agree on their first `done` effects, which have been made."""
+    """Play the rest of runs that share their first `done` effects, which have already been made."""
     while runs:
         forks: dict[str, list[_Run]] = defaultdict(list)
         for run in runs:

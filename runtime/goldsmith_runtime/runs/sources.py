@@ -1,7 +1,7 @@
 """Values that a step takes from the answers to earlier steps."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from goldsmith_runtime.engine.definition import Table, World
 from goldsmith_runtime.engine.state import Answer
@@ -17,10 +17,10 @@ class Link(NamedTuple):
 
     key: str  # in the step's `sources`
     path: Path  # in the step's arguments
-    value: Any  # as it is stored
+    value: object  # as it is stored
     source: Source
 
-    def candidates(self, answers: Mapping[str, Answer]) -> list[Any]:
+    def candidates(self, answers: Mapping[str, Answer]) -> list[object]:
         """List the values at the source, at any position of a list."""
         answer = answers.get(self.source.step)
         return list(values_at(answer.result, self.source.path, any_position=True)) if answer else []
@@ -29,7 +29,7 @@ class Link(NamedTuple):
         """Say whether the source offers several values to pick from."""
         return len(set(map(str, self.candidates(answers)))) > 1
 
-    def followed(self, answers: Mapping[str, Answer]) -> Any:
+    def followed(self, answers: Mapping[str, Answer]) -> object:
         """Return the value that the source gives, or None if it gives none."""
         # A row added to a list moves the others along, which must not aim the step at another row.
         if self.value in self.candidates(answers):
@@ -66,8 +66,8 @@ def why_lost(link: Link, step: Step, gold: Sequence[Step]) -> str:
     return f"step {position + 1}, which {fault}"
 
 
-def followed_arguments(step: Step, answers: Mapping[str, Answer]) -> dict[str, Any]:
-    """The step's arguments as the data now has them. A value whose source is gone stays as it was stored."""
+def followed_arguments(step: Step, answers: Mapping[str, Answer]) -> dict[str, object]:
+    """Return a step's arguments with each linked value taken afresh. One whose source is gone stays as stored."""
     arguments = dict(step.arguments)
     # Inner places go first, since a link to the whole argument may give it another shape.
     for link in sorted(links_of(step), key=lambda link: -len(link.path)):
@@ -76,16 +76,19 @@ def followed_arguments(step: Step, answers: Mapping[str, Answer]) -> dict[str, A
     return arguments
 
 
-def replaced(whole: Any, path: Sequence[str | int], value: Any) -> Any:
-    """Return a copy with another value at a path that exists."""
-    if not path:
-        return value
-    copy = whole.copy()
-    copy[path[0]] = replaced(whole[path[0]], path[1:], value)
-    return copy
+def replaced(arguments: Mapping[str, object], path: Sequence[str | int], value: object) -> dict[str, object]:
+    """Return a copy of the arguments with another value at a path that exists."""
+    name, *rest = path
+    return {**arguments, str(name): _replaced(arguments[str(name)], rest, value)}
 
 
-def values_at(value: Any, path: Sequence[str | int], *, any_position: bool) -> Iterator[Any]:
+def _replaced(whole: object, path: Sequence[str | int], value: object) -> object:
+    if path and isinstance(whole, list):
+        return [_replaced(item, path[1:], value) if place == path[0] else item for place, item in enumerate(whole)]
+    return replaced(whole, path, value) if path and isinstance(whole, dict) else value
+
+
+def values_at(value: object, path: Sequence[str | int], *, any_position: bool) -> Iterator[object]:
     if not path:
         if value is not None:
             yield value
@@ -101,8 +104,8 @@ def values_at(value: Any, path: Sequence[str | int], *, any_position: bool) -> I
         yield from values_at(item, path[1:], any_position=any_position)
 
 
-def leaves(value: Any, path: Path | None = None) -> Iterator[tuple[Path, Any]]:
-    """Every plain value in an answer or an argument, with the way to it."""
+def leaves(value: object, path: Path | None = None) -> Iterator[tuple[Path, object]]:
+    """Yield every plain value in an answer or an argument, with its path."""
     if isinstance(value, dict | list):
         for place, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(item, [*(path or []), place])
@@ -110,7 +113,7 @@ def leaves(value: Any, path: Path | None = None) -> Iterator[tuple[Path, Any]]:
         yield path or [], value
 
 
-def table_of(world: World, record: dict[str, Any]) -> Table | None:
+def table_of(world: World, record: Mapping[str, object]) -> Table | None:
     """Return the table that an answer's record is a row of: of those whose key it has, the most alike."""
     keyed = [table for table in world.tables.values() if all(column in record for column in table.key)]
     return max(keyed, key=lambda table: len(table.columns.keys() & record.keys()), default=None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.state import Answer, RowChange
@@ -32,14 +32,14 @@ class Stage:
         self._deleted: set[tuple[str, str, str]] = set()
 
     def session_of(self, world: str | None) -> Session:
-        """A verifier that names no world means the first."""
+        """Return a world's session. A verifier that names no world means the first."""
         if (session := self.sessions.get(world or self.first_world)) is None:
             raise UserError(f"The task has no world named {world}.")
         return session
 
     @contextmanager
     def branch(self) -> Iterator[None]:
-        """Whatever is played inside is undone at the end."""
+        """Undo whatever is played inside, at the end."""
         made, deleted = list(self.made), set(self._deleted)
         with ExitStack() as stack:
             for session in self.sessions.values():
@@ -49,7 +49,7 @@ class Stage:
             finally:
                 self.made, self._deleted = made, deleted
 
-    def call(self, entry: WorldTool, arguments: Mapping[str, Any], *, asked: bool = False) -> Answer:
+    def call(self, entry: WorldTool, arguments: Mapping[str, object], *, asked: bool = False) -> Answer:
         session = self.sessions[entry.world]
         answer = session.call(entry.tool.name, arguments)
         self.made.append(Made(entry.name, entry.tool.writes and not answer.ok, asked))
@@ -58,18 +58,18 @@ class Stage:
         return answer
 
     def has_effect(self, entry: WorldTool) -> bool:
-        """A lookup leaves nothing for a verifier to see, unless it moves the clock."""
+        """Say whether a call leaves anything for a verifier to see. A lookup does only if it moves the clock."""
         return entry.tool.writes or self.task.clock_ticks
 
-    def act(self, entry: WorldTool, arguments: Mapping[str, Any], *, asked: bool = False) -> bool:
-        """Makes a call whose answer nobody reads, and says whether it was accepted."""
+    def act(self, entry: WorldTool, arguments: Mapping[str, object], *, asked: bool = False) -> bool:
+        """Make a call whose answer nobody reads, and say whether it was accepted."""
         if self.has_effect(entry):
             return self.call(entry, arguments, asked=asked).ok
         self.made.append(Made(entry.name, False, asked))
         return True
 
     def play(self, steps: Sequence[Step], *, offered_only: bool = False) -> list[PlayedStep]:
-        """Plays steps and keeps all that they answer and change, going on after a refusal."""
+        """Play steps and keep all that they answer and change, going on after a refusal."""
         played, answers = [], dict[str, Answer]()
         for step in steps:
             entry = self.toolbox.find(step.name, step.world)

@@ -58,8 +58,8 @@ def _named(grader: Grader, step: Step, link: Link) -> str:
     entry = grader.stage.toolbox.find(step.name, step.world)
     argument = entry.tool.arguments.get(link.key) if entry else None
     if entry and argument and argument.references:
-        title = titles(grader.stage.sessions[entry.world], argument.references.table, [link.value]).get(link.value)
-        return str(title or link.value)
+        key = str(link.value)
+        return titles(grader.stage.sessions[entry.world], argument.references.table, [key]).get(key) or key
     return str(link.value)[:80]
 
 
