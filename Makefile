@@ -18,9 +18,10 @@ test: .venv/installed-dev
 	$(PYTEST) $(if $(filter tests% ./tests%,$(ARGS)),,-m "not slow and not postgresql") $(ARGS)
 
 # What `make test` leaves out, and then every test that uses a database again, on PostgreSQL and Redis.
+# Status 5 says that ARGS left no test for one of the two runs.
 test-slow: .venv/installed-dev
-	DATABASE_URL= REDIS_URL= $(PYTEST) -m "slow and not postgresql" $(ARGS)
-	.ci/with-servers $(PYTEST) -m database $(ARGS)
+	DATABASE_URL= REDIS_URL= $(PYTEST) -m "slow and not postgresql" $(ARGS) || [ $$? = 5 ]
+	.ci/with-servers $(PYTEST) -m database $(ARGS) || [ $$? = 5 ]
 
 # mypy loads the settings, which make a home, so it gets one of its own.
 lint: .venv/installed-dev

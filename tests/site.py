@@ -94,5 +94,8 @@ class Site:
 
     def stop(self):
         self.terminate()
+        self.wait()
+
+    def wait(self):
         for process in self.processes:
             process.wait(timeout=60)

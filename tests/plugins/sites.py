@@ -31,7 +31,7 @@ def sites(tmp_path_factory, migrated_sqlite):
 
     def make(like=None):
         site = Site(tmp_path_factory.mktemp("site"), ending.enter_context(throwaway_database(like)))
-        ending.callback(site.stop)
+        ending.callback(site.wait)
         return site
 
     @cache
