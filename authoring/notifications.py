@@ -7,7 +7,7 @@ from django.urls import reverse
 from authoring.models import Notification, Task
 from authoring.selectors import being_solved_by, hidden_by_solves
 from core import jobs
-from core.access import Actor, allows, visible_projects
+from core.access import Actor, allows, projects_of
 from core.models import Job, Project, User
 from goldsmith_runtime.errors import UserError
 
@@ -55,7 +55,7 @@ def notify_of_tasks(
 
 def notifications_of(user: User) -> QuerySet[Notification]:
     """Return the user's notices, except those of projects that they have left and tasks that a blind solve hides."""
-    theirs = Notification.objects.filter(recipient=user, project__in=visible_projects(user))
+    theirs = Notification.objects.filter(recipient=user, project__in=projects_of(user))
     return theirs.exclude(task__in=hidden_by_solves(user)) if being_solved_by(user) else theirs
 
 

@@ -20,8 +20,8 @@ from authoring.models import (
     Task,
 )
 from authoring.secrecy.kinship import with_kin
-from core.access import Actor, allows, cached_on_user, require
-from core.models import HOLDING, Project, User
+from core.access import Actor, cached_on_user, require, role_of
+from core.models import HOLDING, Project, Role, User
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.letters import folded
 
@@ -99,9 +99,7 @@ def being_solved_by(person: User) -> list[int]:
 
 @cached_on_user
 def sees_only_own(actor: User, project: Project) -> bool:
-    if standards_of(project).authors_see_all:
-        return False
-    return allows(actor, project, "write") and not allows(actor, project, "review")
+    return not actor.is_admin and role_of(actor, project) == Role.AUTHOR and not standards_of(project).authors_see_all
 
 
 def get_task(actor: Actor, pk: int) -> Task:

@@ -28,6 +28,22 @@ REFUSALS: dict[Right, str] = {
 }
 
 
+def cached_on_user(ask: Callable[Concatenate[User, P], Answer]) -> Callable[Concatenate[User, P], Answer]:
+    """Keep an answer on the user of a GET request, as Django does with permissions.
+
+    Anywhere else it is asked for every time, because a write or a wait for a lock may have changed it.
+    """
+
+    @wraps(ask)
+    def cached(user: User, /, *arguments: P.args, **named: P.kwargs) -> Answer:
+        answers: dict[object, Answer] = {} if user.rights_cache is None else user.rights_cache
+        if (key := (ask, arguments, *named.items())) not in answers:
+            answers[key] = ask(user, *arguments, **named)
+        return answers[key]
+
+    return cached
+
+
 def allows(actor: Actor, project: Project, right: Right) -> bool:
     return right in _rights(actor, project)
 
@@ -54,8 +70,14 @@ def visible_projects(user: User) -> QuerySet[Project]:
     return Project.objects.all() if user.is_admin else Project.objects.filter(memberships__user=user)
 
 
+@cached_on_user
+def projects_of(user: User) -> list[Project]:
+    return list(visible_projects(user))
+
+
 def get_project(user: User, slug: str) -> Project:
-    if (project := visible_projects(user).filter(slug=slug).first()) is None:
+    project = next((one for one in projects_of(user) if one.slug == slug), None)
+    if project is None:
         raise Http404
     return project
 
@@ -66,22 +88,6 @@ def current_user(request: HttpRequest) -> User:
     if request.method == "GET" and request.user.rights_cache is None:
         request.user.rights_cache = {}
     return request.user
-
-
-def cached_on_user(ask: Callable[Concatenate[User, P], Answer]) -> Callable[Concatenate[User, P], Answer]:
-    """Keep an answer on the user of a GET request, as Django does with permissions.
-
-    Anywhere else it is asked for every time, because a write or a wait for a lock may have changed it.
-    """
-
-    @wraps(ask)
-    def cached(user: User, /, *arguments: P.args, **named: P.kwargs) -> Answer:
-        answers: dict[object, Answer] = {} if user.rights_cache is None else user.rights_cache
-        if (key := (ask, arguments, *named.items())) not in answers:
-            answers[key] = ask(user, *arguments, **named)
-        return answers[key]
-
-    return cached
 
 
 @cached_on_user

@@ -13,7 +13,7 @@ from authoring.verifiers.demand_display import allowed_writes, other_answers, wr
 from authoring.verifiers.facts import chips
 from authoring.verifiers.verdict_display import assay_summary, described_verifiers
 from core import templating as core
-from core.access import visible_projects
+from core.access import projects_of
 from core.navigation import sections_for
 from core.versions import version_input
 from goldsmith_runtime.engine.wording import in_sentence
@@ -63,7 +63,7 @@ FILTERS: dict[str, Any] = {
     "place_url": workbench.place_url,
     "pluralize": defaultfilters.pluralize,
     "pretty_json": workbench.pretty_json,
-    "projects": visible_projects,
+    "projects": projects_of,
     "shortened": core.shortened,
     "timeuntil": defaultfilters.timeuntil_filter,
     "unread": count_unread,

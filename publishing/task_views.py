@@ -18,13 +18,15 @@ def section(page: TaskPage) -> HttpResponse:
     visible = visible_tasks(page.user, page.project, archived=None)
     context = {
         "standing": standing,
-        "linked": list(visible.filter(pk__in=sources).only("pk")),
+        "linked": list(visible.filter(pk__in=sources).only("project")),
         "kin": [],
         "manages": manages,
     }
     if manages:
         itself = Task.objects.filter(pk=page.task.pk)
         kin = Task.objects.filter(covered_by([page.task.pk]) if standing.hold else would_share(itself))
-        context["kin"] = list(visible.filter(pk__in=kin).exclude(pk=page.task.pk).only("title").order_by("pk"))
+        kin = Task.objects.filter(pk__in=list(kin.values_list("pk", flat=True)))  # found once, and used twice
+        others = visible.filter(pk__in=kin).exclude(pk=page.task.pk)
+        context["kin"] = list(others.only("title", "project").order_by("pk"))
         context["public_in"] = list(releases_with_public(kin).filter(project=page.project))
     return page.section("export", "publishing/section.html", context)

@@ -10,31 +10,34 @@ something published, nor through one that is freed.
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import TypeAlias
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 
 from authoring.following.expanding import expand
 from authoring.models import Hold, Mark, PublicMark, Task
 from goldsmith_runtime.task_file.spec import TaskSpec
 
+TaskIds: TypeAlias = "Collection[int] | QuerySet[Model, object]"  # a list, or a subquery of one column
 
-def with_kin(tasks: Collection[int] | QuerySet[Any, Any]) -> Q:
+
+def with_kin(tasks: TaskIds) -> Q:
     """Build a condition on tasks: they are among `tasks`, which are ids, or are kin to one of them."""
     marks = Mark.objects.filter(task__in=tasks).values("value")
     return Q(pk__in=tasks) | Q(pk__in=Mark.objects.filter(value__in=marks).values("task"))
 
 
-def covered_by(holders: Collection[int] | QuerySet[Any, Any], *, also_freed: bool = False) -> Q:
+def covered_by(holders: TaskIds, *, also_freed: bool = False) -> Q:
     """Build a condition on tasks: they are among `holders`, which are ids, or a hold on one of those reaches them."""
     marks = Mark.objects.filter(task__in=holders).exclude(value__in=_public()).values("value")
-    requests = _requests_of(holders)
-    shared = Mark.objects.filter(Q(value__in=marks) | Q(value__in=requests))
-    same_request = Q(request_mark__in=marks) | Q(request_mark__in=requests)
+    values = marks.union(_requests_of(holders))
+    shared, same_request = Mark.objects.filter(value__in=values), Task.objects.filter(request_mark__in=values)
     if not also_freed:
-        shared, same_request = shared.filter(freed=False), same_request & ~Q(request_mark=F("freed_request"))
-    return Q(pk__in=holders) | Q(pk__in=shared.values("task")) | same_request
+        shared, same_request = shared.filter(freed=False), same_request.exclude(request_mark=F("freed_request"))
+    # Each part of a union can use its index, where an OR would read every task.
+    themselves = Task.objects.filter(pk__in=holders).values("pk")
+    return Q(pk__in=themselves.union(shared.values("task"), same_request.values("pk")))
 
 
 def holders_of(tasks: Collection[int], *, by_request: bool = True) -> dict[int, set[int]]:
@@ -42,6 +45,8 @@ def holders_of(tasks: Collection[int], *, by_request: bool = True) -> dict[int, 
 
     It is `covered_by` seen from the other end, so that a page pays for its own few tasks and not for every hold.
     """
+    if not Hold.objects.exists():
+        return {}
     holders: dict[int, set[int]] = defaultdict(set)
     bearers: dict[str, set[int]] = defaultdict(set)
     columns = "pk", "hold", "request_mark", "freed_request", "marks__value", "marks__freed"
@@ -53,7 +58,7 @@ def holders_of(tasks: Collection[int], *, by_request: bool = True) -> dict[int, 
         if value and not freed:
             bearers[value].add(task)
     shared = [
-        *Mark.objects.filter(value__in=bearers, task__in=Hold.objects.values("task")).values_list("value", "task"),
+        *Mark.objects.filter(value__in=bearers, task__hold__isnull=False).values_list("value", "task"),
         *Hold.objects.filter(task__request_mark__in=bearers).values_list("task__request_mark", "task"),
     ]
     public = _public_among({value for value, _ in shared})
@@ -98,7 +103,7 @@ def with_variants(spec: TaskSpec) -> list[TaskSpec]:
     return [spec, *(expand(spec, variant) for variant in spec.variants)]
 
 
-def gather_requests(holders: Collection[int] | QuerySet[Any, Any]) -> None:
+def gather_requests(holders: TaskIds) -> None:
     """Give holders the unpublished present requests of all that they cover, and of those that they cover by that."""
     covered, done = Task.objects.filter(covered_by(holders)), set[int]()
     while set(covered.values_list("pk", flat=True)) - done:
@@ -140,7 +145,7 @@ def derive(task: Task, source: Task) -> None:
     task.marks.filter(value__in=source.marks.filter(freed=False).values("value")).update(freed=False)
 
 
-def _public() -> QuerySet[Any, Any]:
+def _public() -> QuerySet[PublicMark, Mapping[str, object]]:
     """A task that was published although it was held out, before holds lasted, still covers its copies."""
     return PublicMark.objects.filter(publication__task__hold=None).values("value")
 
@@ -149,6 +154,6 @@ def _public_among(values: set[str]) -> set[str]:
     return set(_public().filter(value__in=values).values_list("value", flat=True)) if values else set()
 
 
-def _requests_of(tasks: Collection[int] | QuerySet[Any, Any]) -> QuerySet[Any, Any]:
+def _requests_of(tasks: TaskIds) -> QuerySet[Task, Mapping[str, object]]:
     found = Task.objects.filter(pk__in=tasks).exclude(request_mark="")
     return found.exclude(request_mark__in=_public()).values("request_mark")
