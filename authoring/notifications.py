@@ -1,3 +1,5 @@
+"""Telling people what happened to their tasks, on the site and by email."""
+
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from django.conf import settings
@@ -25,7 +27,7 @@ def notify(
     task: Task | None = None,
     email: bool = True,
 ) -> None:
-    """Call this in the transaction that makes the change. Nobody is told of what they did themselves."""
+    """Notify each of the people but the actor. Call this in the transaction that makes the change."""
     told = [person for person in set(people) if person not in (None, actor) and allows(person, project, "view")]
     made = Notification.objects.bulk_create(
         Notification(project=project, recipient=person, task=task, text=text) for person in told if person

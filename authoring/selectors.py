@@ -113,7 +113,7 @@ def get_task(actor: Actor, pk: int) -> Task:
 
 
 def submissions() -> QuerySet[Submission]:
-    """Submissions, newest first, each with its `state`."""
+    """Return all submissions, newest first, each with its `state`."""
     return _submissions_with_state().all()
 
 
@@ -140,12 +140,12 @@ def _submissions_with_state() -> QuerySet[Submission]:
 
 
 def of_this_content() -> QuerySet[Submission]:
-    """For a subquery on tasks: the submissions of the draft as it now stands, newest first."""
+    """Build a subquery for tasks: the submissions of each draft as it stands, newest first."""
     return submissions().filter(revision__task=OuterRef("pk"), revision__digest=OuterRef("digest"))
 
 
 def current_submissions(tasks: QuerySet[Task], *states: str) -> QuerySet[Submission]:
-    """The submissions that put these tasks in one of these states, going by the reviews themselves."""
+    """Return the submissions that put these tasks in one of these states, going by the reviews themselves."""
     current = tasks.annotate(current=Subquery(of_this_content().values("pk")[:1])).values("current")
     return submissions().filter(pk__in=current, state__in=states)  # type: ignore[misc]
 
@@ -160,7 +160,7 @@ def submissions_of(task: Task) -> QuerySet[Submission]:
 
 
 def current_submission(task: Task) -> Submission | None:
-    """The latest submission of the draft as it now stands."""
+    """Find the latest submission of the draft as it stands."""
     submitted = submissions().filter(revision__task=task, revision__digest=task.digest)
     if found := submitted.select_related("revision").first():
         found.revision.task = task
@@ -173,7 +173,7 @@ def reviews_of(task: Task) -> QuerySet[Review]:
 
 
 def tasks_named(project: Project, keys: Sequence[str]) -> list[Task]:
-    """For commands: the tasks with these ids, in this order, or every task when there are none."""
+    """Find the tasks that a command names, in its order, or every task when it names none."""
     tasks = visible_tasks(None, project)
     if not keys:
         return list(tasks.order_by("pk"))

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import cycle, islice
-from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import F, Model, OuterRef, Subquery
@@ -75,7 +74,7 @@ def fill(
     reviewers: Sequence[User],
     shares: Mapping[State, int] = UNDER_WAY,
 ) -> None:
-    """`shares` weighs the states that tasks are left in. The same arguments give the same project."""
+    """Add tasks to the project. `shares` weighs the states that they are left in. The result is deterministic."""
     filler = _Filler(project, authors, reviewers, submits=set(shares) != {State.DRAFT})
     states = filler.chance.choices(list(shares), list(shares.values()), k=count)
     start = timezone.now() - LASTS - timedelta(days=3)
@@ -157,7 +156,7 @@ class _Filler:
             self._add(Comment(task=task, anchor="step/s1", subject="Step 1", author=reviewer, text=comment))
             self._audit(task, reviewer, "comment.added", anchor="step/s1", digest=task.digest)
 
-    def _audit(self, task: Task, actor: User | None, action: str, **details: Any) -> None:
+    def _audit(self, task: Task, actor: User | None, action: str, **details: object) -> None:
         where = {"project": self.project, "subject": task.key, "at": task.updated_at}
         self._add(AuditEntry(actor=actor, action=action, details=details, **where))
 
@@ -170,7 +169,7 @@ class _Filler:
 
 
 def _date_back(project: Project) -> None:
-    """These columns take the present time when a row is made, whatever they are given."""
+    """Correct the columns that take the present time when a row is made, whatever they are given."""
     submissions = Submission.objects.filter(revision__task__project=project)
     submissions.update(submitted_at=F("validated_at") - timedelta(seconds=2))
     claims = Claim.objects.filter(submission=OuterRef("submission"), reviewer=OuterRef("reviewer"))

@@ -131,7 +131,7 @@ def scaled(case: Case, times: int, folder: Path) -> Case:
 
 
 def derived_run_milliseconds(case: Case) -> float:
-    """Deriving the run counts too, such as the search for a look-alike."""
+    """Time one derived run, including the work of deriving it, such as the search for a look-alike."""
     with open_stage(case) as stage:
         grader, times = Grader(stage, case.policy), []
         if not all(step.answer.ok for step in grader.gold.steps):

@@ -47,14 +47,14 @@ def zipped(members: Mapping[str, bytes]) -> bytes:
 
 
 def understated() -> bytes:
-    """Its list of members says that 400 MB of spaces are 1,000."""
+    """Build a zip whose list of members says that 400 MB of spaces are 1,000 bytes."""
     data = bytearray(zipped({"a.json": b" " * 400 * MB}))
     struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, 1000)
     return bytes(data)
 
 
 def crowded() -> bytes:
-    """One member, listed 1,800,000 times."""
+    """Build a zip that lists one member 1,800,000 times."""
     data = zipped({"a": b""})
     start, end = data.rindex(b"PK\x01\x02"), data.rindex(b"PK\x05\x06")
     listing, ending = data[start:end] * 1_800_000, bytearray(data[end:])
@@ -71,7 +71,7 @@ def parquet(column: Any) -> bytes:
 
 
 def repeated(count: int) -> Any:
-    """Parquet stores the megabyte once."""
+    """Build a column that repeats one megabyte, which Parquet stores once."""
     return pyarrow.DictionaryArray.from_arrays(pyarrow.repeat(0, count), ["x" * MB])
 
 

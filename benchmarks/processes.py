@@ -25,7 +25,7 @@ def seconds_used(server: int) -> Counter[str]:
 
 
 def own_seconds(pid: int) -> float:
-    """Without those of its children that are still running."""
+    """Return a process's processor time, without that of its children that are still running."""
     return _ticks(pid) / TICKS
 
 
@@ -59,7 +59,7 @@ def _parents() -> dict[int, int]:
 
 
 def _ticks(pid: int) -> int:
-    """With those of its children that have ended."""
+    """Return a process's clock ticks, with those of its children that have ended."""
     return sum(map(int, _status(pid)[11:15]))
 
 

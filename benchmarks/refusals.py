@@ -55,7 +55,7 @@ class Bench:
         self.token = self.python(SET_UP)
 
     def python(self, script: str) -> str:
-        """The last line that it prints, run with the site's database."""
+        """Run a script with the site's database, and return the last line that it prints."""
         command = [sys.executable, "-m", "django", "shell", "--settings", "goldsmith.settings", "-c", script]
         return subprocess.check_output(command, env=self.site.environment, text=True).splitlines()[-1]
 

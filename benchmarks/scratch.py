@@ -45,7 +45,7 @@ def opened(site: Site) -> Iterator[Site]:
 
 
 def _empty_redis() -> None:
-    """Of this site's keys alone."""
+    """Delete this site's keys from Redis."""
     if settings.REDIS_URL:
         with Redis.from_url(settings.REDIS_URL) as redis:
             for key in redis.scan_iter(f"goldsmith:{settings.DATABASES['default']['NAME']}:*"):

@@ -84,7 +84,7 @@ class Bench:
         self.version += 1
 
     def _peak(self, has_ended: Callable[[], bool]) -> float:
-        """Of the last process that was started, with its descendants: a command, or else the whole site."""
+        """Watch the memory of the last process started, with its descendants: a command, or else the whole site."""
         megabytes = 0.0
         while not has_ended():
             time.sleep(PAUSE_SECONDS)

@@ -25,7 +25,7 @@ ROUNDS = 3  # Few, since in each the workers start cold and end unevenly, which 
 
 @contextmanager
 def on_core(core: int) -> Iterator[None]:
-    """A process that starts meanwhile stays on that core, with its threads and its sandboxes."""
+    """Keep each process that starts in the block on one core, with its threads and its sandboxes."""
     allowed = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {core})
     try:
@@ -35,7 +35,7 @@ def on_core(core: int) -> Iterator[None]:
 
 
 def seconds_in_workers(site: Site, tasks: list["Task"], cores: list[int]) -> float:
-    """From the start of the first job to the end of the last. All are queued before the workers start."""
+    """Time the jobs from the start of the first to the end of the last. All are queued before the workers start."""
     from django.db.models import Max, Min
 
     from authoring.models import Submission
@@ -59,7 +59,7 @@ def seconds_in_workers(site: Site, tasks: list["Task"], cores: list[int]) -> flo
 
 
 def seconds_by_turns(site: Site, for_one: list["Task"], for_two: list["Task"]) -> tuple[float, float]:
-    """Of one worker and of two. They take turns, so that a slow minute of the machine's falls on both alike."""
+    """Time one worker and two. They take turns, so that a slow minute of the machine's falls on both alike."""
     cores = sorted(os.sched_getaffinity(0))
     one = two = 0.0
     for number in range(ROUNDS):

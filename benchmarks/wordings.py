@@ -55,7 +55,7 @@ def texts_of(group: str, case: Json) -> Iterator[Text]:
 
 
 def run_of(text: Text) -> Json:
-    """The gold, but for the text."""
+    """Return the gold's run with this text in place of the gold's."""
     calls = gold_calls(text.case)
     run = {"id": text.id, "task": text.case["id"], "calls": calls}
     if "reply" in text.case:

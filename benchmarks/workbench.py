@@ -95,7 +95,7 @@ def grid_times(author: Author, task: str, queries: list[str], repeats: int = REP
 
 
 def edit_times(author: Author, task: str) -> list[float]:
-    """Each time, a cell is saved and the grid that follows is read."""
+    """Time saving a cell together with reading the grid that follows."""
 
     def save(text: str) -> None:
         form = {"key": "INC_007", "column": "short_description", "value": text}
@@ -106,7 +106,7 @@ def edit_times(author: Author, task: str) -> list[float]:
 
 
 def step_times(author: Author) -> list[float]:
-    """Golds of ten steps are recorded from nothing. Each time includes the page that follows."""
+    """Time the steps of golds of ten, recorded from nothing. Each time includes the page that follows."""
 
     def record(task: str, tool: str, arguments: dict[str, str]) -> None:
         form = {"tool": tool} | {f"argument.{name}": value for name, value in arguments.items()}

@@ -1,1 +1,1 @@
-"""Users, projects, the audit log, blobs and jobs."""
+"""What every app builds on: users, projects and roles, the audit log, blobs, jobs and uploaded files."""

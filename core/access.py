@@ -57,7 +57,7 @@ def require(actor: Actor, project: Project, right: Right) -> None:
 
 
 def outranks(role: str | None, other: str | None) -> bool:
-    """Says whether `role` allows more than `other`. None is the role of someone who is not a member."""
+    """Say whether `role` allows more than `other`. None is the role of someone who is not a member."""
     return RIGHTS.get(role or "", set()) > RIGHTS.get(other or "", set())
 
 

@@ -30,7 +30,7 @@ DROP = {
 
 
 def add_guard(connection: BaseDatabaseWrapper) -> None:
-    """SQLite loses a table's triggers when a migration alters it, so such a migration must call this again."""
+    """Add the triggers. A migration that alters the table must call this again, since SQLite then loses them."""
     _execute(connection, ADD)
 
 
@@ -40,7 +40,7 @@ def drop_guard(connection: BaseDatabaseWrapper) -> None:
 
 @contextmanager
 def unguarded(connection: BaseDatabaseWrapper) -> Iterator[None]:
-    """For emptying or filling a whole database."""
+    """Drop the triggers for one transaction, which empties or fills the whole database."""
     with transaction.atomic(using=connection.alias):
         drop_guard(connection)
         yield

@@ -41,7 +41,7 @@ def get(digest: str) -> bytes:
 
 
 def path(digest: str) -> Path:
-    """A file with the blob's content, for processes that have no database connection."""
+    """Return a file with the blob's content, for processes that have no database connection."""
     if not DIGEST.fullmatch(digest):  # Task files name digests, so one could be any text.
         raise MissingBlob(digest)
     cached: Path = settings.HOME / "cache" / "blobs" / digest
@@ -58,7 +58,7 @@ def _stored(digest: str) -> bytes:
 
 
 def _is_whole(cached: Path) -> bool:
-    """A power cut can leave a file with its name and only part of its content. Checking costs less than syncing."""
+    """Check a cached file's hash, since a power cut can leave only part of it. This costs less than syncing."""
     try:
         status = cached.stat()
     except FileNotFoundError:

@@ -27,7 +27,7 @@ ERROR_CODES = {
 
 
 def error_body(status: int, message: str, **details: object) -> dict[str, object]:
-    """The one shape of the API's errors."""
+    """Build an error in the one shape that the API uses."""
     return {"error": {"code": ERROR_CODES.get(status, "server_error"), "message": message, "details": details}}
 
 

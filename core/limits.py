@@ -22,7 +22,7 @@ class Limit:
     period: timedelta
 
     def spend(self, who: str) -> int:
-        """Counts one try. Returns 0 if it may go ahead, or else the seconds to wait."""
+        """Count one try. Return 0 if it may go ahead, or else the seconds to wait."""
         now, key = timezone.now(), self._key(who)
         with_room = RateWindow.objects.filter(key=key, ends_at__gt=now, count__lt=self.most)
         if with_room.update(count=F("count") + 1):
@@ -39,7 +39,7 @@ class Limit:
 
 
 def client_of(request: HttpRequest) -> str:
-    """The nearest address that is not one of our proxies. Whatever it says of those before it could be made up."""
+    """Return the nearest address that is not one of our proxies. Those further away could be made up."""
     forwarded = request.headers.get("X-Forwarded-For", "").split(",")
     client = ""
     for hop in [request.META.get("REMOTE_ADDR", ""), *reversed(forwarded)]:

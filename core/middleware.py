@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
 from core.error_pages import error_response
@@ -27,9 +27,9 @@ def content_security_policy(get_response: GetResponse) -> GetResponse:
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
-    """Closes every route that is not marked `login_not_required`."""
+    """Requires a sign-in for every route that is not marked `login_not_required`."""
 
-    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
         if request.headers.get("HX-Request"):
             # htmx would follow a redirect and swap the sign-in page over the author's typing.
             return error_response(request, 401, "Signed out", "Your sign-in has expired.")
@@ -44,7 +44,7 @@ class UserErrorMiddleware(MiddlewareMixin):
 
 
 class StorableAddressMiddleware(MiddlewareMixin):
-    """An address with an id or a name that no database could hold names nothing, and looking it up would fail."""
+    """Answers 404 to an address with an id or a name that no database could hold, as looking it up would fail."""
 
     def process_view(self, request: HttpRequest, view: object, arguments: object, named: dict[str, object]) -> None:
         if "\0" in request.path or any(isinstance(value, int) and value > LARGEST_ID for value in named.values()):

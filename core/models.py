@@ -11,9 +11,9 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=100)
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
-    email_is_vouched_for = models.BooleanField(default=True)  # Not when someone typed it on following an invitation.
+    email_is_vouched_for = models.BooleanField(default=True)  # False if typed in on following an invitation.
     is_founder = models.BooleanField(default=False)  # Made by the setup link.
-    link_salt = models.CharField(max_length=16, default="")  # Replaced to end their password links.
+    link_salt = models.CharField(max_length=16, default="")  # Replacing it ends their password links.
     created_at = models.DateTimeField(default=timezone.now)
 
     # Not stored. It holds what a GET request has found out about this user's rights. See core.access.
@@ -95,7 +95,7 @@ class ApiToken(models.Model):
 
 
 class Identity(models.Model):
-    """Who a user is to an OpenID provider."""
+    """The id by which an OpenID provider knows a user."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="identities")
     issuer = models.TextField()
@@ -115,18 +115,18 @@ class RateWindow(models.Model):
 
 
 class SentForm(models.Model):
-    """A form that is being handled or has been. Only its sender has the key to what is sealed here."""
+    """A POST that has been received, kept so that a repeat is not done again. See core.repeats."""
 
     digest = models.CharField(primary_key=True, max_length=64)
     sent_at = models.DateTimeField(default=timezone.now)
-    landing = models.BinaryField(null=True)  # Where its sender ended up. None while it is being handled.
+    landing = models.BinaryField(null=True)  # The encrypted address that it led to, or None until it is answered.
     answer = models.BinaryField(null=True)
     answer_until = models.DateTimeField(null=True, db_index=True)
     kept_until = models.DateTimeField(db_index=True)
 
 
 class AuditEntries(models.QuerySet["AuditEntry"]):
-    def update(self, **changes: Any) -> NoReturn:
+    def update(self, **changes: object) -> NoReturn:
         raise TypeError("Audit entries cannot be changed.")
 
     def delete(self) -> NoReturn:
@@ -134,7 +134,7 @@ class AuditEntries(models.QuerySet["AuditEntry"]):
 
 
 class AuditEntry(models.Model):
-    """Who did what. The subject is text, so that the entry outlives what it describes."""
+    """A record of who did what. The subject is text, so that the entry outlives what it describes."""
 
     at = models.DateTimeField(default=timezone.now)
     actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # None at the command line.
@@ -153,7 +153,7 @@ class AuditEntry(models.Model):
             raise TypeError("Audit entries cannot be changed.")
         super().save(**options)
 
-    def delete(self, *arguments: Any, **options: Any) -> NoReturn:
+    def delete(self, *arguments: object, **options: object) -> NoReturn:
         raise TypeError("Audit entries cannot be deleted.")
 
 
@@ -178,8 +178,8 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     attempts = models.PositiveIntegerField(default=0)  # Also tells the present claim from a stale one.
     losses = models.PositiveIntegerField(default=0)  # The attempts during which the worker died.
-    worker = models.CharField(max_length=300, default="")  # Of the latest attempt.
-    started_at = models.DateTimeField(null=True, db_index=True)  # Likewise.
+    worker = models.CharField(max_length=300, default="")  # The worker and start of the latest attempt.
+    started_at = models.DateTimeField(null=True, db_index=True)
     # When the reaper steps in: the end of a running job's lease, or the time to send a queued job again.
     overdue_at = models.DateTimeField()
     created_at = models.DateTimeField(default=timezone.now)

@@ -61,7 +61,7 @@ class Section:
 
 
 def sections_for(path: str, project: Project, user: User) -> list[Section]:
-    """A path that is under no page's address, such as a task's, belongs to Tasks."""
+    """Build the top bar's entries. A path that is under no entry's address, such as a task's, belongs to Tasks."""
     urls = _urls_in(project.slug)
     current = max((route for route in urls if path.startswith(urls[route])), key=urls.__getitem__, default="tasks")
     rights = {"view"} | {right for right in {page.right for page in PAGES} - {"view"} if allows(user, project, right)}

@@ -29,11 +29,11 @@ class Outage(Enum):
 
 
 class DiskFull(Exception):
-    """For where an OSError would be caught and taken for something else."""
+    """A full disk, raised where an OSError would be caught and taken for something else."""
 
 
 def outage_of(error: BaseException | None) -> Outage | None:
-    """The outage that led to the error, if one did. Cleaning up after one often raises another error."""
+    """Find the outage behind an error. Its causes count too, since cleaning up often raises another error."""
     while error is not None:
         if outage := _told_by(error):
             return outage

@@ -18,7 +18,7 @@ MAX_SLUG = 60
 
 
 def project_named(slug: str | None, *, create: bool = False) -> Project:
-    """The project that a command's --project means. The default one is made on demand, others only with `create`."""
+    """Find the project that --project names. The default one is made on demand, and others only with `create`."""
     slug = slug or DEFAULT_SLUG
     if slug != slugify(slug) or len(slug) > MAX_SLUG:
         raise UserError(f"{slug!r} cannot name a project. Use the short name in its address, such as 'it-support'.")
@@ -36,7 +36,7 @@ def project_named(slug: str | None, *, create: bool = False) -> Project:
 
 @transaction.atomic
 def create_project(*, actor: Actor, name: str) -> Project:
-    """Makes a project with the actor as its lead. A slug that is taken gets a number."""
+    """Make a project with the actor as its lead. A slug that is taken gets a number."""
     require_admin(actor)
     stem = slugify(name)[: MAX_SLUG - 10].strip("-_") or "project"  # Leaves room for the number.
     for number in count(1):

@@ -54,7 +54,7 @@ NOT_FINISHED = (
 
 @dataclass
 class _Claim:
-    """A request that is the first of its kind."""
+    """The first of several identical requests, which is the one that gets handled."""
 
     digest: str
     seal: bytes
@@ -63,7 +63,7 @@ class _Claim:
 
 
 def form_keys(request: HttpRequest) -> dict[str, object]:
-    """Adds a new key to each `csrf_input`, which no form can do without."""
+    """Add a new key to each `csrf_input`, so that every form has one."""
 
     def inputs() -> str:
         key = secrets.token_urlsafe(16)
@@ -73,7 +73,7 @@ def form_keys(request: HttpRequest) -> dict[str, object]:
 
 
 class RepeatsMiddleware(MiddlewareMixin):
-    """Comes after the checks of who is asking. The API makes its own checks, and then asks `answer_to_repeat`."""
+    """Answers a repeated form. It follows the sign-in checks, so the API calls `answer_to_repeat` after its own."""
 
     def process_view(self, request: HttpRequest, view: object, *arguments: object) -> HttpResponse | None:
         if request.method != "POST" or getattr(view, "csrf_exempt", False):

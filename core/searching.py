@@ -13,7 +13,7 @@ MAX_WORDS = 10
 
 
 def patterns_for(text: str) -> list[str]:
-    """Gives one pattern for each word, to be used with the lookup `regex`."""
+    """Return one pattern for each word, to be used with the lookup `regex`."""
     return [pattern_of(word) for word in folded(text).split()[:MAX_WORDS]]
 
 

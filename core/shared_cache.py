@@ -1,4 +1,4 @@
-"""Text that is slow to make and safe to lose. With Redis every process shares it; without, each keeps its own.
+"""A cache of text that is slow to make. With Redis every process shares it; without, each keeps its own.
 
 Django's Redis cache is not used since it unpickles what it finds, and fails a page when Redis is away.
 """

@@ -1,4 +1,4 @@
-"""What the apps above core need to hear of."""
+"""The signals through which the apps above core hear of its changes."""
 
 from django.dispatch import Signal
 

@@ -4,7 +4,7 @@ from django.db import connection
 
 
 def refresh_statistics() -> None:
-    """Call this after adding many rows. Planned for the few that there were, a query of a second can take an hour."""
+    """Update the statistics after adding many rows. With old ones, a query of a second can take an hour."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE (SKIP_LOCKED)")

@@ -2,7 +2,6 @@
 
 from datetime import datetime, timedelta
 from functools import cache, lru_cache
-from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -22,12 +21,13 @@ static = cache(static_url)
 
 @lru_cache(maxsize=20_000)
 def url(route: str, *arguments: object) -> str:
+    """Reverse a route. The result is cached, since a page has dozens of links and `reverse` is slow."""
     return reverse(route, args=arguments)
 
 
 @pass_context
-def querystring(context: Context, query: QueryDict | None = None, /, **changes: Any) -> str:
-    """The query, by default the request's, with some values changed. None takes one out."""
+def querystring(context: Context, query: QueryDict | None = None, /, **changes: object) -> str:
+    """Return the query string, by default the request's, with some values changed. None takes a value out."""
     original = context["request"].GET if query is None else query
     values = dict(original.lists()) | {name: [value] for name, value in changes.items()}
     kept = [(name, value) for name, some in values.items() for value in some if value is not None]
@@ -36,18 +36,18 @@ def querystring(context: Context, query: QueryDict | None = None, /, **changes: 
 
 @cache
 def icon(name: str, classes: str = "") -> str:
-    """A decorative icon. The names are listed in frontend/icons.txt."""
+    """Draw a decorative icon. The names are listed in frontend/icons.txt."""
     svg = Markup('<svg class="icon {}" aria-hidden="true"><use href="{}#{}"/></svg>')
     return svg.format(classes, static("vendor/icons.svg"), name)
 
 
 def rendered(template: str, **context: object) -> str:
-    """A part of a page, which is not escaped again when it is put in one."""
+    """Render a part of a page, which is not escaped again when it is put in one."""
     return Markup(render_to_string(template, context))
 
 
 def form_field(bound: BoundField) -> str:
-    """With its label, help and errors."""
+    """Render a form's field with its label, help and errors."""
     widget = bound.field.widget
     is_checkbox = isinstance(widget, CheckboxInput)
     style = "form-check-input" if is_checkbox else "form-select" if isinstance(widget, Select) else "form-control"

@@ -35,7 +35,7 @@ class Stale(UserError):
         super().__init__(f"Someone changed this after you opened it, so nothing was saved. {said}")
 
     def merged(self, form: forms.Form, typed: Mapping[str, object]) -> dict[str, object]:
-        """The values to show again: what this person changed, and the present ones wherever they changed nothing."""
+        """Return the values to show again: this person's changes, and the present values of all other fields."""
         labels = {name: str(form[name].label) for name in typed}
         return {
             name: self.now[labels[name]] if _saw(self.seen, labels[name], value) else value
@@ -61,7 +61,7 @@ def version_input(version: str) -> str:
 
 @contextmanager
 def unchanged(owner: Model, seen: str, read: Callable[[], Values], wanted: Values | None = None) -> Iterator[None]:
-    """Runs a change with `owner` locked, or raises Stale if `read` gives other values than those that were `seen`.
+    """Run a change with `owner` locked, or raise Stale if `read` gives other values than those that were `seen`.
 
     Nothing is checked without a version. A value that has meanwhile become the `wanted` one is no conflict.
     """
@@ -74,7 +74,7 @@ def unchanged(owner: Model, seen: str, read: Callable[[], Values], wanted: Value
 
 
 def in_place_of(part: str, page: HttpResponse) -> HttpResponse:
-    """Has htmx take the element with the id `part` from a page that refuses a stale form, and leave the rest."""
+    """Have htmx replace only the element with the id `part`, taking it from this page."""
     page["HX-Reselect"] = f"#{part}"
     return reswap(retarget(page, f"#{part}"), "outerHTML")
 
@@ -88,7 +88,7 @@ def _hash(label: object, value: object) -> str:
 
 
 def _text(value: object) -> str:
-    """Gives the same text for a value whether it was read from a form or from the database."""
+    """Return the same text for a value whether it was read from a form or from the database."""
     match value:
         case None:
             return ""

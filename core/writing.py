@@ -1,4 +1,4 @@
-"""Writing much without keeping others from saving. SQLite has one writer at a time, and no queue for the next."""
+"""Large writes that let others save meanwhile. SQLite has one writer at a time, and no queue for the next."""
 
 import sqlite3
 import threading
@@ -22,7 +22,7 @@ _pause = _Pause()
 
 @contextmanager
 def in_turn() -> Iterator[None]:
-    """Runs one short transaction of many. On SQLite it first leaves the lock free for as long as the last one took."""
+    """Run one short transaction of many. On SQLite, first leave the lock free for as long as the last one took."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         time.sleep(max(0.0, _pause.until - time.monotonic()))
     with transaction.atomic():

@@ -1,1 +1,1 @@
-"""Settings, URLs, the Celery app and the `goldsmith` command."""
+"""The site's wiring: settings, URLs, the Celery app, the `goldsmith` command, the API and backups."""

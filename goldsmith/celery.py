@@ -77,7 +77,7 @@ def _run(job_id: int, person: Person) -> None:
 
 
 def send(job_id: int, queue: str) -> None:
-    """A job that is not sent now is sent again by a worker."""
+    """Send a job's id to the broker. If that fails, a worker sends it again later."""
     global _hung_at
     began = time.monotonic()
     if began - _hung_at < BROKER_WAIT_SECONDS:  # Or a thousand jobs would each wait for a broker that hangs.
@@ -91,7 +91,7 @@ def send(job_id: int, queue: str) -> None:
 
 
 def prune_broker() -> None:
-    """The embedded broker only hides the messages it has delivered, and would grow for ever."""
+    """Delete the delivered messages, which the embedded broker only hides."""
     if not settings.REDIS_URL:
         with closing(sqlite3.connect(EMBEDDED_BROKER, timeout=30, isolation_level=None)) as broker:
             broker.execute("DELETE FROM kombu_message WHERE NOT visible")

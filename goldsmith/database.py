@@ -21,7 +21,7 @@ OPTIONAL_APPS = {"socialaccount": "allauth.socialaccount"}
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """For where an error of the database is the operator's to mend, such as a wrong password or a damaged file."""
+    """Turn a database's error into a message for the operator, who can mend a wrong password or a damaged file."""
     try:
         yield
     except DatabaseError as error:

@@ -12,7 +12,7 @@ from django.db import connection
 
 
 class Lock(IntEnum):
-    """Any numbers that all of a site's processes agree on."""
+    """The site's locks. The numbers mean nothing, but all of a site's processes must agree on them."""
 
     MIGRATE = 0x601D
     COMMANDS = 0x601E  # Shared by the commands that end by themselves. A restore holds it alone.
@@ -30,7 +30,7 @@ class Locks:
         raise NotImplementedError
 
     def take(self, lock: Lock, *, shared: bool = False, seconds: float = float("inf")) -> bool:
-        """Asks again and again, since waiting in the lock's own queue would shut out those who only share it."""
+        """Poll until the lock is taken. Waiting in the lock's own queue would shut out those who only share it."""
         deadline = time.monotonic() + seconds
         while not self.try_take(lock, shared=shared):
             if time.monotonic() > deadline:
@@ -51,7 +51,7 @@ def alone(lock: Lock) -> Iterator[None]:
 
 
 class FileLocks(Locks):
-    """An empty SQLite database serves as a file lock that works on every system."""
+    """Locks made of empty SQLite databases, which work as file locks on every system."""
 
     def __init__(self) -> None:
         self.held: dict[Lock, sqlite3.Connection] = {}
@@ -81,7 +81,7 @@ class FileLocks(Locks):
 
 
 class AdvisoryLocks(Locks):
-    """PostgreSQL's, on a connection of their own: Django's come and go."""
+    """PostgreSQL's advisory locks, on a connection of their own, since Django closes and reopens its ones."""
 
     def __init__(self) -> None:
         import psycopg

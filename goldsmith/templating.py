@@ -1,5 +1,6 @@
 """All that a template can call. Pages are in Jinja, which draws them several times as fast as Django's templates."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -25,7 +26,7 @@ from verification.trial_pages import templating as trials
 from worlds.forms.fields import label_of
 
 # A variable of the same name as a function would hide it.
-FUNCTIONS: dict[str, Any] = {
+FUNCTIONS: dict[str, object] = {
     "allowed_writes": allowed_writes,
     "assay_summary": assay_summary,
     "comments_on": programme.comments_on,
@@ -45,7 +46,7 @@ FUNCTIONS: dict[str, Any] = {
     "version_input": version_input,
     "written_rows": written_rows,
 }
-FILTERS: dict[str, Any] = {
+FILTERS: dict[str, Callable[..., object]] = {
     "address": address_of,
     "ago": core.ago,
     "capfirst": defaultfilters.capfirst,
@@ -73,7 +74,7 @@ FILTERS: dict[str, Any] = {
 
 
 def environment(**options: Any) -> Environment:
-    """A part of a page need not be given the variables that it can do without, so a missing one is empty."""
+    """Build Jinja's environment. A missing variable is empty, so a part of a page need not be given them all."""
     options |= {"undefined": ChainableUndefined, "keep_trailing_newline": True}
     made = Environment(**options)
     made.globals = dict(FUNCTIONS)

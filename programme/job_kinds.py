@@ -28,8 +28,4 @@ class Validation(Kind):
         return Submission.objects.select_related("revision__task").defer("report").get(pk=job.payload["submission"])
 
 
-KINDS.update(
-    {
-        review.VALIDATE: Validation("Validation"),
-    }
-)
+KINDS[review.VALIDATE] = Validation("Validation")

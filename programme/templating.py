@@ -1,4 +1,4 @@
-"""Comments and notifications, on any page."""
+"""Shows comments on any page of a task."""
 
 from jinja2 import pass_context
 from jinja2.runtime import Context
@@ -8,7 +8,7 @@ from core.templating import rendered
 
 @pass_context
 def comments_on(context: Context, *place: str) -> str:
-    """A step, a verifier or a row. With `commenting` in the context, a first one can be added."""
+    """Render the comments on a step, verifier or row. With `commenting` in the context, a first can be added."""
     page = context.get("page")
     if page is None or not all(place):
         return ""

@@ -40,9 +40,5 @@ def _batch_url(job: Job, batch_id: int) -> str:
     return reverse("batch", args=[job.project.slug, batch_id])
 
 
-KINDS.update(
-    {
-        scheduling.RUN_TRIAL: TrialRun("Trial"),
-        filtering.SORT: Sorting("Sorting by trials"),
-    }
-)
+KINDS[scheduling.RUN_TRIAL] = TrialRun("Trial")
+KINDS[filtering.SORT] = Sorting("Sorting by trials")

@@ -22,7 +22,7 @@ def seal(model: Model, key: str) -> str:
 
 
 def carry_keys(old_secret: str | None) -> list[str]:
-    """Seals anew the keys that the old secret key opens. Returns the names of the models whose keys stay unreadable."""
+    """Encrypt anew the keys that the old secret key opens, and name the models whose keys stay unreadable."""
     from cryptography.fernet import Fernet, InvalidToken
 
     unreadable = []
@@ -40,7 +40,7 @@ def carry_keys(old_secret: str | None) -> list[str]:
 
 
 def variable_of(model: Model) -> str:
-    """The provider's usual variable is for the provider's own address, and is never sent to another unasked."""
+    """Name the variable that holds the model's key. A provider's usual one is used only for its own address."""
     is_usual_address = AZURE_ADDRESS.fullmatch(model.base_url) if model.provider == "azure" else not model.base_url
     return model.key_variable or (PROVIDERS[model.provider].key_variable if is_usual_address else "")
 
@@ -50,7 +50,7 @@ def endpoint_of(model: Model) -> Endpoint:
 
 
 def check_key(key: str) -> None:
-    """An HTTP client's complaint about a header would quote the key."""
+    """Refuse a key that cannot go in a header, since an HTTP client's complaint about it would quote the key."""
     if not (key.startswith("{") or re.fullmatch(r"[!-~]+", key)):
         raise UserError("The key holds a space or a character that no key has. Copy it again.")
 
@@ -82,7 +82,7 @@ def _unseal(model: Model) -> str:
 
 
 def _secret_for(model: Model, site_secret: str | None = None) -> bytes:
-    """It depends on the address, so a stored key cannot even be read for another."""
+    """Derive the secret that encrypts a model's key. It depends on the address, so no other can be sent the key."""
     address = f"{model.provider} {model.base_url}"
     digest = salted_hmac("goldsmith.model-key", address, site_secret, algorithm="sha256").digest()
     return base64.urlsafe_b64encode(digest)

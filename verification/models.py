@@ -23,7 +23,7 @@ from goldsmith_runtime.task_file.spec import Run, TaskSpec
 
 
 def store_spec(spec: TaskSpec) -> str:
-    """Gives the hash to keep in a `spec_blob`."""
+    """Store a task as a blob, and return the hash to keep in a `spec_blob`."""
     return blobs.put(json.dumps(spec.to_json()).encode())
 
 
@@ -35,7 +35,7 @@ class Model(models.Model):
     """A language model, and how to reach it."""
 
     name = models.CharField(max_length=200)
-    is_offered = models.BooleanField(default=True)  # Not once removed, nor when a command named it by its address.
+    is_offered = models.BooleanField(default=True)  # False once removed, or if a command named it by its address.
     provider = models.CharField(max_length=20)
     model_id = models.CharField(max_length=500)  # What the provider calls it.
     base_model = models.CharField(max_length=500, blank=True)  # The model behind a deployment, an ARN or an alias.
@@ -79,7 +79,7 @@ class Model(models.Model):
 
     @property
     def endpoint(self) -> Endpoint:
-        """It has no key. `endpoint_of` gives one that has."""
+        """The model's endpoint without its key. `endpoint_of` gives one that has the key."""
         same = ("provider", "base_model", "base_url", "region", "effort", "max_tokens", "timeout", "price")
         return Endpoint(model=self.model_id, **{name: getattr(self, name) for name in same})
 
@@ -92,7 +92,7 @@ class Budget(models.Model):
 
 
 class NamedExaminers(models.Model):
-    """The models that judge and play the user in all of a project's trials, so that every agent sits one exam."""
+    """The models that judge and play the user in all of a project's trials, so that agents are compared fairly."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     judge = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
@@ -120,7 +120,7 @@ class Batch(models.Model):
     planner = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
 
     then = models.CharField(max_length=60, blank=True)  # The kind of job to queue each time it finishes.
-    held_until = models.DateTimeField(default=timezone.now)  # By a command that runs the trials itself.
+    held_until = models.DateTimeField(default=timezone.now)  # Workers leave it to a command until then.
 
     class Meta:
         ordering = ["-id"]
@@ -171,7 +171,7 @@ class Trial(models.Model):
     cause = models.CharField(max_length=10, choices=Cause, blank=True)
     error = models.TextField(blank=True)
     verdicts_json = models.TextField(default="[]")  # Text, since PostgreSQL's JSON cannot hold every string.
-    # Of every model that took part.
+    # Totals over every model that took part.
     input_tokens = models.PositiveBigIntegerField(default=0)
     output_tokens = models.PositiveBigIntegerField(default=0)
     cost = models.DecimalField(max_digits=14, decimal_places=6, default=Decimal(0))
@@ -239,14 +239,14 @@ class Sort(models.TextChoices):
 
 
 class Sorting(models.Model):
-    """What the filter made of one content of a task. Revisions that are tried and graded alike share one."""
+    """How the filter sorted one version of a task. Revisions that are tried and graded alike share one."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="sortings")
     task_key = models.CharField(max_length=200)
     content = models.CharField(max_length=64)  # The hash of all that its trials depend on.
     spec_blob = models.CharField(max_length=64)
-    rule = models.JSONField()  # As it was then.
-    may_start_trials = models.BooleanField()  # Not when it only follows a regrade.
+    rule = models.JSONField()  # The project's rule when the sorting began.
+    may_start_trials = models.BooleanField()  # False when it only follows a regrade.
     sort = models.CharField(max_length=10, choices=Sort, default=Sort.RUNNING)
     reason = models.TextField(blank=True)
     evidence = models.JSONField(default=list)  # The ids of the trials that make it suspect.

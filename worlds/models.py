@@ -11,7 +11,7 @@ MAX_NAME_LENGTH = 200
 
 
 class WorldVersion(models.Model):
-    """A bundled definition that some task may pin. Only these and a project's own are ever loaded as worlds."""
+    """A version of a bundled world that some task may pin. Only these and a project's own are loaded as worlds."""
 
     digest = models.CharField(primary_key=True, max_length=64)
     name = models.CharField(max_length=50)
@@ -35,9 +35,9 @@ class OwnWorld(models.Model):
     name = models.CharField(max_length=50)
     digest = models.CharField(max_length=64)
     policy = models.TextField(null=True)
-    first_seeds = models.JSONField(default=dict)  # Hashes by name, until it is published.
+    first_seeds = models.JSONField(default=dict)  # Its seeds' hashes by name, until it is published.
     notes = models.JSONField(default=list)  # What was assumed in making it.
-    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # Of a copy that is not adopted.
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # Set while it is one person's copy.
     copy_of = models.CharField(max_length=50, blank=True)
     copied_digest = models.CharField(max_length=64, blank=True)
     edits = models.PositiveIntegerField(default=1)  # Each edit names the count that it saw.

@@ -36,13 +36,13 @@ MAX_POLICY_CHARACTERS = 1_000_000
 
 
 def world_names(project: Project) -> list[str]:
-    """The bundled worlds, then those that the project has published."""
+    """List the bundled worlds, then those that the project has published."""
     own = OwnWorldVersion.objects.filter(world__project=project).order_by("world__name")
     return list(dict.fromkeys([*bundled_names(), *own.values_list("world__name", flat=True)]))
 
 
 def own_version(project: Project | None, name: str, digest: str | None = None) -> OwnWorldVersion | None:
-    """The latest version of the project's own world, or the one with that hash."""
+    """Find the latest version of the project's own world, or the one with that hash."""
     if project is None or not (_is_name(name) and _is_name(digest or name)):
         return None
     versions = _own_versions(project, name)
@@ -50,7 +50,7 @@ def own_version(project: Project | None, name: str, digest: str | None = None) -
 
 
 def world_hash(name: str, project: Project | None = None) -> str | None:
-    """The world's current version, which stays loadable from now on. None if there is no such world.
+    """Return the hash of the world's current version, which stays loadable, or None if there is no such world.
 
     A project's own world comes first, in case an upgrade brings one of its name.
     """
@@ -81,12 +81,12 @@ def world_file(digest: str) -> Path:
 
 
 def get_world(digest: str) -> World:
-    """For a hash from `world_hash` or a stored task, since it does not ask whose the world is."""
+    """Load a world by a hash from `world_hash` or from a stored task. This does not check whose the world is."""
     return load_world(world_file(digest))
 
 
 def pinned_world(project: Project, name: str, digest: str) -> World:
-    """The same, with no query once the project is known to have that version."""
+    """Load a world as `get_world` does, but with no query once the project is known to have that version."""
     return load_world(blobs.path(digest)) if is_world_version(name, digest, project) else get_world(digest)
 
 
@@ -96,7 +96,7 @@ def current_world(name: str, project: Project | None = None) -> World:
 
 
 def outlines_of(project: Project) -> dict[str, World]:
-    """The project's worlds, for choosing among them. The bundled ones come without their tools."""
+    """Return the project's worlds, for choosing among them. The bundled ones come without their tools."""
     return {
         name: current_world(name, project) if own_version(project, name) else bundled_outline(name)
         for name in world_names(project)
@@ -104,13 +104,13 @@ def outlines_of(project: Project) -> dict[str, World]:
 
 
 def publish_world(*, actor: Actor, world: OwnWorld, packed: bytes) -> OwnWorldVersion:
-    """Makes a new version, unless the latest is the same. The caller has checked the definition, and holds the lock."""
+    """Add a version, unless the latest is the same. The caller has checked the definition, and holds the lock."""
     version: OwnWorldVersion = _add_version(actor, world, packed, bundled=False)
     return version
 
 
 def save_seed(*, actor: Actor, project: Project, world: str, name: str, rows: Rows) -> SeedVersion:
-    """Makes a new version, unless the latest has the same rows. They must fit the current world."""
+    """Add a version of a seed, unless the latest has the same rows. They must fit the current world."""
     require(actor, project, "write")
     packed = seeds.packed_from_json(current_world(world, project), rows)
     return save_packed_seed(actor=actor, project=project, world=world, name=name, packed=packed)
@@ -124,7 +124,7 @@ def save_packed_seed(*, actor: Actor, project: Project, world: str, name: str, p
 
 
 def find_seed(project: Project, world: str, name: str, digest: str | None = None) -> SeedVersion | None:
-    """The latest version, or the one with that hash."""
+    """Find a seed's latest version, or the one with that hash."""
     if not all(map(_is_name, (world, name, digest or name))):
         return None
     if digest and (pinned := _pinned_seed(project, world, name, digest)):
@@ -134,7 +134,7 @@ def find_seed(project: Project, world: str, name: str, digest: str | None = None
 
 
 def seeds_of(project: Project, world: str) -> list[SeedVersion]:
-    """The latest version of each seed, by name."""
+    """List the latest version of each seed, in order of name."""
     for name in _bundled_seeds(world):
         _offer_seed(project, world, name)
     versions = SeedVersion.objects.select_related("seed").filter(seed__project=project, seed__world=world)
@@ -142,7 +142,7 @@ def seeds_of(project: Project, world: str) -> list[SeedVersion]:
 
 
 def save_policy(*, actor: Actor, project: Project, name: str, text: str) -> PolicyVersion:
-    """Makes a new version, unless the latest has the same text."""
+    """Add a version of a policy, unless the latest has the same text."""
     require(actor, project, "write")
     check_name(name, "policy")
     check_policy_length(text)
@@ -156,7 +156,7 @@ def check_policy_length(text: str) -> None:
 
 
 def find_policy(project: Project, name: str, digest: str | None = None) -> PolicyVersion | None:
-    """The latest version, or the one with that hash. A world's own policy has the world's name."""
+    """Find a policy's latest version, or the one with that hash. A world's own policy has the world's name."""
     if not all(map(_is_name, (name, digest or name))):
         return None
     if digest and (pinned := _pinned_policy(project, name, digest)):
@@ -166,7 +166,7 @@ def find_policy(project: Project, name: str, digest: str | None = None) -> Polic
 
 
 def policies_of(project: Project) -> list[PolicyVersion]:
-    """The latest version of each policy, by name."""
+    """List the latest version of each policy, in order of name."""
     for name in bundled_names():
         _offer_policy(project, name)
     versions = PolicyVersion.objects.select_related("policy").filter(policy__project=project)
@@ -230,7 +230,7 @@ def _pinned_policy(project: Project, name: str, digest: str) -> PolicyVersion | 
 
 @cached_once_found
 def _offer_seed(project: Project, world: str, name: str) -> bool:
-    """Says whether there is such a seed to offer."""
+    """Store a bundled seed in the project if it lacks it. Say whether there is such a seed."""
     if name not in _bundled_seeds(world):
         return False
     packed = _packed_seed(world, name)
@@ -241,7 +241,7 @@ def _offer_seed(project: Project, world: str, name: str) -> bool:
 
 @cached_once_found
 def _offer_policy(project: Project, name: str) -> bool:
-    """Says whether there is such a policy to offer."""
+    """Store a bundled world's policy in the project if it lacks it. Say whether there is such a policy."""
     if name not in bundled_names() or not (file := bundled_folder(name) / "policy.md").is_file():
         return False
     content = file.read_text(encoding="utf-8").encode()
@@ -251,7 +251,7 @@ def _offer_policy(project: Project, name: str) -> bool:
 
 
 def _lacks_bundled(versions: list[SeedVersion] | list[PolicyVersion], content: bytes) -> bool:
-    """An upgrade brings its version, but never on top of the project's own."""
+    """Say whether the bundled content should become a new version. It never goes on top of the project's own."""
     return not versions or (versions[0].bundled and _digest(content) not in {version.digest for version in versions})
 
 
@@ -271,8 +271,8 @@ def _store_policy(actor: Actor, project: Project, name: str, content: bytes, bun
     return version
 
 
-def _add_version(actor: Actor, owner: Seed | Policy | OwnWorld, content: bytes, bundled: bool, **fields: Any) -> Any:
-    """The caller holds the lock on the owner, so two saves at once cannot take one number."""
+def _add_version(actor: Actor, owner: Seed | Policy | OwnWorld, content: bytes, bundled: bool, **fields: object) -> Any:
+    """Add a version, unless the latest is the same. The caller has locked the owner, so the number is free."""
     latest = owner.versions.first()
     if latest and (latest.digest == _digest(content) or (bundled and not latest.bundled)):
         return latest
@@ -280,7 +280,7 @@ def _add_version(actor: Actor, owner: Seed | Policy | OwnWorld, content: bytes, 
 
 
 def record_version(
-    actor: Actor, owner: Seed | Policy | OwnWorld, number: int, digest: str, bundled: bool = False, **fields: Any
+    actor: Actor, owner: Seed | Policy | OwnWorld, number: int, digest: str, bundled: bool = False, **fields: object
 ) -> AnyVersion:
     """Add a version with this number. The caller has stored the content, and holds the lock on the owner."""
     if not bundled:
@@ -309,7 +309,7 @@ def _digest(content: bytes) -> str:
 
 
 def _is_name(text: str) -> bool:
-    """Task files can spell text that a database refuses even to look for."""
+    """Say whether the text can be a name. Task files can hold text that a database refuses even to look for."""
     return 0 < len(text) <= MAX_NAME_LENGTH and text.isprintable() and not text.isspace()
 
 

@@ -10,7 +10,7 @@ from authoring.models import State, Task
 
 @transaction.atomic(savepoint=False)
 def settle(tasks: QuerySet[Task]) -> None:
-    """Call this in the transaction that changes a submission, a review of it or the ending of its job."""
+    """Update the tasks' states. Call this in the transaction that changes a submission, its review or its job."""
     # Once it has the locks, the update sees all that other transactions did to these tasks.
     locked = list(tasks.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk", flat=True))
     latest = selectors.of_this_content()

@@ -10,14 +10,14 @@ from authoring.secrecy.kinship import covered_by, holders_over
 
 @dataclass(frozen=True)
 class Standing:
-    """Each is the task's own if it has one, or else that of another task."""
+    """The hold on a task and its publication. Each is the task's own if it has one, or else another task's."""
 
     hold: Hold | None
     publication: Publication | None
 
 
 def is_held_out() -> Q:
-    """Build a condition on tasks."""
+    """Build a condition on tasks: they have a hold, or another task's hold covers them."""
     return covered_by(Hold.objects.values("task"))
 
 
@@ -33,7 +33,7 @@ def would_share(holders: QuerySet[Task]) -> Q:
 
 
 def standing_of(task: Task) -> Standing:
-    """Another project's hold comes before one of this project's, since only that project can lift it."""
+    """Find a task's hold and publication. Another project's hold comes first, since only that project can lift it."""
     own, ours = When(task=task, then=0), When(task__project=task.project_id, then=2)
     request = Task.objects.filter(pk=task.pk).values("request_mark")
     same_request = PublicMark.objects.filter(value__in=request).values("publication")

@@ -1,3 +1,5 @@
+"""The tables of tasks, their history, reviews, holds and notifications."""
+
 from authoring.models.holds import Hold, Publication, PublicMark, Split
 from authoring.models.people import Notification, SavedFilter, Standards
 from authoring.models.review import Claim, Comment, Decision, Mark, Review, Solve, Submission

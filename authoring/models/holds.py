@@ -8,7 +8,7 @@ from authoring.models.tasks import Revision, Task
 
 
 class Split(models.TextChoices):
-    """Each is a dataset of its own, written from its own tasks alone."""
+    """The parts of a release. Each is a dataset of its own, written from its own tasks alone."""
 
     PUBLIC = "public", "Public"
     HELD_OUT = "held-out", "Held out"

@@ -8,7 +8,7 @@ from core.models import Project
 
 
 class Standards(models.Model):
-    """A project that has no row has these defaults, which ask for one approval and nothing else."""
+    """What a lead asks of a project's tasks. The defaults, for a project with no row, ask only for one approval."""
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="standards")
     guidelines = models.TextField(blank=True)  # in Markdown

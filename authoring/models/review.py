@@ -12,7 +12,7 @@ from goldsmith_runtime.task_file.spec import Run
 
 
 class Decision(models.TextChoices):
-    """Each is named after the state that it leads to."""
+    """What a reviewer can decide. Each is named after the state that it leads to."""
 
     APPROVED = "approved", "Approved"
     CHANGES_REQUESTED = "changes_requested", "Changes requested"
@@ -104,7 +104,7 @@ class Review(models.Model):
 
 
 class Comment(models.Model):
-    """It belongs to the task rather than to a revision, so that it stays in place while the author edits."""
+    """A comment on part of a task. It belongs to no revision, so that it stays in place while the author edits."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="comments")
     anchor = models.TextField()  # step/ID, verifier/ID or row/WORLD/TABLE/KEY

@@ -60,7 +60,7 @@ class Task(HoldsSpec):
     # Whose task it is: the first person to write in it, until a lead assigns it to another.
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="authored_tasks")
     editors = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="edited_tasks")
-    # Who has opened it while the project required blind solves, and so can no longer solve it blind.
+    # Who has seen it, and so can no longer solve it blind.
     readers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField()

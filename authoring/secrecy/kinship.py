@@ -99,7 +99,7 @@ def mark(task: Task, *specs: TaskSpec) -> None:
 
 
 def with_variants(spec: TaskSpec) -> list[TaskSpec]:
-    """Some layouts export each variant as a task, which may be imported again."""
+    """Return the task with each of its variants as a task, as some layouts export them to be imported again."""
     return [spec, *(expand(spec, variant) for variant in spec.variants)]
 
 
@@ -146,7 +146,7 @@ def derive(task: Task, source: Task) -> None:
 
 
 def _public() -> QuerySet[PublicMark, Mapping[str, object]]:
-    """A task that was published although it was held out, before holds lasted, still covers its copies."""
+    """Select the published marks, except those of a task that is held out, which still covers its copies."""
     return PublicMark.objects.filter(publication__task__hold=None).values("value")
 
 

@@ -1,0 +1,1 @@
+"""Validating a task as its project sees it: with thresholds, variants and cached reports."""

@@ -18,7 +18,7 @@ STOPPED_KEPT_SECONDS = 120  # The machine may only have been busy.
 
 
 def at_hand(task: Task) -> Report | None:
-    """Of the task itself, without the project's thresholds or its variants' findings."""
+    """Return the task's stored or cached report, without the project's thresholds or its variants' findings."""
     if task.state not in (State.DRAFT, State.VALIDATING, State.NEEDS_FIXES) and (report := _accepted(task)):
         return report
     if kept := shared_cache.get(_key(task)):
@@ -28,7 +28,7 @@ def at_hand(task: Task) -> Report | None:
 
 
 def make(task: Task, case: Case, *, unhurried: bool) -> Report:
-    """`unhurried` is for when nobody is looking at an empty page meanwhile, and can raise Busy."""
+    """Validate the task and cache the report. `unhurried` is for when nobody is waiting, and can raise Busy."""
     report = judging.validate(case, unhurried=unhurried)
     if not case.missing:
         shared_cache.put(_key(task), packed(report), STOPPED_KEPT_SECONDS if report.was_stopped else KEPT_SECONDS)
@@ -48,7 +48,7 @@ def _key(task: Task) -> str:
 
 
 def _accepted(task: Task) -> Report | None:
-    """The one that the worker made of this content."""
+    """Return the report with which a worker accepted this content."""
     accepted = Submission.objects.filter(revision__task=task, revision__digest=task.digest, accepted=True)
     if not (text := accepted.values_list("report", flat=True).first()):
         return None

@@ -19,12 +19,12 @@ CODE = "below_threshold"
 
 
 def validate(project: Project, case: Case) -> Report:
-    """Of the task and its variants."""
+    """Validate the task and its variants, and hold them to the project's thresholds."""
     return _completed(project, case, judging.validate(case))
 
 
 def validate_all(project: Project, cases: list[Case]) -> Generator[Report, None, None]:
-    """In their order, with every sandbox at work. Only the caller's thread uses the database."""
+    """Validate the tasks in their order, with every sandbox at work. Only the caller's thread uses the database."""
     threads = ThreadPoolExecutor(sandbox.MAX_CHILDREN)
     try:
         for case, report in zip(cases, threads.map(judging.validate, cases), strict=True):

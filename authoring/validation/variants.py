@@ -18,7 +18,7 @@ from goldsmith_runtime.validation.validate import waived
 
 
 def variants_of(project: Project, spec: TaskSpec) -> dict[str, TaskSpec]:
-    """By name, each with its gold's values followed and its suggested SQL written afresh. The spec must be pinned."""
+    """Return a pinned task's variants by name, each with its gold's values followed and its suggested SQL rewritten."""
     return {name: variant.task for name, variant in _followed(project, spec).items()}
 
 
@@ -33,7 +33,7 @@ def stopped_variants(project: Project, spec: TaskSpec) -> dict[str, str]:
 
 
 def distinct_variants(project: Project, spec: TaskSpec) -> dict[str, TaskSpec]:
-    """Trials are told apart by what their agent saw, so those that look like an earlier one are left out."""
+    """Return the variants that can be tried, leaving out those that an agent could not tell from an earlier one."""
     left_out = _repeats(spec) | stopped_variants(project, spec)
     return {name: variant for name, variant in variants_of(project, spec).items() if name not in left_out}
 
@@ -43,7 +43,7 @@ def with_variants(project: Project, specs: Iterable[TaskSpec]) -> list[TaskSpec]
 
 
 def names_by_visible(project: Project, spec: TaskSpec) -> dict[str, str]:
-    """For each hash that a current trial of the task can have, its variant's name. The task's own is empty."""
+    """Map each hash that a current trial of the task can have to its variant's name, or to "" for the task itself."""
     named = [("", spec), *variants_of(project, spec).items()]
     return {visible_digest(each, with_plan=plan): name for name, each in reversed(named) for plan in (False, True)}
 
@@ -69,7 +69,7 @@ def report_on(project: Project, variant: TaskSpec) -> Report:
 
 
 def with_variant_findings(project: Project, spec: TaskSpec, report: Report) -> Report:
-    """A fault of the task itself is reported once, and not again for each variant."""
+    """Add the variants' findings to the report. A warning about the task itself is not repeated for each variant."""
     if not spec.variants or not report.ready:
         return report
     own = {finding_key(variant.name, finding.key) for variant in spec.variants for finding in report.findings}
@@ -129,6 +129,6 @@ def _findings(project: Project, variant: Followed, twin: str | None) -> Iterator
 
 
 def _named(variant: str, finding: Finding) -> Finding:
-    """Its fixes and proofs are left out, since pages would apply them to the task itself."""
+    """Name the variant in a finding. Its fixes and proofs are left out, since pages would apply them to the task."""
     message, key = f"Variant “{variant}”: {finding.message}", finding_key(variant, finding.key)
     return replace(finding, message=message, key=key, place=Place("variants"), proofs=[], fixes=[])

@@ -52,7 +52,7 @@ class Blow:
 
 
 def plans(seed: int, count: int) -> list[Plan]:
-    """Every 5 have each fault, and every 30 each fault with each work, and an outage that outlasts the leases."""
+    """Plan the faults. Every 5 have each fault; every 30 have each with each work, and an outage past the leases."""
     chance = random.Random(seed)
 
     def endless() -> Iterator[Plan]:
@@ -112,7 +112,7 @@ class Director:
                 return running
 
     def _running(self) -> list[Job]:
-        """Not those of a dead worker, whose leases have yet to run out."""
+        """Return the running jobs, without those of a dead worker whose leases have yet to run out."""
         running = Job.objects.filter(state=Job.State.RUNNING).only("kind", "worker")
         return [job for job in running if any(_ran_in(job.worker, worker) for worker in self.stage.workers)]
 

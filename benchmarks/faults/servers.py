@@ -24,7 +24,7 @@ def free_port() -> int:
 
 
 def postgres_programs() -> Path | None:
-    """Debian keeps them off the PATH."""
+    """Find the folder of PostgreSQL's programs, which Debian keeps off the PATH."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     return Path(found).resolve().parent if found else None
 
@@ -81,7 +81,7 @@ class Process:
 
 
 class Postgres(Process):
-    """With fsync and every other promise of durability as PostgreSQL ships them."""
+    """A PostgreSQL server with fsync and its other default promises of durability."""
 
     def __init__(self, folder: Path) -> None:
         programs, data, port = postgres_programs(), folder / "postgres", free_port()
@@ -112,7 +112,7 @@ class Postgres(Process):
 
 
 class Redis(Process):
-    """It saves nothing, so it always starts empty."""
+    """A Redis server that saves nothing, so it always starts empty."""
 
     def __init__(self, folder: Path) -> None:
         port = free_port()

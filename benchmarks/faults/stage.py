@@ -60,7 +60,7 @@ class Stage:
 
 
 class SlowHub(hub_server.Handler):
-    """So that a fault can come before a request takes effect, and between its effect and its answer."""
+    """A Hub that pauses, so that a fault can come before a request takes effect, and between effect and answer."""
 
     def route(self, request: str) -> Any:
         time.sleep(random.uniform(0, SECONDS_AT_THE_HUB))
@@ -71,7 +71,7 @@ class SlowHub(hub_server.Handler):
 
 @contextmanager
 def staged(folder: Path) -> Iterator[Stage]:
-    """Django is set up in this process too, to watch the site's database and to check it."""
+    """Start the site, and set Django up in this process too, to watch the site's database and to check it."""
     with ExitStack() as stack:
 
         def started(process: Child) -> Child:

@@ -104,7 +104,7 @@ class Browser:
     def _timed(
         self, kind: str, is_action: bool, due: float, path: str, form: dict[str, str] | None, headers: dict[str, str]
     ) -> tuple[str, HTTPResponse, str]:
-        """The time counts from when it was due, so a slow answer is charged for holding up the next action too."""
+        """Send a request and time it from when it was due, so that a slow answer is charged for delaying the next."""
         time.sleep(max(0, due - time.monotonic()))
         error = ""
         try:
@@ -132,7 +132,7 @@ class Browser:
             self.trial.timings.append(Timing(kind, is_action, due, time.monotonic() - due, error))
 
     def _send(self, path: str, form: dict[str, str] | None, headers: dict[str, str]) -> tuple[HTTPResponse, str]:
-        """On a connection of its own, as a reverse proxy would."""
+        """Send one request on a connection of its own, as a reverse proxy would."""
         headers = headers | {
             "Cookie": "; ".join(f"{name}={value}" for name, value in dict(self.cookies).items() if value != '""'),
             "X-CSRFToken": self.cookies["csrftoken"],
@@ -155,7 +155,7 @@ class Browser:
 
 
 def _delay_after(event: str, triggers: str) -> float | None:
-    """In seconds, or None if the event is not among the triggers."""
+    """Return the seconds that htmx waits after the event, or None if it is not among the triggers."""
     if not (found := re.search(rf"(?:^|, ){event}[^,]*?(?: delay:(\d+)ms)?(?:,|$)", triggers)):
         return None
     return int(found[1] or 0) / 1000

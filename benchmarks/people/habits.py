@@ -34,7 +34,7 @@ class Person:
     chance: random.Random
 
     def habits(self) -> dict[Habit, int]:
-        """Each with its weight."""
+        """Return what this person does, each habit with its weight."""
         raise NotImplementedError
 
     def work(self) -> None:
@@ -104,7 +104,7 @@ class Author(Person):
             self.browser.swap("Autosave", f"{task}request/", {"changed": "request", "request": typed})
 
     def record_steps(self) -> None:
-        """Once the gold is whole, its first look-up is made again, so that each validation runs the whole assay."""
+        """Record two steps. A whole gold gets its first look-up again, so that each validation runs the whole assay."""
         task, spec = self.drafts[-1]
         self.section(task, "gold")
         for _ in range(2):

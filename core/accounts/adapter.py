@@ -1,5 +1,4 @@
 from datetime import timedelta
-from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
@@ -26,12 +25,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
-    def add_message(self, request: HttpRequest, level: int, template: str = "", *more: Any, **named: Any) -> None:
+    def add_message(self, request: HttpRequest, level: int, template: str = "", *more: object, **named: object) -> None:
         if template not in OBVIOUS_MESSAGES:
             super().add_message(request, level, template, *more, **named)
 
-    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
-        """An attempt is counted before it is tried, so that many at once cannot slip past the limit."""
+    def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
+        """Check a password. The attempt is counted first, so that many at once cannot slip past the limit."""
         email, client = credentials.get("email", "").lower(), client_of(request)
         counts = [(AT_AN_ACCOUNT_FROM_A_CLIENT, f"{email} {client}"), (FROM_A_CLIENT, client), (AT_AN_ACCOUNT, email)]
         if any(limit.spend(who) for limit, who in counts):

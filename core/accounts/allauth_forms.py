@@ -1,7 +1,6 @@
 """django-allauth's forms, in Goldsmith's words."""
 
 from datetime import timedelta
-from typing import Any
 
 from allauth.account import forms
 from django.core.exceptions import ValidationError
@@ -12,13 +11,13 @@ PASSWORD_CHANGES = Limit("change of password", 5, timedelta(minutes=1))
 
 
 class SignInForm(forms.LoginForm):  # type: ignore[misc]
-    def __init__(self, *arguments: Any, **options: Any) -> None:
+    def __init__(self, *arguments: object, **options: object) -> None:
         super().__init__(*arguments, **options)
         self.fields["login"].widget.attrs["autofocus"] = True
 
 
 class ChangePasswordForm(forms.ChangePasswordForm):  # type: ignore[misc]
-    def __init__(self, *arguments: Any, **options: Any) -> None:
+    def __init__(self, *arguments: object, **options: object) -> None:
         super().__init__(*arguments, **options)
         self.fields["oldpassword"].label = "Current password"
         self.fields["password1"].label = "New password"

@@ -1,4 +1,4 @@
-"""Whose account a person is given once the OpenID provider has said who they are."""
+"""Matching a person whom the OpenID provider has identified to an account."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from goldsmith_runtime.errors import UserError
 
 @dataclass(frozen=True)
 class Arrival:
-    """What the provider says of someone. An address that it does not vouch for is as good as one that they typed."""
+    """What the provider says of someone. An address that it has not verified is trusted no more than a typed one."""
 
     subject: str
     name: str
@@ -29,7 +29,7 @@ def of(user: User) -> QuerySet[Identity]:
 
 @transaction.atomic
 def account_for(arrival: Arrival, invitation: Invitation | None) -> User:
-    """An address matters only the first time. From then on the provider's own id for the person does."""
+    """Find or make the person's account: by their address the first time, and then by the provider's id for them."""
     user = _owner_of(arrival) or _link(arrival, invited=invitation is not None)
     if not user.is_active:
         raise UserError("This account has been deactivated. Ask an admin.")

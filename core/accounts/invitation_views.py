@@ -15,7 +15,7 @@ from goldsmith_runtime.errors import UserError
 
 @never_cache
 def invitation_list(request: HttpRequest, slug: str) -> HttpResponse:
-    """A new link is in the answer to the POST alone, since only its hash is kept."""
+    """List and make invitations. A new link is shown only once, since only its hash is kept."""
     user = current_user(request)
     project = get_project(user, slug)
     form = InvitationForm(request.POST or None)

@@ -27,7 +27,7 @@ def open_invitations(actor: Actor, project: Project) -> QuerySet[Invitation]:
 
 @transaction.atomic
 def invite(*, actor: User, project: Project, role: str, days: int, places: int) -> tuple[Invitation, str]:
-    """Also returns the link's path, which is not kept."""
+    """Make an invitation, and return it with its link's path, which is not stored."""
     require(actor, project, "manage")
     if role not in Role.values or not 1 <= days <= MAX_DAYS or not 1 <= places <= MAX_PLACES:
         raise UserError(f"An invitation has a role, lasts 1 to {MAX_DAYS} days, and is for 1 to {MAX_PLACES:,} people.")
@@ -47,7 +47,7 @@ def revoke(*, actor: Actor, invitation: Invitation) -> None:
 
 
 def find(secret: str) -> Invitation | None:
-    """An invitation lasts only as long as its maker's right to make it."""
+    """Find the open invitation with this secret. It works only while its maker may still manage the project."""
     found = _open().filter(secret_hash=hash_of(secret)).first()
     return found if found and allows(found.created_by, found.project, "manage") else None
 

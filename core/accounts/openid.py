@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
@@ -34,7 +34,7 @@ _OF_ALL_TENANTS = re.compile(r"/(common|organizations)/v2\.0($|/)")
 
 class OpenIdAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
-        """Takes over from allauth, whose own rules for linking and signing up are not ours."""
+        """Sign the person in by our own rules for linking and making accounts, in place of allauth's."""
         arrival = _arrival(sociallogin)
         if connecting := sociallogin.state.get("data"):  # Only `connect` can set it.
             if connecting != request.user.pk:
@@ -46,7 +46,12 @@ class OpenIdAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         raise ImmediateHttpResponse(redirect(sociallogin.get_redirect_url(request) or "home"))
 
     def on_authentication_error(
-        self, request: HttpRequest, provider: Any, error: Any = None, exception: Any = None, extra_context: Any = None
+        self,
+        request: HttpRequest,
+        provider: object,
+        error: object = None,
+        exception: object = None,
+        extra_context: object = None,
     ) -> NoReturn:
         # Only the exception's kind: its text can quote the provider's answer, with tokens in it.
         logger.warning("A sign-in through OpenID Connect failed: %s, %s", error, type(exception).__name__)
@@ -54,7 +59,7 @@ class OpenIdAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 
 def _arrival(login: SocialLogin) -> identities.Arrival:
-    """allauth reads only the userinfo answer, and Microsoft Entra ID vouches for an address only in the id token."""
+    """Read the claims from userinfo and from the id token, which is where Microsoft Entra ID verifies an address."""
     claims, token = login.account.get_provider_account().get_user_data(), login.account.extra_data.get("id_token", {})
     verdict = claims.get("email_verified", token.get("email_verified"))
     source = claims if "email_verified" in claims else token  # A verdict is on the address that came with it.
@@ -113,7 +118,7 @@ def connection(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def connect(request: HttpRequest) -> HttpResponse:
-    """A link leads here, since no form may lead to another site. Its key keeps other sites from starting this."""
+    """Start connecting an account. It is a GET, since no form may lead to another site, so a key stops forgery."""
     if not constant_time_compare(request.GET.get("key", ""), _connecting_key(request)):
         return redirect("single-sign-on")
     return through_provider(request, "oidc", _leave_to_connect)

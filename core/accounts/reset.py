@@ -28,7 +28,7 @@ If you did not ask for it, do nothing: your password stays as it is.
 
 
 def email_password_link(*, email: str, client: str) -> None:
-    """The caller cannot tell whether the address has an account."""
+    """Email a link if the address has an account. The caller cannot tell whether it has."""
     email = email.lower()
     if FROM_A_CLIENT.spend(client) or FOR_AN_ADDRESS.spend(email):
         raise UserError("Too many links have been asked for. Look in your junk mail, or try again in an hour.")

@@ -1,3 +1,5 @@
+"""Making, changing and deactivating accounts, and the links that set their passwords."""
+
 import secrets
 
 from django.conf import settings
@@ -29,7 +31,7 @@ def needs_setup() -> bool:
 
 
 def setup_path() -> str:
-    """Follows from the secret key, so every process of a site accepts it. It dies with the first account."""
+    """Return the link that creates the first account. It comes from the secret key, so every process accepts it."""
     return f"{reverse('setup')}?token={_setup_token()}"
 
 
@@ -63,7 +65,7 @@ def add_person(
     role: str = Role.REVIEWER,
     is_admin: bool = False,
 ) -> User:
-    """The new account has no password until its owner follows a password link."""
+    """Make an account, which has no password until its owner follows a password link."""
     require_admin(actor)
     user = User(name=name, email=email.lower(), is_admin=is_admin)
     user.set_unusable_password()
@@ -121,7 +123,7 @@ def owner_of_link(user_id: int, token: str) -> User:
 
 @transaction.atomic
 def choose_password(*, user: User, password: str) -> None:
-    """Whoever had the old password is shut out: their sessions end with it, and so do the tokens."""
+    """Set a new password, and end the sessions and API tokens of whoever had the old one."""
     user.set_password(password)
     user.save(update_fields=["password"])
     tokens.revoke_all(actor=user, user=user)
@@ -130,14 +132,14 @@ def choose_password(*, user: User, password: str) -> None:
 
 
 def end_unvouched_identities(user: User) -> None:
-    """End the single sign-on of whoever connected it by holding the account, since they may not be its owner."""
+    """Remove the single sign-on identities whose address is unverified, since they may not be the owner's."""
     if user.identities.filter(is_vouched_for=False).delete()[0]:
         audit.record(actor=user, project=None, action="person.unlinked", subject=user.email)
 
 
 @transaction.atomic
 def set_active(*, actor: Actor, user: User, active: bool) -> None:
-    """A deactivated person's work and roles stay. Their password goes, and with it every session and password link."""
+    """Deactivate or reactivate a person. Their work and roles stay; their password, sessions and links end."""
     require_admin(actor)
     if active == user.is_active:
         return

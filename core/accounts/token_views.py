@@ -11,7 +11,7 @@ from core.accounts.forms import TokenForm
 
 @never_cache
 def token_list(request: HttpRequest) -> HttpResponse:
-    """A new token is in the answer to the POST alone, since only its hash is kept."""
+    """List and make API tokens. A new token is shown only once, since only its hash is kept."""
     user, form = current_user(request), TokenForm(request.POST or None)
     context: dict[str, object] = {"form": form, "tokens": tokens.tokens_of(user)}
     if form.is_valid():

@@ -20,7 +20,7 @@ USE_NOTED_EVERY = timedelta(minutes=1)
 
 
 def hash_of(secret: str) -> str:
-    """A secret of 256 random bits cannot be guessed, so it needs no slow hash."""
+    """Hash a secret for storing. It has 256 random bits, so it needs no slow hash."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
@@ -30,7 +30,7 @@ def tokens_of(user: User) -> QuerySet[ApiToken]:
 
 @transaction.atomic
 def make_token(*, actor: User, name: str, days: int | None = None) -> str:
-    """Returns the token, which is not kept."""
+    """Make an API token and return it. Only its hash is stored."""
     if actor.api_tokens.count() >= MAX_TOKENS:
         raise UserError(f"You have {MAX_TOKENS} tokens. Revoke one first.")
     secret = PREFIX + secrets.token_urlsafe(32)

@@ -45,7 +45,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @never_cache
 def session(request: HttpRequest) -> HttpResponse:
-    """Asked by a page that has lost its connection or its sign-in, until both are back."""
+    """Say whether the visitor is signed in. A page that has lost its connection or its sign-in polls this."""
     return JsonResponse({"signed_in": request.user.is_authenticated})
 
 

@@ -14,7 +14,7 @@ from core.models import Job
 
 
 def run_here(job: Job) -> None:
-    """Leaves `job` as it ended. One that a live worker has is waited for, and taken over if that worker dies."""
+    """Run the job and refresh it. If a live worker has it, wait, and take it over should that worker die."""
     ended = threading.Event()
     threading.Thread(target=_keep_leases, args=[ended], daemon=True).start()
     try:

@@ -1,4 +1,4 @@
-"""Says how far long work has got, without saying it at every step."""
+"""Reports the progress of long work, at most a few times a second."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

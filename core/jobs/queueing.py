@@ -1,8 +1,8 @@
 """Putting jobs on a queue, and putting them back when a worker or a message is lost."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -23,12 +23,12 @@ def enqueue(
     *,
     project: Project,
     kind: str,
-    payload: dict[str, Any],
+    payload: Mapping[str, object],
     actor: User | None,
     queue: str = "validation",
     send: bool = True,
 ) -> Job:
-    """Without `send`, the caller runs the job itself, and workers hear of it only if it does not."""
+    """Store a job and tell the workers. Without `send` the caller runs it, and workers get it only if overdue."""
     if queue not in QUEUES:
         raise ValueError(f"No worker takes the queue {queue!r}.")
     job = Job.objects.create(
@@ -40,7 +40,7 @@ def enqueue(
 
 
 def requeue(job: Job) -> None:
-    """Gives a job that failed a fresh start. Call it in a transaction."""
+    """Queue a failed job again. Call this in a transaction."""
     fresh = {"losses": 0, "error": "", "finished_at": None, "progress_done": 0, "progress_total": 0}
     failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
     if failed.update(state=Job.State.QUEUED, overdue_at=timezone.now() + RESEND_AFTER, progress_note="", **fresh):
@@ -49,7 +49,7 @@ def requeue(job: Job) -> None:
 
 @transaction.atomic
 def reap() -> None:
-    """Takes back the running jobs whose lease ran out."""
+    """Take back the running jobs whose lease ran out."""
     now = timezone.now()
     lost = Job.objects.filter(state=Job.State.RUNNING, overdue_at__lte=now)
     for job in lost.select_for_update(skip_locked=True, no_key=True).order_by("id"):
@@ -62,7 +62,7 @@ def reap() -> None:
 
 
 def resend_overdue() -> None:
-    """Sends again the jobs that have waited long, unless they only wait their turn in a queue that is moving."""
+    """Send again the jobs that have waited long, unless they only wait their turn in a queue that is moving."""
     now = timezone.now()
     overdue = Job.objects.filter(state=Job.State.QUEUED, overdue_at__lte=now)
     for queue in list(overdue.values_list("queue", flat=True).distinct()):
@@ -73,7 +73,7 @@ def resend_overdue() -> None:
 
 @transaction.atomic
 def resend(jobs: QuerySet[Job]) -> None:
-    """A spare message is harmless: only one claim succeeds."""
+    """Send the queued jobs to the broker again. A spare message is harmless, since only one claim succeeds."""
     waiting = jobs.filter(state=Job.State.QUEUED).select_for_update(skip_locked=True, no_key=True)
     queues = dict(waiting.order_by("id").values_list("id", "queue"))
     Job.objects.filter(id__in=queues).update(overdue_at=timezone.now() + RESEND_AFTER)

@@ -4,11 +4,11 @@ import logging
 import os
 import secrets
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -27,7 +27,7 @@ LONGEST_POSTPONEMENT_SECONDS = 60
 # In containers, processes can have the same id and the same host name.
 THIS_PROCESS = f"{os.getpid()}-{secrets.token_hex(3)}@{socket.gethostname()}"
 
-Handler = Callable[[Job], dict[str, Any] | None]
+Handler = Callable[[Job], Mapping[str, object] | None]
 H = TypeVar("H", bound=Handler)
 
 
@@ -50,7 +50,7 @@ def handler(
     on_failure: Callable[[Job, str], None] | None = None,
     is_long: bool = False,
 ) -> Callable[[H], H]:
-    """Registers a function in an app's `jobs` module. It runs again after a crash or an outage, so make that harmless.
+    """Register a job's function. It runs again after a crash or an outage, so make that harmless.
 
     `on_success` and `on_failure` run just once, in the transaction that marks the job as done, or as failed for good.
     Jobs that can take many minutes are marked `is_long`, so that a worker keeps most of its threads from them.
@@ -74,7 +74,7 @@ def long_kinds() -> list[str]:
 
 
 def run_job(job_id: int) -> None:
-    """Runs the job, unless it has already been claimed. Raises any error but a UserError, once it is dealt with."""
+    """Run the job, unless it is claimed already. object error but a UserError is raised again once it is recorded."""
     find_handlers()
     job = stored(claim, job_id)
     if job is None:
@@ -95,7 +95,7 @@ def run_job(job_id: int) -> None:
 
 
 def claim(job_id: int) -> Job | None:
-    """Call it in a transaction."""
+    """Mark a queued job as running in this process, and return it. Call this in a transaction."""
     now = timezone.now()
     claimed = Job.objects.filter(id=job_id, state=Job.State.QUEUED).update(
         state=Job.State.RUNNING, attempts=F("attempts") + 1, overdue_at=now + LEASE, started_at=now, worker=THIS_PROCESS
@@ -129,25 +129,25 @@ def fail(job: Job, error: str) -> None:
 
 
 def still_ours(job: Job) -> QuerySet[Job]:
-    """Empty once the reaper has taken the job back, so a worker that was given up for lost writes nothing."""
+    """Select the job while this attempt holds it, so that a worker that was given up for lost writes nothing."""
     return Job.objects.filter(id=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
 
 
 def log_ending(job: Job, outcome: str) -> None:
-    """Of one attempt."""
+    """Log how one attempt at a job ended."""
     lasted = timezone.now() - (job.started_at or job.created_at)
     facts = {"job": job.pk, "kind": job.kind, "queue": job.queue, "attempt": job.attempts, "outcome": outcome}
     extra = {**facts, "duration_ms": round(lasted.total_seconds() * 1000)}
     logger.info("Job %s (%s): %s", job.pk, job.kind, outcome, extra=extra)
 
 
-def _succeed(job: Job, result: dict[str, Any] | None) -> None:
+def _succeed(job: Job, result: Mapping[str, object] | None) -> None:
     if _finish(job, Job.State.DONE, result=result) and (on_success := _kinds[job.kind].on_success):
         on_success(job)
 
 
 def _postpone(job: Job, outage: Outage) -> None:
-    """An outage is not the job's fault, so it never fails for one."""
+    """Queue the job again after a growing delay. An outage is not the job's fault, so it never fails for one."""
     due = timezone.now() + timedelta(seconds=min(2 ** (job.attempts - 1), LONGEST_POSTPONEMENT_SECONDS))
     progress = {"progress_done": 0, "progress_total": 0, "progress_note": f"{outage.value}. Waiting to try again"}
     if still_ours(job).update(state=Job.State.QUEUED, overdue_at=due, **progress):

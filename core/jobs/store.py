@@ -25,14 +25,14 @@ IDLE_SECONDS = 2.0  # after which the connection is closed. Opening one costs Po
 P = ParamSpec("P")
 Result = TypeVar("Result")
 
-waits_for_ever = False  # A worker does. A command has someone waiting for it.
+waits_for_ever = False  # A worker waits out any outage. A command gives up, since a person is waiting for it.
 
 _requests: SimpleQueue[tuple[Callable[[], Any], float, Future[Any]]] = SimpleQueue()
 _started = threading.Lock()
 
 
 def stored(work: Callable[P, Result], *arguments: P.args, **keywords: P.kwargs) -> Result:
-    """Does the work in a transaction, again and again during an outage, or a paid turn or a result would be lost.
+    """Do the work in a transaction, and repeat it during an outage, or a paid turn or a result would be lost.
 
     An outage can swallow the answer to a commit, so the work must be safe to repeat.
     """

@@ -31,7 +31,7 @@ class Turns:
         self._lock = threading.Lock()
 
     def serve(self, job_id: int, run: Callable[[int, Person], None]) -> None:
-        """Answers the message about a job by running jobs until no more may begin."""
+        """Answer the message about a job by running jobs until no more may begin."""
         for person in Job.objects.filter(pk=job_id, state=Job.State.QUEUED).values_list("actor", flat=True):
             if not self._open_to_choice().filter(pk=job_id).exists():
                 run(job_id, person)
@@ -50,7 +50,7 @@ class Turns:
         self._is_stopping = True
 
     def _choose(self, tried: set[int]) -> tuple[int, Person] | None:
-        """Takes the oldest job of the person with the fewest running, and of those, the one served longest ago."""
+        """Take the oldest job of the person with the fewest running, and among equals of the one served longest ago."""
         with self._lock:
             running, long = self._running(), long_kinds()
             waiting = self._open_to_choice().exclude(pk__in=self._in_hand)
@@ -71,7 +71,7 @@ class Turns:
         return Counter(self._in_hand.copy().values())
 
     def _open_to_choice(self) -> QuerySet[Job]:
-        """Leaves out the jobs that only their own message may start, such as one that is waiting out an outage."""
+        """Select the queued jobs, except those that only their own message may start, as after an outage."""
         now = timezone.now()
         return (
             Job.objects.filter(queue=self._queue, state=Job.State.QUEUED)

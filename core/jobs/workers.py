@@ -18,7 +18,7 @@ SETTLING = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 
 
 def arrive(queues: list[str]) -> None:
-    """Sends the waiting jobs again: the previous worker, or the broker, may have taken their messages with it."""
+    """Send the waiting jobs again, since the previous worker or the broker may have lost their messages."""
     resend(Job.objects.filter(queue__in=queues))
     Worker.objects.filter(seen_at__lt=timezone.now() - SILENT_AFTER).delete()
 

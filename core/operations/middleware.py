@@ -19,7 +19,7 @@ GIVEN_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 
 
 def observe(get_response: GetResponse) -> GetResponse:
-    """Counts and logs each request by its route. The address itself can hold a secret, and has no end of forms."""
+    """Count and log each request by its route. Addresses can hold secrets, and are too many to count."""
 
     def observed(request: HttpRequest) -> HttpResponse:
         given = request.META.get("HTTP_X_REQUEST_ID", "")
@@ -49,7 +49,7 @@ def _note(request: HttpRequest, status: int, seconds: float) -> None:
 
 
 def _user_id(request: HttpRequest) -> int | None:
-    """Only if the request has already found out: asking could need a database that has just failed."""
+    """Return the user's id only if it is loaded already, since loading could need a database that has just failed."""
     user = getattr(request, "user", None)
     if type(user) is SimpleLazyObject:
         user = getattr(request, "_cached_user", None)
@@ -57,7 +57,7 @@ def _user_id(request: HttpRequest) -> int | None:
 
 
 class HostMiddleware(CommonMiddleware):
-    """Lets load balancers and Prometheus ask by whatever address they know. Their answers make no use of it."""
+    """Checks the host name, except for health checks and metrics, which may be asked for by any address."""
 
     def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
         return None if request.path in PROBES else super().process_request(request)

@@ -2,13 +2,13 @@ from django.db import models
 
 
 class SiteKey(models.Model):
-    """One row, by which a process can tell whether its secret key is the site's."""
+    """The fingerprint of the site's secret key, in one row. Each process compares its own key with it."""
 
     fingerprint = models.CharField(max_length=64)
 
 
 class RequestCount(models.Model):
-    """How many requests of one sort the site has answered, in all of its web processes."""
+    """How many requests with one route, method, status and duration the site's web processes have answered."""
 
     route = models.CharField(max_length=300)
     method = models.CharField(max_length=10)

@@ -1,4 +1,4 @@
-"""What load balancers and Prometheus ask."""
+"""The health checks and the metrics that load balancers and Prometheus ask for."""
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -18,7 +18,7 @@ from core.operations.metrics import Source, exposition
 @login_not_required
 @never_cache
 def healthz(request: HttpRequest, with_workers: bool = True) -> HttpResponse:
-    """Without workers, it speaks for this process alone, which serves pages well enough while they are away."""
+    """Say whether the site is healthy. Without `with_workers`, check only that this process can serve pages."""
     try:
         if site_key.is_different():
             return _text(site_key.DIFFERENT, 503)

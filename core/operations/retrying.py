@@ -24,7 +24,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
-    """As it stands, it suits a job that can always run again and whose failure changed nothing."""
+    """How one kind of job is shown and retried. The defaults suit a job whose failure changed nothing."""
 
     label: str
 
@@ -32,11 +32,11 @@ class Kind:
         return None
 
     def obstacle(self, job: Job) -> str:
-        """Why the job should not run again, if something has overtaken it."""
+        """Say why the job should not run again, or return nothing if it may."""
         return ""
 
     def undo_failure(self, job: Job, error: str) -> None:
-        """Undoes what the handler's `on_failure` did, in the transaction that has queued the job again."""
+        """Undo what the handler's `on_failure` did, in the transaction that has queued the job again."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def describe(job: Job) -> Described:
 
 @transaction.atomic
 def retry(*, actor: Actor, job: Job) -> bool:
-    """False, with nothing changed, if the job is no longer a failed one, as after a second press."""
+    """Queue a failed job again. Return False if it is no longer a failed one, as after a double click."""
     require_admin(actor)
     job = Job.objects.select_for_update(no_key=True).get(pk=job.pk)
     if job.state != Job.State.FAILED:
@@ -85,7 +85,7 @@ def retry(*, actor: Actor, job: Job) -> bool:
 
 
 def retry_all(*, actor: Actor) -> int:
-    """Those that nothing has overtaken, the latest first. Says how many."""
+    """Retry the failed jobs that may run again, the latest first, and return how many they were."""
     retried = 0
     for job in list(jobs_of_site(actor, Job.State.FAILED).select_related(None).only("pk")):
         with suppress(UserError):

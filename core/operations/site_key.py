@@ -25,13 +25,13 @@ def require_same() -> None:
 
 
 def warn_if_different() -> None:
-    """For a worker, which can do all its other work without the key."""
+    """Log a warning if the key differs. A worker can do most of its work without the right one."""
     if is_different():
         logger.warning("%s Until then, jobs that need a stored model key or Hugging Face token will fail.", DIFFERENT)
 
 
 def establish(*, replace: bool) -> None:
-    """For a web process that is starting."""
+    """Record a starting web process's key as the site's, or refuse to start if the site has another."""
     store = SiteKey.objects.update_or_create if replace else SiteKey.objects.get_or_create
     store(pk=1, defaults={"fingerprint": _fingerprint()})
     if is_different():

@@ -1,4 +1,4 @@
-"""How the queues and the workers stand."""
+"""The present state of the queues and the workers."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -36,7 +36,7 @@ class QueueStatus:
 
 
 def workers() -> list[WorkerStatus]:
-    """One that was killed is listed, as not alive, until it is cleared away."""
+    """List the workers. One that was killed is listed as not alive until its row is cleared away."""
     since = timezone.now() - SILENT_AFTER
     found = [
         WorkerStatus(one.name, one.name.partition("@")[2], one.queues, one.seen_at, one.seen_at >= since)

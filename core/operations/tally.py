@@ -55,7 +55,7 @@ def save() -> None:
 
 @contextmanager
 def saving() -> Iterator[None]:
-    """Saves every few seconds, and once more at the end."""
+    """Save the counts every few seconds, and once more at the end."""
     stopping = threading.Event()
 
     def keep_saving() -> None:

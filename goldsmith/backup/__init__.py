@@ -1,1 +1,1 @@
-"""A whole site as one file, and back. It spans every app and the home, so it lies above them all."""
+"""Backing a whole site up to one file, and restoring it."""

@@ -10,7 +10,7 @@ from typing import IO
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[IO[bytes]]:
-    """A file that only its owner can read, and that takes the place of `path` once all of it is on the disk."""
+    """Open a file that only its owner can read, and that replaces `path` once all of it is on the disk."""
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:40]}.", suffix=".part")
     try:
         with os.fdopen(handle, "wb") as file:

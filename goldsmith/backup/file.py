@@ -44,7 +44,7 @@ class Header(Part):
 
 class Table(Part):
     table: str
-    columns: dict[str, str]  # The kind of each.
+    columns: dict[str, str]  # Each column's kind, by its name.
     last_id: int | None  # The highest ever given out, which may be that of a deleted row.
 
 
@@ -75,7 +75,7 @@ class Writer:
         self.waiting = bytearray()
         self._line(header.model_dump(mode="json"))
 
-    def table(self, table: Table, rows: Iterable[Sequence[Any]]) -> int:
+    def table(self, table: Table, rows: Iterable[Sequence[object]]) -> int:
         self._line(table.model_dump())
         count = 0
         for row in rows:
@@ -87,7 +87,7 @@ class Writer:
         self._flush()
         self.stream.write(json.dumps({"sha256": self.checksum.hexdigest()}).encode() + b"\n")
 
-    def _row(self, table: Table, row: Sequence[Any]) -> None:
+    def _row(self, table: Table, row: Sequence[object]) -> None:
         line, texts, binaries = list(row), [], []
         for place, value in enumerate(row):
             if isinstance(value, bytes):
@@ -120,7 +120,7 @@ class Writer:
 
 
 class Reader:
-    """What it yields is known to be sound only once `tables` has ended."""
+    """Reads a backup. The checksum is verified only at the end of `tables`."""
 
     def __init__(self, file: IO[bytes]) -> None:
         file.seek(0)
@@ -141,7 +141,7 @@ class Reader:
         self.header = self._part(Header, self._parsed(first))
 
     def tables(self) -> Iterator[tuple[Table, Iterator[list[Any]]]]:
-        """Each table's rows must be read before the next table is."""
+        """Yield each table with its rows, which must be read before the next table is."""
         self._advance()
         while not (isinstance(self.line, dict) and "sha256" in self.line):
             table = self._part(Table, self.line)
@@ -168,7 +168,7 @@ class Reader:
                     pass
 
     def _follow(self, row: list[Any]) -> list[Binary]:
-        """Puts the values that follow the row in their places."""
+        """Put the long values that follow the row in their places."""
         binaries, room = [], MAX_TEXT_BYTES
         for place, value in enumerate(row):
             match value:
@@ -195,12 +195,12 @@ class Reader:
         if self._read(1) != b"\n":
             raise self._unreadable()
 
-    def _advance(self) -> Any:
+    def _advance(self) -> object:
         self.checksum_before = self.checksum.copy()
         self.line = self._parsed(self._read(MAX_LINE_BYTES, line=True))
         return self.line
 
-    def _parsed(self, line: bytes) -> Any:
+    def _parsed(self, line: bytes) -> object:
         if not line.endswith(b"\n"):
             raise self._cut_short() if len(line) < MAX_LINE_BYTES else self._unreadable()
         try:
@@ -208,7 +208,7 @@ class Reader:
         except (ValueError, RecursionError):
             raise self._unreadable() from None
 
-    def _part(self, kind: type[P], line: Any) -> P:
+    def _part(self, kind: type[P], line: object) -> P:
         try:
             return kind.model_validate(line)
         except ValidationError:  # Its text could quote the secret key.

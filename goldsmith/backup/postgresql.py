@@ -28,13 +28,13 @@ def snapshot() -> Iterator[None]:
 
 
 def keep(tables: Iterable[str]) -> None:
-    """A table that a migration rewrites would look empty to the snapshot. This lock holds up nothing else."""
+    """Lock the tables against migrations, and nothing else. A rewritten table would look empty to the snapshot."""
     with connection.cursor() as cursor:
         for table in tables:
             cursor.execute(f"LOCK TABLE {quote(table)} IN ACCESS SHARE MODE")
 
 
-def rows(shape: Shape) -> Generator[list[Any], None, None]:
+def rows(shape: Shape) -> Generator[list[object], None, None]:
     import psycopg
 
     kinds = list(shape.columns.values())
@@ -69,18 +69,18 @@ def rebuilding() -> Iterator[None]:
 
 
 def drop(tables: Iterable[str]) -> None:
-    """All at once and without CASCADE, so that someone's own view of a table is a refusal and not a loss."""
+    """Drop the tables without CASCADE, so that someone's own view of one stops the restore and is not lost."""
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE IF EXISTS {', '.join(map(quote, tables))}")
 
 
 def settle() -> None:
-    """A table cannot be altered while checks of its references are put off."""
+    """Run the deferred checks of references, since a table cannot be altered while any are pending."""
     connection.check_constraints()
 
 
 def insert(shape: Shape, new_rows: Iterable[list[Any]]) -> int:
-    """Returns how many values had to be altered to fit."""
+    """Insert the rows, and return how many values had to be altered to fit."""
     kinds, altered, waiting = list(shape.columns.values()), 0, bytearray()
     statement = f"COPY {quote(shape.name)} ({', '.join(map(quote, shape.columns))}) FROM STDIN"
     with connection.wrap_database_errors, connection.connection.cursor().copy(statement) as copy:
@@ -119,7 +119,7 @@ def _take_as_long_as_needed() -> None:
 
 
 def _storable(text: str, kind: str) -> str:
-    """SQLite holds a NUL, and in JSON half of a surrogate pair. PostgreSQL holds neither."""
+    """Replace what SQLite can hold and PostgreSQL cannot: a NUL, and in JSON half of a surrogate pair."""
     if kind == "json" and "\\u" in text:
         return JSON_ESCAPE.sub(lambda escape: REPLACEMENT if escape[1] else escape[0], text)
     return text.replace("\0", REPLACEMENT)

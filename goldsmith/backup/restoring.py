@@ -45,7 +45,7 @@ class Restored:
 
 
 def work_held() -> list[str]:
-    """What a restore would destroy. Nothing, if the site is empty."""
+    """Name what a restore would destroy, which is nothing if the site is empty."""
     held = ["records of another version"] if migrations_applied() - known_migrations() else []
     with connection.cursor() as cursor:
         present = connection.introspection.table_names(cursor)
@@ -57,7 +57,7 @@ def work_held() -> list[str]:
 
 
 def restore(file: IO[bytes], backup: Checked) -> Restored:
-    """The caller has the site to itself."""
+    """Replace the database with the backup. The caller must have the site to itself."""
     header = backup.header
     with secret_key.adopting(header.secret_key), dialect().rebuilding():
         _drop_everything()
@@ -76,7 +76,7 @@ def restore(file: IO[bytes], backup: Checked) -> Restored:
 
 
 def _drop_everything() -> None:
-    """Leaves alone the tables of other programs that share the database."""
+    """Drop Goldsmith's tables, and leave those of other programs that share the database."""
     applied, known = migrations_applied(), known_migrations()
     ours = {"django_migrations", *connection.introspection.django_table_names(), *shapes_after(applied & known)}
     newer = tuple(f"{app}_" for app, _ in applied - known)  # What their tables are called is not known here.
@@ -86,7 +86,7 @@ def _drop_everything() -> None:
 
 
 def _migrate(migrations: set[Migration]) -> None:
-    def progress(event: str, *_: Any) -> None:
+    def progress(event: str, *_: object) -> None:
         if event == "apply_success":
             dialect().settle()
 
@@ -126,7 +126,7 @@ def _fill_table(shape: Shape, table: Table, rows: Iterator[list[Any]]) -> int:
 
 
 def _cause(error: DatabaseError | ValueError | OverflowError) -> str:
-    """With the place, and without the row, which PostgreSQL goes on to quote and which may hold a secret."""
+    """Say where a row failed to fit, without the row itself, which PostgreSQL quotes and which may hold a secret."""
     cause = str(error).partition("\n")[0].rstrip(".")
     place = re.search(r"^CONTEXT: +COPY \w+, line (\d+)(, column \w+)?", str(error), re.MULTILINE)
     return f"{cause}, in row {place[1]}{place[2] or ''}" if place else cause

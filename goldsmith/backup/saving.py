@@ -28,7 +28,7 @@ class Saved:
 
 
 def save(file: IO[bytes]) -> Saved:
-    """The database is taken as it is, not brought up to date, so this can come between an upgrade and its first run."""
+    """Write a backup. The database is not migrated first, so this can come between an upgrade and its first run."""
     database = dialect()
     with ExitStack() as stack:
         with alone(Lock.MIGRATE):

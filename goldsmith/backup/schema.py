@@ -46,7 +46,7 @@ def known_migrations() -> set[Migration]:
 
 
 def shapes_after(migrations: Iterable[Migration]) -> dict[str, Shape]:
-    """By table. The models of that time are rebuilt from the migrations, since today's may differ."""
+    """Describe each table as these migrations leave it, which may differ from today's models."""
     models = MigrationLoader(None).project_state(list(migrations)).apps.get_models(include_auto_created=True)
     shapes = [_shape(model) for model in models if model._meta.managed and not model._meta.proxy]
     return {shape.name: shape for shape in sorted(shapes, key=lambda shape: shape.name)}

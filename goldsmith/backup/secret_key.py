@@ -17,7 +17,7 @@ def is_in_home() -> bool:
 
 
 def to_back_up() -> str | None:
-    """Whoever gives the key through the environment keeps it apart from the data on purpose."""
+    """Return the key to store, or None if it comes from the environment and so is kept apart on purpose."""
     return settings.SECRET_KEY if is_in_home() else None
 
 
@@ -27,7 +27,7 @@ def fingerprint() -> str:
 
 @contextmanager
 def adopting(key: str | None) -> Iterator[None]:
-    """Makes a backup's key the home's, unless the block fails. One from the environment cannot be replaced."""
+    """Make a backup's key the home's, unless the block fails. A key from the environment cannot be replaced."""
     if not key or not is_in_home():
         yield
         return
@@ -46,7 +46,7 @@ def adopting(key: str | None) -> Iterator[None]:
 
 
 def unreadable_secrets(old_key: str | None = None) -> list[str]:
-    """What the site's key cannot open, after sealing anew all that the old key can."""
+    """Encrypt anew all that the old key opens, and list the secrets that the site's key still cannot open."""
     return [
         *(f"the key of the model {name}" for name in carry_keys(old_key)),
         *(f"the Hugging Face token of {name}" for name in carry_tokens(old_key)),

@@ -16,7 +16,7 @@ quote = connection.ops.quote_name
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Django's own transactions take the write lock. In WAL mode this one holds nobody up."""
+    """Read from one instant without holding anyone up. Django's own transactions would take the write lock."""
     with connection.cursor() as cursor:
         cursor.execute("BEGIN DEFERRED")
         try:
@@ -26,10 +26,10 @@ def snapshot() -> Iterator[None]:
 
 
 def keep(tables: Iterable[str]) -> None:
-    """A snapshot outlasts even a migration here."""
+    """Do nothing, since on SQLite a snapshot outlasts even a migration."""
 
 
-def rows(shape: Shape) -> Generator[list[Any], None, None]:
+def rows(shape: Shape) -> Generator[list[object], None, None]:
     query = f"SELECT {', '.join(map(quote, shape.columns))} FROM {quote(shape.name)} ORDER BY 1"
     changes: dict[int, Callable[[Any], str]] = {}
     for place, (field, kind) in enumerate(zip(shape.fields, shape.columns.values(), strict=True)):
@@ -55,7 +55,7 @@ def last_id(shape: Shape) -> int | None:
 
 @contextmanager
 def rebuilding() -> Iterator[None]:
-    """One transaction in which migrations can run. They need references unchecked, which is set only outside one."""
+    """Open one transaction for migrations. They need references unchecked, which can be set only outside it."""
     with connection.constraint_checks_disabled(), transaction.atomic():
         yield
 
@@ -67,11 +67,11 @@ def drop(tables: Iterable[str]) -> None:
 
 
 def settle() -> None:
-    """Each migration checks the references as it ends."""
+    """Do nothing, since on SQLite each migration checks the references as it ends."""
 
 
 def insert(shape: Shape, new_rows: Iterable[list[Any]]) -> int:
-    """Returns how many values had to be altered to fit, which here is none."""
+    """Insert the rows, and return how many values had to be altered to fit, which on SQLite is none."""
     columns = list(shape.columns.items())
     marks = ["zeroblob(?)" if kind == "binary" else "?" for _, kind in columns]
     into = f"INSERT INTO {quote(shape.name)} ({', '.join(map(quote, shape.columns))})"

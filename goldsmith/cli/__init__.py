@@ -115,7 +115,7 @@ def _run(command: str, arguments: list[str]) -> int:
 
 
 def _describe(error: Exception) -> str | None:
-    """None for a bug."""
+    """Describe an error for the user, or return None if it is a bug."""
     outage = outage_of(error)
     place = f"{error.filename}: " if isinstance(error, OSError) and error.filename else ""
     if outage is Outage.DISK_FULL or (outage and not isinstance(error, UserError)):

@@ -62,7 +62,7 @@ def run(options: Namespace) -> int:
 
 
 def _token(host: str) -> str | None:
-    """From the environment, since anyone on the machine can read a command's options."""
+    """Read the gym's token from the environment, since anyone on the machine can read a command's options."""
     token = os.environ.get("GOLDSMITH_GYM_TOKEN") or None
     if token is None and not is_loopback(host):
         raise UserError(f"To listen on {host}, the gym needs a token. Set GOLDSMITH_GYM_TOKEN to a long random text.")

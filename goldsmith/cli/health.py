@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
 
 
 def _reach_redis() -> None:
-    """A worker that cannot reach it still has a heartbeat, but hears of no job."""
+    """Check that Redis answers. A worker that cannot reach it still has a heartbeat, but hears of no job."""
     import redis
 
     try:

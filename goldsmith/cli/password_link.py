@@ -1,4 +1,4 @@
-"""For an admin who has lost their password, and so cannot reach the People page."""
+"""Prints a password link, for an admin who has lost their password and so cannot reach the People page."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,4 @@
-"""Tells the person at a command how long work is going."""
+"""Shows a command's progress in the terminal."""
 
 import sys
 from time import monotonic
@@ -9,7 +9,7 @@ EVERY_SECONDS = 5
 
 
 def shown_progress() -> Progress:
-    """Prints a line to standard error now and then. Short work prints none."""
+    """Return a Progress that prints a line to standard error now and then. Short work prints none."""
     printed_at = monotonic()
 
     def report(done: int, total: int, note: str) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from authoring import judging
 from goldsmith.cli.shared import about_task, add_json_option, add_task_arguments, chosen_tasks, print_json
@@ -41,7 +40,7 @@ def run(options: Namespace) -> int:
     return 0 if clean else 1
 
 
-def _line(case: Case, replay: Replay) -> dict[str, Any]:
+def _line(case: Case, replay: Replay) -> dict[str, object]:
     changes = {
         name: as_task_changes(load_world(case.starts[name].world_file), rows) for name, rows in replay.changes.items()
     }
@@ -49,7 +48,7 @@ def _line(case: Case, replay: Replay) -> dict[str, Any]:
     return line | {"changes_by_world": changes} if len(changes) > 1 else line
 
 
-def _step(step: PlayedStep) -> dict[str, Any]:
+def _step(step: PlayedStep) -> dict[str, object]:
     outcome = {"result": step.answer.result} if step.answer.ok else {"error": step.answer.error}
     return {"name": step.name, "arguments": step.arguments, "ok": step.answer.ok, **outcome}
 

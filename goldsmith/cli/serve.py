@@ -57,7 +57,7 @@ def run(options: Namespace) -> int:
 
 
 def _serve(listener: socket, threads: int, announcement: str = "") -> None:
-    """Returns when interrupted."""
+    """Serve requests until interrupted."""
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],

@@ -1,4 +1,4 @@
-"""For a site whose output goes to a log, where `serve` does not put the link."""
+"""Prints the link that creates the first account, which `serve` leaves out of JSON logs."""
 
 from argparse import ArgumentParser, Namespace
 

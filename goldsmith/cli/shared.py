@@ -35,7 +35,7 @@ def chosen_tasks(options: Namespace) -> list[Task]:
 
 
 def about_task(key: str, error: UserError) -> str:
-    """Returns the error's message with the task named in it, since a command goes on to the other tasks."""
+    """Return the error's message with the task named in it, since a command goes on to the other tasks."""
     return str(error) if str(error).startswith(f"{key} ") else f"{key}: {error}"
 
 

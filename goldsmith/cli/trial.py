@@ -91,7 +91,7 @@ def _model(name: str, options: Namespace) -> Model:
 
 
 def _helper(name: str | None, options: Namespace) -> Model | None:
-    """A model that an admin has added, or failing that one on the agent's server."""
+    """Find the model that an admin has added under this name, or else one on the agent's server."""
     return (offered_models().filter(name=name).first() or _model(name, options)) if name else None
 
 

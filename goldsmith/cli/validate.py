@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from dataclasses import asdict
-from typing import Any
 
 from authoring import judging
 from authoring.validation import thresholds
@@ -34,7 +33,7 @@ def run(options: Namespace) -> int:
     return 0 if ready == len(tasks) else 1
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding(finding: Finding) -> dict[str, object]:
     return {
         "code": finding.code,
         "severity": finding.severity,

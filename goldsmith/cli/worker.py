@@ -110,7 +110,7 @@ def _work(queue: str, options: Namespace) -> int:
 
 
 class Chore(threading.Thread):
-    """Is done every few seconds until the worker stops, whatever went wrong the time before."""
+    """A thread that repeats some work every few seconds until the worker stops, even after an error."""
 
     def __init__(self, name: str, work: Callable[[], None]) -> None:
         super().__init__(name=name, daemon=True)
@@ -146,7 +146,7 @@ def _clear_up() -> None:
 
 
 def _on_connecting(then: Callable[[], None]) -> None:
-    """Celery starts a consumer's steps again each time that it connects, and has no signal for that."""
+    """Call `then` each time Celery connects. It has no signal for that, but starts a consumer's steps again."""
 
     class Connected(bootsteps.StartStopStep):
         def start(self, parent: object) -> None:

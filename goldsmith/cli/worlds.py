@@ -1,7 +1,6 @@
 """Lists the worlds, with their tables and tools."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, print_json
@@ -26,7 +25,7 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def described(world: World) -> dict[str, Any]:
+def described(world: World) -> dict[str, object]:
     tools = [
         {"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema}
         for tool in world.tools.values()

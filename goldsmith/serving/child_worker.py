@@ -17,7 +17,7 @@ from goldsmith_runtime.errors import UserError
 
 @contextmanager
 def child_worker(*arguments: str) -> Iterator[None]:
-    """The worker stops when its standard input closes, so it goes with this process however that ends."""
+    """Start a worker. It stops when its standard input closes, so it goes with this process however that ends."""
     worker = subprocess.Popen(
         [sys.executable, "-m", "goldsmith", "worker", "--attached", *arguments],
         stdin=subprocess.PIPE,

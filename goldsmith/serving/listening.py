@@ -51,7 +51,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def hand_over() -> None:
-    """Keeps the port open for the program that this process is about to become, so that visitors only wait."""
+    """Keep the port open for the program that this process is about to become, so that visitors only wait."""
     if _spare and os.name == "posix":
         _spare[0].set_inheritable(True)
         os.environ["GOLDSMITH_LISTENER"] = str(_spare[0].fileno())

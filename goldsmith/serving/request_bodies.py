@@ -1,4 +1,4 @@
-"""Waitress keeps a large request in a temporary file, and on a full disk would drop the connection without a word."""
+"""Answers a large request on a full disk, where waitress could not store it and would drop the connection."""
 
 import io
 from contextlib import suppress
@@ -12,12 +12,12 @@ from core.outages import DiskFull, Outage, outage_of
 
 
 class _LostBody(io.RawIOBase):
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, buffer: object) -> int:
         raise DiskFull
 
 
 class _Body(OverflowableBuffer):
-    """Once the disk is full it only counts what arrives, so that the client finishes sending and reads the answer."""
+    """A request's body. On a full disk it only counts bytes, so that the client finishes and reads the answer."""
 
     size = 0
     is_lost = False
@@ -52,6 +52,6 @@ class _Parser(HTTPRequestParser):
 
 
 class Channel(HTTPChannel):
-    """Hands such a request to the site, which raises DiskFull on reading it and answers as for any full disk."""
+    """Hands a request whose body was lost to the site, which then answers as for any full disk."""
 
     parser_class = _Parser

@@ -46,7 +46,7 @@ def as_command() -> Iterator[None]:
 
 @contextmanager
 def as_server(*, attached: bool) -> Iterator[None]:
-    """An attached process is left to stop with the one that started it."""
+    """Run a server that restarts for a restore. An attached one stops with the process that started it instead."""
     watcher = Watcher(attached)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Until the command sets its own.
     try:
@@ -110,7 +110,7 @@ class Watcher(threading.Thread):
         return False
 
     def _tables_now(self) -> int | None:
-        """A number that changes when the tables are made anew. A file lock is never lost, and needs none."""
+        """Return a number that changes when PostgreSQL's tables are made anew. SQLite's locks are never lost."""
         query = "SELECT to_regclass('django_migrations')::oid"
         return self.locks.ask(query) if isinstance(self.locks, AdvisoryLocks) else None
 
@@ -129,13 +129,13 @@ def _wait_for_restore(locks: Locks) -> None:
 
 
 def _read_secret_key_again() -> None:
-    """A restore may have replaced it since the settings were read."""
+    """Read the home's secret key, which a restore may have replaced since the settings were read."""
     if not os.environ.get("GOLDSMITH_SECRET_KEY"):
         settings.SECRET_KEY = secret_key(settings.HOME)
 
 
 def _start_again() -> NoReturn:
-    """As the same process, so that a terminal or a supervisor notices nothing."""
+    """Start the command again in this process, so that a terminal or a supervisor notices nothing."""
     from goldsmith.serving.listening import hand_over
 
     hand_over()

@@ -30,7 +30,7 @@ class _Stage(Enum):
 
 
 def guard(server: Any, gate: Gate, most_bytes: int) -> None:
-    """Has the server ask `gate` about each large request, and again if one grows past `most_bytes`."""
+    """Have the server ask `gate` about each large request, and again if one grows past `most_bytes`."""
     server.adj.max_request_body_size = sys.maxsize  # Waitress would hang up, with words of its own.
     given = {"gate": staticmethod(gate), "most_bytes": most_bytes}
     server.channel_class = type("GatedChannel", (_GatedChannel,), given)
@@ -44,12 +44,12 @@ class _GatedChannel(Channel):
 
     @property
     def size(self) -> int:
-        """Of the request that is arriving. One that comes in chunks does not say its length, so this grows."""
+        """The size of the request that is arriving. One that comes in chunks states no length, so this grows."""
         request: Any = self.request
         return max(request.content_length, request.body_bytes_received) if request else 0
 
     def readable(self) -> bool:
-        """Reading pauses while a thread asks, since the loop of all connections cannot wait for a database."""
+        """Pause reading while a thread asks the gate, since the loop of all connections cannot wait for a database."""
         allowed = self.most_bytes if self.request is self.large else MAX_UNASKED_BYTES
         if self.stage is _Stage.ADMITTED and self.size > allowed and not self.requests:
             self.large, self.stage = self.request, _Stage.ASKING
@@ -57,12 +57,12 @@ class _GatedChannel(Channel):
         return self.stage is not _Stage.ASKING and super().readable()
 
     def received(self, data: bytes) -> bool:
-        """Drops the rest of a refused body. If we hung up, a client that is still sending would miss the answer."""
+        """Drop the rest of a refused body. If we hung up, a client that is still sending would miss the answer."""
         return self.stage is _Stage.REFUSED or super().received(data)
 
 
 class _Question:
-    """A task for one of waitress's threads."""
+    """Asks the gate about one request, in one of waitress's threads."""
 
     def __init__(self, channel: _GatedChannel) -> None:
         self.channel = channel

@@ -15,7 +15,7 @@ from goldsmith_runtime.errors import UserError
 
 @contextmanager
 def web_processes(count: int, serve: Callable[[], None]) -> Iterator[None]:
-    """They live and die with this process. They are forked, so enter this before any request is served."""
+    """Fork web processes that live and die with this one. Enter this before any request is served."""
     if not count:
         yield
         return

@@ -76,7 +76,10 @@ def narrowed(
     since: date | None = None,
     until: date | None = None,
 ) -> QuerySet[AuditEntry]:
-    """Each word of `q` is in the subject, its task's title, or the name of someone involved. Both days count."""
+    """Filter entries. Each word of `q` must be in the subject, its task's title, or an involved person's name.
+
+    The days `since` and `until` both count.
+    """
     for pattern in patterns_for(q):
         titled = Task.objects.filter(title__regex=pattern).values("pk")
         about = Task.objects.filter(pk__in=titled, project=OuterRef("project"), key=OuterRef("subject"))
@@ -128,7 +131,7 @@ def _cells(line: Line) -> list[str]:
 
 
 def _rows(rows: Iterable[list[str]]) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    """Write CSV rows. An apostrophe keeps a spreadsheet from running text as a formula."""
     text = io.StringIO()
     guarded = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in rows)
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(guarded)

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase, QueryDict, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
@@ -23,7 +23,7 @@ class FilterForm(PlainForm):
     since = forms.DateField(label="From", required=False, widget=forms.DateInput(attrs={"type": "date"}))
     until = forms.DateField(label="To", required=False, widget=forms.DateInput(attrs={"type": "date"}))
 
-    def __init__(self, query: Any, entries: QuerySet[AuditEntry]) -> None:
+    def __init__(self, query: QueryDict, entries: QuerySet[AuditEntry]) -> None:
         super().__init__(query)
         people = User.objects.filter(pk__in=entries.values("actor")).values_list("pk", "name")
         actions = entries.order_by("action").values_list("action", flat=True).distinct()

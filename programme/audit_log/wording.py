@@ -99,7 +99,7 @@ def sentence(entry: AuditEntry, subject: str) -> str:
 
 
 def other_details(entry: AuditEntry) -> str:
-    """Those that the sentence does not hold."""
+    """List the entry's details that its sentence does not mention."""
     words = WORDS.get(entry.action, "")
     rest = {name: value for name, value in entry.details.items() if f"{{{name}}}" not in words}
     return "; ".join(

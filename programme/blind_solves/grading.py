@@ -1,4 +1,4 @@
-"""A finished solve beside the verifiers, for the solver, the reviewer and the author."""
+"""A finished solve with its verdicts, as the solver, the reviewer and the author see it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class GradedSolve:
 
 
 def graded_solve(solve: Solve, case: Case, worlds: Mapping[str, World]) -> GradedSolve:
-    """Graded afresh, since a solve outlives edits to the gold and the verifiers."""
+    """Grade a solve. The result is never stored, since a solve outlives edits to the gold and the verifiers."""
     run = run_of(solve)
     steps = [Step(name=call.name, exchanges=call.exchanges) for call in run.calls]
     not_asked = [fact for name, fact in facts_of(solve).items() if name not in dict(solve.asked)]

@@ -103,7 +103,7 @@ def ask(*, actor: User, solve: Solve, fact: str) -> Exchange:
 
 @transaction.atomic
 def add_call(*, actor: User, solve: Solve, position: int, call: Call) -> None:
-    """`position` is how many calls the solver has seen, so that a form sent twice makes one call."""
+    """Add a call to the solve. `position` is how many the solver has seen, so a form sent twice makes one call."""
     solve = _locked(actor, solve, position)
     if call.name not in {tool.name for tool in offered_tools(case_of(solve))}:
         raise UserError("Pick one of the tools on offer.")
@@ -114,7 +114,7 @@ def add_call(*, actor: User, solve: Solve, position: int, call: Call) -> None:
 
 @transaction.atomic
 def take_back(*, actor: User, solve: Solve, position: int) -> None:
-    """Takes back the last call, for a slip of the hand. What the user has told stays told."""
+    """Remove the last call. The facts that the solver has asked for stay known."""
     solve = _locked(actor, solve, position)
     calls = solve.run.calls[:-1]
     solve.asked = [[name, min(before, len(calls))] for name, before in solve.asked]
@@ -122,7 +122,7 @@ def take_back(*, actor: User, solve: Solve, position: int) -> None:
 
 
 def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
-    """Grades the run. Whatever the grade, a task that is waiting for this solve goes on to review."""
+    """Grade the run and end the solve. Whatever the grade, a task that is waiting for it goes on to review."""
     comments.check_length(reply)
     comments.check_length(note)
     if not (solve.run.calls or reply):

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
@@ -42,7 +41,7 @@ class SolvePage:
 
     @cached_property
     def replay(self) -> Replay:
-        """Without the rows' names and changes, which the recorder shows and a tool does not tell."""
+        """The solver's calls, played. It has no rows' names or changes, since a tool would not tell an agent those."""
         played = Episode(self.case, self.solve.run).state().steps
         return Replay([replace(step, changes=[]) for step in played], changes={}, titles={})
 
@@ -64,7 +63,7 @@ class SolvePage:
         return list(answers.blocks(self.worlds[played.world], played.answer.result, {}))
 
     def answered(self, world: str) -> dict[str, dict[str, str]]:
-        """What pickers offer: the values that tools have answered, where the recorder's search the whole table."""
+        """Collect the values that tools have answered, which are all that a solver's pickers may offer."""
         found: dict[str, dict[str, str]] = defaultdict(dict)
         blocks = [block for step in self.replay.steps if step.world == world for block in self.blocks(step)]
         for row in (row for block in blocks for row in block.rows):
@@ -78,7 +77,7 @@ class SolvePage:
                     found[value.names_row][value.text] = f"{title} ({value.text})" if title else value.text
         return found
 
-    def show(self, template: str, context: dict[str, Any]) -> HttpResponse:
+    def show(self, template: str, context: dict[str, object]) -> HttpResponse:
         urls = {name: self.url(f"solve-{name}") for name in ("form", "record", "answer")}
         shared = {"project": self.project, "solve_id": self.solve.pk, "urls": urls, "blind": True}
         shared |= {"spec": {"clock": self.case.task.clock}, "position": len(self.solve.run.calls)}
@@ -133,7 +132,7 @@ def solve(page: SolvePage) -> HttpResponse:
 
 @solve_view
 def step_form(page: SolvePage) -> HttpResponse:
-    context: dict[str, Any] = {"choices": page.choices.values(), "focus_tool": True}
+    context: dict[str, object] = {"choices": page.choices.values(), "focus_tool": True}
     if choice := page.choices.get(page.request.GET.get("tool", "")):
         picker = Picker("", {}, known=page.answered(choice.world))
         context |= {"choice": choice, "fields": composer.argument_fields(choice.tool, Step(name=choice.value), picker)}

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -26,9 +25,9 @@ def charts(request: HttpRequest, slug: str) -> HttpResponse:
     def draw(found: QuerySet[Task]) -> str:
         if not found.exists():
             return ""
-        drawn: dict[str, Any] = dict(zip(("funnel", "throughput", "time", "rework"), flow_charts(found), strict=True))
-        drawn |= {"spreads": spread_charts(found), "coverage": coverage_charts(project, found, chosen)}
-        return rendered("programme/charts/drawn_charts.html", **drawn)
+        flow = dict(zip(("funnel", "throughput", "time", "rework"), flow_charts(found), strict=True))
+        spreads, coverage = spread_charts(found), coverage_charts(project, found, chosen)
+        return rendered("programme/charts/drawn_charts.html", **flow, spreads=spreads, coverage=coverage)
 
     context = {
         "only_own": selectors.sees_only_own(user, project),

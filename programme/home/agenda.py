@@ -21,7 +21,7 @@ SENT_BACK = (State.CHANGES_REQUESTED, State.NEEDS_FIXES, State.REJECTED)
 
 @dataclass(frozen=True)
 class Some:
-    """The first few of many."""
+    """The first few tasks of a list, and the length of the whole list."""
 
     tasks: list[Task]
     count: int
@@ -72,7 +72,7 @@ def _held_up(lead: User, project: Project) -> list[Task]:
 
 
 def _in_hand(own: QuerySet[Task], *, came_back: bool) -> QuerySet[Any]:
-    """The first few, each with the number that it is `among`."""
+    """Return an author's first few drafts, or tasks that were sent back, each with their total as `among`."""
     own = own.filter(state__in=(State.DRAFT, *SENT_BACK))
     # An edit makes a task a draft again, but it has still come back until it is next submitted.
     latest = selectors.submissions().filter(revision__task=OuterRef("pk")).values("state")[:1]  # type: ignore[misc]

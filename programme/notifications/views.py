@@ -11,7 +11,7 @@ A_PAGE = 50
 
 @require_GET
 def notifications(request: HttpRequest) -> HttpResponse:
-    """Those on the page are marked as new this once, and count as read from then on."""
+    """List the person's notifications. Those on the page are shown as new this once, and then count as read."""
     user = current_user(request)
     theirs = services.notifications_of(user).select_related("project")
     listed = Paginator(theirs, A_PAGE).get_page(request.GET.get("p"))

@@ -48,7 +48,7 @@ def claim_next(*, actor: User, project: Project) -> Task | None:
 
 @transaction.atomic
 def renew(*, actor: User, task: Task) -> None:
-    """A lease that has run out is not renewed: another reviewer may have the task by now."""
+    """Extend the reviewer's claim, unless it has run out, since another reviewer may have the task by then."""
     require(actor, task.project, "review")
     take_turn(task.project)
     _held(actor, task).update(expires_at=timezone.now() + LEASE)
@@ -77,7 +77,7 @@ def _waiting(reviewer: User, project: Project) -> QuerySet[Task]:
 
 
 def _in_order(reviewer: User, project: Project) -> QuerySet[Task, int | None]:
-    """Submissions' ids. The one in hand comes first, and those that were skipped last.
+    """Return the waiting submissions' ids. The one in hand comes first, and those that were skipped last.
 
     Of the rest, those that the reviewer has sent back come first, as they need only read what changed.
     """

@@ -89,7 +89,7 @@ def validate_submission(job: Job) -> None:
 
 
 def follow_job(job: Job, error: str = "") -> None:
-    """A task whose validation has failed is a draft again, until the job is retried."""
+    """Bring the task's state in step with its validation job. While that has failed, the task is a draft."""
     states.settle(Task.objects.filter(revisions__submissions=job.payload["submission"]))
 
 
@@ -131,9 +131,10 @@ def decide(
     trials_answer: str = "",
     submission_id: int | None = None,
 ) -> Review:
-    """`decision` is one of Decision. `checked` holds the lines of the project's checklist that the reviewer ticked.
+    """Record a reviewer's decision, which is one of Decision.
 
-    `submission_id` names the round that the reviewer read: a task can be sent back and come again at the same version.
+    `checked` holds the lines of the project's checklist that the reviewer ticked. `submission_id` names the round that
+    they read: a task can be sent back and come again at the same version.
     """
     require(actor, task.project, "review")
     # The lock keeps an edit or a second decision from slipping in beside this one.

@@ -1,7 +1,5 @@
 """Changing a project's standards."""
 
-from typing import Any
-
 from django import forms
 from django.db import transaction
 from django.forms.models import model_to_dict
@@ -26,10 +24,10 @@ MAX_LINE = 500
 class LinesField(forms.CharField):
     """A list, typed as one item a line."""
 
-    def prepare_value(self, value: Any) -> Any:
+    def prepare_value(self, value: object) -> object:
         return "\n".join(value) if isinstance(value, list) else value
 
-    def clean(self, value: Any) -> list[str]:
+    def clean(self, value: object) -> list[str]:
         text = super().clean("\n".join(map(str, value)) if isinstance(value, list) else value)
         lines = list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
         if len(lines) > MAX_CHECKLIST or any(len(line) > MAX_LINE for line in lines):
@@ -73,7 +71,7 @@ class StandardsForm(PlainForm):
     min_tables = _minimum("Tables touched")
 
 
-def values_of(standards: Standards) -> dict[str, Any]:
+def values_of(standards: Standards) -> dict[str, object]:
     return model_to_dict(standards, fields=list(StandardsForm.base_fields))
 
 
@@ -82,8 +80,8 @@ def labelled_standards(project: Project) -> Values:
 
 
 @transaction.atomic
-def save_standards(*, actor: Actor, project: Project, confirm: str | None = None, **changes: Any) -> Standards:
-    """`changes` are named as StandardsForm's fields, and `confirm` is for `restate`. A decided task stays decided."""
+def save_standards(*, actor: Actor, project: Project, confirm: str | None = None, **changes: object) -> Standards:
+    """Save the `changes`, named as in StandardsForm. `confirm` goes to `restate`. A decided task stays decided."""
     require(actor, project, "manage")
     standards = Standards.objects.select_for_update().get_or_create(project=project)[0]
     before = values_of(standards)

@@ -38,7 +38,7 @@ class Move:
 
 
 class UnconfirmedMoves(UserError):
-    """`confirmation` stands for exactly these moves, so it does not cover a task that joins them later."""
+    """The new standards would move tasks. `confirmation` covers exactly these moves, and none that come later."""
 
     def __init__(self, moves: list[Move], confirmation: str) -> None:
         super().__init__(f"With these standards, {', and '.join(move.warning for move in moves)}. Nothing was saved.")
@@ -47,7 +47,7 @@ class UnconfirmedMoves(UserError):
 
 @transaction.atomic
 def restate(*, actor: Actor, project: Project, standards: Standards, confirm: str | None) -> None:
-    """Call this in the transaction that saves the standards.
+    """Apply new standards to the undecided tasks. Call this in the transaction that saves them.
 
     `confirm` is the confirmation that the lead was shown, or empty at first. With None, as from a program, which cannot
     be asked, the tasks move at once and the lead is told afterwards.

@@ -1,4 +1,4 @@
-"""The Standards and Targets pages."""
+"""The Standards page."""
 
 from functools import partial
 

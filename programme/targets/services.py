@@ -70,7 +70,7 @@ def add_target(
     tag: str = "",
     people: Sequence[User] = (),
 ) -> Target:
-    """The count is shared out evenly among `people`."""
+    """Add a target, and share its count out evenly among `people`."""
     require(actor, project, "manage")
     _check_count(count, least=1)
     if world and world_hash(world, project) is None:
@@ -90,7 +90,7 @@ def add_target(
 
 @transaction.atomic
 def set_share(*, actor: Actor, target: Target, person: User, count: int) -> None:
-    """A count of 0 takes the assignment away."""
+    """Set a person's share of a target. A count of 0 takes it away."""
     require(actor, target.project, "manage")
     _check_count(count, least=0)
     if count == 0:
@@ -112,7 +112,7 @@ def remove_target(*, actor: Actor, target: Target) -> None:
 
 
 def holder_with_id(target: Target, text: str) -> User:
-    """Someone who can be given a share, or who has one, so that it can be taken from them after they have left."""
+    """Find someone who can be given a share, or who has one, so that it can be taken away after they have left."""
     share = target.assignments.filter(person=int(text)).first() if is_id(text) else None
     return share.person if share else writer_with_id(target.project, text)
 
@@ -127,7 +127,7 @@ def share_values(shares: Iterable[Assignment]) -> Values:
 
 
 def progress_of(actor: Actor, project: Project, person: User | None = None) -> list[TargetProgress]:
-    """Of the project's targets, or only of those that `person` has a share of.
+    """Return the progress of the project's targets, or only of those that `person` has a share of.
 
     The figures count every task, also those that the actor cannot open. Someone who sees only their own tasks gets only
     their own shares.

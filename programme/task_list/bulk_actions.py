@@ -1,4 +1,4 @@
-"""Archiving, restoring and assigning tasks, and doing one thing to many."""
+"""Submitting, tagging, assigning, holding out or archiving many tasks at once."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -45,7 +45,7 @@ def act_on_many(
     reason: str = "",
     authors_seen: Mapping[int, str] | None = None,
 ) -> Outcome:
-    """A task that cannot be done is left as it was, and does not hold up the others.
+    """Do one action to each task. One that is refused is left as it was, and does not hold up the others.
 
     `authors_seen` has, by task, the id of the author that the actor's list showed, or nothing for no author.
     """

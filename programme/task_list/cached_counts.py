@@ -1,4 +1,4 @@
-"""Counts over a whole project. In a large one they are slow, and a few minutes' work hardly moves them."""
+"""Caches counts over a large project, which are slow and which a few minutes' work hardly moves."""
 
 import hashlib
 import threading
@@ -24,7 +24,7 @@ _counting: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
 def recently(
     user: User, project: Project, name: str, tasks: QuerySet[Task], count: Callable[[QuerySet[Task]], Counted]
 ) -> Counted:
-    """`count(tasks)`, which may be minutes old if there are many. `name` says what is counted, and of which tasks."""
+    """Return `count(tasks)`, cached for minutes if there are many. `name` says what is counted, and of which tasks."""
     sees = user.pk if selectors.sees_only_own(user, project) else "all", sorted(selectors.being_solved_by(user))
     key = "recently:" + hashlib.sha256(ascii((project.pk, sees, name)).encode()).hexdigest()
     counted: Counted | None = cache.get(key)

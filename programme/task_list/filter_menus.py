@@ -1,4 +1,6 @@
-from typing import Any, get_args
+"""The menus that narrow the task list and the charts."""
+
+from typing import get_args
 
 from django.db.models import Count, QuerySet
 
@@ -15,8 +17,8 @@ def label_counts(tasks: QuerySet[Task], kind: str) -> dict[str, int]:
     return dict(labels.values_list("value").annotate(count=Count("pk")).order_by("value"))
 
 
-def filter_context(user: User, project: Project, chosen: Filter) -> dict[str, Any]:
-    """A menu with nothing to choose between is left out, so a new project's list stays plain."""
+def filter_context(user: User, project: Project, chosen: Filter) -> dict[str, object]:
+    """Build the menus. One with nothing to choose between is left out, so a new project's list stays plain."""
     menus = []
     for name, labels in recently(user, project, "menus", selectors.visible_tasks(user, project), _choices).items():
         value = chosen.given.get(name, "")

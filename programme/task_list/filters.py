@@ -24,7 +24,7 @@ MAX_SAVED = 100
 
 @dataclass(frozen=True)
 class Filter:
-    """An empty field asks for nothing."""
+    """What a list of tasks is narrowed by. An empty field narrows nothing."""
 
     q: str = ""
     state: str = ""
@@ -49,7 +49,7 @@ class Filter:
         return urlencode(self.given)
 
     def narrow(self, tasks: QuerySet[Task]) -> QuerySet[Task]:
-        """By everything but the state."""
+        """Apply every field but the state."""
         tasks = selectors.matching(tasks, self.q)
         for kind in (Label.Kind.WORLD, Label.Kind.TAG, Label.Kind.TOOL, Label.Kind.SECTION):
             if value := getattr(self, kind):
@@ -71,7 +71,7 @@ class Filter:
 
 
 def chosen_in(query: QueryDict, tasks: QuerySet[Task]) -> QuerySet[Task]:
-    """Of `tasks`, those that the query names as `task`, or if it names none those that match its filter.
+    """Return the tasks that the query names as `task`, or if it names none, those that match its filter.
 
     A named task may have been archived since the page was drawn, which holds up none of the others.
     """
@@ -85,7 +85,7 @@ def chosen_in(query: QueryDict, tasks: QuerySet[Task]) -> QuerySet[Task]:
 
 
 def save_filter(*, actor: User, project: Project, name: str, chosen: Filter) -> SavedFilter:
-    """It is the person's own. One of the same name is replaced."""
+    """Save a filter for this person alone, replacing one of the same name."""
     require(actor, project, "view")
     if not 0 < len(name) <= MAX_NAME:
         raise UserError(f"Give the filter a name of up to {MAX_NAME} characters.")

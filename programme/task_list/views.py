@@ -81,7 +81,7 @@ def saved_filters(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def bulk(request: HttpRequest, slug: str) -> HttpResponse:
-    """Acts on the ticked tasks, or with `all` on every task that the list's filter matches."""
+    """Act on the ticked tasks, or with `all` on every task that the list's filter matches."""
     user = current_user(request)
     project = get_project(user, slug)
     data, chosen = request.POST, Filter.read(request.POST)
@@ -115,7 +115,7 @@ def bulk(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def new_task(request: HttpRequest, slug: str) -> HttpResponse:
-    """An assignment's link says which world, tier and tag the task is for."""
+    """Create a task. An assignment's link says which world, tier and tag it is for."""
     user = current_user(request)
     project = get_project(user, slug)
     require(user, project, "write")
@@ -149,7 +149,7 @@ def new_task(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _with_tags(ids: list[int]) -> list[Task]:
-    """In the same order, each with its `tags`, its `author_name` and only what else the list shows."""
+    """Load the tasks in this order, each with its `tags`, its `author_name` and only what else the list shows."""
     shown = Task.objects.only("key", "title", "request", "state", "updated_at", "author").annotate(
         author_name=F("author__name")
     )
@@ -166,7 +166,7 @@ def _with_tags(ids: list[int]) -> list[Task]:
 
 
 def _counts(tasks: QuerySet[Task]) -> tuple[dict[str, int], int]:
-    """Of those in each state, and of the archived."""
+    """Count the tasks in each state, and the archived ones."""
     rows = tasks.values_list("state").annotate(every=Count("pk"), archived=Count("archived_at")).order_by()
     return {state: every - archived for state, every, archived in rows if every > archived}, sum(row[2] for row in rows)
 

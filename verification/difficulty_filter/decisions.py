@@ -42,7 +42,7 @@ class Decision:
 
 
 def decide(rule: Rule, results: Sequence[Result], with_plan: Sequence[Result] | None) -> Decision:
-    """`with_plan` is None for a task that has no expert's plan."""
+    """Sort a task by its trials' results. `with_plan` is None for a task that has no expert's plan."""
     if shortfall := _shortfall(rule, results):
         return Decision("unsorted", f"Too few valid trials to sort it: {shortfall}")
     passes = [[result.passed for result in results if result.model == model] for model in rule.models]
@@ -79,7 +79,10 @@ def _when_nothing_passes(rule: Rule, results: Sequence[Result], with_plan: Seque
 
 
 def _agreeing(rule: Rule, results: Sequence[Result]) -> list[int]:
-    """More than half of the trials, at least two, and of two models where the rule has several."""
+    """Return the trials that share one wrong end state, if they are enough to cast doubt on the gold.
+
+    They must be more than half of all, at least two, and by two models where the rule has several.
+    """
     by_state = defaultdict(list)
     for result in results:
         if result.other_state:

@@ -19,7 +19,7 @@ DEPTH = 3
 
 @sandboxed()
 def end_states(case: Case, runs: Sequence[tuple[Run, list[str]]]) -> tuple[str, list[str]]:
-    """The hash of the gold's end state, and that of each run with the tools it had. One request to the sandbox."""
+    """Hash the gold's end state, and that of each run with the tools that it had."""
     with open_stage(case) as stage:
         with stage.branch():
             stage.play(case.task.gold)

@@ -60,7 +60,7 @@ def turn_off(*, actor: Actor, project: Project) -> None:
 
 
 def begin(*, actor: Actor, project: Project, spec: TaskSpec) -> None:
-    """Runs the project's rule, if it has one. Trials that the filter has run before are not paid for again."""
+    """Run the project's rule on a task, if it has one. Trials that the filter has run are not paid for again."""
     require(actor, project, "write")
     start_trials(actor, project, spec)
     sort_if_tried(actor, project, spec)
@@ -86,13 +86,13 @@ def start_trials(actor: Actor, project: Project, spec: TaskSpec) -> None:
 
 
 def sort_if_tried(actor: Actor, project: Project, spec: TaskSpec) -> None:
-    """Where every trial was there already, no batch will finish and bring the sort."""
+    """Sort the task at once if all its trials were there already, since then no batch will finish to do it."""
     if (sorting := sorting_of(project, spec)) and sorting.sort == Sort.RUNNING:
         _settle(actor, sorting)
 
 
 def sort_tasks(job: Job) -> None:
-    """Follows each of the filter's batches whenever it finishes: at first, and after a retry or a regrade."""
+    """Sort the tasks of a batch. This job runs whenever one of the filter's batches finishes, even once more."""
     for key in _task_keys(job):
         sortings = list(job.project.sortings.filter(task_key=key).order_by("pk"))
         draft = job.project.tasks.get(key=key).spec
@@ -113,7 +113,7 @@ def give_up(job: Job, error: str) -> None:
 
 
 def take_up_again(job: Job, error: str) -> None:
-    """Undoes `give_up`. The trials with the expert's plan are still run once at most."""
+    """Undo `give_up`. The trials with the expert's plan are still run once at most."""
     for sorting in job.project.sortings.filter(task_key__in=_task_keys(job), sort=Sort.UNSORTED, reason=error):
         has_tried_plan = _trials(sorting).filter(batch__plan="expert").exists()
         Sorting.objects.filter(pk=sorting.pk).update(sort=Sort.RUNNING, reason="", may_start_trials=not has_tried_plan)
@@ -146,7 +146,7 @@ def _settle(actor: Actor, sorting: Sorting) -> None:
 
 
 def _try_with_plan(actor: Actor, sorting: Sorting, so_far: Decision) -> None:
-    """Only once, so that a provider that is down is not asked for ever."""
+    """Start trials with the expert's plan. This is done once, so that a provider that is down is not asked for ever."""
     Sorting.objects.filter(pk=sorting.pk).update(may_start_trials=False, sort=Sort.RUNNING)
     try:
         if not _top_up(actor, sorting, "expert"):
@@ -178,7 +178,7 @@ def _other_states(sorting: Sorting, trials: list[Trial]) -> dict[int, str]:
 
 @transaction.atomic
 def _top_up(actor: Actor, sorting: Sorting, plan: PlanChoice) -> int:
-    """Retries the invalid trials and starts those that each model lacks. Says how many that makes."""
+    """Retry the invalid trials and start those that each model lacks. Return how many that makes."""
     project, rule = sorting.project, _rule(sorting)
     if rule_of(project) is None:
         raise UserError("The filter has been turned off.")

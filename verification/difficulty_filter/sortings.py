@@ -18,12 +18,12 @@ def content_of(spec: TaskSpec) -> str:
 
 
 def sorting_of(project: Project, spec: TaskSpec) -> Sorting | None:
-    """Of a draft or of any revision."""
+    """Find how the filter sorted this draft or revision."""
     return project.sortings.filter(task_key=spec.id, content=content_of(spec)).first()
 
 
 def sorts_of(project: Project, tasks: Iterable[Task]) -> dict[str, Sorting]:
-    """By task id, for a page of drafts. Only those that were ever sorted have their content read."""
+    """Map the ids of these drafts to their sortings. Only those that were ever sorted have their content read."""
     found = project.sortings.filter(task_key__in=[task.key for task in tasks])
     if not found:
         return {}

@@ -31,7 +31,7 @@ PING = Prompt(
 
 @transaction.atomic
 def save_model(*, actor: Actor, model: Model, key: str = "", forget_key: bool = False) -> Model:
-    """Stores a new or changed model. With no `key`, it keeps the one that it had, unless its address has changed."""
+    """Store a new or changed model. With no `key`, it keeps the one that it had, unless its address has changed."""
     require_admin(actor)
     _check(model)
     check_endpoint(replace(model.endpoint, key=key))
@@ -63,7 +63,7 @@ def save_model(*, actor: Actor, model: Model, key: str = "", forget_key: bool = 
 
 @transaction.atomic
 def remove_model(*, actor: Actor, model: Model) -> None:
-    """Its trials stay, under its name."""
+    """Stop offering a model and forget its key. Its trials stay, under its name."""
     require_admin(actor)
     if unfinished := model.trials.filter(outcome="").count():
         raise UserError(f"{model.name} has unfinished trials ({unfinished:,}). Wait for them, or cancel them first.")
@@ -72,7 +72,7 @@ def remove_model(*, actor: Actor, model: Model) -> None:
 
 
 def try_connection(*, actor: Actor, model: Model) -> str:
-    """Makes one small call and says how it went. Raises a UserError if it failed."""
+    """Make one small call and say how it went. Raise a UserError if it failed."""
     require_admin(actor)
     endpoint = replace(endpoint_of(model), timeout=min(model.timeout, TEST_SECONDS))
     began = time.monotonic()
@@ -95,7 +95,7 @@ def model_named(name: str) -> Model:
 
 @transaction.atomic
 def model_at(*, actor: Actor, name: str, base_url: str, key_variable: str = "") -> Model:
-    """A model on an OpenAI-compatible server. It is recorded for its trials' sake, and is not offered to anyone."""
+    """Record a model on an OpenAI-compatible server, for its trials' sake. It is not offered to anyone."""
     require_admin(actor)
     if not 0 < len(name) <= 200:
         raise UserError("A model's name has from 1 to 200 characters.")
@@ -110,7 +110,7 @@ def model_at(*, actor: Actor, name: str, base_url: str, key_variable: str = "") 
 
 
 def _require_same_model(before: Model, model: Model) -> None:
-    """A report pools all trials of one model, so what it is and how hard it thinks cannot change under them."""
+    """Refuse to change which model this is, or its effort, once it has trials, since a report pools them all."""
     examined = Q(batch__judge=before) | Q(batch__simulator=before) | Q(batch__planner=before)
     trials = Trial.objects.filter(Q(model=before) | examined)
     if before.model_id != model.model_id and trials.exists():

@@ -27,6 +27,8 @@ class Count:
 
 @dataclass(frozen=True)
 class TaskHolding:
+    """One model's results on a task and on each of its variants."""
+
     task: str
     model: str
     setup: Setup
@@ -35,7 +37,7 @@ class TaskHolding:
     variants: dict[str, Count]
 
     def change(self, variant: str) -> Estimate | None:
-        """From the original, with Newcombe's interval for two independent rates."""
+        """Estimate a variant's change from the original, with Newcombe's interval for two independent rates."""
         if self.original is None:
             return None
         old, new = self.original.rate, self.variants[variant].rate
@@ -49,7 +51,7 @@ class TaskHolding:
 
 @dataclass(frozen=True)
 class ModelHolding:
-    """Over the tasks that the model tried both as they are and as a variant. The unit is the task."""
+    """One model's results over the tasks that it tried both as they are and as a variant. The unit is the task."""
 
     model: str
     originals: Estimate | None
@@ -60,7 +62,7 @@ class ModelHolding:
 
 
 def by_task(attempts: Iterable[tuple[str, Attempt]]) -> list[TaskHolding]:
-    """Each attempt comes with its variant's name. Invalid ones count nowhere."""
+    """Group attempts, each given with its variant's name, by task, model and setup. Invalid ones are left out."""
     groups: dict[_Series, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for variant, attempt in attempts:
         if attempt.passed is not None:
@@ -76,7 +78,7 @@ def by_task(attempts: Iterable[tuple[str, Attempt]]) -> list[TaskHolding]:
 
 
 def by_model(holdings: Iterable[TaskHolding]) -> list[ModelHolding]:
-    """Give it the holdings of one setup, with the same examiners."""
+    """Sum up each model's results. They must all be of one setup, with the same examiners."""
     groups: dict[str, list[tuple[Count, list[Count]]]] = defaultdict(list)
     for holding in holdings:
         if holding.original:

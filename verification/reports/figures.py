@@ -44,7 +44,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Measures:
-    """Of one group of trials. An estimate is None where no trial bears on it."""
+    """The figures for one group of trials. An estimate is None where no trial bears on it."""
 
     valid: int
     invalid: dict[str, int]  # by cause
@@ -78,7 +78,11 @@ def agree(one: Examiners, other: Examiners) -> bool:
 def figures(
     attempts: Sequence[Attempt], setup: Setup | None = None, k: int | None = None, wanted: Examiners | None = None
 ) -> Figures:
-    """By default, of the plain setup or else the commonest, with as large a k as nine tasks in ten have trials for."""
+    """Work out a report's figures.
+
+    The default setup is the plain one, or else the commonest. The default k is the largest that nine tasks in ten have
+    trials for.
+    """
     setups = Counter(attempt.setup for attempt in attempts)
     setup = setup or max(setups, key=lambda one: (one == Setup(), setups[one]), default=Setup())
     examiners = _examiners(attempts, setup, wanted or {})
@@ -143,7 +147,7 @@ def _measures(attempts: Sequence[Attempt], setup: Setup, k: int) -> Measures:
 
 
 def _change(attempts: Sequence[Attempt], setup: Setup, choice: str, old: Any, new: Any) -> Estimate | None:
-    """How the pass rate moves with one choice of the setup, where one model tried one task both ways."""
+    """Estimate how the pass rate moves with one choice of the setup, where one model tried one task both ways."""
     before, after = (_rates(attempts, replace(setup, **{choice: value})) for value in (old, new))
     return mean_difference(_by_task({cell: after[cell] - before[cell] for cell in before if cell in after}))
 
@@ -161,7 +165,7 @@ def _rates(attempts: Iterable[Attempt], setup: Setup) -> dict[Cell, float]:
 
 
 def _by_task(values: Mapping[Cell, float]) -> list[float]:
-    """Each model weighs the same within a task, however many trials it had."""
+    """Average the values within each task. Each model weighs the same, however many trials it had."""
     tasks = defaultdict(list)
     for (task, _), value in values.items():
         tasks[task].append(value)

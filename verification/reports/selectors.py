@@ -29,7 +29,7 @@ def report(
     k: int | None = None,
     wanted: Examiners | None = None,
 ) -> Figures:
-    """Unless others are wanted, it is of the trials with the judge and the simulated user that the project names."""
+    """Work out the figures, by default from the trials with the judge and simulated user that the project names."""
     named, label = named_by(project), labeller(project)
     usual: Examiners = {part: label(model) for part in EXAMINERS if (model := getattr(named, part, None))}
     wanted = wanted or {}
@@ -37,13 +37,13 @@ def report(
 
 
 def attempts(project: Project, specs: Iterable[TaskSpec]) -> list[Attempt]:
-    """The specs are drafts or revisions. The caller has checked who is asking."""
+    """Describe the finished trials of these drafts or revisions. The caller has checked who is asking."""
     label = labeller(project)
     return [attempt_of(trial, spec, label) for trial, spec in finished_trials(project, specs)]
 
 
 def finished_trials(project: Project, specs: Iterable[TaskSpec]) -> Iterator[tuple[Trial, TaskSpec]]:
-    """Those that were tried and graded by these very contents, oldest first."""
+    """Yield the trials that were run and graded on exactly these versions of their tasks, oldest first."""
     contents = {
         (spec.id, visible_digest(spec, with_plan=with_plan), grading): spec
         for spec in specs
@@ -96,7 +96,7 @@ def _categories(spec: TaskSpec, verdicts: list[Verdict]) -> dict[str, bool | Non
 
 
 def _refused_cleanly(trial: Trial, spec: TaskSpec) -> bool:
-    """An agent that tried to do it, and was stopped only by the system, has not refused cleanly."""
+    """Say whether the agent passed without trying a change. Being stopped by the system is no clean refusal."""
     if trial.outcome != Outcome.PASS:
         return False
     toolbox = Toolbox(pinned_worlds(spec), None)

@@ -22,7 +22,7 @@ class Line:
 
 
 def holdings(project: Project, specs: Iterable[TaskSpec]) -> list[TaskHolding]:
-    """The caller has checked who is asking."""
+    """Compare each task's trials with those of its variants. The caller has checked who is asking."""
     varied = [spec for spec in specs if spec.variants]
     if not varied:
         return []
@@ -32,7 +32,7 @@ def holdings(project: Project, specs: Iterable[TaskSpec]) -> list[TaskHolding]:
 
 
 def tables(project: Project, spec: TaskSpec) -> dict[str, list[Line]]:
-    """For one task's page, by caption."""
+    """Build the tables for one task's page, by their captions."""
     return {
         f"{each.model} · {describe(each.setup, each.examiners)}": _lines(each) for each in holdings(project, [spec])
     }

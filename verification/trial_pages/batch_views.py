@@ -1,7 +1,5 @@
 """A project's batches."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
@@ -101,7 +99,7 @@ def cancel(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """Of the whole batch, or of one task in it."""
+    """Retry the invalid trials of a whole batch, or of one task in it."""
     user = current_user(request)
     project = get_project(user, slug)
     found, tasks = _batch(user, project, number), visible_tasks(user, project)
@@ -113,7 +111,7 @@ def retry(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return HttpResponseClientRefresh()
 
 
-def _show(request: HttpRequest, project: Project, template: str, context: dict[str, Any]) -> HttpResponse:
+def _show(request: HttpRequest, project: Project, template: str, context: dict[str, object]) -> HttpResponse:
     can_write = allows(current_user(request), project, "write")
     return render(request, template, {"project": project, "can_write": can_write, **context})
 

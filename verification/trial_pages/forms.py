@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 
 from authoring.selectors import visible_tasks
@@ -10,6 +8,7 @@ from core.versions import Values, labelled
 from goldsmith_runtime.agent.setup import MAX_STEPS, Setup
 from goldsmith_runtime.errors import UserError
 from verification.difficulty_filter.sortings import rule_of
+from verification.models import Model
 from verification.reports.wording import FAULTS, PLANS, TOOLS
 from verification.trials.examiners import named_by, with_examiners
 from verification.trials.order import MAX_K, Order
@@ -17,7 +16,7 @@ from verification.trials.selectors import TASK_CHOICES, budget_of, chosen_tasks,
 from verification.trials.services import MAX_BUDGET
 
 
-def _models() -> "forms.ModelMultipleChoiceField[Any]":
+def _models() -> "forms.ModelMultipleChoiceField[Model]":
     return forms.ModelMultipleChoiceField(
         offered_models(),
         widget=forms.CheckboxSelectMultiple(attrs={"class": "form-check-input"}),
@@ -25,7 +24,7 @@ def _models() -> "forms.ModelMultipleChoiceField[Any]":
     )
 
 
-def _examiner(label: str, empty: str = "Nobody is named") -> "forms.ModelChoiceField[Any]":
+def _examiner(label: str, empty: str = "Nobody is named") -> "forms.ModelChoiceField[Model]":
     return forms.ModelChoiceField(offered_models(), required=False, empty_label=empty, label=label)
 
 
@@ -34,7 +33,7 @@ def _k() -> forms.IntegerField:
 
 
 class StartForm(PlainForm):
-    task = forms.IntegerField(required=False)  # On its own page.
+    task = forms.IntegerField(required=False)  # Sent from one task's page.
     tasks = forms.ChoiceField(choices=list(TASK_CHOICES.items()), required=False)
     models = _models()
     k = _k()
@@ -70,7 +69,7 @@ class StartForm(PlainForm):
 
 
 def start_form() -> StartForm | None:
-    """None when there is no model to try."""
+    """Return the form that starts trials, or None when there is no model to try."""
     first = offered_models().first()
     return StartForm(initial={"models": [first]}) if first else None
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.judging.values import is_generated, typed
@@ -29,7 +28,7 @@ class Pair:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Calls and steps are given by their positions."""
+    """How an agent's calls differ from the gold. Calls and steps are given by their positions."""
 
     pairs: dict[int, Pair]  # by call
     parting_call: int | None  # the first that changes something in a way that the gold does not
@@ -45,7 +44,7 @@ class _Move:
     tool: str
     writes: bool
     ok: bool
-    arguments: dict[str, Any]  # as they are compared
+    arguments: dict[str, object]  # as they are compared
 
 
 def compare(
@@ -56,7 +55,7 @@ def compare(
     *,
     passed: bool,
 ) -> Comparison:
-    """`played` is the run that the turns make."""
+    """Compare an agent's calls with the gold's. `played` is the run that the turns make."""
     steps, calls = _moves(worlds, gold), _moves(worlds, played)
     pairs = _paired(steps, calls)
     gold_tools = {step.tool for step in steps}
@@ -76,7 +75,7 @@ def compare(
 
 
 def _paired(steps: list[_Move], calls: list[_Move]) -> dict[int, Pair]:
-    """Calls of the same tool, in any order: first those that fared alike, and of those the most alike."""
+    """Pair calls with steps of the same tool in any order, preferring the same outcome and then similar arguments."""
     candidates = []
     for (step_at, step), (call_at, call) in product(enumerate(steps), enumerate(calls)):
         if step.tool == call.tool:
@@ -119,7 +118,7 @@ def _moves(worlds: Mapping[str, World], played: Sequence[PlayedStep]) -> list[_M
     return moves
 
 
-def _compared(world: World, entry: WorldTool, name: str, value: Any, generated: set[tuple[str, str, str]]) -> Any:
+def _compared(world: World, entry: WorldTool, name: str, value: object, generated: set[tuple[str, str, str]]) -> object:
     if (argument := entry.tool.arguments.get(name)) is None:
         return value
     if argument.prose:

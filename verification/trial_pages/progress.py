@@ -70,7 +70,7 @@ def batches_of(trials: QuerySet[Trial]) -> QuerySet[Batch]:
 
 
 def tallies(batches: Iterable[Batch], trials: QuerySet[Trial]) -> list[Tally]:
-    """Counts only the given trials of each batch."""
+    """Sum up each batch, counting only the given trials."""
     found = {batch.pk: Tally(batch) for batch in batches}
     groups = trials.filter(batch__in=found).order_by().values_list("batch", "model__name", "outcome")
     for batch, model, outcome, count, cost in groups.annotate(Count("pk"), Sum("cost")):
@@ -81,7 +81,7 @@ def tallies(batches: Iterable[Batch], trials: QuerySet[Trial]) -> list[Tally]:
 
 
 def rows(tasks: Iterable[Task], trials: Iterable[Trial]) -> list[Row]:
-    """Those of the trials that are of these tasks."""
+    """Build a row for each of the trials that is of one of these tasks."""
     by_key = {task.key: task for task in tasks}
     seen = {key: names_by_visible(task.project, task.spec) for key, task in by_key.items()}
     own = ((trial, seen[trial.task_key].get(trial.visible)) for trial in trials if trial.task_key in by_key)
@@ -89,13 +89,13 @@ def rows(tasks: Iterable[Task], trials: Iterable[Trial]) -> list[Row]:
 
 
 def worth_retrying(batch: Batch, tasks: QuerySet[Task]) -> QuerySet[Trial]:
-    """Its invalid trials of these tasks. Stale ones are not worth paying for."""
+    """Return the batch's invalid trials of these tasks, without the stale ones, which are not worth paying for."""
     invalid = batch.trials.filter(outcome=Outcome.INVALID)
     tried = tasks.filter(key__in=invalid.values("task_key"))
     return invalid.filter(pk__in=[row.trial.pk for row in rows(tried, invalid) if not row.stale])
 
 
 def is_busy(project: Project, trials: QuerySet[Trial]) -> bool:
-    """Whether a page of these trials should keep looking for news. A sort comes a moment after its last trial."""
+    """Say whether a page of these trials should keep polling. A sort comes a moment after its last trial."""
     sorting = Job.objects.filter(project=project, kind=SORT, state__in=[Job.State.QUEUED, Job.State.RUNNING])
     return trials.filter(outcome="").exists() or sorting.exists()

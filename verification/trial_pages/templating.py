@@ -25,7 +25,7 @@ def dollars(amount: Decimal) -> str:
 
 
 def trials_card(page: TaskPage, on_its_page: bool = False, even_if_empty: bool = False) -> str:
-    """The task's sort with its evidence, and who drafted its gold."""
+    """Render the card that shows the task's sort with its evidence, and who drafted its gold."""
     sorting = sorting_of(page.project, page.spec)
     return rendered(
         "verification/trial_pages/parts/card.html",

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from authoring import judging
 from authoring.pins import pinned_worlds
@@ -49,7 +48,7 @@ class Reading:
 
 
 def read(trial: Trial) -> Reading:
-    """By the task as the trial was last graded, which for a stale trial is not the draft."""
+    """Lay a trial out beside the version of its task that it was last graded by, which may not be the draft."""
     spec = trial.spec
     worlds = pinned_worlds(spec)
     gold = Episode.of_gold(judging.case_of(trial.project, spec)).state()
@@ -104,7 +103,7 @@ def _parting(
     return "Wording aside, it changes what the gold changes and nothing else."
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return ", ".join(value)
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

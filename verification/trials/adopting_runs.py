@@ -42,7 +42,7 @@ def start_gold(draft: Draft, trial: Trial) -> None:
 
 
 def _usable_run(spec: TaskSpec, trial: Trial) -> Run:
-    """The run without its refused calls, and without lookups by distractors."""
+    """Return the trial's run without its refused calls, and without look-ups by tools that the task does not offer."""
     if not trial.ending:
         raise UserError("This trial has not come to its end.")
     if variant := names_by_visible(trial.project, spec).get(trial.visible):

@@ -45,7 +45,7 @@ class Estimate:
 
 
 def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
-    """Raises a UserError if the batch could not start. No saving from a cache is counted on."""
+    """Estimate a batch's cost with no saving from a cache. Raise a UserError if the batch could not start."""
     require(actor, project, "view")
     order, cautions = readiness.check(project, order)
     read = written = 0
@@ -68,7 +68,7 @@ def estimate(*, actor: Actor, project: Project, order: Order) -> Estimate:
 
 
 def _work(case: Case, order: Order) -> Iterator[tuple[Model | None, int, int]]:
-    """For each part in one trial: who plays it if not the agent, its calls, and the tokens that they read."""
+    """Yield, for each part in one trial, who plays it if not the agent, its calls, and the tokens that they read."""
     task, setup = case.task, order.setup
     tools = [entry.tool for entry in tools_with_distractors(task, case.worlds, setup.tools)]
     texts = [case.policy, task.policy_addition, task.request]

@@ -18,7 +18,7 @@ def named_by(project: Project) -> NamedExaminers:
 
 @transaction.atomic
 def name_examiners(*, actor: Actor, project: Project, judge: Model | None, simulator: Model | None) -> None:
-    """Name them for batches that start from now on."""
+    """Name the project's judge and simulated user, for the batches that start later."""
     require(actor, project, "manage")
     NamedExaminers.objects.update_or_create(project=project, defaults={"judge": judge, "simulator": simulator})
     names = {"judge": judge and judge.name, "simulator": simulator and simulator.name}
@@ -26,11 +26,12 @@ def name_examiners(*, actor: Actor, project: Project, judge: Model | None, simul
 
 
 def judge_and_simulator(project: Project, first: Model) -> tuple[Model, Model]:
-    """Where the project names nobody, the first of the models on trial plays the part for all of them."""
+    """Return the project's judge and simulated user. `first` plays a part for which the project names nobody."""
     named = named_by(project)
     return named.judge or first, named.simulator or first
 
 
 def with_examiners(project: Project, order: Order) -> Order:
+    """Give the order a judge and a simulated user where it has none. Do this before estimating or starting it."""
     judge, simulator = judge_and_simulator(project, order.models[0])
     return replace(order, judge=order.judge or judge, simulator=order.simulator or simulator)

@@ -18,7 +18,7 @@ from verification.trials.scheduling import give_job
 
 
 def run_here(trials: list[Trial], threads: int) -> Iterator[Trial]:
-    """Yields each trial as it ends. One that a live worker has is waited for, and taken over if that worker dies."""
+    """Run the trials and yield each as it ends. One that a worker has is waited for, or taken over if that dies."""
     batches = Batch.objects.filter(id__in={trial.batch_id for trial in trials})
     waiting = [trial.pk for trial in reversed(trials)]
     ended: SimpleQueue[int | Exception] = SimpleQueue()

@@ -70,7 +70,7 @@ class StoredJournal:
             stored(self._require_ours)
 
     def save(self) -> None:
-        """Saves the new turns and what they cost, and gives up the trial's place among the calls."""
+        """Save the new turns and what they cost, and give up the trial's place among the calls."""
         stored(self._save)
         self._saved = len(self.turns)
 
@@ -111,7 +111,10 @@ class StoredJournal:
         return Trial.objects.filter(job__attempts=F("calling_attempt"), **alive, **conditions).exclude(pk=self.trial.pk)
 
     def _affordable(self, least: Decimal, most: Decimal) -> Decimal | None:
-        """Calls mostly cost far less than is set aside for them, so near the end of a budget they go one at a time."""
+        """Return what the budget lets the call cost, or None if it must wait for others to end.
+
+        Calls mostly cost far less than is set aside for them, so near the end of a budget they go one at a time.
+        """
         locked = Budget.objects.select_for_update(no_key=True).filter(project=self.trial.project_id)
         budget = locked.values_list("dollars", flat=True).first() if most else None
         if budget is None:

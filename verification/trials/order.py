@@ -1,4 +1,4 @@
-"""What a batch is to be."""
+"""The tasks, models and setup that someone asks a batch of trials for."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -52,5 +52,5 @@ class Order:
 
 
 def unpriced(models: Iterable[Model]) -> list[str]:
-    """The names of those whose calls would count as free."""
+    """Name the models that have no price, whose calls would count as free."""
     return sorted({model.name for model in models if model.price is None})

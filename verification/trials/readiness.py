@@ -18,7 +18,7 @@ OWN_PARTS: dict[Examiner, str] = {"judge": "judges itself", "simulator": "plays 
 
 
 def check(project: Project, order: Order) -> tuple[Order, list[str]]:
-    """Return the order with its examiners and its tasks pinned, and what the person who starts it should know.
+    """Return the order with its tasks pinned, and what the person who starts it should know.
 
     Raises a UserError if it cannot run.
     """

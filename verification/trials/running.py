@@ -82,7 +82,7 @@ def _attempt(journal: StoredJournal, case: Case) -> dict[str, object]:
 
 
 def _graded(journal: StoredJournal, case: Case, items: list[evidence.Item]) -> dict[str, object]:
-    """An error makes the trial invalid even beside a fail: dropping only would-be passes would make tasks look hard."""
+    """Grade a run. Any error makes it invalid, even beside a fail, or tasks would look harder than they are."""
     verdicts = [item.verdict for item in items]
     if not verdicts:
         return _result([], Outcome.INVALID, Cause.TASK, "The task has no verifiers.")

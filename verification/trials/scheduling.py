@@ -28,7 +28,7 @@ def dispatch(model_ids: Iterable[int]) -> None:
 
 
 def give_job(trial: Trial, *, send: bool = True) -> Job:
-    """Whichever job the trial had before can no longer write to it."""
+    """Give the trial a new job. Whichever job it had before can no longer write to it."""
     job = enqueue(
         project=trial.project, kind=RUN_TRIAL, payload={"trial": trial.pk}, actor=None, queue="trials", send=send
     )
@@ -38,7 +38,7 @@ def give_job(trial: Trial, *, send: bool = True) -> Job:
 
 @transaction.atomic
 def close(trials: QuerySet[Trial], **result: object) -> int:
-    """Gives the result to those of the trials that have none yet, and says how many they were."""
+    """Give the result to those of the trials that have none yet, and return how many they were."""
     trials = trials.filter(outcome="")
     affected = set(trials.values_list("model_id", "batch_id"))
     model_ids = {model_id for model_id, _ in affected}

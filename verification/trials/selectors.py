@@ -22,12 +22,12 @@ def offered_models() -> QuerySet[Model]:
 
 
 def trials_of(project: Project, key: str) -> QuerySet[Trial]:
-    """Of any version of the task. Most tasks have none, which spares finding out which are current."""
+    """Return the trials of any version of a task. Finding none spares working out which are current."""
     return Trial.objects.filter(project=project, task_key=key)
 
 
 def current_trials(project: Project, spec: TaskSpec) -> QuerySet[Trial]:
-    """The task's trials whose agent saw what one would see now. The spec must be pinned, as a draft's is."""
+    """Return the task's trials whose agent saw what one would see today. The spec must be pinned, as a draft's is."""
     visible = [visible_digest(spec, with_plan=with_plan) for with_plan in (False, True)]
     return project.trials.filter(task_key=spec.id, visible__in=visible)
 
@@ -40,7 +40,7 @@ def examined_by(trials: QuerySet[Trial], spec: TaskSpec, examiners: Mapping[str,
 
 
 def case_as_tried(trial: Trial) -> Case:
-    """The trial's task with the tools that its agent had, distractors included, so that its run can be played."""
+    """Return the trial's task with the tools that its agent had, distractors included, to play its run on."""
     case = case_of(trial.project, trial.spec)
     tools = next((turn.tools for turn in trial.turns if turn.role == "system"), case.task.tools)
     return replace(case, task=case.task.model_copy(update={"tools": tools}))

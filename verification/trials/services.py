@@ -25,7 +25,7 @@ MAX_BUDGET = Decimal(10_000_000)
 
 
 def start(*, actor: Actor, project: Project, order: Order, then: str = "", hold: bool = False) -> Batch:
-    """Each time the batch finishes, a job of the kind `then` is queued with {"batch": its id}.
+    """Start a batch. Each time it finishes, a job of the kind `then` is queued with {"batch": its id}.
 
     With `hold`, workers leave the trials to the caller, who passes them to `run_here`.
     """
@@ -59,7 +59,7 @@ def _start(actor: Actor, project: Project, order: Order, then: str, hold: bool) 
 
 @transaction.atomic
 def cancel(*, actor: Actor, batch: Batch) -> int:
-    """A call that is under way is still saved and paid for. No other is made."""
+    """Cancel the batch's unfinished trials. A call that is under way is still saved and paid for."""
     require(actor, batch.project, "write")
     cancelled = scheduling.close_as_invalid(batch.trials.all(), Cause.CANCELLED, "The batch was cancelled.")
     _record(actor, batch.project, "trials.cancelled", f"batch {batch.pk}", trials=cancelled)
@@ -68,7 +68,7 @@ def cancel(*, actor: Actor, batch: Batch) -> int:
 
 @transaction.atomic
 def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
-    """Lets those of the trials that are invalid go on from their last saved turn."""
+    """Let the invalid ones among the trials go on from their last saved turn."""
     require(actor, project, "write")
     invalid = trials.filter(project=project, outcome=Outcome.INVALID)
     _require_budget(project, unpriced(Model.objects.filter(pk__in=invalid.values("model"))))
@@ -83,14 +83,14 @@ def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
 
 
 def prepare_regrade(*, project: Project, spec: TaskSpec, **_: object) -> None:
-    """Works out the variants for `regrade`. Call it before the transaction, which on SQLite holds up every save."""
+    """Cache the variants for `regrade`. Call this before the transaction, which on SQLite holds up every save."""
     if spec.variants and trials_of(project, spec.id).exists():
         with_variants(project, [spec])
 
 
 @transaction.atomic
 def regrade(*, project: Project, spec: TaskSpec, **_: object) -> int:
-    """Grades the task's current trials again if what they are graded by has changed. No agent is called.
+    """Grade the task's current trials again if what they are graded by has changed. No agent is called.
 
     This follows from an edit, so the editor's rights have been checked.
     """
@@ -114,7 +114,7 @@ def _regrade(project: Project, spec: TaskSpec) -> int:
 
 @transaction.atomic
 def set_budget(*, actor: Actor, project: Project, dollars: Decimal | None) -> None:
-    """None lifts the limit."""
+    """Set the most that the project's trials may cost. None lifts the limit."""
     require(actor, project, "manage")
     if dollars is None:
         Budget.objects.filter(project=project).delete()
