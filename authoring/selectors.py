@@ -37,12 +37,16 @@ def visible_tasks(actor: Actor, project: Project, *, archived: bool | None = Fal
     return tasks.filter(visible_to(actor, project))
 
 
-def visible_to(actor: Actor, project: Project) -> Q:
-    """Build a condition on the project's tasks: the actor may know of them. It is empty if they may know of all."""
+def visible_to(actor: Actor, project: Project, standards: Standards | None = None) -> Q:
+    """Build a condition on the project's tasks: the actor may know of them. It is empty if they may know of all.
+
+    Passing the project's `standards`, if they have just been read, usually saves a query.
+    """
     require(actor, project, "view")
     if actor is None:
         return Q()
-    condition = written_by(actor) if sees_only_own(actor, project) else Q()
+    is_open = standards is not None and standards.authors_see_all
+    condition = written_by(actor) if not is_open and sees_only_own(actor, project) else Q()
     # Any page of a task could give its answer away to the person who is solving it blind.
     return condition & ~with_kin(solving) if (solving := being_solved_by(actor)) else condition
 
@@ -91,6 +95,11 @@ def standards_of(project: Project) -> Standards:
     return Standards.objects.filter(project=project).first() or Standards(project=project)
 
 
+def standards_loaded_with(task: Task) -> Standards:
+    """Return the project's standards as `get_task` read them. Use `standards_of` after a write or a lock."""
+    return getattr(task.project, "standards", None) or Standards(project_id=task.project_id)
+
+
 @cached_on_user
 def being_solved_by(person: User) -> list[int]:
     """Return the ids of the tasks of which the person has a blind solve open."""
@@ -104,10 +113,10 @@ def sees_only_own(actor: User, project: Project) -> bool:
 
 def get_task(actor: Actor, pk: int) -> Task:
     """Find a task that the actor may see, even an archived one, so that it can be read and restored."""
-    task = get_object_or_404(Task.objects.select_related("project"), pk=pk)
+    task = get_object_or_404(Task.objects.select_related("project__standards"), pk=pk)
     if task.project.slug.startswith(HOLDING):  # An import's tasks are nobody's until it has ended.
         raise Http404
-    if visible := visible_to(actor, task.project):
+    if visible := visible_to(actor, task.project, standards_loaded_with(task)):
         get_object_or_404(Task.objects.only("pk"), visible, pk=pk)
     return task
 

@@ -56,6 +56,11 @@ def world_hash(name: str, project: Project | None = None) -> str | None:
     """
     if own := own_version(project, name):
         return own.digest
+    return bundled_hash(name, project)
+
+
+def bundled_hash(name: str, project: Project | None = None) -> str | None:
+    """Return the hash of a bundled world, which is stored if it is new, or None if there is no such world."""
     if name not in bundled_names():
         return None
     packed = _packed_world(name)
@@ -74,8 +79,7 @@ def is_world_version(name: str, digest: str, project: Project | None = None) -> 
 
 def world_file(digest: str) -> Path:
     # A task file can name any hash, such as that of a policy which someone wrote to look like a world.
-    kinds = WorldVersion.objects, OwnWorldVersion.objects
-    if not (_is_name(digest) and any(kind.filter(digest=digest).exists() for kind in kinds)):
+    if not (_is_name(digest) and _is_world(digest)):
         raise UserError(f"No version of a world has the hash {shown(digest)}.")
     return blobs.path(digest)
 
@@ -199,6 +203,11 @@ def hashes_before(version: AnyVersion) -> dict[int, str]:
 
 def _own_versions(project: Project, name: str) -> QuerySet[OwnWorldVersion]:
     return OwnWorldVersion.objects.filter(world__project=project, world__name=name)
+
+
+@cached_once_found
+def _is_world(digest: str) -> bool:
+    return any(kind.filter(digest=digest).exists() for kind in (WorldVersion.objects, OwnWorldVersion.objects))
 
 
 def _is_bundled(name: str, digest: str) -> bool:

@@ -12,8 +12,10 @@ def is_behind(project: Project, spec: TaskSpec, use: TaskWorld) -> bool:
 
 def latest_hashes(project: Project, world: str) -> tuple[str | None, str | None]:
     """Return the latest hash of the world and, if the project made the world, of its policy."""
-    policy = worlds.find_policy(project, world) if worlds.own_version(project, world) else None
-    return worlds.world_hash(world, project), policy.digest if policy else None
+    if (own := worlds.own_version(project, world)) is None:
+        return worlds.bundled_hash(world, project), None
+    policy = worlds.find_policy(project, world)
+    return own.digest, policy.digest if policy else None
 
 
 def is_on_other_version(spec: TaskSpec, use: TaskWorld, world_hash: str | None, policy_hash: str | None) -> bool:

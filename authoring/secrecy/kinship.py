@@ -11,15 +11,15 @@ something published, nor through one that is freed.
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from django.db.models import F, Model, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from authoring.following.expanding import expand
 from authoring.models import Hold, Mark, PublicMark, Task
 from goldsmith_runtime.task_file.spec import TaskSpec
 
-TaskIds: TypeAlias = "Collection[int] | QuerySet[Model, object]"  # a list, or a subquery of one column
+TaskIds: TypeAlias = "Collection[int] | QuerySet[Any, Any]"  # a list, or a subquery of one column
 
 
 def with_kin(tasks: TaskIds) -> Q:

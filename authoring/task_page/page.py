@@ -68,7 +68,7 @@ class TaskPage:
 
     @cached_property
     def standards(self) -> Standards:
-        return selectors.standards_of(self.project)
+        return selectors.standards_loaded_with(self.task)
 
     @cached_property
     def threads(self) -> Threads:
@@ -79,7 +79,7 @@ class TaskPage:
         """The review that the author has yet to answer by submitting again."""
         if self.is_handed_in:
             return None
-        latest = selectors.reviews_of(self.task).first()
+        latest = selectors.reviews_of(self.task).select_related(None).first()
         return latest if latest and latest.decision != Decision.APPROVED else None
 
     @cached_property

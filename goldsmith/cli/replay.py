@@ -45,7 +45,8 @@ def _line(case: Case, replay: Replay) -> dict[str, object]:
         name: as_task_changes(load_world(case.starts[name].world_file), rows) for name, rows in replay.changes.items()
     }
     line = {"task": case.task.id, "steps": list(map(_step, replay.steps)), "changes": next(iter(changes.values()))}
-    return line | {"changes_by_world": changes} if len(changes) > 1 else line
+    by_world = {"changes_by_world": changes} if len(changes) > 1 else {}
+    return {**line, **by_world}
 
 
 def _step(step: PlayedStep) -> dict[str, object]:

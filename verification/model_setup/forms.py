@@ -1,5 +1,6 @@
+from collections.abc import Mapping
+
 from django import forms
-from django.http import QueryDict
 
 from core.forms import PlainForm
 from core.versions import Secret, Values, labelled
@@ -69,7 +70,7 @@ class ModelForm(PlainForm):
     output_price = _price("Output, $ a million tokens")
     cached_input_price = _price("Cached input, $ a million tokens")
 
-    def __init__(self, data: QueryDict | None, model: Model) -> None:
+    def __init__(self, data: Mapping[str, object] | None, model: Model) -> None:
         self.settings = [name for name in self.base_fields if name not in ("key", "forget_key")]
         super().__init__(data, initial={name: getattr(model, name) for name in self.settings})
 
