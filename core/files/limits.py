@@ -15,7 +15,7 @@ MAX_TOTAL_VALUES = 25_000_000  # 500 for each of 50,000 tasks, which is twice wh
 class BrokenFile(UserError):
     def __init__(self, name: str, cause: str, place: str = "") -> None:
         message = f"{name}, {place}: {cause}" if place else f"{name}: {cause}"
-        if len(message) > 2 * MAX_NAME:  # It quotes a long key or value. The place and the cause are at its ends.
+        if len(message) > 2 * MAX_NAME:  # Cut the long value that it quotes, and keep the place and the cause.
             message = f"{message[:MAX_NAME]}…{message[-MAX_NAME:]}"
         # The message quotes the file, which may hold what no terminal or page can show.
         super().__init__(message.encode(errors="backslashreplace").decode().replace("\0", "\\0"))

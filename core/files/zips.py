@@ -33,7 +33,7 @@ def pieces_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[byt
     """Unpack a member in pieces. It yields no more than the member's stated size, which the caller must check."""
     if member.flag_bits & 1:
         raise BadZip("the file is protected by a password. Unzip it first.")
-    # Only these two are unpacked a bounded piece at a time.
+    # zipfile bounds the size of each unpacked piece for these two methods only.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise BadZip("the zip uses an unusual kind of compression. Unzip it first.")
     try:

@@ -27,7 +27,7 @@ class Secrets:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._texts: dict[str, str] = {}  # to the task that wrote it
+        self._texts: dict[str, str] = {}  # each text, to the id of the task that wrote it
         self._saved: dict[tuple[str, str | None], tuple[int, str]] = {}  # by seed: the first version, and the task
         self._seed_faults: dict[tuple[str, str | None, str | None], str | None] = {}
         held_out = project.tasks.filter(is_held_out())

@@ -56,7 +56,7 @@ def read_files(
 
 @dataclass(frozen=True)
 class _Kind:
-    keys: tuple[str, ...]  # any one of them gives it away
+    keys: tuple[str, ...]  # A record with any of these keys is of this kind.
     read: Callable[[str, dict[str, object]], FoundTask]
 
 
@@ -219,7 +219,7 @@ class _Reading:
         shared = {key: len(tables & set(self.worlds[key].tables)) for key in ([world] if world else self.worlds)}
         best = max(shared.values(), default=0)
         fitting = [key for key, count in shared.items() if count == best]
-        # Most of the tables are enough: the rest are then refused by name, as the slips that they are.
+        # A world that has most of the tables fits. Any other table is refused later, by its name.
         if not (entry or best > (0 if world else len(tables) / 2)):
             listed = ", ".join(sorted(tables)[:5])
             self._unknown(

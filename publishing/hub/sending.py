@@ -46,7 +46,7 @@ class Step(BaseModel):
 class Sent(BaseModel):
     url: str
     commit: str
-    is_older: bool  # than a release that the dataset has, so that only its tag leads to it
+    is_older: bool  # The dataset has a newer release, so only a tag leads to this one.
 
 
 class Ending(BaseModel, extra="forbid"):

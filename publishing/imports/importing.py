@@ -76,7 +76,7 @@ def import_files(
                     require(actor, project, "write")
                     data = arriving.store(actor)
                     regrade = holding.move()
-                    if held_out and not allows(actor, project, "manage"):  # Only a lead decides on what is here.
+                    if held_out and not allows(actor, project, "manage"):  # Only a lead holds out existing tasks.
                         unchanged = {line.key for line in staging.lines() if line.outcome == "unchanged"}
                         held_out = [key for key in held_out if key not in unchanged]
                     if held_out:

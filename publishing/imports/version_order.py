@@ -21,7 +21,7 @@ def versions_to_add(
     last = max(history)
     follows = lineage is not None and history[last] in lineage.earlier.values()
     if digest in history.values():
-        return {number: digest} if follows and number > last else {}  # Its makers went back to earlier content.
+        return {number: digest} if follows and number > last else {}  # A newer version restores old content.
     if lineage and number < last and number not in history:
         return {number: digest}
     if may_lead or follows or (comparable and lineage and number > last and last not in lineage.earlier):

@@ -47,7 +47,7 @@ def record(split: ReleaseSplit, means: str) -> None:
     left = {"version": split.release.version, "means": means}
     recorded = Publication.objects.filter(**left).values("task")
     new = Revision.objects.filter(pk__in=split.tasks.values("revision")).exclude(task__in=recorded)
-    # What a published task shares with its kin so far does not let a later hold on them cover it.
+    # Free the marks that it has so far, so that a later hold on a related task does not cover a published one.
     Mark.objects.filter(task__in=new.filter(digest=F("task__digest")).values("task")).update(freed=True)
     marks = {
         (one.task_id, one.pk): {kinship.own_mark(one.task_id), *kinship.request_marks(one.spec)}

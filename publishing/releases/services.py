@@ -30,7 +30,7 @@ from publishing.releases.earlier_builds import unscreened_places
 from publishing.releases.selectors import built_of, lasting_pushes, ready_split, releases_with_public
 
 BUILD = "build_release"
-# By the names that Hugging Face knows them by.
+# The keys are Hugging Face's names for the licences.
 LICENCES = {
     "cc-by-4.0": "Creative Commons Attribution 4.0",
     "cc-by-sa-4.0": "Creative Commons Attribution-ShareAlike 4.0",

@@ -28,7 +28,7 @@ class FrozenTrials(BaseModel):
 def frozen_trials(split: ReleaseSplit) -> FrozenTrials:
     if not split.trials_blob:
         digest = blobs.put(_gather(split).model_dump_json().encode())
-        # Of two workers, as when one was given up for lost, the first decides.
+        # If two workers are building it, as when one was taken for lost, the first to finish decides.
         ReleaseSplit.objects.filter(pk=split.pk, trials_blob="").update(trials_blob=digest)
         split.refresh_from_db(fields=["trials_blob"])
     return FrozenTrials.model_validate_json(blobs.get(split.trials_blob))

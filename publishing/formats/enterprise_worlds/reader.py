@@ -94,7 +94,7 @@ def _nearest(task: FoundTask, policies: list[FoundPolicy]) -> FoundPolicy:
 
 
 def _world(task: TaskObject) -> dict[str, object]:
-    # Its own models write the two verbs that a change does not use as nulls.
+    # Enterprise-Worlds writes all of set, create and delete in each change, with null for the unused two.
     changes = {
         table: {
             key: {verb: value for verb, value in change.items() if value is not None} for key, change in rows.items()

@@ -12,7 +12,7 @@ from publishing.formats.reading.contents import Foreign
 
 LAYOUT = ENTERPRISE_WORLDS
 WORLD = "itsm"
-# What its runner uses for a task that does not say.
+# The runner's defaults for a task with no seed or no clock.
 DEFAULT_SEED = "msp_db.json"
 DEFAULT_CLOCK = "2024-06-01 00:00:00"
 

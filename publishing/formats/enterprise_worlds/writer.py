@@ -126,7 +126,7 @@ def _odd_ids(world: World, rows_by_key: Mapping[str, Iterable[str]]) -> list[str
     odd = []
     for table in world.tables.values():
         if len(table.key) == 1 and (pattern := table.columns[table.key[0]].pattern):
-            # Its tool numbers new members MEMBER_001, but its loader takes only MEM_001.
+            # Enterprise-Worlds numbers new members MEMBER_001, but loads only MEM_001.
             prefix = "MEM_" if table.name == "user_group_member" else re.escape(pattern.partition("{")[0])
             odd += [key for key in rows_by_key.get(table.name, {}) if not re.fullmatch(rf"{prefix}\d{{3,}}", key)]
     return odd

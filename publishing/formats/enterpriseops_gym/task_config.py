@@ -15,7 +15,7 @@ NO_QUERY = "SELECT 1"  # a response_check fails without a query, even when it ne
 
 
 class Server(Foreign):
-    mcp_server_name: str = ""  # An origin keeps only a plain one.
+    mcp_server_name: str = ""  # An origin drops a name that may hold a secret.
     seed_database_file: str | None = None
     context: dict[str, object] | None = None
     user_info: dict[str, object] | str | None = None

@@ -115,7 +115,7 @@ class _Writer:
                 if self.portable and domain_of(use.world).port is None and use.world not in leftovers.servers:
                     raise UserError(f"No original server has the world {use.world}.")
             return verifiers_of(task, self.written, portable=self.portable)
-        except sandbox.SandboxError:  # It says nothing of the task, and a release must not go on without it.
+        except sandbox.SandboxError:  # A timeout is no fault of the task, and a release must not omit it.
             raise
         except UserError as error:
             del self.written.losses[noted:]

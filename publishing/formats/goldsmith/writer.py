@@ -36,7 +36,7 @@ class Pinned:
         self._seeds: dict[tuple[str, str, int, str], tuple[Path, Lineage]] = {}
         self._policies: dict[tuple[str, int, str], tuple[str, Lineage]] = {}
         self._worlds: dict[tuple[str, int], tuple[Path, Lineage]] = {}
-        self._paths = Written()  # It needs no content to tell files apart, since each entry has its hash.
+        self._paths = Written()  # Only chooses paths. Each entry's hash tells the files apart.
         self.named, self.lineages = self._paths.named, self._paths.lineages  # whole once `files` has been read
 
     def add(self, task: ExportTask) -> None:

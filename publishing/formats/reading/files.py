@@ -32,7 +32,7 @@ class InputFile:
     size: int
     content: Callable[[], bytes | Iterable[bytes]]  # whole, or in pieces
     named: bool = True  # chosen by the person, rather than found in a folder
-    is_exported_list: bool = False  # An export has all its tasks in one file, so only the limits of the whole hold.
+    is_exported_list: bool = False  # An export's list of tasks may pass the limits for a single file.
 
     def pieces(self) -> Iterator[bytes]:
         return iter([content] if isinstance(content := self.content(), bytes) else content)
@@ -63,7 +63,7 @@ def gather(files: Iterable[InputFile]) -> list[InputFile]:
     """List the files, with those inside any zip that the person chose, and check the limits before reading."""
     gathered: list[InputFile] = []
     allowance = Allowance()
-    passed_over: tuple[str, ...] = ()  # A manifest is listed before these folders, in a folder and in a zip.
+    passed_over: tuple[str, ...] = ()  # A release's layouts and trials. Its manifest always comes before them.
     zips, lists = Counter[str](), set[PurePosixPath]()
     for given in files:
         opened: Iterable[InputFile] = [given]

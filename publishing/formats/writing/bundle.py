@@ -17,8 +17,8 @@ class Summary:
     losses: dict[str, list[Note]]  # by heading
     statuses: dict[str, str]  # by task: approved, unreviewed or left_out
     parents: dict[str, str]  # the task of each variant that is written as a task
-    held_out: list[str] = field(default_factory=list, kw_only=True)  # the held-out tasks that it has
-    kept_back: list[str] = field(default_factory=list, kw_only=True)  # those that were chosen, and that it has not
+    held_out: list[str] = field(default_factory=list, kw_only=True)  # the held-out tasks that were written
+    kept_back: list[str] = field(default_factory=list, kw_only=True)  # the held-out tasks that were left out
 
     @property
     def approved(self) -> int:

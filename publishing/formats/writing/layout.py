@@ -38,11 +38,11 @@ class ExportTask:
     lineages: Mapping[tuple[str, str], Lineage] = field(default_factory=dict)  # of all that it pins, by name and hash
     state_as_sql: list[SqlVerifier] | None = None  # for a layout that asks; None if it could not be written
     trials: list[TrialRun] = field(default_factory=list)  # for a layout that asks
-    policies: Mapping[tuple[str, str], str] = field(default_factory=dict)  # the case's, apart, by name and hash
+    policies: Mapping[tuple[str, str], str] = field(default_factory=dict)  # each text, by name and hash
     variants: list["ExportTask"] = field(default_factory=list)  # each an ordinary task, with an id of its own
     left_out_because: str = ""
     held_out: bool = False
-    is_required: bool = False  # If its work runs out of time, the export fails, where it would go on without it.
+    is_required: bool = False  # A timeout then fails the export, instead of leaving the task out.
 
     @property
     def spec(self) -> TaskSpec:
@@ -125,8 +125,8 @@ class Layout:
     write: Callable[[Iterable[ExportTask]], Written]  # It takes one task at a time, and keeps none.
     needs_state_as_sql: bool = False
     needs_trials: bool = False
-    keeps_variants: bool = False  # inside their task. Otherwise each is written as a task
-    suits: Callable[[list[str]], bool] = lambda worlds: True  # whether the Export page may start on it, for a task
+    keeps_variants: bool = False  # whether variants stay inside their task, or are each written as a task
+    suits: Callable[[list[str]], bool] = lambda worlds: True  # whether it is a good default for these worlds
 
 
 def each_with_variants(tasks: Iterable[ExportTask]) -> Iterator[ExportTask]:

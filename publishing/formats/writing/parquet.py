@@ -21,7 +21,7 @@ class ParquetTable:
 
         self._file = scratch_file(self)
         self._writer = pyarrow.parquet.ParquetWriter(self._file, pyarrow.schema(_fields(columns)))
-        weakref.finalize(self, self._writer.close)  # Before its file is closed, which came first and so goes last.
+        weakref.finalize(self, self._writer.close)  # Finalizers run newest first, so the file is still open.
         self._rows: list[Mapping[str, object]] = []
 
     def append(self, row: Mapping[str, object]) -> None:
