@@ -33,12 +33,12 @@ class StoredJournal:
         self.turns = list(trial.turns)
         self._saved = len(self.turns)
         self._examiners = trial.examiners
-
-    @property
-    def ours(self) -> QuerySet[Trial]:
-        """The trial, unless this attempt of its job has been given up for lost."""
-        # A subquery and not a join, so that an update stays one statement that checks the row which it has locked.
-        return Trial.objects.filter(pk=self.trial.pk, job__in=still_ours(self.job))
+        # The trial, unless this attempt of its job has been given up for lost. With a subquery and not a join, an
+        # update stays one statement that checks the row which it has locked.
+        self.ours = Trial.objects.filter(pk=trial.pk, job__in=still_ours(job))
+        self._open = self.ours.filter(outcome="")
+        running = Trial.objects.filter(job__state=Job.State.RUNNING, job__attempts=F("calling_attempt"))
+        self._others = running.exclude(pk=trial.pk)
 
     def endpoint(self, part: Part) -> Endpoint:
         model = self._model(part)
@@ -93,7 +93,7 @@ class StoredJournal:
         SavedTurn.objects.bulk_create(new, ignore_conflicts=True)
 
     def _require_ours(self) -> None:
-        if not self.ours.filter(outcome="").exists():
+        if not self._open.exists():
             raise NoLongerOurs
 
     def _take_place(self, model: Model, least: Decimal, most: Decimal) -> Decimal | None:
@@ -102,13 +102,12 @@ class StoredJournal:
         limit = Model.objects.select_for_update(no_key=True).values_list("max_calls", flat=True).get(pk=model.pk)
         allowed = self._affordable(least, most) if self._other_calls(calling=model).count() < limit else None
         place = {"calling": None if allowed is None else model, "calling_attempt": self.job.attempts}
-        self._write(self.ours.filter(outcome=""), reserved=allowed or Decimal(0), **place)
+        self._write(self._open, reserved=allowed or Decimal(0), **place)
         return allowed
 
     def _other_calls(self, **conditions: object) -> QuerySet[Trial]:
         """Return the other trials that are calling a model. A killed worker's drop out when its lease runs out."""
-        alive = {"job__state": Job.State.RUNNING, "job__overdue_at__gt": timezone.now()}
-        return Trial.objects.filter(job__attempts=F("calling_attempt"), **alive, **conditions).exclude(pk=self.trial.pk)
+        return self._others.filter(job__overdue_at__gt=timezone.now(), **conditions)
 
     def _affordable(self, least: Decimal, most: Decimal) -> Decimal | None:
         """Return what the budget lets the call cost, or None if it must wait for others to end.
