@@ -23,9 +23,9 @@ MOST_SECONDS = 30.0  # half of what a validation may take
 def measure(case: Case, right: Run, wrong: Run) -> float:
     """Prints and returns the processor time of a whole validation, and checks the verdicts on the two runs."""
     began = process_time()
-    report = validate.validate(case)
+    report = validate.validate.here(case)
     validated = process_time()
-    grades = grading.grade(case, [grading.packed(right), grading.packed(wrong)])
+    grades = grading.grade.here(case, [grading.packed(right), grading.packed(wrong)])
     graded = process_time()
     assert report.ready, report.findings
     assert [grade.passed for grade in grades] == [True, False]

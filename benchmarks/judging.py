@@ -97,7 +97,7 @@ def time_validation() -> list[Case]:
         walls.append((1000 * (perf_counter() - started), runs))
     for case in cases:
         started = process_time()
-        validate.validate(case)
+        validate.validate.here(case)
         cpus.append(1000 * (process_time() - started))
     times, counts = zip(*walls[1:], strict=True)
     print(f"Validating {len(tasks)} tasks in a started sandbox, median {statistics.median(counts):.0f} derived runs")

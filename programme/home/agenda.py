@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery, Value, Window
-from django.db.models.functions import Coalesce
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 
 from authoring import selectors
 from authoring.models import Comment, Review, Solve, State, Task
@@ -48,14 +47,10 @@ class Agenda:
 def agenda_of(person: User, project: Project) -> Agenda:
     own = selectors.visible_tasks(person, project).filter(author=person)
     counts = Counter(own.values_list("state", flat=True))
-
-    def in_hand(*, came_back: bool) -> Some:
-        tasks = list(_in_hand(own, came_back=came_back)) if counts else []
-        return Some(tasks, tasks[0].among if tasks else 0)
-
+    came_back, drafts = _in_hand(own) if counts else (Some([], 0), Some([], 0))
     return Agenda(
-        came_back=in_hand(came_back=True),
-        drafts=in_hand(came_back=False),
+        came_back=came_back,
+        drafts=drafts,
         with_others=sum(counts[state] for state in selectors.UNDECIDED),
         approved=counts[State.APPROVED],
         to_review=claims.count_waiting(person, project),
@@ -71,20 +66,23 @@ def _held_up(lead: User, project: Project) -> list[Task]:
     return list(tasks.only("key", "title", "state", "project"))
 
 
-def _in_hand(own: QuerySet[Task], *, came_back: bool) -> QuerySet[Any]:
-    """Return an author's first few drafts, or tasks that were sent back, each with their total as `among`."""
-    own = own.filter(state__in=(State.DRAFT, *SENT_BACK))
+def _in_hand(own: QuerySet[Task]) -> tuple[Some, Some]:
+    """Split an author's unfinished tasks into those that were sent back and the other drafts, latest first."""
     # An edit makes a task a draft again, but it has still come back until it is next submitted.
     latest = selectors.submissions().filter(revision__task=OuterRef("pk")).values("state")[:1]  # type: ignore[misc]
-    tasks: QuerySet[Any] = own.alias(last=Coalesce(Subquery(latest), Value("")))
-    if came_back:
-        comments = Comment.objects.filter(task=OuterRef("pk"), resolved_by=None).order_by().values("task")
-        tasks = tasks.filter(last__in=SENT_BACK).annotate(
-            came_back_as=Subquery(latest),
-            last_word=Subquery(Review.objects.filter(submission__revision__task=OuterRef("pk")).values("comment")[:1]),
-            open_comments=Subquery(comments.annotate(count=Count("pk")).values("count")),
-        )
-    else:
-        tasks = tasks.exclude(last__in=SENT_BACK)
-    tasks = tasks.annotate(among=Window(Count("pk")))
-    return tasks.only("title", "updated_at", "project").order_by("-updated_at", "pk")[:SHOWN]
+    unfinished = own.filter(state__in=(State.DRAFT, *SENT_BACK)).order_by("-updated_at", "pk")
+    last_states = dict(unfinished.values_list("pk", Subquery(latest)))
+    came_back = [pk for pk, state in last_states.items() if state in SENT_BACK]
+    drafts = [pk for pk, state in last_states.items() if state not in SENT_BACK]
+    comments = Comment.objects.filter(task=OuterRef("pk"), resolved_by=None).order_by().values("task")
+    tasks: QuerySet[Any] = Task.objects.only("title", "updated_at").annotate(
+        last_word=Subquery(Review.objects.filter(submission__revision__task=OuterRef("pk")).values("comment")[:1]),
+        open_comments=Subquery(comments.annotate(count=Count("pk")).values("count")),
+    )
+    shown = tasks.in_bulk(came_back[:SHOWN] + drafts[:SHOWN])
+    for pk, task in shown.items():
+        task.came_back_as = last_states[pk]
+    return (
+        Some([shown[pk] for pk in came_back[:SHOWN]], len(came_back)),
+        Some([shown[pk] for pk in drafts[:SHOWN]], len(drafts)),
+    )
