@@ -96,3 +96,8 @@ def test_guesses_at_the_current_password_are_counted_for_every_process(client):
         assert "Too many" not in client.post("/password", new | {"oldpassword": "wrong"}).text
         cache.clear()  # Another process remembers nothing.
     assert "Too many attempts" in client.post("/password", new | {"oldpassword": PASSWORD}).text
+
+
+def test_sessions_name_the_backend_as_stored_ones_do(client, author):
+    client.force_login(author, backend="core.accounts.sessions.Backend")
+    assert client.get("/session").json() == {"signed_in": True}
