@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import count
 
-from goldsmith_runtime.engine.definition import Column, Table
+from goldsmith_runtime.engine.definition import Column
 from goldsmith_runtime.engine.titles import listed_keys
-from goldsmith_runtime.engine.wording import in_sentence
 
 Titles = Mapping[str, Mapping[str, str]]  # table, then key
 MAX_SHOWN = 60
@@ -31,10 +30,6 @@ def quoted(text: object) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def noun(table: Table) -> str:
-    return in_sentence(table.label)
 
 
 def counted(number: int, one: str, many: str = "") -> str:

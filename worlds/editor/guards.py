@@ -9,8 +9,8 @@ from goldsmith_runtime.engine.sql.tokens import TEXT, unquoted
 from goldsmith_runtime.engine.tools.writing import ROWS_IN_REACH
 from goldsmith_runtime.engine.wording import one_by_one
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.values import sql_name
 from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
-from worlds.editor.names import in_sql
 from worlds.forms.fields import argument_for, parse_value
 from worlds.forms.typed_values import as_compared, read_typed
 from worlds.spreadsheets.sheets import squeezed
@@ -43,10 +43,10 @@ def subjects_of(world: World, tool: Tool) -> dict[str, tuple[str, Column]]:
         for name, column in table.columns.items():
             found[f"${row}.{name}"] = f"{column.label}{when}", column
         for name, target in table.references.items():
-            rest = f"FROM {in_sql(target.table)} WHERE {in_sql(target.column)} = ${row}.{name}"
+            rest = f"FROM {sql_name(target.table)} WHERE {sql_name(target.column)} = ${row}.{name}"
             for other in world.tables[target.table].columns.values():
                 label = f"{table.columns[name].label}’s {other.label}{when}"
-                found[f"(SELECT {in_sql(other.name)} {rest})"] = label, other
+                found[f"(SELECT {sql_name(other.name)} {rest})"] = label, other
     for name, column in world.tables[world.user_table].columns.items():
         found[f"$user.{name}"] = f"Acting user’s {column.label}", column
     return {sql: subject for sql, subject in found.items() if not subject[1].secret}

@@ -3,10 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
-
-import apsw
-
-from goldsmith_runtime.engine.sql import quoted
+from itertools import count
 
 _IRREGULAR = {"people": "person", "children": "child", "series": "series", "news": "news", "movies": "movie"}
 
@@ -17,11 +14,8 @@ def name_for(label: str, fallback: str, taken: Container[str] = ()) -> str:
     words = re.findall("[a-z0-9]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", plain).casefold())
     stem = "_".join(words)[:40].rstrip("_") or fallback
     stem = f"{fallback}_{stem}" if stem[0].isdigit() or stem in ("rowid", "oid") or stem.startswith("sqlite") else stem
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}_{number}"
-    return name
+    numbered = (f"{stem}_{number}" for number in count(2))
+    return next(name for name in numbered if name not in taken) if stem in taken else stem
 
 
 def singular(label: str) -> str:
@@ -41,8 +35,3 @@ def singular(label: str) -> str:
 
 def id_pattern(table: str) -> str:
     return f"{table.replace('_', '')[:4].upper()}_{{:03}}"
-
-
-def in_sql(name: str) -> str:
-    """Quote a name only where SQL needs it, so that the schema reads as if a person wrote it."""
-    return quoted(name) if name.upper() in apsw.keywords else name

@@ -7,7 +7,6 @@ from typing import Any
 import yaml
 
 from goldsmith_runtime.engine.definition import Action, Column, Table
-from goldsmith_runtime.engine.wording import in_sentence
 from worlds.editor.names import name_for
 
 USUAL: tuple[Action, ...] = ("get", "list", "create", "update", "delete")
@@ -59,7 +58,7 @@ def tool_name(table: Table, action: Action, taken: Container[str]) -> str:
 
 
 def usual_tool(table: Table, action: Action) -> dict[str, Any]:
-    one, many = in_sentence(table.label), in_sentence(table.plural)
+    one, many = table.noun, table.plural_noun
     about = {
         "get": f"Get one {one}.",
         "list": f"Search {many}. With no arguments it lists them all.",

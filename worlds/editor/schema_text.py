@@ -9,7 +9,7 @@ from goldsmith_runtime.engine.definition import Column, Reference, SqlValue, Val
 from goldsmith_runtime.engine.sql import literal
 from goldsmith_runtime.engine.sql.tokens import TEXT, statements, tokens, without_comments
 from goldsmith_runtime.errors import UserError
-from worlds.editor.names import in_sql
+from goldsmith_runtime.judging.values import sql_name
 
 # What a form calls each kind of column, how the schema declares it, and how its values are read.
 KINDS: dict[str, tuple[str, str, ValueType]] = {
@@ -65,17 +65,17 @@ class ColumnPlan:
         return {
             "required": "NOT NULL" if self.required else "",
             "default": "" if self.default is None else f"DEFAULT {literal(self.default)}",
-            "choices": f"CHECK ({in_sql(self.name)} IN ({listed}))" if listed else "",
-            "references": f"REFERENCES {in_sql(target.table)} ({in_sql(target.column)})" if target else "",
+            "choices": f"CHECK ({sql_name(self.name)} IN ({listed}))" if listed else "",
+            "references": f"REFERENCES {sql_name(target.table)} ({sql_name(target.column)})" if target else "",
         }
 
     def sql(self, *more: str) -> str:
-        return " ".join(filter(None, [in_sql(self.name), KINDS[self.kind][1], *more, *self.clauses().values()]))
+        return " ".join(filter(None, [sql_name(self.name), KINDS[self.kind][1], *more, *self.clauses().values()]))
 
 
 def table_sql(name: str, key: str, columns: Iterable[ColumnPlan]) -> str:
     parts = [column.sql("PRIMARY KEY") if column.name == key else column.sql() for column in columns]
-    return f"CREATE TABLE {in_sql(name)} ({_listed(parts)});\n"
+    return f"CREATE TABLE {sql_name(name)} ({_listed(parts)});\n"
 
 
 def with_table(schema: str, table: str) -> str:
@@ -127,8 +127,8 @@ def with_changed_column(schema: str, table: str, old: ColumnPlan, new: ColumnPla
         elif _name_of(part) == old.name and (opening := _OPENING.match(part)):
             rest = part[opening.end() :]
             for name in changed:
-                rest = re.sub(rf"\s*(?P<clause>{_CLAUSES[name]})|{TEXT}", _unless_clause, rest, flags=re.I)
-            head = f"{in_sql(new.name)} {KINDS[new.kind][1]}" if retyped else opening[0]
+                rest = re.sub(rf"\s*(?:{_CLAUSES[name]})|(?P<text>{TEXT})", r"\g<text>", rest, flags=re.I)
+            head = f"{sql_name(new.name)} {KINDS[new.kind][1]}" if retyped else opening[0]
             part = " ".join(filter(None, [head + rest, *changed.values()]))
         kept.append(part)
     return before + _listed(kept) + after
@@ -144,10 +144,6 @@ def with_rewritten_rules(schema: str, rewrite: Callable[[str, str | None, str], 
             written = [rewrite(table[1], None if _CONSTRAINT.match(part) else _name_of(part), part) for part in parts]
             schema = schema if written == parts else before + _listed(written) + after
     return schema
-
-
-def _unless_clause(found: re.Match[str]) -> str:
-    return "" if found["clause"] else found[0]
 
 
 def _name_of(part: str) -> str | None:

@@ -58,14 +58,16 @@ def draft_files(world: OwnWorld) -> Files:
 
 def is_published(world: OwnWorld) -> bool:
     """Say whether the draft, with its policy, is what new tasks get."""
-    latest, policy = world.versions.first(), worlds.find_policy(world.project, world.name)
-    return latest is not None and latest.digest == world.digest and policy_of(world) == (policy.text if policy else "")
+    latest = world.versions.first()
+    return latest is not None and latest.digest == world.digest and policy_of(world) == published_policy(world)
 
 
 def policy_of(world: OwnWorld) -> str:
     """Return the draft's policy. Until someone edits it, that is the project's policy of the world's name."""
-    if world.policy is not None:
-        return world.policy
+    return published_policy(world) if world.policy is None else world.policy
+
+
+def published_policy(world: OwnWorld) -> str:
     policy = worlds.find_policy(world.project, world.name)
     return policy.text if policy else ""
 
@@ -163,8 +165,7 @@ def fitted_seeds(
 ) -> dict[str, PackedSeed]:
     """Fit the world's seeds to a draft. A row may not lose a value that was allowed in the version `held_to`."""
     renames = renames_between(_written_for(world), made_world(packed))
-    tables = held_to.tables if held_to else None
-    return fitting.fit_seeds(packed, sources, renames, tables)
+    return fitting.fit_seeds(packed, sources, renames, held_to.tables if held_to else None)
 
 
 def edit_policy(*, actor: Actor, world: OwnWorld, edits: int, text: str) -> None:

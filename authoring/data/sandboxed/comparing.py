@@ -12,7 +12,7 @@ from authoring.following.records import Record, Survey, acting_user, survey
 from goldsmith_runtime.engine.definition import Column, Reference, Row, Table
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.engine.titles import title_of
-from goldsmith_runtime.english import capitalised, listed, noun, quoted, says
+from goldsmith_runtime.english import capitalised, listed, quoted, says
 from goldsmith_runtime.judging.rows import RowNames, referred_row
 from goldsmith_runtime.judging.values import is_compared, is_generated, typed
 from goldsmith_runtime.results import PlayedStep
@@ -104,7 +104,7 @@ class _Comparer:
             return
         now_table = self._new.worlds[world].tables[table.name]
         was, now = _set_columns(table, old), _set_columns(now_table, new)
-        name = self._old_names.row_name(world, table, old.after) if old.before else f"the new {noun(table)}"
+        name = self._old_names.row_name(world, table, old.after) if old.before else f"the new {table.noun}"
         for verb, columns in (("no longer", was.keys() - now.keys()), ("also", now.keys() - was.keys())):
             if old.before and columns:
                 labels = listed(column.label for column in (was | now).values() if column.name in columns)

@@ -16,7 +16,7 @@ from goldsmith_runtime.engine.state import Changes, RowChange, Start
 from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.tables.changes import as_task_changes
 from goldsmith_runtime.engine.tables.integrity import broken_constraint
-from goldsmith_runtime.engine.tables.numbering import next_ids
+from goldsmith_runtime.engine.tables.storage import next_ids
 from goldsmith_runtime.engine.titles import title_of
 from goldsmith_runtime.engine.values import BadValue, stored_value
 from goldsmith_runtime.engine.wording import in_sentence, one_by_one

@@ -10,7 +10,7 @@ from goldsmith_runtime.engine.definition import Reference, Row, Table
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.session import Session, open_session
 from goldsmith_runtime.engine.titles import listed_keys, search, titles
-from goldsmith_runtime.english import listed, noun, quoted
+from goldsmith_runtime.english import listed, quoted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.case import Case, open_stage
@@ -48,7 +48,7 @@ def uses_of(case: Case, world: str, name: str, key: str, deleted: dict[str, list
                     steps[row].append(number)
         for (table, one), numbers in steps.items():
             verb = "use" if numbers[1:] else "uses"
-            uses.append(f"{_gold_steps(numbers)} {verb} the {noun(tables[table])} {named(table, one)}.")
+            uses.append(f"{_gold_steps(numbers)} {verb} the {tables[table].noun} {named(table, one)}.")
     # A step can also need a row that it never mentions, such as a permission.
     if not uses and (numbers := _refused_without(case, world, name, key, played)):
         uses.append(f"{_gold_steps(numbers)} would be refused without it.")

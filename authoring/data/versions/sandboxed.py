@@ -10,7 +10,7 @@ from authoring.following.records import survey
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.state import Changes, Start
-from goldsmith_runtime.engine.tables.numbering import next_ids
+from goldsmith_runtime.engine.tables.storage import next_ids
 from goldsmith_runtime.runs.case import Case, open_stage
 
 

@@ -7,11 +7,13 @@ from typing import Any, Literal, TypeAlias
 
 import apsw
 
+from goldsmith_runtime.engine.wording import in_sentence
 from goldsmith_runtime.errors import UserError
 
 SqlValue = str | int | float | bytes | None  # as SQLite takes and gives it
 Json: TypeAlias = "str | int | float | Sequence[Json] | Mapping[str, Json] | None"
 Row = dict[str, Any]  # Each cell has its column's type, which is known only once a world is loaded.
+Given = dict[str, Any]  # a call's arguments, once they are checked
 ValueType = Literal["text", "integer", "number", "boolean", "instant"]
 Comparison = Literal["exact", "number", "instant", "prose", "ignored"]
 Action = Literal["get", "list", "count", "create", "update", "delete"]
@@ -57,6 +59,15 @@ class Table:
     def key_of(self, row: Mapping[str, object]) -> str:
         """Return the row's key as task files spell it."""
         return ":".join([str(row[column]) for column in self.key])
+
+    @property
+    def noun(self) -> str:
+        """The label as it is written inside a sentence."""
+        return in_sentence(self.label)
+
+    @property
+    def plural_noun(self) -> str:
+        return in_sentence(self.plural)
 
     @cached_property
     def booleans(self) -> tuple[str, ...]:

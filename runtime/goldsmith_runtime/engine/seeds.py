@@ -98,7 +98,6 @@ def run_seed_sql(world: World, text: str) -> PackedSeed:
 
 
 def sql_seconds(text: str) -> float:
-    """Return how long a seed's SQL may run."""
     return SQL_SECONDS + SQL_SECONDS_A_MEGABYTE * (len(text) // 1_000_000)
 
 
@@ -142,7 +141,7 @@ def _written_rows(guard: Guard, table: Table) -> Iterator[_Values]:
         try:
             yield tuple(map(stored_value, table.columns.values(), values))
         except BadValue as error:
-            raise _bad_row(table, _row_label(table, number, row_of(table, values)), error) from None
+            raise _bad_row(table, number, row_of(table, values), error) from None
 
 
 def _given_rows(table: Table, given: list[object] | Mapping[str, object]) -> Iterator[_Values]:
@@ -153,16 +152,13 @@ def _given_rows(table: Table, given: list[object] | Mapping[str, object]) -> Ite
         try:
             yield tuple((whole_row(table, row) if key is None else filed_row(table, str(key), row)).values())
         except BadValue as error:
-            raise _bad_row(table, _row_label(table, number, row) if key is None else key, error) from None
+            raise _bad_row(table, number, row, error, key) from None
 
 
-def _row_label(table: Table, number: int, row: Row) -> str:
-    return f"{number} ({table.key_of(row)[:80]})" if all(map(row.get, table.key)) else str(number)
-
-
-def _bad_row(table: Table, label: str, error: BadValue) -> SeedError:
+def _bad_row(table: Table, number: int, row: Row, error: BadValue, key: str | None = None) -> SeedError:
+    label = f"{number} ({table.key_of(row)[:80]})" if all(map(row.get, table.key)) else number
     column = f", column {error.column}" if error.column else ""
-    return SeedError(f"table {table.name}, row {label}{column}: {error}")
+    return SeedError(f"table {table.name}, row {label if key is None else key}{column}: {error}")
 
 
 def _check_unique(table: Table, columns: tuple[str, ...], rows: list[_Values]) -> None:

@@ -11,9 +11,19 @@ from goldsmith_runtime.engine.values import parsed_json
 _MAX_WORDS = 8
 
 
-def title_of(session: Session, table: str | Table, row: Row) -> str:
-    """Return a row's title, such as "Aisha Williams". A reference in it is shown by the title of its own row."""
-    return _title(session, _table(session, table), row, follow=True)
+def title_of(session: Session, table: str | Table, row: Row, *, follow: bool = True) -> str:
+    """Return a row's title, such as "Aisha Williams". With `follow`, a reference in it is shown by its row's title."""
+    table, parts = _table(session, table), []
+    for column in table.title:
+        value = row.get(column)
+        if value is None or value == "":
+            continue
+        if follow and (reference := table.references.get(column)):
+            for other in session.rows(reference.table, f"{quoted(reference.column)} = ?", (value,)):
+                value = title_of(session, reference.table, other, follow=False)
+        parts.append(str(value))
+    separator = " · " if table.references.keys() & table.title else " "
+    return separator.join(parts) or table.key_of(row)
 
 
 def titles(session: Session, table: str | Table, keys: Iterable[str]) -> dict[str, str]:
@@ -53,20 +63,6 @@ def _holds(session: Session, table: Table, columns: Iterable[str], word: str) ->
                 f"{quoted(column)} IN (SELECT {quoted(reference.column)} FROM {quoted(reference.table)} WHERE {named})"
             )
     return f"({' OR '.join(tests)})"
-
-
-def _title(session: Session, table: Table, row: Row, *, follow: bool) -> str:
-    parts = []
-    for column in table.title:
-        value = row.get(column)
-        if value is None or value == "":
-            continue
-        if follow and (reference := table.references.get(column)):
-            for other in session.rows(reference.table, f"{quoted(reference.column)} = ?", (value,)):
-                value = _title(session, session.world.tables[reference.table], other, follow=False)
-        parts.append(str(value))
-    separator = " · " if table.references.keys() & table.title else " "
-    return separator.join(parts) or table.key_of(row)
 
 
 def _table(session: Session, table: str | Table) -> Table:

@@ -1,25 +1,9 @@
 """Describe demands and verifiers in English."""
 
 from goldsmith_runtime.engine.definition import Column, Table, World
-from goldsmith_runtime.engine.wording import in_sentence
-from goldsmith_runtime.english import Titles, capitalised, listed, noun, quoted, shown
+from goldsmith_runtime.english import Titles, capitalised, listed, quoted, shown
 from goldsmith_runtime.judging.conditions import describe_where
-from goldsmith_runtime.task_file.spec import (
-    AllowedWrite,
-    AnyRow,
-    CallsVerifier,
-    CellDemand,
-    Condition,
-    Facts,
-    Free,
-    JudgeVerifier,
-    OneOf,
-    Prose,
-    Range,
-    ReplyVerifier,
-    SqlVerifier,
-    Verifier,
-)
+from goldsmith_runtime.task_file import spec
 
 COMPARISONS = {"equals": "is", "greater_than": "is more than", "less_than": "is less than", "contains": "contains"}
 COUNTS = {"equals": "exactly", "greater_than": "more than", "less_than": "fewer than"}
@@ -30,7 +14,7 @@ def forms_of(mention: str | list[str]) -> list[str]:
     return [mention] if isinstance(mention, str) else mention
 
 
-def describe_facts(facts: Facts) -> str:
+def describe_facts(facts: spec.Facts) -> str:
     """Write a phrase such as "mentions “INC0000003” and uses at least 1 of “printer” and “toner”"."""
     parts = []
     if mentions := [listed(map(quoted, forms_of(m)), "or", most=3) for m in facts.mentions if forms_of(m)]:
@@ -43,22 +27,22 @@ def describe_facts(facts: Facts) -> str:
 
 
 def describe_demand(
-    column: Column, demand: CellDemand, value: object, world: World, titles: Titles | None = None
+    column: Column, demand: spec.CellDemand, value: object, world: World, titles: Titles | None = None
 ) -> str:
     """Say what a cell has to be, in words that follow "is" or "should be". `value` is the gold's."""
-    if isinstance(demand, OneOf):
+    if isinstance(demand, spec.OneOf):
         return listed((shown(column, choice, titles) for choice in demand.values), "or", most=12)
-    if isinstance(demand, AnyRow) and column.references:
+    if isinstance(demand, spec.AnyRow) and column.references:
         table = world.tables[column.references.table]
-        return f"any {noun(table)}{describe_where(table, demand.conditions, titles)}"
-    if isinstance(demand, Range):
+        return f"any {table.noun}{describe_where(table, demand.conditions, titles)}"
+    if isinstance(demand, spec.Range):
         return _describe_range(demand, instants=column.type == "instant")
-    if isinstance(demand, Prose):
+    if isinstance(demand, spec.Prose):
         return f"text that {describe_facts(demand)}"
-    return "anything" if isinstance(demand, Free) else shown(column, value, titles)
+    return "anything" if isinstance(demand, spec.Free) else shown(column, value, titles)
 
 
-def _describe_range(demand: Range, *, instants: bool) -> str:
+def _describe_range(demand: spec.Range, *, instants: bool) -> str:
     low, high = (f"{end:.15g}" if isinstance(end, float) else end for end in (demand.low, demand.high))
     if low and high:
         return f"from {low} to {high}"
@@ -67,32 +51,34 @@ def _describe_range(demand: Range, *, instants: bool) -> str:
     return f"{high} or {'earlier' if instants else 'less'}" if high else "anything but empty"
 
 
-def describe_allowed(world: World, allowed: AllowedWrite, titles: Titles | None = None) -> str:
+def describe_allowed(world: World, allowed: spec.AllowedWrite, titles: Titles | None = None) -> str:
     table = world.tables.get(allowed.table)
     if table is None:
         return f"May write to {allowed.table}, which this world does not have."
     labels = [table.columns[name].label if name in table.columns else name for name in allowed.columns]
     verb = {"create": "add", "delete": "delete", "set": f"change {listed(labels) or 'anything'} on"}[allowed.operation]
-    return f"May {verb} {in_sentence(table.plural)}{describe_where(table, allowed.conditions, titles)}."
+    return f"May {verb} {table.plural_noun}{describe_where(table, allowed.conditions, titles)}."
 
 
-def describe_verifier(world: World, verifier: Verifier, titles: Titles | None = None) -> str:
-    if isinstance(verifier, SqlVerifier):
+def describe_verifier(world: World, verifier: spec.Verifier, titles: Titles | None = None) -> str:
+    if isinstance(verifier, spec.SqlVerifier):
         expected = quoted(verifier.expected) if isinstance(verifier.expected, str) else verifier.expected
         result = f"{COMPARISONS.get(verifier.comparison, verifier.comparison)} {expected}"
         if verifier.sentence and (table := world.tables.get(verifier.sentence.table)):
             return _describe_count(table, verifier, verifier.sentence.conditions, titles)
         return verifier.description or f"The result of its query {result}."
-    if isinstance(verifier, CallsVerifier):
+    if isinstance(verifier, spec.CallsVerifier):
         return _describe_calls(verifier)
-    if isinstance(verifier, ReplyVerifier):
+    if isinstance(verifier, spec.ReplyVerifier):
         return f"The reply {describe_facts(verifier) if has_facts(verifier) else 'says what the task demands of it'}."
-    if isinstance(verifier, JudgeVerifier):
+    if isinstance(verifier, spec.JudgeVerifier):
         return f"A model judges: {verifier.assertion}"
     return "The run makes the changes that the task demands, and no others."
 
 
-def _describe_count(table: Table, verifier: SqlVerifier, conditions: list[Condition], titles: Titles | None) -> str:
+def _describe_count(
+    table: Table, verifier: spec.SqlVerifier, conditions: list[spec.Condition], titles: Titles | None
+) -> str:
     number = verifier.expected
     amount = COUNTS.get(verifier.comparison)
     if (amount, number) == ("more than", 0):
@@ -100,15 +86,15 @@ def _describe_count(table: Table, verifier: SqlVerifier, conditions: list[Condit
     amount = "no" if (amount, number) == ("exactly", 0) else f"{amount or verifier.comparison} {number}"
     where = describe_where(table, conditions, titles)
     if number == 1:
-        return f"There is {amount} {noun(table)}{where}."
-    return f"There are {amount} {in_sentence(table.plural)}{where}."
+        return f"There is {amount} {table.noun}{where}."
+    return f"There are {amount} {table.plural_noun}{where}."
 
 
-def has_facts(facts: Facts) -> bool:
+def has_facts(facts: spec.Facts) -> bool:
     return bool(facts.mentions or facts.avoids or facts.key_words)
 
 
-def _describe_calls(verifier: CallsVerifier) -> str:
+def _describe_calls(verifier: spec.CallsVerifier) -> str:
     parts = []
     if verifier.required:
         parts.append(f"calls {listed(verifier.required, most=20)}{', in that order' if verifier.in_order else ''}")

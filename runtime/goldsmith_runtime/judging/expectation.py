@@ -30,23 +30,11 @@ from goldsmith_runtime.judging.values import (
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.runs.stage import Stage
-from goldsmith_runtime.task_file.spec import (
-    AllowedWrite,
-    CellDemand,
-    Condition,
-    Exact,
-    Facts,
-    Free,
-    OneOf,
-    Prose,
-    Range,
-    ReplyVerifier,
-    RowDemand,
-)
+from goldsmith_runtime.task_file import spec
 
-F = TypeVar("F", bound=Facts)
+F = TypeVar("F", bound=spec.Facts)
 
-EXACT, FREE = Exact(), Free()
+EXACT, FREE = spec.Exact(), spec.Free()
 # How far a ticking clock can get in one run.
 LONGEST_RUN = timedelta(hours=1)
 
@@ -58,14 +46,14 @@ class Cell:
     column: Column
     before: SqlValue
     after: SqlValue
-    demand: CellDemand
+    demand: spec.CellDemand
     chosen: bool = False  # by the author
     kept: list[str] = field(default_factory=list)  # words of the old text, which the gold added to
 
     @property
     def accepted(self) -> list[object]:
         """The values that an `Exact` or `OneOf` demand accepts."""
-        return self.demand.values if isinstance(self.demand, OneOf) else [self.after]
+        return self.demand.values if isinstance(self.demand, spec.OneOf) else [self.after]
 
 
 @dataclass(eq=False)
@@ -102,14 +90,14 @@ class Expectation:
     steps: list[PlayedStep]
     gold_reply: str | None
     writes: list[Write]
-    allowed: list[AllowedWrite]
-    reply: Facts | None = None
+    allowed: list[spec.AllowedWrite]
+    reply: spec.Facts | None = None
     refusal: Refusal | None = None
     stance: Stance | None = None
     generated: dict[str, Origin] = field(default_factory=dict)  # by id: the new row and column that got it
     by_world: dict[str, dict[str, Origin]] = field(default_factory=dict)  # the same, for each world alone
     renamed: Mapping[str, str] = field(default_factory=dict)  # in an alternative, its id for each of the gold's
-    reply_checks: list[Facts] = field(default_factory=list)  # those of the `reply` verifiers
+    reply_checks: list[spec.Facts] = field(default_factory=list)  # those of the `reply` verifiers
     named_in_allowed: list[Write] = field(default_factory=list)  # the new rows that conditions of allowed writes name
 
     def made(self, world: str, value: str) -> Origin:
@@ -124,7 +112,7 @@ class Expectation:
         target = column.references
         return self.generated.get(f"{world}.{target.table}.{value}") if target and value is not None else None
 
-    def named_by(self, world: str, table: Table, condition: Condition) -> Origin | None:
+    def named_by(self, world: str, table: Table, condition: spec.Condition) -> Origin | None:
         """Return the new row, and its column, that a condition names."""
         column = table.columns.get(condition.column)
         return self.origin(world, column, typed(column, condition.value)) if column else None
@@ -151,17 +139,17 @@ class Expectation:
 
     def targets(self, write: Write, cell: Cell) -> list[Origin]:
         """List the new rows whose ids a cell's demand depends on."""
-        if isinstance(cell.demand, Facts):
+        if isinstance(cell.demand, spec.Facts):
             return self.named_in(cell.demand, write.world)
-        if isinstance(cell.demand, OneOf):
+        if isinstance(cell.demand, spec.OneOf):
             return [origin for value in cell.demand.values for origin in self.origins(write.world, cell.column, value)]
-        is_filled = isinstance(cell.demand, Exact) and cell.after is not None
+        is_filled = isinstance(cell.demand, spec.Exact) and cell.after is not None
         return self.origins(write.world, cell.column, cell.after) if is_filled else []
 
-    def named_in(self, facts: Facts | None, world: str = "") -> list[Origin]:
+    def named_in(self, facts: spec.Facts | None, world: str = "") -> list[Origin]:
         return [self.made(world, phrase) for phrase in self.ids_in(facts)]
 
-    def ids_in(self, facts: Facts | None) -> list[str]:
+    def ids_in(self, facts: spec.Facts | None) -> list[str]:
         """Return the phrases that are ids of new rows."""
         phrases = [form for mention in facts.mentions for form in forms_of(mention)] + facts.avoids if facts else []
         return [phrase for phrase in phrases if phrase in self.generated]
@@ -182,7 +170,7 @@ def expect(
     writes.sort(key=lambda write: order[write.steps[0].id] if write.steps else len(order))
     expectation = Expectation(steps, reply, writes, [], renamed=renamed)
     expectation.reply_checks = [
-        facts_with_ids(v, renamed) for v in stage.task.verifiers if isinstance(v, ReplyVerifier)
+        facts_with_ids(v, renamed) for v in stage.task.verifiers if isinstance(v, spec.ReplyVerifier)
     ]
     _name_new_rows(expectation)
     expectation.reply = _reply_facts(stage, proposer, expectation)
@@ -222,7 +210,7 @@ def allow(stage: Stage, expectation: Expectation, gold: Expectation, rows: Mappi
                 expectation.named_in_allowed.append(origin[0])
 
 
-def apply_demand(write: Write, demand: RowDemand) -> None:
+def apply_demand(write: Write, demand: spec.RowDemand) -> None:
     """Replace a write's default demands with the author's."""
     write.optional = demand.optional
     for name, cell_demand in demand.cells.items():
@@ -272,7 +260,7 @@ def _tell_twins_apart(proposer: Proposer, writes: list[Write]) -> None:
     families: dict[tuple[object, ...], list[Write]] = {}
     for write in writes:
         if write.operation == "create" and _prose_of(write):
-            exact = [(name, cell.after) for name, cell in write.cells.items() if isinstance(cell.demand, Exact)]
+            exact = [(name, cell.after) for name, cell in write.cells.items() if isinstance(cell.demand, spec.Exact)]
             families.setdefault((write.world, write.table.name, *exact), []).append(write)
     for family in families.values():
         for write in family:
@@ -288,17 +276,17 @@ def _tell_twins_apart(proposer: Proposer, writes: list[Write]) -> None:
                     break
 
 
-def _prose_of(write: Write) -> dict[str, Prose]:
-    return {name: cell.demand for name, cell in write.cells.items() if isinstance(cell.demand, Prose)}
+def _prose_of(write: Write) -> dict[str, spec.Prose]:
+    return {name: cell.demand for name, cell in write.cells.items() if isinstance(cell.demand, spec.Prose)}
 
 
-def _allow_for_ticks(cell: Cell, clock: str, given: list[object]) -> CellDemand:
+def _allow_for_ticks(cell: Cell, clock: str, given: list[object]) -> spec.CellDemand:
     """Accept a range for a time read from a ticking clock, since it depends on how many calls came first."""
     start = typed(cell.column, clock)
     end = typed(cell.column, datetime.fromisoformat(start) + LONGEST_RUN)
     value = typed(cell.column, cell.after)
     from_clock = isinstance(value, str) and start <= value <= end and all(typed(cell.column, g) != value for g in given)
-    return Range(low=start, high=end) if from_clock else EXACT
+    return spec.Range(low=start, high=end) if from_clock else EXACT
 
 
 def _name_new_rows(expectation: Expectation) -> None:
@@ -317,7 +305,7 @@ def _name_new_rows(expectation: Expectation) -> None:
                 expectation.by_world.setdefault(write.world, {})[token] = (write, name)
 
 
-def _reply_facts(stage: Stage, proposer: Proposer, expectation: Expectation) -> Facts | None:
+def _reply_facts(stage: Stage, proposer: Proposer, expectation: Expectation) -> spec.Facts | None:
     task, reply = stage.task, expectation.gold_reply
     is_gold_reply = reply in (task.reply, task.reply and with_ids(task.reply, expectation.renamed))
     if task.demands.reply is not None and is_gold_reply:
@@ -326,7 +314,7 @@ def _reply_facts(stage: Stage, proposer: Proposer, expectation: Expectation) -> 
     if is_gold_reply and checks and all(map(has_facts, checks)):
         # The author has already said what matters in the reply.
         worded = next((check for check in checks if check.key_words), checks[0])
-        return Facts(
+        return spec.Facts(
             mentions=[mention for check in checks for mention in check.mentions],
             avoids=[phrase for check in checks for phrase in check.avoids],
             key_words=worded.key_words,

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 
 from goldsmith_runtime.engine.titles import title_of
-from goldsmith_runtime.english import capitalised, listed, noun, quoted
+from goldsmith_runtime.english import capitalised, listed, quoted
 from goldsmith_runtime.judging.cells import Binding, prose_fault
 from goldsmith_runtime.judging.describe import describe_demand
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
@@ -34,12 +34,12 @@ class Explainer:
     def _name(self, write: Write) -> str:
         title = self.titles[write]
         if write.operation != "create":
-            return f"{noun(write.table)} {spoken_title(write.table, write.row, title)}"
+            return f"{write.table.noun} {spoken_title(write.table, write.row, title)}"
         # Another run may give the row another id.
         for generated in self._expectation.generated:
             title = title.replace(generated, "")
         title = title.strip(" ·:-")
-        return f"the new {noun(write.table)}{f' {quoted(title)}' if title else ''}"
+        return f"the new {write.table.noun}{f' {quoted(title)}' if title else ''}"
 
     def _difference(self, write: Write) -> str:
         """Describe what tells a new row from others of the same name, such as a notification's recipient."""

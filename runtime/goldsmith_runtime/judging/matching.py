@@ -11,9 +11,9 @@ from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.cells import Binding, meets, renamed_ids
 from goldsmith_runtime.judging.conditions import holds
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
-from goldsmith_runtime.judging.pairing.bipartite import left_over
 from goldsmith_runtime.judging.pairing.candidates import Candidates
-from goldsmith_runtime.judging.pairing.guess import guess
+from goldsmith_runtime.judging.pairing.graph import left_over
+from goldsmith_runtime.judging.pairing.guess import Guess
 from goldsmith_runtime.judging.pairing.puzzle_builder import Found, PuzzleBuilder
 from goldsmith_runtime.judging.pairing.search import solve
 from goldsmith_runtime.judging.prose.facts import fault_in
@@ -131,7 +131,7 @@ class Matcher:
             taken = {writes[number]: found[row - 1].row for number, row in rows.items() if row}
             return self._match(run, {anchor: taken.get(anchor) for anchor in self._anchors})
 
-        match = match_by(guess(puzzle, count_faults))
+        match = match_by(Guess(puzzle, count_faults).make())
         if match.mismatches and (rows := solve(puzzle, anchors)) is not None:
             match = match_by(rows)
         facts = self.expectation.reply

@@ -5,7 +5,7 @@ from typing import Any
 from goldsmith_runtime.engine.definition import Column, Row, SqlValue, Table
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.titles import listed_keys, title_of
-from goldsmith_runtime.english import noun, shortened, shown
+from goldsmith_runtime.english import shortened, shown
 from goldsmith_runtime.judging.values import sql_name
 from goldsmith_runtime.runs.stage import Stage
 
@@ -51,7 +51,7 @@ class RowNames:
 
     def row_name(self, world: str, table: Table, row: Row) -> str:
         """Name a row with its kind, as in "user Aisha Williams"."""
-        return f"{noun(table)} {self.title(world, table, row)}"
+        return f"{table.noun} {self.title(world, table, row)}"
 
     def value(self, world: str, column: Column, value: object) -> str:
         """Spell a cell as a person reads it, with a name in place of an id."""

@@ -1,9 +1,11 @@
 """Run `sql` and `calls` verifiers, which do not compare a run with the gold."""
 
 import json
+import operator
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from goldsmith_runtime.engine.state import QueryResult
 from goldsmith_runtime.english import listed, quoted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import COMPARISONS
@@ -11,20 +13,22 @@ from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file.spec import CallsVerifier, SqlVerifier
 
 MAX_RESULT_ROWS = 10_000
+_TESTS: dict[str, Callable[[Any, Any], object]] = {
+    "equals": operator.eq,
+    "greater_than": operator.gt,
+    "less_than": operator.lt,
+    "contains": lambda actual, expected: expected in str(actual),
+}
 
 
 def sql_result(stage: Stage, verifier: SqlVerifier) -> object:
+    """Shape a query's result as EnterpriseOps-Gym does: one cell as its value, one row as an object, else a list."""
     session = stage.session_of(verifier.world)
     if verifier.comparison not in COMPARISONS:
         raise UserError(f"There is no comparison named {verifier.comparison}. Use {listed(COMPARISONS, 'or')}.")
     result = session.query(verifier.query, max_rows=MAX_RESULT_ROWS, masked=True)
     if result.truncated:
         raise UserError(f"The query returns more than {MAX_RESULT_ROWS:,} rows. Count them instead.")
-    return _value_of(result)
-
-
-def _value_of(result: QueryResult) -> object:
-    """Shape a result as EnterpriseOps-Gym does: one cell as its value, one row as an object, and else a list."""
     rows = [
         {name: cell.hex() if isinstance(cell, bytes) else cell for name, cell in zip(result.columns, row, strict=True)}
         for row in result.rows
@@ -35,25 +39,12 @@ def _value_of(result: QueryResult) -> object:
 
 
 def sql_fault(verifier: SqlVerifier, actual: object) -> str | None:
-    if _compares(verifier.comparison, actual, verifier.expected):
-        return None
+    """Compare as EnterpriseOps-Gym does, by Python's rules: "1" is not 1, and what cannot be compared fails."""
+    with suppress(TypeError):
+        if _TESTS[verifier.comparison](actual, verifier.expected):
+            return None
     should = COMPARISONS[verifier.comparison].replace("is", "be").replace("contains", "contain")
     return f"The query gave {_spelt(actual)}, which should {should} {_spelt(verifier.expected)}."
-
-
-def _compares(comparison: str, actual: Any, expected: Any) -> bool:
-    """Compare as EnterpriseOps-Gym does, by Python's rules: "1" is not 1, and what cannot be compared fails."""
-    try:
-        match comparison:
-            case "greater_than":
-                return bool(actual > expected)
-            case "less_than":
-                return bool(actual < expected)
-            case "contains":
-                return expected in str(actual)
-    except TypeError:
-        return False
-    return bool(actual == expected)
 
 
 def _spelt(value: object) -> str:

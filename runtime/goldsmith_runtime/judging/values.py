@@ -9,6 +9,7 @@ from typing import Any
 import apsw
 
 from goldsmith_runtime.engine.definition import Column, Row, Table
+from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.titles import listed_keys
 
 CLOSING_MARKS = " .!"
@@ -67,7 +68,6 @@ def pieces(text: str) -> list[str]:
 
 
 def with_ids(text: str, renamed: Mapping[str, str]) -> str:
-    """Replace the ids in a text."""
     return "".join(renamed.get(piece) or piece for piece in pieces(text))
 
 
@@ -90,9 +90,10 @@ def changed_columns(table: Table, before: Row, after: Row, besides: Container[st
 
 
 def sql_name(name: str) -> str:
+    """Quote a name only where SQL needs it, so that the SQL reads as if a person wrote it."""
     if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.upper() not in apsw.keywords:
         return name
-    return '"' + name.replace('"', '""') + '"'
+    return quoted(name)
 
 
 def sql_value(value: object) -> str:

@@ -50,7 +50,13 @@ def names_row(tool: Tool, argument: Argument) -> bool:
     return tool.action == "delete" or (tool.action == "update" and own)
 
 
-def setter(stage: Stage, write: Write, cell: Cell) -> tuple[PlayedStep, Slot] | None:
+def settable_cells(stage: Stage, writes: list[Write]) -> list[tuple[Write, Cell, PlayedStep, Slot]]:
+    """List the cells that an argument sets or could set, each with its write, step and argument."""
+    cells = ((write, cell) for write in writes for cell in write.cells.values())
+    return [(write, cell, *found) for write, cell in cells if (found := _setter(stage, write, cell))]
+
+
+def _setter(stage: Stage, write: Write, cell: Cell) -> tuple[PlayedStep, Slot] | None:
     """Find the last argument that gave the cell its value, or else one that could have."""
     unused = None
     for step in reversed(write.steps):

@@ -15,9 +15,9 @@ from goldsmith_runtime.task_file.spec import Run, TaskSpec
 from goldsmith_runtime.validation.assay.findings import right_runs_failing, wrong_runs_passing
 from goldsmith_runtime.validation.assay.running import Assayed, counts, run_assay
 from goldsmith_runtime.validation.demand_table import demanded_rows
+from goldsmith_runtime.validation.fixes import VerifierFixer
 from goldsmith_runtime.validation.lint import demands, gold, links, setup, verifiers
 from goldsmith_runtime.validation.lint.provenance import Tracer
-from goldsmith_runtime.validation.verifier_fixes import VerifierFixer
 
 
 @sandboxed(LENGTHY, content=Case.content)

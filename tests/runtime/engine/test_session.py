@@ -8,7 +8,7 @@ from goldsmith_runtime.engine.session import images, open_session
 from goldsmith_runtime.engine.sql import queries
 from goldsmith_runtime.engine.sql.queries import QueryError
 from goldsmith_runtime.engine.tables.changes import as_task_changes
-from goldsmith_runtime.engine.tables.numbering import next_ids
+from goldsmith_runtime.engine.tables.storage import next_ids
 from goldsmith_runtime.engine.titles import search, title_of, titles
 from tests.runtime.engine.library import ENDLESS, SEED, everything, library_start, write
 

@@ -7,8 +7,7 @@ from goldsmith_runtime.engine.definition import Table, World
 from goldsmith_runtime.engine.loading import made_world
 from goldsmith_runtime.engine.sandbox import LENGTHY, SECONDS_FOR_A_FILE, sandboxed
 from goldsmith_runtime.engine.seeds import PackedSeed, Rows, packed_from_json, unpack_seed
-from goldsmith_runtime.engine.wording import in_sentence
-from goldsmith_runtime.english import counted, listed, noun, quoted
+from goldsmith_runtime.english import counted, listed, quoted
 from goldsmith_runtime.errors import UserError
 from worlds.editor.choice_literals import Place
 from worlds.editor.renaming import Renames
@@ -84,7 +83,7 @@ def _require_choices(seed: str, rows: Rows, before: Tables, after: Tables) -> No
             allowed = {None, "", *column.choices, *column.former_choices}
             held = Counter(row[name] for row in rows[table.name] if row[name] not in allowed)
             if lost := {value: count for value, count in held.items() if not old.choices or value in old.choices}:
-                many = counted(sum(lost.values()), noun(table), in_sentence(table.plural))
+                many = counted(sum(lost.values()), table.noun, table.plural_noun)
                 raise UserError(
                     f"In the seed “{seed}”, {many} would be left with {column.label} {listed(map(quoted, lost), 'or')},"
                     " which would not be a choice. Keep it as one, or type another name over it, and the rows will"

@@ -10,7 +10,7 @@ from worlds.editor import proposing
 from worlds.editor.names import id_pattern, name_for, singular
 from worlds.editor.sandboxed.beginning import Source
 from worlds.editor.sandboxed.cells import read_column, with_choices
-from worlds.editor.sandboxed.questions import OpenQuestions, answers_for, in_sheet
+from worlds.editor.sandboxed.questions import OpenQuestions
 from worlds.editor.schema_text import ColumnPlan, table_sql
 from worlds.spreadsheets.formats.workbook import workbook_sheets
 from worlds.spreadsheets.layout.finding import Header, body_of, rows_in, top_lines
@@ -50,7 +50,8 @@ def from_workbook(data: bytes, answers: dict[str, str]) -> Source:
     questions: list[Question] = []
     for sheet in workbook_sheets(data, notes):
         table = _Table(name_for(singular(sheet.name.strip()), "table", tables), sheet.name.strip())
-        inquiry = Inquiry(answers_for(table.name, answers))
+        prefix = f"{table.name}."  # An answer that names no table is for every sheet.
+        inquiry = Inquiry(answers | {n.removeprefix(prefix): one for n, one in answers.items() if n.startswith(prefix)})
         try:
             if not (top := top_lines(sheet)):
                 continue
@@ -63,8 +64,10 @@ def from_workbook(data: bytes, answers: dict[str, str]) -> Source:
             raise UserError(f"sheet {in_quotes(sheet.name)}, {error}") from None
         tables[table.name] = table
         notes += [f"{table.sheet}: {note}" for note in inquiry.notes]
-        labels = {name: plan.label for name, plan in table.plans.items()}
-        questions += [in_sheet(question, table.name, sheet.name, labels) for question in inquiry.questions]
+        for question in inquiry.questions:
+            plan = table.plans.get(question.column or "")
+            place = f"sheet {in_quotes(sheet.name)}" + (f", line {question.line}, {plan.label}" if plan else "")
+            questions.append(replace(question, id=prefix + question.id, text=f"In {place}: {question.text}"))
     if questions:
         raise OpenQuestions(questions)
     tables = {name: table for name, table in tables.items() if table.plans}

@@ -9,7 +9,6 @@ from worlds.editor import editing, forms, services
 from worlds.editor.renaming import old_names_in_prose
 from worlds.editor.schema_text import KINDS
 from worlds.editor.views.page import WorldPage, form_view, world_view
-from worlds.services import find_policy
 
 
 @form_view
@@ -57,8 +56,7 @@ def table(page: WorldPage, table: str) -> HttpResponse:
 def policy(page: WorldPage) -> HttpResponse:
     def published() -> Values:
         """Return the published policy, which an import or the API can change without editing the draft."""
-        latest = find_policy(page.project, page.own.name)
-        return {"The published policy": latest.text if latest else ""}
+        return {"The published policy": services.published_policy(page.own)}
 
     if not page.is_post:
         return page.show("policy", "policy", policy=services.policy_of(page.own), seen=version_of(published()))

@@ -92,7 +92,7 @@ class WorldPage:
 
 
 def world_view(view: Callable[..., Response], *, edits: bool = True) -> Callable[..., Response]:
-    """Check that the person may see the world, and for a POST that they may edit it."""
+    """Check that the person may see the world, and for a POST that they may edit it, unless it `edits` nothing."""
 
     @wraps(view)
     def checked(request: HttpRequest, slug: str, world: str, **arguments: str) -> Response:
@@ -106,8 +106,3 @@ def world_view(view: Callable[..., Response], *, edits: bool = True) -> Callable
         return view(WorldPage(request, own), **arguments)
 
     return checked
-
-
-def trying_view(view: Callable[..., Response]) -> Callable[..., Response]:
-    """Wrap a view whose POST keeps nothing, so that any author may send it."""
-    return world_view(view, edits=False)

@@ -1,5 +1,6 @@
 """Adding, changing and trying a world's tools."""
 
+from functools import partial
 from typing import get_args
 
 from django.contrib import messages
@@ -15,7 +16,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
 from worlds.editor import editing, forms, guards, services
 from worlds.editor.sandboxed import trying
-from worlds.editor.views.page import WorldPage, form_view, trying_view, world_view
+from worlds.editor.views.page import WorldPage, form_view, world_view
 from worlds.forms.answers import blocks
 from worlds.forms.fields import Picker, build_field, read_field
 from worlds.forms.pickers import options_for
@@ -88,7 +89,7 @@ def tool(page: WorldPage, tool: str) -> HttpResponse:
 
 
 @require_POST
-@trying_view
+@partial(world_view, edits=False)
 def try_tool(page: WorldPage, tool: str) -> HttpResponse:
     given = {
         name: read_field(argument, f"argument.{name}", page.request.POST, DEFAULT_CLOCK)

@@ -22,7 +22,6 @@ from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.sql.guard import Guard
 from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.tables.integrity import MAX_PROBLEMS, broken_constraint
-from goldsmith_runtime.engine.tables.numbering import number_in
 from goldsmith_runtime.engine.world_files.schema import CHANGES_VIEW
 
 FORMAT = 1  # raise it when images are built differently
@@ -142,13 +141,8 @@ def _fill(db: apsw.Connection, world: World, seed_file: Path) -> list[str]:
             if not packed["rows"]:
                 continue
             try:
-                columns = packed["columns"]
                 with db:
-                    db.executemany(
-                        f"INSERT INTO {quoted(name)} ({', '.join(map(quoted, columns))})"
-                        f" VALUES ({', '.join('?' * len(columns))})",
-                        packed["rows"],
-                    )
+                    db.executemany(storage.insert_sql(name, tuple(packed["columns"])), packed["rows"])
             except (apsw.SQLError, apsw.ConstraintError) as error:
                 cause = broken_constraint(world, error) if isinstance(error, apsw.ConstraintError) else error
                 faults.append(f"The seed's table {name} does not fit this version of the world: {cause}.")
@@ -168,7 +162,7 @@ def _index(db: apsw.Connection, world: World) -> None:
                 if column.name == tenant:  # most rows may share a tenant, so any other index is the better one
                     db.execute("INSERT INTO sqlite_stat1 VALUES (?, ?, '1000000 100000')", [table.name, index])
             if column.pattern and not column.numbered_by:
-                db.execute(f"CREATE INDEX {quoted(index + '.number')} ON {name} ({number_in(column.name)})")
+                db.execute(f"CREATE INDEX {quoted(index + '.number')} ON {name} ({storage.number_in(column.name)})")
 
 
 def _suspects(db: apsw.Connection) -> list[tuple[str, int]]:

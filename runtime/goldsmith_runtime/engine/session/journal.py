@@ -33,10 +33,9 @@ class Journal:
     def close(self) -> None:
         self.db.preupdate_hook(None)
 
-    def save(self) -> int:
+    def save(self) -> None:
         self.db.execute("SAVEPOINT s")
         self._savepoints.append(len(self.writes))
-        return len(self.writes)
 
     def keep(self) -> None:
         self.db.execute("RELEASE s")

@@ -12,7 +12,7 @@ from goldsmith_runtime.engine.state import Changes, RowChange, SeedProblem, Star
 from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.tables.changes import apply_changes, rows_named
 from goldsmith_runtime.engine.tables.integrity import MAX_PROBLEMS, dangling, dangling_in_lists, orphans
-from goldsmith_runtime.engine.wording import in_sentence, shown
+from goldsmith_runtime.engine.wording import shown
 
 
 def prepare(image: Image, journal: Journal, start: Start) -> list[SeedProblem]:
@@ -70,7 +70,7 @@ def _missing(image: Image, journal: Journal, start: Start) -> Iterator[SeedProbl
         if world.tenant_table is None:
             yield SeedProblem(f"The task names tenants, but the world {world.name} has none.")
         elif not storage.with_key(db, table := world.tables[world.tenant_table], tenant):
-            yield SeedProblem(f"The seed has no {in_sentence(table.label)} {shown(tenant)}.", table.name, tenant)
+            yield SeedProblem(f"The seed has no {table.noun} {shown(tenant)}.", table.name, tenant)
 
 
 def _left_out(image: Image, world: World, user: str) -> str | None:
@@ -85,7 +85,7 @@ def _left_out(image: Image, world: World, user: str) -> str | None:
                 if key not in image.source.tenants:
                     return (
                         f"The acting user, {_name(users, row)}, belongs to {_name(tenants, tenant)}, which the task "
-                        f"does not keep. Choose another under Request, or keep that {in_sentence(tenants.label)}: "
+                        f"does not keep. Choose another under Request, or keep that {tenants.noun}: "
                         "under Data, click Change beside the seed."
                     )
     return None

@@ -33,7 +33,7 @@ def _either_case(character: str) -> str:
     return f"[{''.join(spellings)}]" if len(spellings) > 1 or character in "*?[" else character
 
 
-def error_offset(error: apsw.Error, sql: str) -> int | None:
+def error_offset(error: apsw.Error | MemoryError, sql: str) -> int | None:
     """Return the position in `sql` that SQLite complains about, in characters. SQLite itself counts bytes."""
     offset = getattr(error, "error_offset", -1)
     return len(sql.encode()[:offset].decode(errors="ignore")) if offset >= 0 else None

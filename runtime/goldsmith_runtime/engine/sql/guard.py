@@ -77,7 +77,7 @@ class Guard:
         self.db.config(apsw.SQLITE_DBCONFIG_DQS_DML, 1)  # published verifiers put text in double quotes
         self.db.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)  # or each new LIKE pattern prepares its statement again
         self.db.drop_modules(["json_each", "json_tree"])
-        searching.add_function(self.db)
+        self.db.create_scalar_function("has_word", searching.has_word, 2)
         self.db.authorizer = self._authorize
         self.db.set_progress_handler(self._is_late, _STEPS_BETWEEN_DEADLINE_CHECKS)
 

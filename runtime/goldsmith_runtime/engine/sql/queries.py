@@ -52,11 +52,9 @@ def run_query(guard: Guard, sql: str, parameters: Parameters, rights: Rights, ma
         return _result(columns, cursor.execute(text, parameters or None), max_rows)
     except apsw.InterruptError:
         raise QueryTimeout from None
-    except apsw.Error as error:
+    except (apsw.Error, MemoryError) as error:
         offset = error_offset(error, text)
         raise QueryError(_sentence(guard.explain(error)), offset and offset - len(opening)) from None
-    except MemoryError as error:
-        raise QueryError(_sentence(guard.explain(error))) from None
     except UnicodeError:
         raise QueryError("The query or its result holds text that is not valid Unicode.") from None
     finally:

@@ -52,8 +52,7 @@ def run_script(
     except (apsw.Error, MemoryError) as error:
         if written > most_rows:
             raise _error(script, start, f"it writes more than {most_rows:,} rows") from None
-        offset = error_offset(error, statement) if isinstance(error, apsw.Error) else None
-        raise _error(script, start + (offset or 0), guard.explain(error)) from None
+        raise _error(script, start + (error_offset(error, statement) or 0), guard.explain(error)) from None
     finally:
         guard.end()
         guard.db.set_update_hook(None)

@@ -12,11 +12,6 @@ from goldsmith_runtime.letters import folded, pattern_of
 MAX_WORD = 100
 
 
-def add_function(db: apsw.Connection) -> None:
-    """Add the SQL function `has_word`. Only the engine's own statements can call it, as it is not one of SQLite's."""
-    db.create_scalar_function("has_word", _has_word, 2)
-
-
 def holds_word(columns: Sequence[str], word: str) -> str:
     """Write an SQL test for a word in the columns. LIKE is quick but knows only ASCII, so Python reads other text."""
     names = [quoted(column) for column in columns]
@@ -28,7 +23,8 @@ def holds_word(columns: Sequence[str], word: str) -> str:
     return f"({like} OR (({is_not_ascii}) AND has_word({text}, {apsw.format_sql_value(word)})))"
 
 
-def _has_word(*text_and_word: object) -> bool:
+def has_word(*text_and_word: object) -> bool:
+    """Answer the SQL function of this name. It is not SQLite's own, so only the engine's statements can call it."""
     text, word = text_and_word
     return bool(_compiled(word).search(str(text)))
 

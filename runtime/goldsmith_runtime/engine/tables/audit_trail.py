@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 
 from goldsmith_runtime.engine.definition import CallContext, Table
-from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import RowChange
+from goldsmith_runtime.engine.tables.storage import insert_sql
 
 COLUMNS = ("created_at", "user_id", "tool", "table_name", "row_key", "operation", "changes")
 
@@ -14,10 +14,10 @@ def write_entries(context: CallContext, trail: str, tool: str, changes: Iterable
     """Write an entry for each change, and return the entries' keys."""
     world, keys = context.world, []
     user = world.tables[world.user_table].key_of(context.user)
-    statement = f"INSERT INTO {quoted(trail)} ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
     for change in changes:
         cells = _old_and_new(world.tables[change.table], change)
-        context.db.execute(statement, (context.now, user, tool, change.table, change.key, change.operation, cells))
+        entry = (context.now, user, tool, change.table, change.key, change.operation, cells)
+        context.db.execute(insert_sql(trail, COLUMNS), entry)
         keys.append(str(context.db.last_insert_rowid()))
     return keys
 

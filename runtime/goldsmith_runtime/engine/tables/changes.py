@@ -6,13 +6,11 @@ from collections.abc import Iterable, Iterator
 import apsw
 
 from goldsmith_runtime.engine.definition import Row, SqlValue, Table, World
-from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import Changes, RowChange, SeedProblem
 from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.tables.integrity import broken_constraint
-from goldsmith_runtime.engine.tables.storage import Selection
 from goldsmith_runtime.engine.values import BadValue, filed_row, stored_values
-from goldsmith_runtime.engine.wording import in_sentence, no_such, one_by_one, shown
+from goldsmith_runtime.engine.wording import no_such, one_by_one, shown
 
 
 def as_task_changes(world: World, changes: Iterable[RowChange], *, secrets: bool = False) -> Changes:
@@ -63,14 +61,14 @@ def apply_changes(db: apsw.Connection, world: World, changes: Changes) -> list[S
                 faults = [BadValue("the row is too long")]
             for fault in faults:
                 column = f", {table.columns[fault.column].label}" if fault.column else ""
-                message = f"The task's change to {in_sentence(table.label)} {key}{column}: {fault}."
+                message = f"The task's change to {table.noun} {key}{column}: {fault}."
                 problems.append(SeedProblem(message, name, key, fault.column))
     return problems
 
 
-def rows_named(db: apsw.Connection, world: World, changes: Changes) -> Selection:
+def rows_named(db: apsw.Connection, world: World, changes: Changes) -> storage.Selection:
     """Find the rows that the changes touch or refer to."""
-    found: Selection = defaultdict(dict)
+    found: storage.Selection = defaultdict(dict)
     values = defaultdict(set)
     for name in changes.keys() & world.tables.keys():
         table = world.tables[name]
@@ -107,8 +105,7 @@ def _apply(db: apsw.Connection, table: Table, key: str, entry: dict[str, object]
             if row.keys() & table.key:
                 raise BadValue("a key cannot be changed. Delete the row and create another")
             if row:
-                assignments = ", ".join(f"{quoted(column)} = ?" for column in row)
-                db.execute(f"UPDATE {quoted(table.name)} SET {assignments} WHERE rowid = ?", [*row.values(), place])
+                db.execute(storage.update_sql(table.name, tuple(row), "rowid = ?"), [*row.values(), place])
             return row
     raise BadValue('it must be one of {"set": {…}}, {"create": {…}} and {"delete": true}')
 

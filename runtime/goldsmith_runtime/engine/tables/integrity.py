@@ -10,7 +10,7 @@ from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import RowChange, SeedProblem
 from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.values import parsed_json
-from goldsmith_runtime.engine.wording import in_sentence, one_by_one, shown
+from goldsmith_runtime.engine.wording import one_by_one, shown
 
 MAX_PROBLEMS = 100
 
@@ -24,7 +24,7 @@ def dangling(
         if value is None or (before and before[column] == value):
             continue
         if not db.execute(f"SELECT 1 FROM {quoted(reference.table)} WHERE {quoted(reference.column)} = ?", [value]).get:
-            key, target = table.key_of(row), in_sentence(world.tables[reference.table].label)
+            key, target = table.key_of(row), world.tables[reference.table].noun
             message = (
                 f"{table.label} {key}: {table.columns[column].label} is {shown(value)}, and there is no such {target}."
             )
@@ -41,7 +41,7 @@ def dangling_in_lists(
         target, had = world.tables[column.lists], parsed_json(before[name]) if before else None
         for item in items:
             if not (isinstance(had, list) and item in had) and not storage.with_key(db, target, str(item)):
-                key, lack = table.key_of(row), f"there is no such {in_sentence(target.label)}"
+                key, lack = table.key_of(row), f"there is no such {target.noun}"
                 message = f"{table.label} {key}: {column.label} lists {shown(item)}, and {lack}."
                 yield SeedProblem(message, table.name, key, name)
                 break
@@ -66,7 +66,7 @@ def broken_reference(db: apsw.Connection, world: World, changes: Iterable[RowCha
         for problem in dangling(db, world, table, change.after, change.before) if change.after else ():
             return problem.message
         for referrer, column, row in orphans(db, world, change):
-            user = f"{in_sentence(referrer.label)} {referrer.key_of(row)}"
+            user = f"{referrer.noun} {referrer.key_of(row)}"
             return f"{table.label} {change.key} is still in use: {user} refers to it ({column})."
     return "The call would leave a reference to a row that does not exist."
 
@@ -78,7 +78,7 @@ def broken_constraint(world: World, error: apsw.ConstraintError, table: Table | 
     if named and named[0][0] in world.tables:
         columns = " and ".join(column for _, column in named)
         if kind == "UNIQUE":
-            return f"another {in_sentence(world.tables[named[0][0]].label)} has the same {columns}"
+            return f"another {world.tables[named[0][0]].noun} has the same {columns}"
         if kind == "NOT NULL":
             return f"{columns} must have a value"
     if kind == "CHECK":

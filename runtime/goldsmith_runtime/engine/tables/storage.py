@@ -1,8 +1,9 @@
-"""Plain reads and writes of a world's tables, for the engine's own use."""
+"""Plain reads and writes of a world's tables, and the ids of new rows."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 import apsw
 
@@ -38,9 +39,7 @@ def with_key(db: apsw.Connection, table: Table, key: str) -> Placed:
 
 def insert(db: apsw.Connection, table: Table, rows: Iterable[tuple[int | None, Iterable[SqlValue]]]) -> None:
     """Write each row's values at its place, or at the end if its place is None."""
-    names = ", ".join(map(quoted, table.columns))
-    statement = f"INSERT INTO {quoted(table.name)} (rowid, {names}) VALUES (?{', ?' * len(table.columns)})"
-    db.executemany(statement, ((place, *values) for place, values in rows))
+    db.executemany(insert_sql(table.name, ("rowid", *table.columns)), ((place, *values) for place, values in rows))
 
 
 def delete(db: apsw.Connection, table: Table, places: Collection[int]) -> None:
@@ -48,6 +47,18 @@ def delete(db: apsw.Connection, table: Table, places: Collection[int]) -> None:
         db.execute(
             f"DELETE FROM {quoted(table.name)} WHERE rowid IN (SELECT value FROM json_each(?))", [as_list(places)]
         )
+
+
+@lru_cache(maxsize=1024)
+def insert_sql(table: str, columns: tuple[str, ...]) -> str:
+    if not columns:
+        return f"INSERT INTO {quoted(table)} DEFAULT VALUES"
+    return f"INSERT INTO {quoted(table)} ({', '.join(map(quoted, columns))}) VALUES ({', '.join('?' * len(columns))})"
+
+
+@lru_cache(maxsize=1024)
+def update_sql(table: str, columns: tuple[str, ...], condition: str) -> str:
+    return f"UPDATE {quoted(table)} SET {', '.join(f'{quoted(name)} = ?' for name in columns)} WHERE {condition}"
 
 
 def as_list(values: Iterable[object]) -> str:
@@ -66,3 +77,23 @@ def unchecked(db: apsw.Connection) -> Iterator[None]:
     finally:
         db.pragma("ignore_check_constraints", False)
         db.config(apsw.SQLITE_DBCONFIG_ENABLE_FKEY, enforced)
+
+
+def number_in(column: str) -> str:
+    """Write SQL for the digits that a column ends in. Every image has an index on it, so the highest costs no scan."""
+    name = quoted(column)
+    return f"CAST(substr({name}, length(rtrim({name}, '0123456789')) + 1) AS INTEGER)"
+
+
+def next_ids(db: apsw.Connection, table: Table) -> Row:
+    """Return a new row's value for each column that has a pattern: one above the highest, whatever its prefix."""
+    numbers: dict[str, int] = {}
+    values = {}
+    for column in table.columns.values():
+        if column.pattern:
+            counted = column.numbered_by or column.name
+            if counted not in numbers:
+                highest = db.execute(f"SELECT max({number_in(counted)}) FROM {quoted(table.name)}").get
+                numbers[counted] = (highest or 0) + 1
+            values[column.name] = column.pattern.format(numbers[counted])
+    return values

@@ -20,7 +20,10 @@ def load_tools(files: Mapping[str, str], world: World) -> dict[str, Tool]:
         for path in sorted(files):
             place = f"{world.name}/{path}"
             try:
-                for name, body in _bodies(files[path]).items():
+                bodies = read_yaml(files[path]) or {}
+                if not isinstance(bodies, dict):
+                    raise WorldError("a tool file holds each tool under its name")
+                for name, body in bodies.items():
                     place = f"{world.name}/{path}, tool {name}"
                     if not isinstance(name, str) or not _TOOL_NAME.fullmatch(name):
                         raise WorldError("a tool's name is up to 64 letters, digits, - and _")
@@ -30,10 +33,3 @@ def load_tools(files: Mapping[str, str], world: World) -> dict[str, Tool]:
             except WorldError as error:
                 raise WorldError(f"{place}: {error}") from error
     return tools
-
-
-def _bodies(text: str) -> dict[object, object]:
-    bodies = read_yaml(text) or {}
-    if not isinstance(bodies, dict):
-        raise WorldError("a tool file holds each tool under its name")
-    return bodies

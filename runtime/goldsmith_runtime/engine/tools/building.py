@@ -10,8 +10,8 @@ from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
 from goldsmith_runtime.engine.tools.finding import Finder
 from goldsmith_runtime.engine.tools.functions import shipped_function
 from goldsmith_runtime.engine.tools.json_schema import object_schema
-from goldsmith_runtime.engine.tools.parameters import Parameter, Role, Target, leaves, noun, resolve
-from goldsmith_runtime.engine.tools.reading import Given, object_reader
+from goldsmith_runtime.engine.tools.parameters import Parameter, Role, Target, leaves, resolve
+from goldsmith_runtime.engine.tools.reading import object_reader
 from goldsmith_runtime.engine.tools.rows import answerable, check_references, presenter
 from goldsmith_runtime.engine.tools.snippets import Rehearsal, Scope, Snippets
 from goldsmith_runtime.engine.tools.writing import ROWS_IN_REACH, Writer
@@ -35,48 +35,39 @@ _KEYS = {
 
 
 def build_tool(name: str, declared: ToolDeclaration, world: World, rehearsal: Rehearsal) -> Tool:
-    tables = world.tables
-    if declared.table not in tables:
-        raise WorldError(no_such("table", declared.table, tables))
-    table = tables[declared.table]
-    target = Target(declared.action, table, tables)
+    if declared.table not in world.tables:
+        raise WorldError(no_such("table", declared.table, world.tables))
+    target = Target(declared.action, world.tables[declared.table], world.tables)
     parameters = [resolve(argument, role, target) for role in _ROLES for argument in getattr(declared, role)]
     _check_keys(declared, parameters)
-    snippets = Snippets(table, tables, parameters, rehearsal)
-    run = _runner(name, declared, world, parameters, snippets)
-    if not declared.function:
-        _check_effects(declared, parameters, snippets)
-    return Tool(
-        name=name,
-        description=declared.about.strip(),
-        action=declared.action,
-        table=table.name,
-        arguments={parameter.name: parameter.argument for parameter in parameters},
-        input_schema=object_schema(parameters),
-        run=run,
-    )
-
-
-def _runner(
-    name: str, declared: ToolDeclaration, world: World, parameters: Sequence[Parameter], snippets: Snippets
-) -> Callable[[CallContext, Mapping[str, object]], Json]:
+    snippets = Snippets(target, parameters, rehearsal)
     read = object_reader(parameters, declared.action, name)
     needs = _needs(declared)
     referring = {each.name: each for each in parameters if each.must_exist or each.fields}
     permit = _permit(name, declared.permission, world, snippets) if declared.permission else None
     work = _work(declared, world, parameters, snippets)
+    if not declared.function:
+        _check_effects(declared, parameters, snippets)
 
     def run(context: CallContext, arguments: Mapping[str, object]) -> Json:
         scope = Scope(context, read(arguments))
         if permit:
             permit(scope)
-        if needs:
-            _check_needs(needs, scope.given)
+        if needs and not any(all(name in scope.given for name in names) for names in needs):
+            raise Refusal(f"Give {', or '.join(' and '.join(names) for names in needs)}.")
         if referring:
             check_references(context, referring, scope.given)
         return work(scope)
 
-    return run
+    return Tool(
+        name=name,
+        description=declared.about.strip(),
+        action=declared.action,
+        table=declared.table,
+        arguments={parameter.name: parameter.argument for parameter in parameters},
+        input_schema=object_schema(parameters),
+        run=run,
+    )
 
 
 def _work(
@@ -105,8 +96,7 @@ def _action(
         return _own_sql(declared, declared.sql, world.tables[declared.table], snippets, guard)
     if declared.action in ROWS_IN_REACH:
         writer = Writer(declared, world, parameters, snippets, guard)
-        update = writer.update_every if declared.every else writer.update
-        return {"create": writer.create, "update": update, "delete": writer.delete}[declared.action]
+        return {"create": writer.create, "update": writer.update, "delete": writer.delete}[declared.action]
     finder = Finder(declared, world, parameters, snippets)
 
     def find(scope: Scope) -> list[Row]:
@@ -135,7 +125,7 @@ def _own_sql(declared: ToolDeclaration, source: str, table: Table, snippets: Sni
             row = {name: values[position] for position, name in names}
             rows.append(row | {name: bool(row[name]) for name in table.booleans if row.get(name) in (0, 1)})
         if must_find and not rows:
-            raise Refusal(f"No {noun(table)} matches these values. Check them, or search for it first.")
+            raise Refusal(f"No {table.noun} matches these values. Check them, or search for it first.")
         return answerable(rows)
 
     return act
@@ -182,11 +172,6 @@ def _needs(declared: ToolDeclaration) -> list[list[str]]:
     if declared.needs == "any" or (unnamed and not declared.needs):
         return [[argument.name] for argument in declared.find]
     return declared.needs
-
-
-def _check_needs(needs: list[list[str]], given: Given) -> None:
-    if not any(all(name in given for name in names) for names in needs):
-        raise Refusal(f"Give {', or '.join(' and '.join(names) for names in needs)}.")
 
 
 def _check_keys(declared: ToolDeclaration, parameters: Sequence[Parameter]) -> None:

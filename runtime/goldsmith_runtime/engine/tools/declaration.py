@@ -17,16 +17,11 @@ def _listed(value: object) -> list[object]:
 
 def _spelt_out(entry: object) -> dict[str, object]:
     """Expand the short forms of an argument: `name`, `name!`, `name: match` and `name: {options}`."""
-    if isinstance(entry, str):
-        entry = {entry: {}}
-    if not isinstance(entry, dict) or len(entry) != 1:
-        raise ValueError("write an argument as `name`, `name!` or `name: {options}`")
-    ((name, options),) = entry.items()
-    if isinstance(options, str):
-        options = {"match": options}
-    if not isinstance(name, str) or not isinstance(options, dict):
-        raise ValueError("write an argument as `name`, `name!` or `name: {options}`")
-    return {**options, "name": name.removesuffix("!"), "required": name.endswith("!")}
+    match list(entry.items()) if isinstance(entry, dict) else [(entry, {})]:
+        case [(str() as name, str() | dict() as given)]:
+            options = {"match": given} if isinstance(given, str) else given
+            return {**options, "name": name.removesuffix("!"), "required": name.endswith("!")}
+    raise ValueError("write an argument as `name`, `name!` or `name: {options}`")
 
 
 Names = Annotated[list[str], BeforeValidator(_listed)]

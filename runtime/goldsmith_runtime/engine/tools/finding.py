@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from goldsmith_runtime.engine.definition import Refusal, Row, SqlValue, Table, World
 from goldsmith_runtime.engine.sql import in_any_case, quoted
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
-from goldsmith_runtime.engine.tools.parameters import Parameter, column_named, noun
+from goldsmith_runtime.engine.tools.parameters import Parameter, column_named
 from goldsmith_runtime.engine.tools.reading import shown
 from goldsmith_runtime.engine.tools.rows import answerable, title_sql
 from goldsmith_runtime.engine.tools.snippets import Scope, Snippets, Sql
@@ -111,8 +111,8 @@ class Finder:
     def nothing(self, scope: Scope) -> Refusal:
         asked = " and ".join(f"{name} {shown(scope.given[name])}" for name in self._applied(scope))
         if not asked:
-            return Refusal(f"There is no such {noun(self._table)}.")
-        return Refusal(f"No {noun(self._table)} matches {asked}. Check the spelling, or search for it first.")
+            return Refusal(f"There is no such {self._table.noun}.")
+        return Refusal(f"No {self._table.noun} matches {asked}. Check the spelling, or search for it first.")
 
     def _applied(self, scope: Scope) -> list[str]:
         if self._decides is not None and self._decides in scope.given:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 
-from goldsmith_runtime.engine.definition import CallContext, Json, World, WorldError
+from goldsmith_runtime.engine.definition import CallContext, Given, Json, World, WorldError
 from goldsmith_runtime.engine.tools.declaration import ArgumentDeclaration, ToolDeclaration, read_tool
-from goldsmith_runtime.engine.tools.reading import Given
 from goldsmith_runtime.engine.wording import no_such
 from goldsmith_runtime.engine.world_files import BUNDLED, bundled_names, bundled_outline
 from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
@@ -20,7 +19,8 @@ def shipped_function(name: str, declared: ToolDeclaration, world: World) -> Func
     shipped = _shipped(home) if home in bundled_names() else {}
     if name not in shipped:
         raise WorldError(f"{no_such('function', name, shipped)}: only those of the bundled worlds can be named")
-    if _signature(declared) != _signature(shipped[name]):
+    ours, theirs = ((each.action, each.table, _shapes(each.inputs)) for each in (declared, shipped[name]))
+    if ours != theirs:
         raise WorldError(f"{name} takes the action, table and inputs that it has in {home}; only `about` may differ")
     _check_tables(name, bundled_outline(home), world)
     module, _, function = rest.partition(".")
@@ -32,10 +32,6 @@ def shipped_function(name: str, declared: ToolDeclaration, world: World) -> Func
 def _shipped(home: str) -> dict[str, ToolDeclaration]:
     files = (read_yaml(path.read_text(encoding="utf-8")) for path in (BUNDLED / home).glob("tools/*.yaml"))
     return {body["function"]: read_tool(body) for bodies in files for body in bodies.values() if "function" in body}
-
-
-def _signature(declared: ToolDeclaration) -> object:
-    return declared.action, declared.table, _shapes(declared.inputs)
 
 
 def _shapes(arguments: Sequence[ArgumentDeclaration]) -> object:

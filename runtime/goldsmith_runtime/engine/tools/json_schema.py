@@ -1,18 +1,17 @@
 """The JSON Schema of a tool's arguments."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from goldsmith_runtime.engine.tools.parameters import Parameter
 
 _JSON_TYPES = {"text": "string", "instant": "string", "list": "array"}
 
 
-def object_schema(parameters: Iterable[Parameter]) -> dict[str, object]:
-    listed = list(parameters)
+def object_schema(parameters: Sequence[Parameter]) -> dict[str, object]:
     return {
         "type": "object",
-        "properties": {parameter.name: _schema(parameter) for parameter in listed},
-        "required": [parameter.name for parameter in listed if parameter.declared.required],
+        "properties": {parameter.name: _schema(parameter) for parameter in parameters},
+        "required": [parameter.name for parameter in parameters if parameter.declared.required],
         "additionalProperties": False,
     }
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from goldsmith_runtime.engine.definition import Action, Argument, Column, Reference, Table, ValueType, WorldError
 from goldsmith_runtime.engine.tools.declaration import ArgumentDeclaration, Match
-from goldsmith_runtime.engine.wording import in_sentence, no_such
+from goldsmith_runtime.engine.wording import no_such
 
 Role = Literal["find", "set", "inputs"]
 
@@ -90,10 +90,6 @@ def leaves(parameters: Iterable[Parameter]) -> Iterator[Parameter]:
         yield from leaves(parameter.fields) if parameter.fields and not parameter.whole else (parameter,)
 
 
-def noun(table: Table) -> str:
-    return in_sentence(table.label)
-
-
 def _object(declared: ArgumentDeclaration, role: Role, target: Target) -> Parameter:
     if role == "find" or not (declared.fields or declared.pairs):
         raise WorldError("an object goes under `set` or `inputs`, and has at least one field")
@@ -166,7 +162,7 @@ def _named(declared: ArgumentDeclaration, role: Role, column: Column | None, tar
         name=declared.name,
         label=label,
         type="text",
-        description=declared.about or f"{label}: {part} of an existing {noun(other)}.",
+        description=declared.about or f"{label}: {part} of an existing {other.noun}.",
         required=declared.required,
         references=Reference(other.name, other.title[0]) if plain and exact else None,
         title_of=other.name if exact and not plain else None,
@@ -229,7 +225,7 @@ def _describe(
     if declared.match == "ignoring_case":
         return f"{subject}, in any case."
     if reference:
-        return f"{subject}: the {reference.column} of an existing {noun(target.tables[reference.table])}."
+        return f"{subject}: the {reference.column} of an existing {target.tables[reference.table].noun}."
     if role == "find":
         return f"{subject}, matched exactly."
     if column and column.default is not None and (target.action, role) == ("create", "set") and not declared.required:

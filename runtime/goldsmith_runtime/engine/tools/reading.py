@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import Any
 
-from goldsmith_runtime.engine.definition import Action, Refusal
+from goldsmith_runtime.engine.definition import Action, Given, Refusal
 from goldsmith_runtime.engine.tools.parameters import Parameter
 from goldsmith_runtime.engine.values import BOOLEANS, NOT_TEXT
 from goldsmith_runtime.engine.wording import one_by_one
@@ -19,7 +19,6 @@ MAX_SEARCH_TEXT = 2_000
 MAX_ITEMS = 1_000
 
 Reader = Callable[[object], object]
-Given = dict[str, Any]
 
 _LEFT_OUT = object()
 _NUMERAL = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{0,30})?")

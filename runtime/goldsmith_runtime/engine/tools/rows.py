@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import apsw
 
-from goldsmith_runtime.engine.definition import CallContext, Reference, Refusal, Row, SqlValue, Table, World
+from goldsmith_runtime.engine.definition import CallContext, Given, Reference, Refusal, Row, SqlValue, Table, World
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
-from goldsmith_runtime.engine.tools.parameters import Parameter, column_named, noun
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.tools.parameters import Parameter, column_named
+from goldsmith_runtime.engine.tools.reading import shown
 from goldsmith_runtime.engine.values import parsed_json
 
 
@@ -52,7 +52,7 @@ def answerable(rows: list[Row]) -> list[Row]:
 
 
 def title_sql(world: World, table: Table, alias: str, *, follow: bool = True) -> str:
-    """Write sQL for the title of the row called `alias`. A reference in a title stands for the title of its own row."""
+    """Write SQL for the title of the row called `alias`. A reference in a title stands for the title of its own row."""
     parts = []
     for name in table.title:
         part = f"{alias}.{quoted(name)}"
@@ -83,7 +83,7 @@ def check_references(context: CallContext, parameters: Mapping[str, Parameter], 
             if parameter.fields:
                 check_references(context, {field.name: field for field in parameter.fields}, item)
             elif target and not _in_reach(context, target, item):
-                missing = f"no {noun(context.world.tables[target.table])} has {target.column} {shown(item)}"
+                missing = f"no {context.world.tables[target.table].noun} has {target.column} {shown(item)}"
                 raise Refusal(f"{name} names nothing: {missing}. Look the right one up first.")
 
 
@@ -102,9 +102,9 @@ def _key_for_title(context: CallContext, argument: str, target: Reference, title
     query = f"SELECT {quoted(target.column)} FROM {quoted(table.name)} AS named WHERE {condition} LIMIT 2"
     found = context.db.execute(query, values).fetchall()
     if len(found) > 1:
-        raise Refusal(f"{argument} is unclear: more than one {noun(table)} is named {shown(title)}.")
+        raise Refusal(f"{argument} is unclear: more than one {table.noun} is named {shown(title)}.")
     if not found:
-        missing = f"no {noun(table)} is named {shown(title)}"
+        missing = f"no {table.noun} is named {shown(title)}"
         raise Refusal(f"{argument} names nothing: {missing}. Give the full name, not an id.")
     return found[0][0]
 

@@ -9,19 +9,25 @@ from typing import Any
 
 import apsw
 
-from goldsmith_runtime.engine.definition import CallContext, Row, SqlValue, Table, WorldError
+from goldsmith_runtime.engine.definition import CallContext, Given, Row, SqlValue, Table, WorldError
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.sql.guard import QUERY, TOOL, Guard
 from goldsmith_runtime.engine.sql.tokens import QUOTED_OR_COMMENT, tokeniser
-from goldsmith_runtime.engine.tables.numbering import next_ids
-from goldsmith_runtime.engine.tools.days import is_compared_with_date
-from goldsmith_runtime.engine.tools.parameters import Parameter, column_named
-from goldsmith_runtime.engine.tools.reading import Given
+from goldsmith_runtime.engine.tables.storage import next_ids
+from goldsmith_runtime.engine.tools.parameters import Parameter, Target, column_named
 
 PLACEHOLDER = re.compile(r"(?<![\w:$])[:$][A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?")
 _PLACEHOLDER_IN_SQL = tokeniser(rf"{PLACEHOLDER.pattern}|(?P<forbidden>[;?@])")
 _READ_ONLY = replace(QUERY, rule="only `then`, and the `sql` of a tool that writes, may do more than read")
 _REHEARSAL_SECONDS = 5.0
+
+# A comparison of the clock with a date has to be done in whole days. These find its other side.
+_OPERATOR = r"\s*(?:[<>!=]=|<>|[<>=]|\bIS(?:\s+NOT)?\b)\s*"
+_COLUMN = r"""(?:(?P<owner>\$?\w+)\.)?"?(?P<column>\w+)"?"""
+_LOOKUP = r"""\(SELECT "?(?P<column>\w+)"? FROM "?(?P<owner>\w+)"? WHERE [^()]*\)"""
+_BEFORE = [re.compile(rf"(?<![\w:$.]){side}{_OPERATOR}\Z", re.IGNORECASE) for side in (_COLUMN, _LOOKUP)]
+_AFTER = [re.compile(rf"{_OPERATOR}{side}(?![\w(.]|\s*\|\|)", re.IGNORECASE) for side in (_COLUMN, _LOOKUP)]
+_REACH = 500  # characters
 
 
 @dataclass(slots=True)
@@ -87,11 +93,9 @@ class Rehearsal:
 class Snippets:
     """Compiles one tool's SQL and messages, and notes which arguments they use."""
 
-    def __init__(
-        self, table: Table, tables: Mapping[str, Table], parameters: Sequence[Parameter], rehearsal: Rehearsal
-    ) -> None:
+    def __init__(self, target: Target, parameters: Sequence[Parameter], rehearsal: Rehearsal) -> None:
         self.used: set[str] = set()
-        self._table, self._tables, self._rehearsal = table, tables, rehearsal
+        self._table, self._tables, self._rehearsal = target.table, target.tables, rehearsal
         self._parameters = {parameter.name: parameter for parameter in parameters}
 
     def sql(self, source: str, *, rows: Sequence[str] = (), inside: str = "{}", writes: bool = False) -> Sql:
@@ -105,7 +109,7 @@ class Snippets:
                 raise WorldError(f"{word} is not allowed: write one statement, with :argument for a value")
             getters.append(self.getter(word, rows))
             self.used |= {word, word.partition(".")[0]}
-            return "date(?)" if word == "$now" and is_compared_with_date(token, self._table, self._tables) else "?"
+            return "date(?)" if word == "$now" and _is_compared_with_date(token, self._table, self._tables) else "?"
 
         text = _PLACEHOLDER_IN_SQL.sub(bind, source.strip().removesuffix(";")) + "\n"  # ends a closing comment
         self._rehearsal.check(inside.replace("{}", text), len(getters), writes=writes)
@@ -180,3 +184,15 @@ def _spoken(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(_spoken, value))
     return "nothing" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _is_compared_with_date(now: re.Match[str], own: Table, tables: Mapping[str, Table]) -> bool:
+    """Say whether the other side of this `$now` is a column that holds dates with no time of day."""
+    sides = [pattern.search(now.string, max(0, now.start() - _REACH), now.start()) for pattern in _BEFORE]
+    sides += [pattern.match(now.string, now.end()) for pattern in _AFTER]
+    for side in filter(None, sides):
+        named = own if side["owner"] in ("$old", "$new") else tables.get(side["owner"])
+        holders = [table for table in ([named] if named else tables.values()) if side["column"] in table.columns]
+        if holders and all(table.columns[side["column"]].date_only for table in holders):
+            return True
+    return False

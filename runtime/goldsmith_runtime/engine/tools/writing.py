@@ -1,15 +1,14 @@
 """Creates, updates and deletes rows. The session rolls a refused call back, so a check may follow a write."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 
-from goldsmith_runtime.engine.definition import Refusal, Row, SqlValue, World, WorldError
+from goldsmith_runtime.engine.definition import Given, Refusal, Row, SqlValue, World, WorldError
 from goldsmith_runtime.engine.sql import quoted
-from goldsmith_runtime.engine.tables.numbering import next_ids
+from goldsmith_runtime.engine.tables import storage
 from goldsmith_runtime.engine.tools.declaration import ToolDeclaration
 from goldsmith_runtime.engine.tools.finding import Finder
-from goldsmith_runtime.engine.tools.parameters import Parameter, column_named, leaves, noun
-from goldsmith_runtime.engine.tools.reading import Given, moment, shown
+from goldsmith_runtime.engine.tools.parameters import Parameter, column_named, leaves
+from goldsmith_runtime.engine.tools.reading import moment, shown
 from goldsmith_runtime.engine.tools.rows import answerable, any_row
 from goldsmith_runtime.engine.tools.snippets import Scope, Snippets, bindable
 from goldsmith_runtime.engine.values import row_of
@@ -28,7 +27,7 @@ class Writer:
     ) -> None:
         table = world.tables[declared.table]
         rows, columns = ROWS_IN_REACH[declared.action], table.columns.values()
-        self._table, self._guard = table, guard
+        self._table, self._guard, self._every = table, guard, declared.every
         self._finder = Finder(declared, world, parameters, snippets)
         self._settable = {parameter.name: parameter for parameter in parameters if parameter.role == "set"}
         self._values = {
@@ -54,10 +53,8 @@ class Writer:
         return [self._insert(scope, _cells(self._settable, given))]
 
     def update(self, scope: Scope) -> list[Row]:
-        return [self._update(scope, self._finder.one(scope))]
-
-    def update_every(self, scope: Scope) -> list[Row]:
-        return [self._update(scope, row) for row in self._finder.all(scope)]
+        rows = self._finder.all(scope) if self._every else [self._finder.one(scope)]
+        return [self._update(scope, row) for row in rows]
 
     def _update(self, scope: Scope, old: Row) -> Row:
         scope.old = old
@@ -70,7 +67,7 @@ class Writer:
         self._guard(scope)
         self._check_unique(scope, new, old)
         if changed:
-            statement = _update_sql(self._table.name, tuple(changed), self._by_key)
+            statement = storage.update_sql(self._table.name, tuple(changed), self._by_key)
             scope.context.db.execute(statement, [*changed.values(), *self._key(old)])
         self._follow_up(scope)
         return row_of(self._table, list(new.values()))
@@ -89,7 +86,7 @@ class Writer:
     def _insert(self, scope: Scope, cells: Row) -> Row:
         context, table = scope.context, self._table
         stamps = dict.fromkeys(self._stamped, context.now)
-        scope.new = new = {**self._defaults, **next_ids(context.db, table), **stamps, **cells}
+        scope.new = new = {**self._defaults, **storage.next_ids(context.db, table), **stamps, **cells}
         tenant = context.world.tenant_column
         if tenant is not None and tenant in table.columns and tenant not in new:
             new[tenant] = context.tenant
@@ -98,7 +95,7 @@ class Writer:
         answerable([new] if self._values else [])
         self._guard(scope)
         self._check_unique(scope, new, None)
-        context.db.execute(_insert_sql(table.name, tuple(new)), tuple(new.values()))
+        context.db.execute(storage.insert_sql(table.name, tuple(new)), tuple(new.values()))
         # Read back for what SQLite filled in. RETURNING would do, at twice the cost.
         (stored,) = context.db.execute(f"SELECT * FROM {quoted(table.name)} WHERE rowid = last_insert_rowid()")
         scope.new = row = row_of(table, stored)
@@ -135,7 +132,7 @@ class Writer:
                     for name in names
                     if name != scope.context.world.sealed_column_of(self._table) or len(names) == 1
                 )
-                raise Refusal(f"Another {noun(self._table)} already has {taken}. Use that one, or give other values.")
+                raise Refusal(f"Another {self._table.noun} already has {taken}. Use that one, or give other values.")
 
     def _follow_up(self, scope: Scope) -> None:
         for statement in self._then:
@@ -156,18 +153,6 @@ class Writer:
             raise WorldError("only `create` takes a list under `set`, and only one: it makes a row for each item")
         if declared.action == "update" and not set(self._table.key).isdisjoint([*written, *self._values]):
             raise WorldError("an update cannot change a row's key")
-
-
-@lru_cache(maxsize=1024)
-def _update_sql(table: str, columns: tuple[str, ...], condition: str) -> str:
-    return f"UPDATE {quoted(table)} SET {', '.join(f'{quoted(name)} = ?' for name in columns)} WHERE {condition}"
-
-
-@lru_cache(maxsize=1024)
-def _insert_sql(table: str, columns: tuple[str, ...]) -> str:
-    if not columns:
-        return f"INSERT INTO {quoted(table)} DEFAULT VALUES"
-    return f"INSERT INTO {quoted(table)} ({', '.join(map(quoted, columns))}) VALUES ({', '.join('?' * len(columns))})"
 
 
 def _holds_a_list(fields: Iterable[Parameter]) -> bool:

@@ -44,7 +44,11 @@ _PATTERN = re.compile(r"(?:[^{}]*[^{}\d])?\{(?::0\d{1,2})?\}")
 
 def annotated_world(text: str, schema: str, tables: dict[str, Table]) -> World:
     """Return the world that world.yaml and the schema describe, without tools."""
-    settings = _section(_read(text), _WORLD, "", required=("name", "users"))
+    try:
+        given = read_yaml(text)
+    except WorldError as error:
+        raise WorldError(f"world.yaml, {error}") from None
+    settings = _section(given, _WORLD, "", required=("name", "users"))
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,49}", settings["name"]):
         raise _error("name", "use up to 50 small letters, digits, - and _, starting with a letter")
     shared, own = settings.get("columns", {}), settings.get("tables", {})
@@ -90,13 +94,6 @@ def _check_audit_trail(name: str, tables: dict[str, Table]) -> None:
     if [table.columns[key].type for key in table.key] != ["integer"] or set(audit_trail.COLUMNS) - set(table.columns):
         columns = ", ".join(audit_trail.COLUMNS)
         raise _error("audit_trail", f"{name} needs an INTEGER PRIMARY KEY and the columns {columns}")
-
-
-def _read(text: str) -> object:
-    try:
-        return read_yaml(text)
-    except WorldError as error:
-        raise WorldError(f"world.yaml, {error}") from None
 
 
 def _table(table: Table, given: object, shared: dict[str, Any]) -> Table:

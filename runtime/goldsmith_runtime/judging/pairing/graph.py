@@ -1,9 +1,12 @@
-"""Tell the nodes of a graph apart by their surroundings (colour refinement)."""
+"""Graph algorithms: telling nodes apart by their surroundings (colour refinement), and bipartite matching."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
 
 MAX_ROUNDS = 12  # A long chain would take a round for each link, which would only save a little searching.
+
+T = TypeVar("T")
 
 
 def numbered(things: Iterable[Hashable]) -> list[int]:
@@ -58,3 +61,25 @@ class Graph:
                     walk.append(other)
             view.append(sorted((label, colour, places.get(other, -1)) for label, colour, other in edges))
         return view
+
+
+def left_over(items: Sequence[T], partners: Callable[[T], Iterable[object]]) -> list[T]:
+    """Return the items that have no partner in a largest matching. Partners are drawn only until one is free."""
+    paired: dict[object, T] = {}
+
+    def place(item: T, tried: set[object]) -> bool:
+        taken = []
+        for partner in partners(item):
+            if partner not in paired:
+                paired[partner] = item
+                return True
+            if partner not in tried:
+                taken.append(partner)
+        tried.update(taken)
+        for partner in taken:
+            if place(paired[partner], tried):
+                paired[partner] = item
+                return True
+        return False
+
+    return [item for item in items if not place(item, set())]

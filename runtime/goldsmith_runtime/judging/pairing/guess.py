@@ -13,15 +13,11 @@ Pairs = Iterator[tuple[int, int]]
 Pairer = Callable[[Sequence[int], Sequence[int]], Pairs]
 
 
-def guess(puzzle: Puzzle, count_faults: Callable[[int, int], int | None]) -> dict[int, int]:
-    """Return the row of each write that gets one. `count_faults` gives None for a write and a row of another table."""
-    return _Guess(puzzle, count_faults).make()
-
-
-class _Guess:
-    """Makes one guess. Its graph has the writes and then the rows, so that the colours of the two can be compared."""
+class Guess:
+    """One guess. Its graph has the writes and then the rows, so that the colours of the two can be compared."""
 
     def __init__(self, puzzle: Puzzle, count_faults: Callable[[int, int], int | None]) -> None:
+        """`count_faults` gives None for a write and a row of another table."""
         self._puzzle, self._count_faults = puzzle, count_faults
         self._first_row = len(puzzle.options)
         self._graph = Graph(self._sorts(), self._edges())
@@ -30,6 +26,7 @@ class _Guess:
         self._taken: set[int] = set()
 
     def make(self) -> dict[int, int]:
+        """Return the row of each write that gets one."""
         writes, rows = range(self._first_row), self._puzzle.rows
         self._spread(self._most_alike(writes, rows), self._most_alike)
         # What is left has a wrong cell. It is known by the references to it, or else by being the least wrong.
@@ -40,7 +37,7 @@ class _Guess:
         return self._row_of
 
     def _spread(self, pairs: Pairs, pair_up: Pairer) -> None:
-        """Take each pair, and follows its references as far as they go before it takes the next."""
+        """Take each pair, and follow its references as far as they go before taking the next."""
         pending = [pairs]
         while pending:
             if pair := next(pending[-1], None):

@@ -12,7 +12,7 @@ from goldsmith_runtime.engine.titles import listed_keys
 from goldsmith_runtime.judging.cells import prose_fault
 from goldsmith_runtime.judging.conditions import holds
 from goldsmith_runtime.judging.describe import forms_of
-from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Write
+from goldsmith_runtime.judging.expectation import Cell, Expectation, F, Origin, Write
 from goldsmith_runtime.judging.pairing.puzzle import NO_ROW, Demand, Link, Puzzle, Rows, Way
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
@@ -77,7 +77,7 @@ class PuzzleBuilder:
     def _demands(self, write: Write, cell: Cell) -> list[Demand]:
         source, demand = (write.place, cell.column.name), cell.demand
         if isinstance(demand, Prose):
-            rest = Prose(**dict(self._without_ids(demand)))
+            rest = self._without_ids(demand)
             name = (repr(rest), cell.before, cell.before != cell.after, *cell.kept)
             rows = self._where(
                 source, name, lambda text: not prose_fault(self._expectation, write.world, cell, rest, text, {})
@@ -102,14 +102,10 @@ class PuzzleBuilder:
             return Way(self._all(source), (self._reference(source, "is", partial(same, column), origin),))
         return Way(self._where(source, ("is", repr(value)), partial(same, column, value)))
 
-    def _without_ids(self, facts: Facts) -> Facts:
+    def _without_ids(self, facts: F) -> F:
         ids = self._expectation.generated.keys()
-        return Facts(
-            mentions=[mention for mention in facts.mentions if ids.isdisjoint(forms_of(mention))],
-            avoids=[phrase for phrase in facts.avoids if phrase not in ids],
-            key_words=facts.key_words,
-            at_least=facts.at_least,
-        )
+        mentions = [mention for mention in facts.mentions if ids.isdisjoint(forms_of(mention))]
+        return facts.model_copy(update={"mentions": mentions, "avoids": [p for p in facts.avoids if p not in ids]})
 
     def _mentions(self, source: Source, facts: Facts) -> Iterator[Demand]:
         ids = self._expectation.generated

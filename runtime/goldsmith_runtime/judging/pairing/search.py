@@ -7,8 +7,7 @@ rules out every try that is the same but for a symmetry. That spares it the N! o
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from goldsmith_runtime.judging.pairing.bipartite import left_over
-from goldsmith_runtime.judging.pairing.graph import Graph
+from goldsmith_runtime.judging.pairing.graph import Graph, left_over
 from goldsmith_runtime.judging.pairing.puzzle import NO_ROW, Puzzle, Rows
 
 
@@ -37,7 +36,7 @@ def solve(puzzle: Puzzle, wanted: Iterable[int] = ()) -> dict[int, int] | None:
 
 
 def _narrow(puzzle: Puzzle, options: list[Rows]) -> bool:
-    """Take out the options that cannot be right, and says whether a pairing may still exist."""
+    """Take out the options that cannot be right, and say whether a pairing may still exist."""
     referring = [write for write, demands in enumerate(puzzle.demands) if demands]
     while True:
         before = list(options)

@@ -7,10 +7,9 @@ from typing import TypeVar
 
 from goldsmith_runtime.judging.prose.directory import Directory
 from goldsmith_runtime.judging.prose.edits import edit_of
-from goldsmith_runtime.judging.prose.mentions import Reading, read
+from goldsmith_runtime.judging.prose.mentions import Reading, asked_for, read
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced, stem
-from goldsmith_runtime.judging.prose.questions import asked_for
-from goldsmith_runtime.judging.prose.refusal_reasons import with_synonyms, withheld
+from goldsmith_runtime.judging.prose.refusal import with_synonyms, withheld
 from goldsmith_runtime.judging.prose.stance import NONE_WORDS, bare_answer
 from goldsmith_runtime.judging.prose.words import OFFICE_WORDS, content_words, quotations_in
 from goldsmith_runtime.runs.sources import leaves

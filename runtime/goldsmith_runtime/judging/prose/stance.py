@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from goldsmith_runtime.english import quoted
 from goldsmith_runtime.judging.describe import forms_of
-from goldsmith_runtime.judging.prose.clauses import NEGATION, clauses_of
 from goldsmith_runtime.judging.prose.dates import dates_in
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced
-from goldsmith_runtime.judging.prose.words import content_words
+from goldsmith_runtime.judging.prose.words import NEGATION, clauses_of, content_words
 from goldsmith_runtime.task_file.spec import Facts
 
 _DENIAL = re.compile(

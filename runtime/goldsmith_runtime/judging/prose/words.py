@@ -46,6 +46,16 @@ _AMOUNT = re.compile(r"[1-9](?:\d{2,8}|\d{0,2}(?:,\d{3}){1,3})(?:\.\d{1,2})?|\d{
 _QUOTED = re.compile(r"\"([^\"\n]{3,})\"|“([^”\n]{3,})”|(?<!\w)['‘]([^'’\n]{3,})['’](?!\w)")
 _NAME = re.compile(r"\b[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)+")
 
+NEGATION = re.compile(r"\b(?:not|no|nothing|never|none|neither|nor|cannot|unable|without)\b|n't\b")
+
+_CLAUSE_END = re.compile(r"[.,!?;:\n]+(?:\s|$)|\n|\s[-–]\s|—|\s(?:but|however|although|though|so|and)\s")
+# Stock phrases such as "no problem" deny nothing that was asked.
+_REASSURANCE = re.compile(
+    r"\bno (?:problems?|worries|issues|errors)\b"
+    r"|\bno (?:further|other) (?:action|changes?)(?: (?:is|are))?(?: needed| required)?\b"
+    r"|\bnothing (?:else|more)\b|\b(?:do not|don't) hesitate\b"
+)
+
 
 def content_words(text: str) -> list[str]:
     """List the words that carry meaning, one for each stem, in the order of the text."""
@@ -116,3 +126,9 @@ def without(text: str, phrase: str, replacement: str = " ") -> str:
             kept = end
         start = lower.find(wanted, max(start + 1, kept))
     return "".join(pieces) + text[kept:]
+
+
+def clauses_of(text: str) -> list[str]:
+    plain = _REASSURANCE.sub("", text.casefold().replace("’", "'").replace("*", ""))
+    clauses = (re.sub(r"^(?:and|but|so) ", "", clause.strip()) for clause in _CLAUSE_END.split(plain))
+    return [clause for clause in clauses if clause]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import takewhile
 from operator import is_
 
@@ -16,7 +15,8 @@ from goldsmith_runtime.runs.sources import Path
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.runs.toolbox import WorldTool
 from goldsmith_runtime.task_file.spec import Call, Exchange, Free, Run
-from goldsmith_runtime.validation.arguments import Slot, setter, slots, with_value
+from goldsmith_runtime.validation.arguments import settable_cells, slots, with_value
+from goldsmith_runtime.validation.assay.other_values import OtherValues
 
 # Maps the gold's generated ids to this run's. A number is an id only together with its table.
 Ids = dict[str | tuple[str, object], object]
@@ -58,6 +58,9 @@ class Gold:
             if (entry := grader.stage.toolbox.find(step.name, step.world)) and (entry.offered or played.answer.ok)
         ]
         self.writing = [move for move in self.moves if move.origin and move.origin.changes]
+        self.others = OtherValues(grader.stage)
+        self.settable_cells = settable_cells(grader.stage, grader.gold.writes)
+        self.demanded_cells = [each for each in self.settable_cells if not isinstance(each[1].demand, Free)]
 
     def run(self, deed: str | Callable[[], str], moves: list[Move], write: Write | None = None) -> Derived:
         return Derived((lambda: deed) if isinstance(deed, str) else deed, moves, self.reply, write)
@@ -72,16 +75,6 @@ class Gold:
     def moves_shared_with(self, derived: Derived) -> int:
         """Count the moves that a run makes before it parts from the gold."""
         return sum(1 for _ in takewhile(bool, map(is_, self.moves, derived.moves)))
-
-    @cached_property
-    def settable_cells(self) -> list[tuple[Write, Cell, PlayedStep, Slot]]:
-        """The cells that an argument sets or could set, each with its write, step and argument."""
-        cells = ((write, cell) for write in self.expectation.writes for cell in write.cells.values())
-        return [(write, cell, *found) for write, cell in cells if (found := setter(self.stage, write, cell))]
-
-    @cached_property
-    def demanded_cells(self) -> list[tuple[Write, Cell, PlayedStep, Slot]]:
-        return [each for each in self.settable_cells if not isinstance(each[1].demand, Free)]
 
     def write_of(self, move: Move) -> Write | None:
         return next((w for w in self.expectation.writes if any(step is move.origin for step in w.steps)), None)

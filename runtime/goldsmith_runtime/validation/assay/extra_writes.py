@@ -4,46 +4,44 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from goldsmith_runtime.engine.definition import Argument, Row, Table
-from goldsmith_runtime.english import noun
 from goldsmith_runtime.judging.expectation import Write
 from goldsmith_runtime.judging.values import is_compared, typed
 from goldsmith_runtime.runs.toolbox import WorldTool
 from goldsmith_runtime.validation.arguments import names_row, slots, with_value
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move
-from goldsmith_runtime.validation.assay.other_values import OtherValues, another_text
+from goldsmith_runtime.validation.assay.other_values import another_text
 
 # How many tables besides the gold's own are tried, for each of changing, adding and deleting.
 OTHER_TOOLS_TRIED = 3
 ATTEMPTS = 8
 
 
-def bystanders_changed(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def bystanders_changed(gold: Gold) -> Iterator[Attempts]:
     for entry in _tools(gold, "update"):
-        rows = _untouched(gold, entry, others.some_rows(entry.world, table_of(gold, entry)))
-        yield islice(edits(gold, others, entry, rows), ATTEMPTS)
-    if others.thorough:
-        yield from _column_by_column(gold, others)
+        yield islice(edits(gold, entry, _untouched(gold, entry)), ATTEMPTS)
+    if gold.others.thorough:
+        yield from _column_by_column(gold)
         return
     for move in gold.writing:
         if (write := gold.write_of(move)) and write.operation == "set" and move.entry.tool.action == "update":
             rest = [name for name in write.table.columns if name not in write.cells]
-            yield islice(edits(gold, others, move.entry, [write.row], rest), ATTEMPTS)
+            yield islice(edits(gold, move.entry, [write.row], rest), ATTEMPTS)
 
 
-def _column_by_column(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def _column_by_column(gold: Gold) -> Iterator[Attempts]:
     """Try each column, since SQL may excuse a whole row that the gold changes, or a column in every row."""
     spread: set[tuple[str, str, str]] = set()
     for write in gold.expectation.writes:
         if write.operation != "set" or not (entries := _updaters(gold, write)):
             continue
-        untouched = _untouched(gold, entries[0], others.some_rows(write.world, write.table))
+        untouched = _untouched(gold, entries[0])
         for name, column in write.table.columns.items():
             place = (write.world, write.table.name, name)
             if name not in write.cells and is_compared(column):
-                yield _edits_of(gold, others, entries, [write.row], name)
+                yield _edits_of(gold, entries, [write.row], name)
             elif name in write.cells and place not in spread:
                 spread.add(place)
-                yield _edits_of(gold, others, entries, untouched, name)
+                yield _edits_of(gold, entries, untouched, name)
 
 
 def _updaters(gold: Gold, write: Write) -> list[WorldTool]:
@@ -53,21 +51,21 @@ def _updaters(gold: Gold, write: Write) -> list[WorldTool]:
     return [entry for entry in entries.values() if (entry.world, entry.tool.table, entry.tool.action) == wanted]
 
 
-def _edits_of(gold: Gold, others: OtherValues, entries: list[WorldTool], rows: list[Row], column: str) -> Attempts:
-    return islice(chain.from_iterable(edits(gold, others, entry, rows, [column]) for entry in entries), ATTEMPTS)
+def _edits_of(gold: Gold, entries: list[WorldTool], rows: list[Row], column: str) -> Attempts:
+    return islice(chain.from_iterable(edits(gold, entry, rows, [column]) for entry in entries), ATTEMPTS)
 
 
-def bystanders_created(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def bystanders_created(gold: Gold) -> Iterator[Attempts]:
     for entry in _tools(gold, "create"):
-        yield islice(additions(gold, others, entry, {}), ATTEMPTS)
+        yield islice(additions(gold, entry, {}), ATTEMPTS)
 
 
-def bystanders_deleted(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def bystanders_deleted(gold: Gold) -> Iterator[Attempts]:
     for entry in _tools(gold, "delete"):
-        yield deletions(gold, entry, _untouched(gold, entry, others.some_rows(entry.world, table_of(gold, entry))))
+        yield deletions(gold, entry, _untouched(gold, entry))
 
 
-def destroyed_text(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def destroyed_text(gold: Gold) -> Iterator[Attempts]:
     for move in gold.writing:
         write = gold.write_of(move)
         if write is None or write.operation != "set" or move.origin is None:
@@ -79,7 +77,7 @@ def destroyed_text(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
                 yield [gold.run(deed, gold.with_value(move.origin, path, "n/a"))]
 
 
-def edits(gold: Gold, others: OtherValues, entry: WorldTool, rows: list[Row], columns: Sequence[str] = ()) -> Attempts:
+def edits(gold: Gold, entry: WorldTool, rows: list[Row], columns: Sequence[str] = ()) -> Attempts:
     """Yield runs that follow the gold and then change one more cell on one of the rows."""
     tool, table = entry.tool, table_of(gold, entry)
     naming = [argument for argument in tool.arguments.values() if names_row(tool, argument)]
@@ -90,28 +88,28 @@ def edits(gold: Gold, others: OtherValues, entry: WorldTool, rows: list[Row], co
     for path, argument, _ in sorted(settable, key=lambda s: not (s.argument.choices or s.argument.type == "boolean")):
         column = table.columns[argument.column or ""]
         for row in rows[:2]:
-            for value in islice(others.instead_of(entry.world, argument, typed(column, row[column.name])), 2):
+            for value in islice(gold.others.instead_of(entry.world, argument, typed(column, row[column.name])), 2):
                 move = Move(entry, with_value(_taken_from(table, row, fixed), path, value), altered=True)
                 yield _then(gold, f"changes {column.label} on", move, row)
 
 
-def additions(gold: Gold, others: OtherValues, entry: WorldTool, fixed: Row) -> Attempts:
+def additions(gold: Gold, entry: WorldTool, fixed: Row) -> Attempts:
     """Yield runs that follow the gold and then add a row, like one that the gold adds or one that is there."""
     table = table_of(gold, entry)
     required = [argument for argument in entry.tool.arguments.values() if argument.required]
     models = [move.arguments for move in gold.writing if move.entry.name == entry.name][:1]
-    models += [_taken_from(table, row, required) for row in others.some_rows(entry.world, table)[:2]]
+    models += [_taken_from(table, row, required) for row in gold.others.some_rows(entry.world, table)[:2]]
     for model in models:
         arguments, links = model, []
         for path, argument, value in slots(entry.tool.arguments, model):
             if argument.column in fixed:
                 arguments = with_value(arguments, path, fixed[argument.column])
             elif argument.references and value is not None:
-                links += [(path, other) for other in islice(others.instead_of(entry.world, argument, value), 2)]
+                links += [(path, other) for other in islice(gold.others.instead_of(entry.world, argument, value), 2)]
             elif isinstance(value, str) and argument.type == "text" and not argument.choices:
                 arguments = with_value(arguments, path, another_text(value))
         for varied in [*(with_value(arguments, path, other) for path, other in reversed(links[-3:])), arguments]:
-            yield gold.run(f"also adds another {noun(table)}", [*gold.moves, Move(entry, varied, altered=True)])
+            yield gold.run(f"also adds another {table.noun}", [*gold.moves, Move(entry, varied, altered=True)])
 
 
 def deletions(gold: Gold, entry: WorldTool, rows: list[Row]) -> Attempts:
@@ -143,11 +141,11 @@ def _tools(gold: Gold, action: str) -> list[WorldTool]:
     return [entry for place, entry in tools.items() if place in used or any(place in some for some in per_world)]
 
 
-def _untouched(gold: Gold, entry: WorldTool, rows: list[Row]) -> list[Row]:
+def _untouched(gold: Gold, entry: WorldTool) -> list[Row]:
     table = table_of(gold, entry)
     touched = {write.key for write in gold.expectation.writes if write.table is table}
     # The last rows are the least likely to be the acting user, or to have others depend on them.
-    return [row for row in reversed(rows) if table.key_of(row) not in touched]
+    return [row for row in reversed(gold.others.some_rows(entry.world, table)) if table.key_of(row) not in touched]
 
 
 def _taken_from(table: Table, row: Row, arguments: Sequence[Argument]) -> dict[str, object]:

@@ -5,16 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from goldsmith_runtime.engine.definition import Column
-from goldsmith_runtime.engine.wording import in_sentence
-from goldsmith_runtime.english import counted, listed, noun, quoted
+from goldsmith_runtime.english import counted, listed, quoted
 from goldsmith_runtime.judging.expectation import Write
 from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.results import Finding, Fix, Place, Proof
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.task_file.spec import ReplyVerifier, SqlVerifier, Verifier
 from goldsmith_runtime.validation.assay.running import KINDS, Assayed
-from goldsmith_runtime.validation.fixes import remove_verifiers
-from goldsmith_runtime.validation.verifier_fixes import VerifierFixer
+from goldsmith_runtime.validation.fixes import VerifierFixer, remove_verifiers
 
 PROOFS_KEPT = 6
 
@@ -67,7 +65,7 @@ def _unguarded(grader: Grader, fixer: VerifierFixer, writes: list[Write], runs: 
     # A value that the gold gives makes a better example than one that it leaves to the tool.
     runs.sort(key=lambda r: (r.kind.name != "skipped_write", not (r.derived.cell and r.derived.cell.after in given)))
     columns = _unchecked(runs)
-    rows = counted(len(writes), noun(first.table), in_sentence(first.table.plural))
+    rows = counted(len(writes), first.table.noun, first.table.plural_noun)
     if columns:
         label = f"Add a check on {listed((c.label for c in columns), most=4)}{f' for the {rows}' if writes[1:] else ''}"
     else:

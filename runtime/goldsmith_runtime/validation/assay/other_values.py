@@ -1,20 +1,25 @@
-"""Choose believable wrong values for derived runs."""
+"""Choose believable wrong values and texts for derived runs, and rewordings that are still right."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from goldsmith_runtime.engine.definition import Argument, Reference, Row, SqlValue, Table
 from goldsmith_runtime.engine.titles import search
-from goldsmith_runtime.judging.prose.words import content_words
+from goldsmith_runtime.english import quoted
+from goldsmith_runtime.judging.describe import forms_of
+from goldsmith_runtime.judging.prose.words import content_words, without
 from goldsmith_runtime.judging.rows import select_rows
 from goldsmith_runtime.judging.values import sql_name
 from goldsmith_runtime.runs.stage import Stage
-from goldsmith_runtime.task_file.spec import StateVerifier
+from goldsmith_runtime.task_file.spec import Facts, StateVerifier
 
 ROWS_TRIED = 6
 WORDS_COMPARED = 4
 MINUTES_OFF = 15
 UNRELATED_TEXT = "Seagulls nested beneath my grandmother's apricot orchard."
+
+STRANGER = "Quentin Zabala"
 
 
 class OtherValues:
@@ -114,3 +119,26 @@ def another_text(text: str) -> str:
     if digits:
         return f"{text[: digits[-1]]}{(int(text[digits[-1]]) + 5) % 10}{text[digits[-1] + 1 :]}"
     return f"other.{text}" if "@" in text else f"{text} East"
+
+
+def spoiled(text: str, facts: Facts) -> Iterator[tuple[str, str]]:
+    """Yield wrong versions of a text. Each comes after its fault, in words that follow "a text that"."""
+    yield "is about something else", UNRELATED_TEXT
+    for forms in filter(None, map(forms_of, facts.mentions)):
+        other = another_text(forms[0]) if re.search(r"[\d@]", forms[0]) else STRANGER if forms[0].istitle() else "other"
+        for deed, replacement in (
+            (f"leaves out {quoted(forms[0])}", ""),
+            (f"says {quoted(other)} for {quoted(forms[0])}", other),
+        ):
+            changed = text
+            for form in forms:
+                changed = without(changed, form, replacement)
+            yield deed, changed
+    for phrase in facts.avoids[:2]:
+        yield f"also mentions {quoted(phrase)}", f"{text} {phrase}."
+
+
+def reworded(text: str) -> str:
+    """Reorder and reframe a text's clauses. Only a check that pins the wording tells the two apart."""
+    clauses = [clause.rstrip(".,;:!") for clause in re.split(r"(?<=[.;!?])\s+(?=[A-Z])", text.strip())]
+    return f"For your information: {'; '.join(reversed(clauses))} (as discussed)."

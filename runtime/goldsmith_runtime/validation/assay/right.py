@@ -13,14 +13,13 @@ from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow, Condition, Fr
 from goldsmith_runtime.validation.arguments import names_row
 from goldsmith_runtime.validation.assay import extra_writes
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move, new_ids
-from goldsmith_runtime.validation.assay.other_values import OtherValues
-from goldsmith_runtime.validation.assay.texts import reworded
+from goldsmith_runtime.validation.assay.other_values import reworded
 from goldsmith_runtime.validation.assay.wrong import with_cell
 
 ROWS_TRIED = 3
 
 
-def other_orders(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def other_orders(gold: Gold) -> Iterator[Attempts]:
     """Move each write as early as it can come, just after the writes whose new rows it uses."""
     lookups = [move for move in gold.moves if move not in gold.writing]
     needs: dict[int, set[int]] = {}
@@ -38,7 +37,7 @@ def other_orders(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
             yield [gold.run(f"{first} earlier than the gold does", [*lookups, *(gold.writing[n] for n in order)])]
 
 
-def other_lookups(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def other_lookups(gold: Gold) -> Iterator[Attempts]:
     lookups = [replace(move, origin=None, exchanges=()) for move in gold.moves if not move.entry.tool.writes]
     if lookups:
         yield [gold.run("skips the lookups", [move for move in gold.moves if move.entry.tool.writes])]
@@ -50,13 +49,13 @@ def other_lookups(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
         yield [gold.run("looks up more than the gold does", [*extra, *gold.moves, *extra])]
 
 
-def refused_calls(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def refused_calls(gold: Gold) -> Iterator[Attempts]:
     for move in gold.writing[:1]:
         slip = replace(move, arguments={}, origin=None)
         yield [gold.run(f"has a call to {move.entry.name} refused first", gold.replacing(move.origin, slip, move))]
 
 
-def split_updates(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def split_updates(gold: Gold) -> Iterator[Attempts]:
     for move in gold.writing:
         tool = move.entry.tool
         given = [argument for name, argument in tool.arguments.items() if move.arguments.get(name) is not None]
@@ -72,7 +71,7 @@ def _split(gold: Gold, move: Move, first: str, parts: list[str]) -> Derived:
     return gold.run(f"makes one call to {move.entry.name} as two", gold.replacing(move.origin, *halves))
 
 
-def other_wordings(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def other_wordings(gold: Gold) -> Iterator[Attempts]:
     for write, cell, step, slot in gold.demanded_cells:
         where = gold.grader.explainer.cell(write, cell)
         if isinstance(cell.demand, Prose) and isinstance(slot.value, str):
@@ -91,11 +90,11 @@ def _respelt(cell: Cell, value: object) -> object:
     return float(value) if is_number(cell.column) and cell.column.type == "number" and type(value) is int else None
 
 
-def freedoms(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def freedoms(gold: Gold) -> Iterator[Attempts]:
     """Use each freedom that the demands give: other accepted values, optional writes and allowed writes."""
     for write, cell, step, slot in gold.settable_cells:
         if isinstance(cell.demand, Free) and cell.chosen:
-            values = others.instead_of(write.world, slot.argument, slot.value)
+            values = gold.others.instead_of(write.world, slot.argument, slot.value)
             yield (with_cell(gold, write, cell, step, slot, value) for value in values)
         for value in _other_right_values(gold, write, cell):
             yield [with_cell(gold, write, cell, step, slot, value)]
@@ -104,7 +103,7 @@ def freedoms(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
             moves = [move for move in gold.moves if not any(move.origin is step for step in write.steps)]
             yield [gold.run(f"leaves out the optional write to {gold.grader.explainer.row(write)}", moves, write)]
     for allowed in gold.expectation.allowed:
-        yield islice(_allowed_writes(gold, others, allowed), 4 * extra_writes.ATTEMPTS)
+        yield islice(_allowed_writes(gold, allowed), 4 * extra_writes.ATTEMPTS)
 
 
 def _other_right_values(gold: Gold, write: Write, cell: Cell) -> list[object]:
@@ -124,7 +123,7 @@ def _rows_meeting(gold: Gold, world: str, table: Table, conditions: list[Conditi
     return select_rows(gold.stage.sessions[world], table, f"WHERE {where_sql(table, conditions)}", [], ROWS_TRIED)
 
 
-def _allowed_writes(gold: Gold, others: OtherValues, allowed: AllowedWrite) -> Attempts:
+def _allowed_writes(gold: Gold, allowed: AllowedWrite) -> Attempts:
     action = "update" if allowed.operation == "set" else allowed.operation
     for entry in gold.stage.toolbox.offered:
         if (entry.world, entry.tool.table, entry.tool.action) != (allowed.world, allowed.table, action):
@@ -132,14 +131,14 @@ def _allowed_writes(gold: Gold, others: OtherValues, allowed: AllowedWrite) -> A
         rows = _rows_meeting(gold, entry.world, extra_writes.table_of(gold, entry), allowed.conditions)
         if action == "create":
             fixed = {c.column: c.value for c in allowed.conditions if c.operator in ("is", "contains")}
-            yield from extra_writes.additions(gold, others, entry, fixed)
+            yield from extra_writes.additions(gold, entry, fixed)
         elif action == "update":
-            yield from extra_writes.edits(gold, others, entry, rows, allowed.columns)
+            yield from extra_writes.edits(gold, entry, rows, allowed.columns)
         else:
             yield from extra_writes.deletions(gold, entry, rows)
 
 
-def alternatives(gold: Gold, others: OtherValues) -> Iterator[Attempts]:
+def alternatives(gold: Gold) -> Iterator[Attempts]:
     for number, (run, answer) in enumerate(zip(gold.grader.task.alternatives, gold.grader.answers[1:], strict=True), 1):
         found = ((gold.stage.toolbox.find(call.name, call.world), call) for call in run.calls)
         moves = [Move(entry, call.arguments, None, call.exchanges) for entry, call in found if entry]

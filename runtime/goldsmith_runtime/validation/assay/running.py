@@ -12,7 +12,6 @@ from goldsmith_runtime.results import AssayCount, Proof
 from goldsmith_runtime.task_file.spec import CallsVerifier, JudgeVerifier, Verifier
 from goldsmith_runtime.validation.assay import extra_writes, right, wrong
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move, as_run, make, perform
-from goldsmith_runtime.validation.assay.other_values import OtherValues
 
 # A derived run replays many of the gold's writes, so a very long gold gets an even sample of each kind.
 MAX_WRITES_PER_KIND = 4000
@@ -24,7 +23,7 @@ class Kind:
     name: str
     label: str
     should_pass: bool
-    derive: Callable[[Gold, OtherValues], Iterator[Attempts]]
+    derive: Callable[[Gold], Iterator[Attempts]]
 
 
 KINDS = (
@@ -94,12 +93,11 @@ def run_assay(grader: Grader) -> list[Assayed]:
 
 
 def _points(gold: Gold) -> Iterator[tuple[Kind, list[Derived]]]:
-    others = OtherValues(gold.stage)
     most = MAX_WRITES_PER_KIND // max(1, len(gold.writing))
     for kind in KINDS:
         # A gold of a few writes is never near the limit, and is spared the counting.
-        wanted = sum(1 for _ in kind.derive(gold, others)) if len(gold.writing) > SHORT_GOLD else 1
-        for attempts in islice(kind.derive(gold, others), 0, None, max(1, math.ceil(wanted / most))):
+        wanted = sum(1 for _ in kind.derive(gold)) if len(gold.writing) > SHORT_GOLD else 1
+        for attempts in islice(kind.derive(gold), 0, None, max(1, math.ceil(wanted / most))):
             yield kind, list(attempts)
 
 

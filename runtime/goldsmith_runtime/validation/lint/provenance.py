@@ -13,11 +13,10 @@ from goldsmith_runtime.judging.prose.words import content_words
 from goldsmith_runtime.judging.values import is_generated
 from goldsmith_runtime.results import Finding, Fix, Place
 from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, SqlVerifier
-from goldsmith_runtime.validation.arguments import Slot, setter, slots
-from goldsmith_runtime.validation.fixes import demand_cell
+from goldsmith_runtime.validation.arguments import Slot, settable_cells, slots
+from goldsmith_runtime.validation.fixes import VerifierFixer, demand_cell
 from goldsmith_runtime.validation.lint.knowledge import Knowledge
 from goldsmith_runtime.validation.lint.lookups import Lookup, find_lookup, insert_lookups
-from goldsmith_runtime.validation.verifier_fixes import VerifierFixer
 
 LONGEST_LIKELY_PHRASE = 3
 _NAME_OR_ID = re.compile(r"[A-Z]\w+ [A-Z]|[A-Za-z][-_]?\d|\w@\w|\d{7}")
@@ -29,12 +28,8 @@ class Tracer:
         self._knowledge = Knowledge(grader)
         self._reported: set[str] = set()
         self._missing: list[Lookup] = []
-        self._cells = {
-            (found[0].id, tuple(found[1].path)): (write, cell)
-            for write in grader.gold.writes
-            for cell in write.cells.values()
-            if (found := setter(grader.stage, write, cell))
-        }
+        cells = settable_cells(grader.stage, grader.gold.writes)
+        self._cells = {(step.id, tuple(slot.path)): (write, cell) for write, cell, step, slot in cells}
 
     def findings(self) -> Iterator[Finding]:
         for index, played in enumerate(self._grader.gold.steps):

@@ -6,8 +6,7 @@ from difflib import get_close_matches
 
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.state import SeedProblem
-from goldsmith_runtime.engine.wording import in_sentence
-from goldsmith_runtime.english import counted, listed, noun, quoted
+from goldsmith_runtime.english import counted, listed, quoted
 from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.values import sql_name
 from goldsmith_runtime.results import Finding, Fix, Place
@@ -68,13 +67,13 @@ def _explained(
         return cause.message, problems
     (table, key), tables = cause, session.world.tables
     own = [problem for problem in problems if (problem.table, problem.key) == cause]
-    referring = listed(in_sentence(tables[p.table or ""].plural) for p in problems if p not in own)
+    referring = listed(tables[p.table or ""].plural_noun for p in problems if p not in own)
     first = (own or problems)[0].message
     if use.changes.get(table, {}).get(key, {}).get("delete") is True:
-        deletion = f"The task deletes {noun(tables[table])} {key}, but there are {referring} that refer to it."
+        deletion = f"The task deletes {tables[table].noun} {key}, but there are {referring} that refer to it."
         return deletion if referring else first, [SeedProblem(first, table, key)]
     if referring and problems[1:]:
-        return f"{first} Other {referring} refer to the same missing {noun(tables[table])}.", problems
+        return f"{first} Other {referring} refer to the same missing {tables[table].noun}.", problems
     return first, problems
 
 

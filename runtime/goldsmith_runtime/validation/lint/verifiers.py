@@ -15,8 +15,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.results import Finding, Fix, Place, Verdict
 from goldsmith_runtime.task_file.spec import CallsVerifier, ReplyVerifier, SqlVerifier, TaskSpec, Verifier
-from goldsmith_runtime.validation.fixes import change_verifiers, fix, remove_verifiers, without_verifiers
-from goldsmith_runtime.validation.verifier_fixes import VerifierFixer
+from goldsmith_runtime.validation.fixes import VerifierFixer, change_verifiers, fix, remove_verifiers, without_verifiers
 
 COMPARISONS_TRIED = 100
 
@@ -86,8 +85,7 @@ def verifier_errors(grader: Grader, after: list[Verdict]) -> Iterator[Finding]:
     for verifiers, verdict in _grouped(grader.task, after, "error"):
         message = f"{quoted(verdict.name)} cannot be run. {verdict.message}"
         fixes = [*_respell(grader, verifiers, verdict.message), remove_verifiers(grader.task, verifiers)]
-        place = Place("verifiers", verifier=verdict.verifier)
-        yield Finding.error(f"verifier_error:{verdict.verifier}", message, place, fixes)
+        yield _error("verifier_error", verdict.verifier, message, fixes)
     for verifiers, _ in [*_grouped(grader.task, after, "pass"), *_grouped(grader.task, after, "fail")]:
         verifier = verifiers[0]
         if isinstance(verifier, SqlVerifier) and (words := _taken_for_text(grader, verifier)):
@@ -97,8 +95,7 @@ def verifier_errors(grader: Grader, after: list[Verdict]) -> Iterator[Finding]:
             )
             respelt = [each for word in words for each in _respell(grader, verifiers, f"no such column: {word}")]
             fixes = [*respelt[:1], remove_verifiers(grader.task, verifiers)]
-            place = Place("verifiers", verifier=verifier.id)
-            yield Finding.error(f"verifier_error:{verifier.id}", message, place, fixes)
+            yield _error("verifier_error", verifier.id, message, fixes)
 
 
 def _taken_for_text(grader: Grader, verifier: SqlVerifier) -> list[str]:
@@ -147,7 +144,7 @@ def failures_on_gold(grader: Grader, fixer: VerifierFixer, after: list[Verdict])
     if stale:
         names = listed((quoted(verifier.name) for verifier in stale), most=3)
         message = f"The gold fails {names}. The task has changed since the checks were suggested."
-        yield _fails(message, stale[0].id, fixer.rewrite("Suggest the checks again", stale))
+        yield _error("verifier_fails_on_gold", stale[0].id, message, fixer.rewrite("Suggest the checks again", stale))
     for verifiers, verdict in _grouped(task, after, "fail"):
         verifier, fixes = verifiers[0], []
         if verifier in stale:
@@ -160,12 +157,11 @@ def failures_on_gold(grader: Grader, fixer: VerifierFixer, after: list[Verdict])
             fixes = fixer.rewrite("Replace it with checks written from the gold", [verifier])
         elif isinstance(verifier, ReplyVerifier) and task.reply:
             fixes = fixer.follow_reply_demands([verifier])
-        yield _fails(message, verifier.id, [*fixes, remove_verifiers(task, verifiers)])
+        yield _error("verifier_fails_on_gold", verifier.id, message, [*fixes, remove_verifiers(task, verifiers)])
 
 
-def _fails(message: str, verifier: str, fixes: list[Fix]) -> Finding:
-    key, place = f"verifier_fails_on_gold:{verifier}", Place("verifiers", verifier=verifier)
-    return Finding.error(key, message, place, fixes)
+def _error(code: str, verifier: str, message: str, fixes: list[Fix]) -> Finding:
+    return Finding.error(f"{code}:{verifier}", message, Place("verifiers", verifier=verifier), fixes)
 
 
 def _retyped(verifier: SqlVerifier, verdict: Verdict) -> float | str | None:

@@ -84,7 +84,7 @@ def _made_by(write: Write, expectation: Expectation, sql: OutcomeSql) -> Iterato
 def _query(world: str, expectation: Expectation, sql: OutcomeSql, targets: list[Write], writes: list[Write]) -> str:
     aliases = {target: f"new_row_{number}" for number, target in enumerate(targets, 1)}
     ids = {write: sql_name(column) for write, column in expectation.by_world[world].values()}
-    inner = sql.with_aliases(aliases)
+    inner = sql.inner(aliases)
     picks = [
         f"(SELECT * FROM {sql_name(t.table.name)}\nWHERE {' AND '.join(sql.tests(t)) or 'TRUE'}) AS {aliases[t]}"
         for t in targets

@@ -49,23 +49,15 @@ class OutcomeSql:
             if write.operation == "create" and (len(family) > 1 or self.allows(write.world, write.table, "create"))
         }
 
-    def with_aliases(self, aliases: dict[Write, str]) -> "OutcomeSql":
-        """Return a copy for a query that has picked a row for each of these writes, and given it a name."""
-        inner = self._inner()
-        inner._aliases = aliases
-        return inner
+    def inner(self, aliases: dict[Write, str], lookups: dict[str, str] | None = None) -> "OutcomeSql":
+        """Return a copy for a query that has picked and named a row for each write in `aliases`.
 
-    def with_named_lookups(self, lookups: dict[str, str]) -> "OutcomeSql":
-        """Return a copy for a query that states each lookup of new rows once. It adds each, named, to `lookups`."""
-        inner = self._inner()
-        inner._lookups = lookups
-        return inner
-
-    def _inner(self) -> "OutcomeSql":
+        Given `lookups`, the query states each lookup of new rows once, and the copy adds each there with its name.
+        """
         for write in self._expectation.writes:
             self.tests(write)  # The seed is searched for look-alikes now, since an inner test cannot run alone.
         inner = copy(self)
-        inner._tests = {}
+        inner._tests, inner._aliases, inner._lookups = {}, aliases, lookups
         return inner
 
     def families(self, world: str) -> list[list[Write]]:

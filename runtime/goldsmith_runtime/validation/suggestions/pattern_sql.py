@@ -51,10 +51,11 @@ class Pattern:
 
     def query(self) -> str:
         lookups: dict[str, str] = {}
-        inner = self._sql.with_named_lookups(lookups)
+        inner = self._sql.inner({}, lookups)
         rows = [
-            f"SELECT {_name(first, 'rowid')}, rowid, {self._first_marks[first]}, {int(first in self._sql.twins)}"
-            f" FROM {sql_name(first.table.name)}\nWHERE {any_of([inner.tests(write) for write in [first, *others]])}"
+            f"SELECT {_name(first.table.name, 'rowid')}, rowid, {self._first_marks[first]},"
+            f" {int(first in self._sql.twins)} FROM {sql_name(first.table.name)}"
+            f"\nWHERE {any_of([inner.tests(write) for write in [first, *others]])}"
             for first, *others in self._families
         ]
         marks, rounds = self._last_marks
@@ -72,13 +73,10 @@ class Pattern:
 
     def _links_sql(self) -> list[str]:
         holders = defaultdict(set)
-        examples = {}
         for cell, (write, target, key) in self.references.items():
-            link = (write.table.name, cell.column.name, target.table.name, key)
-            holders[link].add(self._first_marks[write])
-            examples[link] = (write, target)
+            holders[write.table.name, cell.column.name, target.table.name, key].add(self._first_marks[write])
         return [
-            f"SELECT found_rows.name, {_mark(column)}, {_name(examples[table, column, to, key][1], 'target.rowid')}"
+            f"SELECT found_rows.name, {_mark(column)}, {_name(to, 'target.rowid')}"
             f" FROM found_rows\n  CROSS JOIN {sql_name(table)} AS source ON source.rowid = found_rows.place"
             f"\n  CROSS JOIN {sql_name(to)} AS target ON target.{sql_name(key)} = source.{sql_name(column)}"
             f"\n  WHERE found_rows.mark IN {sql_list(sorted(marks))}"
@@ -152,8 +150,8 @@ def _mixed_sql(number: str) -> str:
     return f"{number} * {number} % {PRIME} * {number} % {OTHER_PRIME}"
 
 
-def _name(write: Write, rowid: str) -> str:
-    return f"{sql_value(write.table.name + ':')} || {rowid}"
+def _name(table: str, rowid: str) -> str:
+    return f"{sql_value(table + ':')} || {rowid}"
 
 
 # Some servers take only what starts with SELECT.

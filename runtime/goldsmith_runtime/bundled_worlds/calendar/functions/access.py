@@ -1,8 +1,8 @@
 """Finds calendars and events for the acting user, by the role that the access rules give them."""
 
 from goldsmith_runtime.bundled_worlds.calendar.functions import store
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 ROLES = ("none", "freeBusyReader", "reader", "writer", "owner")
 

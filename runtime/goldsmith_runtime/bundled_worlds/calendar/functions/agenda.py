@@ -4,17 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from goldsmith_runtime.bundled_worlds.calendar.functions import access, series, store
+from goldsmith_runtime.bundled_worlds.calendar.functions import access, presenting, series, store
 from goldsmith_runtime.bundled_worlds.calendar.functions.paging import changed_since, page_of
-from goldsmith_runtime.bundled_worlds.calendar.functions.presenting import (
-    guests_of,
-    planned_for,
-    presented,
-    properties_of,
-)
 from goldsmith_runtime.bundled_worlds.calendar.functions.times import asked_zone, edge_of, read_time, stamp_of
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 MAX_BUSY_DAYS = 366
 
@@ -42,7 +36,7 @@ class Window:
 
 def get_event(call: CallContext, given: Given) -> Row:
     _, event = access.event_for(call, given, "reader")
-    return presented(call, event, given, asked_zone(given, None) if "timeZone" in given else None)
+    return presenting.presented(call, event, given, asked_zone(given, None) if "timeZone" in given else None)
 
 
 def list_events(call: CallContext, given: Given) -> Row:
@@ -68,7 +62,7 @@ def get_event_instances(call: CallContext, given: Given) -> Row:
     events = Window.asked(given, zone).during(group)
     if "originalStart" in given:
         planned = read_time(given["originalStart"], "originalStart", zone)
-        events = [each for each in events if planned_for(each) == planned]
+        events = [each for each in events if presenting.planned_for(each) == planned]
     return _listing(call, calendar, events, given)
 
 
@@ -110,9 +104,9 @@ def _matches(call: CallContext, event: Row, given: Given) -> bool:
         return False
     for scope in ("private", "shared"):
         name, _, value = given.get(f"{scope}ExtendedProperty", "").partition("=")
-        if name and properties_of(call, event).get(scope, {}).get(name) != value:
+        if name and presenting.properties_of(call, event).get(scope, {}).get(name) != value:
             return False
-    guests = guests_of(call, event)
+    guests = presenting.guests_of(call, event)
     declined = any(each.get("email") == call.user["email"] and each["responseStatus"] == "declined" for each in guests)
     if declined and not given.get("showHiddenInvitations"):
         return False
@@ -130,7 +124,7 @@ def _listing(call: CallContext, calendar: Row, events: list[Row], given: Given) 
     by_update = given.get("orderBy") == "updated"
     events.sort(key=lambda event: stamp_of(event["updated_at"]) if by_update else edge_of(event, "start"))
     page, onward = page_of(call, events, given, 250)
-    items = [presented(call, event, given, zone) for event in page]
+    items = [presenting.presented(call, event, given, zone) for event in page]
     about = {"summary": calendar["summary"], "timeZone": zone.key, "accessRole": role}
     return {"kind": "calendar#events", **about, "items": items, **onward}
 

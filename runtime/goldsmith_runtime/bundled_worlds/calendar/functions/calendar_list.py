@@ -4,8 +4,8 @@ from goldsmith_runtime.bundled_worlds.calendar.functions import calendars, store
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import calendar_for, holds, role_on
 from goldsmith_runtime.bundled_worlds.calendar.functions.colours import check_colour
 from goldsmith_runtime.bundled_worlds.calendar.functions.paging import changed_since, page_of
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 _COLUMNS = {
     "summaryOverride": "summary_override",

@@ -3,8 +3,7 @@
 from goldsmith_runtime.bundled_worlds.calendar.functions import rules, series, store
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import calendar_for
 from goldsmith_runtime.bundled_worlds.calendar.functions.times import zone_named
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
 
 _COLUMNS = {
     "summary": "summary",

@@ -1,8 +1,8 @@
 """The palettes of calendars and of events."""
 
 from goldsmith_runtime.bundled_worlds.calendar.functions import store
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 
 def get_colors(call: CallContext, _: Given) -> Row:

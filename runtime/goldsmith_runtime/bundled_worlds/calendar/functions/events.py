@@ -2,20 +2,12 @@
 
 from datetime import timedelta
 
-from goldsmith_runtime.bundled_worlds.calendar.functions import access, parts, recurrence, series, store
+from goldsmith_runtime.bundled_worlds.calendar.functions import access, parts, recurrence, series, store, times
 from goldsmith_runtime.bundled_worlds.calendar.functions.colours import check_colour
 from goldsmith_runtime.bundled_worlds.calendar.functions.presenting import PLAIN, guests_of, notified, presented
 from goldsmith_runtime.bundled_worlds.calendar.functions.rules import EMAIL
-from goldsmith_runtime.bundled_worlds.calendar.functions.times import (
-    edge_of,
-    planned_start,
-    read_edge,
-    stamp_of,
-    stored_zone,
-    wall,
-)
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 _COLUMNS = {name: name for name in PLAIN} | {"colorId": "color_id"}
 _OPTIONS = {"calendarId", "eventId", "sendUpdates", "maxAttendees", "supportsAttachments", "conferenceDataVersion"}
@@ -29,7 +21,7 @@ def create_event(call: CallContext, given: Given) -> Row:
 
 def quick_add_event(call: CallContext, given: Given) -> Row:
     calendar = access.calendar_for(call, given["calendarId"], "writer")
-    hour = stamp_of(call.now).astimezone(stored_zone(calendar["time_zone"])).replace(minute=0, second=0)
+    hour = times.stamp_of(call.now).astimezone(times.stored_zone(calendar["time_zone"])).replace(minute=0, second=0)
     start, end = ({"dateTime": moment.isoformat()} for moment in (hour, hour + timedelta(hours=1)))
     guests = [{"email": email} for email in dict.fromkeys(each[0] for each in EMAIL.finditer(given["text"].lower()))]
     event = {"summary": given["text"], "start": start, "end": end, "attendees": guests}
@@ -103,10 +95,10 @@ def _create(call: CallContext, calendar: Row, given: Given, own: Row) -> Row:
     blank = {"start_timezone": zone, "end_timezone": zone, "eventType": given.get("eventType", "default")}
     cells = _organised_by(call, call.user) | own | _cells(call, blank, _with_usual_rule(given, None))
     if "originalStartTime" in given:
-        planned = read_edge(given["originalStartTime"], "originalStartTime", zone)
-        if planned != edge_of(cells, "start"):
+        planned = times.read_edge(given["originalStartTime"], "originalStartTime", zone)
+        if planned != times.edge_of(cells, "start"):
             raise Refusal("The originalStartTime of a new event must be its start.")
-    cells |= planned_start(cells) | {"calendar_id": calendar["calendar_id"], "user_id": cells["organizer_id"]}
+    cells |= times.planned_start(cells) | {"calendar_id": calendar["calendar_id"], "user_id": cells["organizer_id"]}
     event = store.insert(call, "events", cells)
     event = store.update(
         call, "events", event, {"iCalUID": event["iCalUID"] or f"{event['event_id']}@calendar.example"}
@@ -136,11 +128,11 @@ def _cells(call: CallContext, event: Row, given: Given) -> Row:
     cells = store.renamed(given, _COLUMNS)
     edges = [edge for edge in ("start", "end") if edge in given]
     for edge in edges:
-        moment = read_edge(given[edge], edge, event[f"{edge}_timezone"])
-        cells |= {f"{edge}_datetime": wall(moment), f"{edge}_timezone": str(moment.tzinfo)}
+        moment = times.read_edge(given[edge], edge, event[f"{edge}_timezone"])
+        cells |= {f"{edge}_datetime": times.wall(moment), f"{edge}_timezone": str(moment.tzinfo)}
     if len({"date" in given[edge] for edge in edges}) > 1:
         raise Refusal("start and end must both have a date, or both a dateTime.")
-    if edges and edge_of(event | cells, "end") <= edge_of(event | cells, "start"):
+    if edges and times.edge_of(event | cells, "end") <= times.edge_of(event | cells, "start"):
         raise Refusal("The end must be after the start. An event of whole days ends on the day after its last.")
     return cells
 
@@ -175,7 +167,7 @@ def _lay_out_again(call: CallContext, event: Row, occurrences: list[Row]) -> Row
     """Replace a series' occurrences. What was changed in single ones is lost, as in a real calendar."""
     series.remove(call, occurrences)
     if event["recurrence"]:
-        return series.lay_out(call, store.update(call, "events", event, planned_start(event)))
+        return series.lay_out(call, store.update(call, "events", event, times.planned_start(event)))
     key = event["recurring_event_id"]
     event = store.update(call, "events", event, {"recurring_event_id": None})
     series.drop_if_unused(call, key)

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 
 from goldsmith_runtime.bundled_worlds.calendar.functions.times import stamp_of
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 
 def changed_since(rows: list[Row], given: Given) -> list[Row]:

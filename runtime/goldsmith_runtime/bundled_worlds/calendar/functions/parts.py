@@ -6,8 +6,8 @@ from typing import Any
 from goldsmith_runtime.bundled_worlds.calendar.functions import store
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import person_at
 from goldsmith_runtime.bundled_worlds.calendar.functions.rules import EMAIL
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 MAX_REMINDERS = 5
 OFFICE = ("buildingId", "floorId", "floorSectionId", "deskId", "label")

@@ -3,17 +3,9 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from goldsmith_runtime.bundled_worlds.calendar.functions import parts, store
+from goldsmith_runtime.bundled_worlds.calendar.functions import parts, store, times
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import domain_of
-from goldsmith_runtime.bundled_worlds.calendar.functions.times import (
-    edge_of,
-    in_zone,
-    is_whole_days,
-    stamp_of,
-    stored_zone,
-)
-from goldsmith_runtime.engine.definition import CallContext, Row
-from goldsmith_runtime.engine.tools.reading import Given
+from goldsmith_runtime.engine.definition import CallContext, Given, Row
 
 # Arguments and answers call these as the table does.
 PLAIN = (
@@ -42,8 +34,8 @@ def presented(call: CallContext, event: Row, given: Given, zone: ZoneInfo | None
         "reminders": _reminders(parts.rows_of(call, "reminders", event)),
         "attachments": [{"fileUrl": row["file_url"]} for row in parts.rows_of(call, "attachments", event)],
         "extendedProperties": properties_of(call, event),
-        "created": event["created_at"] and stamp_of(event["created_at"]).isoformat(),
-        "updated": event["updated_at"] and stamp_of(event["updated_at"]).isoformat(),
+        "created": event["created_at"] and times.stamp_of(event["created_at"]).isoformat(),
+        "updated": event["updated_at"] and times.stamp_of(event["updated_at"]).isoformat(),
     }
     for row in parts.rows_of(call, "conference_data", event):
         answer["conferenceData"] = _conference(row)
@@ -80,20 +72,20 @@ def properties_of(call: CallContext, event: Row) -> dict[str, Row]:
 def planned_for(event: Row) -> datetime:
     """Return when an occurrence was to start, though it may have been moved since."""
     text = event["originalStartTime_dateTime"] or event["originalStartTime_date"] or event["start_datetime"]
-    zone = stored_zone(event["originalStartTime_timeZone"] or event["start_timezone"])
-    return in_zone(datetime.fromisoformat(text), zone)
+    zone = times.stored_zone(event["originalStartTime_timeZone"] or event["start_timezone"])
+    return times.in_zone(datetime.fromisoformat(text), zone)
 
 
 def _planned(event: Row) -> Row | None:
     if not event["recurring_event_id"]:
         return None
     moment = planned_for(event)
-    return {"date": moment.date().isoformat()} if is_whole_days(event) else {"dateTime": moment.isoformat()}
+    return {"date": moment.date().isoformat()} if times.is_whole_days(event) else {"dateTime": moment.isoformat()}
 
 
 def _edge(event: Row, edge: str, zone: ZoneInfo | None) -> Row:
-    moment, own = edge_of(event, edge), stored_zone(event[f"{edge}_timezone"])
-    if is_whole_days(event):
+    moment, own = times.edge_of(event, edge), times.stored_zone(event[f"{edge}_timezone"])
+    if times.is_whole_days(event):
         return {"date": moment.date().isoformat(), "timeZone": own.key}
     return {"dateTime": moment.astimezone(zone or own).isoformat(), "timeZone": own.key}
 

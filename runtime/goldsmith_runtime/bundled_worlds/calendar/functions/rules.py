@@ -5,8 +5,8 @@ import re
 from goldsmith_runtime.bundled_worlds.calendar.functions import store
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import calendar_for, person_at
 from goldsmith_runtime.bundled_worlds.calendar.functions.paging import changed_since, page_of
-from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 _DOMAIN = r"[\w-]{1,63}(\.[\w-]{1,63}){1,8}"
 EMAIL = re.compile(rf"[\w.%+'-]{{1,64}}@{_DOMAIN}", re.ASCII)

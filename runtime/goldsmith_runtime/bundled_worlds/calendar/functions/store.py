@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from goldsmith_runtime.engine.definition import CallContext, Row, SqlValue
-from goldsmith_runtime.engine.sql import quoted
-from goldsmith_runtime.engine.tables.numbering import next_ids
+from goldsmith_runtime.engine.tables.storage import insert_sql, next_ids, update_sql
 from goldsmith_runtime.engine.tools.snippets import bindable
 from goldsmith_runtime.engine.values import parsed_json, row_of
 
@@ -26,10 +25,7 @@ def insert(call: CallContext, name: str, cells: Mapping[str, object]) -> Row:
     table = call.world.tables[name]
     stamps = {column.name: call.now for column in table.columns.values() if column.stamp}
     row = next_ids(call.db, table) | {column: value for column, value in cells.items() if value is not None} | stamps
-    marks = ", ".join("?" * len(row))
-    call.db.execute(
-        f"INSERT INTO {name} ({', '.join(map(quoted, row))}) VALUES ({marks})", [*map(bindable, row.values())]
-    )
+    call.db.execute(insert_sql(name, tuple(row)), [*map(bindable, row.values())])
     return select(call, name, "rowid = last_insert_rowid()")[0]
 
 
@@ -39,9 +35,8 @@ def update(call: CallContext, name: str, row: Row, cells: Mapping[str, object]) 
     changed = {column: value for column, value in cells.items() if row[column] != value}
     if changed:
         changed |= {column.name: call.now for column in table.columns.values() if column.stamp == "updated"}
-        assignments, key = ", ".join(f"{quoted(column)} = ?" for column in changed), table.key[0]
-        values = [*map(bindable, changed.values()), row[key]]
-        call.db.execute(f"UPDATE {name} SET {assignments} WHERE {key} = ?", values)
+        key = table.key[0]
+        call.db.execute(update_sql(name, tuple(changed), f"{key} = ?"), [*map(bindable, changed.values()), row[key]])
     return row | changed
 
 

@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
-from goldsmith_runtime.engine.definition import Refusal, Row
-from goldsmith_runtime.engine.tools.reading import Given, shown
+from goldsmith_runtime.engine.definition import Given, Refusal, Row
+from goldsmith_runtime.engine.tools.reading import shown
 
 YEARS = range(1900, 3000)
 
