@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,7 +22,7 @@ from authoring.following.services import follow_edit
 from authoring.models import Revision, Snapshot, State, Task
 from authoring.pins import is_waiting
 from authoring.secrecy import kinship
-from authoring.selectors import current_submission, visible_tasks
+from authoring.selectors import current_submission
 from authoring.signals import draft_saved, draft_saving
 from core import audit
 from core.access import Actor, require
@@ -136,24 +136,12 @@ def duplicate_task(*, actor: Actor, task: Task) -> Task:
 
 
 @transaction.atomic
-def import_task(
-    *, actor: Actor, project: Project, spec: TaskSpec
-) -> tuple[Task, Literal["created", "updated", "unchanged"]]:
-    """Store one task file. Content that was imported before changes nothing, so no later edit is undone."""
+def import_task(*, actor: Actor, project: Project, spec: TaskSpec) -> Task:
+    """Store a task file whose id is new to the project."""
     require(actor, project, "write")
-    spec = judging.pin(project, spec)
-    task = project.tasks.select_for_update().filter(key=spec.id).first()
-    if task is None:
-        task = _insert(actor, project, spec, "Imported")
-        task.revisions.create(number=1, digest=task.digest, content=task.content)
-        return task, "created"
-    if actor and not visible_tasks(actor, project, archived=None).filter(pk=task.pk).exists():
-        raise UserError("Its id is taken by a task that you cannot open. Give it another.")
-    if task.digest == spec.digest() or task.revisions.filter(digest=spec.digest()).exists():
-        return task, "unchanged"
-    task = store(Draft(actor, task, task.version), spec, "Imported again")
-    freeze(task)
-    return task, "updated"
+    task = _insert(actor, project, judging.pin(project, spec), "Imported")
+    task.revisions.create(number=1, digest=task.digest, content=task.content)
+    return task
 
 
 @transaction.atomic

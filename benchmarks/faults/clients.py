@@ -101,7 +101,7 @@ class Client(threading.Thread):
 
     def stored_task(self, key: str) -> int:
         spec = TaskSpec.model_validate(task_file(key))
-        return int(drafts.import_task(actor=None, project=self.project, spec=spec)[0].pk)
+        return int(drafts.import_task(actor=None, project=self.project, spec=spec).pk)
 
     @contextmanager
     def timed(self) -> Iterator[None]:

@@ -3,7 +3,6 @@ import json
 import pytest
 from django.http import QueryDict
 
-from authoring.drafts.services import import_task
 from authoring.gold import edits
 from goldsmith_runtime.engine.definition import Argument
 from goldsmith_runtime.engine.loading import bundled_world
@@ -11,6 +10,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
 from tests.authoring.desk import blank_desk, sound_desk
 from tests.authoring.editing import draft_of
+from tests.authoring.importing import import_task
 from worlds.forms.fields import read_field
 from worlds.forms.instants import read_instant
 from worlds.forms.values import show

@@ -9,12 +9,12 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from authoring.drafts import services as drafts
 from authoring.own_agent import services
 from authoring.own_agent.models import Attempt
 from authoring.samples import sample_tasks
 from core.models import AuditEntry, Membership
 from tests.authoring.desk import REQUEST, Desk, sound_desk
+from tests.authoring.importing import import_task
 
 HANDOVER = ("update_incident", {"incident_id": "INC_026", "assigned_to": "USER_003"})
 
@@ -62,14 +62,14 @@ def test_calls_appear_as_they_are_made_and_the_run_is_graded(desk):
 
 def test_a_refusal_is_graded_by_the_reply_that_is_added(author, project):
     spec = next(spec for spec in sample_tasks() if spec.infeasible)
-    desk = Desk(author, drafts.import_task(actor=None, project=project, spec=spec)[0])
+    desk = Desk(author, import_task(actor=None, project=project, spec=spec)[0])
     Agent(desk)
     assert [verdict(desk, reply) for reply in ("All done!", spec.reply)] == ["fails", "passes"]
 
 
 def test_whether_the_agent_asked_first_is_left_unjudged(author, project):
     spec = next(spec for spec in sample_tasks() if any(getattr(check, "asks_before", []) for check in spec.verifiers))
-    desk = Desk(author, drafts.import_task(actor=None, project=project, spec=spec)[0])
+    desk = Desk(author, import_task(actor=None, project=project, spec=spec)[0])
     agent = Agent(desk)
     assert all(agent.call(step.name, step.arguments) for step in spec.gold)
     desk.post("task-own-agent-finish", reply=spec.reply)

@@ -5,7 +5,6 @@ import pyarrow.parquet
 import pytest
 
 from authoring import judging
-from authoring.drafts import services as drafts
 from authoring.drafts.differences import differences
 from authoring.samples import sample_tasks
 from core.models import Project
@@ -13,6 +12,7 @@ from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
 from goldsmith_runtime.task_file.spec import CallsVerifier, Run, SqlVerifier, TaskSpec, gold_run
 from publishing.formats.writing.zips import zip_bytes
 from tests.authoring.desk import Desk
+from tests.authoring.importing import import_task
 from tests.model_server import plays
 from tests.publishing.examples import bring, export, said
 from worlds.services import find_policy, find_seed, save_policy, save_seed
@@ -304,7 +304,7 @@ def test_whoever_wrote_the_appended_task_cannot_approve_the_whole(desk_for, revi
 
 def test_only_another_task_of_the_project_can_be_appended(desk_for):
     first, elsewhere = desk_for(incident("a", "Chair")), Project.objects.create(slug="elsewhere", name="Elsewhere")
-    foreign = drafts.import_task(actor=None, project=elsewhere, spec=incident("b", "Lamp"))[0]
+    foreign = import_task(actor=None, project=elsewhere, spec=incident("b", "Lamp"))[0]
 
     assert [first.post("task-append", other=pk).status_code for pk in (foreign.pk, first.pk)] == [404, 422]
     assert first.get("task-append-choices").json() == {"options": []}

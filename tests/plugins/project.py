@@ -2,10 +2,10 @@
 
 import pytest
 
-from authoring.drafts import services as drafts
 from core.jobs.running import run_job
 from core.models import Job, Membership, Project, User
 from tests.authoring.desk import Desk
+from tests.authoring.importing import import_task
 
 
 def person(name, project=None, role=None, **fields):
@@ -52,7 +52,7 @@ def admin(db):
 
 @pytest.fixture
 def desk_for(project, author):
-    return lambda spec, user=author: Desk(user, drafts.import_task(actor=user, project=project, spec=spec)[0])
+    return lambda spec, user=author: Desk(user, import_task(actor=user, project=project, spec=spec)[0])
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from core.models import Job, Membership, User
 from programme.review import services
 from programme.standards.services import save_standards
 from tests.authoring.desk import REQUEST
+from tests.authoring.importing import import_task
 
 CALLS = [
     {"name": "find_incident_by_number", "arguments": {"number": "INC-000026"}},
@@ -32,7 +33,7 @@ def require(project, **standards):
 def written(author, project, key="handover", **fields):
     data = {"id": key, "title": f"Title of {key}", "worlds": [WORLD], "request": REQUEST, "gold": CALLS}
     spec = drafts.checked(data | {"verifiers": [{"kind": "state", "name": "Matches gold"}]} | fields)
-    return drafts.import_task(actor=author, project=project, spec=spec)[0]
+    return import_task(actor=author, project=project, spec=spec)[0]
 
 
 def now(task):

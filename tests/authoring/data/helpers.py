@@ -3,10 +3,10 @@
 import re
 
 from authoring import judging
-from authoring.drafts import services as drafts
 from goldsmith_runtime.engine.session import open_session
 from goldsmith_runtime.task_file.spec import StateVerifier, TaskSpec, TaskWorld
 from tests.authoring.desk import Desk
+from tests.authoring.importing import import_task
 
 
 class DataDesk(Desk):
@@ -36,4 +36,4 @@ def data_desk(author, project, id="handover", gold=(), **use):
     use = TaskWorld(**{"world": "itsm", "seed": "harbourline", "user": "USER_002"} | use)
     steps = [{"name": name, "arguments": arguments} for name, arguments in gold]
     spec = TaskSpec(id=id, title=id, worlds=[use], gold=steps, verifiers=[StateVerifier(name="Matches gold")])
-    return DataDesk(author, drafts.import_task(actor=author, project=project, spec=spec)[0])
+    return DataDesk(author, import_task(actor=author, project=project, spec=spec)[0])

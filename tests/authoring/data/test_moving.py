@@ -9,6 +9,7 @@ from goldsmith_runtime.task_file.spec import Run
 from tests.access.test_api import Api
 from tests.authoring.data.helpers import DataDesk
 from tests.authoring.editing import changed
+from tests.authoring.importing import import_task
 
 FIND = ("find_incident_by_number", {"number": "INC-000026"})
 RAISE = ("create_incident", {"caller_id": "USER_019", "short_description": "Jam"})
@@ -24,7 +25,7 @@ def task(author, project):
             "verifiers": [{"kind": "state"}, *([{"kind": "reply"}] if reply else [])],
         }
         spec = drafts.checked(data | {"request": request, "reply": reply} | more)
-        return DataDesk(author, drafts.import_task(actor=author, project=project, spec=spec)[0])
+        return DataDesk(author, import_task(actor=author, project=project, spec=spec)[0])
 
     return make
 

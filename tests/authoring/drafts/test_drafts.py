@@ -7,6 +7,7 @@ from core.models import AuditEntry
 from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
 from tests.authoring.desk import REQUEST, Desk, blank_desk, sound_desk
 from tests.authoring.editing import changed
+from tests.authoring.importing import import_task
 
 
 def test_a_new_task_is_pinned_and_starts_with_a_state_verifier(author, project):
@@ -104,10 +105,10 @@ def test_a_duplicate_has_a_new_id_and_keeps_its_editors(author, reviewer, projec
 
 def test_importing_again_does_not_undo_later_edits(author, project):
     spec = TaskSpec(id="one", worlds=[TaskWorld(world="itsm", seed="harbourline")], request="Original")
-    task, _ = drafts.import_task(actor=author, project=project, spec=spec)
+    task, _ = import_task(actor=author, project=project, spec=spec)
     desk = Desk(author, task)
     desk.type(request="Edited")
-    assert drafts.import_task(actor=author, project=project, spec=spec)[1] == "unchanged"
+    assert import_task(actor=author, project=project, spec=spec)[1] == "unchanged"
     assert desk.spec.request == "Edited"
 
 

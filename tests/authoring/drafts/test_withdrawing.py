@@ -5,13 +5,13 @@ from urllib.parse import urlencode
 
 import pytest
 
-from authoring.drafts import services as drafts
 from authoring.models import Notification
 from goldsmith.cli import suggest
 from goldsmith_runtime.errors import UserError
 from tests.access.test_api import Api
 from tests.authoring.desk import Desk, words_of
 from tests.authoring.editing import changed
+from tests.authoring.importing import import_task
 from tests.programme.programme import decide, edit, member, now, submit, submitted, written
 
 EDITS = {
@@ -88,11 +88,11 @@ def test_an_approval_given_since_the_task_was_loaded_counts(author, reviewer, co
 
 def test_a_colleagues_import_does_not_replace_an_approved_task(approved, author, reviewer, colleague, project):
     other = approved.spec.model_copy(update={"plan": "Another"})
-    assert drafts.import_task(actor=colleague, project=project, spec=approved.spec)[1] == "unchanged"
+    assert import_task(actor=colleague, project=project, spec=approved.spec)[1] == "unchanged"
     with pytest.raises(UserError, match="is approved"):
-        drafts.import_task(actor=colleague, project=project, spec=other)
+        import_task(actor=colleague, project=project, spec=other)
     assert now(approved).state == "approved"
-    assert drafts.import_task(actor=None, project=project, spec=other)[1] == "updated"
+    assert import_task(actor=None, project=project, spec=other)[1] == "updated"
     assert set(told()) == {author, reviewer}
 
 

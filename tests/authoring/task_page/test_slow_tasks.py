@@ -19,6 +19,7 @@ from goldsmith_runtime.engine.sandbox import turns
 from goldsmith_runtime.runs.case import Case
 from tests.authoring.desk import Desk
 from tests.authoring.editing import draft_of
+from tests.authoring.importing import import_task
 from tests.authoring.test_variants import APOSTROPHE, task
 from tests.programme.programme import edit, submitted, written
 from tests.runtime.judging.tasks import ESCALATE, REASSIGN
@@ -49,7 +50,7 @@ def command(transactional_db, slow, capsys):
     verifiers = [*ESCALATE["verifiers"], {"kind": "sql", "name": "Holds", "query": "SELECT 1", "expected": 1}]
     for key in "abc":
         spec = drafts.checked({**ESCALATE, "id": key, "verifiers": verifiers})
-        drafts.import_task(actor=None, project=project_named(None), spec=spec)
+        import_task(actor=None, project=project_named(None), spec=spec)
     slow.add("b")
 
     def run(name, *arguments):
@@ -110,7 +111,7 @@ def test_a_person_with_too_much_in_line_is_told_to_ask_again(author, project, mo
 
 
 def test_a_slow_variant_does_not_end_validate(command, monkeypatch):
-    drafts.import_task(actor=None, project=project_named(None), spec=task(APOSTROPHE, id="ab", title="Slow variant"))
+    import_task(actor=None, project=project_named(None), spec=task(APOSTROPHE, id="ab", title="Slow variant"))
     send = sandbox.send
     monkeypatch.setattr(
         sandbox, "send", lambda work, *given: send(with_no_time(work) if work is follow_variant else work, *given)
@@ -122,7 +123,7 @@ def test_a_slow_variant_does_not_end_validate(command, monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_save_does_not_wait_for_the_sandbox_while_it_holds_the_database(author, project, monkeypatch):
-    draft, _ = drafts.import_task(actor=author, project=project, spec=task(APOSTROPHE, title="Tried"))
+    draft, _ = import_task(actor=author, project=project, spec=task(APOSTROPHE, title="Tried"))
     monkeypatch.setattr(batches, "trials_of", lambda *_: SimpleNamespace(exists=lambda: True))
     holding, send = [], sandbox.send
     monkeypatch.setattr(

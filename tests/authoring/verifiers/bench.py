@@ -1,10 +1,10 @@
 """A task with changes of several kinds, and the Verifiers section's forms."""
 
 from authoring import judging
-from authoring.drafts import services as drafts
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.task_file.spec import Run, TaskSpec
 from tests.authoring.desk import Desk, words_of
+from tests.authoring.importing import import_task
 
 ASSIGN = {"incident_id": "INC_026", "assigned_to": "USER_003", "impact": "medium", "worknotes": "Noor Haddad has it."}
 NOTIFY = {"incident_id": "INC_026", "email": "noor.haddad@harbourline.example", "type": "update"}
@@ -38,7 +38,7 @@ def bench_for(user, project, **fields):
         "gold": [{"name": "update_incident", "arguments": ASSIGN}],
         "verifiers": [{"kind": "state", "name": "Matches gold"}],
     }
-    return Bench(user, drafts.import_task(actor=None, project=project, spec=TaskSpec(**task | fields))[0])
+    return Bench(user, import_task(actor=None, project=project, spec=TaskSpec(**task | fields))[0])
 
 
 def where(*conditions):

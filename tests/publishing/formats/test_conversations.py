@@ -8,9 +8,9 @@ from contextlib import contextmanager
 import datasets
 import pytest
 
-from authoring.drafts import services as drafts
 from authoring.samples import sample_sets, sample_tasks
 from publishing.formats.writing.folders import write_folder
+from tests.authoring.importing import import_task
 from tests.model_server import plays
 from tests.programme.programme import CALLS, written
 from tests.publishing.bare import bare_python
@@ -71,7 +71,7 @@ def world_of(folder, environment):
 
 @pytest.mark.parametrize("sample", [0, 2], ids=["work", "refusal"])
 def test_a_harbor_tasks_scripts_reward_the_solution_and_not_idleness(project, tmp_path, bare, sample):
-    spec = drafts.import_task(actor=None, project=project, spec=sample_tasks()[sample])[0].spec
+    spec = import_task(actor=None, project=project, spec=sample_tasks()[sample])[0].spec
     write_folder(export(project, "harbor").files, tmp_path / "out")
     folder = tmp_path / "out/tasks" / spec.id
     with world_of(folder, bare) as reward_after:
@@ -85,7 +85,7 @@ def test_a_harbor_tasks_scripts_reward_the_solution_and_not_idleness(project, tm
 @pytest.mark.parametrize("name", [one.name for one in sample_sets() if one.name != "itsm"])
 @pytest.mark.sampled
 def test_the_other_worlds_run_without_goldsmith_too(project, tmp_path, bare, name):
-    spec = drafts.import_task(actor=None, project=project, spec=sample_tasks(name)[0])[0].spec
+    spec = import_task(actor=None, project=project, spec=sample_tasks(name)[0])[0].spec
     write_folder(export(project, "harbor").files, tmp_path / "out")
     with world_of(tmp_path / "out/tasks" / spec.id, bare) as reward_after:
         assert reward_after("solution/solve.sh") == "1"
@@ -105,7 +105,7 @@ def test_harbors_own_models_accept_the_folders_and_the_runs(tried, author, proje
     if not (python := os.environ.get("HARBOR_PYTHON")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("HARBOR_PYTHON names no Python that has `harbor`.")
     for spec in sample_tasks()[:3]:
-        drafts.import_task(actor=None, project=project, spec=spec)
+        import_task(actor=None, project=project, spec=spec)
     for key in ("Odd/id", "odd id"):
         written(author, project, key, tags=['"quoted" \\ 😀 \x7f'])
     write_folder(export(project, "harbor").files, tmp_path / "out")

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from authoring import judging
-from authoring.drafts.services import import_task
 from authoring.samples import sample_sets, sample_tasks
 from goldsmith_runtime import load
 from goldsmith_runtime.errors import UserError
@@ -15,6 +14,7 @@ from goldsmith_runtime.exports.manifest import MANIFEST
 from goldsmith_runtime.runs.prompt import system_prompt
 from goldsmith_runtime.task_file.spec import Run, TaskSpec
 from publishing.formats.writing.folders import write_folder
+from tests.authoring.importing import import_task
 from tests.programme import programme
 from tests.publishing.examples import GOLD, POLICY, bring, export, goldsmith_task, seed, spec_of
 from tests.worlds.editor.shop import Maker

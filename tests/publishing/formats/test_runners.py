@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import pytest
 
-from authoring.drafts.services import import_task
 from authoring.judging import case_of
 from authoring.samples import sample_sets, sample_tasks
 from goldsmith_runtime.engine.loading import bundled_world
@@ -19,6 +18,7 @@ from goldsmith_runtime.validation.suggest import suggest
 from goldsmith_runtime.validation.suggestions.portable import reads_changes
 from publishing.formats.reading.files import files_at
 from publishing.imports.importing import import_files
+from tests.authoring.importing import import_task
 from tests.publishing.examples import GOLD, bring, export, goldsmith_task, rows_of, said, seed, spec_of
 
 PORTABLE = "enterpriseops-gym-portable"

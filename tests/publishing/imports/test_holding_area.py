@@ -30,6 +30,7 @@ from publishing.formats.reading.files import files_at
 from publishing.imports import holding_area, staging
 from publishing.imports.importing import import_files
 from tests.authoring.editing import draft_of
+from tests.authoring.importing import import_task
 from tests.publishing.examples import bring, edit, export, given, goldsmith_task, seed
 from tests.publishing.releases.making import approve
 
@@ -154,7 +155,7 @@ def test_it_stores_what_importing_one_task_stores(project, admin):
         (None, {"tags": ["b"], "title": "B"}),
     ):
         import_files(actor=actor, project=project, files=given({"t.json": goldsmith_task(**fields)}))
-        drafts.import_task(actor=actor, project=other, spec=drafts.checked(goldsmith_task(**fields)))
+        import_task(actor=actor, project=other, spec=drafts.checked(goldsmith_task(**fields)))
         assert stored(project.tasks.get()) == stored(other.tasks.get())
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from authoring.drafts import services as drafts
+from tests.authoring.importing import import_task
 from tests.authoring.test_variants import task
 from tests.publishing.releases.making import approve, files_of, released
 from worlds.services import find_seed, save_seed
@@ -13,7 +13,7 @@ def test_a_release_carries_a_variants_seed_and_a_later_worlds_policy(author, rev
     save_seed(actor=None, project=project, world="itsm", name="second", rows=rows)
     worlds = [*task().worlds, {"world": "calendar", "seed": "larkspur", "user": "USER_001"}]
     spec = task({"name": "Second", "worlds": {"itsm": {"seed": "second"}}}, worlds=worlds)
-    approve(reviewer, drafts.import_task(actor=author, project=project, spec=spec)[0])
+    approve(reviewer, import_task(actor=author, project=project, spec=spec)[0])
 
     files = files_of(released(project))
 

@@ -5,10 +5,11 @@ from dataclasses import asdict
 
 import pytest
 
-from authoring.drafts.services import checked, import_task
+from authoring.drafts.services import checked
 from goldsmith.cli.shared import print_json
 from goldsmith_runtime.errors import UserError
 from tests.access.test_api import Api
+from tests.authoring.importing import import_task
 from tests.runtime.judging.tasks import ESCALATE, STATE, codes, findings, graded, sql
 
 

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from authoring.drafts import services as drafts
 from goldsmith_runtime.task_file.spec import SqlVerifier
 from publishing.imports import importing, regrading
 from tests.authoring.editing import changed
+from tests.authoring.importing import import_task
 from tests.model_server import by_part, calls, fails, in_turn, plays, rules, says
 from tests.publishing.examples import bring
 from tests.verification.trials.tasks import judged, task
@@ -76,9 +76,7 @@ def edit(project, author, run_jobs):
     """Edits the draft of a task as its author would, and lets the jobs run."""
 
     def edit(spec, change, run=True):
-        draft = (
-            project.tasks.filter(key=spec.id).first() or drafts.import_task(actor=None, project=project, spec=spec)[0]
-        )
+        draft = project.tasks.filter(key=spec.id).first() or import_task(actor=None, project=project, spec=spec)[0]
         draft = changed(author, draft, change)
         if run:
             run_jobs()

@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from authoring.drafts import services as drafts
 from goldsmith_runtime.task_file.spec import StateVerifier, Step, TaskSpec, TaskWorld
+from tests.authoring.importing import import_task
 from worlds.editor import services
 from worlds.services import find_seed
 
@@ -97,4 +97,4 @@ class Maker:
         use = TaskWorld(world=self.name, seed="first", user="S-01")
         gold, verifiers = [Step(name=tool, arguments=arguments)], [StateVerifier(name="Matches gold")]
         spec = TaskSpec(id=key, title=key, request=f"Please: {arguments}", worlds=[use], gold=gold, verifiers=verifiers)
-        return drafts.import_task(actor=self.user, project=self.project, spec=spec)[0]
+        return import_task(actor=self.user, project=self.project, spec=spec)[0]

@@ -21,6 +21,7 @@ from publishing.imports.importing import import_files
 from tests.access.test_api import Api
 from tests.authoring.desk import Desk
 from tests.authoring.editing import changed
+from tests.authoring.importing import import_task
 from tests.publishing.releases.making import approve, files_of, released
 from tests.worlds.editor.shop import Maker
 from tests.worlds.editor.test_choices import choices
@@ -88,7 +89,7 @@ def test_the_same_move_serves_a_bundled_world_that_an_upgrade_changed(maker, pro
     files["world.yaml"] += "\n# as it was before the upgrade\n"
     old = WorldVersion.objects.create(name="itsm", digest=blobs.put(json.dumps(files).encode())).digest
     use = {"world": "itsm", "seed": "harbourline", "world_hash": old}
-    task, _ = drafts.import_task(actor=None, project=project, spec=drafts.checked({"id": "t", "worlds": [use]}))
+    task, _ = import_task(actor=None, project=project, spec=drafts.checked({"id": "t", "worlds": [use]}))
     assert moving.tasks_behind(maker.user, project, "itsm") == [task]
     after = move(maker, task, "itsm")[0].spec.worlds[0]
     assert (after.world_hash, after.seed_hash) == (worlds.world_hash("itsm"), task.spec.worlds[0].seed_hash)
@@ -140,7 +141,7 @@ def test_a_broken_archive_imports_nothing(other):
 
 def test_another_project_cannot_use_or_see_a_world_even_by_its_hash(shop, tasks, other, admin):
     foreign = tasks[0].spec.worlds[0]
-    imported, _ = drafts.import_task(actor=None, project=other, spec=tasks[0].spec)
+    imported, _ = import_task(actor=None, project=other, spec=tasks[0].spec)
     assert (imported.spec.worlds[0].world_hash, "bike_shop" in worlds.world_names(other)) == (None, False)
     assert judging.case_of(other, tasks[0].spec).missing == ["There is no world named bike_shop."]
     with pytest.raises(UserError, match="no version of the world bike_shop"):
@@ -215,7 +216,7 @@ def test_a_variant_with_a_seed_of_its_own_moves_with_its_task(shop, project):
     worlds.save_seed(actor=None, project=project, world="bike_shop", name="quiet", rows=rows | {"repair": []})
     spec = shop.task("add", "create_repair", title="Bell").spec.to_json()
     spec["variants"] = [{"name": "Quiet", "worlds": {"bike_shop": {"seed": "quiet"}}}]
-    task, _ = drafts.import_task(actor=None, project=project, spec=drafts.checked(spec))
+    task, _ = import_task(actor=None, project=project, spec=drafts.checked(spec))
     shop.remove_column("bike", "gears")
     shop.saves("world-publish")
     [variant] = move(shop, task, "bike_shop")[0].spec.variants
@@ -234,7 +235,7 @@ def test_a_policy_that_loses_the_section_which_a_task_tests_is_a_difference(shop
     shop.saves("world-policy", policy="## Refunds\nNone.")
     shop.saves("world-publish")
     spec = shop.task("ask", "get_bike", bike_id="BIKE_001").spec.model_copy(update={"policy_sections": ["Refunds"]})
-    task, _ = drafts.import_task(actor=None, project=project, spec=spec)
+    task, _ = import_task(actor=None, project=project, spec=spec)
     shop.saves("world-policy", policy="## Returns\nNone.")
     shop.saves("world-publish")
     assert "no section “Refunds”" in move(shop, task, "bike_shop")[1]
@@ -244,7 +245,7 @@ def test_a_parameter_that_holds_a_renamed_choice_follows_it(shop, project):
     shop.saves("world-publish")
     spec = shop.task("finish", "update_repair", repair_id="R-001", status="Done").spec.to_json()
     spec |= {"parameters": {"state": "Done"}, "variants": [{"name": "Back", "values": {"state": "Open"}}]}
-    task, _ = drafts.import_task(actor=None, project=project, spec=drafts.checked(spec))
+    task, _ = import_task(actor=None, project=project, spec=drafts.checked(spec))
     shop.saves("world-table", "repair", **choices("status", "Waiting", "Finished"))
     shop.saves("world-publish")
     moved = move(shop, task, "bike_shop")[0].spec
@@ -269,7 +270,7 @@ def test_an_error_that_its_old_reason_would_not_answer_is_a_break(shop, project)
     spec.verifiers = [SqlVerifier(id="v1", query="SELECT count(*) FROM bike WHERE name = 'Tandem'", expected=1)]
     findings = judging.validate(judging.case_of(project, spec)).findings
     spec.id, spec.waivers = "loose", [Waiver(finding=one.key, reason="Any will do.") for one in findings]
-    task = drafts.import_task(actor=shop.user, project=project, spec=spec)[0]
+    task = import_task(actor=shop.user, project=project, spec=spec)[0]
     assert judging.validate(judging.case_of(project, task.spec)).ready
     shop.saves("world-table", "bike", **{"new.0.label": "Wheels", "new.0.kind": "integer"})
     shop.saves("world-publish")
