@@ -1,16 +1,21 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import include, path
 
 from authoring.appending import views as appending
 from authoring.data.seeds import task_views as seed
+from authoring.data.seeds import views as seeds
 from authoring.data.versions import views as versions
+from authoring.data.views import editing, exploring, grid, sheets
 from authoring.data.worlds import views as worlds
 from authoring.gold import views as gold
 from authoring.history import views as history
 from authoring.holds import views as holds
 from authoring.request import views as request
 from authoring.task_page import findings, pickers, views
+from authoring.variants import views as variants
+from authoring.verifiers import answer_views, cell_views, verifier_views, wording_views
+from authoring.verifiers import views as verifiers
 
-task_patterns: list[URLPattern | URLResolver] = [
+task_patterns = [
     path("", views.task, name="task"),
     path("progress/", views.live_progress, name="task-progress"),
     path("duplicate/", views.duplicate, name="task-duplicate"),
@@ -24,7 +29,19 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("history/", history.history, name="task-history"),
     path("history/<int:version>/restore/", history.restore, name="task-restore"),
     path("undo/", history.undo, name="task-undo"),
-    path("data/", include("authoring.data.urls")),
+    path("data/", grid.rows, name="task-data"),
+    path("data/cell/", editing.cell, name="task-data-cell"),
+    path("data/new/", editing.new_row, name="task-data-new"),
+    path("data/delete/", editing.delete, name="task-data-delete"),
+    path("data/filler/", editing.filler, name="task-data-filler"),
+    path("data/upload/", sheets.upload, name="task-data-upload"),
+    path("data/upload/preview/", sheets.preview, name="task-data-preview"),
+    path("data/download/", sheets.download, name="task-data-download"),
+    path("data/filter/", exploring.add_filter, name="task-data-filter"),
+    path("data/changes/", exploring.changes, name="task-data-changes"),
+    path("data/changes/revert/", exploring.revert, name="task-data-revert"),
+    path("data/diagram/", exploring.diagram, name="task-data-diagram"),
+    path("data/sql/", exploring.console, name="task-data-console"),
     path("data/seed/", seed.choose, name="task-seed"),
     path("data/seed/share/", seed.share, name="task-seed-share"),
     path("data/seed/check/", seed.check, name="task-seed-check"),
@@ -40,8 +57,30 @@ task_patterns: list[URLPattern | URLResolver] = [
     path("gold/record/", gold.record, name="task-record"),
     path("gold/step/", gold.change_step, name="task-step"),
     path("gold/reply/", gold.reply, name="task-reply"),
-    path("verifiers/", include("authoring.verifiers.urls")),
-    path("variants/", include("authoring.variants.urls")),
+    path("verifiers/", verifiers.section, name="task-verifiers"),
+    path("verifiers/conditions/", verifiers.redraw_conditions, name="task-conditions"),
+    path("verifiers/wording/", wording_views.try_wording, name="task-wording"),
+    path("verifiers/cell/", cell_views.cell, name="task-cell"),
+    path("verifiers/cell/rows/", cell_views.accepted_rows, name="task-cell-rows"),
+    path("verifiers/write/", cell_views.write, name="task-write"),
+    path("verifiers/allowed/", answer_views.allowed, name="task-allowed"),
+    path("verifiers/allowed/remove/", answer_views.disallow, name="task-disallow"),
+    path("verifiers/reply/", answer_views.reply, name="task-reply-facts"),
+    path("verifiers/alternatives/run/", answer_views.alternative, name="task-alternative"),
+    path("verifiers/alternatives/add/", answer_views.accept, name="task-accept-run"),
+    path("verifiers/alternatives/remove/", answer_views.withdraw, name="task-withdraw-run"),
+    path("verifiers/verifier/", verifier_views.verifier, name="task-verifier"),
+    path("verifiers/verifier/cell/", verifier_views.for_cell, name="task-cell-verifier"),
+    path("verifiers/verifier/preview/", verifier_views.preview, name="task-verifier-preview"),
+    path("verifiers/verifier/sql/", verifier_views.as_sql, name="task-verifier-sql"),
+    path("verifiers/verifier/delete/", verifier_views.delete, name="task-verifier-delete"),
+    path("verifiers/suggest/", verifier_views.suggest, name="task-suggest"),
+    path("variants/", variants.section, name="task-variants"),
+    path("variants/parameter/", variants.parameter, name="task-parameter"),
+    path("variants/edit/", variants.variant, name="task-variant"),
+    path("variants/gold/", variants.gold, name="task-variant-gold"),
+    path("variants/verifiers/", variants.verifiers, name="task-variant-verifiers"),
+    path("variants/users/", variants.users, name="task-variant-users"),
     path("worlds/add/", worlds.add_world, name="task-world-add"),
     path("worlds/remove/", worlds.remove_world, name="task-world-remove"),
     path("append/", appending.append, name="task-append"),
@@ -51,7 +90,10 @@ task_patterns: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    path("p/<slug:slug>/seeds/", include("authoring.data.seeds.urls")),
+    path("p/<slug:slug>/seeds/", seeds.seeds, name="seeds"),
+    path("p/<slug:slug>/seeds/<int:pk>/", seeds.seed, name="seed"),
+    path("p/<slug:slug>/seeds/<int:pk>/check/", seeds.check, name="seed-check"),
+    path("p/<slug:slug>/seeds/checks/<int:pk>/", seeds.check_progress, name="seed-check-progress"),
     path("p/<slug:slug>/worlds/<slug:world>/versions/", versions.versions, name="world-versions"),
     path("p/<slug:slug>/worlds/<slug:world>/check/", versions.check, name="world-check"),
     path("tasks/<int:pk>/", include(task_patterns)),

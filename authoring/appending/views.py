@@ -7,16 +7,14 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from authoring.appending.services import append_task
 from authoring.selectors import matching, visible_tasks
-from authoring.task_page.page import TaskPage, task_view
-from core.access import require
+from authoring.task_page.page import TaskPage, task_form, task_view
 from goldsmith_runtime.errors import UserError
 from worlds.forms.fields import typed_text
 from worlds.forms.row_search import OPTIONS_SHOWN
 
 
-@task_view
+@task_form
 def append(page: TaskPage) -> HttpResponse:
-    require(page.user, page.project, "write")
     if page.request.method != "POST":
         return page.section("gold", "authoring/appending/append.html", {"following": None})
     if not (other := page.number("other", 0)):

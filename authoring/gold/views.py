@@ -1,8 +1,7 @@
 from django.http import Http404, HttpResponse
-from django.views.decorators.http import require_POST
 
 from authoring.gold import composer, edits
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.pickers import picker_for
 from authoring.task_page.steps import show_steps
 from goldsmith_runtime.errors import UserError
@@ -42,8 +41,7 @@ def step_form(page: TaskPage) -> HttpResponse:
     return page.part("authoring/gold/composer.html", context | {"focus_tool": True})
 
 
-@require_POST
-@task_view
+@task_action
 def record(page: TaskPage) -> HttpResponse:
     data = page.request.POST
     choice = composer.tool_choices(page.worlds).get(data.get("tool", ""))
@@ -61,8 +59,7 @@ def record(page: TaskPage) -> HttpResponse:
     return page.saved(page.url("task-gold", open=edited or page.draft.task.spec.gold[at].id, ran=1))
 
 
-@require_POST
-@task_view
+@task_action
 def change_step(page: TaskPage) -> HttpResponse:
     step_id = page.request.POST.get("step", "")
     match page.request.POST.get("action"):
@@ -79,8 +76,7 @@ def change_step(page: TaskPage) -> HttpResponse:
     return page.saved(page.url("task-gold"))
 
 
-@require_POST
-@task_view
+@task_action
 def reply(page: TaskPage) -> HttpResponse:
     edits.set_reply(page.draft, typed_text(page.request.POST, "reply"))
     return page.saved()

@@ -2,11 +2,10 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.http import require_POST
 
 from authoring.drafts.differences import differences
 from authoring.history import edits
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 
 ENTRIES_A_PAGE = 20
 
@@ -23,16 +22,14 @@ def history(page: TaskPage) -> HttpResponse:
     return page.section("history", "authoring/history/section.html", {"entries": entries, "listed": listed})
 
 
-@require_POST
-@task_view
+@task_action
 def restore(page: TaskPage, version: int) -> HttpResponse:
     snapshot = get_object_or_404(page.task.snapshots, version=version)
     edits.restore(page.draft, snapshot)
     return page.saved(page.url("task-history"))
 
 
-@require_POST
-@task_view
+@task_action
 def undo(page: TaskPage) -> HttpResponse:
     task = edits.undo(page.draft)
     messages.success(page.request, f"{task.snapshots.latest('version').summary}.")

@@ -1,25 +1,22 @@
 from django.contrib import messages
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from authoring.holds import services
 from authoring.holds.selectors import standing_of
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action
 from core.access import require
 from worlds.forms.fields import typed_text
 
 
-@require_POST
-@task_view
+@task_action
 def hold_out(page: TaskPage) -> HttpResponse:
     services.hold_out(actor=page.user, task=page.task)
     messages.success(page.request, "This task is now held out.")
     return HttpResponseClientRedirect(page.url("task-export"))
 
 
-@require_POST
-@task_view
+@task_action
 def lift(page: TaskPage) -> HttpResponse:
     require(page.user, page.project, "manage")
     # After a double click or in a second tab, the hold may be another than the one that the page told of.

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from authoring import judging
 from authoring.own_agent import services
 from authoring.own_agent.models import Attempt
-from authoring.task_page.page import TaskPage, task_view, trying_view
+from authoring.task_page.page import TaskPage, task_action, task_view, trying_view
 from authoring.task_page.steps import show_steps
 from core.accounts.services import full_link
 from goldsmith_runtime import mcp as protocol
@@ -44,15 +44,13 @@ def live_calls(page: TaskPage) -> HttpResponse:
     return page.part("authoring/own_agent/calls.html", _calls(attempt, judging.case_of(page.project, attempt.spec)))
 
 
-@require_POST
 @trying_view
 def close(page: TaskPage) -> HttpResponse:
     services.close(actor=page.user, task=page.task)
     return page.saved(page.url("task-own-agent"))
 
 
-@require_POST
-@task_view
+@task_action
 def finish(page: TaskPage) -> HttpResponse:
     services.finish(actor=page.user, task=page.task, reply=typed_text(page.request.POST, "reply"))
     return page.saved(page.url("task-own-agent"))

@@ -1,12 +1,11 @@
 from django.contrib import messages
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
 from authoring.gold.composer import tool_choices
 from authoring.request import edits, form
 from authoring.request.policy import sections_of
 from authoring.task_page.lookups import row_titles
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.pickers import picker_for
 from goldsmith_runtime.engine.definition import Argument, Reference
 from goldsmith_runtime.engine.world_files import bundled_names
@@ -50,8 +49,7 @@ def preview(page: TaskPage) -> HttpResponse:
     return page.section("request", "authoring/request/preview.html", context)
 
 
-@require_POST
-@task_view
+@task_action
 def draft_plan(page: TaskPage) -> HttpResponse:
     edits.draft_plan(page.draft)
     if page.spec.plan:
@@ -59,8 +57,7 @@ def draft_plan(page: TaskPage) -> HttpResponse:
     return page.saved(page.url("task-request"))
 
 
-@require_POST
-@task_view
+@task_action
 def offer_gold_tools(page: TaskPage) -> HttpResponse:
     edits.offer_gold_tools(page.draft)
     return page.saved(page.url("task-request"))

@@ -3,9 +3,8 @@
 from itertools import chain
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.steps import show_steps
 from authoring.validation import edits
 from authoring.validation.variants import findings_by_variant
@@ -33,8 +32,7 @@ def proof(page: TaskPage) -> HttpResponse:
     return page.part("authoring/task_page/parts/proof.html", context)
 
 
-@require_POST
-@task_view
+@task_action
 def fix(page: TaskPage) -> HttpResponse:
     # By its label, so that a page that is out of date cannot apply some other fix.
     label = page.request.POST.get("fix", "")
@@ -46,8 +44,7 @@ def fix(page: TaskPage) -> HttpResponse:
     return page.saved(page.here)
 
 
-@require_POST
-@task_view
+@task_action
 def give_reason(page: TaskPage) -> HttpResponse:
     key, reason = page.request.POST.get("finding", ""), typed_text(page.request.POST, "reason")
     if reason:

@@ -10,17 +10,18 @@ from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.functional import cached_property
+from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from authoring import judging, selectors
 from authoring.drafts import services as drafts
 from authoring.drafts import withdrawing
 from authoring.drafts.archiving import may_archive
+from authoring.drafts.differences import differences
 from authoring.models import Decision, Review, Standards, Task
 from authoring.secrecy.kinship import holders_over
 from authoring.secrecy.readers import note_reader
 from authoring.task_page import progress
-from authoring.task_page.conflicts import changes_since
 from authoring.task_page.similar import similar_tasks
 from authoring.task_page.threads import Threads
 from authoring.validation import reports
@@ -211,9 +212,10 @@ class TaskPage:
         return response
 
 
-def task_view(
-    view: Callable[Concatenate[TaskPage, P], HttpResponse], posts_need: Right = "write"
-) -> Callable[..., HttpResponse]:
+View = Callable[Concatenate[TaskPage, P], HttpResponse]
+
+
+def task_view(view: View[P], posts_need: Right = "write", all_need: Right | None = None) -> Callable[..., HttpResponse]:
     """Check the user's rights and hand the view a TaskPage. A conflict or an unconfirmed edit gets a dialog."""
 
     @wraps(view)
@@ -222,10 +224,12 @@ def task_view(
         if request.method == "POST":
             require(page.user, page.project, posts_need)
         note_reader(actor=page.user, task=page.task)
+        if all_need:
+            require(page.user, page.project, all_need)
         try:
             return view(page, *args, **kwargs)
         except drafts.EditConflict as conflict:
-            context = {"changes": changes_since(conflict.task, conflict.version)}
+            context = _changes_since(conflict.task, conflict.version)
             response = page.part("authoring/task_page/parts/conflict.html", context, status=409)
             response["Task-Version"] = str(conflict.task.version)
             return response
@@ -236,6 +240,23 @@ def task_view(
     return checked
 
 
-def trying_view(view: Callable[Concatenate[TaskPage, P], HttpResponse]) -> Callable[..., HttpResponse]:
-    """Do as `task_view` does for a view whose POST changes nothing, so that a viewer may send it too."""
-    return task_view(view, "view")
+def task_action(view: View[P]) -> Callable[..., HttpResponse]:
+    """Do as `task_view` does for a view that takes only a POST."""
+    return require_POST(task_view(view))
+
+
+def task_form(view: View[P]) -> Callable[..., HttpResponse]:
+    """Do as `task_view` does for a form that only a writer may open."""
+    return task_view(view, all_need="write")
+
+
+def trying_view(view: View[P]) -> Callable[..., HttpResponse]:
+    """Do as `task_action` does for a POST that changes nothing, so that a viewer may send it too."""
+    return require_POST(task_view(view, posts_need="view"))
+
+
+def _changes_since(task: Task, version: int) -> dict[str, object]:
+    later = task.snapshots.filter(version__gt=version).select_related("author").defer("content")
+    seen = task.snapshots.filter(version__lte=version).first() or task.snapshots.earliest("version")
+    authors = sorted({snapshot.author.name if snapshot.author else "an import" for snapshot in later})
+    return {"authors": authors, "differences": differences(seen.spec, task.spec)}

@@ -3,13 +3,12 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from authoring.drafts import archiving
 from authoring.drafts import services as drafts
 from authoring.task_page import progress
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from core.files.text import Flaw, check, parse_json
 from goldsmith_runtime.engine.sandbox.turns import Busy
 from goldsmith_runtime.errors import UserError
@@ -39,16 +38,14 @@ def policy(page: TaskPage) -> HttpResponse:
     return page.part("authoring/task_page/parts/policy.html")
 
 
-@require_POST
-@task_view
+@task_action
 def duplicate(page: TaskPage) -> HttpResponse:
     copy = drafts.duplicate_task(actor=page.user, task=page.task)
     messages.success(page.request, "This is your copy. The original is unchanged.")
     return HttpResponseClientRedirect(copy.get_absolute_url())
 
 
-@require_POST
-@task_view
+@task_action
 def archive(page: TaskPage) -> HttpResponse:
     act = archiving.restore if "restore" in page.request.POST else archiving.archive
     act(actor=page.user, task=page.task)

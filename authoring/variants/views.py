@@ -1,13 +1,12 @@
 from django.http import HttpResponse, JsonResponse
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_GET
 
 from authoring import judging
 from authoring.task_page.lookups import search_rows
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_form, task_view
 from authoring.task_page.steps import show_steps
 from authoring.validation.variants import findings_by_variant, report_on, variants_of
 from authoring.variants import edits, form
-from core.access import require
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Variant, VariantWorld
@@ -30,8 +29,7 @@ def section(page: TaskPage) -> HttpResponse:
     return page.section("variants", "authoring/variants/section.html", context)
 
 
-@require_POST
-@task_view
+@task_action
 def parameter(page: TaskPage) -> HttpResponse:
     data = page.request.POST
     if "remove" in data:
@@ -42,9 +40,8 @@ def parameter(page: TaskPage) -> HttpResponse:
     return page.saved(page.url("task-variants"))
 
 
-@task_view
+@task_form
 def variant(page: TaskPage) -> HttpResponse:
-    require(page.user, page.project, "write")
     old = _named(page) if "variant" in page.request.GET else None
     if page.request.method != "POST":
         return _form(page, old)

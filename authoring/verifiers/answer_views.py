@@ -1,9 +1,8 @@
 """Views that edit the allowed extra changes, the reply's facts and the other right answers."""
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.steps import show_steps
 from authoring.verifiers import conditions, context, edits
 from authoring.verifiers.context import saved
@@ -43,8 +42,7 @@ def allowed(page: TaskPage) -> HttpResponse:
     )
 
 
-@require_POST
-@task_view
+@task_action
 def disallow(page: TaskPage) -> HttpResponse:
     with page.draft.editing("Stopped allowing an extra change") as spec:
         edits.disallow(spec, context.position(page))
@@ -69,8 +67,7 @@ def alternative(page: TaskPage) -> HttpResponse:
     return page.part("authoring/task_page/parts/proof.html", {"steps": steps, "reply": run.reply})
 
 
-@require_POST
-@task_view
+@task_action
 def accept(page: TaskPage) -> HttpResponse:
     """Accept another right answer: the run that proves a finding, or else the current gold."""
     if key := page.request.POST.get("finding"):
@@ -83,8 +80,7 @@ def accept(page: TaskPage) -> HttpResponse:
     return saved(page)
 
 
-@require_POST
-@task_view
+@task_action
 def withdraw(page: TaskPage) -> HttpResponse:
     with page.draft.editing("Removed another right answer") as spec:
         edits.withdraw(spec, context.position(page))

@@ -1,9 +1,8 @@
 """Views that set what is accepted in a cell of the gold's changes, and whether a write is required."""
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
-from authoring.task_page.page import TaskPage, task_view, trying_view
+from authoring.task_page.page import TaskPage, task_action, task_view, trying_view
 from authoring.task_page.pickers import picker_for
 from authoring.verifiers import cell_form, edits
 from authoring.verifiers.conditions import read_conditions
@@ -36,7 +35,6 @@ def cell(page: TaskPage) -> HttpResponse:
     return saved(page)
 
 
-@require_POST
 @trying_view
 def accepted_rows(page: TaskPage) -> HttpResponse:
     _, demanded, column = _target(page)
@@ -56,8 +54,7 @@ def accepted_rows(page: TaskPage) -> HttpResponse:
     return page.part("authoring/verifiers/parts/accepted_rows.html", context)
 
 
-@require_POST
-@task_view
+@task_action
 def write(page: TaskPage) -> HttpResponse:
     row, optional = demanded_row(page), bool(page.request.POST.get("optional"))
     with page.draft.editing(f"Made the write to {row.title} {'optional' if optional else 'required'}") as spec:

@@ -3,10 +3,9 @@
 import textwrap
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
 from authoring import judging
-from authoring.task_page.page import TaskPage, task_view, trying_view
+from authoring.task_page.page import TaskPage, task_action, task_view, trying_view
 from authoring.verifiers import context, edits, previews, verifier_form
 from authoring.verifiers.completions import completions
 from authoring.verifiers.context import options, saved
@@ -52,7 +51,6 @@ def for_cell(page: TaskPage) -> HttpResponse:
     return _form(page, verifier_form.form_of(page.world, made), made, keep=page.request.get_full_path())
 
 
-@require_POST
 @trying_view
 def as_sql(page: TaskPage) -> HttpResponse:
     """Open the builder's verifier in the SQL editor, without saving it."""
@@ -62,7 +60,6 @@ def as_sql(page: TaskPage) -> HttpResponse:
     return _form(page, "sql", built.model_copy(update=kept), keep=page.request.get_full_path())
 
 
-@require_POST
 @trying_view
 def preview(page: TaskPage) -> HttpResponse:
     shown: dict[str, object]
@@ -78,8 +75,7 @@ def preview(page: TaskPage) -> HttpResponse:
     return page.part("authoring/verifiers/parts/preview.html", shown)
 
 
-@require_POST
-@task_view
+@task_action
 def delete(page: TaskPage) -> HttpResponse:
     gone = edits.verifier_with(page.spec, page.request.GET.get("id", ""))
     with page.draft.editing(f"Deleted the verifier “{gone.name}”") as spec:
@@ -87,8 +83,7 @@ def delete(page: TaskPage) -> HttpResponse:
     return saved(page)
 
 
-@require_POST
-@task_view
+@task_action
 def suggest(page: TaskPage) -> HttpResponse:
     with page.draft.editing("Added the suggested verifiers") as spec:
         edits.add_suggested(spec, judging.suggest(page.case))

@@ -1,7 +1,6 @@
 """The view of the section itself, and of the condition lines that its forms share."""
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
 from authoring.task_page.page import TaskPage, task_view, trying_view
 from authoring.verifiers import conditions
@@ -20,7 +19,6 @@ def section(page: TaskPage) -> HttpResponse:
     return page.section("verifiers", "authoring/verifiers/section.html", context)
 
 
-@require_POST
 @trying_view
 def redraw_conditions(page: TaskPage) -> HttpResponse:
     data = page.request.POST

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
 from authoring import judging
 from authoring.drafts import services as drafts
@@ -18,7 +17,6 @@ from goldsmith_runtime.task_file.spec import ReplyVerifier, SqlVerifier, StateVe
 from worlds.forms.fields import typed_text
 
 
-@require_POST
 @trying_view
 def try_wording(page: TaskPage) -> HttpResponse:
     wording = typed_text(page.request.POST, "wording")

@@ -11,7 +11,7 @@ from authoring.drafts.differences import differences
 from authoring.models import Decision, State, Submission
 from authoring.selectors import holder_of
 from authoring.task_page.lookups import row_titles
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.steps import show_steps
 from authoring.task_page.threads import Threads
 from core.access import allows, current_user, get_project
@@ -77,8 +77,7 @@ def next_task(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("project-home", slug)
 
 
-@require_POST
-@task_view
+@task_action
 def skip(page: TaskPage) -> HttpResponse:
     claims.release(actor=page.user, task=page.task)
     if not claims.is_another_waiting(page.user, page.task):
@@ -87,15 +86,13 @@ def skip(page: TaskPage) -> HttpResponse:
     return _on_to_the_next(page)
 
 
-@require_POST
-@task_view
+@task_action
 def renew(page: TaskPage) -> HttpResponse:
     claims.renew(actor=page.user, task=page.task)
     return HttpResponse(status=204)
 
 
-@require_POST
-@task_view
+@task_action
 def comment(page: TaskPage) -> HttpResponse:
     data = page.request.POST
     text, anchor = typed_text(data, "text"), data.get("anchor", "").replace("\0", "")
@@ -103,8 +100,7 @@ def comment(page: TaskPage) -> HttpResponse:
     return _thread(page, anchor)
 
 
-@require_POST
-@task_view
+@task_action
 def resolve(page: TaskPage, comment_id: int) -> HttpResponse:
     found = get_object_or_404(page.task.comments, pk=comment_id)
     comments.resolve(actor=page.user, comment=found, resolved="reopen" not in page.request.POST)

@@ -4,10 +4,9 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from goldsmith_runtime.errors import UserError
 from verification.difficulty_filter import filtering
 from verification.difficulty_filter.sortings import rule_of
@@ -55,24 +54,21 @@ def trial(page: TaskPage, number: int) -> HttpResponse:
     return page.section("trials", "verification/trial_pages/trial.html", context)
 
 
-@require_POST
-@task_view
+@task_action
 def accept(page: TaskPage, number: int) -> HttpResponse:
     adopting_runs.accept(page.draft, _trial(page, number))
     messages.success(page.request, "Accepted. The task’s trials are being graded again.")
     return HttpResponseClientRedirect(page.url("task-trial", number))
 
 
-@require_POST
-@task_view
+@task_action
 def start_gold(page: TaskPage, number: int) -> HttpResponse:
     adopting_runs.start_gold(page.draft, _trial(page, number))
     messages.success(page.request, "This is now the gold. Check every step against the policy.")
     return HttpResponseClientRedirect(page.url("task-gold"))
 
 
-@require_POST
-@task_view
+@task_action
 def sort(page: TaskPage) -> HttpResponse:
     if rule_of(page.project) is None:
         raise UserError("This project’s filter is off. A lead can turn it on, under Trials.")

@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.http import require_POST
 
 from authoring import judging
 from authoring.data.seeds import services
@@ -11,16 +10,14 @@ from authoring.data.services import DataDraft
 from authoring.data.versions.outlook import outlook_of
 from authoring.data.versions.services import relatives_of
 from authoring.data.views.address import PLACE, draft_of, grid_url, kept
-from authoring.task_page.page import TaskPage, task_view
-from core.access import require
+from authoring.task_page.page import TaskPage, task_action, task_form
 from core.models import Job
 from worlds.forms.fields import typed_text
 from worlds.services import find_seed, seeds_of
 
 
-@task_view
+@task_form
 def choose(page: TaskPage) -> HttpResponse:
-    require(page.user, page.project, "write")
     if page.request.method == "POST":
         given = page.request.POST
         services.choose_seed(draft=draft_of(page), name=given.get("seed", ""), tenants=given.getlist("tenant"))
@@ -53,9 +50,8 @@ def choose(page: TaskPage) -> HttpResponse:
     return page.part("authoring/data/seeds/choose.html", context)
 
 
-@task_view
+@task_form
 def share(page: TaskPage) -> HttpResponse:
-    require(page.user, page.project, "write")
     if page.request.method != "POST":
         latest = find_seed(page.project, page.use.world, page.use.seed or "")
         return page.part("authoring/data/seeds/share.html", {"latest": latest, "query": kept(page, PLACE)})
@@ -67,7 +63,6 @@ def share(page: TaskPage) -> HttpResponse:
     return page.saved(grid_url(page, PLACE))
 
 
-@require_POST
-@task_view
+@task_action
 def check(page: TaskPage) -> HttpResponse:
     return page.part("authoring/data/versions/check.html", {"job": services.check_new_version(draft=draft_of(page))})

@@ -8,17 +8,16 @@ from authoring.data.versions import services
 from authoring.data.versions.outlook import outlook_of
 from authoring.data.versions.planning import plan_seed_move
 from authoring.data.views.address import PLACE, draft_of, grid_url, kept
-from authoring.task_page.page import TaskPage, task_view
-from core.access import allows, current_user, get_project, require
+from authoring.task_page.page import TaskPage, task_form
+from core.access import allows, current_user, get_project
 from goldsmith_runtime.errors import UserError
 from worlds.editor import services as editor
 from worlds.editor.views.page import WorldPage, world_view
 from worlds.services import current_world, find_seed
 
 
-@task_view
+@task_form
 def move_seed(page: TaskPage) -> HttpResponse:
-    require(page.user, page.project, "write")
     if page.request.method == "POST":
         services.move_to_seed(draft=draft_of(page), number=page.number("number", 0), accept_differences=True)
         return page.saved(grid_url(page, PLACE))
@@ -30,9 +29,8 @@ def move_seed(page: TaskPage) -> HttpResponse:
     return page.part("authoring/data/versions/move.html", context | {"query": kept(page, PLACE)})
 
 
-@task_view
+@task_form
 def move_world(page: TaskPage) -> HttpResponse:
-    require(page.user, page.project, "write")
     target = page.request.GET.get("to", page.use.world)
     if page.request.method == "POST":
         shown = page.request.POST.get("shown", "")

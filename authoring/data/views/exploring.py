@@ -1,7 +1,6 @@
 """Other ways to look at the data: filters, the task's changes, the diagram and the SQL console."""
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
 from authoring.data import services
 from authoring.data.changes import seed_changes
@@ -9,7 +8,7 @@ from authoring.data.diagram import draw
 from authoring.data.sandboxed.console import run_query
 from authoring.data.sandboxed.layout import STATUS_NAMES
 from authoring.data.views.address import column_of, draft_of, grid_url, kept, moment_of, show_tab, table_of
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.pickers import picker_for
 from authoring.verifiers.completions import completions
 from goldsmith_runtime.engine.definition import Column
@@ -47,8 +46,7 @@ def changes(page: TaskPage) -> HttpResponse:
     return show_tab(page, "changes", "authoring/data/changes.html", context)
 
 
-@require_POST
-@task_view
+@task_action
 def revert(page: TaskPage) -> HttpResponse:
     given = page.request.POST
     if "all" in given:

@@ -6,12 +6,11 @@ The browser sends the file again with each answer, so nothing is stored until th
 from typing import Literal
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
 from authoring.data import services
 from authoring.data.sandboxed import sheets
 from authoring.data.views.address import UNFILTERED, draft_of, grid_url, kept, moment_of, table_of, view_of
-from authoring.task_page.page import TaskPage, task_view
+from authoring.task_page.page import TaskPage, task_action, task_view
 from core.access import require
 from core.files.decoding import ENCODINGS
 from goldsmith_runtime.engine.definition import Table
@@ -39,8 +38,7 @@ def upload(page: TaskPage) -> HttpResponse:
     return page.part("authoring/data/upload.html", {"table": table, "query": kept(page)})
 
 
-@require_POST
-@task_view
+@task_action
 def preview(page: TaskPage) -> HttpResponse:
     table = table_of(page)
     choices = _choices(page, table)

@@ -1,18 +1,15 @@
 """Adding and removing a world, from the Data section."""
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
 
 from authoring.data.worlds import services
-from authoring.task_page.page import TaskPage, task_view
-from core.access import require
+from authoring.task_page.page import TaskPage, task_action, task_form
 from worlds.forms.fields import typed_text
 from worlds.services import outlines_of, seeds_of
 
 
-@task_view
+@task_form
 def add_world(page: TaskPage) -> HttpResponse:
-    require(page.user, page.project, "write")
     if page.request.method == "POST":
         world, _, seed = typed_text(page.request.POST, "seed").partition("/")
         services.add_world(page.draft, world, seed)
@@ -26,8 +23,7 @@ def add_world(page: TaskPage) -> HttpResponse:
     return page.part("authoring/data/worlds/add_world.html", {"offered": offered})
 
 
-@require_POST
-@task_view
+@task_action
 def remove_world(page: TaskPage) -> HttpResponse:
     services.remove_world(page.draft, page.use.world)
     return page.saved(page.url("task-data"))
