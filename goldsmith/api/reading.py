@@ -38,16 +38,12 @@ def read_path(user: User, given: dict[str, Any]) -> tuple[Project | None, dict[s
     return None, given
 
 
-def read_query(request: Request, shape: type[Shape]) -> Shape:
-    return _checked(request.query_params.dict(), shape)
-
-
 def read_body(request: Request, shape: type[Shape]) -> Shape:
     """Read JSON with the reader of task files and within Django's limit on a body. DRF's parser would skip both."""
     if request.content_type.partition(";")[0].strip().lower() != "application/json":
         raise UnsupportedMediaType(request.content_type, "Send JSON, with `Content-Type: application/json`.")
     try:
-        return _checked(parse_json("JSON", request.body.decode("utf-8-sig")), shape)
+        return checked(parse_json("JSON", request.body.decode("utf-8-sig")), shape)
     except UnicodeDecodeError:
         raise Invalid({"body": "It is not UTF-8"}) from None
     except BrokenFile as error:
@@ -68,7 +64,7 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def _checked(data: object, shape: type[Shape]) -> Shape:
+def checked(data: object, shape: type[Shape]) -> Shape:
     try:
         check(data)
         return shape.model_validate(data)

@@ -38,16 +38,26 @@ Needs = Right | Literal["admin", "account"]
 
 @dataclass
 class Endpoint:
-    function: Callable[..., object]
-    method: str
-    route: str
+    """A decorator that registers a function as an endpoint.
+
+    `values` reads the shared data whose version a GET gives as its ETag, and a write checks against its If-Match while
+    the `owner` row is locked. Both name what they need, as the function does.
+    """
+
+    line: str  # a method and a route
     needs: Needs
-    shows: Any  # The type of the answer, a media type for a file, or None for no answer.
-    paged: bool
-    status: int
-    prepare: Callable[[User, Any], Iterable[object]]
-    values: Callable[..., Values] | None
-    owner: Callable[..., Model]
+    shows: Any = None  # The type of the answer, a media type for a file, or None for no answer.
+    paged: bool = False
+    status: int = 200
+    prepare: Callable[[User, Any], Iterable[object]] = lambda user, items: items  # gives what is shown of a page
+    values: Callable[..., Values] | None = None
+    owner: Callable[..., Model] = lambda project: project
+
+    def __call__(self, function: Function) -> Function:
+        self.method, self.route = self.line.split()
+        self.function: Callable[..., object] = function
+        ENDPOINTS.append(self)
+        return function
 
     @cached_property
     def takes(self) -> dict[str, Any]:
@@ -70,7 +80,7 @@ class Endpoint:
             return first
         known |= {"user": user, "request": request}
         if self.query:
-            known["query"] = reading.read_query(request, self.query)
+            known["query"] = reading.checked(request.query_params.dict(), self.query)
         if "body" in self.takes:
             known["body"] = reading.read_body(request, self.takes["body"])
         if "files" in self.takes:
@@ -113,31 +123,7 @@ class Endpoint:
 
 
 ENDPOINTS: list[Endpoint] = []
-
-
-def endpoint(
-    line: str,
-    needs: Needs,
-    shows: Any = None,
-    *,
-    paged: bool = False,
-    status: int = 200,
-    prepare: Callable[[User, Any], Iterable[object]] = lambda user, items: items,
-    values: Callable[..., Values] | None = None,
-    owner: Callable[..., Model] = lambda project: project,
-) -> Callable[[Function], Function]:
-    """Register an endpoint. `line` is a method and a route. `prepare` turns a page's items into what is shown.
-
-    `values` reads the shared data whose version a GET gives as its ETag, and a write checks against its If-Match while
-    the `owner` row is locked. Both name what they need, as the function does.
-    """
-
-    def register(function: Function) -> Function:
-        method, route = line.split()
-        ENDPOINTS.append(Endpoint(function, method, route, needs, shows, paged, status, prepare, values, owner))
-        return function
-
-    return register
+endpoint = Endpoint
 
 
 class EndpointView(APIView):
