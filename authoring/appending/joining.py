@@ -4,7 +4,8 @@ from authoring import judging
 from authoring.appending import setting
 from authoring.data.worlds.edits import Worlds, name_first_world
 from authoring.drafts import services as drafts
-from authoring.following.services import follow_edit, follow_prelude
+from authoring.following import edits as following
+from authoring.following.services import follow_edit
 from core.models import Project
 from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.episode import Episode
@@ -37,7 +38,8 @@ def append(project: Project, spec: TaskSpec, other: TaskSpec, worlds: Worlds) ->
     spec = follow_edit(project, own_before, spec)
 
     def other_after(steps: list[Step]) -> TaskSpec:
-        return follow_prelude(project, other_before, other, steps)
+        old, new = judging.cases_of(project, [other_before, other])
+        return following.follow_edit(old, new, steps)
 
     second = other_after(spec.gold)
     played = _played(project, spec.model_copy(update={"gold": spec.gold + second.gold}))

@@ -1,12 +1,10 @@
-"""The edit that appends another task to a draft."""
-
 from itertools import permutations
 
 from django.db import transaction
 
 from authoring import judging
 from authoring.appending import joining
-from authoring.data.worlds.services import all_worlds
+from authoring.data.worlds.edits import all_worlds
 from authoring.drafts.services import Draft
 from authoring.holds.selectors import standing_of
 from authoring.models import Task

@@ -13,7 +13,8 @@ def merge(spec: TaskSpec, other: TaskSpec, worlds: Worlds) -> None:
     """Add the other task's setting to `spec`. In both, tools get the names that they have among all the worlds."""
     if (spec.clock, spec.clock_ticks) != (other.clock, other.clock_ticks):
         raise UserError(f"The clocks differ, and the other task’s is {other.clock}. Give both the same, in Request.")
-    _check_policies(spec, other)
+    if other.policy not in (None, spec.policy):
+        raise UserError(f"The other task follows the policy {other.policy}. Choose it for this one too, in Request.")
     for use in other.worlds:
         if own := next((own for own in spec.worlds if own.world == use.world), None):
             _merge_world(own, use, worlds[use.world])
@@ -36,11 +37,6 @@ def joined(first: str | None, second: str | None) -> str:
 
 def _both(first: list[str], second: list[str]) -> list[str]:
     return list(dict.fromkeys([*first, *second]))
-
-
-def _check_policies(spec: TaskSpec, other: TaskSpec) -> None:
-    if other.policy not in (None, spec.policy):
-        raise UserError(f"The other task follows the policy {other.policy}. Choose it for this one too, in Request.")
 
 
 def _merge_world(own: TaskWorld, other: TaskWorld, world: World) -> None:

@@ -5,11 +5,6 @@ from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
 from worlds import services as worlds
 
 
-def is_behind(project: Project, spec: TaskSpec, use: TaskWorld) -> bool:
-    """Say whether the world has a later version, or its policy does if the project made the world."""
-    return is_on_other_version(spec, use, *latest_hashes(project, use.world))
-
-
 def latest_hashes(project: Project, world: str) -> tuple[str | None, str | None]:
     """Return the latest hash of the world and, if the project made the world, of its policy."""
     if (own := worlds.own_version(project, world)) is None:

@@ -99,13 +99,9 @@ def add_filler(*, draft: DataDraft, table: Table, count: int) -> None:
     draft.set_changes(f"Added {rows_of(table, count)} as filler", edited.changes)
 
 
-def preview_upload(*, draft: DataDraft, table: Table, data: bytes | str, choices: Choices) -> sheets.Upload:
-    return sheets.try_upload(draft.start(), table.name, data, choices)
-
-
 def upload_rows(*, draft: DataDraft, table: Table, data: bytes | str, choices: Choices) -> str:
     """Add all of a spreadsheet's rows or none, and return a summary of what was done."""
-    upload = preview_upload(draft=draft, table=table, data=data, choices=choices)
+    upload = sheets.try_upload(draft.start(), table.name, data, choices)
     if upload.changes is None:
         raise UserError(
             f"Nothing was added: some cells still have an error or wait for an answer. {upload.first_problem}".strip()

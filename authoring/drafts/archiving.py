@@ -1,4 +1,4 @@
-"""Archiving and restoring a task."""
+"""Archiving, which is all that deleting a task does."""
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -14,18 +14,9 @@ def may_archive(actor: Actor, task: Task) -> bool:
     return allows(actor, task.project, "write" if actor and actor.pk == task.author_id else "manage")
 
 
-def archive(*, actor: Actor, task: Task) -> None:
-    """Archive a task, which is all that deleting does. Nothing is lost, and the task keeps its id."""
-    set_archived(actor, task, archived=True)
-
-
-def restore(*, actor: Actor, task: Task) -> None:
-    set_archived(actor, task, archived=False)
-
-
 @transaction.atomic
 def set_archived(actor: Actor, task: Task, *, archived: bool) -> bool:
-    """Archive or restore the task, and say whether that changed it."""
+    """Archive or restore the task, and say whether that changed it. Nothing is lost, and the task keeps its id."""
     require(actor, task.project, "write")
     if not may_archive(actor, task):
         raise PermissionDenied("Only its author or a lead can archive or restore a task.")

@@ -68,7 +68,7 @@ def _follow(follower: Follower, policy: str, before: TaskSpec, after: TaskSpec, 
     writing = {step.id for step in was.steps if step.changes}
 
     def rename(renaming: Renaming) -> TaskSpec:
-        renamed = renaming.applied(after, ("plan",))
+        renamed = renaming.applied(after)
         return TaskSpec.model_validate(_where_untouched(before.to_json(), after.to_json(), renamed.to_json()))
 
     def retargeted(place: Place) -> bool:

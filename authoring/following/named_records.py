@@ -19,9 +19,6 @@ class NamedRecord:
     names: list[str]  # that its replacement has to go by
     matches: list[Record]
 
-    def is_met_by(self, record: Record) -> bool:
-        return all(_goes_by(record, name) for name in self.names)
-
 
 def named_records(follower: Follower, task: TaskSpec, was: Survey) -> list[NamedRecord]:
     """List the records that the task picks by name, each with those in the variant that fit. Link its gold first."""
@@ -61,12 +58,13 @@ def _matches(follower: Follower, old: Record, names: list[str]) -> list[Record]:
     found = {one.identity: one for one in searched(follower.new, old.world, old.table.name, names[0])}
     if same_key:
         found[old.identity] = record_of(follower.new, old.world, old.table.name, same_key)
-    fitting = [one for one in found.values() if all(_goes_by(one, name) for name in names)]
+    fitting = [one for one in found.values() if goes_by(one, names)]
     # Of two namesakes, the one who was picked stays, unless the variant asks for another name.
-    stays = [one for one in fitting if one.identity == old.identity and all(_goes_by(old, name) for name in names)]
+    stays = [one for one in fitting if one.identity == old.identity and goes_by(old, names)]
     exact = [one for one in fitting if one.title in (*names, Substitution(follower.parameters).in_text(old.title))]
     return stays or exact or fitting
 
 
-def _goes_by(record: Record, name: str) -> bool:
-    return any(says(str(own).casefold(), name.casefold()) for own in (record.title, *record.ids.values()))
+def goes_by(record: Record, names: list[str]) -> bool:
+    owns = [str(own).casefold() for own in (record.title, *record.ids.values())]
+    return all(any(says(own, name.casefold()) for own in owns) for name in names)

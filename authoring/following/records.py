@@ -158,6 +158,15 @@ def referred(stage: Stage, record: Record) -> dict[str, Record]:
     return {name: other for name, other in found.items() if other}
 
 
+def rows_in(table: Table, answer: object, path: Path) -> Iterator[tuple[Path, Row]]:
+    """Yield the table's rows in an answer, each with its path."""
+    if isinstance(answer, dict) and all(name in answer for name in table.key):
+        yield path, answer
+    elif isinstance(answer, dict | list):
+        for place, part in answer.items() if isinstance(answer, dict) else enumerate(answer):
+            yield from rows_in(table, part, [*path, place])
+
+
 def _used(stage: Stage, tool: Tool, step: PlayedStep) -> Iterator[tuple[str, Record | None]]:
     world = stage.worlds[step.world]
     for path, argument, value in given_values(tool, step.arguments):
@@ -172,17 +181,9 @@ def _used(stage: Stage, tool: Tool, step: PlayedStep) -> Iterator[tuple[str, Rec
                 yield source_key(path), find(stage, step.world, Reference(people.name, name), value)
     if table := world.tables.get(tool.table):
         changed = {change.key for change in step.changes if change.table == table.name}
-        keys = changed if tool.writes else set(_keys_in(table, step.answer.result))
+        keys = changed if tool.writes else {table.key_of(row) for _, row in rows_in(table, step.answer.result, [])}
         if len(keys) == 1 and (row := stage.sessions[step.world].row(table.name, keys.pop())):
             yield "", record_of(stage, step.world, table.name, row)
-
-
-def _keys_in(table: Table, result: object) -> Iterator[str]:
-    if isinstance(result, dict) and all(name in result for name in table.key):
-        yield table.key_of(result)
-    elif isinstance(result, dict | list):
-        for part in result.values() if isinstance(result, dict) else result:
-            yield from _keys_in(table, part)
 
 
 def _made(stage: Stage, step: PlayedStep) -> Iterator[tuple[str, NewId]]:

@@ -83,9 +83,9 @@ class Renaming(Substitution):
         super().__init__(words | dict(parameters))
         self._pattern = re.compile(f"{marks.MARK.pattern}|{whole_words([*self._values, *self._numbers])}")
 
-    def applied(self, task: TaskSpec, keys: tuple[str, ...] = ()) -> TaskSpec:
-        """Rename in all that a run is graded by, and in the `keys`. Alternatives make their own rows, so they stay."""
-        result = self.in_task(task, (*(key for key in JUDGED if key != "alternatives"), *keys))
+    def applied(self, task: TaskSpec) -> TaskSpec:
+        """Rename in all that a run is graded by, and in the plan. Alternatives make their own rows, so they stay."""
+        result = self.in_task(task, (*(key for key in JUDGED if key != "alternatives"), "plan"))
         for step, written in zip(result.gold, task.gold, strict=True):
             step.arguments = self._arguments(written)
         for row, old_row in zip(result.demands.rows, task.demands.rows, strict=True):
@@ -181,9 +181,8 @@ class Renaming(Substitution):
         if selected and (new := self._number_in(selected, str(old.expected))) is not None:
             verifier.expected = _like(old.expected, new)
         elif str(old.expected).isdecimal():
-            verifier.expected = (
-                self._parameters.in_value(old.expected) if isinstance(old.expected, str) else old.expected
-            )
+            is_text = isinstance(old.expected, str)
+            verifier.expected = self._parameters.in_value(old.expected) if is_text else old.expected
 
     def _in_token(self, found: re.Match[str]) -> str:
         token = found[0]

@@ -3,7 +3,7 @@
 from authoring import judging
 from authoring.following import edits, linking
 from core.models import Project
-from goldsmith_runtime.task_file.spec import Step, TaskSpec
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 
 def follow_edit(project: Project, before: TaskSpec, after: TaskSpec) -> TaskSpec:
@@ -14,12 +14,6 @@ def follow_edit(project: Project, before: TaskSpec, after: TaskSpec) -> TaskSpec
         return after
     old, new = judging.cases_of(project, [before, after])
     return after if new.missing else edits.follow_edit(new if old.missing else old, new)
-
-
-def follow_prelude(project: Project, before: TaskSpec, after: TaskSpec, prelude: list[Step]) -> TaskSpec:
-    """Do as `follow_edit` does, for a gold that now runs after other steps."""
-    old, new = judging.cases_of(project, [before, after])
-    return edits.follow_edit(old, new, prelude)
 
 
 def link_step(project: Project, spec: TaskSpec, position: int) -> None:

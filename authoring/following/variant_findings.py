@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from authoring.following.follower import Follower, Replayed, guesses
-from authoring.following.named_records import NamedRecord
+from authoring.following.named_records import NamedRecord, goes_by
 from authoring.following.records import Place, Record, Survey, acting_user, is_address, referred, told
 from authoring.following.spellings import other_spellings
 from authoring.following.substitution import JUDGED, Substitution
@@ -48,7 +48,7 @@ def _unmet(was: Survey, replayed: Replayed, wanted: list[NamedRecord]) -> Iterat
     """Find records that the variant asks for by name, where its gold would use another."""
     for one in wanted:
         now = (replayed.played.used.get(place) for place, old in was.used.items() if old.identity == one.old.identity)
-        if wrong := next((record for record in now if record and not one.is_met_by(record)), None):
+        if wrong := next((record for record in now if record and not goes_by(record, one.names)), None):
             kind, name = in_sentence(one.old.table.label), " ".join(one.names)
             if not one.matches:
                 cause = f"its data has no {kind} called “{name}”. Choose one that it has"

@@ -46,6 +46,6 @@ def _follow(follower: Follower, policy: str, written: TaskSpec) -> tuple[TaskSpe
     found = [Pair(one.old, one.matches[0]) for one in wanted if len(one.matches) == 1]
     chosen = [Pair(old, new) for old, new in found if (old.identity, old.row) != (new.identity, new.row)]
     chosen += [pair for pair in follower.acting_users(task.gold, was) if pair.old.identity not in named]
-    replayed = follower.follow(was, lambda renaming: renaming.applied(task, ("plan",)), chosen)
+    replayed = follower.follow(was, lambda renaming: renaming.applied(task), chosen)
     findings = list(findings_for(follower, task, was, replayed, wanted))
     return without_idle_links(with_played_arguments(replayed), replayed.played, written), findings

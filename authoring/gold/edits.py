@@ -1,5 +1,3 @@
-"""The edits of a task's gold."""
-
 import re
 from typing import Literal
 

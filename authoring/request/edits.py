@@ -1,5 +1,3 @@
-"""The edits of a task's request, and of what comes with it."""
-
 from django.http import QueryDict
 
 from authoring.drafts.services import Draft

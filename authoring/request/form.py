@@ -1,7 +1,6 @@
 """Reads the Request form into a task. Only the fields that the author touched are applied."""
 
 from collections.abc import Collection
-from typing import get_args
 
 from django.http import QueryDict
 
@@ -15,19 +14,13 @@ from goldsmith_runtime.task_file.spec import Persona, TaskSpec, Tier
 from worlds.forms.fields import as_text, read_field, typed_text
 from worlds.services import find_policy
 
-TIERS = dict(
-    zip(
-        get_args(Tier),
-        [
-            "one action",
-            "each step needs the one before",
-            "several independent actions",
-            "what to do depends on what is found",
-            "the request or the data misleads",
-        ],
-        strict=True,
-    )
-)
+TIERS: dict[Tier, str] = {
+    "single": "one action",
+    "sequential": "each step needs the one before",
+    "parallel": "several independent actions",
+    "conditional": "what to do depends on what is found",
+    "adversarial": "the request or the data misleads",
+}
 FACTS = Argument(
     "facts",
     "Facts that they tell only when asked",

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from goldsmith_runtime.engine.definition import Tool, World
 from goldsmith_runtime.engine.state import Answer
-from goldsmith_runtime.english import Titles
 from goldsmith_runtime.results import PlayedStep, Replay
 from goldsmith_runtime.runs.sources import links_of, lost_links, why_lost
 from goldsmith_runtime.task_file.spec import Step
@@ -60,39 +59,28 @@ def show_steps(worlds: Mapping[str, World], replay: Replay, gold: Sequence[Step]
         world, tool, titles = worlds.get(played.world), tool_of(worlds, played), replay.titles_in(played.world)
         lost = {link.path[0]: why_lost(link, step, gold) for link in lost_links(step, earlier)}
         earlier[step.id] = played.answer
+        arguments = []
+        for name, value in played.arguments.items():
+            argument = tool.arguments.get(name) if tool else None
+            sources = {link.source.step for link in links_of(step) if link.path[0] == name}
+            arguments.append(
+                ShownArgument(
+                    label=argument.label if argument else name,
+                    value=show(argument, value, titles),
+                    from_steps=sorted(numbers[one] for one in sources if one in numbers),
+                    lost_from=lost.get(name, ""),
+                    unknowable=name in step.unknowable,
+                )
+            )
         shown.append(
             ShownStep(
                 number=number,
                 label=tool_label(worlds, played.world, tool) if tool else label_of(played.name),
                 played=played,
                 recorded=step,
-                arguments=_arguments(tool, played, step, titles, numbers, lost),
+                arguments=arguments,
                 summary=answers.summary(world, played.answer.result, titles) if world else "",
                 changes=[show_change(worlds[played.world], change, titles) for change in played.changes],
-            )
-        )
-    return shown
-
-
-def _arguments(
-    tool: Tool | None,
-    played: PlayedStep,
-    step: Step,
-    titles: Titles,
-    numbers: Mapping[str, int],
-    lost: Mapping[str | int, str],
-) -> list[ShownArgument]:
-    shown = []
-    for name, value in played.arguments.items():
-        argument = tool.arguments.get(name) if tool else None
-        sources = {link.source.step for link in links_of(step) if link.path[0] == name}
-        shown.append(
-            ShownArgument(
-                label=argument.label if argument else name,
-                value=show(argument, value, titles),
-                from_steps=sorted(numbers[one] for one in sources if one in numbers),
-                lost_from=lost.get(name, ""),
-                unknowable=name in step.unknowable,
             )
         )
     return shown

@@ -1,5 +1,3 @@
-"""Template filters for the task page."""
-
 import json
 from urllib.parse import quote, urlencode
 

@@ -47,8 +47,7 @@ def duplicate(page: TaskPage) -> HttpResponse:
 
 @task_action
 def archive(page: TaskPage) -> HttpResponse:
-    act = archiving.restore if "restore" in page.request.POST else archiving.archive
-    act(actor=page.user, task=page.task)
+    archiving.set_archived(page.user, page.task, archived="restore" not in page.request.POST)
     return HttpResponseClientRedirect(page.here)
 
 

@@ -1,5 +1,3 @@
-"""The edits of a task's parameters and variants."""
-
 import re
 
 from authoring import judging

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from goldsmith_runtime.engine.sandbox import sandboxed
-from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.state import QueryResult
 from goldsmith_runtime.engine.titles import titles
@@ -30,9 +29,15 @@ class Matches:
 
 
 @sandboxed()
-def matching_rows(case: Case, world: str, upto: int | None, table: str, conditions: list[Condition]) -> Matches:
+def matching_rows(case: Case, world: str, upto: int | None, name: str, conditions: list[Condition]) -> Matches:
     with Episode.of_gold(case, upto).opened() as stage:
-        return _matches(stage.sessions[world], table, conditions)
+        session, table = stage.sessions[world], stage.worlds[world].tables[name]
+        key = ", ".join(map(quoted, table.key))
+        query = f"SELECT {key} FROM {quoted(name)} WHERE {where_sql(table, conditions)} ORDER BY {key}"
+        found = session.query(query, max_rows=ROWS_SHOWN).rows
+        keys = [table.key_of(dict(zip(table.key, row, strict=True))) for row in found]
+        named = titles(session, name, keys)
+        return Matches(session.query(sentence_sql(table, conditions)).rows[0][0], [(k, named.get(k, k)) for k in keys])
 
 
 @sandboxed()
@@ -59,13 +64,3 @@ def gold_with_text(case: Case, world: str, table: str, row: str, column: str, te
             if write.identity == (world, table, row) and cell.column.name == column:
                 return as_run(gold.with_value(step, slot.path, text), gold.reply)
     raise UserError("The tool writes this text itself, so an agent cannot word it differently.")
-
-
-def _matches(session: Session, name: str, conditions: list[Condition]) -> Matches:
-    table = session.world.tables[name]
-    key = ", ".join(map(quoted, table.key))
-    query = f"SELECT {key} FROM {quoted(name)} WHERE {where_sql(table, conditions)} ORDER BY {key}"
-    found = session.query(query, max_rows=ROWS_SHOWN).rows
-    keys = [table.key_of(dict(zip(table.key, row, strict=True))) for row in found]
-    named = titles(session, name, keys)
-    return Matches(session.query(sentence_sql(table, conditions)).rows[0][0], [(k, named.get(k, k)) for k in keys])

@@ -1,5 +1,3 @@
-"""What the API runs in the sandbox."""
-
 from authoring.data.sandboxed.reading import Moment
 from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.sandbox import sandboxed

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from authoring import selectors
 from authoring.data.seeds.services import check_latest
-from authoring.drafts.archiving import archive
+from authoring.drafts.archiving import set_archived
 from goldsmith_runtime.errors import UserError
 from programme.queues import claims
 from tests.authoring.desk import Desk
@@ -74,7 +74,7 @@ def test_an_archived_task_leaves_lists_queues_exports_and_commands(author, revie
 
 def test_an_archived_task_cannot_change_and_comes_back_as_it_was(author, reviewer, project):
     task = submitted(author, project)
-    archive(actor=author, task=task)
+    set_archived(author, task, archived=True)
     for change in (
         lambda: edit(author, task, plan="Changed"),
         lambda: decide(reviewer, task),
@@ -91,6 +91,6 @@ def test_only_its_author_or_a_lead_archives_a_task(author, bea, reviewer, lead, 
     task = written(author, project)
     for person in (bea, reviewer):
         with pytest.raises(PermissionDenied):
-            archive(actor=person, task=task)
-    archive(actor=lead, task=task)
+            set_archived(person, task, archived=True)
+    set_archived(lead, task, archived=True)
     assert now(task).archived_at

@@ -123,7 +123,7 @@ class _Comparer:
             yield from self._lists(step, world, name, old, new)
         elif isinstance(old, dict) and isinstance(new, dict):
             table = self._table(world, old)
-            if table and not self._is_same_item(world, name, old, new):
+            if table and self._mark(world, name, old, is_old=True) != self._mark(world, name, new, is_old=False):
                 yield from self._lists(step, world, name, [old], [new])
                 return
             if table:
@@ -253,9 +253,6 @@ class _Comparer:
 
     def _identity(self, world: str, table: Table, row: Row) -> str:
         return table.key_of({cell: self._like.now(world, cell, row.get(cell), table) for cell in table.key})
-
-    def _is_same_item(self, world: str, name: str, old: object, new: object) -> bool:
-        return self._mark(world, name, old, is_old=True) == self._mark(world, name, new, is_old=False)
 
     def _mark(self, world: str, name: str, item: Any, *, is_old: bool) -> str:
         """Return what an item of a list is recognised by: a row by its key, and anything else by all of it."""

@@ -1,5 +1,3 @@
-"""The SQL console's queries."""
-
 from dataclasses import dataclass, field
 
 from authoring.data.sandboxed.reading import Moment

@@ -121,9 +121,8 @@ class Editor:
         """Return the row that this value of a reference column names."""
         if column.references is None or value is None:
             return None
-        return next(
-            iter(self.matching(self.world.tables[column.references.table], {column.references.column: value})), None
-        )
+        found = self.matching(self.world.tables[column.references.table], {column.references.column: value})
+        return found[0] if found else None
 
     def _filled_in(self, table: Table, given: Row) -> Row:
         row = {name: value for name, value in given.items() if value is not None}

@@ -1,7 +1,6 @@
 """One page of a table: searched, filtered and sorted."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from authoring.data.sandboxed import layout
@@ -92,10 +91,8 @@ def read_grid(moment: Moment, view: View) -> Grid:
 def all_rows(moment: Moment, session: Session, view: View) -> list[Row]:
     """Return the rows of all pages of the view."""
     table = session.world.tables[view.table]
-    condition = (
-        f"{_where(session, table, view, _changes(moment, session))} ORDER BY {_order(session.world, table, view)}"
-    )
-    return list(storage.select(session.db, table, condition).values())
+    where, order = _where(session, table, view, _changes(moment, session)), _order(session.world, table, view)
+    return list(storage.select(session.db, table, f"{where} ORDER BY {order}").values())
 
 
 def _changes(moment: Moment, session: Session) -> Changes:
@@ -169,16 +166,11 @@ def _holds(session: Session, table: Table, word: str) -> str:
     return f"({' OR '.join([*tests, holds_word(own, word) if own else 'FALSE'])})"
 
 
-def _joined(columns: Iterable[str]) -> str:
-    return f"concat_ws(' ', {', '.join(map(quoted, columns))})"
-
-
 def _order(world: World, table: Table, view: View) -> str:
     if not view.sort:
         return "rowid"
-    return (
-        f"{_sort_key(world, table, table.columns[view.sort])} {'DESC' if view.descending else 'ASC'} NULLS LAST, rowid"
-    )
+    key = _sort_key(world, table, table.columns[view.sort])
+    return f"{key} {'DESC' if view.descending else 'ASC'} NULLS LAST, rowid"
 
 
 def _sort_key(world: World, table: Table, column: Column) -> str:
@@ -189,7 +181,8 @@ def _sort_key(world: World, table: Table, column: Column) -> str:
     if column.references:
         target = world.tables[column.references.table]
         match = f"other.{quoted(column.references.column)} = {quoted(table.name)}.{name}"
-        return f"(SELECT {_joined(target.title)} FROM {quoted(target.name)} AS other WHERE {match}) COLLATE NOCASE"
+        title = f"concat_ws(' ', {', '.join(map(quoted, target.title))})"
+        return f"(SELECT {title} FROM {quoted(target.name)} AS other WHERE {match}) COLLATE NOCASE"
     if column.pattern:  # so that INC_1000 comes after INC_999
         return f"format('%30s', {name})"
     return f"datetime({name})" if column.type == "instant" else f"{name} COLLATE NOCASE"

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from authoring.data.sandboxed.deleting import delete_row
+from authoring.following.records import rows_in
 from goldsmith_runtime.engine import sql
-from goldsmith_runtime.engine.definition import Reference, Row, Table
+from goldsmith_runtime.engine.definition import Reference, Row
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.session import Session, open_session
 from goldsmith_runtime.engine.titles import listed_keys, search, titles
@@ -14,7 +15,6 @@ from goldsmith_runtime.english import listed, quoted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.case import Case, open_stage
-from goldsmith_runtime.runs.sources import Path
 from goldsmith_runtime.task_file.spec import Source
 from goldsmith_runtime.validation.arguments import Slot, slots
 
@@ -85,7 +85,7 @@ def _used_by(session: Session, step: PlayedStep, sources: list[Source]) -> Itera
         yield from _named_by(session, slot)
     if table := world.tables.get(tool.table):
         # Merely being among many in a list is no use of a row, unless a later step takes a value from it.
-        records = list(_records(table, step.answer.result, []))
+        records = list(rows_in(table, step.answer.result, []))
         taken = [source.path for source in sources if source.step == step.id]
         for path, record in records:
             if len(records) == 1 or any(one[: len(path)] == path for one in taken):
@@ -125,12 +125,3 @@ def _meant(session: Session, rows: list[Row]) -> Row | None:
     if rows[1:] and session.user and (tenant := session.world.tenant_column):
         rows = [row for row in rows if row.get(tenant) == session.user.get(tenant)]
     return rows[0] if len(rows) == 1 else None
-
-
-def _records(table: Table, answer: object, path: Path) -> Iterator[tuple[Path, Row]]:
-    """Yield the table's rows in an answer, each with its path."""
-    if isinstance(answer, dict) and all(name in answer for name in table.key):
-        yield path, answer
-    elif isinstance(answer, dict | list):
-        for place, part in answer.items() if isinstance(answer, dict) else enumerate(answer):
-            yield from _records(table, part, [*path, place])

@@ -25,11 +25,9 @@ def choose(page: TaskPage) -> HttpResponse:
     seeds = seeds_of(page.project, page.use.world)
     names = [seed.name for seed in seeds]
     name = next((one for one in (page.request.GET.get("seed"), page.use.seed, *names) if one in names), None)
-    use = (
-        page.use
-        if name == page.use.seed
-        else page.use.model_copy(update={"seed": name, "seed_hash": None, "tenants": None})
-    )
+    use = page.use
+    if name != use.seed:
+        use = use.model_copy(update={"seed": name, "seed_hash": None, "tenants": None})
     spec = judging.pin(page.project, page.spec.model_copy(update={"worlds": [use], "variants": []}))
     start = judging.case_of(page.project, spec).starts.get(use.world)
     # Ticking a tenant asks again, to show what that would do.

@@ -1,5 +1,3 @@
-"""The project's Seeds pages."""
-
 from collections import Counter
 from itertools import zip_longest
 

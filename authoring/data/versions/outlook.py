@@ -131,7 +131,8 @@ def _differences(move: Move) -> list[str]:
 def _rewordings(move: Move) -> Iterator[str]:
     """Say how texts would change, but for marks and the ids of the task's own rows, which are told of elsewhere."""
     was, now = json_with_ids(_texts(move.before.task), move.renamed), _texts(move.after.task)
-    for place, olds, news in zip(_places(move.before.task), was, now, strict=True):
+    places = ["The reply", *(f"Step {number}" for number in range(1, len(was)))]
+    for place, olds, news in zip(places, was, now, strict=True):
         pairs = [(old, news[path]) for path, old in olds.items() if path in news]
         # An argument of one word is an id or a choice, which the gold's differences cover.
         pairs = [(old, new) for old, new in pairs if place == "The reply" or " " in old + new]
@@ -146,10 +147,6 @@ def _changed_words(before: str, after: str) -> Iterator[str]:
             around = 0 if kind == "replace" else 1  # Words that only come or go are shown with their neighbours.
             parts = new[max(c - around, 0) : d + around], old[max(a - around, 0) : b + around]
             yield " in place of ".join(quoted(" ".join(part).strip(".,;:!?()")) for part in parts)
-
-
-def _places(task: TaskSpec) -> list[str]:
-    return ["The reply", *(f"Step {number}" for number in range(1, len(task.gold) + 1))]
 
 
 def _texts(task: TaskSpec) -> list[dict[str, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.http import HttpResponse, QueryDict
 from pydantic import ValidationError
 
-from authoring.data.outdated import is_behind
+from authoring.data.outdated import is_on_other_version, latest_hashes
 from authoring.data.sandboxed.grid import View
 from authoring.data.sandboxed.reading import Moment
 from authoring.data.services import DataDraft
@@ -90,7 +90,7 @@ def show_tab(page: TaskPage, tab: str, template: str, context: dict[str, object]
         "tab": tab,
         "seed": seed,
         "newer": latest if latest and latest.digest != use.seed_hash else None,
-        "world_is_behind": is_behind(page.project, page.spec, use),
+        "world_is_behind": is_on_other_version(page.spec, use, *latest_hashes(page.project, use.world)),
         "tenant_table": page.world.tables.get(page.world.tenant_table or ""),
         "changed_rows": sum(map(len, use.changes.values())),
         "upto": upto,

@@ -14,7 +14,7 @@ from authoring.data.views.address import UNFILTERED, column_of, draft_of, grid_u
 from authoring.task_page.page import TaskPage, task_view
 from authoring.task_page.pickers import picker_for
 from core.access import require
-from goldsmith_runtime.engine.definition import Argument, Column, Reference, Table
+from goldsmith_runtime.engine.definition import Argument, Column, Reference
 from goldsmith_runtime.engine.state import Start
 from goldsmith_runtime.errors import UserError
 from worlds.forms.fields import Field, argument_for, build_field, read_field, typed_text
@@ -90,10 +90,10 @@ def delete(page: TaskPage) -> HttpResponse:
         return page.saved(grid_url(page, row=None))
     found = consequences_of(start_to_edit(page), table.name, key)
     tables = page.world.tables
+    heir_argument = Argument("heir", table.label, "text", references=Reference(table.name, table.key[0]))
     others = {name: len(keys) - (name == table.name) for name, keys in found.deleted.items()}
     context = {
         "table": table,
-        "key": key,
         "found": found,
         "referrers": [
             (services.rows_of(tables[one.table], one.count), tables[one.table].columns[one.column], one)
@@ -101,7 +101,7 @@ def delete(page: TaskPage) -> HttpResponse:
         ],
         "also_deleted": [services.rows_of(tables[name], count) for name, count in others.items() if count],
         "uses": uses_of(page.case, page.use.world, table.name, key, found.deleted),
-        "heir": len(table.key) == 1 and build_field(_other_row(table), "heir", None, picker_for(page, {})),
+        "heir": len(table.key) == 1 and build_field(heir_argument, "heir", None, picker_for(page, {})),
         "query": kept(page),
     }
     return page.part("authoring/data/delete.html", context)
@@ -126,7 +126,3 @@ def _argument(column: Column, required: bool | None = None) -> Argument:
     argument = argument_for(column, required=required)
     # A reference with listed choices is quicker to pick from the list.
     return replace(argument, references=None) if column.choices else argument
-
-
-def _other_row(table: Table) -> Argument:
-    return Argument("heir", table.label, "text", references=Reference(table.name, table.key[0]))

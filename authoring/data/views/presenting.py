@@ -77,7 +77,8 @@ class Presenter:
 
     def _cell(self, column: Column, value: object, is_changed: bool, in_grid: bool) -> Cell:
         shown = show(column, value, self.grid.titles)
-        text = shown.text.replace("T", " ").removesuffix(":00") if _is_timed(column, shown.text) else shown.text
+        is_timed = column.type == "instant" and len(shown.text) == len("2026-03-02 09:00:00")
+        text = shown.text.replace("T", " ").removesuffix(":00") if is_timed else shown.text
         content = escape(text[:CELL_CHARACTERS] if in_grid else text)
         if value in column.choices:
             content = format_html('<span class="pill tone-{}">{}</span>', column.choices.index(value) % TONES, content)
@@ -100,7 +101,3 @@ class Presenter:
         target = self.table.references[column.name]
         by = "row=" if self.world.tables[target.table].key == (target.column,) else f"where={target.column}:is:"
         return f"{self.base}{target.table}&{by}{quote(str(value))}"
-
-
-def _is_timed(column: Column, text: str) -> bool:
-    return column.type == "instant" and len(text) == len("2026-03-02 09:00:00")

@@ -44,7 +44,8 @@ def preview(page: TaskPage) -> HttpResponse:
     choices = _choices(page, table)
     context: dict[str, object] = {"table": table, "answers": choices.answers, "encodings": ENCODINGS}
     try:
-        tried = services.preview_upload(draft=draft_of(page), table=table, data=_content(page), choices=choices)
+        draft, content = draft_of(page), _content(page)
+        tried = sheets.try_upload(draft.start(), table.name, content, choices)
     except UserError as error:
         return page.part(
             "authoring/data/preview.html", context | {"error": str(error), "encoding": choices.answers.get("encoding")}

@@ -1,14 +1,43 @@
-"""Changes which worlds a task file has, so that all its parts still mean what they did."""
+"""Adds and removes a task's worlds, so that all its parts still mean what they did."""
 
 from collections.abc import Iterator, Mapping
 
+from authoring.drafts.services import Draft
+from authoring.pins import pinned_worlds
 from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.engine.wording import shown
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import AllowedWrite, Call, CallsVerifier, RowDemand, TaskSpec, TaskWorld, Verifier
+from worlds.services import find_policy, find_seed, get_world, world_hash
 
 MAX_WORLDS = 8
 Worlds = Mapping[str, World]
+
+
+def add_world(draft: Draft, world: str, seed: str, user: str | None = None) -> None:
+    draft.require_write()
+    project = draft.task.project
+    digest, found = world_hash(world, project), find_seed(project, world, seed)
+    if digest is None or found is None:
+        raise UserError(f"The project has no world {shown(world)} with a seed called {shown(seed)}.")
+    policy, added = find_policy(project, world), get_world(digest)
+    use = TaskWorld(world=world, seed=seed, user=user, world_hash=digest, seed_hash=found.digest)
+    use.policy_hash = policy.digest if policy else None
+    with draft.editing(f"Added {added.title}") as spec:
+        add(spec, use, {world: added} | all_worlds(spec))
+
+
+def remove_world(draft: Draft, world: str) -> None:
+    with draft.editing(f"Removed the world {world}") as spec:
+        _remove(spec, world, pinned_worlds(spec))
+
+
+def all_worlds(spec: TaskSpec) -> dict[str, World]:
+    for use in spec.worlds:
+        if use.world_hash is None:
+            raise UserError(f"The task {spec.id} uses the world {use.world}, which this site does not have.")
+    return pinned_worlds(spec)
 
 
 def add(spec: TaskSpec, use: TaskWorld, worlds: Worlds) -> None:
@@ -22,7 +51,7 @@ def add(spec: TaskSpec, use: TaskWorld, worlds: Worlds) -> None:
     spec.worlds.append(use)
 
 
-def remove(spec: TaskSpec, name: str, worlds: Worlds) -> None:
+def _remove(spec: TaskSpec, name: str, worlds: Worlds) -> None:
     """Remove a world with its steps, demands and verifiers. `worlds` may lack one that the site does not have."""
     first, kept = spec.worlds[0].world, [use for use in spec.worlds if use.world != name]
     if not kept:

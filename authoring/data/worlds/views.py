@@ -1,8 +1,6 @@
-"""Adding and removing a world, from the Data section."""
-
 from django.http import HttpResponse
 
-from authoring.data.worlds import services
+from authoring.data.worlds import edits
 from authoring.task_page.page import TaskPage, task_action, task_form
 from worlds.forms.fields import typed_text
 from worlds.services import outlines_of, seeds_of
@@ -12,7 +10,7 @@ from worlds.services import outlines_of, seeds_of
 def add_world(page: TaskPage) -> HttpResponse:
     if page.request.method == "POST":
         world, _, seed = typed_text(page.request.POST, "seed").partition("/")
-        services.add_world(page.draft, world, seed)
+        edits.add_world(page.draft, world, seed)
         return page.saved(page.url("task-data", world=world))
     taken = {use.world for use in page.spec.worlds}
     offered = [
@@ -25,5 +23,5 @@ def add_world(page: TaskPage) -> HttpResponse:
 
 @task_action
 def remove_world(page: TaskPage) -> HttpResponse:
-    services.remove_world(page.draft, page.use.world)
+    edits.remove_world(page.draft, page.use.world)
     return page.saved(page.url("task-data"))

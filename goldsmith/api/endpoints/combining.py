@@ -4,7 +4,7 @@ from pydantic import Field
 
 from authoring.appending import services as appending
 from authoring.data.versions import services as versions
-from authoring.data.worlds import services
+from authoring.data.worlds import edits
 from authoring.drafts.services import Draft
 from goldsmith.api.editing import draft_in
 from goldsmith.api.endpoints.data import TaskMove
@@ -28,12 +28,12 @@ class AppendedTask(Versioned):
 
 @endpoint("POST tasks/<int:task>/worlds/", "write", TaskDetail)
 def add_task_world(draft: Draft, body: AddedWorld) -> None:
-    services.add_world(draft, body.world, body.seed, body.user)
+    edits.add_world(draft, body.world, body.seed, body.user)
 
 
 @endpoint("DELETE tasks/<int:task>/worlds/<str:world>/", "write", TaskDetail)
 def remove_task_world(draft: Draft, world: str, query: Versioned) -> None:
-    services.remove_world(draft, world)
+    edits.remove_world(draft, world)
 
 
 @endpoint("POST tasks/<int:task>/worlds/<str:world>/move/", "write", TaskDetail)

@@ -49,7 +49,7 @@ def preview_rows(draft: Draft, world: str, table: str, query: SheetChoices, file
     """How a spreadsheet would be read, and what has to be answered first. Nothing is stored."""
     found = table_of(draft.task, world, table)
     data, choices = _only(files), _choices(query, found)
-    tried = services.preview_upload(draft=draft_in(draft, world), table=found, data=data, choices=choices)
+    tried = sheets.try_upload(draft_in(draft, world).start(), found.name, data, choices)
     rows = [one.row for one in tried.preview]
     return vars(tried.reading) | {"ready": tried.changes is not None, "counts": tried.counts, "rows": rows}
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from authoring import selectors
 from authoring.drafts import services as drafts
-from authoring.drafts.archiving import archive, restore
+from authoring.drafts.archiving import set_archived
 from authoring.drafts.services import Draft
 from authoring.history import edits as history
 from authoring.holds import services as holdout
@@ -153,12 +153,12 @@ def amend_task(draft: Draft, body: Amendment) -> None:
 @endpoint("DELETE tasks/<int:task>/", "write")
 def archive_task(user: User, task: Task) -> None:
     """Nothing is lost. Only the task's author or a lead may."""
-    archive(actor=user, task=task)
+    set_archived(user, task, archived=True)
 
 
 @endpoint("POST tasks/<int:task>/unarchive/", "write", TaskDetail)
 def unarchive_task(user: User, task: Task) -> Task:
-    restore(actor=user, task=task)
+    set_archived(user, task, archived=False)
     return selectors.get_task(user, task.pk)
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from authoring.drafts.archiving import archive
+from authoring.drafts.archiving import set_archived
 from authoring.models import Notification, Solve
 from authoring.urls import task_patterns
 from goldsmith_runtime.errors import UserError
@@ -153,7 +153,7 @@ def test_a_solver_is_told_that_the_task_goes_on_to_review(author, sam, project):
         (lambda author, task: edit(author, task, request="Something else."), "has been edited"),
         (lambda author, task: submit(author, edit(author, task, request=f"{REQUEST} Thanks.")), "has been edited"),
         (lambda author, task: edit(author, task, plan="Find both."), "once it is submitted again"),
-        (lambda author, task: archive(actor=author, task=task), "has been archived"),
+        (lambda author, task: set_archived(author, task, archived=True), "has been archived"),
     ],
 )
 def test_a_solver_is_told_what_became_of_the_task_meanwhile(author, sam, project, meanwhile, said):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from authoring.drafts.archiving import archive, restore
+from authoring.drafts.archiving import set_archived
 from authoring.models import Notification, Solve
 from core.accounts.services import set_active
 from core.projects import remove_member, set_role
@@ -164,8 +164,8 @@ def test_a_lead_hears_of_a_task_that_is_back_with_an_author_who_left(author, sam
 def test_a_lead_hears_of_a_restored_task_that_nobody_can_solve(author, lead, project):
     require(project, blind_solve=True)
     task = submitted(author, project)
-    archive(actor=author, task=task)
+    set_archived(author, task, archived=True)
     Desk(lead, task).get("task-gold")
     assert not told(lead)
-    restore(actor=author, task=task)
+    set_archived(author, task, archived=False)
     assert "Nobody can solve" in told(lead)

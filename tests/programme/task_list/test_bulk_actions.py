@@ -1,6 +1,6 @@
 import pytest
 
-from authoring.drafts.archiving import archive
+from authoring.drafts.archiving import set_archived
 from tests.access.test_api import PROJECT, Api
 from tests.programme.programme import Visitor, decide, edit, member, now, require, submitted, written
 
@@ -23,7 +23,7 @@ def test_a_tag_leaves_a_failed_validation_standing(author, project):
 @pytest.mark.parametrize("action", ["submit", "tag", "assign", "export"])
 def test_a_task_that_was_archived_meanwhile_is_named_and_the_rest_are_done(author, lead, project, action):
     kept, gone = written(author, project, "kept"), written(author, project, "gone")
-    archive(actor=author, task=gone)
+    set_archived(author, gone, archived=True)
     page = Visitor(lead, project).post("bulk", action=action, new_tag="x", person=lead.pk, task=[kept.pk, gone.pk])
     assert page.status_code == 200 and "1 task was left" in page.text
     assert "“Title of gone”" in page.text and "is archived" in page.text
@@ -33,7 +33,7 @@ def test_a_task_that_was_archived_meanwhile_is_named_and_the_rest_are_done(autho
 
 def test_archiving_or_restoring_counts_only_the_tasks_that_it_changed(author, project):
     tasks = [written(author, project, key) for key in "ab"]
-    archive(actor=author, task=tasks[0])
+    set_archived(author, tasks[0], archived=True)
     pages, ids = Visitor(author, project), [task.pk for task in tasks]
     page = pages.post("bulk", action="archive", task=ids).text
     assert "Archived 1 task." in page and "“Title of a”: It is archived already." in page
@@ -51,7 +51,7 @@ def test_a_task_that_has_the_tag_or_the_author_already_is_not_counted(author, le
 
 def test_the_api_does_not_assign_an_archived_task(author, lead, project):
     task = written(author, project)
-    archive(actor=author, task=task)
+    set_archived(author, task, archived=True)
     outcome = Api(lead)(f"POST {PROJECT}/tasks/bulk", action="assign", person=lead.pk, tasks=[task.pk])
     assert "is archived" in outcome["refused"][str(task.pk)]
 
