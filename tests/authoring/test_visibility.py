@@ -8,8 +8,10 @@ from authoring.data.seeds.services import check_latest
 from authoring.drafts.archiving import set_archived
 from goldsmith_runtime.errors import UserError
 from programme.queues import claims
+from publishing.imports.importing import import_files
 from tests.authoring.desk import Desk
 from tests.programme.programme import Visitor, decide, edit, member, now, require, submitted, written
+from tests.publishing.examples import given
 from worlds.services import find_seed
 
 
@@ -43,8 +45,9 @@ def test_a_lead_can_hide_authors_tasks_from_each_other(author, bea, reviewer, vi
 def test_a_hidden_task_cannot_be_replaced_by_an_import_nor_named_by_another_s_seed_check(author, bea, lead, project):
     require(project, authors_see_all=False)
     hers = written(bea, project, "hers")
+    files = given({"hers.json": hers.spec.to_json() | {"request": "Mine now"}})
     with pytest.raises(UserError, match="id is taken"):
-        written(author, project, "hers", request="Mine now")
+        import_files(actor=author, project=project, files=files)
     assert now(hers).digest == hers.digest
     job = check_latest(actor=lead, seed=find_seed(project, "itsm", "harbourline").seed)
     statuses = [Visitor(one, project).get("seed-check-progress", job.pk).status_code for one in (lead, author)]
