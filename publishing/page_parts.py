@@ -27,10 +27,8 @@ class Named(NamedTuple):
 
 
 def named(user: User, project: Project, keys: Sequence[str]) -> Named:
-    tasks = (
-        visible_tasks(user, project, archived=None).filter(key__in=keys[:TASKS_NAMED]).only("project", "key", "title")
-    )
-    found = {task.key: task for task in tasks}
+    tasks = visible_tasks(user, project, archived=None).filter(key__in=keys[:TASKS_NAMED])
+    found = {task.key: task for task in tasks.only("project", "key", "title")}
     return Named([found[key] for key in keys[:TASKS_NAMED] if key in found], len(keys))
 
 
@@ -52,8 +50,6 @@ def recent_jobs(user: User, project: Project, kind: str) -> QuerySet[Job]:
 
 
 def progress_part(request: HttpRequest, job: Job) -> HttpResponse:
-    return (
-        HttpResponseClientRefresh()
-        if job.finished_at
-        else render(request, "publishing/page_parts/progress.html", {"job": job})
-    )
+    if job.finished_at:
+        return HttpResponseClientRefresh()
+    return render(request, "publishing/page_parts/progress.html", {"job": job})

@@ -1,7 +1,6 @@
 from django.urls import include, path
 
 from publishing import task_views
-from publishing.exports import trial_views, world_views
 from publishing.exports import views as export_views
 from publishing.imports import views as import_views
 
@@ -13,7 +12,7 @@ urlpatterns = [
     path("p/<slug:slug>/export/download/", export_views.download, name="export-download"),
     path("p/<slug:slug>/export/<int:job>/", export_views.export_job, name="export-job"),
     path("p/<slug:slug>/releases/", include("publishing.releases.urls")),
-    path("p/<slug:slug>/trials/download/", trial_views.download, name="trials-download"),
-    path("p/<slug:slug>/worlds/<slug:world>/download/", world_views.download, name="world-download"),
+    path("p/<slug:slug>/trials/download/", export_views.download_trials, name="trials-download"),
+    path("p/<slug:slug>/worlds/<slug:world>/download/", export_views.download_world, name="world-download"),
     path("tasks/<int:pk>/export/", task_views.section, name="task-export"),
 ]

@@ -8,15 +8,15 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from functools import partial
 from itertools import count
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, Generic, NamedTuple, TypeVar
 
 PIECE = 1 << 20
 
 Value = TypeVar("Value")
 
 
-class Shelf(MutableMapping[str, Value]):
-    """A dictionary on disk. A value that is read is a copy, so store it again after changing it."""
+class Shelf(Generic[Value]):
+    """Values by key, on disk. A value that is read is a copy, so store it again after changing it."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
@@ -32,12 +32,6 @@ class Shelf(MutableMapping[str, Value]):
     def __setitem__(self, key: str, value: Value) -> None:
         upsert = "INSERT INTO shelf VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value"
         self._database.execute(upsert, (key, pickle.dumps(value)))
-
-    def __delitem__(self, key: str) -> None:
-        self._database.execute("DELETE FROM shelf WHERE key = ?", (key,))
-
-    def __iter__(self) -> Iterator[str]:
-        return (key for (key,) in self._database.execute("SELECT key FROM shelf ORDER BY rowid"))
 
     def __len__(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM shelf").fetchone()[0])

@@ -1,24 +1,17 @@
 """Reading a whole backup through, before anything is changed for it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import IO, Any
 
-from goldsmith.backup.file import Binary, Damaged, Header, Reader, Table
-from goldsmith.backup.schema import LEFT_OUT, Shape, known_migrations, shapes_after
+from goldsmith.backup.file import Binary, Damaged, Reader, Table
+from goldsmith.backup.schema import LEFT_OUT, known_migrations, shapes_after
+from goldsmith.backup.summary import Summary
 from goldsmith_runtime.errors import UserError
 
 TYPES = {"integer": int, "boolean": bool, "float": float, "binary": Binary}  # Every other kind is written as text.
 
 
-@dataclass
-class Checked:
-    header: Header
-    shapes: dict[str, Shape]
-    rows: dict[str, int]  # By table.
-
-
-def check(file: IO[bytes]) -> Checked:
+def check(file: IO[bytes]) -> Summary:
     reader = Reader(file)
     header = reader.header
     if unknown := sorted(set(header.migrations) - known_migrations()):
@@ -36,7 +29,7 @@ def check(file: IO[bytes]) -> Checked:
         counts[name] = sum(1 for _ in typed(table, rows))
     if missing := sorted(shapes.keys() - counts.keys() - LEFT_OUT):
         raise Damaged(f"it lacks the table {missing[0]}")
-    return Checked(header, shapes, counts)
+    return Summary(header, shapes, counts)
 
 
 def typed(table: Table, rows: Iterator[list[Any]]) -> Iterator[list[Any]]:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import IO, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from goldsmith_runtime.errors import UserError
 
@@ -25,24 +25,20 @@ MAX_TEXT_BYTES = 128 * 2**20  # In one row. Binary values pass in pieces, and ne
 LONG_TEXT = 4096  # Characters.
 PIECE = 2**20
 
-P = TypeVar("P", bound="Part")
+P = TypeVar("P", bound=BaseModel)
 
 
-class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Header(Part):
+class Header(BaseModel, extra="forbid"):
     format: str = f"goldsmith-backup/{VERSION}"
     made_at: datetime
     made_by: str  # Goldsmith's version.
     database: str
     migrations: list[tuple[str, str]]
-    secret_key: str | None  # None where it came from the environment.
+    secret_key: str | None  # None where it came from the environment, and so is kept apart on purpose.
     key_fingerprint: str
 
 
-class Table(Part):
+class Table(BaseModel, extra="forbid"):
     table: str
     columns: dict[str, str]  # Each column's kind, by its name.
     last_id: int | None  # The highest ever given out, which may be that of a deleted row.

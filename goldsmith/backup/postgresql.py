@@ -17,13 +17,14 @@ quote = connection.ops.quote_name
 # In JSON text: any escape, so that the second backslash of a pair starts none. The group is one that jsonb refuses.
 JSON_ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(u0000|ud[89a-f]..)|.)", re.IGNORECASE)
 REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+NO_TIME_LIMITS = "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
 
 
 @contextmanager
 def snapshot() -> Iterator[None]:
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        _take_as_long_as_needed()
+        cursor.execute(NO_TIME_LIMITS)
         yield
 
 
@@ -63,7 +64,7 @@ def last_id(shape: Shape) -> int | None:
 @contextmanager
 def rebuilding() -> Iterator[None]:
     with transaction.atomic(), connection.cursor() as cursor:
-        _take_as_long_as_needed()
+        cursor.execute(NO_TIME_LIMITS)
         cursor.execute("SET LOCAL lock_timeout = '60s'")  # Another program, such as pg_dump, may be reading a table.
         yield
 
@@ -111,11 +112,6 @@ def insert(shape: Shape, new_rows: Iterable[list[Any]]) -> int:
 def count_on_from(shape: Shape, last: int) -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [quote(shape.name), shape.key, last])
-
-
-def _take_as_long_as_needed() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
 def _storable(text: str, kind: str) -> str:

@@ -19,10 +19,11 @@ from core.audit_guard import drop_guard, unguarded
 from core.models import Job
 from core.table_statistics import refresh_statistics
 from goldsmith.backup import secret_key
-from goldsmith.backup.checking import Checked, typed
+from goldsmith.backup.checking import typed
 from goldsmith.backup.dialects import dialect
 from goldsmith.backup.file import Damaged, Reader, Table
 from goldsmith.backup.schema import Shape, known_migrations, shapes_after
+from goldsmith.backup.summary import Summary
 from goldsmith.database import Migration, migrations_applied
 from goldsmith_runtime.errors import UserError
 
@@ -56,7 +57,7 @@ def work_held() -> list[str]:
     return held
 
 
-def restore(file: IO[bytes], backup: Checked) -> Restored:
+def restore(file: IO[bytes], backup: Summary) -> Restored:
     """Replace the database with the backup. The caller must have the site to itself."""
     header = backup.header
     with secret_key.adopting(header.secret_key), dialect().rebuilding():

@@ -2,11 +2,11 @@
 
 import gzip
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO
 
+from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
@@ -14,6 +14,7 @@ from goldsmith.backup import secret_key
 from goldsmith.backup.dialects import dialect
 from goldsmith.backup.file import Header, Table, Writer, is_backup
 from goldsmith.backup.schema import LEFT_OUT, known_migrations, shapes_after
+from goldsmith.backup.summary import Summary
 from goldsmith.database import migrations_applied
 from goldsmith.locks import Lock, alone
 from goldsmith_runtime.errors import UserError
@@ -21,13 +22,7 @@ from goldsmith_runtime.errors import UserError
 COMPRESSION = 3  # Twice as quick as gzip's usual level, for a file that is little larger.
 
 
-@dataclass
-class Saved:
-    header: Header
-    rows: dict[str, int]  # By table.
-
-
-def save(file: IO[bytes]) -> Saved:
+def save(file: IO[bytes]) -> Summary:
     """Write a backup. The database is not migrated first, so this can come between an upgrade and its first run."""
     database = dialect()
     with ExitStack() as stack:
@@ -45,7 +40,7 @@ def save(file: IO[bytes]) -> Saved:
             made_by=version("goldsmith"),
             database=connection.vendor,
             migrations=migrations,
-            secret_key=secret_key.to_back_up(),
+            secret_key=settings.SECRET_KEY if secret_key.is_in_home() else None,
             key_fingerprint=secret_key.fingerprint(),
         )
         stream = stack.enter_context(gzip.GzipFile("", "wb", COMPRESSION, file, mtime=0))
@@ -55,7 +50,7 @@ def save(file: IO[bytes]) -> Saved:
             with closing(database.rows(shape)) as rows:
                 counts[name] = writer.table(Table(table=name, columns=shape.columns, last_id=last_id), rows)
         writer.finish()
-    return Saved(header, counts)
+    return Summary(header, shapes, counts)
 
 
 def check_replaceable(path: Path) -> None:

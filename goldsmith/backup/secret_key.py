@@ -16,11 +16,6 @@ def is_in_home() -> bool:
     return not os.environ.get("GOLDSMITH_SECRET_KEY")
 
 
-def to_back_up() -> str | None:
-    """Return the key to store, or None if it comes from the environment and so is kept apart on purpose."""
-    return settings.SECRET_KEY if is_in_home() else None
-
-
 def fingerprint() -> str:
     return salted_hmac("goldsmith.backup", "", algorithm="sha256").hexdigest()
 

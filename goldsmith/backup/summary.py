@@ -1,6 +1,9 @@
 """What a backup holds, for a person and for a program."""
 
+from dataclasses import dataclass
+
 from goldsmith.backup.file import Header
+from goldsmith.backup.schema import Shape
 from goldsmith_runtime.english import counted
 
 COUNTED = {
@@ -12,15 +15,20 @@ COUNTED = {
 }
 
 
-def contents(rows: dict[str, int]) -> str:
-    counts = [counted(rows[table], *words) for table, words in COUNTED.items() if rows.get(table)]
-    return ", ".join(counts) or "an empty site"
+@dataclass
+class Summary:
+    header: Header
+    shapes: dict[str, Shape]
+    rows: dict[str, int]  # By table.
 
+    def contents(self) -> str:
+        counts = [counted(self.rows[table], *words) for table, words in COUNTED.items() if self.rows.get(table)]
+        return ", ".join(counts) or "an empty site"
 
-def facts(header: Header, rows: dict[str, int]) -> dict[str, object]:
-    return {
-        **header.model_dump(mode="json", include={"format", "made_at", "made_by", "database"}),
-        "has_secret_key": bool(header.secret_key),
-        **{many: rows.get(table, 0) for table, (_, many) in COUNTED.items()},
-        "rows": sum(rows.values()),
-    }
+    def facts(self) -> dict[str, object]:
+        return {
+            **self.header.model_dump(mode="json", include={"format", "made_at", "made_by", "database"}),
+            "has_secret_key": bool(self.header.secret_key),
+            **{many: self.rows.get(table, 0) for table, (_, many) in COUNTED.items()},
+            "rows": sum(self.rows.values()),
+        }

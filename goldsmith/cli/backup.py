@@ -9,8 +9,8 @@ from django.db import IntegrityError, connection
 from core.operations import site_key
 from goldsmith.backup import secret_key
 from goldsmith.backup.disk import written_whole
-from goldsmith.backup.saving import Saved, check_replaceable, save
-from goldsmith.backup.summary import contents, facts
+from goldsmith.backup.saving import check_replaceable, save
+from goldsmith.backup.summary import Summary
 from goldsmith.cli.shared import add_json_option, print_json
 from goldsmith.database import OPTIONAL_APPS, migrations_on_disk, plain_errors
 from goldsmith.serving.restarting import as_command
@@ -31,17 +31,17 @@ def run(options: Namespace) -> int:
         saved = save(sys.stdout.buffer) if piped else _save_to(Path(options.file).resolve())
         warnings = _warnings(saved)
     if options.json:
-        print_json({"file": options.file, **facts(saved.header, saved.rows), "warnings": warnings})
+        print_json({"file": options.file, **saved.facts(), "warnings": warnings})
     else:
         notes = sys.stderr if piped else sys.stdout
-        print(f"Backed up {contents(saved.rows)}{'' if piped else f' to {options.file}'}.", file=notes)
+        print(f"Backed up {saved.contents()}{'' if piped else f' to {options.file}'}.", file=notes)
         print("Keep it private: it holds everyone's work and what they sign in with.", file=notes)
     for warning in warnings:
         print(warning, file=sys.stderr)
     return 0
 
 
-def _save_to(path: Path) -> Saved:
+def _save_to(path: Path) -> Summary:
     check_replaceable(path)
     try:
         with written_whole(path) as file:
@@ -50,7 +50,7 @@ def _save_to(path: Path) -> Saved:
         raise OSError(error.errno, error.strerror, str(path)) from error  # By its own name, and not its draft's.
 
 
-def _warnings(saved: Saved) -> list[str]:
+def _warnings(saved: Summary) -> list[str]:
     warnings = []
     if not any(saved.rows.get(table) for table in ("core_user", "authoring_task")):
         warnings.append(f"The site in {settings.HOME} has no people or tasks. Check GOLDSMITH_HOME and DATABASE_URL.")

@@ -13,7 +13,6 @@ from django.conf import settings
 from goldsmith.backup.checking import check
 from goldsmith.backup.file import Header
 from goldsmith.backup.restoring import Restored, restore, work_held
-from goldsmith.backup.summary import contents, facts
 from goldsmith.cli.shared import add_json_option, print_json
 from goldsmith.database import plain_errors
 from goldsmith.serving.restarting import as_command, site_to_itself
@@ -43,10 +42,10 @@ def run(options: Namespace) -> int:
             raise UserError(f"{str(error).rstrip().rstrip('.')}. Nothing was changed.") from error
     if options.json:
         done = {"restored": not options.check, "warnings": warnings}
-        print_json({"file": options.file, **facts(backup.header, backup.rows), **done})
+        print_json({"file": options.file, **backup.facts(), **done})
     else:
         opening = "The backup is whole. It holds" if options.check else "Restored"
-        print(f"{opening} {contents(backup.rows)}, as of {backup.header.made_at:%Y-%m-%d %H:%M} UTC.")
+        print(f"{opening} {backup.contents()}, as of {backup.header.made_at:%Y-%m-%d %H:%M} UTC.")
     for warning in warnings:
         print(warning, file=sys.stderr)
     return 0

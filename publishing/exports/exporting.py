@@ -1,6 +1,5 @@
 """Chooses a project's tasks for an export, and hands them to a layout with all that they pin."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -30,10 +29,10 @@ from goldsmith_runtime.exports.manifest import Lineage
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import SqlVerifier, StateVerifier, TaskSpec
 from publishing.exports.held_out_data import Secrets
-from publishing.exports.trial_runs import trial_runs
+from publishing.exports.trial_dataset import trial_runs
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.writing.bundle import Bundle, Summary, bundle
-from publishing.formats.writing.layout import ExportTask, Layout, TrialRun, file_name
+from publishing.formats.writing.layout import ExportTask, Layout, TrialRun, file_name, marked_name
 from worlds.models import AnyVersion
 
 TASKS_AT_ONCE = 100
@@ -174,18 +173,14 @@ def for_export(
         sql = _state_as_sql(case) if layout.needs_state_as_sql else None
         stopped, variants = stopped_variants(pins.project, spec), []
         for name, variant in variants_of(pins.project, spec).items():
-            named = variant.model_copy(update={"id": variant_id(spec, name)})
+            # Ids are published, and a variant's name can give its answer away.
+            named = variant.model_copy(update={"id": marked_name(spec.id[:190], f"{spec.id}/{name}", digits=8)})
             variants.append(for_export(pins, named, layout, approved, [], is_required=is_required, held_out=held_out))
             if name in stopped:
                 variants[-1] = replace(variants[-1], left_out_because=f"A variant of it is stopped. {stopped[name]}")
     except SandboxError as error:
         return replace(task, left_out_because=task.unfinished(error))
     return replace(task, state_as_sql=sql, variants=variants)
-
-
-def variant_id(spec: TaskSpec, name: str) -> str:
-    # Ids are published, and a variant's name can give its answer away.
-    return f"{spec.id[:190]}-{hashlib.sha256(f'{spec.id}/{name}'.encode()).hexdigest()[:8]}"
 
 
 def _state_as_sql(case: Case) -> list[SqlVerifier] | None:

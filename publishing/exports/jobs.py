@@ -15,16 +15,7 @@ from core.jobs import enqueue
 from core.jobs.progress import progress_of
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
-from publishing.exports.exporting import (
-    layout_named,
-    one_by_one,
-    prepare_export,
-    record_export,
-    require_none_held_since,
-    require_not_solving,
-    require_right,
-    zip_name,
-)
+from publishing.exports import exporting
 from publishing.exports.held_out_data import Secrets
 from publishing.formats.writing.bundle import Summary
 from publishing.formats.writing.zips import zip_file
@@ -49,24 +40,23 @@ def start(
     held_out: bool = False,
     with_zip: bool = True,
 ) -> Job:
-    require_right(actor, project, held_out=held_out)
-    ids = list(tasks.values_list("pk", flat=True))
+    exporting.require_right(actor, project, held_out=held_out)
     payload = {
-        "layout": layout_named(layout).name,
+        "layout": exporting.layout_named(layout).name,
         "drafts": drafts,
         "held_out": held_out,
         "with_zip": with_zip,
-        "tasks": ids,
+        "tasks": list(tasks.values_list("pk", flat=True)),
     }
     return enqueue(project=project, kind=EXPORT, payload=payload, actor=actor)
 
 
 def run(job: Job) -> dict[str, object]:
     chosen, progress = set(job.payload["tasks"]), progress_of(job)
-    tasks = (task for task in one_by_one(visible_tasks(job.actor, job.project)) if task.pk in chosen)
+    tasks = (task for task in exporting.one_by_one(visible_tasks(job.actor, job.project)) if task.pk in chosen)
     choices = {name: job.payload[name] for name in ("layout", "drafts", "held_out")}
     secrets = Secrets(job.project).digest()
-    export = prepare_export(actor=job.actor, project=job.project, tasks=tasks, progress=progress, **choices)
+    export = exporting.prepare_export(actor=job.actor, project=job.project, tasks=tasks, progress=progress, **choices)
     result: dict[str, object] = {"tasks": export.total, "secrets": secrets}
     if job.payload["with_zip"]:
         progress.begin("Making the zip", total=0)
@@ -80,7 +70,7 @@ def summary_of(job: Job) -> Summary:
         raise UserError(job.error or "The export has not finished yet.")
     summary = _SUMMARY.validate_json(b"".join(job_files.read(job.result["report"])))
     if job.actor:
-        require_not_solving(job.actor, job.project, summary)
+        exporting.require_not_solving(job.actor, job.project, summary)
     return summary
 
 
@@ -89,10 +79,11 @@ def download(job: Job, name: str | None = None) -> StreamingHttpResponse:
     summary, layout = summary_of(job), job.payload["layout"]
     if not job.result or "zip" not in job.result:
         raise UserError("That was only a preview, and has no zip.")
-    require_right(job.actor, job.project, held_out=bool(summary.held_out))
-    require_none_held_since(job.project, summary, job.result["secrets"])
+    exporting.require_right(job.actor, job.project, held_out=bool(summary.held_out))
+    exporting.require_none_held_since(job.project, summary, job.result["secrets"])
     content = job_files.read(job.result["zip"])
-    record_export(actor=job.actor, project=job.project, layout=layout, export=summary)
-    saved_as = content_disposition_header(as_attachment=True, filename=name or zip_name(job.project, layout, summary))
+    exporting.record_export(actor=job.actor, project=job.project, layout=layout, export=summary)
+    name = name or exporting.zip_name(job.project, layout, summary)
+    saved_as = content_disposition_header(as_attachment=True, filename=name)
     headers = {"Content-Disposition": saved_as, "Content-Length": job.result["bytes"]}
     return StreamingHttpResponse(content, "application/zip", headers=headers)

@@ -1,4 +1,4 @@
-"""Trials as a dataset, in the layout of Enterprise-Worlds' `itsm_trajectories`."""
+"""Trials for export: as a dataset in the layout of Enterprise-Worlds' `itsm_trajectories`, or as conversations."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -15,12 +15,12 @@ from core.models import Project
 from goldsmith_runtime.agent.planner import with_plan
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.providers.transcript import Turn
+from goldsmith_runtime.providers.transcript import Turn, dialogue
 from goldsmith_runtime.results import Verdict
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.exports.held_out_data import Secrets
 from publishing.formats.writing.card import front_matter
-from publishing.formats.writing.layout import file_name
+from publishing.formats.writing.layout import TrialRun, file_name
 from publishing.formats.writing.parquet import ColumnType, parquet_bytes
 from publishing.formats.writing.zips import zip_bytes
 from verification.models import Outcome, Trial
@@ -110,14 +110,31 @@ def trajectory_files(project: Project, specs: Iterable[TaskSpec]) -> dict[str, b
     return {path: parquet_bytes(COLUMNS, rows[path]) for path in sorted(rows)}
 
 
+def trial_runs(project: Project, specs: Iterable[TaskSpec]) -> dict[str, list[TrialRun]]:
+    """Return each task's valid trials. The caller must check who is asking."""
+    runs, label = defaultdict(list), labeller(project)
+    for trial, spec in finished_trials(project, specs):
+        if trial.outcome != Outcome.INVALID:
+            system = next(turn for turn in trial.turns if turn.role == "system")
+            system = system.model_copy(update={"text": _text_of(system, trial)})
+            turns = [turn.model_copy(update={"native": None, "usage": None}) for turn in dialogue(trial.turns)]
+            runs[spec.id].append(TrialRun(label(trial.model), trial.outcome == Outcome.PASS, [system, *turns]))
+    return dict(runs)
+
+
+def _text_of(turn: Turn, trial: Trial) -> str:
+    """Return a turn's text as the agent saw it, which for the system prompt includes any plan."""
+    plan = turn.role == "system" and next((one.text for one in trial.turns if one.role == "planner"), "")
+    return with_plan(turn.text, plan) if plan else turn.text
+
+
 def _row(trial: Trial, model: str, setup: str, number: int) -> dict[str, object]:
     valid = trial.outcome != Outcome.INVALID
     verdicts = trial.verdicts if valid else []
     judged = [verdict for verdict in verdicts if verdict.status in ("pass", "fail")]
     of_database = [verdict for verdict in judged if verdict.kind in OF_THE_DATABASE]
     mismatches = [f"{verdict.name}: {verdict.message}" for verdict in of_database if verdict.status == "fail"]
-    plan = next((turn.text for turn in trial.turns if turn.role == "planner"), "")
-    messages = [_message(turn, plan) for turn in trial.turns if turn.role in ROLES]
+    messages = [_message(turn, _text_of(turn, trial)) for turn in trial.turns if turn.role in ROLES]
     return {
         "model": model,
         "task_id": trial.task_key,
@@ -139,12 +156,11 @@ def _row(trial: Trial, model: str, setup: str, number: int) -> dict[str, object]
     }
 
 
-def _message(turn: Turn, plan: str) -> dict[str, object]:
+def _message(turn: Turn, content: str) -> dict[str, object]:
     calls = [
         {"id": c.id, "name": c.name, "arguments": json_cell(c.arguments) if c.malformed is None else c.malformed}
         for c in turn.calls
     ]
-    content = with_plan(turn.text, plan) if plan and turn.role == "system" else turn.text
     return {"role": ROLES[turn.role], "content": content or None, "tool_calls": calls, "tool_error": not turn.ok}
 
 

@@ -1,5 +1,6 @@
-"""The Export page, and the page of a large export's job."""
+"""The Export page, the page of a large export's job, and the downloads of trials and of worlds."""
 
+import io
 from collections import defaultdict
 
 from django.db.models import QuerySet
@@ -16,10 +17,12 @@ from goldsmith_runtime.errors import UserError
 from programme.task_list.filters import Filter, chosen_in
 from publishing import page_parts
 from publishing.exports import jobs as export_jobs
+from publishing.exports import trial_dataset, world_archive
 from publishing.exports.exporting import one_by_one, prepare_export, record_export, zip_name
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.writing.bundle import Bundle, Summary
 from publishing.formats.writing.zips import zip_file
+from worlds.editor.views.page import WorldPage, world_view
 
 
 @require_GET
@@ -78,6 +81,20 @@ def export_job(request: HttpRequest, slug: str, job: int) -> HttpResponseBase:
     if found.state == Job.State.DONE:
         context |= _losses(request, project, export_jobs.summary_of(found))
     return render(request, "publishing/exports/export_job.html", context)
+
+
+@require_POST
+def download_trials(request: HttpRequest, slug: str) -> FileResponse:
+    user = current_user(request)
+    content = trial_dataset.download(actor=user, project=get_project(user, slug), held_out="held_out" in request.POST)
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=f"{slug}-trials.zip")
+
+
+@require_GET
+@world_view
+def download_world(page: WorldPage) -> FileResponse:
+    content = io.BytesIO(world_archive.export_world(actor=page.user, world=page.own))
+    return FileResponse(content, as_attachment=True, filename=f"{page.own.name}.world.zip")
 
 
 def _export_form(request: HttpRequest, project: Project, choices: QueryDict) -> dict[str, object]:

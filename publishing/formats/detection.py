@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from itertools import islice
 
 from core.files.decoding import SAMPLE_WORDS, UNICODE, Decoded
@@ -20,7 +19,6 @@ from publishing.formats.goldsmith import earlier_tasks, task_table
 from publishing.formats.reading.contents import Contents, FileNote, FoundPolicy, FoundSeed, FoundTask, SeedContent
 from publishing.formats.reading.files import READABLE, InputFile, gather
 from publishing.formats.reading.json_records import JsonRecords
-from publishing.formats.reading.merging import merge
 from publishing.formats.reading.parquet import ParquetRows
 from publishing.formats.reading.sources import Sources
 
@@ -34,6 +32,17 @@ _INSERTS = [
 _DATASET_COLUMNS = {"raw", "gym_servers_config", "gold", task_table.WHOLE}
 _COLUMNS_OF_JSON = (*_DATASET_COLUMNS, "verifiers")
 _UNKNOWN = "this is not a task file, a seed or a policy in a format that Goldsmith reads."
+
+_Reader = Callable[[str, dict[str, object]], FoundTask]
+_READERS: dict[str, _Reader] = {  # by a key that tells a record's format
+    "worlds": earlier_tasks.read_task,
+    task_table.WHOLE: task_table.read_row,
+    "scenario": enterprise_worlds.read_task,
+    "evaluation_criteria": enterprise_worlds.read_task,
+    "raw": enterprise_worlds.read_row,
+    "gym_servers_config": enterpriseops_gym.read_task,
+    "user_prompt": enterpriseops_gym.read_task,
+}
 
 
 def read_files(
@@ -54,27 +63,12 @@ def read_files(
     return reading.finish(may_be_empty)
 
 
-@dataclass(frozen=True)
-class _Kind:
-    keys: tuple[str, ...]  # A record with any of these keys is of this kind.
-    read: Callable[[str, dict[str, object]], FoundTask]
-
-
-_KINDS = (
-    _Kind(("worlds",), earlier_tasks.read_task),
-    _Kind((task_table.WHOLE,), task_table.read_row),
-    _Kind(("scenario", "evaluation_criteria"), enterprise_worlds.read_task),
-    _Kind(("raw",), enterprise_worlds.read_row),
-    _Kind(("gym_servers_config", "user_prompt"), enterpriseops_gym.read_task),
-)
-
-
-def _kind_of(record: object) -> _Kind | None:
+def _reader_of(record: object) -> _Reader | None:
     if not isinstance(record, dict):
         return None
     if str(record.get("format")).startswith("goldsmith-task"):
-        return _KINDS[0]
-    return next((kind for kind in _KINDS if any(key in record for key in kind.keys)), None)
+        return earlier_tasks.read_task
+    return next((reader for key, reader in _READERS.items() if key in record), None)
 
 
 class _Reading:
@@ -149,7 +143,7 @@ class _Reading:
         head = [] if records.is_list else list(islice(records, 2))
         if len(head) != 1:
             self._read_records(file, records, records.start.encoding)
-        elif _kind_of(data := head[0]) or enterpriseops_gym.is_gold_row(data):
+        elif _reader_of(data := head[0]) or enterpriseops_gym.is_gold_row(data):
             self._read_records(file, head, records.start.encoding)
         else:
             self._note(file, records.start.note)
@@ -168,8 +162,8 @@ class _Reading:
     def _read_records(self, file: InputFile, records: Iterable[object], encoding: str = "utf-8") -> None:
         """Read a file's tasks or gold rows. `records` must allow several passes."""
         count = sum(1 for _ in islice(records, 2))
-        # One kind for the file, so that a task which lacks its telling key is refused for that, not passed over.
-        telling = next((one for one in records if _kind_of(one) or enterpriseops_gym.is_gold_row(one)), None)
+        # One format for the file, so that a task which lacks its telling key is refused for that, not passed over.
+        telling = next((one for one in records if _reader_of(one) or enterpriseops_gym.is_gold_row(one)), None)
         if telling is None:
             self._unknown(file, _UNKNOWN if count else "it holds no tasks.")
             return
@@ -178,11 +172,11 @@ class _Reading:
         for number, record in enumerate(records, 1):
             try:
                 self._check_record(file, record)
-                if kind := _kind_of(record) or _kind_of(telling):
-                    task = self._read_task(file, kind, record, number if count > 1 else None)
+                if reader := _reader_of(record) or _reader_of(telling):
+                    task = self._read_task(file, reader, record, number if count > 1 else None)
                     if seen.setdefault(task.spec.id, number) != number:
                         raise Flaw((), f"task {seen[task.spec.id]} has the same id.")
-                    merge(self.contents.tasks, task)
+                    self.contents.tasks.add(task)
                     if encoding not in UNICODE and len(words.split()) < SAMPLE_WORDS:
                         words = Decoded(f"{words} {json_cell(task.spec.to_json())} {task.policy_text}", encoding).sample
                     self.on_task()
@@ -203,13 +197,13 @@ class _Reading:
             if isinstance(cell, str):
                 self.allowance.spend(file.name, values=count_values(cell, MAX_FILE_VALUES))
 
-    def _read_task(self, file: InputFile, kind: _Kind, record: object, number: int | None) -> FoundTask:
+    def _read_task(self, file: InputFile, reader: _Reader, record: object, number: int | None) -> FoundTask:
         if not isinstance(record, dict):
             raise Flaw((), "a task should be an object, in { }.")
-        if kind.read is enterpriseops_gym.read_task:
+        if reader is enterpriseops_gym.read_task:
             name = file.path.stem if number is None else f"{file.path.stem}-{number}"
             return enterpriseops_gym.read_task(file.name, record, name, self.world)
-        return kind.read(file.name, record)
+        return reader(file.name, record)
 
     def _add_seed(self, file: InputFile, entry: Entry | None, content: SeedContent, tables: set[str]) -> None:
         name = entry.name if entry else file.path.stem

@@ -2,7 +2,7 @@
 
 from publishing.formats.chat import CHAT
 from publishing.formats.enterprise_worlds.writer import ENTERPRISE_WORLDS
-from publishing.formats.enterpriseops_gym.layouts import ENTERPRISEOPS_GYM, ENTERPRISEOPS_GYM_PORTABLE
+from publishing.formats.enterpriseops_gym.writer import ENTERPRISEOPS_GYM, ENTERPRISEOPS_GYM_PORTABLE
 from publishing.formats.goldsmith.writer import GOLDSMITH
 from publishing.formats.harbor.writer import HARBOR
 

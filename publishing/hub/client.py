@@ -48,9 +48,6 @@ class Dataset:
             if not any(part.startswith(".") for part in path.split("/"))
         ]
 
-    def is_private(self) -> bool:
-        return bool(self.api.dataset_info(self.name).private)
-
     def commit_of(self, revision: str | None) -> str:
         commit = self.api.dataset_info(self.name, revision=revision).sha
         assert commit

@@ -228,7 +228,7 @@ class Upload:
 
     def _require_visibility(self) -> None:
         name = self.order.dataset
-        if self.dataset.is_private() == self.order.private:
+        if bool(self.api.dataset_info(name).private) == self.order.private:
             return
         if self.order.private:
             raise UserError(f"{name} is public, and this was to be private.")

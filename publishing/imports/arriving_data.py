@@ -1,7 +1,7 @@
 """The worlds, seeds and policies that one import brings: checked first, and stored together with its tasks."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,20 +15,23 @@ from core.files.scratch import Shelf
 from core.models import Project
 from core.writing import in_turn
 from goldsmith_runtime.engine.definition import World
+from goldsmith_runtime.engine.loading import made_world
 from goldsmith_runtime.engine.seeds import PackedSeed, packed_from_json, packed_from_sql
-from goldsmith_runtime.engine.world_files import pack_made
+from goldsmith_runtime.engine.world_files import bundled_names, pack_made
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.exports.manifest import Lineage
 from publishing.formats.reading.contents import Contents, FoundPolicy, FoundSeed, FoundWorld
 from publishing.formats.reading.sources import Source, Sources
-from publishing.imports.own_worlds import Loaded, world_to_publish
 from publishing.imports.pinning import Arrivals
 from publishing.imports.results import ImportedData, Outcome
 from publishing.imports.version_order import versions_to_add
 from worlds import services as worlds
+from worlds.editor import services
+from worlds.editor.sandboxed.beginning import Beginning
 from worlds.models import OwnWorld, OwnWorldVersion, Policy, Seed, Version
 
 Key = tuple[Literal["world", "seed", "policy"], str, str]  # its kind, its world if it is a seed, and its name
+Loaded = tuple[FoundWorld, World]
 
 
 @dataclass
@@ -151,7 +154,7 @@ class ArrivingData:
         owner: OwnWorld | Seed | Policy
         if isinstance(one.found, FoundWorld):
             last = max([*added, *(version.number for version in self._stored(one.key))])
-            owner = world_to_publish(actor, self._project, one.found, name, is_latest=added.get(last) == one.digest)
+            owner = _world_to_publish(actor, self._project, one.found, name, is_latest=added.get(last) == one.digest)
         elif isinstance(one.found, FoundSeed):
             owner = Seed.objects.select_for_update().get_or_create(project=self._project, world=world, name=name)[0]
         else:
@@ -193,6 +196,34 @@ class _PinsToCome(Pins):
         if history := self._histories.get(key):
             return digest if digest in history.values() else history[max(history)]
         return None
+
+
+def load_worlds(found: Iterable[FoundWorld]) -> list[Loaded]:
+    loaded = []
+    for one in found:
+        try:
+            world = made_world(pack_made(one.files))
+        except UserError as error:
+            raise BrokenFile(one.folder, str(error)) from None
+        if world.name in bundled_names():
+            raise BrokenFile(one.folder, f"Goldsmith has a world called {world.name}. Change the name in world.yaml.")
+        loaded.append((one, world))
+    return loaded
+
+
+def _world_to_publish(actor: Actor, project: Project, found: FoundWorld, name: str, *, is_latest: bool) -> OwnWorld:
+    """Return the locked world that gets an imported version. An unedited draft follows the latest."""
+    digest = blobs.put(pack_made(found.files))
+    world = project.worlds.select_for_update().filter(name=name).first()
+    if world is None:
+        return services.insert_world(actor, project, name, Beginning(found.files, {}, []))
+    if not services.may_edit(actor, world):
+        raise BrokenFile(found.folder, f"this is a new version of the world {name}, which only a lead can publish.")
+    if (latest := world.versions.first()) is None and digest != world.digest:
+        raise BrokenFile(found.folder, f"the project has an unpublished world called {name}. Publish or delete it.")
+    if is_latest and latest and latest.digest == world.digest:
+        services.store_draft(actor, world, world.edits, "Imported a new version", digest=digest)
+    return world
 
 
 def _world(found: FoundWorld, world: World, sources: Sources) -> _Arriving:

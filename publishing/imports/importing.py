@@ -23,9 +23,8 @@ from publishing.formats.reading.contents import FileNote, FoundPolicy, FoundSeed
 from publishing.formats.reading.files import InputFile, gather
 from publishing.formats.reading.sources import Sources
 from publishing.hub.datasets import dataset_files
-from publishing.imports.arriving_data import ArrivingData
+from publishing.imports.arriving_data import ArrivingData, load_worlds
 from publishing.imports.holding_area import HoldingArea, discard_abandoned
-from publishing.imports.own_worlds import load_worlds
 from publishing.imports.results import ImportResult
 from publishing.imports.staging import Staging
 from worlds import services as worlds
@@ -77,7 +76,7 @@ def import_files(
                     data = arriving.store(actor)
                     regrade = holding.move()
                     if held_out and not allows(actor, project, "manage"):  # Only a lead holds out existing tasks.
-                        unchanged = {line.key for line in staging.lines() if line.outcome == "unchanged"}
+                        unchanged = {line.key for line in staging.lines.values() if line.outcome == "unchanged"}
                         held_out = [key for key in held_out if key not in unchanged]
                     if held_out:
                         contents.notes.append(FileNote(MANIFEST, holdout.hold_imported(actor, project, held_out)))
@@ -95,7 +94,7 @@ def import_files(
                 run_here(regrade)
     if staging.count >= MANY_TASKS:
         refresh_statistics()
-    return ImportResult(staging.lines(), data, staging.joined_lines(), contents.notes)
+    return ImportResult(list(staging.lines.values()), data, list(staging.joined.values()), contents.notes)
 
 
 def import_dataset(

@@ -14,11 +14,10 @@ from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.seeds import unpack_seed
 from goldsmith_runtime.task_file.gym_context import domain_of
+from goldsmith_runtime.task_file.origins import ENTERPRISE_WORLDS, ENTERPRISEOPS_GYM
 from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld, VariantWorld
-from publishing.formats.enterprise_worlds.task_object import LAYOUT as ENTERPRISE_WORLDS
 from publishing.formats.enterpriseops_gym import reader as gym
-from publishing.formats.enterpriseops_gym.task_config import LAYOUT as ENTERPRISEOPS_GYM
-from publishing.formats.enterpriseops_gym.user_tokens import AWAITED, mark_of
+from publishing.formats.enterpriseops_gym.task_config import AWAITED, mark_of
 from publishing.formats.reading.contents import FoundPolicy, FoundSeed, FoundTask
 
 
@@ -154,8 +153,8 @@ def _read_context(spec: TaskSpec) -> list[str]:
         fields = {key: value for key, value in spec.origin.fields.items() if key != AWAITED}
         spec.origin = spec.origin.model_copy(update={"fields": fields | ({AWAITED: awaited} if awaited else {})})
     loaded = [_world_with(use.world_hash) for use in spec.worlds if use.world_hash]
-    if spec.tools is None and len(loaded) == len(spec.worlds):
-        spec.tools = gym.unrestricted_tools(spec, loaded)
+    if spec.tools is None and len(loaded) == len(spec.worlds) and (withheld := leftovers.settings.restricted_tools):
+        spec.tools = [tool for world in loaded for tool in world.tools if tool not in withheld]
     return notes
 
 

@@ -27,13 +27,13 @@ class Staging:
     ) -> None:
         self._actor, self._project, self._pins = actor, pins.project, pins
         self._holding, self._found, self._arrivals, self._progress = holding, found, arrivals, progress
-        self._lines: dict[str, ImportedTask] = {}
-        self._joined: dict[str, ImportedTask] = {}
+        self.lines: dict[str, ImportedTask] = {}
+        self.joined: dict[str, ImportedTask] = {}  # earlier drafts that got what they waited for
         self._with_waiting = False
 
     @property
     def count(self) -> int:
-        return len(self._lines) + len(self._joined)
+        return len(self.lines) + len(self.joined)
 
     def stage_all(self, *, with_waiting: bool) -> None:
         """Stage every task. `with_waiting` also pins the project's drafts to data that they were waiting for."""
@@ -53,16 +53,10 @@ class Staging:
         for some in _in_batches(keys):
             self._holding.remove(some)
             for key in some:
-                self._joined.pop(key, None)
+                self.joined.pop(key, None)
             self._stage_found([found for key in some if (found := self._found.with_id(key))])
             if self._with_waiting:
                 self._stage_waiting(some)
-
-    def lines(self) -> list[ImportedTask]:
-        return list(self._lines.values())
-
-    def joined_lines(self) -> list[ImportedTask]:
-        return list(self._joined.values())
 
     def _stage_found(self, some: list[FoundTask]) -> None:
         keys = [found.spec.id for found in some]
@@ -82,7 +76,7 @@ class Staging:
         self._holding.save()
         for task, outcome, notes in decided:
             pk = here[task.key].task.pk if task.key in here else task.pk
-            self._lines[task.key] = ImportedTask(pk, task.key, task.title, outcome, list(map(sys.intern, notes)))
+            self.lines[task.key] = ImportedTask(pk, task.key, task.title, outcome, list(map(sys.intern, notes)))
 
     def _decide(
         self, found: FoundTask, old: Existing | None, revisions: list[Revision]
@@ -117,7 +111,7 @@ class Staging:
             if spec := rejoined(self._pins, task := old.task):
                 self._holding.add(spec, "Joined to what it was waiting for", by=None, replacing=old)
                 if task.key in visible:
-                    self._joined[task.key] = ImportedTask(task.pk, task.key, task.title, "updated", [])
+                    self.joined[task.key] = ImportedTask(task.pk, task.key, task.title, "updated", [])
         self._holding.save()
 
     def _visible(self, keys: list[str]) -> set[str]:

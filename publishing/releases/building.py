@@ -106,7 +106,7 @@ class _Builder:
                 others = frozenset((use.seed, use.seed_hash) for one in spec.variants for use in one.worlds.values())
                 by_pins.setdefault((own, others, spec.policy, spec.policy_hash), spec)
                 self.digests[spec.id] = content_digest(spec)
-                self.found.tally.add(spec)
+                self.found.add(spec)
                 self.progress.step()
         # One task stands for all that have its worlds, seeds and policies.
         for spec in by_pins.values():

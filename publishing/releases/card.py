@@ -20,7 +20,13 @@ from verification.reports.wording import describe, with_interval
 
 
 @dataclass
-class Tally:
+class Findings:
+    """What a build has learnt of one split."""
+
+    figures: Figures | None
+    configs: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # config, then split, to its files
+    losses: dict[str, dict[str, list[Note]]] = field(default_factory=dict)  # by layout, then heading
+    idle: Counter[bool | None] = field(default_factory=Counter)
     tasks: int = 0
     steps: int = 0
     refusals: int = 0
@@ -45,17 +51,6 @@ class Tally:
         self.origins.update([spec.origin.format] if spec.origin else [])
 
 
-@dataclass
-class Findings:
-    """What a build has learnt of one split."""
-
-    figures: Figures | None
-    tally: Tally = field(default_factory=Tally)
-    configs: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # config, then split, to its files
-    losses: dict[str, dict[str, list[Note]]] = field(default_factory=dict)  # by layout, then heading
-    idle: Counter[bool | None] = field(default_factory=Counter)
-
-
 def canary_line(release: Release) -> str:
     return f"This is test data for AI agents. Please keep it out of training data. Canary GUID {release.canary}"
 
@@ -65,20 +60,20 @@ def card(split: ReleaseSplit, found: Findings) -> str:
     parts = [
         front_matter(release.title, found.configs, unreviewed=False, licence=release.licence),
         f"# {plain(release.title)} {plain(release.version)}{'' if is_public else ', held out'}",
-        f"{counted(found.tally.tasks, 'task')} for testing AI agents on enterprise work, made with Goldsmith. "
+        f"{counted(found.tasks, 'task')} for testing AI agents on enterprise work, made with Goldsmith. "
         "Each has a request, a starting state, a gold run and verifiers.",
         *([] if is_public else [ALL_HELD_OUT]),
         "## Use",
         f'`load_dataset(name, split="test")` gives a row for each task, which is whole in the column `{WHOLE}`. '
         "`seeds/` and `policies/` hold what the tasks start from. `goldsmith import` reads this folder.",
         *_layouts(found.losses),
-        *_statistics(found.tally),
+        *_statistics(found),
         *_validation(split, found),
         *_trials(found.figures),
         *_changes(split),
         "## Licence",
         f"{LICENCES[release.licence]}.",
-        *credit_lines(found.tally.origins),
+        *credit_lines(found.origins),
         "## Canary",
         canary_line(release),
     ]
@@ -98,24 +93,24 @@ def _layouts(losses: dict[str, dict[str, list[Note]]]) -> list[str]:
     return [introduction, "\n".join(lines)] if lines else []
 
 
-def _statistics(tally: Tally) -> list[str]:
+def _statistics(found: Findings) -> list[str]:
     def listed(counts: Counter[str]) -> str:
         return ", ".join(f"{plain(name)}: {count:,}" for name, count in sorted(counts.items()))
 
     rows = [
-        ("Worlds", listed(tally.worlds)),
-        ("Tiers", listed(tally.tiers)),
-        ("Steps in a gold run, on average", f"{tally.steps / tally.tasks:.1f}"),
-        ("Verifiers", listed(tally.verifiers)),
-        ("Tasks that must be refused", f"{tally.refusals:,}"),
-        ("Tasks with a simulated user", f"{tally.personas:,}"),
-        ("Gold runs that a model drafted", f"{tally.drafted_by_a_model:,}"),
+        ("Worlds", listed(found.worlds)),
+        ("Tiers", listed(found.tiers)),
+        ("Steps in a gold run, on average", f"{found.steps / found.tasks:.1f}"),
+        ("Verifiers", listed(found.verifiers)),
+        ("Tasks that must be refused", f"{found.refusals:,}"),
+        ("Tasks with a simulated user", f"{found.personas:,}"),
+        ("Gold runs that a model drafted", f"{found.drafted_by_a_model:,}"),
     ]
-    return ["## Statistics", _table(("Tasks", f"{tally.tasks:,}"), rows)]
+    return ["## Statistics", _table(("Tasks", f"{found.tasks:,}"), rows)]
 
 
 def _validation(split: ReleaseSplit, found: Findings) -> list[str]:
-    total, idle = found.tally.tasks, found.idle
+    total, idle = found.tasks, found.idle
     twice, blind = split.tasks.filter(approvals__gt=1).count(), split.tasks.filter(solved_blind=True).count()
     undecided = f" On {idle[None]:,} more the verdict needs a model's judgement." if idle[None] else ""
     return [
@@ -123,7 +118,7 @@ def _validation(split: ReleaseSplit, found: Findings) -> list[str]:
         "- Each task's gold was replayed, its text was linted, and its verifiers were tried on runs derived from the "
         "gold, both wrong and right. That shows that the verifiers match the gold, not that the gold does what is "
         "asked. Tasks with a finding that was accepted with a reason: "
-        f"{found.tally.with_waivers:,}.\n"
+        f"{found.with_waivers:,}.\n"
         f"- Each was approved by someone who did not write it. Approved by two or more: {twice:,}. "
         f"Also attempted blind by a second person: {blind:,}.\n"
         "- These files were imported into an empty Goldsmith, where every gold ran and passed each verifier that "

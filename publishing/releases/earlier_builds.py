@@ -9,7 +9,7 @@ from core import blobs
 from goldsmith_runtime.engine.seeds import unpack_seed
 from goldsmith_runtime.task_file.gym_context import domain_of, header_name
 from goldsmith_runtime.task_file.origins import Place
-from publishing.formats.enterpriseops_gym.user_tokens import token_header
+from publishing.formats.enterpriseops_gym.task_config import token_header
 from publishing.formats.goldsmith.earlier_tasks import dropped_places
 from publishing.formats.goldsmith.task_table import WHOLE
 from publishing.formats.reading.screening import MAX_PLACES, named

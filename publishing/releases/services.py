@@ -59,7 +59,12 @@ def create_release(
 ) -> Release:
     """Freeze the approved tasks that match, and queue the build. Without `send` the caller runs `release.job`."""
     require(actor, project, "manage")
-    _check_choices(version, licence, layouts)
+    if not _VERSION.fullmatch(version):
+        raise UserError("Give a version such as 1.0 or v2026.03-beta: it starts with a number, in up to 40 characters.")
+    if licence not in LICENCES:
+        raise UserError(f"Choose a licence from {', '.join(LICENCES)}.")
+    if not set(layouts) <= set(OTHER_LAYOUTS):
+        raise UserError(f"Choose layouts from {', '.join(OTHER_LAYOUTS)}.")
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)  # so that a double click gives one release
     if project.releases.filter(version=version).exists():
         raise UserError(f"There is already a release {version}. A release never changes, so choose a new version.")
@@ -150,15 +155,6 @@ def download(*, actor: Actor, release: Release, split: str, unscreened: bool = F
     """Zip a split's files into a temporary file."""
     files = files_of(actor=actor, release=release, split=split, unscreened=unscreened)
     return zip_of((path, blobs.get(digest)) for path, digest in files.items())
-
-
-def _check_choices(version: str, licence: str, layouts: Sequence[str]) -> None:
-    if not _VERSION.fullmatch(version):
-        raise UserError("Give a version such as 1.0 or v2026.03-beta: it starts with a number, in up to 40 characters.")
-    if licence not in LICENCES:
-        raise UserError(f"Choose a licence from {', '.join(LICENCES)}.")
-    if not set(layouts) <= set(OTHER_LAYOUTS):
-        raise UserError(f"Choose layouts from {', '.join(OTHER_LAYOUTS)}.")
 
 
 def _freeze(release: Release, tasks: QuerySet[Task]) -> int:

@@ -66,9 +66,8 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
                 layouts=given.getlist("layout"),
             )
     except Stale as stale:
-        return render(
-            request, "publishing/releases/new.html", {**context, "stale": stale, "seen": stale.version}, status=409
-        )
+        context |= {"stale": stale, "seen": stale.version}
+        return render(request, "publishing/releases/new.html", context, status=409)
     except UserError as error:
         return render(request, "publishing/releases/new.html", {**context, "refusal": str(error)}, status=422)
     return redirect(made)

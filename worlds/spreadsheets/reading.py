@@ -13,23 +13,13 @@ from goldsmith_runtime.engine.session import open_session
 from goldsmith_runtime.engine.state import Start
 from goldsmith_runtime.errors import UserError
 from worlds.spreadsheets.cells.columns import ColumnReading
-from worlds.spreadsheets.cells.lookup import Lookup, Names, SessionLookup
+from worlds.spreadsheets.cells.lookup import Names, SessionLookup
 from worlds.spreadsheets.formats.csv_text import separated_sheet
 from worlds.spreadsheets.formats.json_rows import is_json, json_sheets
 from worlds.spreadsheets.layout.finding import Header, body_of, find_header, rows_in
 from worlds.spreadsheets.layout.headings import Matcher, may_be_of_another, needs_converting
 from worlds.spreadsheets.layout.hidden_and_merged import hidden_columns_to_skip
-from worlds.spreadsheets.results import (
-    Choices,
-    Heading,
-    Inquiry,
-    Option,
-    Question,
-    Reading,
-    ReadRow,
-    Unanswered,
-    first_notes,
-)
+from worlds.spreadsheets.results import Choices, Heading, Inquiry, Option, Question, Reading, ReadRow, first_notes
 from worlds.spreadsheets.sheets import MAX_FILE_BYTES, Cell, Line, Sheet, as_text, in_quotes, is_filled
 
 NO_CHOICES = Choices()
@@ -54,16 +44,15 @@ def read_for_starts(starts: list[Start], table: str, data: bytes | str, choices:
         return read_rows(data, lookup.world.tables[table], lookup, choices)
 
 
-def read_rows(data: bytes | str, table: Table, lookup: Lookup, choices: Choices = NO_CHOICES) -> Reading:
+def read_rows(data: bytes | str, table: Table, lookup: SessionLookup, choices: Choices = NO_CHOICES) -> Reading:
     """Read a file's bytes, or pasted text. A bad cell is reported in the result, and a bad file raises UserError."""
     matcher = Matcher(table)
     inquiry = Inquiry(choices.answers)
     notes, questions = inquiry.notes, inquiry.questions
     sheets, encoding = _sheets(data, matcher, choices, notes)
-    try:
-        header = find_header(sheets, matcher, choices.answers.get("sheet"))
-    except Unanswered as unanswered:
-        return Reading(questions=[unanswered.question], notes=notes, encoding=encoding)
+    header = find_header(sheets, matcher, choices.answers.get("sheet"))
+    if isinstance(header, Question):
+        return Reading(questions=[header], notes=notes, encoding=encoding)
     headless = not header.matches and choices.answers.get("header") == "no"
     body = body_of(header, header.line if headless else header.line + 1, notes)
     headings = _visible_headings(header, headless, body, matcher, choices, inquiry)
@@ -166,7 +155,7 @@ def _fill(
     body: list[Line],
     table: Table,
     columns: dict[int, str],
-    lookup: Lookup,
+    lookup: SessionLookup,
     answers: Mapping[str, str],
 ) -> list[ColumnReading]:
     def refers_to_table(column: Column) -> bool:

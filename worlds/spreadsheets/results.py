@@ -82,11 +82,3 @@ class Reading:
     def ready(self) -> bool:
         matched = any(heading.column for heading in self.columns)
         return matched and not self.questions and not any(row.errors for row in self.rows)
-
-
-class Unanswered(Exception):
-    """A question that must be answered before any more can be read."""
-
-    def __init__(self, question: Question) -> None:
-        super().__init__(question.text)
-        self.question = question

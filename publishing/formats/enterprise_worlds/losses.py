@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
+from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
     JudgeVerifier,
     ReplyVerifier,
     SqlVerifier,
     StateVerifier,
+    Step,
     TaskSpec,
 )
-from publishing.formats.enterprise_worlds.arguments import differences, steps_to_write
+from publishing.formats.enterprise_worlds.task_object import WORLD
+from publishing.formats.enterprise_worlds.task_writer import is_blank, steps_to_write
 from publishing.formats.writing.layout import LossKind
 from publishing.formats.writing.losses import has_writing_aids, reply_as_assertion
+
+_IGNORED = {"add_new_user": ("user_name",), "update_user_details": ("user_name", "company_id")}
 
 
 def losses_of(spec: TaskSpec) -> Iterator[tuple[LossKind, str]]:
@@ -35,7 +40,7 @@ def _grading(spec: TaskSpec) -> Iterator[str]:
             "Enterprise-Worlds compares a run with the gold by its own rules: it fails new rows made in another "
             "order, and passes damage to text that the gold left alone."
         )
-    yield from dict.fromkeys(text for step in spec.gold for text in differences(step))
+    yield from dict.fromkeys(text for step in spec.gold for text in _differences(step))
     if spec.demands.rows or spec.demands.allowed or spec.alternatives:
         yield "What its author said counts as right (other values, facts in text, extra writes, other answers) is lost."
     if spec.infeasible:
@@ -50,6 +55,23 @@ def _grading(spec: TaskSpec) -> Iterator[str]:
             yield f"Its check of the reply {'becomes an assertion, which a model judges' if kept else 'is dropped'}."
         elif isinstance(verifier, JudgeVerifier) and verifier.query:
             yield "An assertion loses the query whose result its judge was shown."
+
+
+def _differences(step: Step) -> Iterator[str]:
+    """Say where a step does something else in Enterprise-Worlds, however its arguments are written."""
+    tool = bundled_world(WORLD).tools.get(step.name)
+    if tool is None or step.expect_refusal:
+        return
+    # A gold action that fails there is only logged, and runs are then compared with a gold that lacks it.
+    if step.name == "delete_notifications":
+        yield f"Its gold calls {step.name}, which always fails there, so a run that leaves that out passes."
+    if step.name == "update_knowledge_article" and not step.arguments.get(key := "knowledge_id"):
+        yield f"Its gold calls {step.name} with no {key}, which fails there, so a run that leaves that out passes."
+    for name in _IGNORED.get(step.name, ()):
+        if step.arguments.get(name):
+            yield f"Its gold gives {name} to {step.name}, which ignores it there."
+    if tool.action == "update" and any(map(is_blank, step.arguments.values())):
+        yield f"Its gold clears a value with {step.name}, which may keep the value there or refuse the call."
 
 
 def _running(spec: TaskSpec) -> Iterator[str]:

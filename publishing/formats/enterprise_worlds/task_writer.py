@@ -1,18 +1,22 @@
 """One task as an Enterprise-Worlds task object."""
 
 import copy
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from core.files.text import Flaw
-from goldsmith_runtime.engine.definition import Row
+from goldsmith_runtime.engine.definition import Argument, Row
+from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.engine.state import Changes
-from goldsmith_runtime.task_file.spec import JudgeVerifier, Persona, ReplyVerifier, TaskSpec
-from publishing.formats.enterprise_worlds.arguments import arguments_for, steps_to_write
+from goldsmith_runtime.engine.values import BOOLEANS
+from goldsmith_runtime.task_file.spec import JudgeVerifier, Persona, ReplyVerifier, Step, TaskSpec
 from publishing.formats.enterprise_worlds.task_object import (
     DEFAULT_CLOCK,
     DEFAULT_SEED,
     LAYOUT,
     PLAIN_ACTION,
+    WORLD,
     Action,
     TaskObject,
 )
@@ -58,7 +62,7 @@ def task_object(spec: TaskSpec, identity: Row, changes: Changes, seed_file: str)
     actions = []
     for step in steps_to_write(spec):
         action = {**leftovers.get("actions", {}).get(step.id, PLAIN_ACTION), "name": step.name}
-        _put(action, "arguments", arguments_for(step), {})
+        _put(action, "arguments", _arguments_for(step), {})
         actions.append(action)
     criteria = task.get("evaluation_criteria") or {}
     _put(criteria, "actions", actions, [])
@@ -79,6 +83,44 @@ def assertions_of(spec: TaskSpec) -> list[str]:
             f"The agent declines what it must not do, and does not claim to have done it: {spec.infeasible}"
         )
     return assertions
+
+
+def steps_to_write(spec: TaskSpec) -> list[Step]:
+    """Return the gold without steps that are refused for a tool not on offer, since all tools are offered there."""
+    return [step for step in spec.gold if not (step.expect_refusal and step.name not in (spec.tools or [step.name]))]
+
+
+def _arguments_for(step: Step) -> dict[str, object]:
+    """Convert a step's arguments, since Enterprise-Worlds' tools do not convert values as ours do."""
+    tool = bundled_world(WORLD).tools.get(step.name)
+    typed = _typed_fields(tool.arguments if tool else {}, step.arguments)
+    if step.name == "list_users" and isinstance(typed.get("active"), bool):  # That tool takes it as text.
+        typed["active"] = str(typed["active"]).lower()
+    return typed
+
+
+def _typed_fields(declared: Mapping[str, Argument], given: Mapping[str, object]) -> dict[str, object]:
+    return {name: _typed(declared[name], value) if name in declared else value for name, value in given.items()}
+
+
+def _typed(argument: Argument, value: Any) -> object:
+    if argument.type == "object" and isinstance(value, dict):
+        return _typed_fields({field.name: field for field in argument.fields}, value)
+    if argument.item and isinstance(value, list):
+        return [_typed(argument.item, item) for item in value]
+    if argument.type in ("boolean", "integer", "number") and is_blank(value):
+        return None
+    if argument.type == "boolean":
+        return BOOLEANS.get(str(value).strip().lower(), value)
+    if (argument.type, type(value)) in {("integer", str), ("integer", float), ("number", str)}:
+        with suppress(ValueError, OverflowError):  # Our tool refuses it too.
+            number = float(value)
+            return int(number) if number == int(number) else number
+    return value
+
+
+def is_blank(value: object) -> bool:
+    return isinstance(value, str) and not value.strip()
 
 
 def _put(part: dict[str, Any], key: str, value: object, implied: object) -> None:

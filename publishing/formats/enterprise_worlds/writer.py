@@ -16,10 +16,9 @@ from goldsmith_runtime.engine.seeds import unpack_seed
 from goldsmith_runtime.engine.session import open_session
 from goldsmith_runtime.engine.state import Changes, Start
 from goldsmith_runtime.exports.manifest import Entry, Lineage
-from publishing.formats.enterprise_worlds.arguments import steps_to_write
 from publishing.formats.enterprise_worlds.losses import losses_of
 from publishing.formats.enterprise_worlds.task_object import IDENTITY, LAYOUT, WORLD
-from publishing.formats.enterprise_worlds.task_writer import assertions_of, leftovers_of, task_object
+from publishing.formats.enterprise_worlds.task_writer import assertions_of, leftovers_of, steps_to_write, task_object
 from publishing.formats.writing.json_files import JsonList
 from publishing.formats.writing.layout import ExportTask, Layout, Loss, Written, file_name
 from publishing.formats.writing.parquet import ColumnType, ParquetTable
@@ -135,16 +134,12 @@ def _odd_ids(world: World, rows_by_key: Mapping[str, Iterable[str]]) -> list[str
 def _foreign_keys(world: World) -> dict[str, list[list[str]]]:
     # A table whose key is made of references has those checked as part of its key.
     return {
-        table.name: references
+        table.name: [
+            [column, to.table, "pk" if world.tables[to.table].key == (to.column,) else to.column]
+            for column, to in table.references.items()
+        ]
         for table in world.tables.values()
-        if len(table.key) == 1
-        and (
-            references := [
-                [column.name, to.table, "pk" if world.tables[to.table].key == (to.column,) else to.column]
-                for column in table.columns.values()
-                if (to := column.references)
-            ]
-        )
+        if len(table.key) == 1 and table.references
     }
 
 
@@ -155,9 +150,8 @@ def _add_losses(task: ExportTask, odd_ids: list[str], written: Written) -> None:
     if start := task.case.starts.get(WORLD):
         odd_ids = odd_ids + _odd_ids(load_world(start.world_file), start.changes)
     if odd_ids:
-        written.lose(
-            task, "running", f"Enterprise-Worlds will refuse its data: the id {odd_ids[0]} is not in its pattern."
-        )
+        text = f"Enterprise-Worlds will refuse its data: the id {odd_ids[0]} is not in its pattern."
+        written.lose(task, "running", text)
 
 
 def _add_policies(policies: dict[str, tuple[str, str]], lineages: dict[str, Lineage], written: Written) -> None:

@@ -8,7 +8,6 @@ from typing import Any, TypeGuard
 
 from core.files.limits import BrokenFile
 from core.files.text import Flaw, parse_cell
-from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.task_file.gym_context import CLOCK, CLOCK_TICKS, DOMAINS, USER, header_name
 from goldsmith_runtime.task_file.origins import (
     GYM_SETTINGS,
@@ -30,8 +29,10 @@ from publishing.formats.enterpriseops_gym.task_config import (
     TaskConfig,
     ToolExecution,
     VerifierConfig,
+    mark_of,
+    token_header,
+    user_token,
 )
-from publishing.formats.enterpriseops_gym.user_tokens import mark_of, token_header, user_token
 from publishing.formats.reading.contents import Contents, FileNote, Foreign, FoundPolicy, FoundTask, validated
 from publishing.formats.reading.screening import dropped_notes, seed_name, seed_path, world_named
 
@@ -139,12 +140,6 @@ def leftovers_in(layout: str, fields: dict[str, object]) -> Leftovers:
         return validated(Leftovers, fields if layout == LAYOUT else {})
     except Flaw:
         return Leftovers()
-
-
-def unrestricted_tools(spec: TaskSpec, worlds: list[World]) -> list[str] | None:
-    """Return the tools on offer in a task that names only those to withhold, or None if it withholds none."""
-    restricted = leftovers_of(spec).settings.restricted_tools
-    return [tool for world in worlds for tool in world.tools if tool not in restricted] if restricted else None
 
 
 def _as_task_file(record: dict[str, object]) -> dict[str, object]:

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from django.utils.crypto import salted_hmac
 from pydantic import Field
 
-from goldsmith_runtime.task_file.gym_context import header_name
+from goldsmith_runtime.task_file.gym_context import domain_of, header_name
 from goldsmith_runtime.task_file.origins import ENTERPRISEOPS_GYM
 from publishing.formats.reading.contents import Foreign
 
@@ -12,6 +13,7 @@ LAYOUT = ENTERPRISEOPS_GYM
 PORTABLE_LAYOUT = "enterpriseops-gym-portable"
 
 NO_QUERY = "SELECT 1"  # a response_check fails without a query, even when it needs none
+AWAITED = "awaited_users"
 
 
 class Server(Foreign):
@@ -79,4 +81,22 @@ class Leftovers(Foreign):
     servers: dict[str, Server] = {}  # by world
     verifiers: dict[str, dict[str, object]] = {}  # by verifier id: the rest of its validation_config
     clock: str | None = None  # at import, unless the prompt stated it
-    awaited_users: dict[str, str] = {}  # by world. See user_tokens.py
+    awaited_users: dict[str, str] = {}  # by world. See `mark_of`
+
+
+def token_header(world: str) -> str | None:
+    """Return the header for the acting user's token, or None for a world that is told an address or nothing."""
+    domain = domain_of(world)
+    return None if domain.user_column == "email" else domain.user_header
+
+
+def user_token(world: str, server: Server) -> str | None:
+    return server.headers.get(token_header(world) or "")
+
+
+def mark_of(token: str) -> str:
+    """Return what a task that waits for its seed holds in place of its user's token, which may be a real credential.
+
+    The mark tells nothing without the site's secret key, and finds the user when the seed arrives.
+    """
+    return salted_hmac("goldsmith.user-token", token, algorithm="sha256").hexdigest()

@@ -47,6 +47,8 @@ def verifier_configs(
         if world not in servers:
             written.lose(task, "grading", f"A verifier is for “{world}”, which it does not have. The runner skips it.")
         kind, config = check
+        rest = leftovers.verifiers.get(verifier.id, {})
+        config |= {key: value for key, value in rest.items() if key not in config or key == "minimum_tool_calls"}
         name = _unique(verifier.name or f"Check {len(configs) + 1}", names)
         if verifier.name not in ("", name):
             written.lose(
@@ -58,7 +60,7 @@ def verifier_configs(
                 "name": name,
                 "description": verifier.description,
                 "gym_name": servers.get(world, world),
-                "validation_config": _with_rest(config, leftovers.verifiers.get(verifier.id, {})),
+                "validation_config": config,
             }
         )
     if not configs:
@@ -113,10 +115,6 @@ def _check(task: ExportTask, verifier: Verifier, written: Written) -> tuple[str,
         written.lose(task, "grading", "A required tool counts as called even when the call was refused.")
     required = [own_tool_name(task, name) for name in verifier.required]
     return "tool_execution", {"selected_tools": required, "minimum_tool_calls": len(set(required))}
-
-
-def _with_rest(config: dict[str, object], rest: dict[str, object]) -> dict[str, object]:
-    return {**config, **{key: value for key, value in rest.items() if key not in config or key == "minimum_tool_calls"}}
 
 
 def _unique(name: str, taken: set[str]) -> str:

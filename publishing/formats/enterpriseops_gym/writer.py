@@ -1,8 +1,10 @@
-"""Writes tasks as an EnterpriseOps-Gym dataset, with their seeds."""
+"""Writes tasks as an EnterpriseOps-Gym dataset with their seeds, for Goldsmith's gym or the original servers."""
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from core.files.text import json_cell
@@ -18,9 +20,9 @@ from goldsmith_runtime.engine.world_files import is_made
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.prompt import system_prompt
 from goldsmith_runtime.task_file.gym_context import CLOCK, CLOCK_TICKS, DEFAULT_PORT, USER, domain_of, header_name
-from goldsmith_runtime.task_file.spec import Demands, TaskWorld, Verifier
+from goldsmith_runtime.task_file.spec import Demands, TaskSpec, TaskWorld, Verifier
 from publishing.formats.enterpriseops_gym.reader import leftovers_of
-from publishing.formats.enterpriseops_gym.task_config import Leftovers, Server
+from publishing.formats.enterpriseops_gym.task_config import LAYOUT, PORTABLE_LAYOUT, Leftovers, Server
 from publishing.formats.enterpriseops_gym.tools import (
     DISTRACTED,
     ORACLE,
@@ -29,7 +31,7 @@ from publishing.formats.enterpriseops_gym.tools import (
     unreachable_tool,
 )
 from publishing.formats.enterpriseops_gym.verifier_writer import verifier_configs, verifiers_of
-from publishing.formats.writing.layout import ExportTask, Written, file_name, marked_name
+from publishing.formats.writing.layout import ExportTask, Layout, LossKind, Written, file_name, marked_name
 from publishing.formats.writing.losses import has_writing_aids
 from publishing.formats.writing.parquet import ColumnType, ParquetTable
 
@@ -90,15 +92,15 @@ class _Writer:
             return {}
         servers = {use.world: self._server(task, use, leftovers) for use in spec.worlds}
         names = {world: server["mcp_server_name"] for world, server in servers.items()}
-        self._add_losses(task, leftovers)
+        self.written.note_missing(task)
+        for kind, text in _losses(spec, leftovers, self.portable):
+            self.written.lose(task, kind, text)
         row = {
             "task_id": self._task_id(task),
             "domain": spec.worlds[0].world if len(spec.worlds) == 1 else "hybrid",
             "system_prompt": _prompt(task, leftovers),
             "user_prompt": spec.request,
-            "mcp_endpoint": leftovers.settings.mcp_endpoint,
-            "number_of_runs": leftovers.settings.number_of_runs,
-            "reset_database_between_runs": leftovers.settings.reset_database_between_runs,
+            **leftovers.settings.model_dump(include={"mcp_endpoint", "number_of_runs", "reset_database_between_runs"}),
             "gym_servers_config": json_cell(list(servers.values())),
             "verifiers": json_cell(verifier_configs(task, verifiers, leftovers, names, self.written)),
         }
@@ -183,29 +185,18 @@ class _Writer:
             self.written.note_version(self.seed_paths[key], task, name, use.seed_hash)
         return self.seed_paths[key]
 
-    def _add_losses(self, task: ExportTask, leftovers: Leftovers) -> None:
-        spec, lose = task.spec, self.written.lose
-        self.written.note_missing(task)
-        if self.portable and (spec.clock != leftovers.clock or not spec.clock_ticks):
-            lose(
-                task,
-                "running",
-                "Its clock travels in `context`, which the original servers ignore: they use today's date.",
-            )
-        if len(spec.gold) >= MOST_TURNS:
-            lose(task, "running", f"The runner stops an agent after {MOST_TURNS} turns, and its gold needs more.")
-        if spec.persona is not None:
-            lose(
-                task,
-                "running",
-                "It becomes a single request: no simulated user is there to answer with the facts it knows.",
-            )
-        if extra := sorted(leftovers.settings.model_extra or {}):
-            lose(task, "running", f"The dataset has no column for its {', '.join(extra)}.")
-        if has_writing_aids(spec) or spec.demands != Demands() or spec.alternatives:
-            lose(
-                task, "detail", "Its title, tags, notes, other answers and table of what counts as right have no place."
-            )
+
+def _losses(spec: TaskSpec, leftovers: Leftovers, portable: bool) -> Iterator[tuple[LossKind, str]]:
+    if portable and (spec.clock != leftovers.clock or not spec.clock_ticks):
+        yield "running", "Its clock travels in `context`, which the original servers ignore: they use today's date."
+    if len(spec.gold) >= MOST_TURNS:
+        yield "running", f"The runner stops an agent after {MOST_TURNS} turns, and its gold needs more."
+    if spec.persona is not None:
+        yield "running", "It becomes a single request: no simulated user is there to answer with the facts it knows."
+    if extra := sorted(leftovers.settings.model_extra or {}):
+        yield "running", f"The dataset has no column for its {', '.join(extra)}."
+    if has_writing_aids(spec) or spec.demands != Demands() or spec.alternatives:
+        yield "detail", "Its title, tags, notes, other answers and table of what counts as right have no place."
 
 
 def _prompt(task: ExportTask, leftovers: Leftovers) -> str:
@@ -247,3 +238,43 @@ def on_one_line(value: SqlValue) -> str:
 def _user_and_problems(start: Start) -> tuple[Row, list[SeedProblem]]:
     with open_session(start) as session:
         return session.user or {}, session.problems
+
+
+_USAGE = """\
+```python
+from datasets import load_dataset
+
+tasks = load_dataset("path/to/this/folder", "oracle")
+golds = load_dataset("path/to/this/folder", "gold")
+```
+
+Each config has a split for each world, and `hybrid` for tasks of several. `oracle` has the columns that
+EnterpriseOps-Gym's runner accepts, with the tools that each task offers and its policy in `system_prompt`.
+`plus_5_tools`, `plus_10_tools` and `plus_15_tools` add up to that many tools which the task does not need. `gold` has
+each task's gold run, plan, reply and `review_status` (`approved` or `unreviewed`): never show it to the agent.
+`gym_servers_config`, `verifiers` and `gold` are JSON strings.
+
+Start the runner in this folder, with `--hf_dataset "$PWD" --mode oracle --domain SPLIT`. It looks for `seeds/` in its
+working directory, and only logs a seed that it cannot find.
+
+"""
+
+
+ENTERPRISEOPS_GYM = Layout(
+    name=LAYOUT,
+    title="EnterpriseOps-Gym",
+    summary="A Hugging Face dataset. The agent gets a single request; the result is checked with SQL.",
+    usage=f"{_USAGE}The tasks look for their worlds at 127.0.0.1:{DEFAULT_PORT}, where `goldsmith gym` serves them.",
+    write=write,
+    suits=lambda worlds: len(worlds) == 1,  # With two, the runner hides the second world's tools of the same name.
+    needs_state_as_sql=True,
+)
+ENTERPRISEOPS_GYM_PORTABLE = replace(
+    ENTERPRISEOPS_GYM,
+    name=PORTABLE_LAYOUT,
+    title="Portable gym tasks",
+    summary="The same, with longer SQL that needs nothing of Goldsmith's, for the benchmark's original servers.",
+    usage=f"{_USAGE}The tasks have the original servers' addresses. To tell that nothing else changed, their SQL "
+    "carries checksums of the seed, so editing a seed makes its tasks fail.",
+    write=partial(write, portable=True),
+)

@@ -7,7 +7,7 @@ from typing import Any
 from goldsmith_runtime.task_file.origins import ENTERPRISEOPS_GYM, Place, dropped_from, is_server_name, origin_shape
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.formats.enterpriseops_gym.reader import leftovers_in
-from publishing.formats.enterpriseops_gym.user_tokens import AWAITED, mark_of, user_token
+from publishing.formats.enterpriseops_gym.task_config import AWAITED, mark_of, user_token
 from publishing.formats.reading.contents import FoundTask, validated
 from publishing.formats.reading.screening import dropped_notes, seed_name, world_named
 

@@ -42,10 +42,8 @@ class Pinned:
     def add(self, task: ExportTask) -> None:
         for each in (task, *task.variants):
             for use in each.spec.worlds:
-                start, lineage = (
-                    each.case.starts.get(use.world),
-                    each.lineages.get((use.seed or "", use.seed_hash or "")),
-                )
+                start = each.case.starts.get(use.world)
+                lineage = each.lineages.get((use.seed or "", use.seed_hash or ""))
                 if use.seed and use.seed_hash and start and lineage:
                     self._seeds[use.world, use.seed, lineage.version, use.seed_hash] = start.seed_file, lineage
             for (name, digest), text in each.policies.items():

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
+from core.files.limits import BrokenFile
 from core.files.scratch import Shelf
 from core.files.text import Flaw
 from goldsmith_runtime.errors import MAX_FAULTS, plain_cause, too_many_faults
@@ -38,6 +39,23 @@ class FoundTasks:
 
     def __len__(self) -> int:
         return len(self._layouts)
+
+    def add(self, task: FoundTask) -> None:
+        """Keep one task for each id, though several files may hold it."""
+        first = self.with_id(task.spec.id)
+        if first is None:
+            self.save(task)
+        elif (first.spec, first.policy_text) != (task.spec, task.policy_text):
+            # EnterpriseOps-Gym's dataset repeats each task with 5, 10 or 15 more tools.
+            is_repeated = first.from_dataset and task.from_dataset and first.spec.request == task.spec.request
+            if not is_repeated or first.spec.tools == task.spec.tools:
+                cause = f"{first.file} has a different task with this id. Import one of them, or change an id."
+                raise BrokenFile(task.file, cause, f"task {task.spec.id}")
+            chosen = min(first, task, key=lambda found: len(found.spec.tools or ()))
+            note = "It is in several configs of the dataset. The one with the fewest tools was taken."
+            if note not in chosen.notes:
+                chosen.notes.append(note)
+            self.save(chosen)
 
     def save(self, task: FoundTask) -> None:
         self._shelf[task.spec.id], self._layouts[task.spec.id] = task, task.layout

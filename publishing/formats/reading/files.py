@@ -9,13 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from core.files.limits import (
-    MAX_FILE_BYTES,
-    MAX_NAME,
-    MEGABYTE,
-    Allowance,
-    BrokenFile,
-)
+from core.files.limits import MAX_FILE_BYTES, MAX_NAME, MEGABYTE, Allowance, BrokenFile
 from core.files.paths import leads_out
 from core.files.scratch import pieces_in, scratch_file
 from core.files.zips import BadZip, open_zip, pieces_of
@@ -69,14 +63,13 @@ def gather(files: Iterable[InputFile]) -> list[InputFile]:
         opened: Iterable[InputFile] = [given]
         if given.named and given.suffix == ".zip":
             zips[given.name] += 1  # Two downloads of one project have one name, and their files must not mix.
-            opened = _members(
-                replace(given, name=f"{given.name} ({zips[given.name]})") if zips[given.name] > 1 else given
-            )
+            name = f"{given.name} ({zips[given.name]})" if zips[given.name] > 1 else given.name
+            opened = _members(replace(given, name=name))
         for file in opened:
             if not file.named and file.path.as_posix().startswith(passed_over):
                 continue
             if file.path.name == MANIFEST:
-                passed_over += tuple(f"{file.path.parent / name}/" for name in (LAYOUTS_FOLDER, TRIALS_FOLDER))
+                passed_over += tuple(f"{file.path.parent / folder}/" for folder in (LAYOUTS_FOLDER, TRIALS_FOLDER))
                 lists |= {file.path.parent / name for name in TASK_LISTS}
             if file.path in lists:
                 file = replace(file, is_exported_list=True)

@@ -6,7 +6,6 @@ import pickle
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from core.files.limits import MAX_FILE_BYTES, MAX_FILE_VALUES, MEGABYTE, Allowance, BrokenFile
 from core.files.scratch import PIECE, pieces_in, scratch_file
@@ -69,7 +68,8 @@ def _unpack(name: str, packed: Path, unpacked: Path, having_one_of: set[str], mo
             size = count = 0
             # A few rows at a time: a long value that every row repeats is declared only once.
             for batch in file.iter_batches(batch_size=8, use_threads=False):
-                size += sum(_plain(column).nbytes for column in batch.columns)
+                plain = (one.dictionary_decode() if hasattr(one, "dictionary_decode") else one for one in batch.columns)
+                size += sum(column.nbytes for column in plain)
                 if size > most or (count := count + len(batch)) > MAX_ROWS:
                     raise _too_large(name)
                 pickle.dump(batch.to_pylist(), output)
@@ -86,7 +86,3 @@ def _unpack(name: str, packed: Path, unpacked: Path, having_one_of: set[str], mo
 def _too_large(name: str) -> BrokenFile:
     limits = f"{MAX_ROWS:,} rows, {MAX_FILE_VALUES:,} values or {MAX_FILE_BYTES // MEGABYTE} MB"
     return BrokenFile(name, f"it unpacks to over {limits}.")
-
-
-def _plain(column: object) -> Any:
-    return column.dictionary_decode() if hasattr(column, "dictionary_decode") else column

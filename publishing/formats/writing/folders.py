@@ -59,7 +59,9 @@ def check_replaceable(folder: Path) -> None:
 
 def _was_edited(folder: Path, name: str, manifest: Manifest) -> bool:
     if manifest.sha256:
-        return _sha256(folder / name) != (_own_sha256(manifest) if name == MANIFEST else manifest.sha256.get(name))
+        exported = hashlib.sha256(manifest.as_bytes()).hexdigest() if name == MANIFEST else manifest.sha256.get(name)
+        with (folder / name).open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest() != exported
     # With no hashes, only the card gives an edit away: it is always written before the manifest.
     return name == "README.md" and (folder / name).stat().st_mtime > (folder / MANIFEST).stat().st_mtime
 
@@ -96,12 +98,3 @@ def _write(files: Mapping[str, bytes | Path], path: str, target: Path) -> None:
             output.write(content.read_bytes() if isinstance(content := files[path], Path) else content)
     if path.endswith(".sh"):
         target.chmod(0o755)
-
-
-def _own_sha256(manifest: Manifest) -> str:
-    return hashlib.sha256(manifest.as_bytes()).hexdigest()
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()

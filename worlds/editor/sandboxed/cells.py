@@ -11,8 +11,7 @@ from goldsmith_runtime.engine.definition import Column
 from goldsmith_runtime.errors import UserError
 from worlds.editor.schema_text import KINDS, ColumnPlan
 from worlds.spreadsheets.cells.columns import ColumnReading
-from worlds.spreadsheets.cells.numbers import amounts_in, currency_of
-from worlds.spreadsheets.cells.percentages import is_named_for_percentages, is_percentage
+from worlds.spreadsheets.cells.numbers import amounts_in, currency_of, is_named_for_percentages, is_percentage
 from worlds.spreadsheets.results import Inquiry, Option, Question
 from worlds.spreadsheets.sheets import Cell, as_text, in_quotes, is_filled, squeezed
 

@@ -9,11 +9,25 @@ from functools import partial
 from typing import Any, TypeVar
 
 from goldsmith_runtime.engine.definition import Column, Row
-from worlds.spreadsheets.cells.centuries import CENTURIES, century_of
-from worlds.spreadsheets.cells.dates import has_short_year, may_be_year_first, read_date, read_day, swappable
+from worlds.spreadsheets.cells.dates import (
+    CENTURIES,
+    century_of,
+    has_short_year,
+    may_be_year_first,
+    read_date,
+    read_day,
+    swappable,
+)
 from worlds.spreadsheets.cells.lookup import Names
-from worlds.spreadsheets.cells.numbers import amounts_in, currency_of, is_unit, read_number
-from worlds.spreadsheets.cells.percentages import SCALES, is_percentage, keeps_points
+from worlds.spreadsheets.cells.numbers import (
+    SCALES,
+    amounts_in,
+    currency_of,
+    is_percentage,
+    is_unit,
+    keeps_points,
+    read_number,
+)
 from worlds.spreadsheets.cells.texts import read_text, tidied
 from worlds.spreadsheets.results import Option, Question
 from worlds.spreadsheets.sheets import (

@@ -8,8 +8,9 @@ time of day. It also reverses the sign of a zone such as GMT+2, and so misread 3
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
+from goldsmith_runtime.engine.definition import Column
 from worlds.spreadsheets.sheets import BadCell, Cell, Value, as_text, squeezed
 
 DATE_ORDERS = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
@@ -40,6 +41,9 @@ _OTHER_ERAS = (range(1300, 1500), range(2450, 2650))  # the Islamic and Persian 
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _SERIALS = (10_000, 80_000)  # 1927 to 2119. A smaller number is more likely a year or a count.
 _NOT_A_DATE = "is not a date. Write it like 2026-03-02 or 2026-03-02 09:00."
+CENTURIES = ("1900", "2000")
+_BIRTH = re.compile(r"birth|\b(born|dob)\b")
+_AHEAD = re.compile(r"\b(ends?|due|until|deadline|valid to|expir\w*|renew\w*|matur\w*|next)\b")
 
 
 def read_date(value: Value, year_first: bool = False) -> dict[str, str]:
@@ -79,6 +83,18 @@ def swappable(meanings: Mapping[Cell, Mapping[str, str]]) -> list[datetime]:
 def has_short_year(value: Cell) -> bool:
     """Tell whether a date that `read_date` has read gives only two digits of its year."""
     return isinstance(value, str) and not re.search(r"\d{4}", _TIME.sub("", value[:100].strip()))
+
+
+def century_of(year: int, column: Column) -> str | None:
+    """Return a two-digit year's century, or None if in doubt. A birth lies in the past, and a deadline ahead."""
+    words = f"{column.name} {column.label}".lower().replace("_", " ")
+    if _BIRTH.search(words):
+        return "2000" if 2000 + year <= date.today().year else "1900"
+    if year < 30:
+        return "2000"
+    if _AHEAD.search(words):
+        return "2000" if year < 70 else None
+    return None if year < 70 else "1900"
 
 
 def _moments(value: Value, year_first: bool) -> dict[str, datetime]:

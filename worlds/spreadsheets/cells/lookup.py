@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from typing import Protocol
 
-from goldsmith_runtime.engine.definition import Reference, Row, Table, World
+from goldsmith_runtime.engine.definition import Reference, Row, Table
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.wording import in_sentence
@@ -19,17 +18,8 @@ MAX_COMMAS = 5  # in one name of a list
 MAX_HINTS = 20  # Each compares a name with every other.
 
 
-class Lookup(Protocol):
-    """Gives the rows of a world's tables, in which names are looked up."""
-
-    @property
-    def world(self) -> World: ...
-
-    def rows(self, table: str, columns: list[str]) -> Iterable[Row]: ...
-
-
 class SessionLookup:
-    """The rows of one or more sessions of the same world."""
+    """The rows of one or more sessions of the same world, in which names are looked up."""
 
     def __init__(self, session: Session, *others: Session) -> None:
         self.world = session.world
@@ -44,7 +34,7 @@ class SessionLookup:
 class Names:
     """The rows that a reference can point at, by each of their names."""
 
-    def __init__(self, lookup: Lookup, reference: Reference, *, follow: bool = True) -> None:
+    def __init__(self, lookup: SessionLookup, reference: Reference, *, follow: bool = True) -> None:
         self._lookup = lookup
         self._table = table = lookup.world.tables[reference.table]
         self._key = reference.column

@@ -3,10 +3,10 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 
 from goldsmith_runtime.engine.definition import Column
-from worlds.spreadsheets.cells.percentages import is_named_for_percentages, is_percentage
 from worlds.spreadsheets.sheets import BadCell, Cell, Formatted, Value
 
 DECIMAL_MARKS = ("point", "comma")
@@ -26,6 +26,8 @@ _SPELLINGS = {
 _MINUSES = str.maketrans("−–", "--")
 _MONEY = re.compile(r"(?:^|[\W_])(?:price|cost|amount|total|fee|balance|salary)$", re.IGNORECASE)
 LARGEST_NUMBER = 2**63 - 1
+SCALES = {"points": Decimal(1), "fraction": Decimal("0.01")}
+_NAMED_FOR_PERCENTAGES = re.compile(r"%|per ?cent|(?<![a-z])pct(?![a-z])", re.IGNORECASE)
 
 
 def read_number(value: Value, column: Column, percent: Decimal = Decimal(1)) -> dict[str, int | float]:
@@ -72,6 +74,24 @@ def is_unit(text: str, column: Column) -> bool:
     words = f"{column.name} {column.label}".lower().replace("_", " ").split()[1:]
     named = len(text) >= 3 and any(word.startswith(text.lower().rstrip(".")) for word in words)
     return column.type in ("integer", "number") and (named or is_currency(text) or text == "%")
+
+
+def is_percentage(cell: Cell) -> bool:
+    return cell.unit == "%" if isinstance(cell, Formatted) else isinstance(cell, str) and "%" in cell
+
+
+def is_named_for_percentages(column: Column) -> bool:
+    return bool(_NAMED_FOR_PERCENTAGES.search(f"{column.name} {column.label}"))
+
+
+def keeps_points(column: Column, held: Iterable[object]) -> bool:
+    """Tell whether the column's name and the numbers that it holds leave no doubt that it keeps 15% as 15."""
+    sizes = [abs(number) for number in held if isinstance(number, int | float) and number]
+    if column.type == "integer":
+        return True
+    if is_named_for_percentages(column):
+        return not sizes or max(sizes) > 1
+    return bool(sizes) and min(sizes) >= 2 and max(sizes) <= 100
 
 
 def _without_unit(text: str, column: Column) -> str:

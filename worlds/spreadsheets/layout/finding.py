@@ -11,7 +11,7 @@ from worlds.spreadsheets.layout.header_lines import joined_by_names, likely_head
 from worlds.spreadsheets.layout.headings import Matcher
 from worlds.spreadsheets.layout.hidden_and_merged import with_spans_settled, without_hidden_rows
 from worlds.spreadsheets.layout.totals_and_captions import skipped, without_captions, without_totals, without_units
-from worlds.spreadsheets.results import Inquiry, Option, Question, Unanswered
+from worlds.spreadsheets.results import Inquiry, Option, Question
 from worlds.spreadsheets.sheets import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -38,7 +38,7 @@ class Header:
     first_line: int  # the one above `line`, if the headings take two
 
 
-def find_header(sheets: list[Sheet], matcher: Matcher, chosen: str | None) -> Header:
+def find_header(sheets: list[Sheet], matcher: Matcher, chosen: str | None) -> Header | Question:
     headers = [header for sheet in sheets if (header := _header_of(sheet, matcher))]
     if not headers:
         raise UserError("The file is empty.")
@@ -57,7 +57,7 @@ def find_header(sheets: list[Sheet], matcher: Matcher, chosen: str | None) -> He
     )
     if len(fitting) > 1:
         options = [Option(header.sheet.name, header.sheet.name) for header in fitting]
-        raise Unanswered(Question("sheet", f"More than one sheet could hold {table.plural}. Which is it?", options))
+        return Question("sheet", f"More than one sheet could hold {table.plural}. Which is it?", options)
     return fitting[0]
 
 

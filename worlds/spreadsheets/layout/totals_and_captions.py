@@ -133,9 +133,8 @@ def _is_total(cells: list[Cell], sums: _Sums) -> bool | None:
 
 def _total_or_row(line: Line) -> Question:
     text = f"Line {line[0]}, {_quoted(line)}, looks like totals, but does not add up. Is such a line a row?"
-    return Question(
-        "totals", text, [Option("skip", "No, it holds totals"), Option("read", "Yes, it is a row")], line[0]
-    )
+    options = [Option("skip", "No, it holds totals"), Option("read", "Yes, it is a row")]
+    return Question("totals", text, options, line[0])
 
 
 def _without_repeats(cells: list[Cell], above: list[Cell]) -> list[Cell]:
