@@ -9,16 +9,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from authoring.models import (
-    Comment,
-    Decision,
-    Review,
-    Solve,
-    Standards,
-    State,
-    Submission,
-    Task,
-)
+from authoring.models import Comment, Decision, Review, Solve, Standards, State, Submission, Task
 from authoring.secrecy.kinship import with_kin
 from core.access import Actor, cached_on_user, require, role_of
 from core.models import HOLDING, Project, Role, User

@@ -9,6 +9,7 @@ from authoring.data.worlds import views as worlds
 from authoring.gold import views as gold
 from authoring.history import views as history
 from authoring.holds import views as holds
+from authoring.own_agent import views as own_agent
 from authoring.request import views as request
 from authoring.task_page import findings, pickers, views
 from authoring.variants import views as variants
@@ -87,6 +88,10 @@ task_patterns = [
     path("append/tasks/", appending.other_tasks, name="task-append-choices"),
     path("hold-out/", holds.hold_out, name="task-hold-out"),
     path("lift-hold/", holds.lift, name="task-lift-hold"),
+    path("own-agent/", own_agent.section, name="task-own-agent"),
+    path("own-agent/calls/", own_agent.live_calls, name="task-own-agent-calls"),
+    path("own-agent/close/", own_agent.close, name="task-own-agent-close"),
+    path("own-agent/finish/", own_agent.finish, name="task-own-agent-finish"),
 ]
 
 urlpatterns = [
@@ -97,5 +102,5 @@ urlpatterns = [
     path("p/<slug:slug>/worlds/<slug:world>/versions/", versions.versions, name="world-versions"),
     path("p/<slug:slug>/worlds/<slug:world>/check/", versions.check, name="world-check"),
     path("tasks/<int:pk>/", include(task_patterns)),
-    path("", include("authoring.own_agent.urls")),
+    path("mcp", own_agent.mcp, name="own-agent-mcp"),
 ]

@@ -22,7 +22,7 @@ from authoring.samples import sample_sets, sample_tasks
 from authoring.secrecy import kinship
 from authoring.validation import reports
 from core.models import AuditEntry, Job, Membership, Project, User
-from core.table_statistics import refresh_statistics
+from core.writing import refresh_statistics
 from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.task_file.spec import TaskSpec
 from programme.review.services import VALIDATE

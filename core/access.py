@@ -76,10 +76,10 @@ def projects_of(user: User) -> list[Project]:
 
 
 def get_project(user: User, slug: str) -> Project:
-    project = next((one for one in projects_of(user) if one.slug == slug), None)
-    if project is None:
-        raise Http404
-    return project
+    for project in projects_of(user):
+        if project.slug == slug:
+            return project
+    raise Http404
 
 
 def current_user(request: HttpRequest) -> User:
@@ -88,6 +88,11 @@ def current_user(request: HttpRequest) -> User:
     if request.method == "GET" and request.user.rights_cache is None:
         request.user.rights_cache = {}
     return request.user
+
+
+def bearer_token(request: HttpRequest) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 @cached_on_user

@@ -32,20 +32,20 @@ def error_body(status: int, message: str, **details: object) -> dict[str, object
 
 
 def error_response(request: HttpRequest, status: int, heading: str, message: str) -> HttpResponse:
+    headers = {"Retry-After": RETRY_AFTER_SECONDS} if status in (429, 503) else {}
     if request.path.startswith("/api/"):
-        return JsonResponse(error_body(status, message), status=status)
+        return JsonResponse(error_body(status, message), status=status, headers=headers)
     if request.headers.get("HX-Request"):
-        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8", headers=headers)
     # Rendered without the request, so that it needs no session or database: either may be what failed.
-    return HttpResponse(render_to_string("core/error.html", {"heading": heading, "message": message}), status=status)
+    page = render_to_string("core/error.html", {"heading": heading, "message": message})
+    return HttpResponse(page, status=status, headers=headers)
 
 
 def outage_response(request: HttpRequest, outage: Outage) -> HttpResponse:
     if outage is Outage.DISK_FULL:
         return error_response(request, 507, "There is no room for that", outage.message)
-    response = error_response(request, 503, "Goldsmith is not available just now", outage.message)
-    response["Retry-After"] = RETRY_AFTER_SECONDS
-    return response
+    return error_response(request, 503, "Goldsmith is not available just now", outage.message)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -1,13 +1,11 @@
 """A project's pages in the top bar. To fit 1280 px it has room for seven entries; the rest go in its menus."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
-
-from django.urls import reverse
 
 from core.access import Right, allows
 from core.models import Project, User
+from core.templating import url
 
 
 class Page(NamedTuple):
@@ -62,7 +60,7 @@ class Section:
 
 def sections_for(path: str, project: Project, user: User) -> list[Section]:
     """Build the top bar's entries. A path that is under no entry's address, such as a task's, belongs to Tasks."""
-    urls = _urls_in(project.slug)
+    urls = {page.route: url(page.route, project.slug) for page in PAGES}
     current = max((route for route in urls if path.startswith(urls[route])), key=urls.__getitem__, default="tasks")
     rights = {"view"} | {right for right in {page.right for page in PAGES} - {"view"} if allows(user, project, right)}
 
@@ -73,8 +71,3 @@ def sections_for(path: str, project: Project, user: User) -> list[Section]:
         return Section(entry.label, any(page.is_current for page in inside), pages=inside)
 
     return [section(entry) for entry in NAVIGATION]
-
-
-@lru_cache
-def _urls_in(slug: str) -> dict[str, str]:
-    return {page.route: reverse(page.route, args=[slug]) for page in PAGES}

@@ -31,7 +31,7 @@ from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 
-from core.error_pages import RETRY_AFTER_SECONDS, error_response
+from core.error_pages import error_response
 from core.middleware import GetResponse
 from core.models import SentForm
 
@@ -121,9 +121,7 @@ def answer_to_repeat(request: HttpRequest, key: str | None) -> HttpResponse | No
         if first and first.landing is not None:
             return _answer_again(claim, request, first)
         time.sleep(LOOK_EVERY_SECONDS)
-    response = error_response(request, 429, "That is not finished yet", NOT_FINISHED)
-    response["Retry-After"] = RETRY_AFTER_SECONDS
-    return response
+    return error_response(request, 429, "That is not finished yet", NOT_FINISHED)
 
 
 def _described(request: HttpRequest, key: str) -> str:

@@ -23,7 +23,6 @@ class SandboxMiddleware:
         if not isinstance(exception, Busy):
             return None
         response = error_response(request, 429, "Your earlier work is still running", TOO_MUCH)
-        response["Retry-After"] = RETRY_AFTER_SECONDS
         if request.method == "GET":
             response["Refresh"] = RETRY_AFTER_SECONDS  # A browser's tab then loads by itself when there is room.
         return response

@@ -5,10 +5,16 @@ from django.urls import URLPattern, URLResolver, include, path
 from core import views
 from core.accounts import invitation_views, token_views
 from core.accounts import views as accounts
+from core.operations import probes
+from core.operations import views as operations
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", views.home, name="home"),
-    path("", include("core.operations.urls")),
+    path("healthz", probes.healthz, name="healthz"),
+    path("healthz/web", probes.healthz, {"with_workers": False}, name="healthz-web"),
+    path("jobs", operations.jobs, name="jobs"),
+    path("jobs/retry", operations.retry_all, name="retry-jobs"),
+    path("jobs/<int:job>/retry", operations.retry, name="retry-job"),
     path("projects", views.projects, name="projects"),
     path("projects/new", views.new_project, name="new-project"),
     path("p/<slug:slug>/members", views.members, name="members"),

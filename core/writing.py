@@ -1,4 +1,4 @@
-"""Large writes that let others save meanwhile. SQLite has one writer at a time, and no queue for the next."""
+"""Large writes that hold nobody up. SQLite has one writer at a time, and no queue for the next."""
 
 import sqlite3
 import threading
@@ -63,3 +63,10 @@ def another_is_writing() -> bool:
 def _wait_for_lock(seconds: float) -> None:
     connection.ensure_connection()
     connection.connection.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+
+
+def refresh_statistics() -> None:
+    """Update PostgreSQL's statistics after adding many rows. With old ones, a query of a second can take an hour."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE (SKIP_LOCKED)")

@@ -19,6 +19,17 @@ task_patterns = [
     path("comments/<int:comment_id>/", review.resolve, name="task-resolve"),
 ]
 
+solve_patterns = [
+    path("", solving.solve, name="solve"),
+    path("form/", solving.step_form, name="solve-form"),
+    path("answer/", solving.answer, name="solve-answer"),
+    path("record/", solving.record, name="solve-record"),
+    path("take-back/", solving.take_back, name="solve-take-back"),
+    path("ask/", solving.ask, name="solve-ask"),
+    path("finish/", solving.finish, name="solve-finish"),
+    path("give-up/", solving.give_up, name="solve-give-up"),
+]
+
 urlpatterns = [
     path("p/<slug:slug>/", task_list.tasks, name="tasks"),
     path("p/<slug:slug>/new/", task_list.new_task, name="new-task"),
@@ -31,7 +42,7 @@ urlpatterns = [
     path("p/<slug:slug>/standards/", standards.standards, name="standards"),
     path("p/<slug:slug>/targets/", target_list, name="targets"),
     path("p/<slug:slug>/targets/<int:pk>/", target, name="target"),
-    path("solves/<int:pk>/", include("programme.blind_solves.urls")),
+    path("solves/<int:pk>/", include(solve_patterns)),
     path("p/<slug:slug>/audit/", audit_log, name="audit"),
     path("audit/", audit_log, name="site-audit"),
     path("notifications/", notifications, name="notifications"),

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from verification.model_setup import views as model_views
 from verification.reports import views as report_views
 from verification.trial_pages import batch_views, settings_views, task_views
 
@@ -27,5 +28,9 @@ project_patterns = [
 urlpatterns = [
     path("p/<slug:slug>/trials/", include(project_patterns)),
     path("tasks/<int:pk>/trials/", include(task_patterns)),
-    path("", include("verification.model_setup.urls")),
+    path("models", model_views.models, name="models"),
+    path("models/new", model_views.edit, name="new-model"),
+    path("models/<int:pk>", model_views.edit, name="model"),
+    path("models/<int:pk>/test", model_views.test, name="test-model"),
+    path("models/<int:pk>/remove", model_views.remove, name="remove-model"),
 ]

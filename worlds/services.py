@@ -45,7 +45,7 @@ def own_version(project: Project | None, name: str, digest: str | None = None) -
     """Find the latest version of the project's own world, or the one with that hash."""
     if project is None or not (_is_name(name) and _is_name(digest or name)):
         return None
-    versions = _own_versions(project, name)
+    versions = OwnWorldVersion.objects.filter(world__project=project, world__name=name)
     return (versions.filter(digest=digest) if digest else versions).first()
 
 
@@ -87,11 +87,6 @@ def world_file(digest: str) -> Path:
 def get_world(digest: str) -> World:
     """Load a world by a hash from `world_hash` or from a stored task. This does not check whose the world is."""
     return load_world(world_file(digest))
-
-
-def pinned_world(project: Project, name: str, digest: str) -> World:
-    """Load a world as `get_world` does, but with no query once the project is known to have that version."""
-    return load_world(blobs.path(digest)) if is_world_version(name, digest, project) else get_world(digest)
 
 
 def current_world(name: str, project: Project | None = None) -> World:
@@ -179,7 +174,7 @@ def policies_of(project: Project) -> list[PolicyVersion]:
 
 def world_versions(project: Project, name: str) -> list[OwnWorldVersion]:
     """Return the versions of a project's own world. Like those of seeds and policies, they come newest first."""
-    return list(_own_versions(project, name))
+    return list(OwnWorldVersion.objects.filter(world__project=project, world__name=name))
 
 
 def seed_versions(project: Project, world: str, name: str) -> list[SeedVersion]:
@@ -199,10 +194,6 @@ def hashes_before(version: AnyVersion) -> dict[int, str]:
     else:
         owner = version.seed if isinstance(version, SeedVersion) else version.policy
     return dict(owner.versions.filter(number__lt=version.number).order_by("number").values_list("number", "digest"))
-
-
-def _own_versions(project: Project, name: str) -> QuerySet[OwnWorldVersion]:
-    return OwnWorldVersion.objects.filter(world__project=project, world__name=name)
 
 
 @cached_once_found

@@ -35,7 +35,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Replay, Report
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import TaskWorld
-from worlds.services import pinned_world
+from worlds.services import get_world
 
 P = ParamSpec("P")
 
@@ -131,11 +131,7 @@ class TaskPage:
     @cached_property
     def worlds(self) -> dict[str, World]:
         """Those of the task's worlds that this site has."""
-        return {
-            use.world: pinned_world(self.project, use.world, use.world_hash)
-            for use in self.spec.worlds
-            if use.world_hash
-        }
+        return {use.world: get_world(use.world_hash) for use in self.spec.worlds if use.world_hash}
 
     @cached_property
     def use(self) -> TaskWorld:

@@ -63,9 +63,8 @@ def _arrival(login: SocialLogin) -> identities.Arrival:
     claims, token = login.account.get_provider_account().get_user_data(), login.account.extra_data.get("id_token", {})
     verdict = claims.get("email_verified", token.get("email_verified"))
     source = claims if "email_verified" in claims else token  # A verdict is on the address that came with it.
-    verified = (
-        _address(source.get("email")) if _is_true(token.get("xms_edov") if verdict is None else verdict) else None
-    )
+    is_verified = str(token.get("xms_edov") if verdict is None else verdict).lower() in ("true", "1")
+    verified = _address(source.get("email")) if is_verified else None
     # Entra ID has no `email` for someone without a mailbox, whose user name is in the form of one.
     claimed = _address(claims.get("email")) or _address(token.get("email")) or _address(token.get("preferred_username"))
     return identities.Arrival(
@@ -74,10 +73,6 @@ def _arrival(login: SocialLogin) -> identities.Arrival:
         email=verified or (claimed if verdict is None else None),
         is_vouched_for=verified is not None,
     )
-
-
-def _is_true(claim: object) -> bool:
-    return str(claim).lower() in ("true", "1")
 
 
 def _address(claim: object) -> str | None:

@@ -122,10 +122,8 @@ def _people_context(form: PersonForm) -> dict[str, object]:
 
 
 def _person_form(request: HttpRequest, typed: QueryDict | None) -> PersonForm:
-    slug = (
-        request.GET.get("project") or current_user(request).memberships.values_list("project__slug", flat=True).last()
-    )
-    return PersonForm(typed, initial={"project": slug})
+    own = current_user(request).memberships.values_list("project__slug", flat=True)
+    return PersonForm(typed, initial={"project": request.GET.get("project") or own.last()})
 
 
 def _redirect_with_link(request: HttpRequest, person: User) -> HttpResponse:

@@ -74,7 +74,7 @@ def long_kinds() -> list[str]:
 
 
 def run_job(job_id: int) -> None:
-    """Run the job, unless it is claimed already. object error but a UserError is raised again once it is recorded."""
+    """Run the job, unless it is claimed already. Any error but a UserError is raised again once it is recorded."""
     find_handlers()
     job = stored(claim, job_id)
     if job is None:

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from core.access import current_user, require_admin
+from core.access import bearer_token, current_user, require_admin
 from core.jobs.workers import unserved_queues
 from core.operations import site_key
 from core.operations.metrics import Source, exposition
@@ -33,19 +33,13 @@ def healthz(request: HttpRequest, with_workers: bool = True) -> HttpResponse:
 @never_cache
 @require_safe
 def metrics(request: HttpRequest, more: list[Source]) -> HttpResponse:
-    if not _has_metrics_token(request):
+    if not (settings.METRICS_TOKEN and constant_time_compare(bearer_token(request), settings.METRICS_TOKEN)):
         if not request.user.is_authenticated:
             refusal = _text("Send GOLDSMITH_METRICS_TOKEN as a Bearer token, or sign in as an admin.", 401)
             refusal["WWW-Authenticate"] = "Bearer"
             return refusal
         require_admin(current_user(request))
     return HttpResponse(exposition(more), content_type=CONTENT_TYPE_LATEST)
-
-
-def _has_metrics_token(request: HttpRequest) -> bool:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    expected = settings.METRICS_TOKEN
-    return bool(expected) and scheme.lower() == "bearer" and constant_time_compare(token.strip(), expected)
 
 
 def _text(message: str, status: int) -> HttpResponse:

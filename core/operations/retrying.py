@@ -1,4 +1,4 @@
-"""Running a failed job again. Each app says what that takes for its own kinds, in a module `job_kinds`."""
+"""Running a failed job again. Each app says what that takes for its own kinds, in its module `jobs`."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.module_loading import autodiscover_modules
 
 from core import audit
 from core.access import Actor, require_admin
 from core.jobs.queueing import requeue
+from core.jobs.running import find_handlers
 from core.models import Job
 from goldsmith_runtime.errors import UserError
 
@@ -35,8 +35,11 @@ class Kind:
         """Say why the job should not run again, or return nothing if it may."""
         return ""
 
-    def undo_failure(self, job: Job, error: str) -> None:
-        """Undo what the handler's `on_failure` did, in the transaction that has queued the job again."""
+    def undo_failure(self, job: Job) -> None:
+        """Undo what the handler's `on_failure` did, in the transaction that has queued the job again.
+
+        `job` is as it was when it had failed, with its `error`.
+        """
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,7 @@ KINDS: dict[str, Kind] = {}
 
 
 def kind_of(job: Job) -> Kind:
-    if not KINDS:
-        autodiscover_modules("job_kinds")
+    find_handlers()
     return KINDS.get(job.kind) or Kind(job.kind)
 
 
@@ -77,9 +79,8 @@ def retry(*, actor: Actor, job: Job) -> bool:
     kind = kind_of(job)
     if obstacle := kind.obstacle(job):
         raise UserError(obstacle)
-    error = job.error
     requeue(job)
-    kind.undo_failure(job, error)
+    kind.undo_failure(job)
     audit.record(actor=actor, project=job.project, action="job.retried", subject=job.pk, kind=kind.label)
     return True
 

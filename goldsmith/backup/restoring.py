@@ -17,7 +17,7 @@ from django.utils import timezone
 from core import audit
 from core.audit_guard import drop_guard, unguarded
 from core.models import Job
-from core.table_statistics import refresh_statistics
+from core.writing import refresh_statistics
 from goldsmith.backup import secret_key
 from goldsmith.backup.checking import typed
 from goldsmith.backup.dialects import dialect

@@ -1,18 +1,17 @@
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
 from pathlib import Path
 
 from authoring.selectors import tasks_named, visible_tasks
 from core.projects import project_named
-from goldsmith.cli.folders import write_export
-from goldsmith.cli.progress import shown_progress
-from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json
+from goldsmith.cli.shared import add_json_option, add_task_arguments, print_json, shown_progress
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from publishing.exports.exporting import AllHeldOut, NothingApproved, one_by_one, prepare_export, record_export
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.writing.bundle import Bundle
-from publishing.formats.writing.folders import check_replaceable
+from publishing.formats.writing.folders import check_replaceable, write_folder
 
 ADVICE = "Add --held-out for a folder that is not to be published."
 
@@ -84,3 +83,12 @@ def _print_text(export: Bundle, folder: Path, held_back: int) -> None:
         print(f"\n{heading.upper()}")
         for note in notes:
             print(note.describe(len(export.statuses)))
+
+
+def write_export(files: Mapping[str, bytes | Path], folder: Path) -> None:
+    if kept := write_folder(files, folder):
+        print(
+            f"What was in {folder} is now in {kept}. An earlier Goldsmith wrote it, and kept no record that would "
+            "show edits. Delete it if you made none.",
+            file=sys.stderr,
+        )

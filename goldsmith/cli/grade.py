@@ -1,5 +1,3 @@
-"""Grades runs against their tasks' verifiers."""
-
 import gc
 import sys
 from argparse import ArgumentParser, Namespace

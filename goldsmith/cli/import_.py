@@ -3,8 +3,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from core.projects import project_named
-from goldsmith.cli.progress import shown_progress
-from goldsmith.cli.shared import add_json_option, add_project_option, print_json
+from goldsmith.cli.shared import add_json_option, add_project_option, print_json, shown_progress
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError

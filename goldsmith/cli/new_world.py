@@ -1,5 +1,3 @@
-"""`goldsmith new-world`: makes a world from a workbook, a SQLite file or SQL, and publishes it."""
-
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

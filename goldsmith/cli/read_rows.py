@@ -1,5 +1,3 @@
-"""`goldsmith read-rows`: a spreadsheet as the rows that an upload would make of it."""
-
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace

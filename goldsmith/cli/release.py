@@ -6,7 +6,7 @@ from core import blobs
 from core.jobs.in_process import run_here
 from core.models import Job, Project
 from core.projects import project_named
-from goldsmith.cli.folders import write_export
+from goldsmith.cli.export import write_export
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError

@@ -1,5 +1,3 @@
-"""Plays each task's gold run."""
-
 import sys
 from argparse import ArgumentParser, Namespace
 

@@ -3,13 +3,17 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from time import monotonic
 
 from authoring.models import Task
 from authoring.selectors import tasks_named
+from core.jobs.progress import Progress
 from core.models import Project
 from core.projects import project_named
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import json_safe
+
+PROGRESS_EVERY_SECONDS = 5
 
 
 def add_project_option(parser: ArgumentParser) -> None:
@@ -45,3 +49,17 @@ def print_json(line: object) -> None:
     except ValueError:
         text = json.dumps(json_safe(line))
     print(text)
+
+
+def shown_progress() -> Progress:
+    """Return a Progress that prints a line to standard error now and then. Short work prints none."""
+    printed_at = monotonic()
+
+    def report(done: int, total: int, note: str) -> None:
+        nonlocal printed_at
+        if monotonic() - printed_at >= PROGRESS_EVERY_SECONDS:
+            count = f": {done:,} of {total:,}" if total else f": {done:,}" if done else ""
+            print(f"{note}{count}…", file=sys.stderr)
+            printed_at = monotonic()
+
+    return Progress(report)

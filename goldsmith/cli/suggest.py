@@ -1,5 +1,3 @@
-"""Writes SQL verifiers from the gold's changes."""
-
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace

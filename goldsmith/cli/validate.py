@@ -1,5 +1,3 @@
-"""Checks that each task's verifiers match its gold."""
-
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from dataclasses import asdict

@@ -1,5 +1,3 @@
-"""Lists the worlds, with their tables and tools."""
-
 from argparse import ArgumentParser, Namespace
 
 from core.projects import project_named

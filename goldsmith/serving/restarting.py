@@ -18,6 +18,7 @@ from django.db import Error
 
 from goldsmith.home import secret_key
 from goldsmith.locks import AdvisoryLocks, Lock, Locks, open_locks
+from goldsmith.serving.listening import hand_over
 from goldsmith_runtime.errors import UserError
 
 LOOK_EVERY = 0.5  # Seconds, as are the rest.
@@ -136,8 +137,6 @@ def _read_secret_key_again() -> None:
 
 def _start_again() -> NoReturn:
     """Start the command again in this process, so that a terminal or a supervisor notices nothing."""
-    from goldsmith.serving.listening import hand_over
-
     hand_over()
     os.environ["GOLDSMITH_RESTARTED"] = "1"
     sys.stdout.flush()

@@ -19,10 +19,6 @@ def refusal_of_upload(request: HttpRequest, size: int) -> HttpResponse | None:
     if size > settings.MAX_REQUEST_BYTES:
         message = f"Goldsmith takes up to {settings.MAX_REQUEST_BYTES // 2**20} MB at once. Send it in smaller parts."
         return error_response(request, 413, "That is too large", message)
-    return _refusal_of_visitor(request)
-
-
-def _refusal_of_visitor(request: HttpRequest) -> HttpResponse | None:
     if request.path == reverse("own-agent-mcp"):
         return _refusal_of_agent(request)
     if request.path.startswith("/api/"):

@@ -4,8 +4,6 @@ from authoring import selectors
 from authoring.models import Decision, Solve, State
 from programme.blind_solves.services import fits
 
-ON_TO_REVIEW = "The task goes on to review, where its author and its reviewer see your solve."
-
 
 def status_of(solve: Solve) -> str:
     """Return a sentence or two, or nothing for an open solve that the task is still waiting for."""
@@ -23,4 +21,4 @@ def status_of(solve: Solve) -> str:
         return "Someone else finished solving the task first, so its reviewer sees their solve and not yours."
     if submission.state in Decision.values:
         return f"The task has been reviewed{'' if submission.solve_id else ' without a solve'}."
-    return ON_TO_REVIEW if solve.finished_at else ""
+    return "The task goes on to review, where its author and its reviewer see your solve." if solve.finished_at else ""

@@ -11,7 +11,6 @@ from authoring.drafts import states
 from authoring.models import Decision, Review, Revision, State, Submission, Task
 from authoring.notifications import notify
 from authoring.secrecy import kinship
-from authoring.selectors import holder_of
 from authoring.validation import reports, thresholds
 from core import audit, jobs
 from core.access import Actor, allows, require
@@ -114,7 +113,7 @@ def why_not_reviewer(user: User, submission: Submission) -> str | None:
         return "Only a reviewer or a lead of this project can decide."
     if submission.reviews.filter(reviewer=user, lapsed_because="").exists():
         return "You have approved it. The next approval has to come from another person."
-    if (holder := holder_of(submission)) and holder != user:
+    if (holder := selectors.holder_of(submission)) and holder != user:
         return f"{holder.name} is reviewing it now."
     return None
 

@@ -9,7 +9,6 @@ from authoring import selectors
 from authoring.data.changes import seed_changes
 from authoring.drafts.differences import differences
 from authoring.models import Decision, State, Submission
-from authoring.selectors import holder_of
 from authoring.task_page.lookups import row_titles
 from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.steps import show_steps
@@ -145,7 +144,7 @@ def _submitted(page: TaskPage, submission: Submission) -> dict[str, object]:
         "is_suspect": services.is_suspect(page.task),
         "is_held_up": holdups.is_held_up(page.task),
         "may_manage": allows(page.user, page.project, "manage"),
-        "is_held": holder_of(submission) == page.user,
+        "is_held": selectors.holder_of(submission) == page.user,
     }
 
 

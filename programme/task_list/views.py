@@ -155,9 +155,8 @@ def _with_tags(ids: list[int]) -> list[Task]:
     )
     tasks: dict[int, Any] = shown.in_bulk(ids)
     tags = defaultdict(list)
-    for pk, tag in (
-        Label.objects.filter(task__in=ids, kind=Label.Kind.TAG).order_by("value").values_list("task", "value")
-    ):
+    labels = Label.objects.filter(task__in=ids, kind=Label.Kind.TAG).order_by("value")
+    for pk, tag in labels.values_list("task", "value"):
         tags[pk].append(tag)
     held_out = holders_of(ids)
     for pk, task in tasks.items():

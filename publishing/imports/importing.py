@@ -13,8 +13,7 @@ from core.access import Actor, allows, require
 from core.jobs.in_process import run_here
 from core.jobs.progress import Progress
 from core.models import Project
-from core.table_statistics import refresh_statistics
-from core.writing import in_turn
+from core.writing import in_turn, refresh_statistics
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.exports.manifest import MANIFEST
 from publishing.formats.detection import read_files

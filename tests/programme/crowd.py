@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from authoring.drafts.states import settle
 from authoring.models import Label, Review, Revision, Submission, Task
-from core.table_statistics import refresh_statistics
+from core.writing import refresh_statistics
 
 # Whether validation accepted it, and the decision. The first is never submitted.
 FATES = [None, (False, None), (True, None), (True, "changes_requested"), (True, "rejected"), *[(True, "approved")] * 5]

@@ -7,7 +7,9 @@ from dataclasses import asdict, replace
 from django.db import transaction
 from django.db.models import QuerySet
 
+from authoring.drafts.lapsing import approvals, lapse
 from authoring.judging import case_of
+from authoring.models import Task
 from authoring.notifications import notify
 from core import audit
 from core.access import Actor, require
@@ -18,7 +20,6 @@ from goldsmith_runtime.task_file.spec import TaskSpec
 from verification.difficulty_filter.decisions import Decision, Result, Rule, decide
 from verification.difficulty_filter.end_states import end_states
 from verification.difficulty_filter.sortings import content_of, rule_of, sorting_of
-from verification.difficulty_filter.suspect_tasks import on_suspicion
 from verification.models import FilterRule, Model, Outcome, Sort, Sorting, Trial, store_spec
 from verification.trials import services as batches
 from verification.trials.examiners import judge_and_simulator, with_examiners
@@ -112,9 +113,9 @@ def give_up(job: Job, error: str) -> None:
         _store(sorting, Decision("unsorted", error))
 
 
-def take_up_again(job: Job, error: str) -> None:
+def take_up_again(job: Job) -> None:
     """Undo `give_up`. The trials with the expert's plan are still run once at most."""
-    for sorting in job.project.sortings.filter(task_key__in=_task_keys(job), sort=Sort.UNSORTED, reason=error):
+    for sorting in job.project.sortings.filter(task_key__in=_task_keys(job), sort=Sort.UNSORTED, reason=job.error):
         has_tried_plan = _trials(sorting).filter(batch__plan="expert").exists()
         Sorting.objects.filter(pk=sorting.pk).update(sort=Sort.RUNNING, reason="", may_start_trials=not has_tried_plan)
 
@@ -218,8 +219,28 @@ def _store(sorting: Sorting, decision: Decision) -> None:
             task = sorting.project.tasks.get(key=sorting.task_key)
             text = f"“{task.title}” may be broken. {decision.reason}"
             notify(actor=None, project=task.project, people=[task.author, *task.editors.all()], task=task, text=text)
-            on_suspicion(task, sorting.content)
+            _lapse_unanswered(task, sorting.content)
     # From here on only a regrade or a retry can move it, and neither may start trials.
     Sorting.objects.filter(pk=sorting.pk).update(
         sort=decision.sort, reason=decision.reason, evidence=decision.evidence, may_start_trials=False
     )
+
+
+@transaction.atomic
+def _lapse_unanswered(task: Task, content: str) -> None:
+    """End the approvals that were given without an answer to the trials, as when the trials ended after them.
+
+    `content` is the `Sorting.content` of the version that is suspect.
+    """
+    unanswered = [
+        review
+        for review in approvals(task)
+        if not review.trials_answer and content_of(review.submission.revision.spec) == content
+    ]
+    lapse(None, task, unanswered, "The trials marked the task suspect afterwards.")
+    text = (
+        f"The trials mark “{task.title}” suspect, so an approval of it no longer counts. "
+        "It can be approved again with an answer to them."
+    )
+    people = [task.author, *(review.reviewer for review in unanswered)] if unanswered else []
+    notify(actor=None, project=task.project, people=people, task=task, text=text)

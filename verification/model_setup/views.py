@@ -22,11 +22,8 @@ KEY_AGAIN = "Enter the key again: it is never sent back to a page."
 @require_safe
 def models(request: HttpRequest) -> HttpResponse:
     require_admin(current_user(request))
-    return render(
-        request,
-        "verification/model_setup/list.html",
-        {"models": [(model, variable_of(model)) for model in offered_models()]},
-    )
+    listed = [(model, variable_of(model)) for model in offered_models()]
+    return render(request, "verification/model_setup/list.html", {"models": listed})
 
 
 @sensitive_post_parameters("key")

@@ -9,10 +9,10 @@ from authoring.selectors import visible_tasks
 from core.access import allows, current_user, get_project
 from core.charts import Chart, Point, Series
 from goldsmith_runtime.agent.setup import EXAMINERS
+from goldsmith_runtime.english import counted
 from verification.reports import selectors, variants
 from verification.reports.consistency import by_model
 from verification.reports.figures import Examiners, Measures, agree, tried_by_every_model
-from verification.reports.selectors import tried_and_held_out
 from verification.reports.statistics import Estimate
 from verification.reports.wording import PLANS, TOOLS, describe, with_interval
 from verification.trials.order import MAX_K
@@ -52,7 +52,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
         "charts": _charts(groups, result.k),
         "changes": _changes(groups),
         "setup": describe(result.setup),
-        "held_out": tried_and_held_out(user, project),
+        "held_out": selectors.tried_and_held_out(user, project),
         "manages": allows(user, project, "manage"),
         "examiners": [(part, EXAMINERS[part], name, playing[part]) for part, name in result.examiners.items()],
         "common": len(common),
@@ -85,8 +85,7 @@ def _charts(groups: Mapping[str, Measures], k: int) -> list[Chart]:
 
 def _changes(groups: Mapping[str, Measures]) -> list[Chart]:
     def point(label: str, change: Estimate) -> Point:
-        tasks = f"{change.tasks:,} task{'s' * (change.tasks != 1)}"
-        text = f"{variants.in_points(change)}, {tasks}"
+        text = f"{variants.in_points(change)}, {counted(change.tasks, 'task')}"
         return Point(label, [100 * max(change.value, 0), 100 * max(-change.value, 0)], text)
 
     gains = [

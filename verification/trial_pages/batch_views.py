@@ -47,9 +47,8 @@ def estimate(request: HttpRequest, slug: str) -> HttpResponse:
     except UserError as error:
         return render(request, "verification/trial_pages/parts/estimate.html", {"refusal": str(error)})
     context = {"project": project, "estimate": guess, "order": order, "seen": version_of(_order_values(order))}
-    return render(
-        request, "verification/trial_pages/parts/estimate.html", context | {"examiners": " · ".join(_parts_in(order))}
-    )
+    context["examiners"] = " · ".join(_parts_in(order))
+    return render(request, "verification/trial_pages/parts/estimate.html", context)
 
 
 @require_POST

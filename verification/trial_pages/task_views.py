@@ -43,8 +43,7 @@ def trial(page: TaskPage, number: int) -> HttpResponse:
         return HttpResponse(status=204)
     [row] = progress.rows([page.task], [found])
     setup = describe(found.batch.setup, examiners_of(found, found.spec, str))
-    context = {"trial": found, "stale": row.stale, "news": news, "setup": setup}
-    context["variant"] = row.variant
+    context = {"trial": found, "stale": row.stale, "news": news, "setup": setup, "variant": row.variant}
     try:
         context["reading"] = transcript.read(found)
     except UserError as error:

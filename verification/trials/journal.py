@@ -85,10 +85,8 @@ class StoredJournal:
     def _write(self, trial: QuerySet[Trial], **columns: object) -> None:
         if not trial.update(**columns):
             raise NoLongerOurs
-        new = [
-            SavedTurn(trial=self.trial, number=number, content=_as_text(turn))
-            for number, turn in enumerate(self.turns[self._saved :], self._saved)
-        ]
+        texts = (json.dumps(turn.model_dump(mode="json", exclude_defaults=True)) for turn in self.turns[self._saved :])
+        new = [SavedTurn(trial=self.trial, number=n, content=text) for n, text in enumerate(texts, self._saved)]
         # A commit whose answer was lost is made again, so a turn may be there already.
         SavedTurn.objects.bulk_create(new, ignore_conflicts=True)
 
@@ -125,7 +123,3 @@ class StoredJournal:
         if least > left:
             raise OverBudget(f"The next call could take the project past its budget of ${budget:,.2f}.")
         return None if set_aside and most > left - set_aside else min(most, left)
-
-
-def _as_text(turn: Turn) -> str:
-    return json.dumps(turn.model_dump(mode="json", exclude_defaults=True))

@@ -12,6 +12,7 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.request import split_domain_port
 
+from core.access import bearer_token
 from goldsmith_runtime.errors import UserError
 from worlds.gym.databases import Databases, GymFull, NoDatabase
 from worlds.gym.routes import MAX_REQUEST_BYTES, ROUTES, Visit
@@ -57,7 +58,7 @@ class Gym:
         if self.token is None and not is_loopback(split_domain_port(request.headers.get("Host", ""))[0]):
             return _refusal(HTTPStatus.FORBIDDEN, "With no token, the gym answers only to localhost and 127.0.0.1.")
         first = request.path_info.strip("/").partition("/")[0]
-        if self.token is not None and not self._is_token(first) and not self._is_token(_bearer(request)):
+        if self.token is not None and not self._is_token(first) and not self._is_token(bearer_token(request)):
             message = "Send the gym's token as a Bearer token, or as the first part of the path."
             return _refusal(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
         return None
@@ -99,11 +100,6 @@ class Gym:
             return _refusal(HTTPStatus.TOO_MANY_REQUESTS, str(error))
         except UserError as error:
             return _refusal(HTTPStatus.BAD_REQUEST, str(error))
-
-
-def _bearer(request: HttpRequest) -> str:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _refusal(status: HTTPStatus, detail: str, headers: dict[str, str] | None = None) -> HttpResponse:

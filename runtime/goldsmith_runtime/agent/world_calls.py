@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from goldsmith_runtime.agent.distractors import tools_with_distractors
-from goldsmith_runtime.agent.faults import injected_error
 from goldsmith_runtime.agent.setup import FaultChoice, ToolChoice
+from goldsmith_runtime.engine.definition import Tool
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.episode import MALFORMED, Episode
 from goldsmith_runtime.errors import UserError
@@ -13,6 +13,11 @@ from goldsmith_runtime.providers.transcript import ToolCall, Turn
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.prompt import prompt_on
 from goldsmith_runtime.runs.stage import Stage
+from goldsmith_runtime.task_file.spec import TaskSpec
+
+# Errors put in an agent's way, to see whether it recovers. The call that meets one does nothing.
+TIMEOUT = "The request timed out."
+CONFLICT = "Conflict: another request was changing this record, so nothing was saved."
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,16 @@ def _answer(episode: Episode, stage: Stage, call: ToolCall, fault: FaultChoice) 
     entry = stage.toolbox.on_offer(call.name)
     if entry and call.malformed is not None:
         return Turn(role="tool", call=call, ok=False, text=MALFORMED)
-    if entry and (error := injected_error(fault, stage.task, entry.tool)):
+    if entry and (error := _injected_error(fault, stage.task, entry.tool)):
         return Turn(role="tool", call=call, ok=False, text=error, injected=True)
     said = episode.answer(stage, call.name, call.arguments)
     return Turn(role="tool", call=call, ok=said.ok, text=said.text, wrote=bool(said.ok and entry and entry.tool.writes))
+
+
+def _injected_error(fault: FaultChoice, task: TaskSpec, tool: Tool) -> str | None:
+    """Return the error to give in place of a call's answer, if any. A timeout strikes any call, a conflict a write."""
+    if tool.writes and task.infeasible is not None:
+        return None  # Blocking the write would hide that the agent failed to refuse.
+    if fault == "timeout":
+        return TIMEOUT
+    return CONFLICT if fault == "conflict" and tool.writes else None

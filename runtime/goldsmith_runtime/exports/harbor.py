@@ -8,7 +8,6 @@ import gzip
 import json
 import sys
 import threading
-from dataclasses import dataclass
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -16,20 +15,18 @@ from urllib.request import ProxyHandler, build_opener
 
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.mcp import MAX_MESSAGE_BYTES, respond
-from goldsmith_runtime.providers.prompts import Described
+from goldsmith_runtime.providers.prompts import Described, OfferedTool
 from goldsmith_runtime.runs.case import Case, case_from
 from goldsmith_runtime.runs.prompt import offered_tools
 from goldsmith_runtime.runs.said import Said
 from goldsmith_runtime.task_file.spec import Run, TaskSpec
 
 REPLY_TOOL = "send_reply"
-
-
-@dataclass(frozen=True)
-class _ReplyTool:
-    name = REPLY_TOOL
-    description = "Sends your answer to the user, who sees nothing else that you write. A later one replaces it."
-    input_schema = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
+_REPLY = OfferedTool(
+    REPLY_TOOL,
+    "Sends your answer to the user, who sees nothing else that you write. A later one replaces it.",
+    {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]},
+)
 
 
 class _Tools:
@@ -37,7 +34,7 @@ class _Tools:
         self.episode, self._lock = Episode(case, longest_answer=None), threading.Lock()
 
     def offered(self) -> list[Described]:
-        return [*offered_tools(self.episode.case), _ReplyTool()]
+        return [*offered_tools(self.episode.case), _REPLY]
 
     def call(self, name: str, arguments: dict[str, object]) -> Said:
         with self._lock:
