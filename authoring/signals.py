@@ -1,4 +1,4 @@
-"""What the apps above this one need to hear of. Each connects its receivers in its `apps.py`."""
+"""The signals through which the apps that import this one hear of its changes."""
 
 from django.dispatch import Signal
 

@@ -7,8 +7,8 @@ from authoring.data.versions import views as versions
 from authoring.data.views import editing, exploring, grid, sheets
 from authoring.data.worlds import views as worlds
 from authoring.gold import views as gold
+from authoring.held_out import views as holds
 from authoring.history import views as history
-from authoring.holds import views as holds
 from authoring.own_agent import views as own_agent
 from authoring.request import views as request
 from authoring.task_page import findings, pickers, views

@@ -30,7 +30,7 @@ class Locks:
         raise NotImplementedError
 
     def take(self, lock: Lock, *, shared: bool = False, seconds: float = float("inf")) -> bool:
-        """Poll until the lock is taken. Waiting in the lock's own queue would shut out those who only share it."""
+        """Poll until the lock is taken. A blocking wait would hold up the processes that only want to share it."""
         deadline = time.monotonic() + seconds
         while not self.try_take(lock, shared=shared):
             if time.monotonic() > deadline:

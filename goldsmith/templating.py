@@ -23,7 +23,7 @@ from verification.difficulty_filter.sortings import sorts_of
 from verification.reports.variants import tables
 from verification.reports.wording import with_interval
 from verification.trial_pages import templating as trials
-from worlds.forms.fields import label_of
+from worlds.inputs.fields import label_of
 
 # A variable of the same name as a function would hide it.
 FUNCTIONS: dict[str, object] = {

@@ -2,7 +2,7 @@
 
 from django.http import HttpResponse
 
-from authoring.holds.selectors import standing_of, would_share
+from authoring.held_out.selectors import standing_of, would_share
 from authoring.models import Task
 from authoring.secrecy.kinship import covered_by
 from authoring.selectors import visible_tasks

@@ -4,8 +4,8 @@ from authoring import judging
 from authoring.appending import setting
 from authoring.data.worlds.edits import Worlds, name_first_world
 from authoring.drafts import services as drafts
-from authoring.following import edits as following
-from authoring.following.services import follow_edit
+from authoring.following_values import edits as following
+from authoring.following_values.services import follow_edit
 from core.models import Project
 from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.episode import Episode
@@ -17,7 +17,7 @@ from goldsmith_runtime.task_file.marks import MISSING
 from goldsmith_runtime.task_file.spec import MAX_STEPS, Facts, Run, SqlVerifier, Step, TaskSpec, Verifier, gold_run
 from goldsmith_runtime.task_file.step_ids import rename_steps, unused_step_ids
 from goldsmith_runtime.validation.suggestions.verifiers import with_added
-from worlds.forms.fields import label_of
+from worlds.inputs.fields import label_of
 
 
 def append(project: Project, spec: TaskSpec, other: TaskSpec, worlds: Worlds) -> TaskSpec:

@@ -6,7 +6,7 @@ from authoring import judging
 from authoring.appending import joining
 from authoring.data.worlds.edits import all_worlds
 from authoring.drafts.services import Draft
-from authoring.holds.selectors import standing_of
+from authoring.held_out.selectors import standing_of
 from authoring.models import Task
 from authoring.secrecy import kinship
 from authoring.secrecy.readers import note_reader

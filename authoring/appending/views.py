@@ -9,8 +9,8 @@ from authoring.appending.services import append_task
 from authoring.selectors import matching, visible_tasks
 from authoring.task_page.page import TaskPage, task_form, task_view
 from goldsmith_runtime.errors import UserError
-from worlds.forms.fields import typed_text
-from worlds.forms.row_search import OPTIONS_SHOWN
+from worlds.inputs.fields import typed_text
+from worlds.inputs.row_search import OPTIONS_SHOWN
 
 
 @task_form

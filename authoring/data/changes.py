@@ -8,7 +8,7 @@ from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.engine.loading import load_world
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.runs.case import Case
-from worlds.forms.values import Shown, show
+from worlds.inputs.values import Shown, show
 
 PAGE_ROWS = 100
 

@@ -7,7 +7,7 @@ from authoring import judging
 from authoring.data.sandboxed import deleting, differences, restoring, rows, sheets
 from authoring.data.sandboxed.quoting import follow_data
 from authoring.drafts.services import Draft
-from authoring.following.services import follow_edit
+from authoring.following_values.services import follow_edit
 from core.models import Project
 from goldsmith_runtime.engine.definition import Row, Table
 from goldsmith_runtime.engine.sandbox import PAGES

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import Any, Literal
 
 from goldsmith_runtime.task_file.spec import TaskSpec
-from worlds.forms.fields import as_text, label_of
+from worlds.inputs.fields import as_text, label_of
 
 LABELS = {"infeasible": "Reason to refuse", "policy_hash": "Policy version", "policy_addition": "Extra rules"}
 LABELS |= {"world_hash": "World version", "seed_hash": "Seed version", "user": "Acting user"}

@@ -18,7 +18,7 @@ from authoring.drafts import editors, withdrawing
 from authoring.drafts.fresh_ids import give_fresh_ids
 from authoring.drafts.labels import store_labels
 from authoring.drafts.sittings import joins_last_entry
-from authoring.following.services import follow_edit
+from authoring.following_values.services import follow_edit
 from authoring.models import Revision, Snapshot, State, Task
 from authoring.pins import is_waiting
 from authoring.secrecy import kinship

@@ -14,7 +14,7 @@ from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.sources import links_of, lost_links
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import Exchange, Source, Step
-from worlds.forms.fields import Field, Picker, as_text, build_field, read_field, typed_text
+from worlds.inputs.fields import Field, Picker, as_text, build_field, read_field, typed_text
 
 # With more optional fields than this, they wait behind buttons.
 OPTIONAL_SHOWN = 4

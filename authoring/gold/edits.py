@@ -2,7 +2,7 @@ import re
 from typing import Literal
 
 from authoring.drafts.services import Draft
-from authoring.following.services import link_step
+from authoring.following_values.services import link_step
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Step, TaskSpec
 from goldsmith_runtime.task_file.step_ids import unused_step_ids

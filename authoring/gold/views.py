@@ -7,8 +7,8 @@ from authoring.task_page.steps import show_steps
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.task_file.spec import Step
-from worlds.forms import answers
-from worlds.forms.fields import typed_text
+from worlds.inputs import answers
+from worlds.inputs.fields import typed_text
 
 
 @task_view

@@ -15,7 +15,7 @@ class Split(models.TextChoices):
 
 
 class Hold(models.Model):
-    """Keeps a task and its kin out of everything public, until a lead lifts it. See authoring.holds."""
+    """Keeps a task and its kin out of everything public, until a lead lifts it. See authoring.held_out."""
 
     task = models.OneToOneField(Task, models.CASCADE, primary_key=True, related_name="hold")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

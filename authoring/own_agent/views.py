@@ -13,9 +13,9 @@ from goldsmith_runtime import mcp as protocol
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.prompt import system_prompt
-from worlds.forms.fields import typed_text
 from worlds.gym.routes import mcp_response
 from worlds.gym.server import is_from_another_site
+from worlds.inputs.fields import typed_text
 
 
 @require_http_methods(["GET", "POST"])

@@ -11,7 +11,7 @@ from goldsmith_runtime.engine.definition import Argument
 from goldsmith_runtime.english import listed
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Persona, TaskSpec, Tier
-from worlds.forms.fields import as_text, read_field, typed_text
+from worlds.inputs.fields import as_text, read_field, typed_text
 from worlds.services import find_policy
 
 TIERS: dict[Tier, str] = {

@@ -12,7 +12,7 @@ from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.prompt import offered_tools, system_prompt
 from goldsmith_runtime.task_file.spec import Persona
-from worlds.forms.fields import Field, build_field
+from worlds.inputs.fields import Field, build_field
 from worlds.services import policies_of
 
 

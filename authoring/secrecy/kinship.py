@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 from django.db.models import F, Q, QuerySet
 
-from authoring.following.expanding import expand
+from authoring.following_values.expanding import expand
 from authoring.models import Hold, Mark, PublicMark, Task
 from goldsmith_runtime.task_file.spec import TaskSpec
 

@@ -11,7 +11,7 @@ from authoring.validation.variants import findings_by_variant
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Finding
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 
 
 @task_view

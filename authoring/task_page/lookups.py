@@ -7,7 +7,7 @@ from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.titles import titles
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.runs.case import Case
-from worlds.forms.row_search import matching_rows
+from worlds.inputs.row_search import matching_rows
 
 
 @sandboxed()

@@ -6,8 +6,8 @@ from authoring.task_page.lookups import search_rows
 from authoring.task_page.page import TaskPage, task_view
 from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.english import Titles
-from worlds.forms.fields import Picker
-from worlds.forms.pickers import options_for
+from worlds.inputs.fields import Picker
+from worlds.inputs.pickers import options_for
 
 
 def picker_for(page: TaskPage, titles: Titles, *, upto: int = 0, world: str | None = None) -> Picker:

@@ -8,9 +8,9 @@ from goldsmith_runtime.engine.state import Answer
 from goldsmith_runtime.results import PlayedStep, Replay
 from goldsmith_runtime.runs.sources import links_of, lost_links, why_lost
 from goldsmith_runtime.task_file.spec import Step
-from worlds.forms import answers
-from worlds.forms.fields import label_of
-from worlds.forms.values import Shown, ShownChange, show, show_change
+from worlds.inputs import answers
+from worlds.inputs.fields import label_of
+from worlds.inputs.values import Shown, ShownChange, show, show_change
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from authoring.models import Task
 from goldsmith_runtime.results import Place
-from worlds.forms.answers import Value
+from worlds.inputs.answers import Value
 
 
 def pretty_json(value: object) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from authoring.models import Comment, Task
 from goldsmith_runtime.task_file.spec import TaskSpec
-from worlds.forms.fields import label_of
+from worlds.inputs.fields import label_of
 
 
 @dataclass(frozen=True)

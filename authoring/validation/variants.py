@@ -6,8 +6,8 @@ from dataclasses import replace
 from django.core.cache import cache
 
 from authoring import judging
-from authoring.following.expanding import expand, finding_key, swapped_values
-from authoring.following.variants import Followed, follow_variant
+from authoring.following_values.expanding import expand, finding_key, swapped_values
+from authoring.following_values.variants import Followed, follow_variant
 from core.models import Project
 from goldsmith_runtime.agent.setup import visible_digest
 from goldsmith_runtime.engine import sandbox

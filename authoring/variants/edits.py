@@ -2,8 +2,8 @@ import re
 
 from authoring import judging
 from authoring.drafts.services import Draft
-from authoring.following.expanding import finding_key
-from authoring.following.substitution import JUDGED, SAID, Substitution
+from authoring.following_values.expanding import finding_key
+from authoring.following_values.substitution import JUDGED, SAID, Substitution
 from goldsmith_runtime.engine.wording import shown
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.sources import leaves, source_key

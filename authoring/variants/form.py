@@ -12,7 +12,7 @@ from goldsmith_runtime.engine.definition import Argument, Reference, World
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld, Variant, VariantWorld
-from worlds.forms.fields import Field, Picker, build_field, typed_text
+from worlds.inputs.fields import Field, Picker, build_field, typed_text
 from worlds.services import seeds_of
 
 LONGEST_NAME, LONGEST_VALUE = 60, 1000

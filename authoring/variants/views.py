@@ -10,7 +10,7 @@ from authoring.variants import edits, form
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Variant, VariantWorld
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 
 
 @require_GET

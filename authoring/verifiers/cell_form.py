@@ -14,7 +14,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import has_facts
 from goldsmith_runtime.results import DemandedCell
 from goldsmith_runtime.task_file.spec import AnyRow, CellDemand, Exact, Free, OneOf, Prose, Range
-from worlds.forms.fields import Field, Option, Picker, argument_for, build_field, read_field
+from worlds.inputs.fields import Field, Option, Picker, argument_for, build_field, read_field
 
 
 def kinds_for(world: World, column: Column, current: CellDemand) -> list[Option]:

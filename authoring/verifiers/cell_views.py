@@ -15,7 +15,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import describe_demand
 from goldsmith_runtime.results import DemandedCell, DemandedRow
 from goldsmith_runtime.task_file.spec import AnyRow, Condition, Facts, Prose
-from worlds.forms.values import show
+from worlds.inputs.values import show
 
 
 @task_view

@@ -8,7 +8,7 @@ from django.http import QueryDict
 from goldsmith_runtime.engine.definition import Argument, Column, Reference, Table
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Condition
-from worlds.forms.fields import Field, Option, Picker, argument_for, as_text, build_field, read_field
+from worlds.inputs.fields import Field, Option, Picker, argument_for, as_text, build_field, read_field
 
 MAX_CONDITIONS = 50
 NO_VALUE = ("is_empty", "is_not_empty")

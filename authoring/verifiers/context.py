@@ -12,7 +12,7 @@ from goldsmith_runtime.english import Titles
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import DemandedCell, DemandedRow
 from goldsmith_runtime.task_file.spec import Condition
-from worlds.forms.fields import Option
+from worlds.inputs.fields import Option
 
 
 def saved(page: TaskPage) -> HttpResponse:

@@ -10,8 +10,8 @@ from goldsmith_runtime.judging.describe import describe_allowed, describe_demand
 from goldsmith_runtime.results import DemandedCell, DemandedRow, Report
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, TaskSpec, Verifier, gold_run
-from worlds.forms.fields import label_of
-from worlds.forms.values import Shown, show
+from worlds.inputs.fields import label_of
+from worlds.inputs.values import Shown, show
 
 
 @dataclass(frozen=True)

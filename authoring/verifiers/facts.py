@@ -9,7 +9,7 @@ from goldsmith_runtime.english import listed
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import forms_of, has_facts
 from goldsmith_runtime.task_file.spec import Facts
-from worlds.forms.fields import Option
+from worlds.inputs.fields import Option
 
 EITHER = "|"
 

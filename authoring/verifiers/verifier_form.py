@@ -22,7 +22,7 @@ from goldsmith_runtime.task_file.spec import (
     StateVerifier,
     Verifier,
 )
-from worlds.forms.fields import as_text, label_of, read_field, typed_text
+from worlds.inputs.fields import as_text, label_of, read_field, typed_text
 
 FORMS = {
     "rows": "Records",

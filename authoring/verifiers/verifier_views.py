@@ -17,7 +17,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import COUNTS, describe_verifier
 from goldsmith_runtime.runs.prompt import offered_tools
 from goldsmith_runtime.task_file.spec import CallsVerifier, JudgeVerifier, SqlVerifier, StateVerifier, Verifier
-from worlds.forms.fields import Option, as_text, label_of, typed_text
+from worlds.inputs.fields import Option, as_text, label_of, typed_text
 
 LONGEST_WRITTEN_NAME = 120
 

@@ -14,7 +14,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Grade
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import ReplyVerifier, SqlVerifier, StateVerifier, TaskSpec, gold_run
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 
 
 @trying_view

@@ -12,7 +12,7 @@ from benchmarks.people.browser import Browser, Failed, TimeIsUp
 from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.engine.world_files import bundled_names
 from goldsmith_runtime.task_file.spec import Step, TaskSpec
-from worlds.forms.fields import as_text
+from worlds.inputs.fields import as_text
 
 SEARCHES = ["incident", "meeting", "invoice supplier", "leave", "case Thanks", "desk 4711", "no such words"]
 SENTENCES = ["Let me know when it is done.", "It is rather urgent.", "I am away this afternoon.", "Many thanks."]

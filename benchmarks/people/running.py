@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django.test import Client
 
 from authoring.drafts import services as drafts
-from authoring.holds.services import hold_all
+from authoring.held_out.services import hold_all
 from authoring.models import State, Task
 from benchmarks.filling import add_people, fill
 from benchmarks.people.browser import PAUSE, Browser, Timing, Trial

@@ -2,8 +2,8 @@ from argparse import ArgumentParser, Namespace
 
 from django.db import transaction
 
-from authoring.holds import services
-from authoring.holds.selectors import is_held_out
+from authoring.held_out import services
+from authoring.held_out.selectors import is_held_out
 from authoring.selectors import tasks_named, visible_tasks
 from core.projects import project_named
 from goldsmith.cli.shared import add_json_option, add_project_option, print_json

@@ -94,7 +94,7 @@ def narrowed(
 
 
 def lines_of(reader: User, entries: Iterable[AuditEntry]) -> list[Line]:
-    """Prepare entries for showing. Whoever reads one that names a task's steps or rows cannot solve it blind."""
+    """Prepare entries for showing, and bar the reader from blind solves of the tasks whose steps or rows they name."""
     entries = list(entries)
     about = {entry.pk: (entry.project_id, entry.subject) for entry in entries if entry.action.startswith(ABOUT_A_TASK)}
     found = Task.objects.filter(key__in={key for _, key in about.values()}).only("project", "key", "title")

@@ -26,7 +26,7 @@ from goldsmith_runtime.task_file.spec import MAX_STEPS, Call, Exchange, Run
 from programme import comments
 from programme.queues import claims, holdups
 from programme.queues.lost_rights import drop
-from worlds.forms.fields import as_text, label_of
+from worlds.inputs.fields import as_text, label_of
 
 LEASE = timedelta(hours=2)
 

@@ -28,8 +28,8 @@ from goldsmith_runtime.task_file.spec import Step
 from programme.blind_solves import services
 from programme.blind_solves.grading import graded_solve
 from programme.blind_solves.status import status_of
-from worlds.forms import answers
-from worlds.forms.fields import Picker, typed_text
+from worlds.inputs import answers
+from worlds.inputs.fields import Picker, typed_text
 
 
 class SolvePage:

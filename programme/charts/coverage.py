@@ -13,7 +13,7 @@ from core.charts import Chart, Point, Series
 from core.models import Project
 from programme.task_list.filter_menus import label_counts
 from programme.task_list.filters import Filter
-from worlds.forms.fields import label_of
+from worlds.inputs.fields import label_of
 from worlds.services import find_policy, get_world, world_hash
 
 MOST_COLUMNS = 12

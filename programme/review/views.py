@@ -20,7 +20,7 @@ from programme.blind_solves.grading import graded_solve
 from programme.queues import claims, holdups
 from programme.review import services
 from programme.review.checklist import checklist
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 
 DECIDED: dict[str, str] = {
     Decision.APPROVED: "You approved “{}”.",

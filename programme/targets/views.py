@@ -12,7 +12,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Tier
 from programme.queues.writers import writer_with_id, writers
 from programme.targets import services as targets
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 from worlds.services import world_names
 
 

@@ -10,8 +10,8 @@ from authoring import selectors
 from authoring.drafts import lapsing
 from authoring.drafts import services as drafts
 from authoring.drafts.archiving import set_archived
-from authoring.holds import services as holdout
-from authoring.holds.selectors import is_held_out
+from authoring.held_out import services as holdout
+from authoring.held_out.selectors import is_held_out
 from authoring.models import Review, State, Task
 from authoring.notifications import notify
 from authoring.request.edits import add_tag

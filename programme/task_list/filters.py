@@ -9,13 +9,13 @@ from django.http import Http404, QueryDict
 
 from authoring import selectors
 from authoring.drafts.labels import as_label
-from authoring.holds.selectors import is_held_out
+from authoring.held_out.selectors import is_held_out
 from authoring.models import Label, SavedFilter, Split, Task
 from authoring.selectors import is_id
 from core.access import Actor, require
 from core.models import Project, User
 from goldsmith_runtime.errors import UserError
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 
 ARCHIVED = "archived"  # chosen where a state is, although an archived task has a state as well
 MAX_NAME = 60

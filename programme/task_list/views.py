@@ -24,7 +24,7 @@ from programme.queues.writers import writers
 from programme.task_list import bulk_actions, filters, selection
 from programme.task_list.filter_menus import filter_context
 from programme.task_list.filters import ARCHIVED, Filter
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 from worlds.services import outlines_of, seeds_of
 
 TASKS_A_PAGE = 50

@@ -7,9 +7,9 @@ from itertools import islice
 from django.db.models import QuerySet
 
 from authoring import judging
-from authoring.following.expanding import without_variants
-from authoring.holds.selectors import is_held_out
-from authoring.holds.services import listed
+from authoring.following_values.expanding import without_variants
+from authoring.held_out.selectors import is_held_out
+from authoring.held_out.services import listed
 from authoring.models import State, Task
 from authoring.pins import Pins
 from authoring.secrecy import kinship
@@ -25,7 +25,7 @@ from core.writing import in_turn
 from goldsmith_runtime.engine.sandbox import SandboxError
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import Lineage
+from goldsmith_runtime.export_readers.manifest import Lineage
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import SqlVerifier, StateVerifier, TaskSpec
 from publishing.exports.held_out_data import Secrets

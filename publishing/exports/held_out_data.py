@@ -8,7 +8,7 @@ from functools import lru_cache
 from django.db.models import QuerySet
 
 from authoring.data.seeds.services import SHARED
-from authoring.holds.selectors import is_held_out
+from authoring.held_out.selectors import is_held_out
 from authoring.models import Mark, Publication, Revision, Snapshot, Split, Task
 from authoring.secrecy.kinship import own_mark, with_variants
 from core import blobs

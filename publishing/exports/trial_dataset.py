@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from authoring.holds.selectors import is_held_out
+from authoring.held_out.selectors import is_held_out
 from authoring.secrecy.kinship import gather_all_requests
 from authoring.secrecy.readers import note_readers
 from authoring.selectors import visible_tasks

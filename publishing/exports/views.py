@@ -8,7 +8,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBas
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from authoring.holds.selectors import is_held_out
+from authoring.held_out.selectors import is_held_out
 from authoring.models import Label, State, Task
 from authoring.selectors import visible_tasks
 from core.access import allows, current_user, get_project

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core import audit, blobs
 from core.access import Actor, require
 from goldsmith_runtime.engine.world_files import files_of
-from goldsmith_runtime.exports.manifest import Lineage
+from goldsmith_runtime.export_readers.manifest import Lineage
 from publishing.formats.goldsmith.world_folders import world_folder
 from publishing.formats.writing.zips import zip_bytes
 from worlds import services as worlds

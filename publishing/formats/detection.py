@@ -12,7 +12,7 @@ from core.files.text import Flaw, check, check_size, decode, json_cell
 from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.engine.json_text import count_values
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import MANIFEST, Entry
+from goldsmith_runtime.export_readers.manifest import MANIFEST, Entry
 from publishing.formats.enterprise_worlds import reader as enterprise_worlds
 from publishing.formats.enterpriseops_gym import reader as enterpriseops_gym
 from publishing.formats.goldsmith import earlier_tasks, task_table

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.utils.functional import cached_property
 from huggingface_hub import RepoFile
 
-from goldsmith_runtime.exports.manifest import MANIFEST, Manifest, manifest_in
+from goldsmith_runtime.export_readers.manifest import MANIFEST, Manifest, manifest_in
 from publishing.hub.client import Dataset
 
 CARD = "README.md"

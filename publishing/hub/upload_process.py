@@ -20,7 +20,7 @@ from huggingface_hub.errors import HfHubHTTPError
 
 from core.outages import DiskFull
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import LAYOUTS_FOLDER, MANIFEST
+from goldsmith_runtime.export_readers.manifest import LAYOUTS_FOLDER, MANIFEST
 from publishing.hub.client import Dataset
 from publishing.hub.sending import Ending, Order, Sent, Step
 from publishing.hub.trees import CARD, Tree, has_content

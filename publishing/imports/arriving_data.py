@@ -19,7 +19,7 @@ from goldsmith_runtime.engine.loading import made_world
 from goldsmith_runtime.engine.seeds import PackedSeed, packed_from_json, packed_from_sql
 from goldsmith_runtime.engine.world_files import bundled_names, pack_made
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import Lineage
+from goldsmith_runtime.export_readers.manifest import Lineage
 from publishing.formats.reading.contents import Contents, FoundPolicy, FoundSeed, FoundWorld
 from publishing.formats.reading.sources import Source, Sources
 from publishing.imports.pinning import Arrivals

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import DatabaseError
 
-from authoring.holds import services as holdout
+from authoring.held_out import services as holdout
 from authoring.secrecy.kinship import gather_all_requests
 from core import audit
 from core.access import Actor, allows, require
@@ -15,7 +15,7 @@ from core.jobs.progress import Progress
 from core.models import Project
 from core.writing import in_turn, refresh_statistics
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import MANIFEST
+from goldsmith_runtime.export_readers.manifest import MANIFEST
 from publishing.formats.detection import read_files
 from publishing.formats.goldsmith.world_folders import take_worlds
 from publishing.formats.reading.contents import FileNote, FoundPolicy, FoundSeed

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from goldsmith_runtime.exports.manifest import Lineage
+from goldsmith_runtime.export_readers.manifest import Lineage
 
 History = Mapping[int, str]  # each version's hash, by its number
 

@@ -15,7 +15,7 @@ from core import audit, blobs
 from core.jobs.progress import Progress, progress_of
 from core.models import Job
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import LAYOUTS_FOLDER, MANIFEST, Manifest
+from goldsmith_runtime.export_readers.manifest import LAYOUTS_FOLDER, MANIFEST, Manifest
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.exports.exporting import for_export
 from publishing.formats.goldsmith.task_table import table_bytes

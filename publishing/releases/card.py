@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from authoring.models import Split
 from goldsmith_runtime.english import counted
-from goldsmith_runtime.exports.manifest import ALL_HELD_OUT, LAYOUTS_FOLDER
+from goldsmith_runtime.export_readers.manifest import ALL_HELD_OUT, LAYOUTS_FOLDER
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.formats.goldsmith.task_table import WHOLE, world_of
 from publishing.formats.layouts import LAYOUTS

@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from authoring.holds import services as holdout
-from authoring.holds.selectors import is_held_out
+from authoring.held_out import services as holdout
+from authoring.held_out.selectors import is_held_out
 from authoring.models import Hold, Mark, Publication, PublicMark, Revision, Split, Task
 from authoring.secrecy import kinship
 from goldsmith_runtime.errors import UserError

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from authoring.drafts.labels import as_label
-from authoring.holds import services as holdout
-from authoring.holds.selectors import is_held_out, is_published
+from authoring.held_out import services as holdout
+from authoring.held_out.selectors import is_held_out, is_published
 from authoring.models import Publication, Split, State, Task
 from authoring.secrecy.kinship import gather_all_requests, with_kin
 from authoring.secrecy.readers import note_readers

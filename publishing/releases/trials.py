@@ -3,7 +3,7 @@
 from pydantic import BaseModel, TypeAdapter
 
 from core import blobs
-from goldsmith_runtime.exports.manifest import TRIALS_FOLDER
+from goldsmith_runtime.export_readers.manifest import TRIALS_FOLDER
 from publishing.exports.trial_dataset import trajectory_files, trial_runs
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.writing.layout import TrialRun

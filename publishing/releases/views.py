@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from markdown_it import MarkdownIt
 
 from authoring.drafts.labels import as_label
-from authoring.holds.selectors import is_held_out, would_share
+from authoring.held_out.selectors import is_held_out, would_share
 from authoring.models import Label, Split, State
 from authoring.selectors import is_id, visible_tasks
 from core import blobs
@@ -25,7 +25,7 @@ from publishing.hub import tokens
 from publishing.models import Push, Release
 from publishing.releases import publications, pushing, selectors, services
 from publishing.releases.earlier_builds import secrets_warning
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 
 
 @require_GET

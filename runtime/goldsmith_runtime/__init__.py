@@ -4,7 +4,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from goldsmith_runtime.exports.tasks import Task
+    from goldsmith_runtime.export_readers.tasks import Task
 
 
 def load(folder: str | PathLike[str], *, judge: str = "rules", user: str = "none") -> "dict[str, Task]":
@@ -15,7 +15,7 @@ def load(folder: str | PathLike[str], *, judge: str = "rules", user: str = "none
     """
     # Imported here, since every sandbox child and every command imports this package.
     from goldsmith_runtime.errors import UserError
-    from goldsmith_runtime.exports.tasks import read_tasks
+    from goldsmith_runtime.export_readers.tasks import read_tasks
 
     if judge != "rules":
         raise UserError('The runtime cannot ask a model to judge. Use judge="rules", or run trials on the site.')

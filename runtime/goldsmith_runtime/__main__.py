@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from goldsmith_runtime.exports import harbor
+from goldsmith_runtime.export_readers import harbor
 
 with tempfile.TemporaryDirectory() as scratch:
     match sys.argv[1:]:

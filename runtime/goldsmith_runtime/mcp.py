@@ -120,7 +120,7 @@ def _shaped(shape: type[Shape], value: object, code: int) -> Shape:
 
 
 def _is_of_the_latest_version(message: _Message, headers: Headers) -> bool:
-    """Refuse a message whose version is not served, or that lacks what its version requires."""
+    """Say whether a message uses the latest MCP version. Raise for an unknown version or a missing part."""
     meta = (message.params or {}).get("_meta")
     meta = meta if isinstance(meta, dict) else {}
     in_body, in_header = meta.get(f"{_META}protocolVersion"), headers.get("MCP-Protocol-Version")

@@ -11,9 +11,9 @@ from goldsmith_runtime.task_file.spec import TaskSpec
 from tests.authoring.desk import blank_desk, sound_desk
 from tests.authoring.editing import draft_of
 from tests.authoring.importing import import_task
-from worlds.forms.fields import read_field
-from worlds.forms.typed_values import read_instant
-from worlds.forms.values import show
+from worlds.inputs.fields import read_field
+from worlds.inputs.typed_values import read_instant
+from worlds.inputs.values import show
 
 CLOCK = "2026-03-02T09:00:00"
 

@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from authoring import judging
 from authoring.drafts import services as drafts
-from authoring.following.expanding import expand
-from authoring.following.substitution import Substitution
+from authoring.following_values.expanding import expand
+from authoring.following_values.substitution import Substitution
 from authoring.validation import thresholds
 from authoring.validation.variants import variants_of
 from core.models import Project

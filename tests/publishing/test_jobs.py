@@ -21,7 +21,7 @@ from publishing.exports import jobs as export_jobs
 from publishing.imports import jobs as import_jobs
 from publishing.job_files import services as job_files
 from publishing.job_files.models import Piece
-from tests.authoring.following.test_variants import FIND_INCIDENT, HAND_OVER, varied
+from tests.authoring.following_values.test_variants import FIND_INCIDENT, HAND_OVER, varied
 from tests.programme import programme
 from tests.publishing.examples import as_bytes, bring, export, goldsmith_task, said, seed
 from tests.publishing.test_pages import EXPORT, downloaded, upload

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from authoring.holds.selectors import is_held_out
+from authoring.held_out.selectors import is_held_out
 from authoring.pins import pinned_worlds
 from authoring.selectors import visible_tasks
 from core.access import Actor

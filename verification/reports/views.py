@@ -17,7 +17,7 @@ from verification.reports.statistics import Estimate
 from verification.reports.wording import PLANS, TOOLS, describe, with_interval
 from verification.trials.order import MAX_K
 from verification.trials.selectors import TASK_CHOICES, chosen_tasks
-from worlds.forms.fields import label_of
+from worlds.inputs.fields import label_of
 
 WAYS = {"model": "Model", "world": "World", "tier": "Tier", "length": "Length", "category": "Verifier category"}
 

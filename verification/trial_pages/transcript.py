@@ -14,7 +14,7 @@ from goldsmith_runtime.results import Verdict
 from verification.models import Outcome, Trial
 from verification.trial_pages.gold_comparison import Comparison, compare
 from verification.trials.selectors import case_as_tried
-from worlds.forms.fields import label_of
+from worlds.inputs.fields import label_of
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Taking a trial's run into its task, as another right answer or as the gold."""
 
 from authoring.drafts.services import Draft
-from authoring.following.services import link_steps
+from authoring.following_values.services import link_steps
 from authoring.pins import pinned_worlds
 from authoring.validation.variants import names_by_visible
 from authoring.verifiers import edits

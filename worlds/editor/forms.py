@@ -12,7 +12,7 @@ from worlds.editor import guards
 from worlds.editor.editing import Body, TablePlan, arguments_of, set_arguments
 from worlds.editor.names import name_for
 from worlds.editor.schema_text import KINDS, ColumnPlan
-from worlds.forms.fields import as_text, typed_text
+from worlds.inputs.fields import as_text, typed_text
 
 KeyFinder = Callable[[Reference, str], str]  # gives the key of the row that a typed name means
 

@@ -11,8 +11,8 @@ from goldsmith_runtime.engine.wording import one_by_one
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.values import sql_name
 from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
-from worlds.forms.fields import argument_for, parse_value
-from worlds.forms.typed_values import as_compared, read_typed
+from worlds.inputs.fields import argument_for, parse_value
+from worlds.inputs.typed_values import as_compared, read_typed
 from worlds.spreadsheets.sheets import squeezed
 
 OPERATORS = {

@@ -44,7 +44,7 @@ class Month(datetime):
 
 @dataclass(frozen=True)
 class Spanned:
-    """A cell that a merged cell on its left reaches across. It counts as empty until someone says otherwise."""
+    """A cell that a merged cell on its left reaches across. It is empty unless the uploader chooses to fill it."""
 
     value: "Cell"
 

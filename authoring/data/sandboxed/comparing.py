@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from authoring.data.sandboxed.likeness import Likeness, Renames
-from authoring.following.records import Record, Survey, acting_user, survey
+from authoring.following_values.records import Record, Survey, acting_user, survey
 from goldsmith_runtime.engine.definition import Column, Reference, Row, Table
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.engine.titles import title_of

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TypeVar
 
-from authoring.following.records import Survey
+from authoring.following_values.records import Survey
 from goldsmith_runtime.engine.definition import Table, World
 from goldsmith_runtime.english import whole_words
 

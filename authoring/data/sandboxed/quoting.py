@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from authoring.data.sandboxed.comparing import Difference, compare
 from authoring.data.sandboxed.likeness import Renames
-from authoring.following.edits import follow_edit
-from authoring.following.records import told
-from authoring.following.spellings import other_spellings
+from authoring.following_values.edits import follow_edit
+from authoring.following_values.records import told
+from authoring.following_values.spellings import other_spellings
 from goldsmith_runtime.engine.sandbox import LENGTHY, sandboxed
 from goldsmith_runtime.english import whole_words
 from goldsmith_runtime.judging.prose.phrases import occurs, spaced

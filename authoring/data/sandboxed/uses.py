@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from authoring.data.sandboxed.deleting import delete_row
-from authoring.following.records import rows_in
+from authoring.following_values.records import rows_in
 from goldsmith_runtime.engine import sql
 from goldsmith_runtime.engine.definition import Reference, Row
 from goldsmith_runtime.engine.sandbox import sandboxed

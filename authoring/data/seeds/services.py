@@ -28,13 +28,13 @@ SHARED = "Saved its changes as"  # in a task's history, where a release looks fo
 
 
 def choose_seed(*, draft: DataDraft, name: str, tenants: list[str]) -> None:
-    """Choose the seed and its tenants, where none means all. If the seed stays the same, so does its version."""
+    """Choose the seed and its tenants. An empty list keeps every tenant, and the same seed keeps its version."""
     with draft.editing("Chose the seed and its tenants", follow=draft.follow) as spec:
         _choose(draft, spec, name, tenants)
 
 
 def plan_choice(*, draft: DataDraft, name: str, tenants: list[str]) -> Move | None:
-    """Try the task on other data. Return None if there is nothing to compare."""
+    """Preview what choosing this seed and these tenants would do to the gold. None if there is nothing to compare."""
     spec = draft.task.spec.model_copy(deep=True)
     _choose(draft, spec, name, tenants)
     before, after = judging.cases_of(draft.task.project, [draft.task.spec, spec])
@@ -72,7 +72,7 @@ def share_as_new_version(*, draft: DataDraft, check: Job) -> SeedVersion:
 
 
 def check_latest(*, actor: Actor, seed: Seed) -> Job:
-    """Start a job that tries the tasks on older versions of the seed on its latest."""
+    """Start a job that checks whether the tasks that pin older versions of the seed would work on the latest."""
     require(actor, seed.project, "write")
     payload = {"seed": seed.pk, "digest": seed.versions.latest("number").digest}
     return enqueue(project=seed.project, kind=CHECK, payload=payload, actor=actor)
@@ -95,7 +95,7 @@ def _choose(draft: DataDraft, spec: TaskSpec, name: str, tenants: list[str]) -> 
 
 
 def _start_to_share(draft: DataDraft) -> Start:
-    """Return the task's data, but refuse it if the latest world, in which new tasks would play it, has other tables."""
+    """Return the task's data for sharing. Refuse if the world's tables have changed since, as new tasks get those."""
     start, latest = draft.start(), current_world(draft.world, draft.task.project)
     if load_world(start.world_file).schema != latest.schema:
         raise UserError(f"The tables of {latest.title} have changed. Move this task to its latest version first.")

@@ -12,7 +12,7 @@ from authoring.data.versions.services import relatives_of
 from authoring.data.views.address import PLACE, draft_of, grid_url, kept
 from authoring.task_page.page import TaskPage, task_action, task_form
 from core.models import Job
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 from worlds.services import find_seed, seeds_of
 
 

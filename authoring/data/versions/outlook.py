@@ -9,7 +9,7 @@ from authoring import judging
 from authoring.data.sandboxed.comparing import OTHER_WRITES
 from authoring.data.versions.planning import Move
 from authoring.data.versions.sandboxed import has_acting_users, json_with_ids
-from authoring.following.records import told
+from authoring.following_values.records import told
 from authoring.models import Task
 from authoring.request.policy import sections_of
 from authoring.secrecy.readers import note_readers

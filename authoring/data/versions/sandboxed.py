@@ -6,7 +6,7 @@ from typing import Any
 
 from authoring.data.sandboxed.reading import open_seed, open_whole
 from authoring.data.sandboxed.rows import varied
-from authoring.following.records import survey
+from authoring.following_values.records import survey
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.state import Changes, Start

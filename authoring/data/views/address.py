@@ -13,7 +13,7 @@ from authoring.task_page.page import TaskPage
 from goldsmith_runtime.engine.definition import Column, Table, World
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Condition
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 from worlds.services import find_seed
 
 PLACE = ("world", "table")

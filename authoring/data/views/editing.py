@@ -17,8 +17,8 @@ from core.access import require
 from goldsmith_runtime.engine.definition import Argument, Column, Reference
 from goldsmith_runtime.engine.state import Start
 from goldsmith_runtime.errors import UserError
-from worlds.forms.fields import Field, argument_for, build_field, read_field, typed_text
-from worlds.forms.values import show
+from worlds.inputs.fields import Field, argument_for, build_field, read_field, typed_text
+from worlds.inputs.values import show
 
 FIELD = "cell."  # keeps a column called "version" or "world" apart from the page's own values
 

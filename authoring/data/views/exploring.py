@@ -14,8 +14,8 @@ from authoring.verifiers.completions import completions
 from goldsmith_runtime.engine.definition import Column
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.values import sql_name
-from worlds.forms.fields import argument_for, as_text, build_field, read_field, typed_text
-from worlds.forms.typed_values import as_compared
+from worlds.inputs.fields import argument_for, as_text, build_field, read_field, typed_text
+from worlds.inputs.typed_values import as_compared
 
 
 @task_view

@@ -12,7 +12,7 @@ from authoring.data.sandboxed.related import Referrers
 from authoring.data.views.address import MOMENT, grid_url
 from authoring.task_page.page import TaskPage
 from goldsmith_runtime.engine.definition import Column, Row, Table
-from worlds.forms.values import show
+from worlds.inputs.values import show
 
 CELL_CHARACTERS = 200
 TONES = 6

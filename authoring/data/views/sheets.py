@@ -16,7 +16,7 @@ from core.files.decoding import ENCODINGS
 from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
-from worlds.forms.values import Shown, show
+from worlds.inputs.values import Shown, show
 from worlds.spreadsheets.results import Choices, Heading
 from worlds.spreadsheets.sheets import MAX_FILE_BYTES
 

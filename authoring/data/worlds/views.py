@@ -2,7 +2,7 @@ from django.http import HttpResponse
 
 from authoring.data.worlds import edits
 from authoring.task_page.page import TaskPage, task_action, task_form
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 from worlds.services import outlines_of, seeds_of
 
 

@@ -10,7 +10,7 @@ from goldsmith.api.routing import endpoint
 from goldsmith.api.shapes import Given, Position, TaskDetail, Versioned
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.task_file.spec import Run, Step
-from worlds.forms.fields import label_of
+from worlds.inputs.fields import label_of
 
 
 class NewStep(Versioned):

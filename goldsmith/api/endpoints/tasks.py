@@ -11,9 +11,9 @@ from authoring import selectors
 from authoring.drafts import services as drafts
 from authoring.drafts.archiving import set_archived
 from authoring.drafts.services import Draft
+from authoring.held_out import services as holdout
+from authoring.held_out.selectors import standing_of
 from authoring.history import edits as history
-from authoring.holds import services as holdout
-from authoring.holds.selectors import standing_of
 from authoring.models import Revision, Snapshot, Task
 from core.models import Project, User
 from goldsmith.api.routing import endpoint

@@ -15,7 +15,7 @@ from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.engine.seeds import unpack_seed
 from goldsmith_runtime.engine.session import open_session
 from goldsmith_runtime.engine.state import Changes, Start
-from goldsmith_runtime.exports.manifest import Entry, Lineage
+from goldsmith_runtime.export_readers.manifest import Entry, Lineage
 from publishing.formats.enterprise_worlds.losses import losses_of
 from publishing.formats.enterprise_worlds.task_object import IDENTITY, LAYOUT, WORLD
 from publishing.formats.enterprise_worlds.task_writer import assertions_of, leftovers_of, steps_to_write, task_object

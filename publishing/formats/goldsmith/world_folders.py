@@ -7,7 +7,7 @@ from core.files.scratch import Files, Shelf
 from core.files.text import Flaw, check, decode, json_bytes, parse_file
 from goldsmith_runtime.engine import world_files
 from goldsmith_runtime.engine.seeds import unpack_seed
-from goldsmith_runtime.exports.manifest import WORLD_LAYOUT, Lineage
+from goldsmith_runtime.export_readers.manifest import WORLD_LAYOUT, Lineage
 from publishing.formats.reading.contents import FileNote, FoundWorld, SeedContent
 from publishing.formats.reading.files import InputFile
 from publishing.formats.writing.layout import Written

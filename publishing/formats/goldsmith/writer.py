@@ -6,7 +6,7 @@ from pathlib import Path
 from core.files.text import json_bytes
 from goldsmith_runtime.engine.seeds import unpack_seed
 from goldsmith_runtime.engine.world_files import files_of
-from goldsmith_runtime.exports.manifest import TASK_LISTS, Entry, Lineage
+from goldsmith_runtime.export_readers.manifest import TASK_LISTS, Entry, Lineage
 from publishing.formats.writing.json_files import JsonList
 from publishing.formats.writing.layout import ExportTask, Layout, Written, file_name
 

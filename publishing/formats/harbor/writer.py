@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.files.text import json_bytes, json_cell
 from goldsmith_runtime.engine.sandbox import sandboxed
-from goldsmith_runtime.exports.harbor import REPLY_TOOL
+from goldsmith_runtime.export_readers.harbor import REPLY_TOOL
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.providers.transcript import Turn
 from goldsmith_runtime.runs.case import Case

@@ -14,7 +14,7 @@ from core.files.paths import leads_out
 from core.files.scratch import pieces_in, scratch_file
 from core.files.zips import BadZip, open_zip, pieces_of
 from goldsmith_runtime.engine.values import NOT_TEXT
-from goldsmith_runtime.exports.manifest import LAYOUTS_FOLDER, MANIFEST, TASK_LISTS, TRIALS_FOLDER
+from goldsmith_runtime.export_readers.manifest import LAYOUTS_FOLDER, MANIFEST, TASK_LISTS, TRIALS_FOLDER
 
 MAX_FILES = 20_000
 READABLE = (".json", ".jsonl", ".ndjson", ".parquet", ".sql", ".md")

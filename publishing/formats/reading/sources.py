@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from core.files.limits import Allowance, BrokenFile
 from core.files.text import Flaw, check, check_size, decode, parse_file
-from goldsmith_runtime.exports.manifest import ALL_HELD_OUT, MANIFEST, WORLD_LAYOUT, Entry, Lineage, Manifest
+from goldsmith_runtime.export_readers.manifest import ALL_HELD_OUT, MANIFEST, WORLD_LAYOUT, Entry, Lineage, Manifest
 from publishing.formats.reading.contents import FoundTask, validated
 from publishing.formats.reading.files import InputFile
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from core.files.paths import inside
 from core.files.scratch import Files
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import MANIFEST, Manifest, manifest_in
+from goldsmith_runtime.export_readers.manifest import MANIFEST, Manifest, manifest_in
 
 
 def write_folder(files: Mapping[str, bytes | Path], folder: Path) -> Path | None:

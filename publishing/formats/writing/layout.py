@@ -10,7 +10,7 @@ from typing import Literal
 
 from core.files.scratch import Files
 from goldsmith_runtime.engine.sandbox import SandboxError
-from goldsmith_runtime.exports.manifest import MANIFEST, Entry, Lineage, Manifest
+from goldsmith_runtime.export_readers.manifest import MANIFEST, Entry, Lineage, Manifest
 from goldsmith_runtime.providers.transcript import Turn
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec

@@ -1,7 +1,7 @@
 import pytest
 
 from goldsmith_runtime.errors import UserError
-from worlds.forms.typed_values import read_typed
+from worlds.inputs.typed_values import read_typed
 
 CLOCK = "2026-03-02T09:00:00"
 

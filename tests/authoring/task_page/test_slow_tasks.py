@@ -10,7 +10,7 @@ import pytest
 from django.db import connection
 
 from authoring.drafts import services as drafts
-from authoring.following.variants import follow_variant
+from authoring.following_values.variants import follow_variant
 from authoring.history import edits as history
 from authoring.selectors import current_submission
 from core.projects import project_named

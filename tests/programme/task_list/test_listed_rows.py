@@ -5,7 +5,7 @@ import pytest
 from authoring.drafts import services as drafts
 from goldsmith_runtime.engine.world_files import bundled_outline
 from tests.authoring.desk import Desk
-from worlds.forms.values import show
+from worlds.inputs.values import show
 
 
 def test_a_list_of_ids_is_shown_by_name_in_the_change_the_demand_and_the_grid(author, project):

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from goldsmith.cli import main
-from goldsmith_runtime.exports.manifest import MANIFEST
+from goldsmith_runtime.export_readers.manifest import MANIFEST
 from publishing.formats.layouts import LAYOUTS
 from tests.publishing.examples import bring, export, goldsmith_task, rows_of, seed
 from tests.publishing.releases.making import approve, files_of, released

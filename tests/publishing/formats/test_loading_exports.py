@@ -10,7 +10,7 @@ from authoring import judging
 from authoring.samples import sample_sets, sample_tasks
 from goldsmith_runtime import load
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import MANIFEST
+from goldsmith_runtime.export_readers.manifest import MANIFEST
 from goldsmith_runtime.runs.prompt import system_prompt
 from goldsmith_runtime.task_file.spec import Run, TaskSpec
 from publishing.formats.writing.folders import write_folder

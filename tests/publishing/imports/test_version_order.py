@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from core.models import Project
-from goldsmith_runtime.exports.manifest import Lineage
+from goldsmith_runtime.export_readers.manifest import Lineage
 from publishing.imports.version_order import versions_to_add
 from tests.publishing.examples import bring, export, goldsmith_task, seed
 from worlds import services as worlds

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 
 from authoring.data.seeds.services import share_as_new_seed
 from authoring.data.services import DataDraft
-from authoring.holds import services as holdout
+from authoring.held_out import services as holdout
 from core.jobs.running import run_job
 from core.models import Project
 from goldsmith_runtime.errors import UserError

@@ -6,7 +6,7 @@ import pytest
 
 from core.models import Project
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.exports.manifest import MANIFEST
+from goldsmith_runtime.export_readers.manifest import MANIFEST
 from publishing.models import Push
 from publishing.releases import services
 from tests.hub_server import ADVISED_FILES, READER, Refusal

@@ -9,8 +9,8 @@ from authoring.appending.services import append_task
 from authoring.data.seeds.services import share_as_new_seed
 from authoring.data.services import DataDraft
 from authoring.drafts import services as drafts
-from authoring.holds.selectors import is_held_out, standing_of
-from authoring.holds.services import hold_out, lift
+from authoring.held_out.selectors import is_held_out, standing_of
+from authoring.held_out.services import hold_out, lift
 from authoring.models import Task
 from core.jobs.running import run_job
 from core.models import AuditEntry, Project

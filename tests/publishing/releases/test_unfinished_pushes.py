@@ -2,7 +2,7 @@
 
 import pytest
 
-from authoring.holds import services as holdout
+from authoring.held_out import services as holdout
 from core.jobs.running import run_job
 from core.models import Job
 from core.operations.retrying import retry

@@ -3,7 +3,7 @@
 import pytest
 
 from authoring.drafts import services as drafts
-from authoring.holds.selectors import is_held_out, is_published
+from authoring.held_out.selectors import is_held_out, is_published
 from authoring.models import Hold, Mark, Publication, Task
 from core.models import Job
 from goldsmith_runtime.errors import UserError

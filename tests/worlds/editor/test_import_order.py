@@ -9,7 +9,7 @@ import pytest
 
 from authoring.selectors import tasks_named
 from core.models import Project
-from goldsmith_runtime.exports.manifest import MANIFEST
+from goldsmith_runtime.export_readers.manifest import MANIFEST
 from publishing.exports.exporting import prepare_export
 from publishing.formats.reading.files import InputFile
 from publishing.formats.writing.zips import zip_bytes

@@ -10,7 +10,7 @@ from authoring import judging
 from authoring.data.sandboxed.reading import titles_around
 from goldsmith_runtime.engine.session import open_session
 from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
-from worlds.forms.values import show
+from worlds.inputs.values import show
 from worlds.spreadsheets.cells.lookup import SessionLookup
 from worlds.spreadsheets.reading import read_rows
 from worlds.spreadsheets.results import Choices

@@ -16,7 +16,7 @@ from goldsmith_runtime.engine.definition import Table, Tool, World
 from goldsmith_runtime.engine.world_files import Files
 from goldsmith_runtime.errors import UserError
 from worlds.editor import services
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 from worlds.models import OwnWorld
 
 Response = TypeVar("Response", bound=HttpResponseBase)

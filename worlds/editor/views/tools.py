@@ -17,11 +17,11 @@ from goldsmith_runtime.task_file.spec import DEFAULT_CLOCK
 from worlds.editor import editing, forms, guards, services
 from worlds.editor.sandboxed import trying
 from worlds.editor.views.page import WorldPage, form_view, world_view
-from worlds.forms.answers import blocks
-from worlds.forms.fields import Picker, build_field, read_field
-from worlds.forms.pickers import options_for
-from worlds.forms.row_search import search_start
-from worlds.forms.values import show_change
+from worlds.inputs.answers import blocks
+from worlds.inputs.fields import Picker, build_field, read_field
+from worlds.inputs.pickers import options_for
+from worlds.inputs.row_search import search_start
+from worlds.inputs.values import show_change
 
 ACTIONS = dict(zip(get_args(Action), ("Get one", "Search", "Count", "Add", "Change", "Remove"), strict=True))
 

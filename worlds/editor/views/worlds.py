@@ -13,7 +13,7 @@ from goldsmith_runtime.errors import UserError
 from worlds.editor import services
 from worlds.editor.sandboxed.questions import OpenQuestions
 from worlds.editor.views.page import WorldPage, form_view, go_to, world_view
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 from worlds.models import OwnWorld
 from worlds.services import outlines_of
 from worlds.spreadsheets.cells.dates import DATE_ORDERS

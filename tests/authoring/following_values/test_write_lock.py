@@ -8,8 +8,8 @@ from authoring.data.seeds.services import share_as_new_seed
 from authoring.data.services import DataDraft
 from goldsmith_runtime.engine import sandbox
 from tests.authoring.editing import draft_of
-from tests.authoring.following.tasks import raised, task
-from tests.authoring.following.test_several_worlds import HR, opened
+from tests.authoring.following_values.tasks import raised, task
+from tests.authoring.following_values.test_several_worlds import HR, opened
 
 
 @pytest.fixture

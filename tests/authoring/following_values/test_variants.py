@@ -4,7 +4,16 @@ from authoring import judging
 from authoring.validation.variants import names_by_visible, variants_of, with_variants
 from goldsmith_runtime.agent.setup import visible_digest
 from tests.authoring.desk import sound_desk
-from tests.authoring.following.tasks import FARAH, FIND_INCIDENT, FIND_NOOR, HAND_OVER, NOOR, call, errors_of, task
+from tests.authoring.following_values.tasks import (
+    FARAH,
+    FIND_INCIDENT,
+    FIND_NOOR,
+    HAND_OVER,
+    NOOR,
+    call,
+    errors_of,
+    task,
+)
 from worlds.services import find_seed, save_seed
 
 

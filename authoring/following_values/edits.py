@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from authoring.following.follower import (
+from authoring.following_values.follower import (
     Follower,
     Replayed,
     as_alternative,
@@ -12,9 +12,9 @@ from authoring.following.follower import (
     with_played_arguments,
     without_idle_links,
 )
-from authoring.following.linking import linked
-from authoring.following.records import Place, survey
-from authoring.following.renaming import Pair, Renaming
+from authoring.following_values.linking import linked
+from authoring.following_values.records import Place, survey
+from authoring.following_values.renaming import Pair, Renaming
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.sources import ANY_POSITION, Link, links_of

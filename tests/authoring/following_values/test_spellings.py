@@ -3,8 +3,8 @@
 import pytest
 
 from tests.authoring.data.helpers import DataDesk
-from tests.authoring.following.tasks import call, errors_of, task
-from tests.authoring.following.test_variants import stop_of, variant_of, varied
+from tests.authoring.following_values.tasks import call, errors_of, task
+from tests.authoring.following_values.test_variants import stop_of, variant_of, varied
 from tests.worlds.editor.shop import Maker
 
 HR = {"world": "hr", "seed": "larkspur", "user": "1"}

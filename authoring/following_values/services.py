@@ -1,7 +1,7 @@
 """Update a project's task after an edit. Each function sends at most one request to the sandbox."""
 
 from authoring import judging
-from authoring.following import edits, linking
+from authoring.following_values import edits, linking
 from core.models import Project
 from goldsmith_runtime.task_file.spec import TaskSpec
 

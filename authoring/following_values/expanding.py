@@ -1,6 +1,6 @@
 """Turn a variant into an ordinary task."""
 
-from authoring.following.substitution import JUDGED, SAID, Substitution
+from authoring.following_values.substitution import JUDGED, SAID, Substitution
 from goldsmith_runtime.task_file.spec import TaskSpec, Variant, Waiver
 
 

@@ -2,11 +2,11 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django_htmx.http import HttpResponseClientRedirect
 
-from authoring.holds import services
-from authoring.holds.selectors import standing_of
+from authoring.held_out import services
+from authoring.held_out.selectors import standing_of
 from authoring.task_page.page import TaskPage, task_action
 from core.access import require
-from worlds.forms.fields import typed_text
+from worlds.inputs.fields import typed_text
 
 
 @task_action

@@ -8,8 +8,8 @@ from typing import TypeGuard
 from goldsmith_runtime.engine.definition import Row, Table, World
 from goldsmith_runtime.english import Titles
 from goldsmith_runtime.runs.sources import Path, table_of
-from worlds.forms.fields import as_text, label_of
-from worlds.forms.values import Shown, show
+from worlds.inputs.fields import as_text, label_of
+from worlds.inputs.values import Shown, show
 
 ROWS_SHOWN = 30
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from authoring.following.records import Place, Survey, acting_user, referred, survey, told
-from authoring.following.renaming import Pair, Renaming, new_row_shifts
+from authoring.following_values.records import Place, Survey, acting_user, referred, survey, told
+from authoring.following_values.renaming import Pair, Renaming, new_row_shifts
 from goldsmith_runtime.english import says
 from goldsmith_runtime.runs.sources import Link, links_of
 from goldsmith_runtime.runs.stage import Stage, steps_of

@@ -5,7 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from authoring.following.records import Place, Record, Survey, acting_user, given_values, is_identifier, survey, told
+from authoring.following_values.records import (
+    Place,
+    Record,
+    Survey,
+    acting_user,
+    given_values,
+    is_identifier,
+    survey,
+    told,
+)
 from goldsmith_runtime.engine.definition import Argument, Reference, Table
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.english import says

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from authoring.holds.selectors import is_held_out, is_published, standing_of
+from authoring.held_out.selectors import is_held_out, is_published, standing_of
 from authoring.models import Hold, Mark, Publication, Task
 from authoring.secrecy import kinship
 from core import audit

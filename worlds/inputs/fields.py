@@ -12,7 +12,7 @@ from django.http import QueryDict
 from goldsmith_runtime.engine.definition import Argument, Column
 from goldsmith_runtime.english import Titles
 from goldsmith_runtime.errors import UserError
-from worlds.forms.typed_values import read_typed
+from worlds.inputs.typed_values import read_typed
 
 INITIALS = {word.lower(): word for word in ("ACL", "CI", "CIs", "HR", "KB", "SLA", "SLAs", "SQL")}
 CAMEL_CASE = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import Http404, HttpResponse, JsonResponse, QueryDict
 
 from goldsmith_runtime.engine.definition import Row, World
-from worlds.forms.fields import as_text
+from worlds.inputs.fields import as_text
 
 
 def options_for(

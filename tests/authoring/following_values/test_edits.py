@@ -10,7 +10,7 @@ from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.task_file.spec import SqlVerifier, gold_run
 from tests.authoring.desk import blank_desk, sound_desk
 from tests.authoring.editing import changed
-from tests.authoring.following.tasks import (
+from tests.authoring.following_values.tasks import (
     FIND_INCIDENT,
     FIND_NOOR,
     HAND_OVER,

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from goldsmith_runtime.engine.world_files import bundled_folder, bundled_names, files_in, pack_made, pack_world
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError, plain_fault
-from goldsmith_runtime.exports.manifest import MANIFEST, TASK_LISTS, manifest_in
+from goldsmith_runtime.export_readers.manifest import MANIFEST, TASK_LISTS, manifest_in
 from goldsmith_runtime.runs.case import Case, WorldFiles, case_from, policy_pins
 from goldsmith_runtime.task_file.spec import TaskSpec, TaskWorld
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from authoring.following import bare_numbers, half_names
-from authoring.following.records import NewId, Record, given_values, is_identifier, searched, stands_for_id
-from authoring.following.substitution import JUDGED, Substitution
+from authoring.following_values import bare_numbers, half_names
+from authoring.following_values.records import NewId, Record, given_values, is_identifier, searched, stands_for_id
+from authoring.following_values.substitution import JUDGED, Substitution
 from goldsmith_runtime.engine.definition import Reference, Table
 from goldsmith_runtime.english import says, whole_words
 from goldsmith_runtime.judging.rows import table_in

@@ -1,7 +1,7 @@
 """Ids that are bare numbers, and values that cross from one world or one task to another."""
 
 from goldsmith_runtime.task_file.spec import TaskWorld, gold_run
-from tests.authoring.following.tasks import call, errors_of, raised, task
+from tests.authoring.following_values.tasks import call, errors_of, raised, task
 
 HR = {"world": "hr", "seed": "larkspur", "user": "1"}
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from authoring.following.follower import Follower, Replayed, guesses
-from authoring.following.named_records import NamedRecord, goes_by
-from authoring.following.records import Place, Record, Survey, acting_user, is_address, referred, told
-from authoring.following.spellings import other_spellings
-from authoring.following.substitution import JUDGED, Substitution
+from authoring.following_values.follower import Follower, Replayed, guesses
+from authoring.following_values.named_records import NamedRecord, goes_by
+from authoring.following_values.records import Place, Record, Survey, acting_user, is_address, referred, told
+from authoring.following_values.spellings import other_spellings
+from authoring.following_values.substitution import JUDGED, Substitution
 from goldsmith_runtime.engine.wording import in_sentence
 from goldsmith_runtime.english import listed, says
 from goldsmith_runtime.judging.prose.dates import months_in

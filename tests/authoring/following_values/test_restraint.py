@@ -5,12 +5,12 @@ import re
 import pytest
 
 from authoring.data import services as data
-from authoring.following import bare_numbers
+from authoring.following_values import bare_numbers
 from goldsmith_runtime.engine.definition import Reference
 from goldsmith_runtime.engine.loading import bundled_world, made_world
 from goldsmith_runtime.engine.world_files import pack_made
-from tests.authoring.following.tasks import FIND_INCIDENT, HAND_OVER, NOOR, call, errors_of, task
-from tests.authoring.following.test_several_worlds import HR, opened
+from tests.authoring.following_values.tasks import FIND_INCIDENT, HAND_OVER, NOOR, call, errors_of, task
+from tests.authoring.following_values.test_several_worlds import HR, opened
 
 
 def set_incident(desk, author, key, column, value):

@@ -3,9 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from authoring.following.follower import Follower
-from authoring.following.records import Place, Record, Survey, acting_user, is_identifier, record_of, searched, told
-from authoring.following.substitution import Substitution
+from authoring.following_values.follower import Follower
+from authoring.following_values.records import (
+    Place,
+    Record,
+    Survey,
+    acting_user,
+    is_identifier,
+    record_of,
+    searched,
+    told,
+)
+from authoring.following_values.substitution import Substitution
 from goldsmith_runtime.english import says
 from goldsmith_runtime.runs.sources import links_of
 from goldsmith_runtime.task_file.spec import TaskSpec

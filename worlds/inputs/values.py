@@ -9,7 +9,7 @@ from goldsmith_runtime.engine.definition import Argument, Column, World
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.engine.titles import listed_keys
 from goldsmith_runtime.english import Titles
-from worlds.forms.fields import as_text, label_of
+from worlds.inputs.fields import as_text, label_of
 
 
 @dataclass(frozen=True)

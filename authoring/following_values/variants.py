@@ -3,13 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from authoring.following.follower import Follower, as_alternative, as_gold, with_played_arguments, without_idle_links
-from authoring.following.linking import linked
-from authoring.following.named_records import named_records
-from authoring.following.records import survey
-from authoring.following.renaming import Pair
-from authoring.following.substitution import JUDGED
-from authoring.following.variant_findings import findings_for
+from authoring.following_values.follower import (
+    Follower,
+    as_alternative,
+    as_gold,
+    with_played_arguments,
+    without_idle_links,
+)
+from authoring.following_values.linking import linked
+from authoring.following_values.named_records import named_records
+from authoring.following_values.records import survey
+from authoring.following_values.renaming import Pair
+from authoring.following_values.substitution import JUDGED
+from authoring.following_values.variant_findings import findings_for
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.results import Finding
 from goldsmith_runtime.runs.case import Case, open_stage
