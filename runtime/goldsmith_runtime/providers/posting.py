@@ -3,9 +3,12 @@
 The body and the answer stay raw. The client's typed methods reject answers that such servers give.
 """
 
+import ssl
 from contextlib import closing
 from functools import cache, lru_cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 import openai
@@ -42,12 +45,17 @@ def post(endpoint: Endpoint, body: bytes) -> httpx2.Response:
 
 @lru_cache(maxsize=32)
 def _client(base_url: str) -> openai.OpenAI:
-    return openai.OpenAI(base_url=base_url, api_key="unused", max_retries=0, http_client=_connections())
+    address = urlsplit(base_url)
+    proxy = None if proxy_bypass(address.netloc) else getproxies().get(address.scheme)
+    return openai.OpenAI(base_url=base_url, api_key="unused", max_retries=0, http_client=_connections(proxy))
 
 
 @cache
-def _connections() -> httpx2.Client:
+def _connections(proxy: str | None) -> httpx2.Client:
     return httpx2.Client(
+        trust_env=False,  # Or a SOCKS proxy in ALL_PROXY would stop every call, even to this machine.
+        proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}"),
+        verify=ssl.create_default_context(),
         follow_redirects=False,  # A redirect could take the key elsewhere.
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),  # No trial may affect another.
         limits=httpx2.Limits(max_keepalive_connections=0),  # A server may close an idle one just as it is used.

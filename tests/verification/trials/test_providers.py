@@ -177,6 +177,24 @@ def test_a_compatible_server_without_a_key_is_sent_nobody_elses(serve, monkeypat
     assert KEY not in str(server.requests[0].headers)
 
 
+@pytest.mark.parametrize(("name", "value"), [("ALL_PROXY", "socks5://127.0.0.1:1"), ("SSL_CERT_FILE", "/no/such.pem")])
+def test_a_compatible_server_is_reached_despite_settings_that_are_not_for_it(serve, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    posting._connections.cache_clear()
+    posting._client.cache_clear()
+    assert call_model(serve("compatible", says("Hello."))[0], PING).text == "Hello."
+
+
+def test_a_compatible_server_is_reached_through_the_proxy_unless_it_is_exempt(serve, monkeypatch):
+    endpoint, _ = serve("compatible", says("Direct."))
+    proxy, _ = serve("compatible", says("Proxied."))
+    monkeypatch.setenv("http_proxy", proxy.base_url.split("/")[2])
+    for exempt, answer in ("", "Proxied."), ("127.0.0.1", "Direct."):
+        monkeypatch.setenv("no_proxy", exempt)
+        posting._client.cache_clear()
+        assert call_model(endpoint, PING).text == answer
+
+
 def test_a_compatible_server_may_name_a_date_to_come_back(serve):
     soon = formatdate(time.time() + 100, usegmt=True)
     assert 50 < fault_of(serve("compatible", Reply({}, 429, {"Retry-After": soon}))[0]).wait <= 100
