@@ -241,6 +241,7 @@ def beyond_the_crawl(text, project, task):
     yield Ask("POST", reverse("import", args=[project.slug]), {"files": upload})
 
 
+@pytest.mark.slow
 def test_on_every_page_and_in_every_download(spoilt, project):
     text, client, ids, of_the_draft = spoilt
     typed = text("typed")

@@ -66,6 +66,7 @@ def test_a_port_that_is_taken_is_a_plain_error(new_site):
     assert "choose another with --port" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_site_run_apart_from_its_worker_is_healthy_only_with_one(new_site):
     new_site.serve("--no-worker")
     assert new_site.status_of("/healthz") == 503
