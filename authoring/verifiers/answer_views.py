@@ -19,8 +19,7 @@ def allowed(page: TaskPage) -> HttpResponse:
     position = context.position(page) if "position" in page.request.GET else None
     if page.request.method == "POST":
         write = _read_allowed(page)
-        with page.draft.editing("Allowed an extra change") as spec:
-            edits.allow(spec, write, position)
+        edits.allow(page.draft, write, position)
         return saved(page)
     if position is None:
         write = AllowedWrite(table=context.likely_table(page).name, operation="create")
@@ -44,8 +43,7 @@ def allowed(page: TaskPage) -> HttpResponse:
 
 @task_action
 def disallow(page: TaskPage) -> HttpResponse:
-    with page.draft.editing("Stopped allowing an extra change") as spec:
-        edits.disallow(spec, context.position(page))
+    edits.disallow(page.draft, context.position(page))
     return saved(page)
 
 
@@ -55,8 +53,7 @@ def reply(page: TaskPage) -> HttpResponse:
         form = {"action": page.url("task-reply-facts"), "facts": page.report.reply or Facts()}
         return page.part("authoring/verifiers/reply.html", form)
     facts = None if "default" in page.request.POST else read_reply_facts(page.request.POST)
-    with page.draft.editing("Changed what the reply must say") as spec:
-        edits.set_reply(spec, facts)
+    edits.set_reply(page.draft, facts)
     return saved(page)
 
 
@@ -75,15 +72,13 @@ def accept(page: TaskPage) -> HttpResponse:
         run = edits.item_at(proofs, context.position(page)).run
     else:
         run = gold_run(page.spec)
-    with page.draft.editing("Accepted another right answer") as spec:
-        edits.accept(spec, run)
+    edits.accept(page.draft, run)
     return saved(page)
 
 
 @task_action
 def withdraw(page: TaskPage) -> HttpResponse:
-    with page.draft.editing("Removed another right answer") as spec:
-        edits.withdraw(spec, context.position(page))
+    edits.withdraw(page.draft, context.position(page))
     return saved(page)
 
 

@@ -30,8 +30,7 @@ def cell(page: TaskPage) -> HttpResponse:
     if not demanded.chosen and demand == demanded.demand:
         # A proposal that was only looked at goes on following the gold.
         demand = None
-    with page.draft.editing(f"Changed what is accepted for {column.label} of {row.title}") as spec:
-        edits.set_cell(spec, row, column.name, demand)
+    edits.set_cell(page.draft, row, column, demand)
     return saved(page)
 
 
@@ -57,8 +56,7 @@ def accepted_rows(page: TaskPage) -> HttpResponse:
 @task_action
 def write(page: TaskPage) -> HttpResponse:
     row, optional = demanded_row(page), bool(page.request.POST.get("optional"))
-    with page.draft.editing(f"Made the write to {row.title} {'optional' if optional else 'required'}") as spec:
-        edits.set_optional(spec, row, optional=optional)
+    edits.set_optional(page.draft, row, optional=optional)
     return saved(page)
 
 

@@ -1,7 +1,9 @@
-"""The edits that the Verifiers section makes to a draft. Each function changes the spec that it is given."""
+"""The edits that the Verifiers section makes to a draft. The `put_` functions change a spec and save nothing."""
 
 from typing import TypeVar
 
+from authoring.drafts.services import Draft
+from goldsmith_runtime.engine.definition import Column
 from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import has_facts
@@ -23,7 +25,64 @@ T = TypeVar("T")
 GONE = "That is gone since the page was loaded. Reload it."
 
 
-def set_cell(spec: TaskSpec, row: DemandedRow, column: str, demand: CellDemand | None) -> None:
+def set_cell(draft: Draft, row: DemandedRow, column: Column, demand: CellDemand | None) -> None:
+    with draft.editing(f"Changed what is accepted for {column.label} of {row.title}") as spec:
+        put_cell(spec, row, column.name, demand)
+
+
+def set_optional(draft: Draft, row: DemandedRow, *, optional: bool) -> None:
+    with draft.editing(f"Made the write to {row.title} {'optional' if optional else 'required'}") as spec:
+        row_demand(spec, row.world, row.table, row.row).optional = optional
+        _drop_defaults(spec)
+
+
+def allow(draft: Draft, write: AllowedWrite, position: int | None) -> None:
+    with draft.editing("Allowed an extra change") as spec:
+        if position is not None:
+            item_at(spec.demands.allowed, position)
+            spec.demands.allowed[position] = write
+        elif write not in spec.demands.allowed:
+            spec.demands.allowed.append(write)
+
+
+def disallow(draft: Draft, position: int) -> None:
+    with draft.editing("Stopped allowing an extra change") as spec:
+        spec.demands.allowed.remove(item_at(spec.demands.allowed, position))
+
+
+def set_reply(draft: Draft, facts: Facts | None) -> None:
+    with draft.editing("Changed what the reply must say") as spec:
+        put_reply(spec, facts)
+
+
+def accept(draft: Draft, run: Run) -> None:
+    with draft.editing("Accepted another right answer") as spec:
+        put_alternative(spec, run)
+
+
+def withdraw(draft: Draft, position: int) -> None:
+    with draft.editing("Removed another right answer") as spec:
+        spec.alternatives.remove(item_at(spec.alternatives, position))
+
+
+def save_verifier(draft: Draft, verifier: Verifier) -> None:
+    with draft.editing(f"{'Edited' if verifier.id else 'Added'} the verifier “{verifier.name}”") as spec:
+        put_verifier(spec, verifier)
+
+
+def delete_verifier(draft: Draft, identifier: str) -> None:
+    gone = verifier_with(draft.task.spec, identifier)
+    with draft.editing(f"Deleted the verifier “{gone.name}”") as spec:
+        spec.verifiers.remove(gone)
+
+
+def add_suggested(draft: Draft, suggested: list[SqlVerifier]) -> None:
+    """Put the suggested verifiers in place of earlier suggestions."""
+    with draft.editing("Added the suggested verifiers") as spec:
+        spec.verifiers = with_suggestions(spec, suggested).verifiers
+
+
+def put_cell(spec: TaskSpec, row: DemandedRow, column: str, demand: CellDemand | None) -> None:
     """Set what is accepted in a cell. None goes back to the default."""
     cells = row_demand(spec, row.world, row.table, row.row).cells
     if demand is None:
@@ -33,24 +92,7 @@ def set_cell(spec: TaskSpec, row: DemandedRow, column: str, demand: CellDemand |
     _drop_defaults(spec)
 
 
-def set_optional(spec: TaskSpec, row: DemandedRow, *, optional: bool) -> None:
-    row_demand(spec, row.world, row.table, row.row).optional = optional
-    _drop_defaults(spec)
-
-
-def allow(spec: TaskSpec, write: AllowedWrite, position: int | None) -> None:
-    if position is not None:
-        item_at(spec.demands.allowed, position)
-        spec.demands.allowed[position] = write
-    elif write not in spec.demands.allowed:
-        spec.demands.allowed.append(write)
-
-
-def disallow(spec: TaskSpec, position: int) -> None:
-    spec.demands.allowed.remove(item_at(spec.demands.allowed, position))
-
-
-def set_reply(spec: TaskSpec, facts: Facts | None) -> None:
+def put_reply(spec: TaskSpec, facts: Facts | None) -> None:
     """Set what the reply must say, and add a verifier that checks it if there is none."""
     spec.demands.reply = facts
     is_read = any(isinstance(one, ReplyVerifier) and not has_facts(one) for one in spec.verifiers)
@@ -59,31 +101,18 @@ def set_reply(spec: TaskSpec, facts: Facts | None) -> None:
         spec.verifiers.append(ReplyVerifier(name=name, category="goal"))
 
 
-def accept(spec: TaskSpec, run: Run) -> None:
+def put_alternative(spec: TaskSpec, run: Run) -> None:
     if run in spec.alternatives:
         raise UserError("That run is among the right answers already.")
     spec.alternatives.append(run)
 
 
-def withdraw(spec: TaskSpec, position: int) -> None:
-    spec.alternatives.remove(item_at(spec.alternatives, position))
-
-
-def save_verifier(spec: TaskSpec, verifier: Verifier) -> None:
+def put_verifier(spec: TaskSpec, verifier: Verifier) -> None:
     """Add a verifier or, if it has an id, replace the verifier that has that id."""
     if verifier.id:
         spec.verifiers[spec.verifiers.index(verifier_with(spec, verifier.id))] = verifier
     else:
         spec.verifiers.append(verifier)
-
-
-def delete_verifier(spec: TaskSpec, identifier: str) -> None:
-    spec.verifiers.remove(verifier_with(spec, identifier))
-
-
-def add_suggested(spec: TaskSpec, suggested: list[SqlVerifier]) -> None:
-    """Put the suggested verifiers in place of earlier suggestions."""
-    spec.verifiers = with_suggestions(spec, suggested).verifiers
 
 
 def verifier_with(spec: TaskSpec, identifier: str) -> Verifier:

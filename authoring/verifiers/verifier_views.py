@@ -25,9 +25,7 @@ LONGEST_WRITTEN_NAME = 120
 @task_view
 def verifier(page: TaskPage) -> HttpResponse:
     if page.request.method == "POST":
-        made = _named(page, _read(page))
-        with page.draft.editing(f"{'Edited' if made.id else 'Added'} the verifier “{made.name}”") as spec:
-            edits.save_verifier(spec, made)
+        edits.save_verifier(page.draft, _named(page, _read(page)))
         return saved(page)
     if identifier := page.request.GET.get("id"):
         stored = edits.verifier_with(page.spec, identifier)
@@ -71,16 +69,13 @@ def preview(page: TaskPage) -> HttpResponse:
 
 @task_action
 def delete(page: TaskPage) -> HttpResponse:
-    gone = edits.verifier_with(page.spec, page.request.GET.get("id", ""))
-    with page.draft.editing(f"Deleted the verifier “{gone.name}”") as spec:
-        edits.delete_verifier(spec, gone.id)
+    edits.delete_verifier(page.draft, page.request.GET.get("id", ""))
     return saved(page)
 
 
 @task_action
 def suggest(page: TaskPage) -> HttpResponse:
-    with page.draft.editing("Added the suggested verifiers") as spec:
-        edits.add_suggested(spec, judging.suggest(page.case))
+    edits.add_suggested(page.draft, judging.suggest(page.case))
     return saved(page)
 
 

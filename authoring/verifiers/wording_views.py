@@ -47,9 +47,9 @@ def _as_reply(page: TaskPage, wording: str) -> Grade:
     spec, data = page.spec.model_copy(deep=True), page.request.POST
     if page.request.GET.get("form") == "reply":
         name = typed_text(data, "name") or "This verifier"
-        edits.save_verifier(spec, ReplyVerifier(id=page.request.GET.get("id", ""), name=name, **read_facts(data)))
+        edits.put_verifier(spec, ReplyVerifier(id=page.request.GET.get("id", ""), name=name, **read_facts(data)))
     else:
-        edits.set_reply(spec, read_reply_facts(data))
+        edits.put_reply(spec, read_reply_facts(data))
     return judging.grade(_case(page, spec), [gold_run(spec).model_copy(update={"reply": wording})])[0]
 
 
@@ -57,7 +57,7 @@ def _in_cell(page: TaskPage, wording: str) -> tuple[Grade, bool]:
     """Return the grade, and whether the text breaks the facts, which it can do unnoticed if no verifier reads them."""
     spec, row = page.spec.model_copy(deep=True), context.demanded_row(page)
     cell = context.demanded_cell(page, row)
-    edits.set_cell(spec, row, cell.column, cell_form.read_prose(page.request.POST))
+    edits.put_cell(spec, row, cell.column, cell_form.read_prose(page.request.POST))
     case = _case(page, spec)
     run = sandboxed.gold_with_text(case, row.world, row.table, row.row, cell.column, wording)
     by_facts = _case(page, spec.model_copy(update={"verifiers": [StateVerifier()]}))

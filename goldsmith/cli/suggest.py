@@ -43,8 +43,7 @@ def run(options: Namespace) -> int:
 def _apply(task: Task, verifiers: list[SqlVerifier], *, is_named: bool) -> None:
     """A sweep over the whole project leaves what is handed in or approved as it is."""
     try:
-        with Draft(None, task, task.version, may_withdraw=is_named).editing("Added suggested verifiers") as spec:
-            add_suggested(spec, verifiers)
+        add_suggested(Draft(None, task, task.version, may_withdraw=is_named), verifiers)
     except Unconfirmed:
         print(f"{task.key}: It is handed in or approved, so it was left. Name it to change it.", file=sys.stderr)
 

@@ -91,8 +91,8 @@ class Episode:
         return _replay(self)
 
     def grade(self) -> Grade:
-        calls = [*self.case.task.gold[: self.gold_steps], *self.run.calls]
-        return grading.grade(self.case, [grading.packed(Run(calls=calls, reply=self.run.reply))])[0]
+        """Grade the agent's run."""
+        return grading.grade(self.case, [grading.packed(self.run)])[0]
 
     def finish(self, reply: str | None = None) -> Result:
         """Grade the episode, with the agent's last message to the user."""

@@ -12,7 +12,6 @@ from tests.verification.trials.calling import KEY
 from tests.verification.trials.provider_rules import by_the_rules
 from tests.verification.trials.wire_formats import FORMATS
 from verification.trials import services
-from verification.trials.examiners import with_examiners
 from verification.trials.order import Order
 
 
@@ -44,7 +43,7 @@ def serve(model_server):
 @pytest.fixture
 def start(project):
     def start(spec, model, k=1, then="", simulator=None, judge=None, planner=None, **setup):
-        order = with_examiners(project, Order([spec], [model], k, Setup(**setup), simulator, judge, planner))
+        order = Order([spec], [model], k, Setup(**setup), simulator, judge, planner)
         return services.start(actor=None, project=project, order=order, then=then)
 
     return start

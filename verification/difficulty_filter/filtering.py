@@ -22,7 +22,7 @@ from verification.difficulty_filter.end_states import end_states
 from verification.difficulty_filter.sortings import content_of, rule_of, sorting_of
 from verification.models import FilterRule, Model, Outcome, Sort, Sorting, Trial, store_spec
 from verification.trials import services as batches
-from verification.trials.examiners import judge_and_simulator, with_examiners
+from verification.trials.examiners import judge_and_simulator
 from verification.trials.order import MAX_K, Order
 from verification.trials.selectors import current_trials, examined_by, offered_models
 
@@ -194,7 +194,7 @@ def _top_up(actor: Actor, sorting: Sorting, plan: PlanChoice) -> int:
         started += batches.retry(actor=actor, project=project, trials=existing)
     for count in sorted({have[model.pk] for model in models if have[model.pk] < rule.k}):
         lacking = [model for model in models if have[model.pk] == count]
-        order = with_examiners(project, Order([sorting.spec], lacking, rule.k - count, Setup(plan=plan), **examiners))
+        order = Order([sorting.spec], lacking, rule.k - count, Setup(plan=plan), **examiners)
         batches.start(actor=actor, project=project, order=order, then=SORT)
         started += order.size
     return started

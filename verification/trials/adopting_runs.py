@@ -26,7 +26,7 @@ def accept(draft: Draft, trial: Trial) -> None:
             raise UserError(
                 "This run changed nothing, so doing nothing would pass. If it was right to refuse, say so in Request."
             )
-        edits.accept(spec, run)
+        edits.put_alternative(spec, run)
 
 
 def start_gold(draft: Draft, trial: Trial) -> None:

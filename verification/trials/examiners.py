@@ -32,6 +32,6 @@ def judge_and_simulator(project: Project, first: Model) -> tuple[Model, Model]:
 
 
 def with_examiners(project: Project, order: Order) -> Order:
-    """Give the order a judge and a simulated user where it has none. Do this before estimating or starting it."""
+    """Give the order a judge and a simulated user where it has none."""
     judge, simulator = judge_and_simulator(project, order.models[0])
     return replace(order, judge=order.judge or judge, simulator=order.simulator or simulator)

@@ -11,7 +11,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.providers.calls import check_endpoint
 from goldsmith_runtime.providers.endpoint import COMMON_TOOL_LIMIT, BadSetting
 from goldsmith_runtime.providers.prompts import Examiner
-from verification.trials.examiners import named_by
+from verification.trials.examiners import named_by, with_examiners
 from verification.trials.order import Order
 
 OWN_PARTS: dict[Examiner, str] = {"judge": "judges itself", "simulator": "plays its own user"}
@@ -22,7 +22,7 @@ def check(project: Project, order: Order) -> tuple[Order, list[str]]:
 
     Raises a UserError if it cannot run.
     """
-    order = replace(order, specs=list(map(Pins(project).pin, order.specs)))
+    order = replace(with_examiners(project, order), specs=list(map(Pins(project).pin, order.specs)))
     named = named_by(project)
     for part, model in order.examiners.items():
         if model in (named.judge, named.simulator) and not model.is_offered:

@@ -117,8 +117,7 @@ def suggest_verifiers(task: Task) -> Suggestions:
 @endpoint("POST tasks/<int:task>/suggestions/", "write", TaskDetail)
 def add_suggested_verifiers(draft: Draft, body: Versioned) -> None:
     """They replace earlier suggestions."""
-    with draft.editing("Added the suggested verifiers") as spec:
-        add_suggested(spec, judging.suggest(case_of(draft.task)))
+    add_suggested(draft, judging.suggest(case_of(draft.task)))
 
 
 @endpoint("POST tasks/<int:task>/grade/", "view", Grades)

@@ -25,7 +25,7 @@ from verification.model_setup.services import remove_model, save_model
 from verification.models import Model
 from verification.trials import services
 from verification.trials.estimates import estimate
-from verification.trials.examiners import name_examiners, named_by, with_examiners
+from verification.trials.examiners import name_examiners, named_by
 from verification.trials.order import Order
 
 
@@ -57,7 +57,7 @@ def test_the_projects_judge_judges_every_model(project, desk, tried, name_judge)
 
 def test_with_none_named_one_model_judges_the_whole_batch_and_that_is_said(project, desk, model_server, run_jobs):
     first, second = model_server(judging("pass")), model_server(judging("fail"))
-    order = with_examiners(project, Order([desk.spec], [first.add_model("a"), second.add_model("b")]))
+    order = Order([desk.spec], [first.add_model("a"), second.add_model("b")])
     assert estimate(actor=None, project=project, order=order).cautions[0].startswith("a judges itself.")
     services.start(actor=None, project=project, order=order)
     run_jobs()
