@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 
 import pytest
+from django.core.cache import caches
 
 from goldsmith.home import secret_key
 from tests.site import Site, throwaway_database
@@ -85,4 +86,5 @@ def here(transactional_db, settings, monkeypatch, tmp_path):
     settings.HOME.mkdir()
     settings.SECRET_KEY = secret_key(settings.HOME)
     settings.JOB_SENDER = "tests.backup.backups.send_nowhere"
+    caches["default"].clear()  # Real processes start again after a restore, and the fixtures share a project.
     return settings
