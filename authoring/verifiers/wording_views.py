@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from django.http import HttpResponse
 
-from authoring import judging
 from authoring.drafts import services as drafts
 from authoring.task_page.page import TaskPage, trying_view
 from authoring.verifiers import cell_form, context, edits, sandboxed
@@ -50,7 +49,7 @@ def _as_reply(page: TaskPage, wording: str) -> Grade:
         edits.put_verifier(spec, ReplyVerifier(id=page.request.GET.get("id", ""), name=name, **read_facts(data)))
     else:
         edits.put_reply(spec, read_reply_facts(data))
-    return judging.grade(_case(page, spec), [gold_run(spec).model_copy(update={"reply": wording})])[0]
+    return Episode(_case(page, spec), gold_run(spec).model_copy(update={"reply": wording})).grade()
 
 
 def _in_cell(page: TaskPage, wording: str) -> tuple[Grade, bool]:

@@ -93,8 +93,7 @@ class Editor:
         self._require_distinct(table, before | values, before)
         if values:
             [place] = storage.with_key(self.db, table, key)
-            assignments = ", ".join(f"{quoted(name)} = ?" for name in values)
-            statement = f"UPDATE {quoted(table.name)} SET {assignments} WHERE rowid = ?"
+            statement = storage.update_sql(table.name, tuple(values), "rowid = ?")
             self._write(table, lambda: self.db.execute(statement, [*values.values(), place]))
         if values.keys() & table.title:
             self.follow_name(table, key, title_of(self.session, table, before))

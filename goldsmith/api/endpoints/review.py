@@ -6,13 +6,14 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import Field
 
-from authoring import judging, selectors
+from authoring import selectors
 from authoring.models import Comment, Decision, Review, State, Submission, Task
 from core.models import Project, User
 from goldsmith.api.editing import case_of
 from goldsmith.api.endpoints.validation import Validation, validation_of
 from goldsmith.api.routing import endpoint
 from goldsmith.api.shapes import Given, Id, JobStatus, Person, Shown, TaskSummary, Versioned
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import Grade
 from goldsmith_runtime.task_file.spec import Run
@@ -121,7 +122,7 @@ def read_blind_solve(task: Task) -> dict[str, object] | None:
         "solver": solve.solver,
         "run": run,
         "note": solve.note,
-        "grade": judging.grade(case_of(task), [run])[0],
+        "grade": Episode(case_of(task), run).grade(),
     }
 
 
