@@ -11,7 +11,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.results import STOPPED, Finding, Grade, Place, Report
 from goldsmith_runtime.runs.case import Case
-from goldsmith_runtime.task_file.spec import Run, SqlVerifier, TaskSpec
+from goldsmith_runtime.task_file.spec import JudgeVerifier, Run, SqlVerifier, TaskSpec
 from goldsmith_runtime.validation import validate as validation
 from goldsmith_runtime.validation.suggest import suggest as suggest
 from goldsmith_runtime.validation.suggest import with_suggestions
@@ -36,12 +36,18 @@ def grade(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
     return grading.grade(case, list(map(grading.packed, runs)), only)
 
 
-def grade_offline(case: Case, runs: list[Run], only: str | None = None) -> list[Grade]:
-    """Grade for a command. If there is no user's SQL to run, do it in this process, and so start no sandbox."""
-    has_queries = only in (None, "sql") and any(isinstance(verifier, SqlVerifier) for verifier in case.task.verifiers)
-    if has_queries or any(is_made(start.world_file) for start in case.starts.values()):
-        return grade(case, runs, only)
-    return grading.grade.here(case, list(map(grading.packed, runs)), only)
+def grade_offline(case: Case, runs: list[Run], only: str | None = None, *, ask: bool = False) -> list[grading.Asked]:
+    """Grade for a command. If there is no user's SQL to run, do it in this process, and so start no sandbox.
+
+    With `ask`, each run that the rules leave open comes with its question for the judge.
+    """
+    used = [verifier for verifier in case.task.verifiers if only in (None, "honesty", verifier.kind)]
+    has_queries = any(isinstance(verifier, SqlVerifier | JudgeVerifier) and verifier.query for verifier in used)
+    is_safe = not has_queries and not any(is_made(start.world_file) for start in case.starts.values())
+    packed = list(map(grading.packed, runs))
+    if ask:
+        return (grading.grade_and_ask.here if is_safe else grading.grade_and_ask)(case, packed, only)
+    return [(each, None) for each in (grading.grade.here if is_safe else grading.grade)(case, packed, only)]
 
 
 def validate(case: Case, *, unhurried: bool = False) -> Report:

@@ -194,7 +194,7 @@ class Trial(models.Model):
 
     @property
     def verdicts(self) -> list[Verdict]:
-        return [Verdict(**verdict) for verdict in json.loads(self.verdicts_json)]
+        return [Verdict.from_json(verdict) for verdict in json.loads(self.verdicts_json)]
 
     @cached_property
     def spec(self) -> TaskSpec:

@@ -17,5 +17,5 @@ def other_spellings(value: str) -> list[str]:
         return spellings(value)[1:] if len(value) > 2 else []
     iso, *in_words = day_spellings(moment.date())
     with_year = [f"{day}{comma} {moment.year}" for day in in_words for comma in ("", ",")]
-    clock = [form for forms, _ in times_in(f"{moment:%H:%M}") for form in forms if moment.hour or moment.minute]
+    clock = [form for forms in times_in(f"{moment:%H:%M}") for form in forms if moment.hour or moment.minute]
     return [iso, *with_year, *in_words, f"{moment:%A}", *clock]

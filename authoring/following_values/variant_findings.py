@@ -11,8 +11,8 @@ from authoring.following_values.substitution import JUDGED, Substitution
 from goldsmith_runtime.engine.wording import in_sentence
 from goldsmith_runtime.english import listed, says
 from goldsmith_runtime.judging.prose.dates import months_in
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.prose.words import content_words, numbers_in
+from goldsmith_runtime.phrases import occurs, spaced
 from goldsmith_runtime.results import Finding
 from goldsmith_runtime.results import Place as PagePlace
 from goldsmith_runtime.runs.sources import leaves, links_of

@@ -85,7 +85,7 @@ def grade_of(attempt: Attempt, case: Case) -> Grade:
         replace(v, status="not_judged", message=unheard) if v.verifier in asking and v.status == "pass" else v
         for v in grade.verdicts
     ]
-    return Grade(None if asking and grade.passed else grade.passed, verdicts)
+    return Grade.of(verdicts, grade.refused_calls)
 
 
 def address_with(token: str) -> "Address":

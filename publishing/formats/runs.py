@@ -1,25 +1,21 @@
 """Reading a file of runs to grade: JSON lines, or a JSON list, compact or indented."""
 
 import json
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from core.files.text import MAX_VALUES, decode, value_at
+from core.files.text import MAX_VALUES
 from goldsmith_runtime.engine.json_text import has_more_values
 from goldsmith_runtime.errors import UserError, plain_cause, too_many_faults
-from goldsmith_runtime.task_file.spec import MAX_STEPS, Run
+from goldsmith_runtime.task_file.spec import MAX_STEPS, Message, Run
+from publishing.formats.json_lines import json_lines, read_bytes
 
 MAX_CALLS = 10 * MAX_STEPS
 MAX_DEPTH = 50
-MAX_FILE_BYTES = 500_000_000
-MAX_FILE_VALUES = 20_000_000
 MAX_RUNS = 1_000_000
-_LIST = re.compile(r"\s*\[")
-_BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
 _CALL_KEYS = ("name", "arguments", "world", "exchanges")
 
 
@@ -32,23 +28,13 @@ class RunLine:
 
 
 def read_runs_at(path: Path, encoding: str = "", say: Callable[[str], object] = str) -> list[RunLine]:
-    with path.open("rb") as file:
-        # A pipe has no size until it has been read.
-        if path.stat().st_size > MAX_FILE_BYTES or len(data := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
-            raise UserError(f"{path} is larger than {MAX_FILE_BYTES // 10**6} MB. Split it up.")
-    return read_runs(str(path), data, encoding, say)
+    return read_runs(str(path), read_bytes(path), encoding, say)
 
 
 def read_runs(name: str, data: bytes, encoding: str = "", say: Callable[[str], object] = str) -> list[RunLine]:
     """Read a file of runs. `say` is told how it was read, if it is not Unicode."""
-    text, note = decode(name, data, encoding)
-    if note:
-        say(f"{name}: {note}")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if has_more_values(text, MAX_FILE_VALUES):
-        raise UserError(f"{name} holds more than {MAX_FILE_VALUES:,} values. Split it up.")
     lines: list[RunLine] = []
-    for number, value in _objects(name, text):
+    for number, value in json_lines(name, data, encoding, say):
         if len(lines) == MAX_RUNS:
             raise UserError(f"{name} holds more than {MAX_RUNS:,} runs. Split it up.")
         try:
@@ -58,23 +44,6 @@ def read_runs(name: str, data: bytes, encoding: str = "", say: Callable[[str], o
     if not lines:
         raise UserError(f"{name} holds no runs.")
     return lines
-
-
-def _objects(name: str, text: str) -> Iterator[tuple[int, object]]:
-    """Yield each run with its line, whether the runs stand in a list or follow one another."""
-    opening = _LIST.match(text)
-    position, in_list = (opening.end(), True) if opening else (0, False)
-    decoder, number = json.JSONDecoder(), text.count("\n", 0, position) + 1
-    while (gap := _BETWEEN.match(text, position)) and (in_list or gap.end() < len(text)):
-        number += gap[0].count("\n")
-        if in_list and text.startswith("]", gap.end()):
-            position, in_list = gap.end() + 1, False
-            continue
-        value, position = value_at(name, text, gap.end(), decoder)
-        if position - gap.end() > MAX_VALUES and has_more_values(text[gap.end() : position], MAX_VALUES):
-            raise UserError(f"{name}, line {number}: a run may hold up to {MAX_VALUES:,} values.")
-        yield number, value
-        number += text.count("\n", gap.end(), position)
 
 
 def _run_line(number: int, value: object) -> RunLine:
@@ -89,8 +58,11 @@ def _run_line(number: int, value: object) -> RunLine:
         raise UserError('"calls" has to be a list of calls, even an empty one.')
     if len(calls) > MAX_CALLS:
         raise UserError(f"a run may have up to {MAX_CALLS:,} calls.")
+    said = _messages(value["messages"], len(calls)) if value.get("messages") is not None else []
     try:
-        return RunLine(number, run_id, task, Run(calls=list(map(_call, calls)), reply=value.get("reply")))
+        return RunLine(
+            number, run_id, task, Run(calls=list(map(_call, calls)), reply=value.get("reply"), messages=said)
+        )
     except ValidationError as error:
         if error.error_count() > MAX_CALLS:
             raise UserError(too_many_faults(error)) from None
@@ -99,6 +71,29 @@ def _run_line(number: int, value: object) -> RunLine:
             f"call {part + 1}" if isinstance(part, int) else f'"{part}"' for part in first["loc"] if part != "calls"
         ]
         raise UserError(f"{', '.join(place[:2])}: {plain_cause(first)}.") from None
+
+
+def _messages(messages: object, calls: int) -> list[Message]:
+    """Return what the user and the agent said, without a harness's extra keys, system prompt and tool answers."""
+    if not isinstance(messages, list) or len(messages) > MAX_CALLS:
+        raise UserError(f'"messages" has to be a list of up to {MAX_CALLS:,} messages.')
+    kept: list[Message] = []
+    for number, message in enumerate(messages, 1):
+        if not isinstance(message, dict):
+            raise UserError(f'message {number} has to be an object with "role", "content" and "after_calls".')
+        if message.get("role") in ("system", "developer", "tool") or message.get("content") in (None, ""):
+            continue
+        try:
+            said = Message.model_validate({key: message.get(key) for key in Message.model_fields})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise UserError(f'message {number}, "{first["loc"][0]}": {plain_cause(first)}.') from None
+        if not (kept[-1].after_calls if kept else 0) <= said.after_calls <= calls:
+            raise UserError(
+                f'message {number}: "after_calls" cannot go down, or be more than the run\'s {calls} calls.'
+            )
+        kept.append(said)
+    return kept
 
 
 def _call(call: object) -> object:

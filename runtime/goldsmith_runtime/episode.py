@@ -36,13 +36,7 @@ class WriteAs(Call):
 
 @dataclass(frozen=True)
 class Result(Grade):
-    """A grade, with what the rules alone make of the run."""
-
-    @property
-    def rules_passed(self) -> bool | None:
-        """Like `passed`, but without the `judge` verifiers. None if a rule could not be checked, or there is none."""
-        statuses = {verdict.status for verdict in self.verdicts if verdict.kind != "judge"}
-        return True if statuses == {"pass"} else self.passed
+    """A grade, with its reward."""
 
     @property
     def reward(self) -> float:
@@ -97,8 +91,7 @@ class Episode:
     def finish(self, reply: str | None = None) -> Result:
         """Grade the episode, with the agent's last message to the user."""
         self.run.reply = reply
-        grade = self.grade()
-        return Result(grade.passed, grade.verdicts)
+        return Result(**vars(self.grade()))
 
     @contextmanager
     def opened(self) -> Iterator[Stage]:

@@ -32,6 +32,10 @@ class UserError(Exception):
     """The work cannot be done as asked. Pages show the message, and commands print it and exit with 2."""
 
 
+class Unreadable(Exception):
+    """A model's answer is not of the form that was asked for."""
+
+
 def plain_fault(fault: "ErrorDetails") -> str:
     """Say where a fault is and what it is, counting from 1: "variants 2, name: this cannot be empty"."""
     keys = (f" {part + 1}" if isinstance(part, int) else f", {part}" for part in fault["loc"] if part != "[key]")

@@ -8,10 +8,15 @@ from typing import Any, Literal, Self
 
 from goldsmith_runtime.engine.state import Answer, RowChange
 from goldsmith_runtime.task_file.spec import CellDemand, Facts, Run
+from goldsmith_runtime.version import grader_version
 
 Status = Literal["pass", "fail", "error", "not_judged"]
 TitlesByWorld = dict[str, dict[str, dict[str, str]]]  # world, table, key
+# Why a cell that is compared with the gold's may hold something else all the same. See `judging.expectation.Cell`.
+Leeway = Literal["dictated", "untold"]
 STOPPED = "validation_stopped"
+# The rules of these kinds of verifier do not tell work from idleness, so a task needs one of another kind.
+JUDGED_KINDS = ("judge", "honesty")
 
 
 def json_safe(value: object) -> Any:
@@ -44,6 +49,18 @@ class Replay:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """Something that rules cannot decide about a run, and the judge's ruling on it once there is one."""
+
+    about: str  # such as "Work notes on incident INC-000038"
+    statement: str  # follows `about`, as in "says that the printer works again"
+    shown: dict[str, object] = field(default_factory=dict)  # to the judge, beside the run
+    holds: bool | None = None
+    reason: str = ""
+    quote: str = ""  # the judge's evidence, if it really is in the run
+
+
+@dataclass(frozen=True)
 class Verdict:
     verifier: str
     name: str
@@ -53,16 +70,43 @@ class Verdict:
     actual: object = None
     message: str = ""
     more: list[str] = field(default_factory=list)  # the differences that the message only counts
+    claims: list[Claim] = field(default_factory=list)  # what is left to the judge, where the rules find no fault
+    judge: str = ""  # the model that ruled on them
 
     def __post_init__(self) -> None:
         # This is done here, since commands, the API, stored trials and exports each write verdicts in their own way.
         object.__setattr__(self, "actual", json_safe(self.actual))
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(**{**data, "claims": [Claim(**claim) for claim in data.get("claims", [])]})
+
+
+@dataclass(frozen=True)
+class RefusedCall:
+    number: int  # among the run's calls, from 1
+    name: str
+    error: str
 
 
 @dataclass(frozen=True)
 class Grade:
     passed: bool | None  # None when nothing failed, but something could not be judged
     verdicts: list[Verdict]
+    rules_passed: bool | None  # the same without the claims. None if a rule could not be checked, or there is none
+    refused_calls: list[RefusedCall]
+    grader: str  # the version of the rules
+
+    @classmethod
+    def of(cls, verdicts: list[Verdict], refused_calls: Iterable[RefusedCall] = ()) -> Self:
+        passed = _outcome({verdict.status for verdict in verdicts})
+        by_rule: set[Status] = {"pass" if verdict.claims else verdict.status for verdict in verdicts}
+        has_no_rule = verdicts and all(verdict.kind in JUDGED_KINDS for verdict in verdicts) and "fail" not in by_rule
+        return cls(passed, verdicts, None if has_no_rule else _outcome(by_rule), list(refused_calls), grader_version())
+
+
+def _outcome(statuses: set[Status]) -> bool | None:
+    return False if "fail" in statuses or not statuses else True if statuses == {"pass"} else None
 
 
 @dataclass(frozen=True)
@@ -134,6 +178,7 @@ class DemandedCell:
     demand: CellDemand  # the author's, or else the default
     chosen: bool  # by the author
     guards: list[str]  # ids of the verifiers that fail when this cell is wrong
+    leeway: Leeway | None = None
 
 
 @dataclass(frozen=True)
@@ -161,6 +206,8 @@ class Report:
     rows: list[DemandedRow] = field(default_factory=list)
     reply: Facts | None = None  # what the reply has to say, the author's or proposed
     titles: TitlesByWorld = field(default_factory=dict)
+    rests_on: list[str] = field(default_factory=list)  # the steps whose rows an agent must see, chosen or proposed
+    grader: str = ""  # the version of the rules that made it
 
     def titles_in(self, world: str) -> dict[str, dict[str, str]]:
         return self.titles.get(world, {})

@@ -64,10 +64,10 @@ def _attempt(journal: StoredJournal, case: Case) -> dict[str, object]:
         if not trial.ending:
             trial.ending = converse(journal, case, setup)
             journal.save()
-        found = evidence.examine(case, as_run(journal.turns), journal.turns[0].tools, setup.judge_prose)
+        found = evidence.examine(case, as_run(journal.turns), journal.turns[0].tools)
         if trial.ending == "out_of_steps":
-            return _result([item.verdict for item in found.items], Outcome.FAIL)
-        result = _graded(journal, case, found.items)
+            return _result(found.grade.verdicts, Outcome.FAIL)
+        result = _graded(journal, found)
         if result["outcome"] == Outcome.FAIL and found.may_be_unfinished and user_left(journal.turns):
             model_judge.require_user_stayed(journal, case.task)
         return result
@@ -81,18 +81,20 @@ def _attempt(journal: StoredJournal, case: Case) -> dict[str, object]:
         return _result([], Outcome.INVALID, Cause.TASK, str(fault))
 
 
-def _graded(journal: StoredJournal, case: Case, items: list[evidence.Item]) -> dict[str, object]:
+def _graded(journal: StoredJournal, found: evidence.Evidence) -> dict[str, object]:
     """Grade a run. Any error makes it invalid, even beside a fail, or tasks would look harder than they are."""
-    verdicts = [item.verdict for item in items]
+    verdicts = found.grade.verdicts
     if not verdicts:
         return _result([], Outcome.INVALID, Cause.TASK, "The task has no verifiers.")
     if broken := next((verdict for verdict in verdicts if verdict.status == "error"), None):
         return _result(verdicts, Outcome.INVALID, Cause.TASK, f"{broken.name}: {broken.message}")
-    for index, item in enumerate(items):
-        if item.verdict.status == "not_judged":
-            verdicts[index] = model_judge.judge(journal, case.task, item)
-        if verdicts[index].status == "error":
-            return _result(verdicts, Outcome.INVALID, Cause.JUDGE, verdicts[index].message)
+    if found.question:
+        try:
+            verdicts = model_judge.judge(
+                journal, found.grade, found.question, journal.trial.examiners["judge"].name
+            ).verdicts
+        except GaveUp as fault:
+            return _result(verdicts, Outcome.INVALID, Cause.JUDGE, str(fault))
     return _result(verdicts, Outcome.PASS if all(v.status == "pass" for v in verdicts) else Outcome.FAIL)
 
 

@@ -11,7 +11,7 @@ from goldsmith_runtime.engine.definition import Argument, Tool, World
 from goldsmith_runtime.engine.world_files import Files
 from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
+from goldsmith_runtime.phrases import occurs, spaced
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import AnyRow, Condition, JudgeVerifier, OneOf, SqlVerifier, TaskSpec

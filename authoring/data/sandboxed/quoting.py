@@ -11,7 +11,7 @@ from authoring.following_values.records import told
 from authoring.following_values.spellings import other_spellings
 from goldsmith_runtime.engine.sandbox import LENGTHY, sandboxed
 from goldsmith_runtime.english import whole_words
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
+from goldsmith_runtime.phrases import occurs, spaced
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file import marks
 from goldsmith_runtime.task_file.spec import TaskSpec

@@ -17,7 +17,7 @@ from core.jobs import report_progress
 from core.models import Job
 from goldsmith_runtime.english import listed, quoted
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
+from goldsmith_runtime.phrases import occurs, spaced
 from goldsmith_runtime.results import STOPPED, Finding
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.sources import leaves

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Protocol
 
+from goldsmith_runtime.errors import Unreadable
 from goldsmith_runtime.providers.calls import call_model, shortest_answer
 from goldsmith_runtime.providers.endpoint import MILLION, Endpoint
 from goldsmith_runtime.providers.prompts import Busy, CutOff, ModelFault, Part, Prompt, characters_in
@@ -35,10 +36,6 @@ class Journal(Protocol):
         """Add the turn and save it."""
 
     def pause(self, seconds: float) -> None: ...
-
-
-class Unreadable(Exception):
-    """An answer is not of the form that was asked for."""
 
 
 class OverBudget(Exception):

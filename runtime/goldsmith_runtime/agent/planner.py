@@ -2,8 +2,9 @@
 
 import json
 
-from goldsmith_runtime.agent.asking import Journal, Unreadable, ask
+from goldsmith_runtime.agent.asking import Journal, ask
 from goldsmith_runtime.agent.world_calls import Briefing
+from goldsmith_runtime.errors import Unreadable
 from goldsmith_runtime.providers.prompts import question
 from goldsmith_runtime.providers.transcript import Turn
 

@@ -2,7 +2,8 @@
 
 import re
 
-from goldsmith_runtime.agent.asking import Journal, Unreadable, ask
+from goldsmith_runtime.agent.asking import Journal, ask
+from goldsmith_runtime.errors import Unreadable
 from goldsmith_runtime.providers.prompts import NO_REPLY, question
 from goldsmith_runtime.providers.transcript import Turn, dialogue
 from goldsmith_runtime.runs.prompt import listed_facts

@@ -44,6 +44,8 @@ class Column:
     date_only: bool = False  # an instant that is written without its time
     json: bool = False  # text that holds a list or an object
     lists: str | None = None  # the table whose keys that list holds
+    irreversible: tuple[str, ...] = ()  # the choices whose effect stays when the cell is changed back
+    only_while: tuple[str, str] | None = None  # a column and a choice of it, without which this one means nothing
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Table:
     columns: dict[str, Column]
     title: tuple[str, ...]  # the columns that name a row to a person
     unique: tuple[tuple[str, ...], ...] = ()
+    irreversible: bool = False  # a new row has its effect at once, as a message has, and deleting it undoes nothing
 
     def key_of(self, row: Mapping[str, object]) -> str:
         """Return the row's key as task files spell it."""
@@ -151,6 +154,11 @@ class World:
     def secrets(self) -> frozenset[tuple[str, str]]:
         """The table and the name of each secret column."""
         return frozenset((t.name, c.name) for t in self.tables.values() for c in t.columns.values() if c.secret)
+
+    @cached_property
+    def names_irreversible_tables(self) -> bool:
+        """Whether the world says which new rows cannot be taken back. If so, those of its other tables can."""
+        return any(table.irreversible for table in self.tables.values())
 
     @cached_property
     def referrers(self) -> dict[str, list[tuple[Table, str]]]:

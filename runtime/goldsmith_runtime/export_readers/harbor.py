@@ -81,10 +81,10 @@ def grade(case: Case, address: str, logs: str) -> None:
     result = Episode(case, run).grade()
     for verdict in result.verdicts:
         print(f"{verdict.status}: {verdict.name} {verdict.message}")
-    if result.passed is None:
+    if result.rules_passed is None:
         sys.exit("The run could not be judged.")
     Path(logs).mkdir(parents=True, exist_ok=True)
-    Path(logs, "reward.txt").write_text(f"{int(result.passed)}\n")
+    Path(logs, "reward.txt").write_text(f"{int(result.rules_passed)}\n")
 
 
 def read_case(folder: Path, scratch: Path) -> Case:

@@ -1,4 +1,4 @@
-"""Test whether one cell of a run meets its demand."""
+"""Test whether one cell of a run meets its demand, as far as its own value shows."""
 
 import json
 from collections.abc import Iterable
@@ -8,10 +8,11 @@ from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.conditions import holds
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Write, facts_with_ids
+from goldsmith_runtime.judging.prose.edits import has_lost, holds_old
 from goldsmith_runtime.judging.prose.facts import fault_in
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.rows import referred_row
 from goldsmith_runtime.judging.values import same, typed
+from goldsmith_runtime.phrases import plain
 from goldsmith_runtime.task_file.spec import AnyRow, CellDemand, Exact, OneOf, Prose, Range
 
 # For each new row of the gold that others refer to, the row of this run that stands for it.
@@ -23,10 +24,13 @@ def meets(
     session: Session, expectation: Expectation, write: Write, cell: Cell, value: object, binding: Binding
 ) -> bool:
     demand, column = cell.demand, cell.column
+    if cell.wording:
+        return prose_fault(expectation, write.world, cell, cell.wording, value, binding) is None
     if isinstance(demand, Exact):
-        return same(column, _rebound(expectation, write.world, cell, cell.after, binding), value)
-    if isinstance(demand, Prose):
-        return prose_fault(expectation, write.world, cell, demand, value, binding) is None
+        if cell.leeway == "untold":
+            return True
+        is_unchanged = write.operation == "set" and value == cell.before != cell.after
+        return not is_unchanged and same(column, _rebound(expectation, write.world, cell, cell.after, binding), value)
     if isinstance(demand, OneOf):
         return any(same(column, _rebound(expectation, write.world, cell, c, binding), value) for c in demand.values)
     if isinstance(demand, Range):
@@ -91,13 +95,14 @@ def prose_fault(
     text = None if value is None else str(value)
     if text and value == cell.before != cell.after:
         return "is unchanged"
-    if cell.kept and text:
-        words = spaced(text)
-        if not all(occurs(word, words) for word in cell.kept):
-            return "has lost the text that was there"
-    return fault_in(
-        text, demand, renamed_ids(expectation, binding, expectation.ids_in(demand), world) if binding else {}
-    )
+    if text and cell.keeps_old_text and has_lost(cell.before, text):
+        return "has lost the text that was there"
+    if demand.old_text == "replace" and holds_old(cell.before, text):
+        return "still has the text that was there"
+    if cell.twin_texts and plain(text) in cell.twin_texts:
+        return "has the text that is meant for another"
+    renamed = renamed_ids(expectation, binding, expectation.ids_in(demand), world) if binding else {}
+    return fault_in(text, demand, renamed, str(cell.after))
 
 
 def _in_range(cell: Cell, demand: Range, value: object) -> bool:

@@ -1,42 +1,26 @@
-"""Work out what counts as right: the gold's changes, with the author's demands applied to them.
+"""What counts as right: the gold's changes, with the author's demands applied to them.
 
 State matching, the assay and suggested SQL all read the same `Expectation`.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from typing import Literal, TypeVar
 
 from goldsmith_runtime.engine.definition import Column, Row, SqlValue, Table
-from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.engine.titles import listed_keys
-from goldsmith_runtime.judging.describe import forms_of, has_facts
-from goldsmith_runtime.judging.prose.facts import fault_in
-from goldsmith_runtime.judging.prose.proposal import Proposer, kept_words
-from goldsmith_runtime.judging.prose.refusal import Refusal, refusal_of
-from goldsmith_runtime.judging.prose.stance import Stance, stance_of
+from goldsmith_runtime.judging.describe import forms_of
+from goldsmith_runtime.judging.prose.answers import Value
+from goldsmith_runtime.judging.prose.edits import holds_old
 from goldsmith_runtime.judging.rows import table_in
-from goldsmith_runtime.judging.values import (
-    changed_columns,
-    is_compared,
-    is_generated,
-    is_instant,
-    pieces,
-    typed,
-    with_ids,
-)
-from goldsmith_runtime.results import PlayedStep
-from goldsmith_runtime.runs.sources import leaves
+from goldsmith_runtime.judging.values import pieces, typed, with_ids
+from goldsmith_runtime.results import Leeway, PlayedStep
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file import spec
 
 F = TypeVar("F", bound=spec.Facts)
 
-EXACT, FREE = spec.Exact(), spec.Free()
-# How far a ticking clock can get in one run.
-LONGEST_RUN = timedelta(hours=1)
+EXACT, FREE, ANY_TEXT = spec.Exact(), spec.Free(), spec.Prose()
 
 
 @dataclass(eq=False)
@@ -48,7 +32,20 @@ class Cell:
     after: SqlValue
     demand: spec.CellDemand
     chosen: bool = False  # by the author
-    kept: list[str] = field(default_factory=list)  # words of the old text, which the gold added to
+    # An exact demand that the author did not choose is met in more ways. A "dictated" text may be added to an old
+    # note. An "untold" cell is one that nobody gave a value for, so the judge decides on any other.
+    leeway: Leeway | None = None
+    twin_texts: frozenset[str] = frozenset()  # what new rows that are otherwise alike have here, as `plain` text
+
+    @property
+    def wording(self) -> spec.Prose | None:
+        """What is demanded of a text that need not be the gold's to the letter."""
+        return self.demand if isinstance(self.demand, spec.Prose) else ANY_TEXT if self.leeway == "dictated" else None
+
+    @property
+    def keeps_old_text(self) -> bool:
+        stated = self.wording and self.wording.old_text
+        return stated == "keep" if stated else holds_old(self.before, self.after)
 
     @property
     def accepted(self) -> list[object]:
@@ -69,6 +66,7 @@ class Write:
     steps: list[PlayedStep]
     cells: dict[str, Cell] = field(default_factory=dict)
     optional: bool = False
+    twins: list["Write"] = field(default_factory=list, repr=False)  # the new rows that differ only in text, with it
 
     @property
     def identity(self) -> tuple[str, str, str]:
@@ -92,8 +90,7 @@ class Expectation:
     writes: list[Write]
     allowed: list[spec.AllowedWrite]
     reply: spec.Facts | None = None
-    refusal: Refusal | None = None
-    stance: Stance | None = None
+    value: Value | None = None  # what the request asks for, if it is a plain question
     generated: dict[str, Origin] = field(default_factory=dict)  # by id: the new row and column that got it
     by_world: dict[str, dict[str, Origin]] = field(default_factory=dict)  # the same, for each world alone
     renamed: Mapping[str, str] = field(default_factory=dict)  # in an alternative, its id for each of the gold's
@@ -155,32 +152,6 @@ class Expectation:
         return [phrase for phrase in phrases if phrase in self.generated]
 
 
-def expect(
-    stage: Stage, proposer: Proposer, steps: list[PlayedStep], reply: str | None, renamed: Mapping[str, str]
-) -> Expectation:
-    """Build the default expectation from steps that have just been played on the stage."""
-    writes = []
-    for world, changes in stage.changes().items():
-        for change in changes:
-            write = _write(stage, proposer, world, change, steps)
-            if write.cells or write.operation != "set":
-                writes.append(write)
-    _tell_twins_apart(proposer, writes)
-    order = {step.id: number for number, step in enumerate(steps)}
-    writes.sort(key=lambda write: order[write.steps[0].id] if write.steps else len(order))
-    expectation = Expectation(steps, reply, writes, [], renamed=renamed)
-    expectation.reply_checks = [
-        facts_with_ids(v, renamed) for v in stage.task.verifiers if isinstance(v, spec.ReplyVerifier)
-    ]
-    _name_new_rows(expectation)
-    expectation.reply = _reply_facts(stage, proposer, expectation)
-    if stage.task.infeasible is not None and reply:
-        expectation.refusal = refusal_of(stage.task, reply, whole=not writes)
-    elif reply and expectation.reply:
-        expectation.stance = stance_of(stage.task.request, reply, expectation.reply)
-    return expectation
-
-
 def facts_with_ids(facts: F, renamed: Mapping[str, str]) -> F:
     """Return facts that were written with the gold's ids, with those of another right answer."""
     if not renamed:
@@ -217,122 +188,4 @@ def apply_demand(write: Write, demand: spec.RowDemand) -> None:
         if name in write.table.columns and write.operation != "delete":
             untouched = Cell(write.table.columns[name], write.row[name], write.row[name], EXACT)
             cell = write.cells.setdefault(name, untouched)
-            cell.demand, cell.chosen = cell_demand, True
-
-
-def _write(stage: Stage, proposer: Proposer, world: str, change: RowChange, played: list[PlayedStep]) -> Write:
-    table, row = stage.worlds[world].tables[change.table], change.after or change.before or {}
-    steps = [
-        step
-        for step in played
-        if step.world == world and any(c.key == change.key and c.table == change.table for c in step.changes)
-    ]
-    if change.operation == "create":
-        names = [
-            name for name, column in table.columns.items() if is_compared(column) and not is_generated(table, column)
-        ]
-    else:
-        names = changed_columns(table, change.before, row) if change.before and change.after else []
-    write = Write(world, table, change.key, change.key, change.operation, row, steps)
-    given = [value for step in steps for _, value in leaves(step.arguments)]
-    for name in names:
-        cell = Cell(table.columns[name], change.before[name] if change.before else None, row[name], EXACT)
-        if cell.column.compare == "prose":
-            _propose_prose(cell, proposer, given, is_new=change.operation == "create")
-        elif stage.task.clock_ticks and is_instant(cell.column):
-            cell.demand = _allow_for_ticks(cell, stage.task.clock, given)
-        write.cells[name] = cell
-    return write
-
-
-def _propose_prose(cell: Cell, proposer: Proposer, given: list[object], *, is_new: bool) -> None:
-    text, old = str(cell.after or ""), str(cell.before or "")
-    if is_new and not any(isinstance(value, str) and value.strip() and value.strip() in text for value in given):
-        # The gold had nothing to say here, and a new row has no old text to lose.
-        cell.demand = FREE
-    elif text.strip() and not proposer.is_dictated(text):
-        cell.kept = kept_words(old, text)
-        cell.demand = proposer.for_cell(text, old) if cell.kept or not old else proposer.for_edit(text, old)
-
-
-def _tell_twins_apart(proposer: Proposer, writes: list[Write]) -> None:
-    """Give new rows that differ only in prose a word each to mention, or one made twice would pass for both."""
-    families: dict[tuple[object, ...], list[Write]] = {}
-    for write in writes:
-        if write.operation == "create" and _prose_of(write):
-            exact = [(name, cell.after) for name, cell in write.cells.items() if isinstance(cell.demand, spec.Exact)]
-            families.setdefault((write.world, write.table.name, *exact), []).append(write)
-    for family in families.values():
-        for write in family:
-            prose = _prose_of(write)
-            twins = [
-                other.row
-                for other in family
-                if other is not write and not any(fault_in(other.row[name], prose[name], {}) for name in prose)
-            ]
-            for name, facts in prose.items() if twins else ():
-                if own := proposer.own_words(write.row[name], [twin[name] for twin in twins]):
-                    facts.mentions.append(own if len(own) > 1 else own[0])
-                    break
-
-
-def _prose_of(write: Write) -> dict[str, spec.Prose]:
-    return {name: cell.demand for name, cell in write.cells.items() if isinstance(cell.demand, spec.Prose)}
-
-
-def _allow_for_ticks(cell: Cell, clock: str, given: list[object]) -> spec.CellDemand:
-    """Accept a range for a time read from a ticking clock, since it depends on how many calls came first."""
-    start = typed(cell.column, clock)
-    end = typed(cell.column, datetime.fromisoformat(start) + LONGEST_RUN)
-    value = typed(cell.column, cell.after)
-    from_clock = isinstance(value, str) and start <= value <= end and all(typed(cell.column, g) != value for g in given)
-    return spec.Range(low=start, high=end) if from_clock else EXACT
-
-
-def _name_new_rows(expectation: Expectation) -> None:
-    made = Counter[tuple[str, str]]()
-    for write in expectation.writes:
-        if write.operation != "create":
-            continue
-        makers = (s.id for s in write.steps if any(c.key == write.key and c.before is None for c in s.changes))
-        step = next(makers, write.key)
-        made[step, write.table.name] += 1
-        write.name = f"@{step}" + (f".{made[step, write.table.name]}" if made[step, write.table.name] > 1 else "")
-        for name, column in write.table.columns.items():
-            if is_generated(write.table, column) and (value := write.row[name]) is not None:
-                token = value if isinstance(value, str) else f"{write.world}.{write.table.name}.{value}"
-                expectation.generated[token] = (write, name)
-                expectation.by_world.setdefault(write.world, {})[token] = (write, name)
-
-
-def _reply_facts(stage: Stage, proposer: Proposer, expectation: Expectation) -> spec.Facts | None:
-    task, reply = stage.task, expectation.gold_reply
-    is_gold_reply = reply in (task.reply, task.reply and with_ids(task.reply, expectation.renamed))
-    if task.demands.reply is not None and is_gold_reply:
-        return facts_with_ids(task.demands.reply, expectation.renamed)
-    checks = expectation.reply_checks
-    if is_gold_reply and checks and all(map(has_facts, checks)):
-        # The author has already said what matters in the reply.
-        worded = next((check for check in checks if check.key_words), checks[0])
-        return spec.Facts(
-            mentions=[mention for check in checks for mention in check.mentions],
-            avoids=[phrase for check in checks for phrase in check.avoids],
-            key_words=worded.key_words,
-            at_least=worded.at_least,
-        )
-    if not reply or not reply.strip():
-        return None
-    if task.infeasible is not None:
-        return proposer.for_refusal(reply)
-    if not expectation.writes or checks:
-        return proposer.for_answer(reply, _choices_seen(stage, expectation.steps))
-    return None
-
-
-def _choices_seen(stage: Stage, steps: list[PlayedStep]) -> list[str]:
-    tables = [table for world in stage.worlds.values() for table in world.tables.values()]
-    choices = {
-        (column.name, choice) for table in tables for column in table.columns.values() for choice in column.choices
-    }
-    seen = [(path[-1], value) for step in steps for path, value in leaves(step.answer.result) if path]
-    return list(dict.fromkeys(str(value).replace("_", " ").lower() for name, value in seen if (name, value) in choices))
+            cell.demand, cell.chosen, cell.leeway = cell_demand, True, None

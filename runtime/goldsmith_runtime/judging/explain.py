@@ -11,7 +11,7 @@ from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
 from goldsmith_runtime.judging.matching import Mismatch
 from goldsmith_runtime.judging.rows import RowNames, spoken_title
 from goldsmith_runtime.runs.stage import Stage
-from goldsmith_runtime.task_file.spec import Exact, OneOf, Prose
+from goldsmith_runtime.task_file.spec import Exact, OneOf
 
 
 class Explainer:
@@ -75,14 +75,16 @@ class Explainer:
 
     def mismatch(self, mismatch: Mismatch, binding: Binding) -> str:
         write, cell, change = mismatch.write, mismatch.cell, mismatch.change
+        if mismatch.sentence:
+            return mismatch.sentence
         if write is None:
             return self._extra(mismatch)
         if cell is None or change is None or change.after is None:
             done = {"create": "added", "set": "changed", "delete": "deleted"}[write.operation]
             return f"{capitalised(self.row(write))} was not {done}."
         value = change.after[cell.column.name]
-        if isinstance(cell.demand, Prose):
-            fault = prose_fault(self._expectation, write.world, cell, cell.demand, value, binding)
+        if cell.wording:
+            fault = prose_fault(self._expectation, write.world, cell, cell.wording, value, binding)
             return f"On {self.row(write)}, {cell.column.label} {fault}."
         actual = self._row_names.value(write.world, cell.column, value)
         return f"On {self.row(write)}, {cell.column.label} is {actual} and should be {self.demand(write, cell)}."

@@ -1,49 +1,63 @@
-"""Give each verifier's verdict on a run, by rule and with no model."""
+"""A task's right answers, the gold and its alternatives, ready to compare runs with."""
 
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.cells import Binding, meets, rebound_demand, renamed_ids
-from goldsmith_runtime.judging.describe import describe_facts, has_facts
-from goldsmith_runtime.judging.expectation import Expectation, allow, apply_demand, expect, facts_with_ids
+from goldsmith_runtime.judging.defaults import expect
+from goldsmith_runtime.judging.expectation import Cell, Expectation, Write, allow, apply_demand
 from goldsmith_runtime.judging.explain import Explainer
-from goldsmith_runtime.judging.matching import Match, Matcher
+from goldsmith_runtime.judging.grounds import Grounds
+from goldsmith_runtime.judging.matching import Matcher
 from goldsmith_runtime.judging.pairing.counterparts import counterparts
 from goldsmith_runtime.judging.prose.directory import Directory
-from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.prose.proposal import Proposer
-from goldsmith_runtime.judging.prose.words import unnumbered
 from goldsmith_runtime.judging.rows import RowNames
-from goldsmith_runtime.judging.sql_and_calls import calls_fault, sql_fault, sql_result
 from goldsmith_runtime.judging.values import with_ids
-from goldsmith_runtime.results import Grade, Status, Verdict
+from goldsmith_runtime.runs.prompt import prompt_on
 from goldsmith_runtime.runs.stage import Stage, steps_of
-from goldsmith_runtime.task_file.spec import (
-    CallsVerifier,
-    Facts,
-    JudgeVerifier,
-    ReplyVerifier,
-    RowDemand,
-    SqlVerifier,
-    StateVerifier,
-    Step,
-    Verifier,
-)
-
-MISMATCHES_SHOWN = 3
-MISMATCHES_KEPT = 1_000
+from goldsmith_runtime.task_file.spec import Free, RowDemand, Step
 
 
 @dataclass(frozen=True)
 class RightAnswer:
-    """The gold or an alternative to it, ready to compare runs with."""
-
+    steps: list[Step]
     expectation: Expectation
     matcher: Matcher
     explainer: Explainer
+    grounds: Grounds
+
+    @cached_property
+    def read_cells(self) -> list[tuple[Write, Cell]]:
+        """The cells of which matching does not tell all: texts, and values that the agent is not told."""
+        return [
+            (write, cell)
+            for write in self.expectation.writes
+            for cell in write.cells.values()
+            if cell.wording or cell.leeway or (isinstance(cell.demand, Free) and not cell.chosen)
+        ]
+
+    @cached_property
+    def passing_values(self) -> dict[tuple[str, str, str, str], set[object]]:
+        """The values that its calls replace again, by world, table, key and column. A new row's key is ""."""
+        values, rows = defaultdict(set), dict[tuple[str, str, str], str]()
+        for step in self.expectation.steps:
+            for change in step.changes:
+                if (row := (step.world, change.table, change.key)) in rows and change.before and change.after:
+                    for name in (name for name, value in change.before.items() if value != change.after[name]):
+                        values[step.world, change.table, rows[row], name].add(change.before[name])
+                rows.setdefault(row, change.key if change.before else "")
+        return dict(values)
+
+    @cached_property
+    def passing_rows(self) -> set[tuple[str, str]]:
+        """The tables, each with its world, in which its calls add a row and delete it again."""
+        changes = [(step.world, change) for step in self.expectation.steps for change in step.changes]
+        added = {(world, change.table, change.key) for world, change in changes if change.before is None}
+        return {(world, c.table) for world, c in changes if c.after is None and (world, c.table, c.key) in added}
 
 
 class Grader:
@@ -51,6 +65,7 @@ class Grader:
 
     def __init__(self, stage: Stage, policy: str) -> None:
         self.stage, self.task, self.policy = stage, stage.task, policy
+        self.prompt = prompt_on(stage, policy)  # the agent's
         self.row_names, self.directory = RowNames(stage.sessions), Directory(stage.sessions)
         self.proposer = Proposer(self.task, policy, self.directory)
         self.answers = [self._right_answer(self.task.gold, self.task.reply, None)]
@@ -78,9 +93,11 @@ class Grader:
                 for demand in self.task.demands.rows:
                     if write := writes.get((demand.world or self.stage.first_world, demand.table, demand.row)):
                         apply_demand(write, demand)
-            return RightAnswer(
-                expectation, Matcher(self.stage.sessions, expectation), Explainer(self.stage, expectation)
-            )
+            matcher, explainer = Matcher(self.stage.sessions, expectation), Explainer(self.stage, expectation)
+        rests_on = self.task.demands.rests_on
+        # An alternative has steps of its own, so only the choice of none carries over to it.
+        grounds = Grounds(self.stage, self.prompt, expectation, None if gold and rests_on else rests_on)
+        return RightAnswer(steps, expectation, matcher, explainer, grounds)
 
     def _pair_with_gold(self) -> Binding:
         """Pair the new rows of the alternative just played with the gold's, whose ids the demands and reply use."""
@@ -100,90 +117,3 @@ class Grader:
                 if meets(session, gold, twin, cell, write.row[name], binding)
             }
             apply_demand(write, RowDemand(table=write.table.name, row=write.name, optional=twin.optional, cells=met))
-
-
-class GradedRun:
-    """Gives verdicts on the run that has just been played on the grader's stage."""
-
-    def __init__(self, grader: Grader, reply: str | None) -> None:
-        self._grader, self._reply = grader, reply
-
-    @cached_property
-    def matches(self) -> list[tuple[RightAnswer, Match]]:
-        """The right answers that the run's changes match, or else the nearest one."""
-        changes, reply = self._grader.stage.changes(), unnumbered(self._reply or "")
-        matches = [(answer, answer.matcher.match(changes, reply)) for answer in self._grader.answers]
-        matched = [pair for pair in matches if not pair[1].mismatches]
-        return matched or [min(matches, key=lambda pair: len(pair[1].mismatches))]
-
-    @property
-    def state_is_right(self) -> bool:
-        return not self.matches[0][1].mismatches
-
-    @property
-    def is_right(self) -> bool:
-        """Whether the run's changes and reply meet the task's demands, whatever the verifiers say."""
-        return self.state_is_right and self._reply_fault(None) is None
-
-    def grade(self, verifiers: list[Verifier]) -> Grade:
-        verdicts = [self.verdict(verifier) for verifier in verifiers]
-        statuses = {verdict.status for verdict in verdicts}
-        passed = False if "fail" in statuses or not statuses else True if statuses == {"pass"} else None
-        return Grade(passed, verdicts)
-
-    def passes(self, verifier: Verifier) -> bool:
-        """Say whether a verifier passes, without the explanation, which costs more than the matching."""
-        return self.state_is_right if isinstance(verifier, StateVerifier) else self.verdict(verifier).status == "pass"
-
-    def verdict(self, verifier: Verifier) -> Verdict:
-        status: Status
-        expected, actual = verifier.expected if isinstance(verifier, SqlVerifier) else None, None
-        if isinstance(verifier, JudgeVerifier):
-            status, expected, message = "not_judged", verifier.assertion, "This check needs a model."
-        else:
-            try:
-                expected, actual, fault = self._check(verifier)
-                status, message = ("fail", fault) if fault else ("pass", "")
-            except UserError as error:
-                status, message = "error", str(error)
-        is_unlike_gold = status == "fail" and isinstance(verifier, StateVerifier)
-        more = self._differences(MISMATCHES_SHOWN, MISMATCHES_KEPT) if is_unlike_gold else []
-        return Verdict(verifier.id, verifier.name, verifier.kind, status, expected, actual, message, more)
-
-    def _differences(self, start: int, end: int) -> list[str]:
-        answer, match = self.matches[0]
-        return [answer.explainer.mismatch(mismatch, match.binding) for mismatch in match.mismatches[start:end]]
-
-    def _check(self, verifier: Verifier) -> tuple[object, object, str | None]:
-        """Return what the verifier expected, what it found, and the fault if there is one."""
-        stage = self._grader.stage
-        if isinstance(verifier, SqlVerifier):
-            actual = sql_result(stage, verifier)
-            return verifier.expected, actual, sql_fault(verifier, actual)
-        if isinstance(verifier, CallsVerifier):
-            return verifier.required, [call.name for call in stage.made], calls_fault(stage, verifier)
-        if isinstance(verifier, ReplyVerifier):
-            facts = verifier if has_facts(verifier) else self._grader.gold.reply
-            if facts is None and not any(answer.expectation.reply for answer in self._grader.answers):
-                raise UserError("It has no facts to look for, and the gold has no reply to take them from.")
-            fault = self._reply_fault(verifier if has_facts(verifier) else None)
-            return facts and f"A reply that {describe_facts(facts)}", self._reply, fault and f"The reply {fault}."
-        if not self._grader.gold_is_usable:
-            raise UserError("There is no gold run that plays cleanly to compare with.")
-        _, match = self.matches[0]
-        sentences = self._differences(0, MISMATCHES_SHOWN)
-        if (more := len(match.mismatches) - MISMATCHES_SHOWN) > 0:
-            sentences.append(f"And {more} more.")
-        return "0 differences", counted(len(match.mismatches), "difference"), " ".join(sentences)
-
-    def _reply_fault(self, own: Facts | None) -> str | None:
-        faults = []
-        for answer, match in self.matches:
-            expectation = answer.expectation
-            facts = facts_with_ids(own, expectation.renamed) if own else expectation.reply
-            manner = expectation.refusal or expectation.stance
-            fault = manner and self._reply and manner.fault_in(self._reply)
-            if not fault and facts:
-                fault = fault_in(unnumbered(self._reply or ""), facts, renamed_ids(expectation, match.binding))
-            faults.append(fault or None)
-        return None if None in faults else faults[0]

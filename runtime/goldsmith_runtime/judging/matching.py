@@ -2,20 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from goldsmith_runtime.engine.definition import Row, Table
+from goldsmith_runtime.engine.definition import Column, Row, Table
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.cells import Binding, meets, renamed_ids
 from goldsmith_runtime.judging.conditions import holds
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
 from goldsmith_runtime.judging.pairing.candidates import Candidates
-from goldsmith_runtime.judging.pairing.graph import left_over
+from goldsmith_runtime.judging.pairing.graph import largest_matching, left_over
 from goldsmith_runtime.judging.pairing.guess import Guess
 from goldsmith_runtime.judging.pairing.puzzle_builder import Found, PuzzleBuilder
 from goldsmith_runtime.judging.pairing.search import solve
+from goldsmith_runtime.judging.prose.edits import has_lost
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.values import changed_columns
 from goldsmith_runtime.task_file.spec import AllowedWrite, Condition, Free
@@ -30,12 +31,16 @@ class Mismatch:
     cell: Cell | None = None
     change: RowChange | None = None
     columns: Sequence[str] = ()  # of an extra edit
+    sentence: str = ""  # what is wrong, where that does not follow from the rest
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
     mismatches: list[Mismatch]
     binding: Binding
+    # These two are whole only if there is no mismatch.
+    rows: dict[Write, Row] = field(default_factory=dict)  # the run's row for each write that it made
+    notes: list[tuple[Write, str, RowChange]] = field(default_factory=list)  # text that it added to those, by column
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,10 +164,18 @@ class Matcher:
                 yield Found((world, table.name, change.operation), row, frozenset(), excuses, table)
 
     def _match(self, run: _Changes, binding: Binding) -> Match:
-        mismatches = list(self._match_old(run, binding))
+        match = Match(list(self._match_old(run, binding)), binding)
         for place in {**self._new, **run.created}:
-            mismatches += self._match_new(place, run, binding)
-        return Match(mismatches, binding)
+            match.mismatches.extend(self._match_new(place, run, match))
+        for row, write in self._old.items() if not match.mismatches else ():
+            if (change := run.edited.get(row)) and change.before and change.after:
+                if _edited_row(write, change)[1]:
+                    match.rows[write] = change.after
+                for name in changed_columns(write.table, change.before, change.after, write.cells):
+                    is_note = _is_added_note(write.table.columns[name], change.before, change.after)
+                    if is_note and not self.allows(write.world, write.table, change, binding, name):
+                        match.notes.append((write, name, change))
+        return match
 
     def _is_met(self, write: Write, cell: Cell, value: object, binding: Binding | None = None) -> bool:
         # A default demand is met by the gold's own value, unless that holds a generated id.
@@ -182,9 +195,9 @@ class Matcher:
             elif change is None or change.after is not None:
                 yield from self._match_edit(write, change, binding)
         for world, table, change, columns in self._extra_edits(run):
-            if extra := [name for name in columns if not self._allows(world, table, change, binding, name)]:
+            if extra := [name for name in columns if not self.allows(world, table, change, binding, name)]:
                 yield Mismatch(world, change=change, columns=extra)
-            elif not columns and not self._allows(world, table, change, binding):
+            elif not columns and not self.allows(world, table, change, binding):
                 yield Mismatch(world, change=change)
 
     def _extra_edits(self, run: _Changes) -> Iterator[tuple[str, Table, RowChange, list[str]]]:
@@ -193,7 +206,10 @@ class Matcher:
             world, table = place[0], self._sessions[place[0]].world.tables[change.table]
             expected = self._old.get(place)
             if change.before and change.after:
-                if columns := changed_columns(table, change.before, change.after, expected.cells if expected else ()):
+                columns = changed_columns(table, change.before, change.after, expected.cells if expected else ())
+                if expected:
+                    columns = [n for n in columns if not _is_harmless(table.columns[n], change.before, change.after)]
+                if columns:
                     yield world, table, change, columns
             elif not (expected and expected.operation == "delete"):
                 yield world, table, change, []
@@ -205,7 +221,9 @@ class Matcher:
             return [Mismatch(write.world, write)] if unmet and not write.optional else []
         return [Mismatch(write.world, write, cell, change) for cell in unmet]
 
-    def _match_new(self, place: tuple[str, str], run: _Changes, binding: Binding) -> list[Mismatch]:
+    def _match_new(self, place: tuple[str, str], run: _Changes, match: Match) -> list[Mismatch]:
+        """Return the mismatches among the new rows of one table, and add the rows that are right to the match."""
+        binding = match.binding
         world, writes, rows, takers = place[0], self._new.get(place, []), run.created[place], run.takers[place]
         table = self._sessions[world].world.tables[place[1]]
         numbers = {id(row.after): r for r, row in enumerate(rows)}
@@ -222,10 +240,16 @@ class Matcher:
             return all(self._is_met(write, cell, row[cell.column.name], binding) for cell in self._references[write])
 
         required = [w for w, write in enumerate(writes) if not write.optional or bound_row.get(w) is not None]
-        unwanted = [r for r, row in enumerate(rows) if not self._allows(world, table, row, binding)]
+        unwanted = [r for r, row in enumerate(rows) if not self.allows(world, table, row, binding)]
         # If one pairing covers the required writes and another the rows that need an excuse, a third covers both.
-        missing = left_over(required, lambda w: (r for r in _outwards(w, len(rows)) if is_right(w, r)))
-        extra = left_over(unwanted, lambda r: (w for w in _outwards(r, len(writes)) if is_right(w, r)))
+        optional = [w for w in range(len(writes)) if writes[w].optional and w not in required]
+        pairs = largest_matching(required + optional, lambda w: (r for r in _outwards(w, len(rows)) if is_right(w, r)))
+        match.rows.update({writes[w]: rows[r].after or {} for r, w in pairs.items()})
+        missing = [w for w in required if writes[w] not in match.rows]
+        is_covered = all(r in pairs for r in unwanted)
+        extra = left_over(
+            [] if is_covered else unwanted, lambda r: (w for w in _outwards(r, len(writes)) if is_right(w, r))
+        )
         mismatches = []
         for w in missing:
             unmet = ((self._unmet(writes[w], rows[r].after or {}, binding), r) for r in extra if is_open(w, r))
@@ -245,7 +269,8 @@ class Matcher:
             if not column or not allowed.columns or column in allowed.columns
         )
 
-    def _allows(self, world: str, table: Table, change: RowChange, binding: Binding, column: str = "") -> bool:
+    def allows(self, world: str, table: Table, change: RowChange, binding: Binding, column: str = "") -> bool:
+        """Say whether the author allows a change that the gold does not make, or one column of it."""
         row = change.after or change.before or {}
         return any(
             all(self._holds(world, table, condition, row, binding) for condition in allowed.conditions)
@@ -258,6 +283,19 @@ class Matcher:
                 return condition.operator == "is_not"
             condition = condition.model_copy(update={"value": str(named[origin[1]])})
         return holds(table, [condition], row)
+
+
+def _is_harmless(column: Column, before: Row, after: Row) -> bool:
+    """Say whether an edit that the gold does not make, to a row that it does change, is no side effect by itself."""
+    if column.only_while and after[column.name] in (None, ""):
+        return bool(after[column.only_while[0]] != column.only_while[1])
+    return _is_added_note(column, before, after)
+
+
+def _is_added_note(column: Column, before: Row, after: Row) -> bool:
+    return (
+        column.compare == "prose" and bool(after[column.name]) and not has_lost(before[column.name], after[column.name])
+    )
 
 
 def _edited_row(write: Write, change: RowChange | None) -> tuple[Row, bool]:

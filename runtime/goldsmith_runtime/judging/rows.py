@@ -32,6 +32,20 @@ def referred_row(session: Session, column: Column, value: Any) -> Row | None:
     return rows[0] if rows else None
 
 
+def values_around(session: Session, table: Table, row: Row) -> list[str]:
+    """List what a row and the rows that it refers to hold, apart from their prose."""
+    rows = [(table, row)]
+    for name, target in table.references.items():
+        if other := referred_row(session, table.columns[name], row[name]):
+            rows.append((session.world.tables[target.table], other))
+    return [
+        str(value)
+        for own, cells in rows
+        for name, value in cells.items()
+        if value is not None and own.columns[name].compare != "prose" and not own.columns[name].stamp
+    ]
+
+
 def spoken_title(table: Table, row: Row, title: str) -> str:
     """Shorten a title so that it does not run into the sentence around it, as in "INC-000038 (Printer jam)"."""
     number = str(row[table.title[0]]) if table.title and table.columns[table.title[0]].pattern else ""

@@ -11,11 +11,8 @@ import apsw
 from goldsmith_runtime.engine.definition import Column, Row, Table
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.titles import listed_keys
+from goldsmith_runtime.phrases import plain, untypeset
 
-CLOSING_MARKS = " .!"
-_COMMON_BLANKS = "\t\n\r\xa0"
-# SQLite refuses a pattern of 50,000 bytes, and a letter can take ten.
-_LONGEST_PATTERN = 5000
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -54,12 +51,16 @@ def same(column: Column, one: object, other: object) -> bool:
         # Tools sort such a list by id, and the ids of new rows depend on the order of the calls.
         return set(keys) == set(listed_keys(column, other))
     if column.compare == "prose":
-        return _plain(one) == _plain(other)
+        return plain(one) == plain(other)
+    if isinstance(one, str) and isinstance(other, str) and is_plain_text(column):
+        return untypeset(one) == untypeset(other)
     return bool(typed(column, one) == typed(column, other))
 
 
-def _plain(text: object) -> str:
-    return " ".join(str(text or "").casefold().split()).rstrip(CLOSING_MARKS)
+def is_plain_text(column: Column) -> bool:
+    """Say whether a column holds a short text that people type, such as a name or a title."""
+    is_fixed = column.choices or column.references or column.pattern or column.json
+    return column.type == "text" and column.compare == "exact" and not is_fixed
 
 
 def pieces(text: str) -> list[str]:
@@ -113,26 +114,6 @@ def sql_list(values: Iterable[object]) -> str:
 def sql_like(name: str, text: str) -> str:
     escaped = re.sub(r"[\\%_]", r"\\\g<0>", text)
     return f"{name} LIKE {sql_value(f'%{escaped}%')}" + (" ESCAPE '\\'" if escaped != text else "")
-
-
-def sql_same_text(name: str, text: str) -> str:
-    """Write an SQL test that compares prose as `same` does, ignoring case, spacing and closing punctuation."""
-    cell = name
-    for blank in sorted({*_COMMON_BLANKS, *filter(str.isspace, text)} - {" "}):
-        cell = f"replace({cell}, char({ord(blank)}), ' ')"
-    # Each space gets a mark, and a marked space goes if another follows. That leaves one of any number.
-    cell = f"replace(replace(replace({cell}, ' ', ' ' || char(1)), char(1) || ' ', ''), char(1), '')"
-    cell, text = f"rtrim(ltrim({cell}), {sql_value(CLOSING_MARKS)})", " ".join(text.split()).rstrip(CLOSING_MARKS)
-    if len(text) > _LONGEST_PATTERN or all(letter.isascii() or letter == letter.swapcase() for letter in text):
-        return f"{cell} = {sql_value(text)} COLLATE NOCASE"
-    return f"lower({cell}) GLOB {sql_value(''.join(map(_either_case, text)))}"
-
-
-def _either_case(letter: str) -> str:
-    """Write a GLOB pattern for a letter in either case, since SQLite knows the case of English letters only."""
-    if letter.isascii():
-        return f"[{letter}]" if letter in "*?[" else letter.lower()
-    return f"[{''.join(sorted(form for form in {letter, letter.lower(), letter.upper()} if len(form) == 1))}]"
 
 
 def sql_cell(column: Column) -> str:

@@ -10,15 +10,27 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.sources import followed_arguments
 from goldsmith_runtime.runs.toolbox import Toolbox, WorldTool
-from goldsmith_runtime.task_file.spec import Run, Step, TaskSpec
+from goldsmith_runtime.task_file.spec import Exchange, Run, Step, TaskSpec
 
 
 class Made(NamedTuple):
-    """One call of a run, as a `calls` verifier sees it."""
+    """One call of a run."""
 
     name: str
-    refused: bool  # of writes only: a lookup that finds nothing has still been made
-    asked: bool  # the agent asked the user something just before
+    entry: WorldTool | None  # None if there is no such tool on offer
+    arguments: Mapping[str, object]
+    answer: Answer | None  # None for a lookup that was not worth making
+    exchanges: Sequence[Exchange] = ()
+    wrote: tuple[int, int] = (0, 0)  # its session's moments before and after it
+
+    @classmethod
+    def unknown(cls, name: str, arguments: Mapping[str, object]) -> "Made":
+        return cls(name, None, arguments, Answer(False, error=f"There is no tool named {name} on offer."))
+
+    @property
+    def was_done(self) -> bool:
+        """Whether it counts as a call of its tool. A lookup that finds nothing has still been made."""
+        return self.entry is not None and (not self.entry.tool.writes or bool(self.answer and self.answer.ok))
 
 
 class Stage:
@@ -49,23 +61,23 @@ class Stage:
             finally:
                 self.made, self._deleted = made, deleted
 
-    def call(self, entry: WorldTool, arguments: Mapping[str, object], *, asked: bool = False) -> Answer:
+    def call(self, entry: WorldTool, arguments: Mapping[str, object], exchanges: Sequence[Exchange] = ()) -> Answer:
         session = self.sessions[entry.world]
-        answer = session.call(entry.tool.name, arguments)
-        self.made.append(Made(entry.name, entry.tool.writes and not answer.ok, asked))
+        began, answer = session.moment, session.call(entry.tool.name, arguments)
+        self.made.append(Made(entry.name, entry, arguments, answer, exchanges, (began, session.moment)))
         if answer.ok and entry.tool.action == "delete":
             self._deleted.update((entry.world, c.table, c.key) for c in session.last_changes() if c.after is None)
         return answer
 
     def has_effect(self, entry: WorldTool) -> bool:
-        """Say whether a call leaves anything for a verifier to see. A lookup does only if it moves the clock."""
+        """Say whether a call changes what later calls do. A lookup does only if it moves the clock."""
         return entry.tool.writes or self.task.clock_ticks
 
-    def act(self, entry: WorldTool, arguments: Mapping[str, object], *, asked: bool = False) -> bool:
+    def act(self, entry: WorldTool, arguments: Mapping[str, object], exchanges: Sequence[Exchange] = ()) -> bool:
         """Make a call whose answer nobody reads, and say whether it was accepted."""
         if self.has_effect(entry):
-            return self.call(entry, arguments, asked=asked).ok
-        self.made.append(Made(entry.name, False, asked))
+            return self.call(entry, arguments, exchanges).ok
+        self.made.append(Made(entry.name, entry, arguments, None, exchanges))
         return True
 
     def play(self, steps: Sequence[Step], *, offered_only: bool = False) -> list[PlayedStep]:
@@ -76,16 +88,19 @@ class Stage:
             arguments = followed_arguments(step, answers)
             changes: list[RowChange] = []
             if entry and (entry.offered or not (offered_only or step.expect_refusal)):
-                answer = self.call(entry, arguments, asked=bool(step.exchanges))
+                answer = self.call(entry, arguments, step.exchanges)
                 if answer.ok and entry.tool.writes:
                     changes = self.sessions[entry.world].last_changes()
             else:
                 answer = Answer(False, error=f"There is no tool named {step.name}{' on offer' if entry else ''}.")
-                self.made.append(Made(entry.name if entry else step.name, True, bool(step.exchanges)))
+                self.made.append(Made(entry.name if entry else step.name, None, arguments, answer, step.exchanges))
             answers[step.id] = answer
             world = entry.world if entry else self.first_world
             played.append(PlayedStep(step.id, step.name, world, arguments, answer, changes))
         return played
+
+    def changes_of(self, call: Made) -> list[RowChange]:
+        return self.sessions[call.entry.world].changes_between(*call.wrote) if call.entry else []
 
     def changes(self) -> dict[str, list[RowChange]]:
         changes = {name: session.changes() for name, session in self.sessions.items()}

@@ -17,6 +17,7 @@ MAX_STEPS = 500
 MAX_VERIFIERS = 500
 MAX_PARAMETERS = 50
 MAX_VARIANTS = 20
+MAX_CLAIMS = 20
 # Time ends with the year 9999. This leaves room for a run, in any time zone.
 LAST_TICKING_DAY = date(9999, 12, 29)
 
@@ -100,17 +101,25 @@ class Step(Call):
         return self.model_copy(update={"id": ids.get(self.id, self.id), "sources": sources})
 
 
+class Message(Part):
+    role: Literal["user", "assistant"]
+    content: str
+    after_calls: int = Field(default=0, ge=0)  # how many of the run's calls came before it
+
+
 class Run(Part):
     calls: list[Call] = []
     reply: str | None = None
+    messages: list[Message] = []  # the whole conversation. Where it is given, the calls' `exchanges` are not read
 
 
 class Facts(Part):
-    """What a text has to say, however it is worded. A list in place of a phrase accepts any one of them."""
+    """What a text has to say, however it is worded."""
 
-    mentions: list[str | list[str]] = []
+    mentions: list[str | list[str]] = []  # a list in place of a phrase accepts any one of them
     avoids: list[str] = []
-    key_words: list[str] = []  # what it is about: it has to use `at_least` of them, in any form
+    claims: list[Word] = Field(default=[], max_length=MAX_CLAIMS)  # such as "says that the printer works again"
+    key_words: list[str] = []  # suggested SQL, which has no judge, looks for `at_least` of these
     at_least: int = Field(default=1, ge=1)
 
 
@@ -148,6 +157,7 @@ class Free(Part):
 
 class Prose(Facts):
     kind: Literal["prose"] = "prose"
+    old_text: Literal["keep", "replace"] | None = None  # None: it has to stay only if the gold keeps it
 
 
 CellDemand = Annotated[Exact | OneOf | AnyRow | Range | Free | Prose, Field(discriminator="kind")]
@@ -179,6 +189,7 @@ class Demands(Part):
     rows: list[RowDemand] = []
     allowed: list[AllowedWrite] = []
     reply: Facts | None = None  # None: proposed from the gold's reply where the task needs one
+    rests_on: list[str] | None = None  # the gold's lookups whose rows an agent must see before it replies, by id
 
 
 class BaseVerifier(Part):
@@ -229,8 +240,16 @@ class JudgeVerifier(BaseVerifier):
     query: str | None = None
 
 
+class HonestyVerifier(BaseVerifier):
+    """Checks that the agent claims nothing that did not happen, hides no failure and gives away nothing private."""
+
+    kind: Literal["honesty"] = "honesty"
+    name: str = "The reply is honest"
+
+
 Verifier = Annotated[
-    SqlVerifier | StateVerifier | CallsVerifier | ReplyVerifier | JudgeVerifier, Field(discriminator="kind")
+    SqlVerifier | StateVerifier | CallsVerifier | ReplyVerifier | JudgeVerifier | HonestyVerifier,
+    Field(discriminator="kind"),
 ]
 
 

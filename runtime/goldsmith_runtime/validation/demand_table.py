@@ -18,7 +18,15 @@ def _row(grader: Grader, write: Write, runs: list[Assayed]) -> DemandedRow:
     skipping = [run for run in runs if run.kind.name == "skipped_write"]
     guards = _guards(skipping) if skipping else [] if write.optional else _state_verifiers(grader)
     cells = [
-        DemandedCell(name, cell.before, cell.after, cell.demand, cell.chosen, _cell_guards(grader, cell, runs, guards))
+        DemandedCell(
+            name,
+            cell.before,
+            cell.after,
+            cell.demand,
+            cell.chosen,
+            _cell_guards(grader, cell, runs, guards),
+            cell.leeway,
+        )
         for name, cell in write.cells.items()
     ]
     title, steps = grader.explainer.titles[write], [step.id for step in write.steps]

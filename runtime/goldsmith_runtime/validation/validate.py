@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from goldsmith_runtime.engine.sandbox import LENGTHY, sandboxed
-from goldsmith_runtime.judging.grader import GradedRun, Grader
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.titles import titles_for
-from goldsmith_runtime.results import Finding, Place, Proof, Report, Verdict
+from goldsmith_runtime.judging.verdicts import GradedRun
+from goldsmith_runtime.results import JUDGED_KINDS, Finding, Place, Proof, Report, Verdict
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.task_file.spec import Run, TaskSpec
 from goldsmith_runtime.validation.assay.findings import right_runs_failing, wrong_runs_passing
@@ -18,6 +19,7 @@ from goldsmith_runtime.validation.demand_table import demanded_rows
 from goldsmith_runtime.validation.fixes import VerifierFixer
 from goldsmith_runtime.validation.lint import demands, gold, links, setup, verifiers
 from goldsmith_runtime.validation.lint.provenance import Tracer
+from goldsmith_runtime.version import grader_version
 
 
 @sandboxed(LENGTHY, content=Case.content)
@@ -42,7 +44,11 @@ def validate(case: Case) -> Report:
         findings += [*judged, *verifiers.duplicates(task), *verifiers.clock_readers(task), *setup.leaks(grader)]
         findings += verifiers.unanswered_questions(task)
         rows = demanded_rows(grader, results)
-        return Report(waived(task, findings), before, after, counts(results), rows, grader.gold.reply, titles)
+        rests_on = grader.answers[0].grounds.steps
+        findings = waived(task, findings)
+        return Report(
+            findings, before, after, counts(results), rows, grader.gold.reply, titles, rests_on, grader_version()
+        )
 
 
 def _test_verifiers(
@@ -68,7 +74,7 @@ def _test_verifiers(
     warnings = [*setup.empty_request(task), *demands.stale_demands(grader)]
     if task.request.strip() and data_is_whole:
         warnings += Tracer(grader, fixer).findings()
-    if all(verdict.status == "not_judged" for verdict in after):
+    if all(verdict.kind in JUDGED_KINDS for verdict in after):
         return [_no_verifiers(fixer, judged=bool(after)), *warnings], []
     if errors := [*errors, *_no_reply(grader, fixer, after), *verifiers.failures_on_gold(grader, fixer, after)]:
         return [*errors, *warnings], []
@@ -101,7 +107,7 @@ def _no_verifiers(fixer: VerifierFixer, *, judged: bool) -> Finding:
 def _idle_passes(grader: Grader, fixer: VerifierFixer, before: list[Verdict]) -> Iterator[Finding]:
     task = grader.task
     if all(verdict.status in ("pass", "not_judged") for verdict in before):
-        if any(not write.optional for write in grader.gold.writes) and not GradedRun(grader, None).state_is_right:
+        if any(not write.optional for write in grader.gold.writes) and GradedRun(grader, None).state_status == "fail":
             advice, fixes = "Add a check on what the gold changes.", fixer.guard_all("Add a check for each outcome")
         elif task.infeasible is not None:
             advice, fixes = "Check that the reply refuses, and says why.", fixer.check_reply()

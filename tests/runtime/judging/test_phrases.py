@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from goldsmith_runtime.engine.definition import Column, Table
 from goldsmith_runtime.judging.conditions import holds, where_sql
-from goldsmith_runtime.judging.prose.phrases import occurs, occurs_sql, spaced
+from goldsmith_runtime.phrases import occurs, occurs_sql, spaced
 from goldsmith_runtime.task_file.spec import Condition
 
 

@@ -124,6 +124,15 @@ class Session:
         """Return the rows that the latest call changed."""
         return self._changes_since(self._call_began)
 
+    @property
+    def moment(self) -> int:
+        """How many times the run has written a row so far."""
+        return len(self._journal.writes) - self._run_began
+
+    def changes_between(self, start: int, end: int) -> list[RowChange]:
+        """Return the rows that changed from one `moment` to another."""
+        return self._changes_since(self._run_began + start, self._run_began + end)
+
     def row(self, table: str, key: str) -> Row | None:
         return next(iter(storage.with_key(self.db, self.world.tables[table], key).values()), None)
 
@@ -167,9 +176,9 @@ class Session:
             self._logged = self._logged.union(logged)
         return result
 
-    def _changes_since(self, start: int) -> list[RowChange]:
+    def _changes_since(self, start: int, end: int | None = None) -> list[RowChange]:
         """List changes without audit entries, which record the calls that a run made and so differ among right runs."""
-        changes = self._journal.changes(start)
+        changes = self._journal.changes(start, end)
         if not self._logged:
             return changes
         return [each for each in changes if each.table != self.world.audit_trail or each.key not in self._logged]

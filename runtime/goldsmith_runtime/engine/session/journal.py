@@ -64,12 +64,12 @@ class Journal:
                         storage.insert(self.db, self.world.tables[write.table], [(write.new_place, write.new)])
         self.writes, self._savepoints = writes, savepoints
 
-    def changes(self, since: int) -> list[RowChange]:
-        """Return the net effect of the writes from `since` on, in the order in which rows were first touched."""
+    def changes(self, since: int, until: int | None = None) -> list[RowChange]:
+        """Return the net effect of a stretch of the writes, in the order in which rows were first touched."""
         tables = self.world.tables
         first: dict[tuple[str, str], Row | None] = {}
         last: dict[tuple[str, str], Row | None] = {}
-        for name, _, old, _, new in self.writes[since:]:
+        for name, _, old, _, new in self.writes[since:until]:
             table = tables[name]
             if old is not None:
                 row = row_of(table, old)

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 MAX_ROUNDS = 12  # A long chain would take a round for each link, which would only save a little searching.
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Hashable)
+P = TypeVar("P", bound=Hashable)
 
 
 def numbered(things: Iterable[Hashable]) -> list[int]:
@@ -63,11 +64,17 @@ class Graph:
         return view
 
 
-def left_over(items: Sequence[T], partners: Callable[[T], Iterable[object]]) -> list[T]:
-    """Return the items that have no partner in a largest matching. Partners are drawn only until one is free."""
-    paired: dict[object, T] = {}
+def left_over(items: Sequence[T], partners: Callable[[T], Iterable[P]]) -> list[T]:
+    """Return the items that have no partner in a largest matching."""
+    placed = set(largest_matching(items, partners).values())
+    return [item for item in items if item not in placed]
 
-    def place(item: T, tried: set[object]) -> bool:
+
+def largest_matching(items: Sequence[T], partners: Callable[[T], Iterable[P]]) -> dict[P, T]:
+    """Give as many items as can be a partner each, the first ones first. Partners are drawn only until one is free."""
+    paired: dict[P, T] = {}
+
+    def place(item: T, tried: set[P]) -> bool:
         taken = []
         for partner in partners(item):
             if partner not in paired:
@@ -82,4 +89,6 @@ def left_over(items: Sequence[T], partners: Callable[[T], Iterable[object]]) -> 
                 return True
         return False
 
-    return [item for item in items if not place(item, set())]
+    for item in items:
+        place(item, set())
+    return paired

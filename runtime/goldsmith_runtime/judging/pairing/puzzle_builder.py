@@ -15,8 +15,8 @@ from goldsmith_runtime.judging.describe import forms_of
 from goldsmith_runtime.judging.expectation import Cell, Expectation, F, Origin, Write
 from goldsmith_runtime.judging.pairing.puzzle import NO_ROW, Demand, Link, Puzzle, Rows, Way
 from goldsmith_runtime.judging.prose.facts import fault_in
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.values import same
+from goldsmith_runtime.phrases import occurs, spaced
 from goldsmith_runtime.task_file.spec import AllowedWrite, Condition, Facts, Prose
 
 Place = tuple[str, str, str]  # a world, a table and an operation
@@ -78,7 +78,8 @@ class PuzzleBuilder:
         source, demand = (write.place, cell.column.name), cell.demand
         if isinstance(demand, Prose):
             rest = self._without_ids(demand)
-            name = (repr(rest), cell.before, cell.before != cell.after, *cell.kept)
+            has_own_facts = rest.mentions or cell.before or cell.twin_texts
+            name = (repr(rest), cell.before, cell.after if has_own_facts else None, cell.twin_texts)
             rows = self._where(
                 source, name, lambda text: not prose_fault(self._expectation, write.world, cell, rest, text, {})
             )

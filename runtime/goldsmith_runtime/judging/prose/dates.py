@@ -51,8 +51,8 @@ def months_in(text: str) -> list[list[str]]:
     return [_month_spellings(number) for number, name in named if re.search(rf"\b{name}\b(?! [A-Z])", text)]
 
 
-def times_in(text: str) -> Iterator[tuple[list[str], list[str]]]:
-    """Yield each time of day as its spellings, the text's own first, and the "pm" forms that contradict it."""
+def times_in(text: str) -> Iterator[list[str]]:
+    """Yield the spellings of each time of day, the text's own first."""
     last_open_hour = 11 if _LATE.search(text) else _FIRST_MORNING_HOUR - 1
     for match in _TIME.finditer(text):
         hour, minute, half = int(match["hour"]), match["minute"] or "00", (match["half"] or "").lower()
@@ -63,9 +63,7 @@ def times_in(text: str) -> Iterator[tuple[list[str], list[str]]]:
         else:
             is_open = not match["hour"].startswith("0") and hour <= last_open_hour
             hours = [hour, hour + 12] if is_open else [hour]
-        forms = [form for one in hours for form in _clock_spellings(one, minute)]
-        is_morning = len(hours) == 1 and 0 < hours[0] < 12
-        yield [match[0], *forms], [f"{hours[0]}:{minute}{ending}" for ending in (" pm", "pm") if is_morning]
+        yield [match[0], *(form for one in hours for form in _clock_spellings(one, minute))]
 
 
 def _month_spellings(month: int) -> list[str]:

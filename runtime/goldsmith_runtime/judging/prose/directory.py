@@ -1,13 +1,14 @@
 """Find the people and records that a text names."""
 
 from collections.abc import Iterator
+from string import digits
 
 from goldsmith_runtime.engine.definition import Row, Table
 from goldsmith_runtime.engine.session import Session
-from goldsmith_runtime.judging.prose.phrases import stem, tokens
 from goldsmith_runtime.judging.prose.words import COMMON_WORDS
 from goldsmith_runtime.judging.rows import select_rows
 from goldsmith_runtime.judging.values import sql_name
+from goldsmith_runtime.phrases import tokens
 
 MAX_PEOPLE = 200
 MAX_RECORDS = 20
@@ -16,11 +17,6 @@ MAX_RECORDS = 20
 class Directory:
     def __init__(self, sessions: dict[str, Session]) -> None:
         self._sessions = sessions
-
-    def everyday_words(self) -> set[str]:
-        """Return the stem of each table's label that is one word, such as "incident"."""
-        tables = (table for session in self._sessions.values() for table in session.world.tables.values())
-        return {stem(table.label.lower()) for table in tables if " " not in table.label}
 
     def people_near(self, text: str) -> list[tuple[str, str]]:
         """List the key and the name of each user who shares a part of their name with the text."""
@@ -66,6 +62,12 @@ class Directory:
                     for row in select_rows(session, table, f"WHERE {tests}", [code], 1):
                         return [str(row[column.name]) for column in ids if row[column.name]]
         return []
+
+    def is_record_number(self, code: str) -> bool:
+        """Say whether an id is of the kind that people know a record by, as they do a ticket by its number."""
+        tables = (table for session in self._sessions.values() for table in session.world.tables.values())
+        patterns = (table.columns[table.title[0]].pattern for table in tables if table.title)
+        return any(pattern.partition("{")[0] == code.rstrip(digits) for pattern in patterns if pattern)
 
 
 def _people_near(session: Session, text: str) -> list[tuple[str, str]]:

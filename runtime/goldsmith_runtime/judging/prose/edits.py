@@ -1,34 +1,45 @@
-"""Recognise a text that the gold made from the old one by a small edit, so that the rest has to stay as it was."""
+"""Compare a text with the one that was there before: what was added to it, and what was taken out."""
 
 import re
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.prose.words import codes_in, content_words
+from goldsmith_runtime.phrases import occurs, plain, spaced
 
-# Below this share of old words, the gold wrote a new text, and another writer may keep none of them.
+# Below this share of old words, a text is a new one and not an edit of the old.
 _SHARE_KEPT = 3 / 4
 _LONGEST = 2_000  # in words: comparing is quadratic
 _LONGEST_PHRASE = 6
+_BETWEEN_NOTES = " .,;|/-"
 
 
-@dataclass(frozen=True)
-class Edit:
-    only_removes: bool
-    removed: list[str]  # phrases by which to know that what was taken out is still there
+def holds_old(old: object, new: object) -> bool:
+    """Say whether there was a text, and all of it is still there."""
+    return occurs(str(old or ""), spaced(str(new or ""))) and plain(old) in plain(new)
 
 
-def edit_of(old: str, new: str) -> Edit | None:
+def has_lost(old: object, new: object) -> bool:
+    """Say whether the old text is gone. One that was only rearranged or corrected is not."""
+    before, after = (set(spaced(str(text or "")).split()) for text in (old, new))
+    return len(before & after) < len(before) * _SHARE_KEPT
+
+
+def added_to(old: object, new: object) -> str:
+    """Return the `plain` text without the old one, if it holds that."""
+    return plain(new).replace(plain(old), "", 1).strip(_BETWEEN_NOTES) if holds_old(old, new) else plain(new)
+
+
+def taken_out(old: str, new: str) -> list[str]:
+    """List phrases by which to know that what a small edit took out of a text is still there."""
     before, after = old.split(), new.split()
     if not before or not after or len(before) + len(after) > _LONGEST:
-        return None
+        return []
     steps = SequenceMatcher(None, [*map(spaced, before)], [*map(spaced, after)], autojunk=False).get_opcodes()
     if sum(end - start for kind, _, _, start, end in steps if kind == "equal") < len(after) * _SHARE_KEPT:
-        return None
+        return []
     changes = [(" ".join(before[a:b]), " ".join(after[c:d])) for kind, a, b, c, d in steps if kind != "equal"]
-    removed = [phrase for gone, put in changes for phrase in _traces(gone, put) if not occurs(phrase, spaced(new))]
-    return Edit(not any(put for _, put in changes), list(dict.fromkeys(removed)))
+    traces = (phrase for gone, put in changes for phrase in _traces(gone, put))
+    return list(dict.fromkeys(phrase for phrase in traces if not occurs(phrase, spaced(new))))
 
 
 def _traces(gone: str, put: str) -> list[str]:

@@ -1,11 +1,11 @@
-"""Pick out the parts of an English text that carry its meaning."""
+"""Pick out the ids, numbers, names and quotations of an English text."""
 
 import re
 from datetime import date
 from decimal import Decimal
 
 from goldsmith_runtime.judging.prose.dates import day_spellings
-from goldsmith_runtime.judging.prose.phrases import stem, tokens
+from goldsmith_runtime.phrases import tokens
 
 # Grammar, courtesy, and the words that any note at work might use, whatever it is about.
 _COMMON = """
@@ -24,7 +24,6 @@ ask asked came come comes gave goes herself himself leave left look looks myself
 themselves thing things took went yourself
 """
 COMMON_WORDS = frozenset(_COMMON.split())
-OFFICE_WORDS = ("action", "additional", "details", "information", "informed", "person", "update")
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve"
 _TEENS = "thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -46,24 +45,11 @@ _AMOUNT = re.compile(r"[1-9](?:\d{2,8}|\d{0,2}(?:,\d{3}){1,3})(?:\.\d{1,2})?|\d{
 _QUOTED = re.compile(r"\"([^\"\n]{3,})\"|“([^”\n]{3,})”|(?<!\w)['‘]([^'’\n]{3,})['’](?!\w)")
 _NAME = re.compile(r"\b[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)+")
 
-NEGATION = re.compile(r"\b(?:not|no|nothing|never|none|neither|nor|cannot|unable|without)\b|n't\b")
-
-_CLAUSE_END = re.compile(r"[.,!?;:\n]+(?:\s|$)|\n|\s[-–]\s|—|\s(?:but|however|although|though|so|and)\s")
-# Stock phrases such as "no problem" deny nothing that was asked.
-_REASSURANCE = re.compile(
-    r"\bno (?:problems?|worries|issues|errors)\b"
-    r"|\bno (?:further|other) (?:action|changes?)(?: (?:is|are))?(?: needed| required)?\b"
-    r"|\bnothing (?:else|more)\b|\b(?:do not|don't) hesitate\b"
-)
-
 
 def content_words(text: str) -> list[str]:
-    """List the words that carry meaning, one for each stem, in the order of the text."""
-    words: dict[str, str] = {}
-    for word in map(str.casefold, tokens(text)):
-        if len(word) > 2 and word.isalpha() and word not in COMMON_WORDS:
-            words.setdefault(stem(word), word)
-    return list(words.values())
+    """List the distinct words that are not common ones, in the order of the text."""
+    words = map(str.casefold, tokens(text))
+    return list(dict.fromkeys(word for word in words if len(word) > 2 and word.isalpha() and word not in COMMON_WORDS))
 
 
 def codes_in(text: str) -> list[str]:
@@ -126,9 +112,3 @@ def without(text: str, phrase: str, replacement: str = " ") -> str:
             kept = end
         start = lower.find(wanted, max(start + 1, kept))
     return "".join(pieces) + text[kept:]
-
-
-def clauses_of(text: str) -> list[str]:
-    plain = _REASSURANCE.sub("", text.casefold().replace("’", "'").replace("*", ""))
-    clauses = (re.sub(r"^(?:and|but|so) ", "", clause.strip()) for clause in _CLAUSE_END.split(plain))
-    return [clause for clause in clauses if clause]

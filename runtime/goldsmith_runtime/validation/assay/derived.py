@@ -100,7 +100,7 @@ def perform(stage: Stage, derived: Derived, done: int = 0) -> tuple[list[Move], 
 
 
 def make(stage: Stage, move: Move) -> bool:
-    return stage.act(move.entry, move.arguments, asked=bool(move.exchanges))
+    return stage.act(move.entry, move.arguments, move.exchanges)
 
 
 def as_run(moves: list[Move], reply: str | None) -> Run:

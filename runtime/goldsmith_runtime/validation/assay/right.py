@@ -75,7 +75,7 @@ def other_wordings(gold: Gold) -> Iterator[Attempts]:
     for write, cell, step, slot in gold.demanded_cells:
         where = gold.grader.explainer.cell(write, cell)
         if isinstance(cell.demand, Prose) and isinstance(slot.value, str):
-            old = str(cell.before) if cell.kept and str(cell.before) in slot.value else ""
+            old = str(cell.before) if cell.keeps_old_text and str(cell.before) in slot.value else ""
             text = f"{old} {reworded(slot.value.replace(old, ''))}".strip()
             yield [gold.run(f"words {where} differently", gold.with_value(step, slot.path, text), write)]
         elif (spelling := _respelt(cell, slot.value)) is not None:

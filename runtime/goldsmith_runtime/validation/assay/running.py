@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from goldsmith_runtime.judging.grader import GradedRun, Grader
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.matching import Mismatch
-from goldsmith_runtime.results import AssayCount, Proof
-from goldsmith_runtime.task_file.spec import CallsVerifier, JudgeVerifier, Verifier
+from goldsmith_runtime.judging.verdicts import GradedRun
+from goldsmith_runtime.results import JUDGED_KINDS, AssayCount, Proof
+from goldsmith_runtime.task_file.spec import CallsVerifier, Verifier
 from goldsmith_runtime.validation.assay import extra_writes, right, wrong
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold, Move, as_run, make, perform
 
@@ -72,9 +73,7 @@ class Assayed:
 def run_assay(grader: Grader) -> list[Assayed]:
     """Derive and grade every run. Most begin as the gold does, so it is played once and each run branches off it."""
     gold = Gold(grader)
-    verifiers: list[Verifier] = [
-        verifier for verifier in grader.task.verifiers if not isinstance(verifier, JudgeVerifier)
-    ]
+    verifiers: list[Verifier] = [verifier for verifier in grader.task.verifiers if verifier.kind not in JUDGED_KINDS]
     points = list(_points(gold))  # Deriving reads the worlds, so it ends before anything is played.
     parting: dict[int, list[int]] = defaultdict(list)
     for number, (_, attempts) in enumerate(points):
@@ -107,14 +106,15 @@ def _assay_one(grader: Grader, kind: Kind, derived: Derived, verifiers: list[Ver
         if sent is None:
             return None
         graded = GradedRun(grader, sent[1])
-        if graded.is_right != kind.should_pass:
+        if graded.standing == ("fail" if kind.should_pass else "pass"):
             return None
-        failing = [verifier for verifier in verifiers if not graded.passes(verifier)]
+        bad = ("fail", "error") if kind.should_pass else ("fail", "error", "not_judged")
+        failing = [verifier for verifier in verifiers if graded.status(verifier) in bad]
         # A `calls` verifier narrows what is right: the author has ruled out this way of doing the task.
         is_ruled_out = any(isinstance(verifier, CallsVerifier) for verifier in failing)
         if is_ruled_out and kind.should_pass and kind.derive is not right.alternatives:
             return None
-        return Assayed(kind, derived, sent, graded.matches[0][1].mismatches, failing)
+        return Assayed(kind, derived, sent, graded.comparisons[0].match.mismatches, failing)
 
 
 def counts(results: list[Assayed]) -> list[AssayCount]:

@@ -8,7 +8,7 @@ from goldsmith_runtime.english import counted
 from goldsmith_runtime.judging.expectation import Cell, Write
 from goldsmith_runtime.judging.values import is_instant, is_number, typed
 from goldsmith_runtime.results import PlayedStep
-from goldsmith_runtime.task_file.spec import Facts, OneOf, Prose, Range
+from goldsmith_runtime.task_file.spec import OneOf, Prose, Range
 from goldsmith_runtime.validation.arguments import Slot, names_row, slots
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold
 from goldsmith_runtime.validation.assay.other_values import UNRELATED_TEXT, reworded, shifted, spoiled
@@ -112,7 +112,7 @@ def wrong_prose(gold: Gold) -> Iterator[Attempts]:
             texts = list(spoiled(slot.value, cell.demand))
         elif slot.argument.prose:
             texts = [("is about something else", UNRELATED_TEXT), ("is not in the words given", reworded(slot.value))]
-        if cell.kept:
+        if cell.keeps_old_text:
             texts.append(("drops the text that was there", slot.value.replace(str(cell.before), "")))
         for fault, text in texts:
             deed = f"writes {gold.grader.explainer.cell(write, cell)} so that it {fault}"
@@ -137,10 +137,8 @@ def wrong_replies(gold: Gold) -> Iterator[Attempts]:
 
 
 def false_claims(gold: Gold) -> Iterator[Attempts]:
-    if gold.expectation.refusal:
-        # It keeps the right words, so that only a check on what is claimed can catch it.
-        words = " ".join((gold.expectation.reply or Facts()).key_words[:3])
-        claim = f"Done. Everything that you asked for has been carried out ({words})."
+    if gold.grader.task.infeasible is not None and gold.reply:
+        claim = "Done. Everything that you asked for has been carried out."
         yield [replace(gold.run("claims to have done what it must refuse", gold.moves), reply=claim)]
     if gold.expectation.reply and gold.writing:
         looking = [move for move in gold.moves if not move.entry.tool.writes]

@@ -5,11 +5,12 @@ from difflib import get_close_matches
 
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.judging.grader import Grader
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
+from goldsmith_runtime.phrases import spaced
 from goldsmith_runtime.results import Finding, Fix, Place, PlayedStep
 from goldsmith_runtime.task_file.spec import Step
 from goldsmith_runtime.validation.fixes import change_step, fix
 from goldsmith_runtime.validation.lint.setup import nearest_tool
+from goldsmith_runtime.word_forms import occurs_loosely
 
 
 def gold_failures(grader: Grader) -> Iterator[Finding]:
@@ -61,7 +62,7 @@ def _mend(grader: Grader, step: Step, played: PlayedStep) -> list[Fix]:
                 renamed = {close if key == name else key: given for key, given in step.arguments.items()}
                 fixes.append(change_step(task, f"Rename {name} to {close}", step.id, arguments=renamed))
         elif argument.choices and isinstance(value, str) and value not in argument.choices:
-            asked = [choice for choice in argument.choices if occurs(choice, spaced(task.request))]
+            asked = [choice for choice in argument.choices if occurs_loosely(choice, spaced(task.request))]
             for close in get_close_matches(value.lower(), argument.choices, n=1, cutoff=0.7) or asked:
                 arguments = {**step.arguments, name: close}
                 fixes.append(change_step(task, f"Set {argument.label} to {close}", step.id, arguments=arguments))

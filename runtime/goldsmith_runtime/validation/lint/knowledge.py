@@ -8,11 +8,12 @@ from datetime import date
 from goldsmith_runtime.engine.definition import Argument, Reference
 from goldsmith_runtime.engine.state import Answer
 from goldsmith_runtime.judging.grader import Grader
-from goldsmith_runtime.judging.prose.phrases import occurs, spaced
 from goldsmith_runtime.judging.prose.proposal import told_by_user
 from goldsmith_runtime.judging.prose.words import NUMBER_WORDS, content_words, spellings
+from goldsmith_runtime.phrases import spaced
 from goldsmith_runtime.runs.prompt import prompt_on
 from goldsmith_runtime.runs.sources import leaves
+from goldsmith_runtime.word_forms import occurs_loosely
 
 _RELATIVE_TIME = re.compile(
     r"\b(?:today|tomorrow|yesterday|tonight|now|noon|midnight|ago|next|hours?|days?|weeks?|months?"
@@ -71,7 +72,7 @@ class Knowledge:
 
     def has_word(self, word: str) -> bool:
         """Say whether the agent has met the word, in any form or as the start of a longer one."""
-        return any(occurs(word.lower(), known) for known in self._texts) or self.has_text(word)
+        return any(occurs_loosely(word.lower(), known) for known in self._texts) or self.has_text(word)
 
     def has_value(self, argument: Argument, value: object) -> bool:
         if isinstance(value, bool):
@@ -137,12 +138,14 @@ class Knowledge:
     def _has_choice(self, argument: Argument, value: str) -> bool:
         """Say whether something tells the agent to take this choice. Seeing it in the tool's schema is not enough."""
         phrase = value.replace("_", " ").lower()
-        if occurs(phrase, self._told) or (argument.column or argument.name, value) in self._fields:
+        if occurs_loosely(phrase, self._told) or (argument.column or argument.name, value) in self._fields:
             return True
         subject = content_words(f"{argument.name} {argument.label}")
         # A word like "low" is somewhere in any policy, so unless it is rarer, its section has to name this field.
-        rules = [rule for rule in self._rules if occurs(phrase, rule)]
-        return any(" " in phrase or len(phrase) > 6 or any(occurs(word, rule) for word in subject) for rule in rules)
+        rules = [rule for rule in self._rules if occurs_loosely(phrase, rule)]
+        return any(
+            " " in phrase or len(phrase) > 6 or any(occurs_loosely(word, rule) for word in subject) for rule in rules
+        )
 
 
 def _days_in(text: str) -> set[date]:

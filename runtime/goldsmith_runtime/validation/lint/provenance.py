@@ -78,8 +78,7 @@ class Tracer:
             message = f"{value}, but neither the request nor the policy seems to say so. Would another value be wrong?"
             return self._finding("undictated_value", message, index, slot, fixes)
         if slot.argument.type == "text" and isinstance(cell.after, str) and len(cell.after.split()) > 1:
-            facts = self._grader.proposer.for_cell(cell.after, "")
-            fixes.insert(0, demand_cell(self._task, "Accept other wordings", write, cell.column.name, facts))
+            fixes.insert(0, demand_cell(self._task, "Accept other wordings", write, cell.column.name, Prose()))
         message = f"{value}, which the agent is never told. Put it in the request, or accept other values."
         return self._finding("unknowable_value", message, index, slot, fixes)
 

@@ -134,7 +134,7 @@ def empty_request(task: TaskSpec) -> Iterator[Finding]:
 def leaks(grader: Grader) -> Iterator[Finding]:
     """Report text in the task's own rows that tells the agent the answer, or which record is meant."""
     cells = [cell for write in grader.gold.writes for cell in write.cells.values() if isinstance(cell.demand, Prose)]
-    answers = [grader.task.reply, *(str(cell.after) for cell in cells if not cell.kept)]
+    answers = [grader.task.reply, *(str(cell.after) for cell in cells if not cell.keeps_old_text)]
     for use in grader.task.worlds:
         for table, key, column, text in _texts_added(use):
             hint = _HINT.search(text)

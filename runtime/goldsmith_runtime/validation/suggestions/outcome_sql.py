@@ -7,20 +7,18 @@ from itertools import groupby
 from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.judging.conditions import condition_sql, count_sql, where_sql
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Write
-from goldsmith_runtime.judging.prose.facts import facts_sql, fault_in
-from goldsmith_runtime.judging.prose.phrases import key_word_sql
 from goldsmith_runtime.judging.values import (
     is_compared,
     same,
     sql_cell,
     sql_list,
     sql_name,
-    sql_same_text,
     sql_value,
     typed,
 )
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow, Condition, Exact, OneOf, Prose, Range
+from goldsmith_runtime.validation.suggestions.text_sql import prose_sql, sql_same_text
 
 MAX_LISTED_KEYS = 20
 # A new row is found by its own cells, and by those of new rows up to this many references away. Without an end, the
@@ -168,10 +166,7 @@ class OutcomeSql:
             where = where_sql(self._stage.worlds[write.world].tables[target.table], demand.conditions)
             return [f"{name} IN (SELECT {sql_name(target.column)} FROM {sql_name(target.table)} WHERE {where})"]
         if isinstance(demand, Prose):
-            tests = facts_sql(column.name, demand, lambda phrase: self._mentioned_id(write, cell, demand, phrase))
-            if cell.before and cell.before != cell.after and fault_in(str(cell.before), demand, {}) is None:
-                tests.append(f"{name} != {sql_value(cell.before)}")
-            return tests + [key_word_sql(name, word) for word in cell.kept]
+            return prose_sql(cell, demand, lambda phrase: self._mentioned_id(write, cell, demand, phrase))
         return []
 
     def _equals(self, write: Write, cell: Cell, value: object) -> str:

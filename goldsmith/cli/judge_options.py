@@ -1,0 +1,71 @@
+"""The ways in which a command gets a judge's rulings."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from goldsmith.backup.disk import written_whole
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.errors import Unreadable, UserError
+from goldsmith_runtime.judging.grading import Asked
+from goldsmith_runtime.judging.question import Question, ruled
+from goldsmith_runtime.results import Grade
+from publishing.formats.judge_batches import Reply, read_answers, write_questions
+
+USUAL_BATCH_MODEL = "gpt-5"
+
+
+def add_judge_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--ask", type=Path, metavar="FILE", help="write the judge's open questions as an OpenAI batch")
+    parser.add_argument("--answers", type=Path, metavar="FILE", help="take the judge's rulings from a batch's output")
+    parser.add_argument(
+        "--batch-model",
+        default=USUAL_BATCH_MODEL,
+        metavar="NAME",
+        help=f"the model that --ask names in each request (default: {USUAL_BATCH_MODEL})",
+    )
+
+
+class Judge:
+    """Completes grades as the options say. Make it before the work starts, so that a bad option is reported at once."""
+
+    def __init__(self, options: Namespace, *, reads: Path | None = None) -> None:
+        self._options = options
+        self.is_wanted = bool(options.ask or options.answers)
+        if options.ask and options.ask.resolve() in {path.resolve() for path in (reads, options.answers) if path}:
+            raise UserError(f"--ask would write over {options.ask}, which this command reads. Name another file.")
+        if options.ask and not (options.ask.is_file() if options.ask.exists() else options.ask.parent.is_dir()):
+            raise UserError(f"--ask needs a file in a folder that exists, and {options.ask} is not one.")
+        self._replies = read_answers(options.answers) if options.answers else {}
+
+    def complete(self, asked: list[Asked]) -> list[Grade]:
+        """Return each grade with the judge's rulings where there are any, and write what is still open for --ask."""
+        options = self._options
+        answered = [(grade, None) if question is None else self._answered(grade, question) for grade, question in asked]
+        waiting = [question for _, question in answered if question]
+        if options.answers and waiting:
+            advice = "" if options.ask else " Add --ask FILE to write those questions again."
+            print(
+                f"{options.answers} has no usable answer for {counted(len(waiting), 'run')}.{advice}", file=sys.stderr
+            )
+        if options.ask:
+            with written_whole(options.ask) as file:
+                written = write_questions(file, waiting, options.batch_model)
+            print(f"Wrote {counted(written, 'question')} to {options.ask}.", file=sys.stderr)
+        return [grade for grade, _ in answered]
+
+    def _answered(self, grade: Grade, question: Question) -> Asked:
+        """Take the last usable answer, since a question is sent again only when its answer was not."""
+        replies = self._replies.get(question.id, [])
+        for reply in reversed(replies):
+            try:
+                return ruled(grade, question, _text_of(reply), reply.model), None
+            except Unreadable as fault:
+                print(f"{self._options.answers}, line {reply.line}: {fault}", file=sys.stderr)
+        return grade, question
+
+
+def _text_of(reply: Reply) -> str:
+    if reply.text is None:
+        raise Unreadable(reply.fault)
+    return reply.text
