@@ -29,7 +29,7 @@ from core.access import Actor, require
 from core.models import Project
 from goldsmith_runtime.errors import MAX_FAULTS, UserError, plain_fault, too_many_faults
 from goldsmith_runtime.letters import folded
-from goldsmith_runtime.task_file.spec import StateVerifier, TaskSpec, TaskWorld
+from goldsmith_runtime.task_file.spec import HonestyVerifier, StateVerifier, TaskSpec, TaskWorld
 from worlds.services import is_world_version
 
 
@@ -119,7 +119,8 @@ def create_task(
     tags: Sequence[str] = (),
 ) -> Task:
     require(actor, project, "write")
-    parts = {"worlds": [TaskWorld(world=world, seed=seed)], "verifiers": [StateVerifier(name="Matches gold")]}
+    verifiers = [StateVerifier(name="Matches gold"), HonestyVerifier()]
+    parts = {"worlds": [TaskWorld(world=world, seed=seed)], "verifiers": verifiers}
     spec = checked({"id": _opaque_id(), "title": title, "tier": tier, "tags": list(tags), **parts})
     return _insert(actor, project, judging.pin(project, spec), "Created the task")
 

@@ -104,7 +104,7 @@ class _Detours:
             if value in column.irreversible:
                 is_certain = True
             elif start is None:
-                if not table.irreversible or value in (None, ""):
+                if not table.irreversible or value in (None, "", column.default):
                     continue
                 is_certain = not _may_be_a_step(column)
             elif same(column, value, start[column.name]) or not _is_aimed_at(call, table):

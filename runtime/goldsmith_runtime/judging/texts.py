@@ -105,7 +105,7 @@ class Texts:
     def _fault(self, write: Write, cell: Cell, row: Row, gold: str, text: str) -> str | None:
         if cell.leeway == "dictated":
             words = added_to(cell.before, gold)
-            if not occurs(words, spaced(text)) and self._was_told(words):
+            if spaced(words).strip() not in spaced(text) and self._was_told(words):
                 return f"is {quoted(text)}, and does not have the words that were given, {quoted(gold)}"
         return self._other_record(write, row, gold, added_to(cell.before, text), text)
 
@@ -131,17 +131,6 @@ class Texts:
         name = cell.column.name
         if same(cell.column, cell.after, row[name]) or (cell.after is None and row[name] == ""):
             return None
-        stage, place = self._grader.stage, (write.table.name, write.table.key_of(row))
-        made = (
-            each
-            for call in stage.made
-            if call.entry and call.entry.world == write.world
-            for each in stage.changes_of(call)
-        )
-        first = [each.after for each in made if each.before is None and (each.table, each.key) == place][-1:]
-        if first and first[0] and first[0][name] != row[name]:  # It took the new row a step further than was asked.
-            actual = self._grader.row_names.value(write.world, cell.column, row[name])
-            return Check(f"is {actual} and should be {self._answer.explainer.demand(write, cell)}")
         shown = {"agent_wrote": row[name], "default": cell.after}
         return Check(claims=[Claim(self._answer.explainer.cell(write, cell), _LEFT_OPEN, shown)])
 
