@@ -12,7 +12,7 @@ from authoring.notifications import address_of, count_unread
 from authoring.task_page import templating as workbench
 from authoring.verifiers.demand_display import allowed_writes, other_answers, written_rows
 from authoring.verifiers.facts import chips
-from authoring.verifiers.verdict_display import assay_summary, described_verifiers
+from authoring.verifiers.verdict_display import assay_summary, claims_by_subject, described_verifiers, needs_judge
 from core import templating as core
 from core.access import projects_of
 from core.navigation import sections_for
@@ -29,11 +29,13 @@ from worlds.inputs.fields import label_of
 FUNCTIONS: dict[str, object] = {
     "allowed_writes": allowed_writes,
     "assay_summary": assay_summary,
+    "claims_by_subject": claims_by_subject,
     "comments_on": programme.comments_on,
     "described_verifiers": described_verifiers,
     "form_field": core.form_field,
     "get_messages": get_messages,
     "icon": core.icon,
+    "needs_judge": needs_judge,
     "openid_name": core.openid_name,
     "other_answers": other_answers,
     "querystring": core.querystring,

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from authoring.pins import pinned_worlds
 from goldsmith_runtime.judging.describe import describe_verifier
-from goldsmith_runtime.results import AssayCount, Report, Verdict
+from goldsmith_runtime.judging.verdicts import ASSERTION
+from goldsmith_runtime.results import AssayCount, Claim, Report, Verdict
 from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec, Verifier
 
 SIGNS = {"equals": "", "greater_than": "more than ", "less_than": "less than ", "contains": "text with "}
@@ -16,6 +17,12 @@ class Outcome:
     verdict: Verdict
     note: str
     as_it_should: bool  # failing before the gold is no cause for alarm
+
+
+@dataclass(frozen=True)
+class ClaimsOn:
+    subject: str  # empty for assertions, which are whole sentences
+    claims: list[Claim]
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,18 @@ def outcome(verifier: Verifier, verdict: Verdict, *, is_before: bool) -> Outcome
     elif is_before and verdict.status == "fail":
         note = "Nothing is done yet"
     return Outcome(verdict, note, as_it_should=is_before and verdict.status == "fail")
+
+
+def claims_by_subject(verdict: Verdict) -> list[ClaimsOn]:
+    groups: dict[str, list[Claim]] = {}
+    for claim in verdict.claims:
+        groups.setdefault("" if claim.about == ASSERTION else claim.about.rstrip(","), []).append(claim)
+    return [ClaimsOn(subject, claims) for subject, claims in groups.items()]
+
+
+def needs_judge(verdicts: list[Verdict]) -> bool:
+    """Say whether a judge is all that a run lacks. None is asked about a run that failed or could not be checked."""
+    return {verdict.status for verdict in verdicts} - {"pass"} == {"not_judged"}
 
 
 def assay_summary(report: Report) -> AssaySummary:
