@@ -26,6 +26,17 @@ class Reference:
 
 
 @dataclass(frozen=True)
+class State:
+    """A row is in this state while one of its columns has one of these values."""
+
+    column: str
+    values: tuple[str | bool, ...]
+
+    def holds_for(self, row: Row) -> bool:
+        return row[self.column] in self.values
+
+
+@dataclass(frozen=True)
 class Column:
     name: str
     label: str
@@ -45,7 +56,7 @@ class Column:
     json: bool = False  # text that holds a list or an object
     lists: str | None = None  # the table whose keys that list holds
     irreversible: tuple[str, ...] = ()  # the choices whose effect stays when the cell is changed back
-    only_while: tuple[str, str] | None = None  # a column and a choice of it, without which this one means nothing
+    only_while: State | None = None  # outside this state of its row, the cell means nothing
 
 
 @dataclass(frozen=True)

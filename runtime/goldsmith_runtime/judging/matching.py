@@ -288,7 +288,7 @@ class Matcher:
 def _is_harmless(column: Column, before: Row, after: Row) -> bool:
     """Say whether an edit that the gold does not make, to a row that it does change, is no side effect by itself."""
     if column.only_while and after[column.name] in (None, ""):
-        return bool(after[column.only_while[0]] != column.only_while[1])
+        return not column.only_while.holds_for(after)
     return _is_added_note(column, before, after)
 
 

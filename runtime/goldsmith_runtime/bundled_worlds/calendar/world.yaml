@@ -52,10 +52,12 @@ tables:
   acls:
     label: Access rule
     title: [calendar_id, scope_id]
+    irreversible: true
     columns:
       id: {pattern: "RULE_{:03}"}
       user_id: {label: Granted by}
       scope_id: {label: Audience}
+      role: {irreversible: [writer, owner]}
   recurring_events:
     label: Series
     plural: Series
@@ -95,6 +97,7 @@ tables:
       originalStartTime_date: {label: First planned day, compare: ignored}
       originalStartTime_dateTime: {label: First planned start, compare: ignored}
       originalStartTime_timeZone: {label: First planned time zone, compare: ignored}
+      status: {irreversible: [cancelled]}
   attendees:
     label: Guest
     title: [user_id, event_id]
@@ -173,6 +176,7 @@ tables:
       user_id: {label: Person}
   watch_channels:
     label: Watch channel
+    irreversible: true
     columns:
       resource_id: {label: Resource ID, compare: ignored}
       resource_uri: {label: What is watched}

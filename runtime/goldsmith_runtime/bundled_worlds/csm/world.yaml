@@ -18,6 +18,8 @@ tables:
 
   user:
     title: [first_name, last_name]
+    columns:
+      role: {irreversible: [admin]}
 
   user_group:
     label: Group
@@ -26,6 +28,7 @@ tables:
   user_group_member:
     label: Group member
     title: [user_id, group_id]
+    irreversible: true
 
   account:
     title: [name]
@@ -46,6 +49,7 @@ tables:
     title: [serial_number, product_id]
     columns:
       warranty_end: {label: Warranty ends}
+      status: {irreversible: [retired]}
 
   contract:
     title: [account_id, contract_type, start_date]
@@ -73,7 +77,9 @@ tables:
       short_description: {compare: prose}
       escalation: {label: Escalated}
       reopen_count: {label: Times reopened}
-      closed_on: {label: Closed}
+      closed_on: {label: Closed, only_while: {state: [closed, canceled]}}
+      state: {irreversible: [closed, canceled]}
+      escalation_reason: {only_while: {escalation: true}}
 
   case_sla:
     label: Case SLA
@@ -81,6 +87,7 @@ tables:
     columns:
       sla_def_id: {label: SLA definition}
       has_breached: {label: Breached}
+      completed_time: {only_while: {stage: [completed, canceled]}}
 
   interaction:
     title: [contact_id, channel, started_at]
@@ -105,6 +112,7 @@ tables:
 
   notification:
     title: [email, case_id]
+    irreversible: true
     columns:
       knowledge_id: {label: Article}
       email: {label: Recipient}

@@ -53,13 +53,15 @@ tables:
       deal_id: {pattern: "DEAL-{:03}"}
       name: {compare: prose}
       amount: {label: Value}
-      lost_reason: {label: Reason lost}
+      lost_reason: {label: Reason lost, only_while: {stage: lost}}
+      stage: {irreversible: [won, lost]}
 
   supplier:
     title: [name]
     columns:
       supplier_id: {pattern: "SUP-{:03}"}
       entered_by: {label: Bank account entered by}
+      status: {irreversible: [approved]}
 
   product:
     title: [name]
@@ -81,6 +83,7 @@ tables:
 
   stock_movement:
     title: [kind, product_id]
+    irreversible: true
 
   sales_order:
     title: [sales_order_id, customer_id]
@@ -88,6 +91,7 @@ tables:
       sales_order_id: {pattern: "SO-{:04}"}
       warehouse_id: {label: Ships from}
       customer_reference: {label: Customer's order number}
+      status: {irreversible: [shipped, invoiced, cancelled]}
 
   sales_order_line:
     title: [sales_order_id, product_id]
@@ -108,6 +112,7 @@ tables:
       requisition_id: {pattern: "REQ-{:04}"}
       purpose: {compare: prose}
       warehouse_id: {label: Deliver to}
+      status: {irreversible: [approved, rejected, cancelled]}
 
   requisition_line:
     title: [requisition_id, product_id]
@@ -117,6 +122,7 @@ tables:
     columns:
       purchase_order_id: {pattern: "PO-{:04}"}
       warehouse_id: {label: Deliver to}
+      status: {irreversible: [issued, closed, cancelled]}
 
   purchase_order_line:
     title: [purchase_order_id, product_id]
@@ -127,6 +133,7 @@ tables:
 
   goods_receipt:
     title: [receipt_id, product_id]
+    irreversible: true
     columns:
       receipt_id: {pattern: "GR-{:04}"}
       delivery_note: {label: Delivery note number}
@@ -137,6 +144,7 @@ tables:
       supplier_invoice_id: {pattern: "PI-{:04}"}
       invoice_number: {label: Supplier's invoice number}
       variance: {label: Match variance}
+      status: {irreversible: [posted, paid, rejected]}
 
   supplier_invoice_line:
     title: [supplier_invoice_id, product_id]
@@ -159,9 +167,11 @@ tables:
     columns:
       entry_id: {pattern: "JE-{:04}"}
       memo: {compare: prose}
+      status: {irreversible: [posted, discarded]}
 
   notification:
     title: [recipient_id, document]
+    irreversible: true
     columns:
       notification_id: {pattern: "NTF-{:04}"}
       document: {label: About}

@@ -48,10 +48,12 @@ tables:
     title: [first_name, last_name]
     columns:
       static_token: {label: Access token, secret: true, compare: ignored}
+      role: {irreversible: [admin]}
 
   user_role:
     label: Role assignment
     title: [user_id, role_id]
+    irreversible: true
 
   user_group:
     label: Group
@@ -60,6 +62,7 @@ tables:
   user_group_member:
     label: Group member
     title: [user_id, group_id]
+    irreversible: true
 
   hr_profile:
     label: HR profile
@@ -110,9 +113,10 @@ tables:
       number: {pattern: "HRC{:07}"}
       skills: {label: Skills needed, json: true, lists: skill}
       approval_criteria: {label: Approval criterion}
-      request_status: {label: Approval}
+      request_status: {label: Approval, irreversible: [approved, rejected]}
       account_number: {label: Bank account number}
       account_type: {label: Bank account type}
+      status: {irreversible: [closed_complete, closed_incomplete, cancelled]}
 
   hr_case_task:
     label: Case task
@@ -120,6 +124,7 @@ tables:
     columns:
       number: {pattern: "TASK-{:04}"}
       external_url: {label: Link}
+      status: {irreversible: [closed_complete, closed_incomplete, cancelled]}
 
   checklist:
     label: Checklist item
@@ -139,6 +144,7 @@ tables:
   survey_instance:
     label: Survey response
     title: [assigned_to, survey_id]
+    irreversible: true
     columns:
       answer_1: *prose
       answer_2: *prose
@@ -174,6 +180,7 @@ tables:
 
   notification:
     title: [email, hr_case_id]
+    irreversible: true
     columns:
       hr_case_id: {label: HR case}
       email: {label: Recipient}

@@ -53,10 +53,12 @@ tables:
     columns:
       user_id: {pattern: "USER_{:03}"}
       static_token: {label: Access token, secret: true, compare: ignored}
+      role: {irreversible: [admin]}
 
   user_role:
     label: Role assignment
     title: [user_id, role_id]
+    irreversible: true
 
   user_group:
     label: Group
@@ -67,6 +69,7 @@ tables:
   user_group_member:
     label: Group member
     title: [user_id, group_id]
+    irreversible: true
     columns:
       member_id: {pattern: "MEMBER_{:03}"}
 
@@ -85,6 +88,7 @@ tables:
     title: [name]
     columns:
       configuration_item_id: {pattern: "CI_{:03}"}
+      status: {irreversible: [disposed]}
 
   incident_template:
     title: [name]
@@ -97,7 +101,7 @@ tables:
       incident_id: {pattern: "INC_{:03}"}
       number: {pattern: "INC-{:06}", numbered_by: incident_id}
       resolution_notes: {compare: prose}
-      resolved: {label: Resolved at}
+      resolved: {label: Resolved at, only_while: {status: [resolved, closed]}}
       service_display: {label: Service name}
       service_offering_display: {label: Service offering name}
       configuration_item_display: {label: Configuration item name}
@@ -107,6 +111,10 @@ tables:
       problem_display: {label: Problem name}
       change_request_display: {label: Change request name}
       incident_template_display: {label: Incident template name}
+      status: {irreversible: [closed, canceled]}
+      on_hold_reason: {only_while: {status: on_hold}}
+      resolved_by: {only_while: {status: [resolved, closed]}}
+      resolution_code: {only_while: {status: [resolved, closed, canceled]}}
 
   child_incident:
     label: Child incident link
@@ -123,6 +131,7 @@ tables:
       original_task: {label: Original incident}
       workaround: {compare: prose}
       fix_notes: {compare: prose}
+      status: {irreversible: [closed]}
 
   change:
     label: Change request
@@ -135,7 +144,8 @@ tables:
       cab_required: {label: Advisory board approval required}
       category: {former_choices: [database]}
       priority: {former_choices: [medium]}
-      close_code: {former_choices: [withdrawn]}
+      close_code: {former_choices: [withdrawn], only_while: {status: [closed, canceled]}}
+      status: {irreversible: [closed, canceled]}
 
   change_request_mapping:
     label: Change request link
@@ -179,9 +189,11 @@ tables:
     columns:
       incident_sla_id: {pattern: "TSLA_{:03}"}
       sla_def_id: {label: SLA definition}
+      completed_time: {only_while: {stage: [completed, cancelled, breached]}}
 
   notification:
     title: [subject]
+    irreversible: true
     columns:
       notification_id: {pattern: "NOTIF_{:03}"}
       email: {label: Recipient}

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, get_args
 
-from goldsmith_runtime.engine.definition import Column, Comparison, Table, World, WorldError
+from goldsmith_runtime.engine.definition import Column, Comparison, State, Table, World, WorldError
 from goldsmith_runtime.engine.tables import audit_trail
 from goldsmith_runtime.engine.wording import no_such
 from goldsmith_runtime.engine.world_files.schema import plural_of
@@ -25,7 +25,7 @@ _WORLD: _Keys = {
     "tables": dict,
 }
 _TENANTS: _Keys = {"table": str, "column": str, "sealed": bool}
-_TABLE: _Keys = {"label": str, "plural": str, "title": list, "columns": dict}
+_TABLE: _Keys = {"label": str, "plural": str, "title": list, "irreversible": bool, "columns": dict}
 _COLUMN: _Keys = {
     "label": str,
     "compare": get_args(Comparison),
@@ -37,6 +37,8 @@ _COLUMN: _Keys = {
     "lists": str,
     "former_choices": list,
     "renamed_choices": object,  # checked by _renames
+    "irreversible": list,
+    "only_while": dict,
 }
 _KINDS = {str: "text", dict: "a mapping of names to settings", list: "a list of text", bool: "true or false"}
 _PATTERN = re.compile(r"(?:[^{}]*[^{}\d])?\{(?::0\d{1,2})?\}")
@@ -105,7 +107,8 @@ def _table(table: Table, given: object, shared: dict[str, Any]) -> Table:
     columns = {}
     for name, column in table.columns.items():
         where = f"{place}.columns.{name}"
-        columns[name] = _column(column, (shared.get(name) or {}) | _section(own.get(name), _COLUMN, where), where)
+        stated = (shared.get(name) or {}) | _section(own.get(name), _COLUMN, where)
+        columns[name] = _column(table, column, stated, where)
     for column in columns.values():
         leader = columns.get(column.numbered_by or "")
         if column.numbered_by and not (column.pattern and leader and leader.pattern and not leader.numbered_by):
@@ -116,10 +119,17 @@ def _table(table: Table, given: object, shared: dict[str, Any]) -> Table:
         if columns[name].secret:
             raise _error(place, f"{name} is secret, so it cannot be in the title or the key")
     label = settings.get("label", table.label)
-    return replace(table, label=label, plural=settings.get("plural", plural_of(label)), title=title, columns=columns)
+    return replace(
+        table,
+        label=label,
+        plural=settings.get("plural", plural_of(label)),
+        title=title,
+        columns=columns,
+        irreversible=settings.get("irreversible", False),
+    )
 
 
-def _column(column: Column, settings: dict[str, Any], place: str) -> Column:
+def _column(table: Table, column: Column, settings: dict[str, Any], place: str) -> Column:
     if "pattern" in settings and not (column.type == "text" and _PATTERN.fullmatch(settings["pattern"])):
         raise _error(f"{place}.pattern", "a pattern is for a text column and ends in its number, as INC_{:03} does")
     if "stamp" in settings and column.type != "instant":
@@ -134,7 +144,35 @@ def _column(column: Column, settings: dict[str, Any], place: str) -> Column:
         settings["former_choices"] = tuple(settings["former_choices"])
     if "renamed_choices" in settings:
         settings["renamed_choices"] = _renames(settings["renamed_choices"], f"{place}.renamed_choices")
+    if "irreversible" in settings:
+        settings["irreversible"] = _choices(column, settings["irreversible"], f"{place}.irreversible")
+    if "only_while" in settings:
+        settings["only_while"] = _state(table, column, settings["only_while"], f"{place}.only_while")
     return replace(column, **settings) if settings else column
+
+
+def _choices(column: Column, given: list[Any], place: str) -> tuple[str, ...]:
+    if not column.choices:
+        raise _error(place, f"{column.name} has no choices. Give it a CHECK ({column.name} IN (…)) in schema.sql")
+    for choice in given:
+        if not isinstance(choice, str):
+            raise _error(place, f"a choice is text, so put it in quotes. The choices are {', '.join(column.choices)}")
+        _check_known(choice, column.choices, place, "choice")
+    return tuple(given)
+
+
+def _state(table: Table, column: Column, given: dict[Any, Any], place: str) -> State:
+    if len(given) != 1 or [] in given.values():
+        raise _error(place, "it must name one column and its choices, as {status: [resolved, closed]} does")
+    [(name, values)] = given.items()
+    _check_known(name, table.columns, place, "column")
+    if name == column.name:
+        raise _error(place, "it must name another column")
+    if table.columns[name].type != "boolean":
+        return State(name, _choices(table.columns[name], values if isinstance(values, list) else [values], place))
+    if not isinstance(values, bool):
+        raise _error(f"{place}.{name}", f"it must be {_KINDS[bool]}")
+    return State(name, (values,))
 
 
 def _renames(given: object, place: str) -> tuple[tuple[str, str], ...]:
