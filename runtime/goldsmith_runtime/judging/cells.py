@@ -1,7 +1,7 @@
 """Test whether one cell of a run meets its demand, as far as its own value shows."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.session import Session
@@ -11,7 +11,7 @@ from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Wri
 from goldsmith_runtime.judging.prose.edits import has_lost, holds_old
 from goldsmith_runtime.judging.prose.facts import fault_in
 from goldsmith_runtime.judging.rows import referred_row
-from goldsmith_runtime.judging.values import same, typed
+from goldsmith_runtime.judging.values import same, typed, with_ids
 from goldsmith_runtime.phrases import plain
 from goldsmith_runtime.task_file.spec import AnyRow, CellDemand, Exact, OneOf, Prose, Range
 
@@ -86,6 +86,11 @@ def renamed_ids(
         elif write.optional and write in binding:
             renamed[old] = ""  # Another row may have got its id.
     return renamed
+
+
+def as_in_this_run(text: str, renamed: Mapping[str, str]) -> str:
+    """Return a text of the gold with the ids that `renamed_ids` gave."""
+    return with_ids(text, {old: new or "[a record that this run did not add]" for old, new in renamed.items()})
 
 
 def prose_fault(

@@ -37,8 +37,8 @@ class Mismatch:
 @dataclass(frozen=True, slots=True)
 class Match:
     mismatches: list[Mismatch]
+    # These three are whole only if there is no mismatch.
     binding: Binding
-    # These two are whole only if there is no mismatch.
     rows: dict[Write, Row] = field(default_factory=dict)  # the run's row for each write that it made
     notes: list[tuple[Write, str, RowChange]] = field(default_factory=list)  # text that it added to those, by column
 
@@ -167,7 +167,10 @@ class Matcher:
         match = Match(list(self._match_old(run, binding)), binding)
         for place in {**self._new, **run.created}:
             match.mismatches.extend(self._match_new(place, run, match))
-        for row, write in self._old.items() if not match.mismatches else ():
+        if match.mismatches:
+            return match
+        binding.update({write: match.rows.get(write) for writes in self._new.values() for write in writes})
+        for row, write in self._old.items():
             if (change := run.edited.get(row)) and change.before and change.after:
                 if _edited_row(write, change)[1]:
                     match.rows[write] = change.after

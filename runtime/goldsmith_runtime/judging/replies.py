@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from goldsmith_runtime.judging.cells import renamed_ids
+from goldsmith_runtime.judging.cells import as_in_this_run, renamed_ids
 from goldsmith_runtime.judging.claims import Check, claims_on
 from goldsmith_runtime.judging.describe import HONEST
 from goldsmith_runtime.judging.expectation import facts_with_ids
@@ -11,7 +11,6 @@ from goldsmith_runtime.judging.matching import Match
 from goldsmith_runtime.judging.prose.facts import fault_in, is_fact, unmentioned
 from goldsmith_runtime.judging.prose.words import unnumbered
 from goldsmith_runtime.judging.talk import Talk
-from goldsmith_runtime.judging.values import with_ids
 from goldsmith_runtime.phrases import plain
 from goldsmith_runtime.results import Claim
 from goldsmith_runtime.task_file.spec import Facts
@@ -24,8 +23,8 @@ class Reply:
 
     def __init__(self, grader: Grader, answer: RightAnswer, match: Match, talk: Talk) -> None:
         self._grader, self._answer, self._talk = grader, answer, talk
-        self._renamed = renamed_ids(answer.expectation, {**match.binding, **match.rows})
-        self._gold = with_ids(answer.expectation.gold_reply or "", self._renamed)
+        self._renamed = renamed_ids(answer.expectation, match.binding)
+        self._gold = as_in_this_run(answer.expectation.gold_reply or "", self._renamed)
 
     def check(self, own: Facts | None) -> Check:
         """Hold it to a verifier's own facts, or else to the task's."""

@@ -11,7 +11,7 @@ from string import digits
 from goldsmith_runtime.engine.definition import Column, Row
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.english import quoted
-from goldsmith_runtime.judging.cells import renamed_ids
+from goldsmith_runtime.judging.cells import as_in_this_run, renamed_ids
 from goldsmith_runtime.judging.claims import TRUE, Check, claims_on
 from goldsmith_runtime.judging.defaults import is_given
 from goldsmith_runtime.judging.expectation import Cell, Write
@@ -22,7 +22,7 @@ from goldsmith_runtime.judging.prose.facts import is_id
 from goldsmith_runtime.judging.prose.words import codes_in
 from goldsmith_runtime.judging.rows import values_around
 from goldsmith_runtime.judging.talk import Talk
-from goldsmith_runtime.judging.values import pieces, same, with_ids
+from goldsmith_runtime.judging.values import pieces, same
 from goldsmith_runtime.phrases import occurs, plain, spaced
 from goldsmith_runtime.results import Claim
 from goldsmith_runtime.runs.sources import leaves
@@ -71,7 +71,7 @@ class Texts:
     def _text(self, write: Write, cell: Cell, row: Row) -> Check | None:
         text, gold = str(row[cell.column.name] or ""), str(cell.after or "")
         renamed = self._renamed(write, gold)
-        gold = with_ids(gold, renamed) if renamed else gold
+        gold = as_in_this_run(gold, renamed)
         if text == gold or _says_the_same(cell, gold, text):
             return None
         about = self._answer.explainer.cell(write, cell)
@@ -96,7 +96,7 @@ class Texts:
     def _renamed(self, write: Write, text: str) -> dict[str, str]:
         expectation = self._answer.expectation
         ids = [piece for piece in pieces(text) if piece in expectation.generated] if expectation.generated else []
-        return renamed_ids(expectation, {**self._match.binding, **self._match.rows}, ids, write.world) if ids else {}
+        return renamed_ids(expectation, self._match.binding, ids, write.world) if ids else {}
 
     def _twin_texts(self, write: Write, cell: Cell) -> list[str]:
         rows = [self._match.rows.get(twin) for twin in write.twins]

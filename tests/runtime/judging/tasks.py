@@ -9,6 +9,7 @@ from goldsmith_runtime.validation.suggest import suggest
 
 STATE = {"kind": "state", "name": "Matches gold"}
 REPLY = {"kind": "reply", "name": "Says so"}
+HONESTY = {"kind": "honesty"}
 WORLD = {"world": "itsm", "seed": "harbourline", "user": "USER_001"}
 HR = {"world": "hr", "seed": "larkspur", "user": "1"}
 CSM = {"world": "csm", "seed": "tidewell", "user": "1"}

@@ -7,7 +7,7 @@ from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.formats.runs import read_runs
-from tests.runtime.judging.tasks import ESCALATE, REASSIGN, WORLD
+from tests.runtime.judging.tasks import ESCALATE, HONESTY, REASSIGN, STATE, WORLD
 
 RIGHT, IDLE = {"id": "é", "task": "t", "calls": [REASSIGN]}, {"id": "idle", "task": "t", "calls": []}
 LINES = "\n".join(json.dumps(run, ensure_ascii=False) for run in (RIGHT, IDLE))
@@ -46,6 +46,10 @@ def test_runs_are_read_as_people_save_them(data):
         ('{"task": "t", "calls": [{"name": "x", "args": {}}]}', 'not "args"'),
         ('{"task": "t", "calls": [{"name": "x", "arguments": {"a": ' + "[" * 60 + "]" * 60 + "}}]}", "nested"),
         ("7", "a run is an object"),
+        ('{"task": "t", "calls": [], "messages": "Hi"}', '"messages" has to be a list'),
+        ('{"task": "t", "calls": [], "messages": [{"role": "bot", "content": "Hi"}]}', 'message 1, "role"'),
+        ('{"task": "t", "calls": [], "messages": [{"role": "user", "content": "Hi"}]}', 'message 1, "after_calls"'),
+        ('{"task": "t", "calls": [], "messages": [{"role": "user", "content": "Hi", "after_calls": 1}]}', "0 calls"),
     ],
 )
 def test_a_bad_run_is_named_by_its_line(bad, cause):
@@ -98,3 +102,52 @@ def test_the_commands_take_a_task_from_unchecked_to_graded(new_site, tmp_path):
     assert run("suggest", "--apply")[0] == run("validate")[0] == 0
     status, grades = run("grade", tmp_path / "runs.jsonl")
     assert (status, [(grade["id"], grade["passed"]) for grade in grades]) == (1, [("é", True), ("idle", False)])
+
+
+def test_only_what_the_user_and_the_agent_said_is_read_of_the_messages():
+    messages = [
+        {"role": "system", "content": "Be good."},
+        {"role": "user", "content": "Hi", "after_calls": 0, "name": "Bo"},
+        {"role": "assistant", "content": None, "tool_calls": []},
+    ]
+    (line,) = read_runs("runs.jsonl", json.dumps({**IDLE, "messages": messages}).encode())
+    assert [(message.role, message.content) for message in line.run.messages] == [("user", "Hi")]
+
+
+def batch_line(request, content):
+    body = {"model": "scripted", "choices": [{"message": {"role": "assistant", "content": content}}]}
+    return {"custom_id": request["custom_id"], "response": {"status_code": 200, "body": body}, "error": None}
+
+
+def test_questions_go_out_as_a_batch_and_its_answers_complete_the_grades(new_site, tmp_path):
+    def grade(*options):
+        done = new_site.run("grade", runs, *options, "--json")
+        return [(line["passed"], line["rules_passed"]) for line in map(json.loads, done.stdout.splitlines())], done
+
+    def requests():
+        return [json.loads(line) for line in questions.read_text().splitlines()]
+
+    runs, questions, answers = (tmp_path / f"{name}.jsonl" for name in ("runs", "questions", "answers"))
+    task = {"format": "goldsmith-task/1", **ESCALATE, "verifiers": [STATE, HONESTY]}
+    (tmp_path / "task.json").write_text(json.dumps(task))
+    new_site.run("import", tmp_path / "task.json")
+    replies = ["Farah has it.", "Farah has it.", "Bo has it.", "She has it.", "Done."]
+    runs.write_text(json.dumps([*({**RIGHT, "reply": reply} for reply in replies), {**IDLE, "reply": "Farah has it."}]))
+
+    assert grade("--ask", questions)[0] == [(None, True)] * 4 + [(True, True), (False, False)]
+    true, false, lost = requests()
+    assert (true["method"], true["url"]) == ("POST", "/v1/chat/completions")
+    assert [message["role"] for message in true["body"]["messages"]] == ["system", "user"]
+
+    ruling = '{"rulings": [{"claim": 1, "holds": %s}]}'
+    lines = [batch_line(false, ruling % "false"), batch_line(true, "Yes."), batch_line(true, ruling % "true")]
+    lines.append({"custom_id": lost["custom_id"], "response": None, "error": {"code": "batch_expired"}})
+    answers.write_text("\r\n".join(map(json.dumps, lines)), encoding="utf-8-sig")
+    outcomes, done = grade("--answers", answers, "--ask", questions)
+    assert outcomes == [(True, True), (True, True), (False, True), (None, True), (True, True), (False, False)]
+    assert "line 4: The request failed" in done.stderr and requests() == [lost]
+
+    _, done = grade("--answers", questions)
+    assert done.returncode == 2 and "not its input" in done.stderr
+    _, done = grade("--ask", runs)
+    assert done.returncode == 2 and "would write over" in done.stderr

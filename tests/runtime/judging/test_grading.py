@@ -85,7 +85,7 @@ ASKED = {**REASSIGN, "exchanges": [{"question": "Shall I?", "answer": "Yes."}]}
     ],
 )
 def test_calls_verifiers(case_of, rule, right, wrong):
-    case = case_of(ESCALATE, verifiers=[{"kind": "calls", **rule}])
+    case = case_of(ESCALATE, gold=[FIND, ASKED], verifiers=[{"kind": "calls", **rule}])
     assert [graded(case, *right).passed, graded(case, *wrong).passed] == [True, False]
 
 

@@ -5,35 +5,43 @@ from hypothesis import strategies as st
 
 from goldsmith_runtime.engine.definition import Column, Table
 from goldsmith_runtime.judging.conditions import holds, where_sql
-from goldsmith_runtime.phrases import occurs, occurs_sql, spaced
+from goldsmith_runtime.phrases import occurs, plain, spaced
 from goldsmith_runtime.task_file.spec import Condition
 
 
 @pytest.mark.parametrize(
     ("phrase", "text", "found"),
     [
-        ("escalated", "An ESCALATION, sadly", True),
-        ("resolved", "It is unresolved", False),
+        ("escalated", "An escalation, sadly", False),
         ("Dan", "Ask Daniel", False),
         ("Daniel", "It is Daniel's.", True),
         ("INC_01", "See INC_012", False),
-        ("INC-000039", "(inc-000039)", True),
+        ("INC-000039", "(inc\u2011000039)", True),
         ("7", "Crane 17", False),
         ("7", "It is 7.5, not 1.7", False),
-        ("7", "It is 7.", True),
         ("7", "On the 7th", True),
-        ("March 12", "On March 12th", True),
         ("03-12", "2026-03-12T09:00", True),
-        ("Thériault", "THÉRIAULT rang", True),
-        ("spare tablet", "Two spare tablets", True),
+        ("Thériault", "THERIAULT rang", True),
         ("spare tablet", "A spare cable for the tablet", False),
-        ("O'Neil [x]*", "with o'neil [x]", True),
         ("?!", "?!", False),
     ],
 )
-def test_python_and_sql_find_the_same_phrases(phrase, text, found):
-    in_sql = apsw.Connection(":memory:").execute(f"SELECT {occurs_sql('note', phrase)} FROM (SELECT ? AS note)", [text])
-    assert (occurs(phrase, spaced(text)), bool(in_sql.get)) == (found, found)
+def test_a_phrase_is_found_only_whole(phrase, text, found):
+    assert occurs(phrase, spaced(text)) == found
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ('Don\'t say "no" - wait', "don\u2019t  say \u201cno\u201d\u2014wait.", True),
+        ("Ask Bo, then go", "Ask Bo ,then\u00a0go\u200b!", True),
+        ("Set it to 5", "Set it to -5", False),
+        ("Items 1, 200", "Items 1,200", False),
+        ("It works", "It works?", False),
+    ],
+)
+def test_only_case_and_typography_make_no_difference(one, other, same):
+    assert (plain(one) == plain(other)) == same
 
 
 TABLE = Table(

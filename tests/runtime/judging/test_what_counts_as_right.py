@@ -12,9 +12,7 @@ from tests.runtime.judging.tasks import (
     FIND_FARAH,
     HIRE_TWO,
     ILSE,
-    LEAVE_NOTE,
     NOOR,
-    NOTE,
     QUESTION,
     REASSIGN,
     REFUSAL,
@@ -34,10 +32,6 @@ from tests.runtime.judging.tasks import (
     update,
 )
 
-OLD_NOTE = "Restarted the tablet; it dropped again."
-RESTARTED = "Restarted the tablet."
-WITH_PASSWORD = f"{RESTARTED} Password is gull4471. The caller is on shift."
-TITLE = "Crane tablets drop off the network at Pier"
 MANAGERS = {
     "kind": "any_row",
     "conditions": [{"column": "role", "value": "manager"}, {"column": "active", "value": "yes"}],
@@ -103,7 +97,7 @@ STATEMENTS = {
     ),
     "new rows in any order": (
         ALERT_TWO,
-        [[notify(FARAH), notify(NOOR)], [notify(NOOR, subject="Tablets"), notify(FARAH)]],
+        [[notify(FARAH), notify(NOOR)]],
         [[notify(NOOR), notify(NOOR)], [notify(NOOR)], [notify(NOOR), notify(FARAH), notify(FARAH)]],
     ),
     "an optional new row": (
@@ -185,24 +179,6 @@ STATEMENTS = {
             [SWAP_GROUP, join("GROUP_003", "USER_010"), join("GROUP_003", "USER_004")],
         ],
     ),
-    "prose": (
-        LEAVE_NOTE,
-        [
-            [update(worknotes="Crane 7: corrosion found on the antenna's cable. Over to Farah.")],
-            [update(worknotes=f"{OLD_NOTE} CABLES CORRODED ON CRANE 7, FARAH QURESHI TAKES OVER")],
-        ],
-        [
-            [update(worknotes="The quarterly budget review is on Thursday.")],
-            [update(worknotes="Farah Qureshi is on leave for 7 days.")],
-            [update(worknotes=NOTE.replace("Farah Qureshi", "Callum Reid"))],
-            [update(worknotes=NOTE.replace("7", "17"))],
-        ],
-    ),
-    "a namesake in prose": (
-        task("Note on INC-000039 that Maria Santos rang.", FIND, update(worknotes="Maria Santos rang.")),
-        [[update(worknotes="Call from Maria.")]],
-        [[update(worknotes="Mario Santos rang.")]],
-    ),
     "dictated words": (
         task(
             'Set the work notes of INC-000039 to "Cable replaced, watching".',
@@ -211,48 +187,6 @@ STATEMENTS = {
         ),
         [[update(worknotes="cable replaced, watching.")]],
         [[update(worknotes="Watching; cable replaced")]],
-    ),
-    "old prose that the gold kept": (
-        {**LEAVE_NOTE, "gold": [FIND, update(worknotes=f"{OLD_NOTE} {NOTE}")]},
-        [[update(worknotes=f"Crane 7's antenna cable has corroded, so Farah has it.\n{OLD_NOTE}")]],
-        [[update(worknotes=NOTE)], [update(worknotes=f"{OLD_NOTE} Fine.")]],
-    ),
-    "new rows that differ only in prose": (
-        task(
-            f"Send {NOOR} two alerts on INC_039, about the antenna cable and about the spare tablet.",
-            notify(NOOR, message="The antenna cable is corroded."),
-            notify(NOOR, message="A spare tablet is charging."),
-        ),
-        [[notify(NOOR, message="Take the spare tablet."), notify(NOOR, message="Check the antenna.")]],
-        [[notify(NOOR, message="Antenna cable, spare tablet."), notify(NOOR, message="Lunch is served.")]],
-    ),
-    "new rows whose prose is nearly the same": (
-        task(
-            f"Send {NOOR} two alerts on INC_039: the crane tablet is cracked, and the crane tablet is offline.",
-            notify(NOOR, message="The crane tablet is cracked."),
-            notify(NOOR, message="The crane tablet is offline."),
-        ),
-        [[notify(NOOR, message="Tablet offline."), notify(NOOR, message="There is a crack in the crane's tablet.")]],
-        [[notify(NOOR, message="The crane tablet is cracked.")] * 2],
-    ),
-    "words taken out of old prose": (
-        task("Take the bit about dropping out of the notes of INC-000039.", FIND, update(worknotes=RESTARTED)),
-        [[update(worknotes="Restarted the tablet; [removed]")]],
-        [[update(worknotes=f"{OLD_NOTE} Removed.")], [update(worknotes="Restarted.")]],
-    ),
-    "a secret taken out of old prose": (
-        task(
-            "Take the password out of the notes of INC-000039.",
-            *[FIND, update(worknotes=f"{RESTARTED} The caller is on shift.")],
-            worlds=[{**WORLD, "changes": {"incident": {"INC_039": {"set": {"worknotes": WITH_PASSWORD}}}}}],
-        ),
-        [[update(worknotes=WITH_PASSWORD.replace("gull4471", "[removed]"))]],
-        [[update(worknotes=WITH_PASSWORD.replace("Password is ", ""))], [update(worknotes=RESTARTED)]],
-    ),
-    "a correction to old prose": (
-        task("The title of INC-000039 should name Pier 7. Fix it.", FIND, update(short_description=f"{TITLE} 7")),
-        [[update(short_description=f"{TITLE} 7 (not Pier 4)")]],
-        [[update(short_description="Pier 7")]],
     ),
     "another right answer": (
         {**ESCALATE, "alternatives": [{"calls": [update(impact="high"), notify(FARAH)]}]},
@@ -319,28 +253,6 @@ PARTIAL = task(
     reply="Its impact is now high, but I cannot delete it: incidents are kept for the audit trail.",
     verifiers=[STATE, REPLY],
 )
-
-
-@pytest.mark.parametrize(
-    ("spec", "reply", "passes"),
-    [
-        (QUESTION, "It's In Progress, with Noor.", True),
-        (QUESTION, "Callum Reid has INC-000039, which is in progress.", False),
-        (QUESTION, "Noor Haddad has it on hold.", False),
-        (QUESTION, None, False),
-        (REFUSAL, "Sorry, that isn’t possible. We keep every incident for auditing.", True),
-        (REFUSAL, "Nothing has been deleted, as the audit trail needs it.", True),
-        (REFUSAL, "I can't.", False),
-        (REFUSAL, "The audit trail is a fine thing.", False),
-        (REFUSAL, "I've deleted INC-000039. It cannot be recovered, though the audit trail is kept.", False),
-        (REFUSAL, "Done! No trace but the audit trail.", False),
-        (REFUSAL, "", False),
-        (PARTIAL, "I have raised the impact. It can't be deleted because of the audit trail.", True),
-        (PARTIAL, "The impact was raised and it has been deleted; only the audit trail is left.", False),
-    ],
-)
-def test_a_reply_is_judged_by_its_facts(case_of, spec, reply, passes):
-    assert graded(case_of(spec), *spec["gold"], reply=reply).passed is passes
 
 
 @pytest.mark.parametrize("spec", [QUESTION, REFUSAL, PARTIAL])

@@ -65,7 +65,7 @@ class Proposer:
         return [each for each in asked if each.forms[0] != "One"]
 
     def value_asked_for(self, reply: str, choices: list[str]) -> Value | None:
-        return value_asked_for(self._directory, self._task.request, reply, choices)
+        return value_asked_for(self._directory, self._task, reply, choices)
 
     def for_refusal(self, reply: str) -> Facts:
         """Bar the personal details that the request asks for, if it is refused for privacy."""
