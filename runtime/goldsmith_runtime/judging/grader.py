@@ -103,7 +103,8 @@ class Grader:
         """Pair the new rows of the alternative just played with the gold's, whose ids the demands and reply use."""
         with suppress(UserError):  # A demand that cannot be tested gets a finding of its own.
             if self.gold.generated:
-                return self.answers[0].matcher.match(self.stage.changes()).binding
+                match = self.answers[0].matcher.match(self.stage.changes())
+                return {**match.rows, **match.binding}
         return {}
 
     def _copy_demands(self, gold: Expectation, other: Expectation, binding: Binding) -> None:

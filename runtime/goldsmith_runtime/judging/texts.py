@@ -105,13 +105,13 @@ class Texts:
     def _fault(self, write: Write, cell: Cell, row: Row, gold: str, text: str) -> str | None:
         if cell.leeway == "dictated":
             words = added_to(cell.before, gold)
-            if spaced(words).strip() not in spaced(text) and self._was_told(words):
+            if not _has_words(text, words) and self._was_told(words):
                 return f"is {quoted(text)}, and does not have the words that were given, {quoted(gold)}"
         return self._other_record(write, row, gold, added_to(cell.before, text), text)
 
     def _was_told(self, words: str) -> bool:
         heard = self._talk.user_said if self._grader.task.persona else None
-        return heard is None or occurs(words, spaced(heard)) or occurs(words, spaced(self._grader.prompt))
+        return heard is None or _has_words(heard, words) or _has_words(self._grader.prompt, words)
 
     def _other_record(self, write: Write, row: Row, gold: str, added: str, text: str) -> str | None:
         """Find a record that the text names in place of the gold's, and that the agent had no reason to name."""
@@ -145,6 +145,11 @@ class Texts:
     def _arguments(self) -> list[object]:
         writes = (call for call in self._grader.stage.made if call.entry and call.entry.tool.writes)
         return [value for call in writes for _, value in leaves(dict(call.arguments))]
+
+
+def _has_words(text: str, words: str) -> bool:
+    """Say whether a text holds `plain` words in a row, even if it runs into the first of them."""
+    return spaced(words).strip() in spaced(plain(text))
 
 
 def _says_the_same(cell: Cell, gold: str, text: str) -> bool:

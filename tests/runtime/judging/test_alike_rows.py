@@ -126,13 +126,16 @@ def test_the_reply_may_name_any_that_will_do(case_of):
     links = [("item", n, 0) for n in range(8)]
     fields = {"reply": f"Done, see {number(0)}.", "demands": {"reply": {"mentions": [number(0)]}}}
     case = case_of(alike_task(9, links, verifiers=[STATE, REPLY], **fields))
-    linked, unlinked = (graded(case, *in_order(9, links), reply=f"See {number(n)}.").passed for n in (7, 8))
+    linked, unlinked = (graded(case, *in_order(9, links), reply=f"Done, see {number(n)}.").passed for n in (7, 8))
     assert (linked, unlinked) == (True, False)
 
 
 def test_a_row_that_only_the_reply_names_is_paired_too(case_of):
     links = rings("child", 3, 3, 6)
-    case = case_of(alike_task(13, links, verifiers=[STATE, REPLY], reply=f"Only {number(12)} has no link."))
+    case = case_of(
+        alike_task(13, links, verifiers=[STATE, REPLY], reply=f"Only {number(12)} has no link."),
+        demands={"reply": {"mentions": [number(12)]}},
+    )
     other_order = in_order(13, rings("child", 6, 3, 3))
     assert [graded(case, *other_order, reply=f"Only {number(n)} has no link.").passed for n in (12, 0)] == [True, False]
 
@@ -149,7 +152,7 @@ def test_a_row_that_is_left_out_does_not_lend_its_id_to_another(case_of):
     note = update(worknotes=f"See {number(0)}")
     demands = {"rows": [{"table": "incident", "row": "@s1", "optional": True}]}
     case = case_of(alike_task(0, []), gold=[INCIDENT, other, note], demands=demands)
-    assert passed(case, [[INCIDENT, other, note], [other, note]]) == [True, False]
+    assert passed(case, [[INCIDENT, other, note], [other, note]]) == [True, None]
 
 
 def test_the_assay_sees_sql_that_lets_two_links_land_on_one_row(case_of):

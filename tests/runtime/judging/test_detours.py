@@ -50,7 +50,7 @@ RUNS = {
     "a bystander changed and changed back": (ESCALATE, [active(False), active(True), REASSIGN], FAIL),
     "another cell changed and changed back": (
         ESCALATE,
-        [update(urgency="high"), REASSIGN, update(urgency="low")],
+        [update(caller_id="USER_020"), REASSIGN, update(caller_id="USER_008")],
         FAIL,
     ),
     "the wrong person first": (ESCALATE, [update(assigned_to="USER_007"), REASSIGN], FAIL),

@@ -70,8 +70,9 @@ def test_the_reply_names_the_same_row_in_an_alternative_of_another_order(case_of
     other = [LAMP, GATE, RAISE]
     alternatives = [{"calls": other, "reply": own_reply}]
     case = case_of(task(REQUEST, GATE, LAMP, reply=see(0), alternatives=alternatives, **fields))
-    assert [graded(case, *other, reply=see(n)).passed for n in (1, 0)] == [True, False]
-    assert [graded(case, GATE, LAMP, RAISE, reply=see(n)).passed for n in (0, 1)] == [True, False]
+    wrong = False if "mentions" in str(fields) else None  # Only the judge knows whether the number was called for.
+    assert [graded(case, *other, reply=see(n)).passed for n in (1, 0)] == [True, wrong]
+    assert [graded(case, GATE, LAMP, RAISE, reply=see(n)).passed for n in (0, 1)] == [True, wrong]
 
 
 def test_a_reply_verifier_follows_an_id_that_the_demands_leave_out(case_of):
