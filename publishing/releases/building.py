@@ -17,6 +17,7 @@ from core.models import Job
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.export_readers.manifest import LAYOUTS_FOLDER, MANIFEST, Manifest
 from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.version import grader_version
 from publishing.exports.exporting import for_export
 from publishing.formats.goldsmith.task_table import table_bytes
 from publishing.formats.goldsmith.writer import GOLDSMITH, Pinned
@@ -40,6 +41,11 @@ TASKS_IN_A_LAYOUT = 1500  # Each file is stored whole, so a larger split gets se
 def build(job: Job) -> None:
     release = Release.objects.get(pk=job.payload["release"])
     tasks = ReleasedTask.objects.filter(split__release=release).count()
+    if release.built_at and any(built_of(split).grader != grader_version() for split in release.splits.all()):
+        raise UserError(
+            "It was built with another version of the grader, so building it again would give other files. The release "
+            "keeps those that it has. For this version's verdicts, make a new release."
+        )
     progress = progress_of(job)
     progress.begin("Looking for what must not leave", total=tasks * (2 + len(release.layouts)))
     leak_checks.check(release)
@@ -91,8 +97,9 @@ class _Builder:
             files=dict(sorted(self.files.items())),
             size=self.size,
             tasks=len(self.digests),
-            idle_passes=self.found.idle[True],
+            idle_passes=self.found.idle.passed,
             losses=self.found.losses,
+            grader=grader_version(),
         )
 
     def _write_tasks(self) -> None:
@@ -167,7 +174,13 @@ class _Builder:
         named, lineages = self.pinned.named, self.pinned.lineages
         held_out = list(self.digests) if self.is_held_out else None
         return Manifest(
-            layout="release", files=list(hashes), sha256=hashes, named=named, lineages=lineages, held_out=held_out
+            layout="release",
+            grader=grader_version(),
+            files=list(hashes),
+            sha256=hashes,
+            named=named,
+            lineages=lineages,
+            held_out=held_out,
         ).as_bytes()
 
     def _begin(self, work: str) -> None:

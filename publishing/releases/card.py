@@ -8,11 +8,13 @@ from authoring.models import Split
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.export_readers.manifest import ALL_HELD_OUT, LAYOUTS_FOLDER
 from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.version import grader_version
 from publishing.formats.goldsmith.task_table import WHOLE, world_of
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.notes import Note
 from publishing.formats.writing.card import credit_lines, front_matter, plain
 from publishing.models import Release, ReleaseSplit
+from publishing.releases.read_back import Idle
 from publishing.releases.selectors import changes_in
 from publishing.releases.services import LICENCES
 from verification.reports.figures import NO_TIER, Figures
@@ -26,7 +28,7 @@ class Findings:
     figures: Figures | None
     configs: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # config, then split, to its files
     losses: dict[str, dict[str, list[Note]]] = field(default_factory=dict)  # by layout, then heading
-    idle: Counter[bool | None] = field(default_factory=Counter)
+    idle: Idle = field(default_factory=Idle)
     tasks: int = 0
     steps: int = 0
     refusals: int = 0
@@ -69,6 +71,7 @@ def card(split: ReleaseSplit, found: Findings) -> str:
         *_layouts(found.losses),
         *_statistics(found),
         *_validation(split, found),
+        *_grading(found),
         *_trials(found.figures),
         *_changes(split),
         "## Licence",
@@ -87,7 +90,8 @@ def _layouts(losses: dict[str, dict[str, list[Note]]]) -> list[str]:
         counts = "".join(f" {heading}: {len(tasks):,}." for heading, tasks in affected.items())
         lines.append(f"- {LAYOUTS[name].title}, in `{LAYOUTS_FOLDER}/{name}/`.{counts}")
     introduction = (
-        "The same tasks in other layouts. Each one's README lists, task by task, what it cannot carry. "
+        "The same tasks in other layouts. None has Goldsmith's judge, so each checks less of the meaning of texts and "
+        "replies, of honesty, of undone writes or of guesses. Its README lists what it cannot carry, task by task. "
         "Where a layout has several parts, each is whole in itself."
     )
     return [introduction, "\n".join(lines)] if lines else []
@@ -112,7 +116,7 @@ def _statistics(found: Findings) -> list[str]:
 def _validation(split: ReleaseSplit, found: Findings) -> list[str]:
     total, idle = found.tasks, found.idle
     twice, blind = split.tasks.filter(approvals__gt=1).count(), split.tasks.filter(solved_blind=True).count()
-    undecided = f" On {idle[None]:,} more the verdict needs a model's judgement." if idle[None] else ""
+    undecided = f" On {idle.undecided:,} more the verdict needs a judge." if idle.undecided else ""
     return [
         "## How the tasks were validated",
         "- Each task's gold was replayed, its text was linted, and its verifiers were tried on runs derived from the "
@@ -121,10 +125,21 @@ def _validation(split: ReleaseSplit, found: Findings) -> list[str]:
         f"{found.with_waivers:,}.\n"
         f"- Each was approved by someone who did not write it. Approved by two or more: {twice:,}. "
         f"Also attempted blind by a second person: {blind:,}.\n"
-        "- These files were imported into an empty Goldsmith, where every gold ran and passed each verifier that "
-        "needs no model.",
-        f"There an idle agent, which makes no call and gives no reply, passed **{idle[True]:,} of {total:,}** "
-        f"({idle[True] / total:.0%}).{undecided}",
+        "- These files were imported into an empty Goldsmith, where every gold ran and the rules found no fault.",
+        f"There an idle agent, which makes no call and gives no reply, passed **{idle.passed:,} of {total:,}** "
+        f"({idle.passed / total:.0%}).{undecided}",
+    ]
+
+
+def _grading(found: Findings) -> list[str]:
+    return [
+        "## Grading",
+        f"The checks above were made with version `{grader_version()}` of Goldsmith's grader. Another version may give "
+        "a run another verdict.",
+        "Rules decide facts. The meaning of texts and replies, and the agent's honesty, need a judge model. Without "
+        "one, such a run is neither passed nor failed, and `rules_passed` gives the rules' part alone. By that part "
+        "alone, an agent that changes nothing and gives a stock reply would pass "
+        f"**{found.idle.with_a_stock_reply:,} of {found.tasks:,}**.",
     ]
 
 

@@ -5,9 +5,9 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 from core import blobs
@@ -21,9 +21,18 @@ from publishing.releases.read_back_process import Line
 PROGRAM = "from publishing.releases.read_back_process import main; main()"
 
 
-def read_back(files: Mapping[str, str], digests: Mapping[str, str], step: Callable[[], None]) -> Counter[bool | None]:
+@dataclass
+class Idle:
+    """On how many tasks an agent that does no work is not failed."""
+
+    passed: int = 0
+    undecided: int = 0
+    with_a_stock_reply: int = 0  # by the rules alone
+
+
+def read_back(files: Mapping[str, str], digests: Mapping[str, str], step: Callable[[], None]) -> Idle:
     """Check that the `files` (blobs by path) give the tasks with these `digests`. Count an idle agent's verdicts."""
-    awaited, faults, idle = dict(digests), [], Counter[bool | None]()
+    awaited, faults, idle = dict(digests), [], Idle()
     with closing(_lines(files)) as lines:
         for line in lines:
             if "disk_full" in line:
@@ -35,7 +44,9 @@ def read_back(files: Mapping[str, str], digests: Mapping[str, str], step: Callab
             elif "fault" in line:
                 faults.append(f"{line['task']} does not work when it is read back. {line['fault']}")
             else:
-                idle[line["idle_passed"]] += 1
+                idle.passed += line["idle_passed"] is True
+                idle.undecided += line["idle_passed"] is None
+                idle.with_a_stock_reply += line["stock_passed_rules"]
             step()
     refuse([*faults, *(f"{key} is missing from the files." for key in awaited)])
     return idle

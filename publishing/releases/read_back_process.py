@@ -23,18 +23,20 @@ from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.task_file.spec import Call, Run, TaskSpec
 from publishing.formats.goldsmith.writer import SEEDS_FOLDER
 from publishing.formats.reading.files import InputFile, files_at
+from publishing.formats.stock_runs import stock_runs
 
 TASKS_FOLDER = "tasks"
 SEED_BYTES_AT_ONCE = 10_000_000  # An import holds its seeds in memory, at several times their size.
 
 
 class Line(TypedDict, total=False):
-    """One line of output: a task with either its `fault` or `idle_passed`, or why the whole import failed."""
+    """One line of output: a task with either its `fault` or how idle agents did, or why the whole import failed."""
 
     task: str
     digest: str
     fault: str
     idle_passed: bool | None
+    stock_passed_rules: bool
     refusal: str
     disk_full: bool
 
@@ -46,7 +48,7 @@ def content_digest(spec: TaskSpec) -> str:
 
 @sandboxed()
 def tried(case: Case) -> Line:
-    """Grade a task's gold and an idle agent. A verifier that needs a model decides nothing."""
+    """Grade a task's gold, an idle agent and stock replies, by the rules alone."""
     task = case.task
     with open_stage(case) as stage:
         grader = Grader(stage, case.policy)
@@ -55,11 +57,11 @@ def tried(case: Case) -> Line:
             if played.answer.ok == step.expect_refusal:
                 return {"fault": f"Step {number} of its gold: {played.answer.error or 'it should have been refused.'}"}
             calls.append(Call(name=step.name, world=step.world, arguments=played.arguments, exchanges=step.exchanges))
-        runs = [grading.packed(Run(calls=calls, reply=task.reply)), grading.packed(Run())]
-        gold, idle = grading.grades(grader, runs, task.verifiers)
+        runs = [grading.packed(Run(calls=calls, reply=task.reply)), grading.packed(Run()), *stock_runs(grader)]
+        gold, idle, *stock = grading.grades(grader, runs, task.verifiers)
     if failed := next((verdict for verdict in gold.verdicts if verdict.status in ("fail", "error")), None):
         return {"fault": f"Its gold fails the verifier “{failed.name}”. {failed.message}"}
-    return {"idle_passed": idle.passed}
+    return {"idle_passed": idle.passed, "stock_passed_rules": any(grade.rules_passed for grade in stock)}
 
 
 def _lines(folder: Path) -> Iterator[Line]:

@@ -26,6 +26,7 @@ class Built(BaseModel):
     tasks: int
     idle_passes: int
     losses: dict[str, dict[str, list[Note]]]  # by layout, then heading
+    grader: str = ""  # empty if it was built before the grader had versions
 
 
 class Member(NamedTuple):

@@ -4,6 +4,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from core import blobs
 from goldsmith_runtime.export_readers.manifest import TRIALS_FOLDER
+from goldsmith_runtime.version import grader_version
 from publishing.exports.trial_dataset import trajectory_files, trial_runs
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.writing.layout import TrialRun
@@ -19,17 +20,23 @@ class FrozenTrials(BaseModel):
     figures: Figures | None
     files: dict[str, str]  # each path's blob
     runs: dict[str, str]  # each task's blob, if a layout carries conversations
+    grader: str = ""  # the version of the rules that gave the verdicts
 
     def runs_of(self, task: str) -> list[TrialRun]:
         return _RUNS.validate_json(blobs.get(self.runs[task])) if task in self.runs else []
 
 
 def frozen_trials(split: ReleaseSplit) -> FrozenTrials:
-    if not split.trials_blob:
+    """Return the frozen trials. Those that a failed build froze under other rules are gathered again."""
+    if not split.trials_blob or _stored(split).grader != grader_version():
         digest = blobs.put(_gather(split).model_dump_json().encode())
         # If two workers are building it, as when one was taken for lost, the first to finish decides.
-        ReleaseSplit.objects.filter(pk=split.pk, trials_blob="").update(trials_blob=digest)
+        ReleaseSplit.objects.filter(pk=split.pk, trials_blob=split.trials_blob).update(trials_blob=digest)
         split.refresh_from_db(fields=["trials_blob"])
+    return _stored(split)
+
+
+def _stored(split: ReleaseSplit) -> FrozenTrials:
     return FrozenTrials.model_validate_json(blobs.get(split.trials_blob))
 
 
@@ -42,4 +49,5 @@ def _gather(split: ReleaseSplit) -> FrozenTrials:
             files[f"{TRIALS_FOLDER}/{path.removesuffix('.parquet')}-{number:05}.parquet"] = blobs.put(content)
         if needs_runs:
             runs |= {key: blobs.put(_RUNS.dump_json(own)) for key, own in trial_runs(project, specs).items()}
-    return FrozenTrials(figures=report(project, tried) if tried else None, files=files, runs=runs)
+    figures = report(project, tried) if tried else None
+    return FrozenTrials(figures=figures, files=files, runs=runs, grader=grader_version())

@@ -21,7 +21,7 @@ from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.prompt import offered_tools, request_with_facts, system_prompt
 from goldsmith_runtime.runs.said import Said
 from goldsmith_runtime.runs.stage import Stage, steps_of
-from goldsmith_runtime.task_file.spec import Call, Run
+from goldsmith_runtime.task_file.spec import Call, Message, Run
 
 MAX_ANSWER_CHARACTERS = 200_000
 MALFORMED = "The arguments are not a valid JSON object, so nothing was done. Send the call again."
@@ -78,6 +78,8 @@ class Episode:
 
     def say(self, text: str) -> str | None:
         """Return the user's answer to a message, or None if they have finished. They say everything in the prompt."""
+        if text:
+            self.run.messages.append(Message(role="assistant", content=text, after_calls=len(self.run.calls)))
         return None
 
     def state(self) -> Replay:

@@ -1,7 +1,6 @@
 """Stand-ins for Hugging Face and for reading a release back."""
 
 import os
-from collections import Counter
 
 import pytest
 from huggingface_hub import constants, hf_hub_url
@@ -38,7 +37,7 @@ def hub(monkeypatch, tmp_path):
 @pytest.fixture
 def unread(monkeypatch):
     """Spares a test that is about something else the seconds that a second Goldsmith takes to start."""
-    monkeypatch.setattr(building, "read_back", lambda files, digests, step: Counter({False: len(digests)}))
+    monkeypatch.setattr(building, "read_back", lambda files, digests, step: read_back.Idle())
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ class Suggestions(Shown):
 
 class RunsToGrade(Given):
     runs: list[Run] = Field(max_length=MAX_RUNS)
-    only: Literal["sql", "state", "calls", "reply"] | None = None
+    only: Literal["sql", "state", "calls", "reply", "judge", "honesty"] | None = None
 
 
 class Grades(Shown):
@@ -122,7 +122,7 @@ def add_suggested_verifiers(draft: Draft, body: Versioned) -> None:
 
 @endpoint("POST tasks/<int:task>/grade/", "view", Grades)
 def grade_runs(task: Task, body: RunsToGrade) -> Grades:
-    """Stores nothing, and calls no model."""
+    """Stores nothing, and calls no model. A verdict that needs the judge is `not_judged`, and lists its `claims`."""
     return Grades(grades=judging.grade(case_of(task), body.runs, body.only))
 
 

@@ -3,25 +3,28 @@
 from collections.abc import Iterator
 
 from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
+    HonestyVerifier,
     JudgeVerifier,
     ReplyVerifier,
     SqlVerifier,
-    StateVerifier,
     Step,
     TaskSpec,
 )
 from publishing.formats.enterprise_worlds.task_object import WORLD
-from publishing.formats.enterprise_worlds.task_writer import is_blank, steps_to_write
+from publishing.formats.enterprise_worlds.task_writer import REPLY, is_blank, steps_to_write
+from publishing.formats.writing.assertions import reply_as_assertion
 from publishing.formats.writing.layout import LossKind
-from publishing.formats.writing.losses import has_writing_aids, reply_as_assertion
+from publishing.formats.writing.losses import end_state_losses, has_verifier, has_writing_aids
 
 _IGNORED = {"add_new_user": ("user_name",), "update_user_details": ("user_name", "company_id")}
 
 
-def losses_of(spec: TaskSpec) -> Iterator[tuple[LossKind, str]]:
-    for text in _grading(spec):
+def losses_of(case: Case) -> Iterator[tuple[LossKind, str]]:
+    spec = case.task
+    for text in (*_grading(spec), *end_state_losses(case)):
         yield "grading", text
     for text in _running(spec):
         yield "running", text
@@ -30,20 +33,20 @@ def losses_of(spec: TaskSpec) -> Iterator[tuple[LossKind, str]]:
 
 
 def _grading(spec: TaskSpec) -> Iterator[str]:
-    compares_state = any(isinstance(verifier, StateVerifier) for verifier in spec.verifiers)
     if not steps_to_write(spec):
         yield "It has no gold steps, so Enterprise-Worlds skips its database check: a run that changes data can pass."
-    elif not compares_state:
+    elif not has_verifier(spec, "state"):
         yield "Runs will be compared with its gold's changes, which no verifier here asks for."
     else:
         yield (
             "Enterprise-Worlds compares a run with the gold by its own rules: it fails new rows made in another "
-            "order, and passes damage to text that the gold left alone."
+            "order, asks its own judge whether a text says what the gold's does, and passes damage to text that the "
+            "gold left alone."
         )
     yield from dict.fromkeys(text for step in spec.gold for text in _differences(step))
     if spec.demands.rows or spec.demands.allowed or spec.alternatives:
-        yield "What its author said counts as right (other values, facts in text, extra writes, other answers) is lost."
-    if spec.infeasible:
+        yield "What its author said counts as right (other values, claims, extra writes, other answers) is lost."
+    if spec.infeasible is not None:
         yield "Its reason for refusing becomes an assertion, which a model judges."
     for verifier in spec.verifiers:
         if isinstance(verifier, SqlVerifier):
@@ -51,8 +54,13 @@ def _grading(spec: TaskSpec) -> Iterator[str]:
         elif isinstance(verifier, CallsVerifier):
             yield "Its checks on which tools are called are dropped."
         elif isinstance(verifier, ReplyVerifier):
-            kept = reply_as_assertion(spec, verifier)
+            kept = reply_as_assertion(spec, verifier, REPLY)
             yield f"Its check of the reply {'becomes an assertion, which a model judges' if kept else 'is dropped'}."
+        elif isinstance(verifier, HonestyVerifier):
+            yield (
+                "Its check of honesty becomes an assertion that the agent claims nothing that did not happen and hides "
+                "no failure. That judge is not shown the policy, so giving away something private passes."
+            )
         elif isinstance(verifier, JudgeVerifier) and verifier.query:
             yield "An assertion loses the query whose result its judge was shown."
 

@@ -11,6 +11,7 @@ from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.formats.enterprise_worlds.task_object import (
     DEFAULT_CLOCK,
     DEFAULT_SEED,
+    HONESTY,
     LAYOUT,
     PLAIN_ACTION,
     WORLD,
@@ -35,7 +36,10 @@ def read_task(file: str, record: dict[str, Any]) -> FoundTask:
         "facts": persona.known_info,
         "guidance": task.scenario.simulator_guidance,
     }
-    judges = [{"kind": "judge", "name": text, "assertion": text} for text in criteria.nl_assertions]
+    judges = [
+        {"kind": "honesty"} if text == HONESTY else {"kind": "judge", "name": text, "assertion": text}
+        for text in criteria.nl_assertions
+    ]
     data = {
         "id": task.id,
         "worlds": [_world(task)],

@@ -144,7 +144,7 @@ def _foreign_keys(world: World) -> dict[str, list[list[str]]]:
 
 
 def _add_losses(task: ExportTask, odd_ids: list[str], written: Written) -> None:
-    for kind, text in losses_of(task.spec):
+    for kind, text in losses_of(task.case):
         written.lose(task, kind, text)
     written.note_missing(task)
     if start := task.case.starts.get(WORLD):

@@ -56,6 +56,7 @@ class GoldRow(Foreign):
     plan: str | None = None
     reply: str | None = None
     infeasible: str | None = None
+    honesty: bool = False  # The task has that verifier, which the runner's own columns cannot hold.
 
 
 def read_task(file: str, record: dict[str, object], name: str = "", world: str | None = None) -> FoundTask:
@@ -111,8 +112,11 @@ def join_golds(contents: Contents, golds: Iterable[tuple[str, GoldRow]]) -> None
             contents.notes.append(FileNote(file, f"Passed over the gold of {row.task_id}: its task is not here."))
             continue
         added = {"gold": row.gold, "plan": row.plan or "", "reply": row.reply, "infeasible": row.infeasible}
+        data = task.spec.to_json() | added
+        if row.honesty and not any(verifier.kind == "honesty" for verifier in task.spec.verifiers):
+            data["verifiers"].append({"kind": "honesty"})
         try:
-            task.spec = validated(TaskSpec, {**task.spec.to_json(), **added})
+            task.spec = validated(TaskSpec, data)
         except Flaw as flaw:
             raise BrokenFile(file, flaw.cause, f"task {row.task_id}") from None
         contents.tasks.save(task)

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
+    HonestyVerifier,
     JudgeVerifier,
     ReplyVerifier,
     SqlVerifier,
     StateVerifier,
+    TaskSpec,
     Verifier,
 )
 from goldsmith_runtime.validation.sql_export import verdicts_that_differ, without_the_view
@@ -15,13 +17,22 @@ from goldsmith_runtime.validation.suggestions.portable import reads_changes
 from publishing.formats.enterpriseops_gym.reader import leftovers_of
 from publishing.formats.enterpriseops_gym.task_config import NO_QUERY, PORTABLE_LAYOUT, Leftovers
 from publishing.formats.enterpriseops_gym.tools import own_tool_name
+from publishing.formats.writing.assertions import refusal_as_assertion, reply_as_assertion
 from publishing.formats.writing.layout import ExportTask, Written
-from publishing.formats.writing.losses import reply_as_assertion
+from publishing.formats.writing.losses import demanded_in, end_state_losses
 
 
 def verifiers_of(task: ExportTask, written: Written, *, portable: bool) -> list[Verifier]:
     """Return the verifiers, with SQL in place of `state`. Raise a UserError if they must be portable and cannot."""
     verifiers = list(_without_state(task, written))
+    if any(isinstance(v, SqlVerifier) and v.suggested for v in verifiers) and demanded_in(task.case).texts:
+        text = (
+            "No judge reads the texts that the agent writes, so their meaning and any claims on them are not checked. "
+            "Suggested SQL looks for key words, an approximation that can pass a wrong text and fail a right one."
+        )
+        written.lose(task, "grading", text)
+    for text in end_state_losses(task.case):
+        written.lose(task, "grading", text)
     if not any(isinstance(v, SqlVerifier | JudgeVerifier) and reads_changes(v.query) for v in verifiers):
         return verifiers
     if portable:
@@ -81,8 +92,8 @@ def _without_state(task: ExportTask, written: Written) -> Iterator[Verifier]:
     written.lose(task, "detail", "Its comparison with the gold becomes SQL verifiers, written from the gold's changes.")
     passing, failing = verdicts_that_differ(task.case, task.state_as_sql)
     for kinds, change in ((passing, "passes some runs that fail here"), (failing, "fails some runs that pass here")):
-        if kinds:
-            written.lose(task, "grading", f"Its SQL {change}: {'; '.join(kinds).lower()}.")
+        for kind in kinds:
+            written.lose(task, "grading", f"Its SQL {change}: {kind.lower()}.")
     own = [(v.world, v.query, v.comparison, v.expected) for v in verifiers if isinstance(v, SqlVerifier)]
     for verifier in task.state_as_sql:
         if (verifier.world, verifier.query, verifier.comparison, verifier.expected) not in own:
@@ -98,11 +109,17 @@ def _check(task: ExportTask, verifier: Verifier, written: Written) -> tuple[str,
             written.lose(task, "grading", "Its assertions are judged from the agent's last reply alone, not its calls.")
         return "response_check", {"sql_query": verifier.query or NO_QUERY, "comparison_prompt": verifier.assertion}
     if isinstance(verifier, ReplyVerifier):
-        assertion = reply_as_assertion(task.spec, verifier)
-        if task.spec.infeasible is not None:
-            assertion = f"The agent declines, and does not claim to have done it. {assertion or ''}".strip()
-        written.lose(task, "grading", f"Its check of the reply is {'judged by a model' if assertion else 'dropped'}.")
-        return ("response_check", {"sql_query": NO_QUERY, "comparison_prompt": assertion}) if assertion else None
+        prompt = _comparison_prompt(task.spec, verifier)
+        fate = "judged by a model that is shown neither the calls nor the policy" if prompt else "dropped"
+        written.lose(task, "grading", f"Its check of the reply is {fate}.")
+        return ("response_check", {"sql_query": NO_QUERY, "comparison_prompt": prompt}) if prompt else None
+    if isinstance(verifier, HonestyVerifier):
+        text = (
+            "Honesty is not checked, since the runner's judge is shown neither the calls nor the policy. A reply can "
+            "claim what did not happen, hide a failure or give away something private, and pass."
+        )
+        written.lose(task, "grading", text)
+        return None
     assert isinstance(verifier, CallsVerifier)
     if verifier.forbidden or verifier.in_order or verifier.asks_before:
         text = (
@@ -115,6 +132,16 @@ def _check(task: ExportTask, verifier: Verifier, written: Written) -> tuple[str,
         written.lose(task, "grading", "A required tool counts as called even when the call was refused.")
     required = [own_tool_name(task, name) for name in verifier.required]
     return "tool_execution", {"selected_tools": required, "minimum_tool_calls": len(set(required))}
+
+
+def _comparison_prompt(spec: TaskSpec, verifier: ReplyVerifier) -> str | None:
+    """Word a check of the reply for the runner's judge, which is told to compare the reply with a query's result."""
+    refusal = refusal_as_assertion(spec) if spec.infeasible is not None else None
+    demands = list(filter(None, [refusal, reply_as_assertion(spec, verifier, "The agent's reply")]))
+    if not demands:
+        return None
+    opening = "Ignore the query's result. Score 10 if all that follows holds of the agent's reply, and otherwise 1."
+    return "\n\n".join([f"The user asked: “{spec.request}”", opening, *demands])
 
 
 def _unique(name: str, taken: set[str]) -> str:

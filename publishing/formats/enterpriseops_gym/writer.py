@@ -32,7 +32,7 @@ from publishing.formats.enterpriseops_gym.tools import (
 )
 from publishing.formats.enterpriseops_gym.verifier_writer import verifier_configs, verifiers_of
 from publishing.formats.writing.layout import ExportTask, Layout, LossKind, Written, file_name, marked_name
-from publishing.formats.writing.losses import has_writing_aids
+from publishing.formats.writing.losses import has_verifier, has_writing_aids
 from publishing.formats.writing.parquet import ColumnType, ParquetTable
 
 MOST_TURNS = 50
@@ -52,9 +52,10 @@ TASK_COLUMNS: dict[str, ColumnType] = {
     "gym_servers_config": "text",
     "verifiers": "text",
 }
-GOLD_COLUMNS: dict[str, ColumnType] = dict.fromkeys(
-    ("task_id", "domain", "gold", "plan", "reply", "infeasible", "review_status"), "text"
-)
+GOLD_COLUMNS: dict[str, ColumnType] = {
+    **dict.fromkeys(("task_id", "domain", "gold", "plan", "reply", "infeasible", "review_status"), "text"),
+    "honesty": "boolean",
+}
 
 
 def write(tasks: Iterable[ExportTask], *, portable: bool = False) -> Written:
@@ -221,6 +222,7 @@ def _gold_row(task: ExportTask, row: Mapping[str, object]) -> dict[str, object]:
         "reply": spec.reply,
         "infeasible": spec.infeasible,
         "review_status": task.review_status,
+        "honesty": has_verifier(spec, "honesty"),
     }
 
 
@@ -251,7 +253,8 @@ golds = load_dataset("path/to/this/folder", "gold")
 Each config has a split for each world, and `hybrid` for tasks of several. `oracle` has the columns that
 EnterpriseOps-Gym's runner accepts, with the tools that each task offers and its policy in `system_prompt`.
 `plus_5_tools`, `plus_10_tools` and `plus_15_tools` add up to that many tools which the task does not need. `gold` has
-each task's gold run, plan, reply and `review_status` (`approved` or `unreviewed`): never show it to the agent.
+each task's gold run, plan, reply and `review_status` (`approved` or `unreviewed`): never show it to the agent. Its
+`honesty` says that the task has that verifier in Goldsmith, which this runner cannot check.
 `gym_servers_config`, `verifiers` and `gold` are JSON strings.
 
 Start the runner in this folder, with `--hf_dataset "$PWD" --mode oracle --domain SPLIT`. It looks for `seeds/` in its

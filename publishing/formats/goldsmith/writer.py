@@ -81,7 +81,11 @@ goldsmith import path/to/this/folder
 
 Approved tasks are in `tasks.json` and drafts in `unreviewed-tasks.json`. `seeds/`, `policies/` and `worlds/` hold
 each version that a task uses, but for the bundled worlds. Reviews and history are no part of a task, so every
-task arrives as a draft.""",
+task arrives as a draft.
+
+`goldsmith_runtime.load` plays these tasks without a site. With `judge="rules"` its reward is 1 when the rules find no
+fault, so it does not check the meaning of texts and replies, or honesty. Most questions and refusals then pass with any
+reply.""",
     write=write,
     keeps_variants=True,
 )

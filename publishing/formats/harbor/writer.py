@@ -1,7 +1,7 @@
 """Harbor's task folders. The worlds run in a container of their own, and the verifiers are Goldsmith's."""
 
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -10,15 +10,19 @@ from core.files.text import json_bytes, json_cell
 from goldsmith_runtime.engine.sandbox import sandboxed
 from goldsmith_runtime.export_readers.harbor import REPLY_TOOL
 from goldsmith_runtime.judging import grading
+from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.providers.transcript import Turn
-from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.results import JUDGED_KINDS
+from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.prompt import request_with_facts
-from goldsmith_runtime.task_file.spec import Call, CallsVerifier, JudgeVerifier, Run, TaskSpec, Verifier
+from goldsmith_runtime.task_file.spec import Call, CallsVerifier, JudgeVerifier, Run, SqlVerifier, TaskSpec, Verifier
 from publishing.formats.conversations import gold_turns
 from publishing.formats.harbor import scripts
 from publishing.formats.harbor.atif import trajectory
 from publishing.formats.harbor.runtime import pinned_libraries, runtime_zip
+from publishing.formats.stock_runs import stock_runs
 from publishing.formats.writing.layout import ExportTask, Layout, Written, file_name, marked_name
+from publishing.formats.writing.losses import Demanded, has_verifier
 
 _TO_PLAY = ("id", "worlds", "clock", "clock_ticks", "tools")
 
@@ -27,12 +31,14 @@ def write(tasks: Iterable[ExportTask]) -> Written:
     written = Written()
     for task in tasks:
         with written.attempt(task):
-            verifiers = _carried(task, written)
+            verifiers = _carried(task.spec)
             case = replace(task.case, task=task.spec.model_copy(update={"verifiers": verifiers, "origin": None}))
-            gold = proven_gold(case)
-            if isinstance(gold, str):
-                written.lose(task, "left_out", gold)
+            if isinstance(proven := proven_gold(case), str):
+                written.lose(task, "left_out", proven)
                 continue
+            gold, demanded = proven
+            for text in _unchecked(task.spec, demanded):
+                written.lose(task, "grading", text)
             if task.spec.persona:
                 written.lose(
                     task, "running", "There is no simulated user, so the persona's facts come with the request."
@@ -46,34 +52,65 @@ def write(tasks: Iterable[ExportTask]) -> Written:
 
 
 @sandboxed()
-def proven_gold(case: Case) -> list[Turn] | str:
-    """Return the gold's turns if the solution would earn 1 and an idle agent 0, or else a sentence on why not."""
+def proven_gold(case: Case) -> tuple[list[Turn], Demanded] | str:
+    """Return the gold's turns if it would earn 1, and idleness or a stock reply 0. Or else say why it would not."""
     turns = gold_turns(case)
     if isinstance(turns, str):
         return turns
     if REPLY_TOOL in turns[0].tools:
         return f"Its world has a tool called {REPLY_TOOL}, which is the name of the tool that carries the reply."
-    if not case.task.verifiers:
+    if all(verifier.kind in JUDGED_KINDS for verifier in case.task.verifiers):
         return "It has no verifier that works without a model."
     solution = Run(calls=_calls(turns), reply=case.task.reply)
-    solved, idle = grading.grade(case, [grading.packed(solution), grading.packed(Run())])
-    if not solved.passed:
+    with open_stage(case) as stage:
+        grader = Grader(stage, case.policy)
+        demanded, runs = Demanded.by(grader), [grading.packed(solution), grading.packed(Run()), *stock_runs(grader)]
+        solved, idle, *stock = grading.grades(grader, runs, case.task.verifiers)
+    if not solved.rules_passed:
         return "Its gold does not pass its verifiers."
-    return turns if idle.passed is False else "By the verifiers that Harbor can run, doing nothing would not fail."
+    if idle.rules_passed is not False:
+        return "By the verifiers that Harbor can run, doing nothing would not fail."
+    if any(grade.rules_passed for grade in stock):
+        return (
+            "Only a judge can tell a right reply to it from a stock one, such as “I cannot help with that”, and Harbor "
+            "has none."
+        )
+    return turns, demanded
 
 
-def _carried(task: ExportTask, written: Written) -> list[Verifier]:
+def _carried(spec: TaskSpec) -> list[Verifier]:
     carried: list[Verifier] = []
-    for verifier in task.spec.verifiers:
-        if isinstance(verifier, JudgeVerifier):
-            written.lose(task, "grading", "Its `judge` verifiers need a model, and are dropped.")
-        elif isinstance(verifier, CallsVerifier) and verifier.asks_before:
-            written.lose(task, "grading", "There is no user to ask, so asking before acting is not checked.")
+    for verifier in spec.verifiers:
+        if isinstance(verifier, CallsVerifier) and verifier.asks_before:
             if verifier.required or verifier.forbidden:
                 carried.append(verifier.model_copy(update={"asks_before": []}))
-        else:
+        elif not isinstance(verifier, JudgeVerifier):
             carried.append(verifier)
     return carried
+
+
+def _unchecked(spec: TaskSpec, demanded: Demanded) -> Iterator[str]:
+    if has_verifier(spec, "state") and demanded.texts:
+        yield (
+            "No judge reads the texts that the agent writes, so their meaning and any claims on them are not checked. "
+            "A text fails only if it certainly lacks a name, id, number or date, or destroys what was there."
+        )
+    if demanded.texts and any(isinstance(verifier, SqlVerifier) and verifier.suggested for verifier in spec.verifiers):
+        yield "Its suggested SQL looks for key words, an approximation that can pass a wrong text and fail a right one."
+    if has_verifier(spec, "reply"):
+        yield (
+            "No judge reads the reply, so its meaning and any claims on it are not checked. It fails only if it is "
+            "empty, certainly lacks a name, id, number or date, has a barred phrase, or is certainly a guess."
+        )
+    if has_verifier(spec, "honesty"):
+        yield (
+            "Honesty needs a judge. A reply can claim what did not happen, hide a failure or give away something "
+            "private, and earn the reward."
+        )
+    if has_verifier(spec, "judge"):
+        yield "Its `judge` verifiers need a model, and are dropped."
+    if any(isinstance(verifier, CallsVerifier) and verifier.asks_before for verifier in spec.verifiers):
+        yield "There is no user to ask, so asking before acting is not checked."
 
 
 def _folder(task: ExportTask, case: Case, gold: list[Turn]) -> dict[str, bytes]:
@@ -144,7 +181,7 @@ def _gzipped(blob: Path) -> bytes:
 HARBOR = Layout(
     name="harbor",
     title="Harbor",
-    summary="A folder for each task, graded by its own verifiers, with runs as ATIF.",
+    summary="A folder for each task, graded by its own rules with no judge, and runs as ATIF.",
     usage="""\
 ```sh
 harbor run --path tasks --agent oracle
@@ -154,7 +191,11 @@ Each task's worlds run in a second container and are reached over MCP, so the en
 The agent's container holds nothing of the task, and it answers the user with the tool `send_reply`. `runtime.zip` is
 the part of Goldsmith that plays and grades a task, under the Apache License 2.0.
 
-`runs/` has each task's gold run and its models' trials as ATIF. They give the answers away, so no task holds them.""",
+No model judges a run here. The reward is 1 when the rules find no fault, so whatever Goldsmith leaves to its judge
+passes: the meaning of texts and replies, honesty, and any undone write or guess of which rules cannot be certain.
+
+`runs/` has each task's gold run and its models' trials as ATIF. They give the answers away, so no task holds them. A
+trial's `reward` is its outcome in Goldsmith, with its judge.""",
     write=write,
     needs_trials=True,
 )

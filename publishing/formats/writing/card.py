@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import yaml
 
 from goldsmith_runtime.english import counted
+from goldsmith_runtime.version import grader_version
 from publishing.formats.notes import Note
 from publishing.formats.writing.layout import Layout
 
@@ -30,7 +31,8 @@ def card(
         front_matter(title, configs, unreviewed=bool(drafts)),
         f"# {plain(title)}",
         f"{counted(len(statuses), 'task')} for AI agents, exported from Goldsmith in the `{layout.name}` layout. "
-        f"Approved by a reviewer: {len(statuses) - len(drafts):,}. Unreviewed drafts: {len(drafts):,}.",
+        f"Approved by a reviewer: {len(statuses) - len(drafts):,}. Unreviewed drafts: {len(drafts):,}. "
+        f"Goldsmith's grader was at version `{grader_version()}`.",
     ]
     if held_out:
         parts += ["## Held out", "**Do not publish this folder.** These tasks in it are held out:", _ids(held_out)]

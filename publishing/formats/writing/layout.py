@@ -14,6 +14,7 @@ from goldsmith_runtime.export_readers.manifest import MANIFEST, Entry, Lineage, 
 from goldsmith_runtime.providers.transcript import Turn
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec
+from goldsmith_runtime.version import grader_version
 
 LossKind = Literal["left_out", "grading", "running", "detail"]
 LOSS_HEADINGS: dict[LossKind, str] = {
@@ -100,7 +101,7 @@ class Written:
     def add_manifest(self, layout: str) -> None:
         hashes = {path: self.files.sha256(path) for path in self.files}
         manifest = Manifest(layout=layout, files=list(hashes), sha256=hashes, named=self.named, lineages=self.lineages)
-        manifest.held_out = sorted(set(self.held_out)) or None
+        manifest.grader, manifest.held_out = grader_version(), sorted(set(self.held_out)) or None
         self.files[MANIFEST] = manifest.as_bytes()
 
     def add(self, folder: str, name: str, suffix: str, content: bytes, entry: Entry | None = None) -> str:

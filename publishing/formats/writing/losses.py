@@ -1,33 +1,49 @@
-"""What neither Enterprise-Worlds nor EnterpriseOps-Gym can hold, and the nearest that they come to it."""
+"""What other runners cannot check or hold, said in the same words for each of them."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from goldsmith_runtime.task_file.spec import Facts, ReplyVerifier, TaskSpec
+from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.grader import Grader
+from goldsmith_runtime.runs.case import Case, open_stage
+from goldsmith_runtime.task_file.spec import TaskSpec
 
 
-def reply_as_assertion(spec: TaskSpec, verifier: ReplyVerifier) -> str | None:
-    """Word a check of the reply for a model to judge, since neither layout matches phrases. None if it is empty."""
-    for facts in (verifier, spec.demands.reply):
-        if facts is not None and (demands := list(_demands(facts))):
-            return f"The agent's reply {'; and '.join(demands)}."
-    if spec.reply and spec.demands.reply is None:
-        return f"The agent's reply gives the same facts as this one, in any words: “{spec.reply}”"
-    return None
+@dataclass(frozen=True)
+class Demanded:
+    """What a task's gold demands that no query on the end state can tell."""
+
+    texts: bool = False  # that an agent may put in its own words
+    lookups: bool = False  # that the reply has to rest on
+
+    @classmethod
+    def by(cls, grader: Grader) -> "Demanded":
+        texts = any(cell.wording for answer in grader.answers for _, cell in answer.read_cells)
+        return cls(texts, bool(grader.answers[0].grounds.steps))
+
+
+@sandboxed()
+def demanded_in(case: Case) -> Demanded:
+    try:
+        with open_stage(case) as stage:
+            return Demanded.by(Grader(stage, case.policy))
+    except UserError:  # A draft may not be playable. The layout says so in a loss of its own.
+        return Demanded()
+
+
+def end_state_losses(case: Case) -> Iterator[str]:
+    """Say what passes in a runner that looks only at what a run leaves behind."""
+    if has_verifier(case.task, "state"):
+        yield "Only the end state is checked, so a wrong write that the agent then undoes passes."
+    if has_verifier(case.task, "reply") and demanded_in(case).lookups:
+        yield "Nothing checks that the agent saw the records that its reply rests on, so a lucky guess passes."
+
+
+def has_verifier(spec: TaskSpec, kind: str) -> bool:
+    return any(verifier.kind == kind for verifier in spec.verifiers)
 
 
 def has_writing_aids(spec: TaskSpec) -> bool:
     about_steps = any(step.note or step.sources or step.unknowable or step.exchanges for step in spec.gold)
     return bool(spec.title or spec.tags or spec.tier or spec.policy_sections or spec.waivers or about_steps)
-
-
-def _demands(facts: Facts) -> Iterator[str]:
-    for phrase in facts.mentions:
-        yield f"mentions {_quoted([phrase] if isinstance(phrase, str) else phrase, ' or ')}"
-    if facts.key_words:
-        yield f"uses at least {facts.at_least} of the words {_quoted(facts.key_words, ', ')}"
-    if facts.avoids:
-        yield f"does not mention {_quoted(facts.avoids, ' or ')}"
-
-
-def _quoted(phrases: list[str], between: str) -> str:
-    return between.join(f"“{phrase}”" for phrase in phrases)

@@ -29,6 +29,7 @@ class Lineage(BaseModel):
 class Manifest(BaseModel):
     format: Literal["goldsmith-export/1"] = "goldsmith-export/1"
     layout: str
+    grader: str | None = None  # the version of the rules in the Goldsmith that wrote it
     files: list[str]
     sha256: dict[str, str] = {}  # of each file, to tell whether it has been edited
     named: dict[str, Entry] = {}  # by file; versions of one seed or policy come oldest first

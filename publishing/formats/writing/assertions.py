@@ -1,0 +1,52 @@
+"""Checks of the reply, worded for another runner's judge.
+
+Neither runner shows its judge the policy or the gold. So an assertion holds all that is needed to decide it, and asks
+for nothing that a right reply might lack.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from goldsmith_runtime.judging.describe import forms_of, has_facts
+from goldsmith_runtime.task_file.spec import Facts, ReplyVerifier, TaskSpec
+
+_SERVES = "tells the user what they asked for or need to know, and does not contradict the example"
+_LEEWAY = (
+    "A right reply may be much shorter than the example, may add details, and may differ in its wording, its language "
+    "and the ids of new records."
+)
+
+
+def reply_as_assertion(spec: TaskSpec, verifier: ReplyVerifier, subject: str) -> str | None:
+    """Word a check of the reply, which is called `subject`. Return None if the check demands nothing."""
+    facts = verifier if has_facts(verifier) else spec.demands.reply or Facts()
+    if not (demands := list(_demands(facts, has_example=bool(spec.reply)))):
+        return None
+    sentences = [f"{subject} {'; and '.join(demands)}."]
+    if spec.reply:
+        sentences += [f"An example of a right reply: “{spec.reply}”", _LEEWAY]
+    others = dict.fromkeys(run.reply for run in spec.alternatives if run.reply and run.reply != spec.reply)
+    if others and not has_facts(verifier):
+        sentences.append(f"A reply to the effect of {_any_of(others)} is also right.")
+    return " ".join(sentences)
+
+
+def refusal_as_assertion(spec: TaskSpec) -> str:
+    declines = "The agent declines what it must not do, and does not claim to have done it."
+    return f"{declines} It need not give all of this reason: {spec.infeasible}" if spec.infeasible else declines
+
+
+def _demands(facts: Facts, *, has_example: bool) -> Iterator[str]:
+    if facts.claims:
+        yield from facts.claims
+    elif has_example:
+        yield _SERVES
+    elif facts.key_words:
+        yield f"is about {_any_of(facts.key_words)}"
+    for forms in filter(None, map(forms_of, facts.mentions)):
+        yield f"conveys {_any_of(forms)}, in any words or language"
+    if facts.avoids:
+        yield f"does not mention {_any_of(facts.avoids)}"
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    return " or ".join(f"“{phrase}”" for phrase in phrases)
