@@ -1,4 +1,5 @@
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from pathlib import Path
 
 from authoring.models import Split
@@ -12,6 +13,7 @@ from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from programme.task_list.filters import Filter
 from publishing.formats.writing.folders import check_replaceable
+from publishing.formats.writing.layout import LOSS_HEADINGS
 from publishing.models import Release
 from publishing.releases import pushing, selectors, services
 
@@ -85,7 +87,21 @@ def _create(project: Project, options: Namespace) -> None:
     )
     assert release.job
     _finish(release.job)
-    _show(selectors.release_named(project, release.version), options)
+    _show(release := selectors.release_named(project, release.version), options)
+    if not options.json:
+        _print_unchecked(release)
+
+
+def _print_unchecked(release: Release) -> None:
+    """Say what each other layout leaves out or cannot check, with a count of the tasks in place of their ids."""
+    for name in release.layouts:
+        counts = Counter[tuple[str, str]]()
+        for split in release.splits.all():
+            losses = selectors.built_of(split).losses[name]
+            for heading in (LOSS_HEADINGS["left_out"], LOSS_HEADINGS["grading"]):
+                counts.update({(heading, note.text): len(note.tasks) for note in losses.get(heading, [])})
+        for (heading, text), count in counts.items():
+            print(f"{name}: {heading.lower()}, {counted(count, 'task')}. {text}")
 
 
 def _show(release: Release, options: Namespace) -> None:

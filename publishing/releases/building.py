@@ -31,7 +31,7 @@ from publishing.releases import leak_checks
 from publishing.releases.card import Findings, canary_line, card
 from publishing.releases.read_back import read_back
 from publishing.releases.read_back_process import TASKS_FOLDER, content_digest
-from publishing.releases.selectors import Built, built_of
+from publishing.releases.selectors import Built, built_of, grader_of
 from publishing.releases.split_tasks import parts_of, specs_of
 from publishing.releases.trials import frozen_trials
 
@@ -41,7 +41,7 @@ TASKS_IN_A_LAYOUT = 1500  # Each file is stored whole, so a larger split gets se
 def build(job: Job) -> None:
     release = Release.objects.get(pk=job.payload["release"])
     tasks = ReleasedTask.objects.filter(split__release=release).count()
-    if release.built_at and any(built_of(split).grader != grader_version() for split in release.splits.all()):
+    if grader_of(release) not in (None, grader_version()):
         raise UserError(
             "It was built with another version of the grader, so building it again would give other files. The release "
             "keeps those that it has. For this version's verdicts, make a new release."

@@ -90,6 +90,11 @@ def built_of(split: ReleaseSplit) -> Built:
     return Built.model_validate_json(blobs.get(split.built_blob))
 
 
+def grader_of(release: Release) -> str | None:
+    """Return the version of the grader that a release was built with, or None if it has not been built."""
+    return built_of(release.splits.all()[0]).grader if release.built_at else None
+
+
 def members_of(release: Release | None) -> dict[str, Member]:
     """Return a release's tasks by their ids."""
     columns = ("revision__task", "revision__task__key", "revision__task__title", "revision__digest", "split__name")

@@ -19,6 +19,7 @@ from core.access import allows, current_user, get_project, require
 from core.models import Job, Project, User
 from core.versions import Stale, Values, seen_by, unchanged, version_of
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.version import grader_version
 from programme.task_list.filters import Filter
 from publishing.formats.layouts import LAYOUTS
 from publishing.hub import tokens
@@ -264,5 +265,6 @@ def _files(found: Release) -> dict[str, object]:
             part.attrSet("class", "table table-sm")
     losses = [(split, LAYOUTS[name].title, own) for split, built in splits for name, own in built.losses.items() if own]
     unsafe = {split.name: secrets_warning(found.version, built.files) for split, built in splits}
+    is_outdated = selectors.grader_of(found) != grader_version()
     card = markdown.renderer.render(parts, markdown.options, {})
-    return {"splits": splits, "unsafe": unsafe, "losses": losses, "card": card}
+    return {"splits": splits, "unsafe": unsafe, "losses": losses, "card": card, "is_outdated": is_outdated}

@@ -14,6 +14,7 @@ from core.accounts.tokens import make_token
 from core.models import AuditEntry
 from goldsmith.api import gate
 from goldsmith.api.endpoints import people
+from goldsmith_runtime.version import grader_version
 from tests.model_server import plays
 from tests.programme import programme
 from tests.programme.programme import CALLS, REQUEST, WORLD
@@ -123,6 +124,32 @@ def test_a_blind_solver_sees_neither_the_gold_nor_unasked_facts(project, author,
     assert ravi(f"POST {solve}/calls", position=0, call=CALLS[-1])["steps"][0]["ok"]
     assert ravi(f"POST {solve}/finish")["passed"]
     assert ravi(f"GET tasks/{task.pk}/blind-solve")["solver"]["name"] == "Ravi Reviewer"
+
+
+def test_a_grade_lists_what_is_left_to_the_judge_and_the_calls_that_were_refused(project, author):
+    task = programme.written(author, project, verifiers=[{"kind": "state"}, {"kind": "honesty"}])
+    told = [{"role": "assistant", "content": "I have phoned her too.", "after_calls": 1}]
+    runs = [{"calls": [{"name": "get_user", "arguments": {}}, *CALLS], "reply": "Done.", "messages": told}]
+    [grade] = Api(author)(f"POST tasks/{task.pk}/grade", runs=runs)["grades"]
+    assert (grade["passed"], grade["rules_passed"], grade["grader"]) == (None, True, grader_version())
+    assert [(call["number"], call["name"]) for call in grade["refused_calls"]] == [(1, "get_user")]
+    [grade] = Api(author)(f"POST tasks/{task.pk}/grade", runs=runs, only="honesty")["grades"]
+    assert [(one["kind"], one["status"], len(one["claims"])) for one in grade["verdicts"]] == [
+        ("honesty", "not_judged", 1)
+    ]
+
+
+def test_a_solver_who_may_not_see_the_task_is_not_shown_its_gold_at_the_end(project, author, reviewer):
+    programme.require(project, blind_solve=True, authors_see_all=False)
+    reply = "The gold says that Noor has it."
+    task = programme.submitted(author, project, reply=reply, verifiers=[{"kind": "state"}, {"kind": "reply"}])
+    solver = Api(programme.member(project, "Sol Solver", "author"))
+    solve = f"solves/{solver(f'POST {PROJECT}/solves')['id']}"
+    solver(f"POST {solve}/calls", position=0, call=CALLS[-1])
+    ending = solver.send(f"POST {solve}/finish", reply="It is with her now.")
+    assert ending.json()["verdicts"][1]["claims"] and "gold says" not in ending.text
+    assert solver.send(f"GET tasks/{task.pk}/blind-solve").status_code == 404
+    assert reply in Api(reviewer).send(f"GET tasks/{task.pk}/blind-solve").text
 
 
 def test_a_model_is_added_and_tried_and_its_key_is_never_shown(project, author, admin, model_server, run_jobs):

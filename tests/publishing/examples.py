@@ -50,6 +50,18 @@ GOLD = [{"name": "update_user_details", "arguments": {"user_id": "USER_002", "ph
 QUERY = "SELECT COUNT(*) FROM users WHERE phone = '+1-202-555-0199'"
 
 
+# Its answer is an id, which rules can demand in any language.
+QUESTION = {
+    "id": "question",
+    "worlds": [{"world": "itsm", "seed": "harbourline", "user": "USER_002"}],
+    "request": "What is Noor Haddad's user id?",
+    "gold": [{"name": "get_user_using_name", "arguments": {"first_name": "Noor", "last_name": "Haddad"}}],
+    "reply": "Her id is USER_003.",
+    "demands": {"reply": {"mentions": ["USER_003"]}},
+    "verifiers": [{"kind": "state"}, {"kind": "reply"}, {"kind": "honesty"}],
+}
+
+
 def goldsmith_task(**more):
     return {
         "format": "goldsmith-task/1",

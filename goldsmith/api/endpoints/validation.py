@@ -32,6 +32,7 @@ class Validation(Shown):
     before: list[Verdict] = Field(description="Of a run that does nothing.")
     after: list[Verdict] = Field(description="Of the gold.")
     assay: list[AssayCount]
+    grader: str = Field(description="The version of the rules that made it.")
 
 
 class ChosenFix(Versioned):

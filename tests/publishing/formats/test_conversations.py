@@ -9,12 +9,13 @@ import datasets
 import pytest
 
 from authoring.samples import sample_sets, sample_tasks
+from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.formats.writing.folders import write_folder
 from tests.authoring.importing import import_task
 from tests.model_server import plays
 from tests.programme.programme import CALLS, written
 from tests.publishing.bare import bare_python
-from tests.publishing.examples import export, said
+from tests.publishing.examples import QUESTION, export, said
 from tests.publishing.releases.making import holding
 from tests.worlds.editor.shop import Maker
 from verification.trials import services as batches
@@ -69,9 +70,9 @@ def world_of(folder, environment):
             server.kill()
 
 
-@pytest.mark.parametrize("sample", [0, 2], ids=["work", "refusal"])
-def test_a_harbor_tasks_scripts_reward_the_solution_and_not_idleness(project, tmp_path, bare, sample):
-    spec = import_task(actor=None, project=project, spec=sample_tasks()[sample])[0].spec
+@pytest.mark.parametrize("spec", [sample_tasks()[0], TaskSpec.model_validate(QUESTION)], ids=["work", "question"])
+def test_a_harbor_tasks_scripts_reward_the_solution_and_not_idleness(project, tmp_path, bare, spec):
+    import_task(actor=None, project=project, spec=spec)
     write_folder(export(project, "harbor").files, tmp_path / "out")
     folder = tmp_path / "out/tasks" / spec.id
     with world_of(folder, bare) as reward_after:
@@ -104,7 +105,7 @@ def test_a_projects_own_world_runs_without_goldsmith_too(project, lead, tmp_path
 def test_harbors_own_models_accept_the_folders_and_the_runs(tried, author, project, tmp_path):
     if not (python := os.environ.get("HARBOR_PYTHON")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("HARBOR_PYTHON names no Python that has `harbor`.")
-    for spec in sample_tasks()[:3]:
+    for spec in (*sample_tasks()[:2], TaskSpec.model_validate(QUESTION)):
         import_task(actor=None, project=project, spec=spec)
     for key in ("Odd/id", "odd id"):
         written(author, project, key, tags=['"quoted" \\ 😀 \x7f'])

@@ -81,6 +81,8 @@ def test_a_call_is_kept_as_it_was_made(phone):
     [
         ([STATE], (True, True, 1), (False, False, 0)),
         ([STATE, JUDGE], (None, True, 1), (False, False, 0)),
+        ([STATE, {"kind": "honesty"}], (True, True, 1), (False, False, 0)),
+        ([{"kind": "honesty"}], (True, None, 0), (None, None, 0)),
         ([JUDGE], (None, None, 0), (None, None, 0)),
         ([STATE, {"kind": "sql", "query": "DELETE FROM users", "expected": 1}], (None, None, 0), (False, False, 0)),
         ([], (False, False, 0), (False, False, 0)),
@@ -90,6 +92,22 @@ def test_the_reward_is_one_only_when_the_rules_pass(phone, verifiers, of_the_gol
     task = load(phone(verifiers=verifiers))["new-phone"]
     results = [episode.finish("Done.") for episode in (solved(task), task.start())]
     assert [(result.passed, result.rules_passed, result.reward) for result in results] == [of_the_gold, of_nothing]
+
+
+def test_the_reward_leaves_out_what_the_claims_list(phone):
+    episode = solved(load(phone(verifiers=[STATE, {"kind": "honesty"}]))["new-phone"])
+    episode.call("get_user", {"user_id": "USER_404"})
+    result = episode.finish("Done, and I have phoned him to check.")
+    assert (result.passed, result.reward, [call.number for call in result.refused_calls]) == (None, 1, [2])
+    assert [(one.kind, len(one.claims)) for one in result.verdicts] == [("state", 0), ("honesty", 1)]
+
+
+def test_what_the_agent_says_on_the_way_is_graded_with_its_reply(phone):
+    task = load(phone(verifiers=[STATE, {"kind": "reply", "avoids": ["0102"]}]))["new-phone"]
+    discreet, telling = solved(task), solved(task)
+    discreet.say("One moment.")
+    telling.say("His old number ended in 0102.")
+    assert [episode.finish("Done.").reward for episode in (discreet, telling)] == [1, 0]
 
 
 def test_prompts_and_verdicts_are_the_sites_in_every_kind_of_world(project, lead, exported):

@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 
 import datasets
@@ -8,14 +9,17 @@ from django.core.exceptions import PermissionDenied
 from authoring.data.seeds.services import share_as_new_seed
 from authoring.data.services import DataDraft
 from authoring.held_out import services as holdout
+from core import blobs
 from core.jobs.running import run_job
 from core.models import Project
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.version import grader_version
 from programme.task_list.filters import Filter
 from publishing.formats.reading.files import files_at
 from publishing.formats.writing.folders import write_folder
 from publishing.imports.importing import import_files
-from publishing.releases import building, read_back_process, selectors, services, split_tasks
+from publishing.models import ReleaseSplit
+from publishing.releases import building, read_back_process, selectors, services, split_tasks, trials
 from tests.programme.programme import CALLS, WORLD, Visitor, edit, now, require, written
 from tests.publishing.releases.making import approve, approved, distinct, files_of, holding, released, with_description
 from tests.worlds.editor.shop import Maker
@@ -34,6 +38,8 @@ def test_a_release_is_read_back_loads_as_a_dataset_and_imports_elsewhere(add, au
     files = files_of(release)
     card = files["README.md"].decode()
     assert "license: cc-by-4.0" in card and "passed **1 of 4** (25%)" in card and release.canary in card
+    assert f"version `{grader_version()}`" in card and "stock reply would pass **1 of 4**" in card
+    assert json.loads(files["goldsmith-export.json"])["grader"] == grader_version()
     assert release.job.progress_done > 0 and release.job.progress_total == 16
 
     write_folder(files, tmp_path / "out")
@@ -99,6 +105,33 @@ def test_building_again_says_if_the_bytes_differ_and_keeps_the_files(add, projec
     assert "other bytes for README.md" in release.job.error and files_of(release) == before
 
 
+def test_a_release_of_an_earlier_grader_says_so_and_is_not_built_again(add, lead, project, monkeypatch, unread):
+    add()
+    release = released(project)
+    before, page = files_of(release), lambda: Visitor(lead, project).get("release", release.pk).text
+    assert "grader has changed" not in page()
+    monkeypatch.setattr("goldsmith_runtime.version.RULES", 1000)
+    grader_version.cache_clear()
+    try:
+        run_job(services.build_again(actor=None, release=release).pk)
+        release.refresh_from_db()
+        assert "grader has changed" in page()
+    finally:
+        grader_version.cache_clear()
+    assert "another version of the grader" in release.job.error and files_of(release) == before
+
+
+def test_trials_that_an_earlier_graders_failed_build_froze_are_not_released(add, project, unread):
+    add()
+    release = services.create_release(actor=None, project=project, version="1.0", licence="mit")
+    files = {"trials/itsm_trajectories/train-00000.parquet": blobs.put(b"Earlier verdicts")}
+    earlier = trials.FrozenTrials(figures=None, files=files, runs={})
+    ReleaseSplit.objects.update(trials_blob=blobs.put(earlier.model_dump_json(exclude={"grader"}).encode()))
+    run_job(release.job.pk)
+    release.refresh_from_db()
+    assert not [path for path in files_of(release) if path.startswith("trials/")]
+
+
 def test_nothing_held_out_and_nobodys_words_reach_the_public_files(add, author, reviewer, project, try_on, unread):
     author.email = "ada@writers.test"  # The usual one is also an example in the tools' descriptions.
     author.save()
@@ -152,7 +185,16 @@ def test_a_copy_of_a_held_out_tasks_changes_is_not_published(add, project, unrea
     assert "copy has seed changes that repeat" in released(project, hold_out_tag="secret").job.error
 
 
-@pytest.mark.parametrize("fields", [{"key": "ada_author_3"}, {"plan": "Ask\nAda Author"}, {"title": "ada@example.com"}])
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"key": "ada_author_3"},
+        {"plan": "Ask\nAda Author"},
+        {"title": "ada@example.com"},
+        {"demands": {"reply": {"claims": ["says what Ada Author wanted"]}}},
+        {"alternatives": [{"calls": CALLS, "messages": [{"role": "user", "content": "I am Ada Author."}]}]},
+    ],
+)
 def test_a_task_that_names_its_author_is_not_released(add, project, fields, unread):
     add(**fields)
     assert "holds the name or address of someone who wrote it" in released(project).job.error
