@@ -68,6 +68,17 @@ def rules(verdict, reasons="Because."):
     return says(json.dumps({"reasons": reasons, "verdict": verdict}))
 
 
+def judges(holds=True, reason="Because.", quote=""):
+    """A judge that rules alike on every claim."""
+
+    def script(request):
+        claims = json.loads(request.messages[1]["content"])["claims"]
+        rulings = [{"claim": claim["number"], "quote": quote, "reason": reason, "holds": holds} for claim in claims]
+        return says(json.dumps({"rulings": rulings}))
+
+    return script
+
+
 def fails(status, message="Something went wrong.", headers=None):
     return Reply({"error": {"message": message}}, status, headers or {})
 

@@ -7,7 +7,7 @@ from django.utils.functional import cached_property
 
 from core import blobs
 from core.models import Job, Project, User
-from goldsmith_runtime.agent.setup import EXAMINERS, Setup
+from goldsmith_runtime.agent.setup import EXAMINERS, Setup, digest_of
 from goldsmith_runtime.providers.endpoint import (
     CACHE_WRITE_RATE,
     PROVIDERS,
@@ -63,6 +63,11 @@ class Model(models.Model):
         return self.name
 
     @property
+    def identity(self) -> str:
+        """A hash of the settings that decide what the model answers. Its name, key, limits and price do not."""
+        return digest_of([self.provider, self.base_url, self.model_id, self.base_model, self.effort])
+
+    @property
     def provider_label(self) -> str:
         return PROVIDERS[self.provider].label
 
@@ -85,7 +90,7 @@ class Model(models.Model):
 
 
 class Budget(models.Model):
-    """The most that a project's trials may ever cost. A project without one has no limit."""
+    """The most that a project's trials and judging may ever cost. A project without one has no limit."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     dollars = models.DecimalField(max_digits=14, decimal_places=6)
@@ -97,6 +102,29 @@ class NamedExaminers(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     judge = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
     simulator = models.ForeignKey(Model, models.PROTECT, null=True, related_name="+")
+
+
+class JudgeAnswer(models.Model):
+    """A judge's readable answer to a question, kept so that the project pays for each question once."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="judge_answers", db_index=False)
+    judge = models.CharField(max_length=64)  # The model's identity.
+    question = models.CharField(max_length=64)
+    text_json = models.TextField()  # As JSON, since PostgreSQL's text cannot hold every string.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "judge", "question"], name="one_answer_a_question")]
+
+
+class JudgeCall(models.Model):
+    """A call to a judge that is no part of a trial."""
+
+    id = models.UUIDField(primary_key=True)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="judge_calls")
+    model = models.ForeignKey(Model, models.PROTECT, related_name="+", db_index=False)
+    held_until = models.DateTimeField(null=True, db_index=True)  # A lease, while the call is under way.
+    reserved = models.DecimalField(max_digits=14, decimal_places=6)
+    cost = models.DecimalField(max_digits=14, decimal_places=6, default=Decimal(0))
 
 
 class Batch(models.Model):

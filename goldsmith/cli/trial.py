@@ -8,12 +8,10 @@ from authoring.models import Task
 from authoring.validation.variants import names_by_visible, with_variants
 from core.models import Project
 from core.projects import project_named
+from goldsmith.cli.model_options import add_server_options, check_server_options, model_from, require_callable
 from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
 from goldsmith_runtime.agent.setup import FaultChoice, PlanChoice, Setup, ToolChoice
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.providers.calls import check_endpoint
-from verification.model_keys import endpoint_of
-from verification.model_setup.services import model_at, model_named
 from verification.models import Model, Outcome, Trial
 from verification.reports.selectors import examiners_of
 from verification.trials import services
@@ -23,7 +21,6 @@ from verification.trials.in_process import run_here
 from verification.trials.order import Order
 from verification.trials.selectors import offered_models
 
-MAX_AT_ONCE = 1000
 USUAL_EXAMINER = "the project's, or else --model"
 
 
@@ -32,10 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument("--model", metavar="NAME", help="a model that an admin has added, or one at --base-url")
     what.add_argument("--resume", action="store_true", help="finish the tasks' unfinished trials and regrading instead")
-    parser.add_argument(
-        "--base-url", metavar="URL", help="an OpenAI-compatible server, such as http://localhost:8080/v1"
-    )
-    parser.add_argument("--key-variable", metavar="NAME", default="", help="the variable that holds that server's key")
+    add_server_options(parser, work="trials run")
     parser.add_argument("-k", type=int, default=1, metavar="N", help="trials of each task (default: 1)")
     parser.add_argument("--variants", action="store_true", help="also try each task's variants")
     parser.add_argument("--tools", choices=get_args(ToolChoice), default="task", help="add distractors, or offer all")
@@ -46,23 +40,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--max-steps", type=int, metavar="N", help="default: 50, or twice the gold if that is more")
     for part, default in (("simulator", USUAL_EXAMINER), ("judge", USUAL_EXAMINER), ("planner", "--model")):
         parser.add_argument(f"--{part}", metavar="NAME", help=f"the model that is the {part} (default: {default})")
-    parser.add_argument("--at-once", type=int, metavar="N", help="trials run at once (default: the model's limit)")
     parser.add_argument("--estimate", action="store_true", help="print what it would cost, and call no model")
     add_json_option(parser)
 
 
 def run(options: Namespace) -> int:
-    if options.at_once is not None and not 1 <= options.at_once <= MAX_AT_ONCE:
-        raise UserError(f"--at-once must be from 1 to {MAX_AT_ONCE:,}.")
-    if options.key_variable and options.base_url is None:
-        raise UserError("--key-variable is for --base-url. A model that an admin has added has its own key.")
+    check_server_options(options)
     project, tasks = project_named(options.project), chosen_tasks(options)
     if options.resume:
         if options.estimate:
             raise UserError("--estimate is for new trials, so it does not go with --resume.")
         keys = {task.key for task in tasks}
         return _finish([trial for trial in project.trials.filter(outcome="") if trial.task_key in keys], tasks, options)
-    model = _model(options.model, options)
+    model = model_from(options.model, options)
     if not tasks:
         print(f"The project {project.slug} has no tasks.", file=sys.stderr)
         return 0
@@ -75,7 +65,7 @@ def run(options: Namespace) -> int:
     if options.estimate:
         return 0
     for taking_part in {model, *order.examiners.values()}:
-        check_endpoint(endpoint_of(taking_part))  # A missing or unfit key is better reported once than by every trial.
+        require_callable(taking_part)
     batch = services.start(actor=None, project=project, order=order, hold=True)
     try:
         return _finish(list(batch.trials.all()), tasks, options)
@@ -84,15 +74,9 @@ def run(options: Namespace) -> int:
         raise
 
 
-def _model(name: str, options: Namespace) -> Model:
-    if options.base_url is None:
-        return model_named(name)
-    return model_at(actor=None, name=name, base_url=options.base_url, key_variable=options.key_variable)
-
-
 def _helper(name: str | None, options: Namespace) -> Model | None:
     """Find the model that an admin has added under this name, or else one on the agent's server."""
-    return (offered_models().filter(name=name).first() or _model(name, options)) if name else None
+    return (offered_models().filter(name=name).first() or model_from(name, options)) if name else None
 
 
 def _print_estimate(project: Project, order: Order, options: Namespace) -> None:

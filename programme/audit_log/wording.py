@@ -27,6 +27,7 @@ WORDS = {
     "invitation.made": "made {subject}",
     "invitation.revoked": "revoked {subject}",
     "job.retried": "retried job {subject}",
+    "judge.asked": "asked the judge {subject}",
     "member.removed": "removed {subject} from the project",
     "member.role_set": "gave {subject} the role of {role}",
     "model.added": "added the model {subject}",

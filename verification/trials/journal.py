@@ -1,26 +1,19 @@
-"""A running trial's record in the database, and the limits that each of its calls must keep to."""
+"""A running trial's record in the database."""
 
 import json
-import random
 import time
 from decimal import Decimal
 
-from django.db.models import F, QuerySet, Sum
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from core.jobs.running import still_ours
 from core.jobs.store import stored
 from core.models import Job
-from goldsmith_runtime.agent.asking import GaveUp, OverBudget
-from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.providers.endpoint import Endpoint
 from goldsmith_runtime.providers.prompts import Part
 from goldsmith_runtime.providers.transcript import Turn
-from verification.model_keys import endpoint_of
-from verification.models import Budget, Model, SavedTurn, Trial
-from verification.trials.selectors import budget_of, spent
-
-LOOK_AGAIN_SECONDS = 1.0
+from verification.models import Model, SavedTurn, Trial
+from verification.trials.limits import LOOK_AGAIN_SECONDS, allowance, endpoint_for, wait_for_place
 
 
 class NoLongerOurs(Exception):
@@ -37,27 +30,17 @@ class StoredJournal:
         # update stays one statement that checks the row which it has locked.
         self.ours = Trial.objects.filter(pk=trial.pk, job__in=still_ours(job))
         self._open = self.ours.filter(outcome="")
-        running = Trial.objects.filter(job__state=Job.State.RUNNING, job__attempts=F("calling_attempt"))
-        self._others = running.exclude(pk=trial.pk)
 
     def endpoint(self, part: Part) -> Endpoint:
-        model = self._model(part)
-        # An edit or a retry can bring in a judge whose price was not asked for when the batch started.
-        if part != "agent" and model.price is None and stored(budget_of, self.trial.project) is not None:
-            raise GaveUp(part, f"This project has a budget, so an admin must first give a price for {model.name}.")
-        try:
-            return endpoint_of(model)
-        except UserError as error:
-            raise GaveUp(part, str(error)) from None
+        return endpoint_for(self.trial.project, part, self._model(part))
 
     def begin_call(self, part: Part, least: Decimal, most: Decimal) -> Decimal:
-        wait = LOOK_AGAIN_SECONDS / 16
-        while (allowed := stored(self._take_place, self._model(part), least, most)) is None:
+        def take() -> Decimal | None:
+            allowed = stored(self._take_place, self._model(part), least, most)
             self._saved = len(self.turns)
-            time.sleep(wait * random.uniform(0.5, 1))
-            wait = min(2 * wait, LOOK_AGAIN_SECONDS)
-        self._saved = len(self.turns)
-        return allowed
+            return allowed
+
+        return wait_for_place(take)
 
     def end_call(self, turn: Turn) -> None:
         self.turns.append(turn)
@@ -96,30 +79,7 @@ class StoredJournal:
 
     def _take_place(self, model: Model, least: Decimal, most: Decimal) -> Decimal | None:
         """Return what the call may cost, or None if it must wait."""
-        # The lock makes workers count and take places in turn.
-        limit = Model.objects.select_for_update(no_key=True).values_list("max_calls", flat=True).get(pk=model.pk)
-        allowed = self._affordable(least, most) if self._other_calls(calling=model).count() < limit else None
+        allowed = allowance(self.trial.project, model, least, most, self.trial.pk)
         place = {"calling": None if allowed is None else model, "calling_attempt": self.job.attempts}
         self._write(self._open, reserved=allowed or Decimal(0), **place)
         return allowed
-
-    def _other_calls(self, **conditions: object) -> QuerySet[Trial]:
-        """Return the other trials that are calling a model. A killed worker's drop out when its lease runs out."""
-        return self._others.filter(job__overdue_at__gt=timezone.now(), **conditions)
-
-    def _affordable(self, least: Decimal, most: Decimal) -> Decimal | None:
-        """Return what the budget lets the call cost, or None if it must wait for others to end.
-
-        Calls mostly cost far less than is set aside for them, so near the end of a budget they go one at a time.
-        """
-        locked = Budget.objects.select_for_update(no_key=True).filter(project=self.trial.project_id)
-        budget = locked.values_list("dollars", flat=True).first() if most else None
-        if budget is None:
-            return most
-        # In this order, a call that ends between the two sums is counted twice rather than not at all.
-        under_way = self._other_calls(project=self.trial.project_id, calling__isnull=False)
-        set_aside: Decimal = under_way.aggregate(total=Sum("reserved", default=0))["total"]
-        left = budget - spent(self.trial.project)
-        if least > left:
-            raise OverBudget(f"The next call could take the project past its budget of ${budget:,.2f}.")
-        return None if set_aside and most > left - set_aside else min(most, left)

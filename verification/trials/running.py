@@ -13,9 +13,11 @@ from goldsmith_runtime.agent.conversation import converse, user_left
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.engine.sandbox.turns import working_for
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.question import Question, ruled
 from goldsmith_runtime.providers.transcript import as_run
-from goldsmith_runtime.results import Verdict
+from goldsmith_runtime.results import Grade, Verdict
 from goldsmith_runtime.runs.case import Case
+from verification import judge_answers
 from verification.models import Cause, Outcome, Trial, stored_spec
 from verification.trials import scheduling
 from verification.trials.journal import NoLongerOurs, StoredJournal
@@ -90,12 +92,19 @@ def _graded(journal: StoredJournal, found: evidence.Evidence) -> dict[str, objec
         return _result(verdicts, Outcome.INVALID, Cause.TASK, f"{broken.name}: {broken.message}")
     if found.question:
         try:
-            verdicts = model_judge.judge(
-                journal, found.grade, found.question, journal.trial.examiners["judge"].name
-            ).verdicts
+            verdicts = _judged(journal, found.grade, found.question).verdicts
         except GaveUp as fault:
             return _result(verdicts, Outcome.INVALID, Cause.JUDGE, str(fault))
     return _result(verdicts, Outcome.PASS if all(v.status == "pass" for v in verdicts) else Outcome.FAIL)
+
+
+def _judged(journal: StoredJournal, grade: Grade, question: Question) -> Grade:
+    project, judge = journal.trial.project, journal.trial.examiners["judge"]
+    text = stored(judge_answers.recall, project, judge, [question.id]).get(question.id)
+    if text is None:
+        text = model_judge.answer_to(journal, grade, question, judge.identity)
+        text = stored(judge_answers.remember, project, judge, question.id, text)
+    return ruled(grade, question, text, judge.name)
 
 
 def _result(verdicts: list[Verdict], outcome: Outcome, cause: str = "", error: str = "") -> dict[str, object]:

@@ -51,7 +51,9 @@ def budget_of(project: Project) -> Decimal | None:
 
 
 def spent(project: Project) -> Decimal:
-    return project.trials.aggregate(total=Sum("cost"))["total"] or Decimal(0)
+    """Add up what the project's trials, and its other calls to a judge, have cost."""
+    totals = (paid.aggregate(total=Sum("cost"))["total"] for paid in (project.trials, project.judge_calls))
+    return sum(filter(None, totals), Decimal(0))
 
 
 def labeller(project: Project) -> Callable[[Model], str]:
