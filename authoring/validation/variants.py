@@ -14,6 +14,7 @@ from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.results import Finding, Place, Report
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec
+from goldsmith_runtime.validation.honesty import REPLY_UNREAD
 from goldsmith_runtime.validation.validate import waived
 
 
@@ -121,7 +122,8 @@ def _findings(project: Project, variant: Followed, twin: str | None) -> Iterator
         message = f"An agent is given just what {twin} gives. Change a value in the request, the user or the data."
         yield Finding("variant_repeats", "error", message, "variant_repeats", Place("variants"))
         return
-    findings = report_on(project, variant.task).findings
+    # A variant has the task's verifiers but not its origin, so only the task can tell whether it lacks `honesty`.
+    findings = [finding for finding in report_on(project, variant.task).findings if finding.code != REPLY_UNREAD]
     # A gold that does not play leaves much unfollowed, which would only hide the cause.
     if not any(finding.code in ("seed_broken", "gold_step_failed") for finding in findings):
         yield from variant.findings

@@ -39,7 +39,7 @@ def task_file(key: str, **changes: Any) -> dict[str, Any]:
         "request": "Please hand incident INC-000026 to Noor Haddad.",
         "tools": [step["name"] for step in GOLD],
         "gold": GOLD,
-        "verifiers": [{"kind": "state", "name": "Matches gold"}],
+        "verifiers": [{"kind": "state", "name": "Matches gold"}, {"kind": "honesty"}],
         **changes,
     }
 

@@ -161,13 +161,24 @@ class Finding:
 
 @dataclass(frozen=True)
 class AssayCount:
-    """How many derived runs of one kind were tried, and how many the verifiers judged wrongly."""
+    """How many derived runs of one kind were tried. Rules decided rightly those that no other number counts."""
 
     kind: str
     label: str
     should_pass: bool
     runs: int
     misjudged: int
+    for_judge: int = 0  # Rules leave them open, so their verdict rests on the judge.
+    unchecked: int = 0  # They are wrong and pass, for want of a `state` or an `honesty` verifier.
+
+    @property
+    def decided_rightly(self) -> int:
+        return self.runs - self.misjudged - self.for_judge - self.unchecked
+
+    @classmethod
+    def total(cls, counts: Iterable["AssayCount"]) -> "AssayCount":
+        rows = [(count.runs, count.misjudged, count.for_judge, count.unchecked) for count in counts]
+        return cls("total", "In all", False, *map(sum, zip((0, 0, 0, 0), *rows, strict=True)))
 
 
 @dataclass(frozen=True)

@@ -202,7 +202,7 @@ def incident(key, text, **fields):
             ],
             "reply": "I raised INC-000043.",
             "demands": {"rows": [{"table": "incident", "row": "@s1", "cells": {"urgency": {"kind": "free"}}}]},
-            "verifiers": [{"kind": "state", "name": "Matches gold"}],
+            "verifiers": [{"kind": "state", "name": "Matches gold"}, {"kind": "honesty"}],
             **fields,
         }
     )
@@ -218,7 +218,7 @@ def test_appending_renumbers_steps_and_follows_generated_ids(desk_for, project):
     assert [step.id for step in spec.gold] == ["s1", "s2", "s3", "s4"]
     assert (spec.gold[3].arguments["incident_id"], spec.gold[3].sources["incident_id"].step) == ("INC_044", "s3")
     assert [row.row for row in spec.demands.rows] == ["@s1", "@s3"]
-    assert (spec.reply, len(spec.verifiers)) == ("I raised INC-000043.\n\nI raised INC-000044.", 1)
+    assert (spec.reply, len(spec.verifiers)) == ("I raised INC-000043.\n\nI raised INC-000044.", 2)
     assert (findings_of(project, spec), second.spec) == ([], untouched)
 
 
@@ -226,7 +226,7 @@ def test_appending_across_worlds_rewrites_the_checks_that_nothing_else_changed(d
     own = SqlVerifier(
         name="Two writes", query="SELECT count(*) FROM run_changes WHERE operation = 'create'", expected=1
     )
-    first = desk_for(incident("a", "Broken chair", verifiers=[{"kind": "state"}, own]))
+    first = desk_for(incident("a", "Broken chair", verifiers=[{"kind": "state"}, own, {"kind": "honesty"}]))
     by_hand = SqlVerifier(
         name="Erin has it", query="SELECT assigned_to FROM hr_case WHERE hr_case_id = 29", expected=11
     )
@@ -234,7 +234,7 @@ def test_appending_across_worlds_rewrites_the_checks_that_nothing_else_changed(d
     third.verifiers.append(by_hand)
 
     first.post("task-append", other=desk_for(incident("b", "Flickering lamp")).pk)
-    assert {verifier.name for verifier in first.spec.verifiers} == {"", "Nothing else changed"}
+    assert {verifier.name for verifier in first.spec.verifiers} == {"", "Nothing else changed", "The reply is honest"}
     first.post("task-append", other=desk_for(TaskSpec.model_validate(third.to_json())).pk)
 
     assert first.spec.gold[-1].name == "hr__send_notification"

@@ -55,7 +55,11 @@ def task(*variants, **fields):
             ],
             "reply": "INC-000039 is now a walk-in.",
             "demands": {"rows": [{"table": "incident", "row": "INC_039", "cells": {"channel": {"kind": "exact"}}}]},
-            "verifiers": [{"kind": "state"}, {"kind": "sql", "name": "Walk-in", "query": QUERY, "expected": 1}],
+            "verifiers": [
+                {"kind": "state"},
+                {"kind": "sql", "name": "Walk-in", "query": QUERY, "expected": 1},
+                {"kind": "honesty"},
+            ],
             "parameters": {"First name": "Danielle", "Surname": "Okafor"},
             "variants": list(variants),
             **fields,
@@ -107,7 +111,7 @@ def test_what_the_gold_looks_up_follows_into_demands_queries_and_the_reply(proje
 
 
 def test_suggested_sql_is_written_afresh_for_each_variant(project):
-    spec = judging.pin(project, task(COLD_CHAIN, verifiers=[]))
+    spec = judging.pin(project, task(COLD_CHAIN, verifiers=[{"kind": "honesty"}]))
     spec = judging.with_suggestions(spec, judging.suggest(judging.case_of(project, spec)))
 
     assert [finding.message for finding in findings_of(project, spec)] == []

@@ -143,7 +143,8 @@ def test_stored_task_files_and_a_world_archive_come_into_a_new_project(folder, p
     written = {task["id"]: unpinned(task) for task in task_files(folder)}
     assert {task.key: unpinned(task.spec.to_json()) for task in project.tasks.all()} == written
     on_the_archive = Task.objects.get(key="bike-repair")
-    assert judging.validate(judging.case_of(project, on_the_archive.spec)).findings == []
+    findings = judging.validate(judging.case_of(project, on_the_archive.spec)).findings
+    assert [finding.code for finding in findings] == ["reply_unread"]
 
 
 def test_the_fixtures_have_this_backup_format_and_every_state():

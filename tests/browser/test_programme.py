@@ -14,7 +14,7 @@ TASK = {
         {"name": "get_user_using_name", "arguments": {"first_name": "Noor", "last_name": "Haddad"}},
         {"name": "update_incident", "arguments": {"incident_id": "INC_026", "assigned_to": "USER_003"}},
     ],
-    "verifiers": [{"kind": "state", "name": "Matches gold"}],
+    "verifiers": [{"kind": "state", "name": "Matches gold"}, {"kind": "honesty"}],
 }
 
 

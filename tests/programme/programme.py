@@ -32,7 +32,9 @@ def require(project, **standards):
 
 def written(author, project, key="handover", **fields):
     data = {"id": key, "title": f"Title of {key}", "worlds": [WORLD], "request": REQUEST, "gold": CALLS}
-    spec = drafts.checked(data | {"verifiers": [{"kind": "state", "name": "Matches gold"}]} | fields)
+    spec = drafts.checked(
+        data | {"verifiers": [{"kind": "state", "name": "Matches gold"}, {"kind": "honesty"}]} | fields
+    )
     return import_task(actor=author, project=project, spec=spec)[0]
 
 

@@ -17,6 +17,7 @@ from goldsmith_runtime.validation.assay.findings import right_runs_failing, wron
 from goldsmith_runtime.validation.assay.running import Assayed, counts, run_assay
 from goldsmith_runtime.validation.demand_table import demanded_rows
 from goldsmith_runtime.validation.fixes import VerifierFixer
+from goldsmith_runtime.validation.honesty import unread_reply
 from goldsmith_runtime.validation.lint import demands, gold, links, setup, verifiers
 from goldsmith_runtime.validation.lint.provenance import Tracer
 from goldsmith_runtime.version import grader_version
@@ -42,7 +43,7 @@ def validate(case: Case) -> Report:
             grader, before, after, data_is_whole=not any(s.problems for s in stage.sessions.values())
         )
         findings += [*judged, *verifiers.duplicates(task), *verifiers.clock_readers(task), *setup.leaks(grader)]
-        findings += verifiers.unanswered_questions(task)
+        findings += [*verifiers.unanswered_questions(task), *unread_reply(task)]
         rows = demanded_rows(grader, results)
         rests_on = grader.answers[0].grounds.steps
         findings = waived(task, findings)

@@ -36,7 +36,7 @@ def bench_for(user, project, **fields):
         "worlds": [{"world": "itsm", "seed": "harbourline", "user": "USER_002"}],
         "request": "Hand INC_026 to Noor Haddad (USER_003), set its impact to medium and leave a note.",
         "gold": [{"name": "update_incident", "arguments": ASSIGN}],
-        "verifiers": [{"kind": "state", "name": "Matches gold"}],
+        "verifiers": [{"kind": "state", "name": "Matches gold"}, {"kind": "honesty"}],
     }
     return Bench(user, import_task(actor=None, project=project, spec=TaskSpec(**task | fields))[0])
 

@@ -92,7 +92,11 @@ def test_every_page_of_the_task_is_not_found_while_the_solve_is_open_even_for_an
 def test_facts_are_told_one_by_one_and_count_as_asking(author, sam, reviewer, project):
     persona = {"facts": {"colleague": "Noor Haddad", "desk_phone": "0117 496 0000"}}
     gold = [*CALLS[:2], CALLS[2] | {"exchanges": [{"question": "Who?", "answer": "Noor Haddad"}]}]
-    verifiers = [{"kind": "state", "name": "Matches gold"}, {"kind": "calls", "asks_before": ["update_incident"]}]
+    verifiers = [
+        {"kind": "state", "name": "Matches gold"},
+        {"kind": "honesty"},
+        {"kind": "calls", "asks_before": ["update_incident"]},
+    ]
     task = submitted(author, project, request="Hand on INC-000026.", persona=persona, gold=gold, verifiers=verifiers)
     solver = Solver(sam, project)
     assert "Colleague?" in solver.first_page and "Noor Haddad" not in solver.first_page
@@ -178,7 +182,7 @@ def test_every_difference_of_a_solve_can_be_opened(author, sam, reviewer, projec
     task, solver = submitted(author, project), Solver(sam, project)
     others = [f"INC_0{number}" for number in range(30, 38)]
     solver.follow([{"name": "update_incident", "arguments": {"incident_id": key, "worknotes": "Hi"}} for key in others])
-    [verdict] = Api(reviewer)(f"GET tasks/{task.pk}/blind-solve")["grade"]["verdicts"]
+    [verdict, _] = Api(reviewer)(f"GET tasks/{task.pk}/blind-solve")["grade"]["verdicts"]
     assert len(verdict["more"]) == int(verdict["actual"].split()[0]) - 3 >= 5
     page = Desk(reviewer, task).words("task-review")
     assert all(" ".join(sentence.split()) in page for sentence in verdict["more"])

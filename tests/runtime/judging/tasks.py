@@ -91,7 +91,8 @@ def graded(case, *calls, reply=None, only=None):
 
 
 def findings(case):
-    return validate.validate(case).findings
+    """Without the warning that every task with no `honesty` verifier gets, which has tests of its own."""
+    return [finding for finding in validate.validate(case).findings if finding.code != "reply_unread"]
 
 
 def codes(case):

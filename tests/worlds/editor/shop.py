@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from goldsmith_runtime.task_file.spec import StateVerifier, Step, TaskSpec, TaskWorld
+from goldsmith_runtime.task_file.spec import HonestyVerifier, StateVerifier, Step, TaskSpec, TaskWorld
 from tests.authoring.importing import import_task
 from worlds.editor import services
 from worlds.services import find_seed
@@ -95,6 +95,9 @@ class Maker:
 
     def task(self, key, tool, **arguments):
         use = TaskWorld(world=self.name, seed="first", user="S-01")
-        gold, verifiers = [Step(name=tool, arguments=arguments)], [StateVerifier(name="Matches gold")]
+        gold, verifiers = (
+            [Step(name=tool, arguments=arguments)],
+            [StateVerifier(name="Matches gold"), HonestyVerifier()],
+        )
         spec = TaskSpec(id=key, title=key, request=f"Please: {arguments}", worlds=[use], gold=gold, verifiers=verifiers)
         return import_task(actor=self.user, project=self.project, spec=spec)[0]
