@@ -67,6 +67,7 @@ task_patterns = [
     path("verifiers/allowed/", answer_views.allowed, name="task-allowed"),
     path("verifiers/allowed/remove/", answer_views.disallow, name="task-disallow"),
     path("verifiers/reply/", answer_views.reply, name="task-reply-facts"),
+    path("verifiers/reply/rests-on/", answer_views.rests_on, name="task-rests-on"),
     path("verifiers/alternatives/run/", answer_views.alternative, name="task-alternative"),
     path("verifiers/alternatives/add/", answer_views.accept, name="task-accept-run"),
     path("verifiers/alternatives/remove/", answer_views.withdraw, name="task-withdraw-run"),

@@ -10,8 +10,8 @@ from jinja2 import ChainableUndefined, Environment
 
 from authoring.notifications import address_of, count_unread
 from authoring.task_page import templating as workbench
-from authoring.verifiers.demand_display import allowed_writes, other_answers, written_rows
-from authoring.verifiers.facts import chips
+from authoring.verifiers.demand_display import allowed_writes, gold_lookups, other_answers, written_rows
+from authoring.verifiers.facts import shown_facts
 from authoring.verifiers.verdict_display import assay_summary, claims_by_subject, described_verifiers, needs_judge
 from core import templating as core
 from core.access import projects_of
@@ -34,12 +34,14 @@ FUNCTIONS: dict[str, object] = {
     "described_verifiers": described_verifiers,
     "form_field": core.form_field,
     "get_messages": get_messages,
+    "gold_lookups": gold_lookups,
     "icon": core.icon,
     "needs_judge": needs_judge,
     "openid_name": core.openid_name,
     "other_answers": other_answers,
     "querystring": core.querystring,
     "sections_for": sections_for,
+    "shown_facts": shown_facts,
     "sorts_of": sorts_of,
     "static": core.static,
     "trials_card": trials.trials_card,
@@ -52,7 +54,6 @@ FILTERS: dict[str, Callable[..., object]] = {
     "address": address_of,
     "ago": core.ago,
     "capfirst": defaultfilters.capfirst,
-    "chips": chips,
     "date": defaultfilters.date,
     "dollars": trials.dollars,
     "filesizeformat": defaultfilters.filesizeformat,

@@ -4,17 +4,30 @@ from authoring import judging
 from authoring.appending import setting
 from authoring.data.worlds.edits import Worlds, name_first_world
 from authoring.drafts import services as drafts
+from authoring.drafts.lookups import lookups_of
 from authoring.following_values import edits as following
 from authoring.following_values.services import follow_edit
+from authoring.verifiers.sandboxed import lookups_needed
 from core.models import Project
 from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.describe import SERVES
 from goldsmith_runtime.judging.grading import reply_facts
 from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.stage import steps_of
 from goldsmith_runtime.task_file.marks import MISSING
-from goldsmith_runtime.task_file.spec import MAX_STEPS, Facts, Run, SqlVerifier, Step, TaskSpec, Verifier, gold_run
+from goldsmith_runtime.task_file.spec import (
+    MAX_CLAIMS,
+    MAX_STEPS,
+    Facts,
+    Run,
+    SqlVerifier,
+    Step,
+    TaskSpec,
+    Verifier,
+    gold_run,
+)
 from goldsmith_runtime.task_file.step_ids import rename_steps, unused_step_ids
 from goldsmith_runtime.validation.suggestions.verifiers import with_added
 from worlds.inputs.fields import label_of
@@ -29,6 +42,7 @@ def append(project: Project, spec: TaskSpec, other: TaskSpec, worlds: Worlds) ->
         raise UserError(f"Mend the other task first. It says {mark[0]} in place of a record’s id.")
     for each in (spec, other):
         _spell_out_reply_facts(project, each)
+    _spell_out_lookups(project, [spec, other])
     _renumber(other, after=spec)
     own_before, other_before = spec.model_copy(deep=True), other.model_copy(deep=True)
     setting.merge(spec, other, worlds)
@@ -59,6 +73,19 @@ def _spell_out_reply_facts(project: Project, spec: TaskSpec) -> None:
     """Store the facts proposed from this reply, since the joined reply says more than either task demands."""
     if spec.demands.reply is None and any(verifier.kind == "reply" for verifier in spec.verifiers):
         spec.demands.reply = reply_facts(judging.case_of(project, spec))
+
+
+def _spell_out_lookups(project: Project, parts: list[TaskSpec]) -> None:
+    """Store the lookups proposed for each part's reply, unless the same will be proposed for the whole.
+
+    None are proposed for a task that writes, or beside lookups that the author has chosen.
+    """
+    only_looks = all(len(lookups_of(part)) == len(part.gold) for part in parts)
+    if only_looks and all(part.demands.rests_on is None for part in parts):
+        return
+    for part in parts:
+        if part.demands.rests_on is None and part.demands.reply is not None:
+            part.demands.rests_on = lookups_needed(judging.case_of(project, part)) or None
 
 
 def _renumber(other: TaskSpec, after: TaskSpec) -> None:
@@ -103,9 +130,22 @@ def _join_demands(spec: TaskSpec, other: TaskSpec) -> None:
         demands.reply = Facts(
             mentions=[phrase for each in facts for phrase in each.mentions],
             avoids=[phrase for each in facts for phrase in each.avoids],
+            claims=_joined_claims(facts),
             key_words=list(dict.fromkeys(word for each in facts for word in each.key_words)),
             at_least=max(each.at_least for each in facts),
         )
+    if other.demands.rests_on is not None:
+        demands.rests_on = [*(demands.rests_on or ()), *other.demands.rests_on]
+
+
+def _joined_claims(facts: list[Facts]) -> list[str]:
+    """Join the claims on two replies. Beside the other's claims, one that has none needs the default spelt out."""
+    if not any(each.claims for each in facts):
+        return []
+    claims = list(dict.fromkeys(claim for each in facts for claim in each.claims or [SERVES]))
+    if len(claims) > MAX_CLAIMS:
+        raise UserError(f"Together their replies have more than {MAX_CLAIMS} claims, which is the most for one text.")
+    return claims
 
 
 def _checks_the_same(spec: TaskSpec, one: Verifier, other: Verifier) -> bool:

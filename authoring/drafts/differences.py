@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any, Literal
 
+from goldsmith_runtime.judging.describe import SERVES
 from goldsmith_runtime.task_file.spec import TaskSpec
 from worlds.inputs.fields import as_text, label_of
 
@@ -70,12 +71,24 @@ def _entries(spec: TaskSpec) -> Entries:
         key = ("demand", row.get("world", ""), row["table"], row["row"])
         yield key, f"What counts as right in {row['table']} {row['row']}", _words(rest)
     yield ("allowed",), "Extra writes that are allowed", _words(demands.get("allowed"))
-    yield ("reply facts",), "What the reply must say", _words(demands.get("reply"))
+    yield ("reply facts",), "What the reply must say", _reply_words(demands.get("reply"))
+    yield ("rests on",), "What the reply rests on", _grounds_words(spec)
     yield ("alternatives",), "Other right answers", _words(data.get("alternatives"))
     for variant in data.get("variants", []):
         yield ("variant", variant["name"]), f"Variant “{variant['name']}”", _words(variant)
     for waiver in spec.waivers:
         yield ("waiver", waiver.finding), "Reason for a finding", waiver.reason
+
+
+def _reply_words(facts: dict[str, Any] | None) -> str:
+    return "" if facts is None else _words(facts or {"claims": SERVES})
+
+
+def _grounds_words(spec: TaskSpec) -> str:
+    if spec.demands.rests_on == []:
+        return "The request and the policy alone"
+    steps = [step for step in spec.gold if step.id in (spec.demands.rests_on or ())]
+    return "\n".join(f"{label_of(step.name)} {_words(step.arguments, separator='; ')}".strip() for step in steps)
 
 
 def _world_entries(use: dict[str, Any]) -> Entries:

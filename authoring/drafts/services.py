@@ -17,6 +17,7 @@ from authoring import judging
 from authoring.drafts import editors, withdrawing
 from authoring.drafts.fresh_ids import give_fresh_ids
 from authoring.drafts.labels import store_labels
+from authoring.drafts.lookups import forget_lost_lookups
 from authoring.drafts.sittings import joins_last_entry
 from authoring.following_values.services import follow_edit
 from authoring.models import Revision, Snapshot, State, Task
@@ -96,6 +97,7 @@ class Draft:
         _require_own_worlds(task, spec)
         if not keeps_ids:
             give_fresh_ids(task, spec)
+        forget_lost_lookups(task.spec, spec)
         if follow:
             spec = follow(task.project, task.spec, spec)
         draft_saving.send(Task, project=task.project, spec=spec)

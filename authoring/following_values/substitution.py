@@ -14,6 +14,7 @@ JUDGED = ("gold", "reply", "demands", "alternatives", "verifiers")
 # These name parts of a task or a world. A value that happens to be spelt like one must leave it alone.
 _STRUCTURE = {"id", "kind", "name", "world", "table", "column", "columns", "operator", "comparison", "category"}
 _STRUCTURE |= {"operation", "sources", "unknowable", "required", "forbidden", "asks_before", "at_least"}
+_STRUCTURE |= {"rests_on", "old_text"}
 _SQL_TOKEN = tokeniser(r"[\w.]+")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 

@@ -21,16 +21,17 @@ from goldsmith_runtime.agent.world_calls import brief
 from goldsmith_runtime.engine.definition import Tool
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.results import Grade
+from goldsmith_runtime.results import Grade, Verdict
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.prompt import offered_tools
 from goldsmith_runtime.runs.said import Said
-from goldsmith_runtime.task_file.spec import CallsVerifier, Exchange
+from goldsmith_runtime.task_file.spec import CallsVerifier, Verifier
 
 MINUTES = 60
 MAX_CALLS = 500
 MAX_CALL_BYTES = 5_000_000  # of all calls together
 MAX_REPLY_CHARACTERS = 100_000
+UNHEARD = "Goldsmith did not hear whether the agent asked you first, so only you can tell."
 
 
 class AddressClosed(UserError):
@@ -74,18 +75,21 @@ def attempt_of(user: User, task: Task) -> Attempt | None:
 
 
 def grade_of(attempt: Attempt, case: Case) -> Grade:
-    """Grade an attempt. Goldsmith does not see the conversation, so whether the agent asked first is not judged."""
-    run = attempt.run
-    for call in run.calls:
-        call.exchanges = [Exchange(question="", answer="")]
-    grade = Episode(case, run).grade()
-    asking = {check.id for check in case.task.verifiers if isinstance(check, CallsVerifier) and check.asks_before}
-    unheard = "Goldsmith did not hear whether the agent asked you first."
-    verdicts = [
-        replace(v, status="not_judged", message=unheard) if v.verifier in asking and v.status == "pass" else v
-        for v in grade.verdicts
-    ]
-    return Grade.of(verdicts, grade.refused_calls)
+    """Grade an attempt. Goldsmith does not hear the conversation, so whether the agent asked first stays open."""
+    heard = [part for verifier in case.task.verifiers if (part := _without_asking(verifier))]
+    grade = Episode(replace(case, task=case.task.model_copy(update={"verifiers": heard})), attempt.run).grade()
+    verdicts = {verdict.verifier: verdict for verdict in grade.verdicts}
+    for verifier in case.task.verifiers:
+        rest = verdicts.get(verifier.id)
+        if isinstance(verifier, CallsVerifier) and verifier.asks_before and (rest is None or rest.status == "pass"):
+            verdicts[verifier.id] = Verdict(verifier.id, verifier.name, verifier.kind, "not_judged", message=UNHEARD)
+    return Grade.of([verdicts[verifier.id] for verifier in case.task.verifiers], grade.refused_calls)
+
+
+def _without_asking(verifier: Verifier) -> Verifier | None:
+    if not isinstance(verifier, CallsVerifier) or not verifier.asks_before:
+        return verifier
+    return verifier.model_copy(update={"asks_before": []}) if verifier.required or verifier.forbidden else None
 
 
 def address_with(token: str) -> "Address":

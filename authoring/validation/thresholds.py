@@ -46,9 +46,12 @@ def _completed(project: Project, case: Case, report: Report) -> Report:
 
 def _shortfalls(standards: Standards, case: Case, report: Report) -> Iterator[Finding]:
     task = case.task
-    if len(task.verifiers) < standards.min_verifiers:
+    # Every new task has the honesty verifier, so it shows no work of the author's.
+    own = sum(verifier.kind != "honesty" for verifier in task.verifiers)
+    if own < standards.min_verifiers:
         wanted = counted(standards.min_verifiers, "verifier")
-        message = f"This project asks for at least {wanted}, and the task has {len(task.verifiers)}."
+        besides = " besides the one for honesty" if own < len(task.verifiers) else ""
+        message = f"This project asks for at least {wanted}, and the task has {own}{besides}."
         yield Finding(CODE, "error", message, f"{CODE}:verifiers", Place("verifiers"))
     # The right way to refuse is short, and padding it would teach the wrong thing.
     if task.infeasible is not None or not (standards.min_steps or standards.min_tools or standards.min_tables):

@@ -1,17 +1,24 @@
-"""Views that edit the allowed extra changes, the reply's facts and the other right answers."""
+"""Views that edit the allowed extra changes, what the reply says and rests on, and the other right answers."""
 
 from django.http import HttpResponse
 
+from authoring.drafts.lookups import lookups_of
 from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.steps import show_steps
 from authoring.verifiers import conditions, context, edits
 from authoring.verifiers.context import saved
+from authoring.verifiers.demand_display import gold_lookups
 from authoring.verifiers.facts import read_reply_facts
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import AllowedWrite, Facts, gold_run
 
 OPERATIONS = {"create": "add a record", "set": "change a record", "delete": "delete a record"}
+GROUNDS = {
+    "proposed": "What Goldsmith proposes",
+    "chosen": "The lookups that I tick",
+    "none": "Nothing: it follows from the request and the policy alone",
+}
 
 
 @task_view
@@ -52,9 +59,26 @@ def reply(page: TaskPage) -> HttpResponse:
     if page.request.method != "POST":
         form = {"action": page.url("task-reply-facts"), "facts": page.report.reply or Facts()}
         return page.part("authoring/verifiers/reply.html", form)
-    facts = None if "default" in page.request.POST else read_reply_facts(page.request.POST)
+    facts = None if "default" in page.request.POST else read_reply_facts(page.request.POST, page.spec)
     edits.set_reply(page.draft, facts)
     return saved(page)
+
+
+@task_view
+def rests_on(page: TaskPage) -> HttpResponse:
+    if page.request.method == "POST":
+        with page.draft.conflicts_first():
+            steps = _read_rests_on(page)
+        edits.set_rests_on(page.draft, steps)
+        return saved(page)
+    stored, lookups = page.spec.demands.rests_on, gold_lookups(page.report, page.spec)
+    kinds = context.options(GROUNDS, "proposed" if stored is None else "chosen" if stored and lookups else "none")
+    form = {
+        "action": page.url("task-rests-on"),
+        "kinds": [kind for kind in kinds if lookups or kind.value != "chosen"],
+        "lookups": lookups,
+    }
+    return page.part("authoring/verifiers/rests_on.html", form)
 
 
 @task_view
@@ -80,6 +104,17 @@ def accept(page: TaskPage) -> HttpResponse:
 def withdraw(page: TaskPage) -> HttpResponse:
     edits.withdraw(page.draft, context.position(page))
     return saved(page)
+
+
+def _read_rests_on(page: TaskPage) -> list[str] | None:
+    kind, ticked = page.request.POST.get("kind"), page.request.POST.getlist("steps")
+    if kind not in GROUNDS:
+        raise UserError("Choose what the reply rests on.")
+    if kind != "chosen":
+        return None if kind == "proposed" else []
+    if steps := [name for name in lookups_of(page.spec) if name in ticked]:
+        return steps
+    raise UserError("Tick at least one lookup, or say that the reply follows from the policy alone.")
 
 
 def _read_allowed(page: TaskPage) -> AllowedWrite:

@@ -23,13 +23,9 @@ def cell(page: TaskPage) -> HttpResponse:
     row, demanded, column = _target(page)
     if page.request.method != "POST":
         return _form(page, row, demanded, column)
-    data = page.request.POST
-    demand = None if "default" in data else cell_form.read_demand(page.world, column, demanded, data, page.spec.clock)
+    demand = cell_form.read_demand(page.world, column, demanded, page.request.POST, page.spec.clock)
     if isinstance(demand, AnyRow) and not _takes_in_gold(page, column, demanded, demand):
         raise UserError("The gold's own choice does not meet these conditions, so the gold would be wrong.")
-    if not demanded.chosen and demand == demanded.demand:
-        # A proposal that was only looked at goes on following the gold.
-        demand = None
     edits.set_cell(page.draft, row, column, demand)
     return saved(page)
 
@@ -76,7 +72,8 @@ def _form(page: TaskPage, row: DemandedRow, demanded: DemandedCell, column: Colu
         "cell": demanded,
         "column": column,
         "value": show(column, demanded.after, page.report.titles_in(row.world)),
-        "kinds": cell_form.kinds_for(page.world, column, demand),
+        "kinds": cell_form.kinds_for(page.world, column, demanded),
+        "old_texts": cell_form.old_texts_for(demanded),
         "fields": cell_form.fields_for(column, demanded, picker_for(page, page.report.titles_in(row.world))),
         "facts": demand if isinstance(demand, Prose) else Facts(),
     }

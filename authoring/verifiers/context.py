@@ -6,12 +6,12 @@ from authoring.task_page.lookups import row_titles
 from authoring.task_page.page import TaskPage
 from authoring.task_page.pickers import picker_for
 from authoring.verifiers import conditions
-from authoring.verifiers.edits import GONE
+from authoring.verifiers.edits import GONE, verifier_with
 from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.english import Titles
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import DemandedCell, DemandedRow
-from goldsmith_runtime.task_file.spec import Condition
+from goldsmith_runtime.task_file.spec import Condition, Verifier
 from worlds.inputs.fields import Option
 
 
@@ -40,6 +40,12 @@ def demanded_cell(page: TaskPage, row: DemandedRow) -> DemandedCell:
         if cell.column == page.request.GET.get("column"):
             return cell
     raise UserError("The gold no longer writes that field. Reload the page.")
+
+
+def edited_verifier(page: TaskPage) -> Verifier | None:
+    """Return the stored verifier that the request names, or None if it is adding one."""
+    identifier = page.request.GET.get("id")
+    return verifier_with(page.spec, identifier) if identifier else None
 
 
 def table_named(page: TaskPage, name: str) -> Table:

@@ -1,13 +1,16 @@
-"""Shape what counts as right for the templates: the gold's writes, allowed changes and other right answers."""
+"""Shape what counts as right for the templates: the gold's writes and lookups, and what else is accepted."""
 
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from authoring.drafts.lookups import lookups_of
 from authoring.pins import pinned_worlds
 from goldsmith_runtime.engine.definition import World
 from goldsmith_runtime.english import capitalised, listed
 from goldsmith_runtime.judging.describe import describe_allowed, describe_demand
-from goldsmith_runtime.results import DemandedCell, DemandedRow, Report
+from goldsmith_runtime.judging.prose.edits import holds_old
+from goldsmith_runtime.judging.texts import holds_notes
+from goldsmith_runtime.results import JUDGED_KINDS, DemandedCell, DemandedRow, Report
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, TaskSpec, Verifier, gold_run
 from worlds.inputs.fields import label_of
@@ -33,6 +36,7 @@ class CellLine:
     before: Shown
     after: Shown
     accepted: str
+    leeway: str  # what else passes, in words that follow `accepted`
     facts: Facts | None
     chosen: bool
 
@@ -52,6 +56,15 @@ class WrittenRow:
 class OtherAnswer:
     summary: str
     is_gold: bool
+
+
+@dataclass(frozen=True)
+class Lookup:
+    id: str
+    number: int
+    label: str
+    arguments: list[tuple[str, str]]  # each one's label and value
+    is_needed: bool  # the reply rests on it
 
 
 def written_rows(report: Report, spec: TaskSpec) -> list[WrittenRow]:
@@ -98,13 +111,32 @@ def other_answers(spec: TaskSpec) -> list[OtherAnswer]:
     return answers
 
 
+def gold_lookups(report: Report, spec: TaskSpec) -> list[Lookup]:
+    entries, lookups = lookups_of(spec), []
+    for number, step in enumerate(spec.gold, 1):
+        if entry := entries.get(step.id):
+            known, titles = entry.tool.arguments, report.titles_in(entry.world)
+            arguments = [
+                (known[name].label if name in known else name, show(known.get(name), value, titles).text)
+                for name, value in step.arguments.items()
+            ]
+            lookups.append(Lookup(step.id, number, label_of(entry.name), arguments, step.id in report.rests_on))
+    return lookups
+
+
 def place_of(row: DemandedRow, cell: DemandedCell | None = None) -> str:
     return urlencode({"world": row.world, "of": row.table, "row": row.row} | ({"column": cell.column} if cell else {}))
 
 
 def _line(report: Report, spec: TaskSpec, world: World, row: DemandedRow, cell: DemandedCell) -> CellLine:
     column = world.tables[row.table].columns[cell.column]
-    if isinstance(cell.demand, Exact):
+    leeway = ""
+    if cell.leeway == "dictated":
+        is_added_to = cell.before and holds_notes(column) and not holds_old(cell.before, cell.after)
+        accepted, leeway = "The dictated words", "in place of the old note, or after it" if is_added_to else ""
+    elif cell.leeway == "untold":
+        accepted, leeway = "Empty" if cell.after is None else "This", "or another value that a judge accepts"
+    elif isinstance(cell.demand, Exact):
         accepted = (
             "Only empty" if cell.after is None else "These exact words" if column.compare == "prose" else "Only this"
         )
@@ -115,6 +147,7 @@ def _line(report: Report, spec: TaskSpec, world: World, row: DemandedRow, cell: 
         before=show(column, cell.before, report.titles_in(row.world)),
         after=show(column, cell.after, report.titles_in(row.world)),
         accepted=accepted,
+        leeway=leeway,
         facts=cell.demand if isinstance(cell.demand, Prose) else None,
         chosen=cell.chosen,
     )
@@ -123,12 +156,13 @@ def _line(report: Report, spec: TaskSpec, world: World, row: DemandedRow, cell: 
 def _guarded(report: Report, spec: TaskSpec, label: str, row: DemandedRow, cell: DemandedCell | None) -> Guarded:
     guards = [verifier for verifier in spec.verifiers if verifier.id in (cell or row).guards]
     needless = isinstance(cell.demand, Free) if cell else row.optional
+    has_rules = any(verifier.kind not in JUDGED_KINDS for verifier in spec.verifiers)
     return Guarded(
         label=label,
         anchor="-".join(["demand", row.table, row.row, *([cell.column] if cell else [])]),
         query=place_of(row, cell),
         guards=guards,
         checkable=not needless,
-        unguarded=bool(report.assay or not spec.verifiers) and not guards and not needless,
+        unguarded=bool(report.assay or not has_rules) and not guards and not needless,
         why_unchecked="Needs no check" if needless else "Not tested yet",
     )

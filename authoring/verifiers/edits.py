@@ -12,6 +12,7 @@ from goldsmith_runtime.task_file.spec import (
     AllowedWrite,
     CellDemand,
     Facts,
+    HonestyVerifier,
     ReplyVerifier,
     Run,
     SqlVerifier,
@@ -53,6 +54,11 @@ def disallow(draft: Draft, position: int) -> None:
 def set_reply(draft: Draft, facts: Facts | None) -> None:
     with draft.editing("Changed what the reply must say") as spec:
         put_reply(spec, facts)
+
+
+def set_rests_on(draft: Draft, steps: list[str] | None) -> None:
+    with draft.editing("Changed what the reply rests on") as spec:
+        spec.demands.rests_on = steps
 
 
 def accept(draft: Draft, run: Run) -> None:
@@ -111,8 +117,14 @@ def put_verifier(spec: TaskSpec, verifier: Verifier) -> None:
     """Add a verifier or, if it has an id, replace the verifier that has that id."""
     if verifier.id:
         spec.verifiers[spec.verifiers.index(verifier_with(spec, verifier.id))] = verifier
+    elif isinstance(verifier, HonestyVerifier) and has_honesty(spec):
+        raise UserError("This task has the honesty verifier already, and one is enough.")
     else:
         spec.verifiers.append(verifier)
+
+
+def has_honesty(spec: TaskSpec) -> bool:
+    return any(isinstance(verifier, HonestyVerifier) for verifier in spec.verifiers)
 
 
 def verifier_with(spec: TaskSpec, identifier: str) -> Verifier:

@@ -1,57 +1,73 @@
-"""Show and read, as chips in a form, what a text must and must not mention."""
+"""Show and read what a text has to say: the mentions that rules check, and the claims that a judge decides."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from django.http import QueryDict
 
-from goldsmith_runtime.english import listed
+from goldsmith_runtime.english import listed, quoted
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.judging.describe import forms_of, has_facts
-from goldsmith_runtime.task_file.spec import Facts
+from goldsmith_runtime.judging.claims import TRUE
+from goldsmith_runtime.judging.describe import SERVES, forms_of
+from goldsmith_runtime.judging.prose.facts import is_fact
+from goldsmith_runtime.task_file.spec import MAX_CLAIMS, Facts, TaskSpec
 from worlds.inputs.fields import Option
 
 EITHER = "|"
+LONGEST_CLAIM = 1000
 
 
 @dataclass(frozen=True)
-class Chips:
+class ShownFacts:
     mentions: list[Option]
     avoids: list[Option]
-    key_words: list[Option]
-    at_least: int
+    by_rule: list[str]  # the mentions that are names, ids, numbers or dates
+    for_judge: list[str]  # the claims, and the other mentions
+    default_claim: str = SERVES
+    standing_claim: str = TRUE
 
 
-def chips(facts: Facts) -> Chips:
-    groups = map(forms_of, facts.mentions)
-    return Chips(
+def shown_facts(facts: Facts) -> ShownFacts:
+    groups = [group for group in map(forms_of, facts.mentions) if group]
+    conveyed = [f"conveys {listed(map(quoted, group), 'or', most=3)}" for group in groups if not is_fact(group)]
+    return ShownFacts(
         mentions=[Option(f" {EITHER} ".join(group), listed(group, "or", most=3), selected=True) for group in groups],
         avoids=[Option(phrase, phrase, selected=True) for phrase in facts.avoids],
-        key_words=[Option(word, word, selected=True) for word in facts.key_words],
-        at_least=facts.at_least,
+        by_rule=[listed(group, "or", most=3) for group in groups if is_fact(group)],
+        for_judge=[*(facts.claims or [SERVES]), *conveyed],
     )
 
 
-def read_facts(data: QueryDict) -> dict[str, Any]:
-    """Read the fields of `Facts` from a form, as arguments for it or any of its subclasses."""
+def read_facts(data: QueryDict, stored: object) -> dict[str, Any]:
+    """Read the fields of `Facts` from a form, as arguments for it or any of its subclasses.
+
+    The form has no box for key words, so they are taken from `stored`, which is what the form was opened on.
+    """
     groups = [_phrases(mention.split(EITHER)) for mention in _phrases(data.getlist("mentions"))]
-    key_words = _phrases(data.getlist("key_words"))
-    at_least = data.get("at_least", "").strip() or "1"
-    if key_words and at_least not in map(str, range(1, len(key_words) + 1)):
-        raise UserError(f"The number of key words to use has to be from 1 to {len(key_words)}.")
+    kept = stored if isinstance(stored, Facts) and "drop_key_words" not in data else Facts()
     return {
         "mentions": [group[0] if len(group) == 1 else group for group in groups if group],
         "avoids": _phrases(data.getlist("avoids")),
-        "key_words": key_words,
-        "at_least": int(at_least) if key_words else 1,
+        "claims": _read_claims(data),
+        "key_words": kept.key_words,
+        "at_least": kept.at_least,
     }
 
 
-def read_reply_facts(data: QueryDict) -> Facts:
-    facts = Facts(**read_facts(data))
-    if not has_facts(facts):
-        raise UserError("Name at least one thing that the reply must or must not mention.")
+def read_reply_facts(data: QueryDict, spec: TaskSpec) -> Facts:
+    facts = Facts(**read_facts(data, spec.demands.reply))
+    if facts == Facts() and not spec.reply:
+        raise UserError("Write a claim or a mention, since the gold has no reply to compare with.")
     return facts
+
+
+def _read_claims(data: QueryDict) -> list[str]:
+    claims = _phrases([data.get(name, "") for name in data if name.startswith("claims.")])
+    if len(claims) > MAX_CLAIMS:
+        raise UserError(f"A text may have up to {MAX_CLAIMS} claims. Keep those that decide whether it is right.")
+    if any(len(claim) > LONGEST_CLAIM for claim in claims):
+        raise UserError(f"A claim may have up to {LONGEST_CLAIM:,} characters. Say one thing in each.")
+    return claims
 
 
 def _phrases(texts: list[str]) -> list[str]:

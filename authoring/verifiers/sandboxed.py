@@ -56,6 +56,13 @@ def suggested_check(case: Case, world: str, table: str, row: str) -> SqlVerifier
 
 
 @sandboxed()
+def lookups_needed(case: Case) -> list[str]:
+    """Return the ids of the steps that the gold's reply rests on."""
+    with open_stage(case) as stage:
+        return Grader(stage, case.policy).answers[0].grounds.steps
+
+
+@sandboxed()
 def gold_with_text(case: Case, world: str, table: str, row: str, column: str, text: str) -> Run:
     """Return the run of an agent that does as the gold does, but writes `text` in one cell."""
     with open_stage(case) as stage:

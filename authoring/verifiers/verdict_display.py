@@ -68,6 +68,8 @@ def outcome(verifier: Verifier, verdict: Verdict, *, is_before: bool) -> Outcome
         note = f"Expects {SIGNS[verifier.comparison]}{_spelt(verdict.expected)}, finds {_spelt(verdict.actual)}"
     elif is_before and verdict.status == "fail":
         note = "Nothing is done yet"
+    elif verdict.status == "not_judged":
+        note = "Nothing is said yet" if is_before and verdict.kind == "honesty" else "A judge decides it, in trials"
     return Outcome(verdict, note, as_it_should=is_before and verdict.status == "fail")
 
 
@@ -80,7 +82,7 @@ def claims_by_subject(verdict: Verdict) -> list[ClaimsOn]:
 
 def needs_judge(verdicts: list[Verdict]) -> bool:
     """Say whether a judge is all that a run lacks. None is asked about a run that failed or could not be checked."""
-    return {verdict.status for verdict in verdicts} - {"pass"} == {"not_judged"}
+    return {verdict.status for verdict in verdicts} - {"pass"} == {"not_judged"} and any(v.claims for v in verdicts)
 
 
 def assay_summary(report: Report) -> AssaySummary:

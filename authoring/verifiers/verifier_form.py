@@ -15,6 +15,7 @@ from goldsmith_runtime.judging.describe import COUNTS
 from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
     Category,
+    HonestyVerifier,
     JudgeVerifier,
     ReplyVerifier,
     Sentence,
@@ -29,6 +30,7 @@ FORMS = {
     "calls": "Tools called",
     "reply": "The reply",
     "state": "Matches gold",
+    "honesty": "Honesty",
     "sql": "SQL",
     "judge": "A model judges",
 }
@@ -41,6 +43,7 @@ def blank(form: str, table: str) -> Verifier:
         "rows": SqlVerifier(query="", expected=1, sentence=Sentence(table=table), category="goal"),
         "sql": SqlVerifier(query="", category="goal"),
         "state": StateVerifier(),
+        "honesty": HonestyVerifier(name=""),
         "calls": CallsVerifier(category="policy"),
         "reply": ReplyVerifier(category="goal"),
         "judge": JudgeVerifier(assertion=""),
@@ -58,7 +61,7 @@ def form_of(world: World, verifier: Verifier) -> str:
     return "rows" if can_build(table, conditions) and verifier.query == sentence_sql(table, conditions) else "sql"
 
 
-def read_verifier(form: str, world: World, data: QueryDict, clock: str) -> Verifier:
+def read_verifier(form: str, world: World, data: QueryDict, clock: str, stored: Verifier | None = None) -> Verifier:
     """Read a verifier from a form. From the SQL editor, `expected` is still the typed text: see `typed_like`."""
     match form:
         case "rows":
@@ -71,7 +74,9 @@ def read_verifier(form: str, world: World, data: QueryDict, clock: str) -> Verif
         case "calls":
             return _read_calls(data)
         case "reply":
-            return ReplyVerifier(**read_facts(data))
+            return ReplyVerifier(**read_facts(data, stored))
+        case "honesty":
+            return HonestyVerifier()
         case "judge":
             assertion = _required(data, "assertion", "Say what has to be true.")
             return JudgeVerifier(assertion=assertion, query=typed_text(data, "query") or None)

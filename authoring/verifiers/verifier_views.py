@@ -16,10 +16,11 @@ from goldsmith_runtime.english import unused_name
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.describe import COUNTS, describe_verifier
 from goldsmith_runtime.runs.prompt import offered_tools
-from goldsmith_runtime.task_file.spec import CallsVerifier, JudgeVerifier, SqlVerifier, StateVerifier, Verifier
+from goldsmith_runtime.task_file.spec import CallsVerifier, HonestyVerifier, JudgeVerifier, SqlVerifier, Verifier
 from worlds.inputs.fields import Option, as_text, label_of, typed_text
 
 LONGEST_WRITTEN_NAME = 120
+STOCK_NAMES = {"state": "Matches gold", "honesty": HonestyVerifier().name}
 
 
 @task_view
@@ -27,8 +28,7 @@ def verifier(page: TaskPage) -> HttpResponse:
     if page.request.method == "POST":
         edits.save_verifier(page.draft, _named(page, _read(page)))
         return saved(page)
-    if identifier := page.request.GET.get("id"):
-        stored = edits.verifier_with(page.spec, identifier)
+    if stored := context.edited_verifier(page):
         context.switch_world(page, stored.world)
         return _form(page, verifier_form.form_of(page.world, stored), stored)
     form = _form_name(page)
@@ -86,7 +86,8 @@ def _form_name(page: TaskPage) -> str:
 
 def _read(page: TaskPage) -> Verifier:
     """Read the posted verifier and run its query, so that one that cannot run is never saved."""
-    made = verifier_form.read_verifier(_form_name(page), page.world, page.request.POST, page.spec.clock)
+    stored = context.edited_verifier(page)
+    made = verifier_form.read_verifier(_form_name(page), page.world, page.request.POST, page.spec.clock, stored)
     if isinstance(made, SqlVerifier | JudgeVerifier) and made.query:
         made.world = context.world_key(page)
         query_rows(page.case, page.use.world, None, made.query)
@@ -94,14 +95,12 @@ def _read(page: TaskPage) -> Verifier:
         after = previews.verdicts(page.case, made)[-1]
         if after.status == "error":
             raise QueryError(after.message)
-        made.expected = _expected(page, made, after.actual)
+        made.expected = _expected(made, stored, after.actual)
     return made
 
 
-def _expected(page: TaskPage, made: SqlVerifier, actual: object) -> object:
+def _expected(made: SqlVerifier, stored: Verifier | None, actual: object) -> object:
     """Read the expected value. A box left as it opened keeps the stored one, even if typing could not give that."""
-    identifier = page.request.GET.get("id")
-    stored = edits.verifier_with(page.spec, identifier) if identifier else None
     if isinstance(stored, SqlVerifier) and made.expected == verifier_form.expected_text(stored) != as_text(actual):
         return stored.expected
     return verifier_form.typed_like(actual, as_text(made.expected), made.comparison)
@@ -111,7 +110,7 @@ def _named(page: TaskPage, made: Verifier) -> Verifier:
     identifier, data = page.request.GET.get("id", ""), page.request.POST
     name, taken = typed_text(data, "name"), edits.other_names(page.spec, identifier)
     if not name:
-        sentence = "Matches gold" if isinstance(made, StateVerifier) else _sentence(page, made).removesuffix(".")
+        sentence = STOCK_NAMES.get(made.kind) or _sentence(page, made).removesuffix(".")
         name = unused_name(textwrap.shorten(sentence, LONGEST_WRITTEN_NAME, placeholder="…"), taken)
     elif name in taken:
         raise UserError(f"Another verifier is called “{name[:60]}”. Exports tell verifiers apart by name.")
@@ -135,10 +134,11 @@ def _sentence(page: TaskPage, made: Verifier) -> str:
 def _form(page: TaskPage, form: str, shown: Verifier, keep: str = "") -> HttpResponse:
     """Render a verifier's form. `keep` is the browser's key for unsaved typing: a prefilled form needs its own."""
     query = {"form": form, "world": page.use.world, "id": shown.id or None}
+    tabs = options(verifier_form.FORMS, form)
     fields: dict[str, object] = {
         "form": form,
         "keep": keep,
-        "forms": options(verifier_form.FORMS, form),
+        "forms": [tab for tab in tabs if tab.value != "honesty" or not edits.has_honesty(page.spec)],
         "verifier": shown,
         "editing": bool(shown.id),
         "action": page.url("task-verifier", **query),

@@ -15,6 +15,14 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// Enter after a claim begins the next, as it does in the boxes beside it. In an empty claim it saves.
+document.addEventListener("keydown", (event) => {
+  const claims = event.target.closest(".claim-fields");
+  if (event.key !== "Enter" || event.isComposing || event.ctrlKey || event.metaKey || !claims || !event.target.value?.trim()) return;
+  event.preventDefault();
+  claims.querySelector("[data-add-item]").click();
+});
+
 // The assay's line follows the page while it has bad news. Opening it goes back to the findings under it.
 document.addEventListener("toggle", ({ target }) => {
   if (target.matches(".assay[open]") && target.getBoundingClientRect().top < 0) target.scrollIntoView();

@@ -53,6 +53,7 @@ PAGES = [
     ("view write", "task-data-download task-data-filter task-data-changes task-data-diagram task-data-console"),
     ("view write", "task-export task-trials task-trial task-own-agent"),
     ("view write", "task-verifiers task-cell task-allowed task-reply-facts task-alternative task-verifier"),
+    ("view write", "task-rests-on"),
     ("write write", "task-data-cell task-data-new task-data-delete task-data-filler task-data-upload"),
     ("write write", "task-seed task-seed-share task-seed-move task-world-move"),
     ("view -", "task-own-agent-calls"),

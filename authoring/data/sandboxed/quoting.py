@@ -1,4 +1,4 @@
-"""Makes a task follow a change to its data, and marks in its reply each value that the gold no longer finds."""
+"""Makes a task follow a change to its data, and marks in its reply and its claims the values that are out of date."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from goldsmith_runtime.english import whole_words
 from goldsmith_runtime.phrases import occurs, spaced
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file import marks
-from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.task_file.spec import Facts, TaskSpec
 
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
@@ -27,7 +27,11 @@ def follow_data(
     task = follow_edit(before, after)
     differences = compare(before, replace(after, task=task), world, ids, renames)
     if task.reply:
-        task = task.model_copy(update={"reply": _marked(task.reply, spaced(told(task)), differences)})
+        asked = spaced(told(task))
+        task = task.model_copy(update={"reply": _marked(task.reply, asked, differences)}, deep=True)
+        # The gold's own reply passes without a judge, so nothing else would show that a claim on it is out of date.
+        for facts in (each for each in (task.demands.reply, *task.verifiers) if isinstance(each, Facts)):
+            facts.claims = [_marked(claim, asked, differences) for claim in facts.claims]
     return task, differences
 
 

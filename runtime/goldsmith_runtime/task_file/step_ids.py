@@ -22,6 +22,8 @@ def unused_step_ids(task: TaskSpec) -> Iterator[str]:
 def rename_steps(task: TaskSpec, ids: Mapping[str, str]) -> None:
     """Give steps other ids, also in the sources and the demands that name them."""
     task.gold = [step.under_ids(ids) for step in task.gold]
+    if task.demands.rests_on:
+        task.demands.rests_on = [ids.get(name, name) for name in task.demands.rests_on]
     for demand in task.demands.rows:
         maker, dot, nth = demand.row[1:].partition(".")
         if demand.row.startswith("@") and maker in ids:
