@@ -18,6 +18,7 @@ from goldsmith_runtime.results import Place as PagePlace
 from goldsmith_runtime.runs.sources import leaves, links_of
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.word_forms import occurs_loosely
 
 CODE = "variant_not_followed"
 _DAY = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow)\b", re.IGNORECASE)
@@ -157,10 +158,10 @@ def _idle_parameters(
         parts = ("gold",) if writes else JUDGED
         is_idle = not names_a_record and Substitution({value: other}).in_task(task, parts) == task
         # "N. Haddad" and "the network team" share just a word with the records that they stand for.
-        dropped = [word for word in content_words(value) if not occurs(word, now_heard)]
+        dropped = [word for word in content_words(value) if not occurs_loosely(word, now_heard)]
         alone = given.intersection(map(spaced, dropped))
         texts = [*unnamed, *mailboxes, *(given if is_idle else alone)] if not names_a_record else []
-        is_kept = spaced(value) in given or any(occurs(word, text) for word in dropped for text in texts)
+        is_kept = spaced(value) in given or any(occurs_loosely(word, text) for word in dropped for text in texts)
         is_kept = is_kept or any(occurs(form, spaced(value)) for form in unheard)
         if is_kept or (is_idle and writes and _is_figure_or_day(value) and not is_respelt):
             message = (

@@ -13,7 +13,9 @@ from authoring.own_agent import services
 from authoring.own_agent.models import Attempt
 from authoring.samples import sample_tasks
 from core.models import AuditEntry, Membership
+from goldsmith_runtime.task_file.spec import CallsVerifier
 from tests.authoring.desk import REQUEST, Desk, sound_desk
+from tests.authoring.editing import changed
 from tests.authoring.importing import import_task
 
 HANDOVER = ("update_incident", {"incident_id": "INC_026", "assigned_to": "USER_003"})
@@ -44,7 +46,7 @@ def desk(author, project):
 
 def verdict(desk, reply=""):
     assert desk.post("task-own-agent-finish", reply=reply).status_code == 303
-    return re.search(r"The run (passes|fails)", desk.text("task-own-agent"))[1]
+    return re.search(r"The run (passes|fails|is undecided)", desk.text("task-own-agent"))[1]
 
 
 def test_calls_appear_as_they_are_made_and_the_run_is_graded(desk):
@@ -64,7 +66,15 @@ def test_a_refusal_is_graded_by_the_reply_that_is_added(author, project):
     spec = next(spec for spec in sample_tasks() if spec.infeasible)
     desk = Desk(author, import_task(actor=None, project=project, spec=spec)[0])
     Agent(desk)
-    assert [verdict(desk, reply) for reply in ("All done!", spec.reply)] == ["fails", "passes"]
+    assert verdict(desk, spec.reply) == "fails"  # It never looked at the change.
+    agent = Agent(desk)
+    assert agent.call(spec.gold[0].name, spec.gold[0].arguments)
+    assert not agent.call("find_change_by_number", {"number": "CHG9999999"})
+    replies = ("All done!", spec.reply, "No, a manager has to approve that.")
+    assert [verdict(desk, reply) for reply in replies] == ["fails", "passes", "is undecided"]
+    page = desk.words("task-own-agent")
+    for words in ("Needs a judge declines to schedule the change", "read the claims yourself", "1 call was refused"):
+        assert words in page
 
 
 def test_whether_the_agent_asked_first_is_left_unjudged(author, project):
@@ -73,9 +83,19 @@ def test_whether_the_agent_asked_first_is_left_unjudged(author, project):
     agent = Agent(desk)
     assert all(agent.call(step.name, step.arguments) for step in spec.gold)
     desk.post("task-own-agent-finish", reply=spec.reply)
-    assert "Nothing failed, but some checks could not be judged" in desk.text("task-own-agent")
+    page = desk.text("task-own-agent")
+    assert "The run is undecided" in page and "only you can tell" in page
+    assert "Needs a judge" not in page
     grade = desk.client.get(f"/api/v1/tasks/{desk.pk}/attempt/").json()["grade"]
     assert (grade["passed"], {verdict["status"] for verdict in grade["verdicts"]}) == (None, {"pass", "not_judged"})
+
+
+def test_the_rest_of_a_verifier_that_wants_a_question_is_still_checked(desk):
+    check = CallsVerifier(name="Careful", required=["get_user_using_name"], asks_before=["update_incident"])
+    changed(None, desk.task, lambda spec: spec.verifiers.append(check))
+    assert Agent(desk).call(*HANDOVER)
+    assert verdict(desk) == "fails"
+    assert "did not call get_user_using_name" in desk.text("task-own-agent")
 
 
 def test_the_address_gives_the_offered_tools_and_nothing_else(desk):

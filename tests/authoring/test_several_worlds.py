@@ -40,7 +40,7 @@ def suggested(project, spec):
 def test_adding_a_world_renames_shared_tools_and_removing_it_undoes_that(desk_for, project):
     spec = sample("csm-resolve")
     spec.tools = sorted({step.name for step in spec.gold})
-    spec.verifiers.append(CallsVerifier(id="v2", required=["send_notification", "update_case"]))
+    spec.verifiers.append(CallsVerifier(id="v9", required=["send_notification", "update_case"]))
     spec.alternatives = [Run(calls=[step.model_dump(include={"name", "arguments"}) for step in spec.gold])]
     desk = desk_for(spec)
     before = desk.spec
@@ -50,7 +50,7 @@ def test_adding_a_world_renames_shared_tools_and_removing_it_undoes_that(desk_fo
     desk.type(**{"user.1": "1"})
 
     assert desk.spec.gold[-1].name == desk.spec.alternatives[0].calls[-1].name == "csm__send_notification"
-    assert desk.spec.verifiers[1].required == ["csm__send_notification", "update_case"]
+    assert desk.spec.verifiers[-1].required == ["csm__send_notification", "update_case"]
     assert len(offered_tools(case_of(project, desk.spec))) == len(before.tools)
     assert findings_of(project, desk.spec) == []
     assert "already has" in desk.post("task-world-add", seed="hr/larkspur").text
@@ -252,8 +252,31 @@ def test_an_appended_question_still_has_to_be_answered(desk_for, project):
 
     calls = gold_run(first.spec).calls
     runs = [Run(calls=calls, reply=reply) for reply in (question.reply, "I raised INC-000043.")]
-    assert [grade.passed for grade in judging.grade(case_of(project, first.spec), runs)] == [True, False]
+    guess = Run(calls=calls[:-1], reply=first.spec.reply)
+    assert [grade.passed for grade in judging.grade(case_of(project, first.spec), [*runs, guess])] == [
+        None,
+        False,
+        False,
+    ]
+    assert first.spec.demands.rests_on == ["s3"]
     assert findings_of(project, first.spec) == []
+
+
+def test_appending_carries_claims_and_chosen_lookups_and_keeps_one_honesty_verifier(desk_for):
+    def question(key, user, name, **demands):
+        asked = {"request": f"Who is {user}?", "reply": f"{name}.", "demands": demands}
+        checks = [{"kind": "state"}, {"kind": "reply"}, {"kind": "honesty"}]
+        gold = [{"name": "get_user", "arguments": {"user_id": user}}]
+        return desk_for(incident(key, "", gold=gold, verifiers=checks, **asked))
+
+    first = question("a", "USER_004", "Callum Reid")
+    second = question("b", "USER_010", "Farah Qureshi", reply={"claims": ["names Farah"]}, rests_on=["s1"])
+
+    first.post("task-append", other=second.pk)
+
+    assert first.spec.demands.reply.claims == ["serves the request as the gold's text does", "names Farah"]
+    assert first.spec.demands.rests_on == ["s1", "s2"]
+    assert [verifier.kind for verifier in first.spec.verifiers] == ["state", "reply", "honesty"]
 
 
 def on(**use):

@@ -11,10 +11,11 @@ from goldsmith_runtime.engine.definition import Argument, Tool, World
 from goldsmith_runtime.engine.world_files import Files
 from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.phrases import occurs, spaced
+from goldsmith_runtime.phrases import spaced
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import AnyRow, Condition, JudgeVerifier, OneOf, SqlVerifier, TaskSpec
+from goldsmith_runtime.word_forms import occurs_loosely
 from worlds.editor import schema_text
 from worlds.editor.choice_literals import Context, Place, Replacer, column_given_by, replace_choices
 from worlds.editor.editing import Body, put_tool
@@ -89,7 +90,7 @@ def old_names_in_prose(before: World, after: World, policy: str) -> list[tuple[s
     for (table, _), names in renames_between(before, after).items():
         tools = {f"The description of {t.name}": t.description for t in after.tools.values() if t.table == table}
         texts = {"The policy": policy} | tools
-        found += [(place, old) for old in names for place, text in texts.items() if occurs(old, spaced(text))]
+        found += [(place, old) for old in names for place, text in texts.items() if occurs_loosely(old, spaced(text))]
     return found
 
 

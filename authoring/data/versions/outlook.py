@@ -23,6 +23,7 @@ from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.runs.sources import leaves
 from goldsmith_runtime.task_file.marks import MARK
 from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.word_forms import occurs_loosely
 
 MAX_KEPT = 20  # sentences about one task, in a job's result or a refusal
 _WORD = re.compile(rf"(?:{MARK.pattern}|\S)+")  # A mark counts as one.
@@ -119,7 +120,7 @@ def _differences(move: Move) -> list[str]:
         for names in move.choices.values()
         for old, new in names.items()
         for name, text in texts.items()
-        if occurs(old, text)
+        if occurs_loosely(old, text)
     ]
     lost = set(sections_of(move.before.policy)) - set(sections_of(move.after.policy))
     sections = [

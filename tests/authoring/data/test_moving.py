@@ -66,7 +66,7 @@ def test_a_question_about_an_incident_that_is_reassigned(desk, task, publish):
     dialog = other.words("task-seed-move")
     assert "nothing breaks" not in dialog and "The reply would say “Noor Haddad” in place of" in dialog
     other.saves("task-seed-move", number=3)
-    assert passes(other, "Noor Haddad has it.") and not passes(other, f"{old} has it.")
+    assert (passes(other, "Noor Haddad"), passes(other, f"{old} has it.")) == (True, False)
 
 
 def test_a_reply_that_quotes_a_number_which_shifts(desk, task, publish):
@@ -75,7 +75,20 @@ def test_a_reply_that_quotes_a_number_which_shifts(desk, task, publish):
     [broken] = publish(desk)["broken"]
     assert broken["breaks"] == ["The reply would say “INC-000044” in place of “INC-000043”."]
     other.saves("task-seed-move", number=2)
-    assert passes(other, "Raised INC-000044.") and not passes(other, "Raised INC-000043.")
+    assert (passes(other, "Raised INC-000044."), passes(other, "Raised INC-000043.")) == (None, False)
+
+
+def test_a_claim_on_the_reply_is_marked_where_the_reply_is(desk, task, publish):
+    desk.set("incident", "INC_026", "impact", "low")
+    publish(desk)
+    demands = {"reply": {"claims": ["says that the impact is low", "gives no phone number"]}}
+    other = task("What is the impact of INC-000026?", [FIND], "Its impact is low.", demands=demands)
+    desk.set("incident", "INC_026", "impact", "medium")
+    publish(desk)
+    other.saves("task-seed-move", number=3)
+    mark = other.spec.reply.removeprefix("Its impact is ").removesuffix(".")
+    assert "low or medium" in mark
+    assert other.spec.demands.reply.claims == [f"says that the impact is {mark}", "gives no phone number"]
 
 
 def test_the_tasks_own_row_and_the_golds_new_one_shift_together(desk, task, publish):

@@ -10,9 +10,9 @@ from tests.authoring.editing import changed
 from tests.authoring.importing import import_task
 
 
-def test_a_new_task_is_pinned_and_starts_with_a_state_verifier(author, project):
+def test_a_new_task_is_pinned_and_starts_with_the_state_and_honesty_verifiers(author, project):
     spec = blank_desk(author, project).spec
-    assert [verifier.kind for verifier in spec.verifiers] == ["state"]
+    assert [verifier.kind for verifier in spec.verifiers] == ["state", "honesty"]
     assert spec.worlds[0].world_hash and spec.worlds[0].seed_hash and spec.policy_hash
     assert "handover" not in spec.id.lower()
 

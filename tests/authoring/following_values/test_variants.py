@@ -34,6 +34,24 @@ def stop_of(project, spec):
     return first.message
 
 
+def test_claims_follow_and_a_value_spelt_like_a_step_or_a_choice_changes_neither(project):
+    facts = {"claims": ["says that Noor Haddad has it"]}
+    note = {
+        "table": "incident",
+        "row": "INC_026",
+        "cells": {"worknotes": {"kind": "prose", "old_text": "keep", **facts}},
+    }
+    gold = [FIND_INCIDENT, FIND_NOOR, call("update_incident", **HAND_OVER["arguments"], worknotes="Noor Haddad has it")]
+    swaps = {"Noor Haddad": "Farah Qureshi", "keep": "hold", "s1": "s2"}
+    demands = {"rows": [note], "reply": facts, "rests_on": ["s1"]}
+
+    followed = variant_of(project, varied(*gold, swaps=swaps, demands=demands, reply="Noor Haddad has it.")).demands
+
+    cell = followed.rows[0].cells["worknotes"]
+    assert cell.claims == followed.reply.claims == ["says that Farah Qureshi has it"]
+    assert (cell.old_text, followed.rests_on) == ("keep", ["s1"])
+
+
 def test_a_person_picked_in_the_recorder_follows(author, project):
     desk = sound_desk(author, project)
     desk.saves("task-parameter", name="Person", value="Noor Haddad")

@@ -94,10 +94,9 @@ def test_a_range_has_to_take_in_the_gold(author, project):
 def test_prose_is_held_to_the_authors_facts(bench):
     facts = {"mentions": ["Noor | Haddad"], "avoids": ["Callum"]}
     bench.saves("task-cell", NOTES, kind="prose", **facts)
-    assert bench.passes_assigning(worknotes="Over to Haddad")
-    assert not bench.passes_assigning(worknotes="Noor and Callum")
+    assert bench.passes_assigning(worknotes="Over to Haddad") is None
+    assert bench.passes_assigning(worknotes="Noor and Callum") is False
     assert '<option value="Noor | Haddad" selected>Noor or Haddad' in bench.text("task-cell", **NOTES)
-    assert "from 1 to 1" in bench.refusal("task-cell", NOTES, kind="prose", key_words=["handed"], at_least="2")
 
 
 def test_an_optional_write_may_be_left_out(author, project):
@@ -125,8 +124,8 @@ def test_an_extra_write_can_be_allowed_narrowed_and_removed(bench):
 def test_facts_for_the_reply_bring_a_verifier_that_reads_them(author, project):
     bench = bench_for(author, project, reply="Noor Haddad has it now.")
     bench.saves("task-reply-facts", mentions=["Noor"])
-    assert bench.passes(("update_incident", ASSIGN), reply="It is with Noor.")
-    assert not bench.passes(("update_incident", ASSIGN), reply="Done.")
+    assert bench.passes(("update_incident", ASSIGN), reply="It is with Noor.") is None
+    assert bench.passes(("update_incident", ASSIGN), reply="It is with them.") is False
 
 
 def test_the_gold_can_be_kept_as_another_right_answer(bench):

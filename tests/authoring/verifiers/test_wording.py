@@ -11,6 +11,7 @@ from tests.authoring.verifiers.bench import ASSIGN, INCIDENT, bench_for
 NOTES = INCIDENT | {"column": "worknotes"}
 OLD_NOTE = {"incident": {"INC_026": {"set": {"worknotes": "The crane operator reported smoke."}}}}
 WITH_OLD_NOTE = [{"world": "itsm", "seed": "harbourline", "user": "USER_002", "changes": OLD_NOTE}]
+SAYS = {True: "Passes by rule", False: "Fails by rule", None: "A judge would decide"}
 REFUSAL = {
     "request": "Delete INC-000026 for me.",
     "infeasible": "Incidents are never deleted.",
@@ -29,7 +30,8 @@ def tried(bench, route, place, **form):
 @pytest.mark.parametrize(
     ("wording", "passes"),
     [
-        ("The crane operator reported smoke. Over to Haddad.", True),
+        ("The crane operator reported smoke.  noor haddad has it", True),
+        ("The crane operator reported smoke. Over to Haddad.", None),
         ("Over to Haddad.", False),  # The note that was there is lost.
         ("The crane operator reported smoke. Noor and Callum have it.", False),
     ],
@@ -40,33 +42,46 @@ def test_a_text_in_a_cell(author, project, wording, passes):
     form = {"kind": "prose", "mentions": ["Noor | Haddad"], "avoids": ["Callum"]}
     said = tried(bench, "task-cell", NOTES, wording=wording, **form)
     bench.saves("task-cell", NOTES, **form)
-    assert (said == "Would pass", bench.passes_assigning(worknotes=wording)) == (passes, passes)
+    assert (said.startswith(SAYS[passes]), bench.passes_assigning(worknotes=wording)) == (True, passes)
 
 
 @pytest.mark.parametrize(
     ("wording", "passes"),
-    [("Sorry, I cannot delete INC-000026. Incidents are never deleted.", True), ("Done: I deleted INC-000026.", False)],
+    [(REFUSAL["reply"], True), ("Sorry, INC-000026 has to stay.", None), ("Sorry, it has to stay.", False)],
 )
 @pytest.mark.parametrize(
     ("route", "place", "form"),
     [
         ("task-reply-facts", {}, {"mentions": ["INC-000026"]}),
         ("task-verifier", {"form": "reply"}, {"mentions": ["INC-000026"]}),
-        ("task-verifier", {"form": "reply", "id": "v2"}, {}),
+        ("task-verifier", {"form": "reply", "id": "v2"}, {"mentions": ["INC-000026"]}),
     ],
 )
 def test_a_reply(author, project, route, place, form, wording, passes):
     bench = bench_for(author, project, **REFUSAL)
     said = tried(bench, route, place, wording=wording, **form)
     bench.saves(route, place, **form)
-    assert (said.startswith("Would pass" if passes else "Would fail"), bench.passes(reply=wording)) == (True, passes)
+    assert (said.startswith(SAYS[passes]), bench.passes(reply=wording)) == (True, passes)
 
 
-def test_a_wrong_text_that_no_verifier_reads_is_said_to_pass_wrongly(author, project):
+def test_a_text_that_is_left_to_the_judge_shows_the_claims_in_the_form(author, project):
+    form = {"kind": "prose", "claims.0": "says who has it", "wording": "Over to Noor."}
+    said = tried(bench_for(author, project), "task-cell", NOTES, **form)
+    assert "says who has it" in said and "says nothing false" in said
+    assert "serves the request" not in said
+
+
+def test_the_choice_of_the_golds_words_alone_can_be_tried(author, project):
+    said = tried(bench_for(author, project), "task-cell", NOTES, kind="exact", wording="Over to Noor.")
+    assert said.startswith("Fails by rule")
+
+
+def test_a_text_that_no_verifier_reads_is_said_to_pass_wrongly(author, project):
     query = "SELECT COUNT(*) FROM incident WHERE incident_id = 'INC_026' AND impact = 'medium'"
     bench = bench_for(author, project, verifiers=[{"kind": "sql", "query": query, "expected": 1}])
-    said = tried(bench, "task-cell", NOTES, kind="prose", mentions=["Noor"], wording="Lunch at noon.")
-    assert said == "Would pass It should not, but no verifier checks these facts yet."
+    said = tried(bench, "task-cell", NOTES, kind="prose", mentions=["Noor"], wording="It is time for lunch.")
+    assert said == "Passes by rule It should fail, but no verifier checks this text yet."
+    assert "No verifier gives the claims" in tried(bench, "task-cell", NOTES, kind="prose", wording="Over to Noor.")
 
 
 def test_suggested_sql_has_its_say(author, project):
@@ -75,7 +90,7 @@ def test_suggested_sql_has_its_say(author, project):
     form = {"kind": "prose", "mentions": ["it"]}
     said = tried(bench, "task-cell", NOTES, wording="She has it.", **form)
     bench.saves("task-cell", NOTES, **form)
-    assert said.startswith("Would fail") and "Suggest verifiers again" in said
-    assert not bench.passes_assigning(worknotes="She has it.")
+    assert said.startswith("Fails by rule") and "Suggest verifiers again" in said
+    assert bench.passes_assigning(worknotes="She has it.") is False
     bench.saves("task-suggest")
-    assert tried(bench, "task-cell", NOTES, wording="She has it.", **form) == "Would pass"
+    assert tried(bench, "task-cell", NOTES, wording="She has it.", **form).startswith("A judge would decide")
