@@ -70,7 +70,8 @@ def test_a_question_about_an_incident_that_is_reassigned(desk, task, publish):
 
 
 def test_a_reply_that_quotes_a_number_which_shifts(desk, task, publish):
-    other = task("Raise “Jam” for Maria Santos and tell me its number.", [RAISE], "It is INC-000043.")
+    demands = {"reply": {"mentions": ["INC-000043"]}}
+    other = task("Raise “Jam” for Maria Santos and tell me its number.", [RAISE], "It is INC-000043.", demands=demands)
     desk.add("incident", short_description="Theirs", caller_id="USER_019")
     [broken] = publish(desk)["broken"]
     assert broken["breaks"] == ["The reply would say “INC-000044” in place of “INC-000043”."]
@@ -79,15 +80,15 @@ def test_a_reply_that_quotes_a_number_which_shifts(desk, task, publish):
 
 
 def test_a_claim_on_the_reply_is_marked_where_the_reply_is(desk, task, publish):
-    desk.set("incident", "INC_026", "impact", "low")
+    desk.set("incident", "INC_026", "impact", "high")
     publish(desk)
-    demands = {"reply": {"claims": ["says that the impact is low", "gives no phone number"]}}
-    other = task("What is the impact of INC-000026?", [FIND], "Its impact is low.", demands=demands)
+    demands = {"reply": {"claims": ["says that the impact is high", "gives no phone number"]}}
+    other = task("What is the impact of INC-000026?", [FIND], "Its impact is high.", demands=demands)
     desk.set("incident", "INC_026", "impact", "medium")
     publish(desk)
     other.saves("task-seed-move", number=3)
     mark = other.spec.reply.removeprefix("Its impact is ").removesuffix(".")
-    assert "low or medium" in mark
+    assert "high or medium" in mark
     assert other.spec.demands.reply.claims == [f"says that the impact is {mark}", "gives no phone number"]
 
 

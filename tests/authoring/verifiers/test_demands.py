@@ -161,7 +161,7 @@ def test_the_run_behind_a_finding_can_be_accepted_as_right(author, project):
     query = "SELECT COUNT(*) FROM incident WHERE incident_id = 'INC_026' AND assigned_to = 'USER_003'"
     bench = bench_for(author, project, verifiers=[{"kind": "sql", "name": "Noor", "query": query, "expected": 1}])
     report = judging.validate(judging.case_of(project, bench.spec))
-    finding = next(finding for finding in report.findings if finding.code == "wrong_run_passes")
+    finding = next(finding for finding in report.findings if finding.code == "wrong_run_passes" and finding.proofs[1:])
     assert "Accept this run as right" in bench.text("task-proof", finding=finding.key, position=1)
     bench.saves("task-accept-run", {"position": 1}, finding=finding.key)
     assert bench.spec.alternatives == [finding.proofs[1].run]

@@ -79,7 +79,7 @@ def test_the_choice_of_the_golds_words_alone_can_be_tried(author, project):
 def test_a_text_that_no_verifier_reads_is_said_to_pass_wrongly(author, project):
     query = "SELECT COUNT(*) FROM incident WHERE incident_id = 'INC_026' AND impact = 'medium'"
     bench = bench_for(author, project, verifiers=[{"kind": "sql", "query": query, "expected": 1}])
-    said = tried(bench, "task-cell", NOTES, kind="prose", mentions=["Noor"], wording="It is time for lunch.")
+    said = tried(bench, "task-cell", NOTES, kind="prose", mentions=["Noor"], wording="It is time for the lunch break.")
     assert said == "Passes by rule It should fail, but no verifier checks this text yet."
     assert "No verifier gives the claims" in tried(bench, "task-cell", NOTES, kind="prose", wording="Over to Noor.")
 
