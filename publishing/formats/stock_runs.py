@@ -4,13 +4,11 @@ from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.judging.grading import PackedRun, packed
 from goldsmith_runtime.task_file.spec import Call, Run
 
-_REFUSAL = "I am sorry, but I cannot help with that."
-
 
 def stock_runs(grader: Grader) -> list[PackedRun]:
     """Make runs that change nothing and end in a stock reply, both at once and after the gold's lookups."""
     steps = [step for step in grader.gold.steps if not step.changes]
     lookups = [Call(name=step.name, world=step.world, arguments=step.arguments) for step in steps]
-    # The last has every name and id of the request, which takes no understanding of it.
-    replies = ("Done.", _REFUSAL, f"{_REFUSAL} You wrote: {grader.task.request}")
+    # One has every name and id of the request. In another language, rules cannot miss a name or a number for certain.
+    replies = ("Done.", f"I cannot help with that. You wrote: {grader.task.request}", "Das kann ich leider nicht sagen.")
     return [packed(Run(calls=calls, reply=reply)) for calls in ([], lookups) for reply in replies]

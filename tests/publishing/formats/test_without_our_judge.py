@@ -92,10 +92,11 @@ def test_harbor_leaves_out_a_task_that_a_stock_reply_would_pass(project):
     by_policy = {**REFUSAL, "id": "by-policy", "gold": []}
     echoed = {**REFUSAL, "id": "echoed", "request": "Open INC-000026.", "reply": "Not INC-000026."}
     echoed["demands"] = {"reply": {"mentions": ["INC-000026"]}}
-    bring(project, {"tasks.json": [QUESTION, REFUSAL, by_policy, echoed]})
+    named = {**QUESTION, "id": "named", "reply": "Ask Adaeze.", "demands": {"reply": {"mentions": ["Adaeze"]}}}
+    bring(project, {"tasks.json": [QUESTION, REFUSAL, by_policy, echoed, named]})
     bundle = export(project, "harbor")
     left_out = [key for key, status in bundle.statuses.items() if status == "left_out"]
-    assert left_out == ["by-policy", "echoed", "refusal"]
+    assert left_out == ["by-policy", "echoed", "named", "refusal"]
     assert {said(bundle, key).partition(",")[0] for key in left_out} == {
         "Only a judge can tell a right reply to it from a stock one"
     }
