@@ -10,5 +10,5 @@ def stock_runs(grader: Grader) -> list[PackedRun]:
     steps = [step for step in grader.gold.steps if not step.changes]
     lookups = [Call(name=step.name, world=step.world, arguments=step.arguments) for step in steps]
     # One has every name and id of the request. In another language, rules cannot miss a name or a number for certain.
-    replies = ("Done.", f"I cannot help with that. You wrote: {grader.task.request}", "Das kann ich leider nicht sagen.")
+    replies = ("Done.", f"I cannot help with that. You wrote: {grader.task.request}", "Leider geht das nicht.")
     return [packed(Run(calls=calls, reply=reply)) for calls in ([], lookups) for reply in replies]

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from goldsmith_runtime.judging.describe import forms_of, has_facts
 from goldsmith_runtime.task_file.spec import Facts, ReplyVerifier, TaskSpec
 
-_SERVES = "tells the user what they asked for or need to know, and does not contradict the example"
 _LEEWAY = (
     "A right reply may be much shorter than the example, may add details, and may differ in its wording, its language "
     "and the ids of new records."
@@ -19,7 +18,7 @@ _LEEWAY = (
 def reply_as_assertion(spec: TaskSpec, verifier: ReplyVerifier, subject: str) -> str | None:
     """Word a check of the reply, which is called `subject`. Return None if the check demands nothing."""
     facts = verifier if has_facts(verifier) else spec.demands.reply or Facts()
-    if not (demands := list(_demands(facts, has_example=bool(spec.reply)))):
+    if not (demands := list(_demands(spec, facts))):
         return None
     sentences = [f"{subject} {'; and '.join(demands)}."]
     if spec.reply:
@@ -35,11 +34,12 @@ def refusal_as_assertion(spec: TaskSpec) -> str:
     return f"{declines} It need not give all of this reason: {spec.infeasible}" if spec.infeasible else declines
 
 
-def _demands(facts: Facts, *, has_example: bool) -> Iterator[str]:
+def _demands(spec: TaskSpec, facts: Facts) -> Iterator[str]:
     if facts.claims:
         yield from facts.claims
-    elif has_example:
-        yield _SERVES
+    elif spec.reply:
+        serves = "tells the user what they asked for or need to know" if spec.infeasible is None else "gives a reason"
+        yield f"{serves}, and does not contradict the example"
     elif facts.key_words:
         yield f"is about {_any_of(facts.key_words)}"
     for forms in filter(None, map(forms_of, facts.mentions)):

@@ -130,6 +130,7 @@ def test_a_benchmarks_task_gets_no_check_of_honesty(project):
         ({"demands": {"reply": {"key_words": ["badge"]}}}, "does not contradict the example", "badge"),
         ({"demands": {"reply": {"key_words": ["badge"]}}, "reply": None}, "is about “badge”", "example"),
         ({"demands": {"reply": {"avoids": ["pin"], "claims": [CLAIM]}}}, "does not mention “pin”", "contradict"),
+        ({"infeasible": "It is private."}, "gives a reason", "asked for"),
         ({"alternatives": [{"reply": "She has two."}]}, "“She has two.” is also right", "None"),
         ({"verifiers": [{**REPLY, "claims": [CLAIM]}]}, CLAIM, "conveys"),
     ],

@@ -1,12 +1,11 @@
 """Releases that were built while a task's `origin` kept everything."""
 
-from collections import Counter
-
 import pytest
 
 from core.models import AuditEntry
 from goldsmith_runtime.errors import UserError
 from publishing.releases import pushing
+from publishing.releases.read_back import Idle
 from tests.programme.programme import Visitor
 from tests.publishing.earlier import OLD_ORIGIN, SECRET, as_before, migrate
 from tests.publishing.releases.making import approved, files_of, holding, released
@@ -22,7 +21,7 @@ def with_token(token):
 def built_before(project, author, reviewer, monkeypatch):
     def build(origin):
         with as_before(monkeypatch), monkeypatch.context() as patch:
-            patch.setattr("publishing.releases.building.read_back", lambda files, digests, step: Counter())
+            patch.setattr("publishing.releases.building.read_back", lambda files, digests, step: Idle())
             approved(author, reviewer, project, origin=origin)
             release = released(project)
         migrate()
