@@ -25,6 +25,7 @@ from core.models import AuditEntry, Job, Membership, Project, User
 from core.writing import refresh_statistics
 from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.version import grader_version
 from programme.review.services import VALIDATE
 
 # A programme that is well under way.
@@ -136,6 +137,7 @@ class _Filler:
         ran = {"state": Job.State.DONE, "attempts": 1, "created_at": when, "overdue_at": when, "finished_at": when}
         job = Job(project=self.project, actor=task.author, kind=VALIDATE, queue="validation", **ran)
         validated = {"report": self.reports[task.key.rpartition(".")[0]], "accepted": state != State.NEEDS_FIXES}
+        validated["grader"] = grader_version()
         submission = Submission(revision=revision, submitted_by=task.author, job=job, validated_at=when, **validated)
         self._add(revision, job, submission)
         self._audit(task, task.author, "task.submitted", digest=task.digest, revision=number)

@@ -42,6 +42,7 @@ NAVIGATION: list[Page | Menu] = [
             Page("Invitations", "invitations", "link", "manage"),
             Page("Standards", "standards", "checklist"),
             Page("Targets", "targets", "target"),
+            Page("New findings", "new-findings", "alert-triangle", "manage"),
             Page("Audit log", "audit", "history", "manage"),
         ],
     ),

@@ -8,8 +8,11 @@ from core.jobs import handler
 from core.models import Job
 from core.operations.retrying import KINDS, Kind, Link
 from programme.review import services as review
+from programme.upgrades import honesty, rechecking
 
 handler(review.VALIDATE, on_failure=review.follow_job)(review.validate_submission)
+handler(rechecking.RECHECK, on_success=rechecking.carry_on)(rechecking.recheck_some)
+handler(honesty.ADD_HONESTY, on_success=honesty.announce, on_failure=honesty.announce, is_long=True)(honesty.add_to_all)
 
 
 class Validation(Kind):
@@ -32,3 +35,5 @@ class Validation(Kind):
 
 
 KINDS[review.VALIDATE] = Validation("Validation")
+KINDS[rechecking.RECHECK] = Kind("Recheck of accepted tasks")
+KINDS[honesty.ADD_HONESTY] = Kind("Adding the honesty verifier")

@@ -9,6 +9,7 @@ from programme.review import views as review
 from programme.standards import views as standards
 from programme.targets.views import target, target_list
 from programme.task_list import views as task_list
+from programme.upgrades import views as upgrades
 
 task_patterns = [
     path("submit/", review.submit, name="task-submit"),
@@ -38,6 +39,11 @@ urlpatterns = [
     path("p/<slug:slug>/filters/", task_list.saved_filters, name="saved-filters"),
     path("p/<slug:slug>/bulk/", task_list.bulk, name="bulk"),
     path("p/<slug:slug>/review-next/", review.next_task, name="review-next"),
+    path("p/<slug:slug>/approve-again/", review.approve_again, name="approve-again"),
+    path("p/<slug:slug>/new-findings/", upgrades.new_findings, name="new-findings"),
+    path("p/<slug:slug>/new-findings/progress/", upgrades.recheck_progress, name="recheck-progress"),
+    path("p/<slug:slug>/honesty/", upgrades.add_honesty, name="add-honesty"),
+    path("p/<slug:slug>/honesty/job/", upgrades.honesty_job, name="honesty-job"),
     path("p/<slug:slug>/solve-next/", solving.start, name="solve-next"),
     path("p/<slug:slug>/standards/", standards.standards, name="standards"),
     path("p/<slug:slug>/targets/", target_list, name="targets"),

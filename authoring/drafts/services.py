@@ -53,6 +53,8 @@ class Draft:
     version: int  # the one that they last saw
     # Whether an edit may make a draft of a task that is handed in or approved. None means that they were not asked.
     may_withdraw: bool | None = field(default=None, kw_only=True)
+    # Upkeep is the same mechanical edit to many tasks. It makes nobody an editor, and its caller tells people once.
+    is_upkeep: bool = field(default=False, kw_only=True)
 
     @contextmanager
     def editing(self, summary: str, *, typing: bool = False, follow: Follow | None = follow_edit) -> Iterator[TaskSpec]:
@@ -246,12 +248,12 @@ def store(draft: Draft, spec: TaskSpec, summary: str, *, typing: bool = False, r
     is_frozen = task.revisions.filter(digest=task.digest).exists()
     submission = current_submission(task) if is_frozen else None
     task.submission_id, task.state = (submission.pk, submission.state) if submission else (None, State.DRAFT)
-    if task.digest != before.digest:
+    if task.digest != before.digest and not draft.is_upkeep:
         withdrawing.withdraw(actor, before, summary, becomes=task.state, confirmed=draft.may_withdraw)
     previous = task.snapshots.defer("content").latest("version")
     entry = Snapshot(summary=summary, undo_to=previous, editors_before=list(task.editors.values_list("pk", flat=True)))
     is_back = (returning or is_frozen) and editors.put_back(task)
-    if actor and not is_back:
+    if actor and not (is_back or draft.is_upkeep):
         if actor.pk not in entry.editors_before:
             task.editors.add(actor)
         if task.author_id is None:

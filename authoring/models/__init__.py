@@ -2,6 +2,7 @@
 
 from authoring.models.holds import Hold, Publication, PublicMark, Split
 from authoring.models.people import Notification, SavedFilter, Standards
+from authoring.models.rechecks import NewFinding, Recheck
 from authoring.models.review import Claim, Comment, Decision, Mark, Review, Solve, Submission
 from authoring.models.tasks import Label, Revision, Snapshot, State, Task
 
@@ -12,9 +13,11 @@ __all__ = [
     "Hold",
     "Label",
     "Mark",
+    "NewFinding",
     "Notification",
     "PublicMark",
     "Publication",
+    "Recheck",
     "Review",
     "Revision",
     "SavedFilter",

@@ -65,6 +65,9 @@ class Submission(models.Model):
     solve_waiver = models.TextField(default="")  # why a lead sent it to review without the solve that it needs
     waived_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     held_up_in = models.CharField(max_length=20, default="")  # the state in which the leads were told that it is stuck
+    grader = models.CharField(max_length=40, default="", db_index=True)  # of its latest report. See Recheck.
+    # It is an approved version with nothing but the honesty verifier added, so a reviewer need not read it again.
+    was_approved_without_honesty = models.BooleanField(default=False, db_index=True)
 
     if TYPE_CHECKING:
         state: str  # added by selectors.submissions

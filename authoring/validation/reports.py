@@ -1,9 +1,14 @@
-"""The validation that a task's page shows. Making one takes longer than any page, so it is kept by content."""
+"""The validation that a task's page shows. Making one takes longer than any page, so it is kept.
+
+A report is of one content and one version of the grader, and none of another version is ever handed out as current.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from pydantic import TypeAdapter, ValidationError
 
 from authoring import judging
@@ -12,6 +17,7 @@ from authoring.validation import thresholds
 from core import shared_cache
 from goldsmith_runtime.results import Report
 from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.version import grader_version
 
 KEPT_SECONDS = 600
 STOPPED_KEPT_SECONDS = 120  # The machine may only have been busy.
@@ -35,6 +41,11 @@ def make(task: Task, case: Case, *, unhurried: bool) -> Report:
     return report
 
 
+def current(submission: Submission) -> Report | None:
+    """Return the submission's whole report by today's rules, if a worker has made one."""
+    return _latest_of(Submission.objects.filter(pk=submission.pk))
+
+
 def packed(report: Report) -> str:
     return _adapter().dump_json(report).decode()
 
@@ -44,17 +55,22 @@ def unpacked(text: str) -> Report:
 
 
 def _key(task: Task) -> str:
-    return f"report:{task.project_id}:{task.digest}"
+    return f"report:{task.project_id}:{task.digest}:{grader_version()}"
 
 
 def _accepted(task: Task) -> Report | None:
-    """Return the report with which a worker accepted this content."""
+    """Return the report that a worker stored for this content, if the content was accepted."""
     accepted = Submission.objects.filter(revision__task=task, revision__digest=task.digest, accepted=True)
-    if not (text := accepted.values_list("report", flat=True).first()):
+    if (report := _latest_of(accepted)) is None:
         return None
-    report = unpacked(text)
     own = [one for one in report.findings if one.code != thresholds.CODE and one.place.section != "variants"]
     return replace(report, findings=own)
+
+
+def _latest_of(submissions: QuerySet[Submission]) -> Report | None:
+    texts = submissions.filter(grader=grader_version()).values_list(Coalesce("recheck__report", "report"), flat=True)
+    report = unpacked(text) if (text := texts.first()) else None
+    return None if report is None or report.was_stopped else report
 
 
 @cache

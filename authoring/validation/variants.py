@@ -16,6 +16,7 @@ from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import SqlVerifier, TaskSpec
 from goldsmith_runtime.validation.honesty import REPLY_UNREAD
 from goldsmith_runtime.validation.validate import waived
+from goldsmith_runtime.version import grader_version
 
 
 def variants_of(project: Project, spec: TaskSpec) -> dict[str, TaskSpec]:
@@ -59,7 +60,7 @@ def findings_by_variant(project: Project, spec: TaskSpec) -> dict[str, list[Find
 
 def report_on(project: Project, variant: TaskSpec) -> Report:
     """Validate one of the tasks that `variants_of` returns."""
-    key = f"variant-report:{project.pk}:{variant.digest()}"
+    key = f"variant-report:{project.pk}:{variant.digest()}:{grader_version()}"
     report: Report | None = cache.get(key)
     if report is None:
         case = judging.case_of(project, variant)
@@ -85,7 +86,7 @@ def with_variant_findings(project: Project, spec: TaskSpec, report: Report) -> R
 def _followed(project: Project, spec: TaskSpec) -> dict[str, Followed]:
     if not spec.variants:
         return {}
-    key = f"followed-variants:{project.pk}:{spec.digest()}"
+    key = f"followed-variants:{project.pk}:{spec.digest()}:{grader_version()}"
     found: dict[str, Followed] | None = cache.get(key)
     if found is None:
         own, *cases = judging.cases_of(project, [spec, *(expand(spec, variant) for variant in spec.variants)])

@@ -28,6 +28,7 @@ from goldsmith.celery import app, prune_broker
 from goldsmith.serving.child_worker import child_worker
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.errors import UserError
+from programme.upgrades import rechecking
 from publishing.imports import holding_area
 from publishing.job_files import services as job_files
 
@@ -79,8 +80,10 @@ def _work(queue: str, options: Namespace) -> int:
     signals.worker_ready.connect(lambda **_: heartbeat.start(), weak=False)
     signals.worker_ready.connect(lambda **_: tending.start(), weak=False)
     clearing = Chore("Clearing up after imports and exports", _clear_up)
+    looking = Chore("Looking for tasks to recheck", rechecking.start_if_due, rechecking.LOOK_EVERY_SECONDS)
     if queue == "validation":
         signals.worker_ready.connect(lambda **_: clearing.start(), weak=False)
+        signals.worker_ready.connect(lambda **_: looking.start(), weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Having a receiver keeps Django's logging.
     warnings.filterwarnings("ignore", category=SecurityWarning)  # As root, it advises an option that we do not have.
     if settings.JSON_LOGS:  # Celery writes its farewell to standard output as plain text.
@@ -101,6 +104,7 @@ def _work(queue: str, options: Namespace) -> int:
         worker.start()
     finally:
         clearing.stopping.set()  # Not waited for: the next worker finishes what it was doing.
+        looking.stopping.set()
         tending.stop()
         heartbeat.stop()
         close_old_connections()
@@ -112,9 +116,9 @@ def _work(queue: str, options: Namespace) -> int:
 class Chore(threading.Thread):
     """A thread that repeats some work every few seconds until the worker stops, even after an error."""
 
-    def __init__(self, name: str, work: Callable[[], None]) -> None:
+    def __init__(self, name: str, work: Callable[[], None], seconds: float = workers.HEARTBEAT_SECONDS) -> None:
         super().__init__(name=name, daemon=True)
-        self.work = work
+        self.work, self.seconds = work, seconds
         self.stopping = threading.Event()
 
     def run(self) -> None:
@@ -124,7 +128,7 @@ class Chore(threading.Thread):
                 self.work()
             except Exception as error:
                 logger.warning("%s failed, and will try again: %s", self.name, error, exc_info=not outage_of(error))
-            self.stopping.wait(workers.HEARTBEAT_SECONDS)
+            self.stopping.wait(self.seconds)
 
     def stop(self) -> None:
         self.stopping.set()

@@ -1,5 +1,6 @@
 """Starting, playing and finishing a blind solve. While it is open, the task and its kin are hidden from the solver."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
@@ -122,7 +123,10 @@ def take_back(*, actor: User, solve: Solve, position: int) -> None:
 
 
 def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
-    """Grade the run and end the solve. Whatever the grade, a task that is waiting for it goes on to review."""
+    """Grade the run and end the solve. Whatever the grade, a task that is waiting for it goes on to review.
+
+    The grade's claims come without `shown`, which quotes the gold: a solver may have no right to see the task.
+    """
     comments.check_length(reply)
     comments.check_length(note)
     if not (solve.run.calls or reply):
@@ -139,12 +143,13 @@ def finish(*, actor: User, solve: Solve, reply: str, note: str = "") -> Grade:
             if fits(solve, submission.revision):
                 Submission.objects.filter(pk=submission.pk).update(solve=solve)
         states.settle_one(task)
-        _record(solve, "solve.finished", passed=grade.passed)
+        _record(solve, "solve.finished", passed=grade.passed, rules_passed=grade.rules_passed)
         holdups.report(task.project, Task.objects.filter(pk=task.pk))
         if grade.passed is False and fits(solve, task):
             text = f"The blind solve of “{task.title}” by {actor.name} disagrees with its verifiers."
             notify(actor=actor, project=task.project, people=[task.author], task=task, text=text)
-    return grade
+    verdicts = [replace(one, claims=[replace(claim, shown={}) for claim in one.claims]) for one in grade.verdicts]
+    return replace(grade, verdicts=verdicts)
 
 
 @transaction.atomic

@@ -109,7 +109,7 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 @solve_view
 def solve(page: SolvePage) -> HttpResponse:
     if page.solve.finished_at:
-        graded = graded_solve(page.solve, page.case, page.worlds)
+        graded = graded_solve(page.solve, page.case, page.worlds, with_gold=False)
         return page.show("programme/blind_solves/finished.html", {"graded": graded, "standing": status_of(page.solve)})
     steps = show_steps(page.worlds, page.replay, steps_of(services.run_of(page.solve)))
     asked = dict(page.solve.asked)

@@ -12,7 +12,10 @@ from core.access import allows
 from core.models import Project, User
 from programme.blind_solves import services as solving
 from programme.queues import claims, holdups
+from programme.review import approving_again
 from programme.targets.services import TargetProgress, progress_of
+from programme.upgrades import rechecking
+from programme.upgrades.findings import Kind, findings_in, kinds_of
 
 SHOWN = 8
 SENT_BACK = (State.CHANGES_REQUESTED, State.NEEDS_FIXES, State.REJECTED)
@@ -37,10 +40,14 @@ class Agenda:
     open_solve: Solve | None
     assignments: list[TargetProgress]
     held_up: list[Task]  # for a lead
+    new_findings: list[Kind]  # for a lead
+    recheck: rechecking.Progress | None  # for a lead, while it is under way
+    to_approve_again: int
+    approved_at_once: int = approving_again.MOST_AT_ONCE
 
     @property
     def is_empty(self) -> bool:
-        waiting = self.to_review or self.to_solve or self.open_solve or self.held_up
+        waiting = self.to_review or self.to_solve or self.open_solve or self.held_up or self.new_findings
         return not (self.came_back.count or self.drafts.count or self.assignments or waiting)
 
 
@@ -48,16 +55,21 @@ def agenda_of(person: User, project: Project) -> Agenda:
     own = selectors.visible_tasks(person, project).filter(author=person)
     counts = Counter(own.values_list("state", flat=True))
     came_back, drafts = _in_hand(own) if counts else (Some([], 0), Some([], 0))
+    is_lead, to_review = allows(person, project, "manage"), claims.count_waiting(person, project)
+    recheck = rechecking.progress_in(project) if is_lead else None
     return Agenda(
         came_back=came_back,
         drafts=drafts,
         with_others=sum(counts[state] for state in selectors.UNDECIDED),
         approved=counts[State.APPROVED],
-        to_review=claims.count_waiting(person, project),
+        to_review=to_review,
         to_solve=solving.waiting_for(person, project).count(),
         open_solve=solving.open_solve(person, project),
         assignments=progress_of(person, project, person),
-        held_up=_held_up(person, project) if allows(person, project, "manage") else [],
+        held_up=_held_up(person, project) if is_lead else [],
+        new_findings=kinds_of(findings_in(person, project)) if is_lead else [],
+        recheck=recheck if recheck and recheck.left else None,
+        to_approve_again=approving_again.waiting_for(person, project).count() if to_review else 0,
     )
 
 

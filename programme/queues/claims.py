@@ -20,15 +20,26 @@ def take_turn(project: Project) -> None:
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
 
 
+def waiting_for(reviewer: User, project: Project) -> QuerySet[Task]:
+    """Return the tasks that this person could take now."""
+    held_by_others = Claim.objects.filter(expires_at__gt=timezone.now()).exclude(reviewer=reviewer)
+    return (
+        selectors.visible_tasks(reviewer, project)
+        .filter(state=State.IN_REVIEW)
+        .exclude(selectors.worked_on_by(reviewer))
+        .exclude(submission_id__in=held_by_others.values("submission"))
+        .exclude(submission_id__in=Review.objects.filter(reviewer=reviewer, lapsed_because="").values("submission"))
+    )
+
+
 def count_waiting(reviewer: User, project: Project) -> int:
-    """Count the tasks that this person could take now."""
     if not allows(reviewer, project, "review"):
         return 0
-    return _waiting(reviewer, project).count()
+    return waiting_for(reviewer, project).count()
 
 
 def is_another_waiting(reviewer: User, task: Task) -> bool:
-    return _waiting(reviewer, task.project).exclude(pk=task.pk).exists()
+    return waiting_for(reviewer, task.project).exclude(pk=task.pk).exists()
 
 
 @transaction.atomic
@@ -65,17 +76,6 @@ def end(reviewer: User, tasks: QuerySet[Task]) -> None:
     held.update(expires_at=timezone.now())
 
 
-def _waiting(reviewer: User, project: Project) -> QuerySet[Task]:
-    held_by_others = Claim.objects.filter(expires_at__gt=timezone.now()).exclude(reviewer=reviewer)
-    return (
-        selectors.visible_tasks(reviewer, project)
-        .filter(state=State.IN_REVIEW)
-        .exclude(selectors.worked_on_by(reviewer))
-        .exclude(submission_id__in=held_by_others.values("submission"))
-        .exclude(submission_id__in=Review.objects.filter(reviewer=reviewer, lapsed_because="").values("submission"))
-    )
-
-
 def _in_order(reviewer: User, project: Project) -> QuerySet[Task, int | None]:
     """Return the waiting submissions' ids. The one in hand comes first, and those that were skipped last.
 
@@ -89,7 +89,7 @@ def _in_order(reviewer: User, project: Project) -> QuerySet[Task, int | None]:
         Case(When(submission_id__in=own.values("submission"), then=skipped_at)).asc(nulls_first=True),
         Case(When(pk__in=read, then=0), default=1),
     ]
-    return _waiting(reviewer, project).order_by(*order, "submission_id").values_list("submission_id", flat=True)
+    return waiting_for(reviewer, project).order_by(*order, "submission_id").values_list("submission_id", flat=True)
 
 
 def _held(reviewer: User, task: Task) -> QuerySet[Claim]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from authoring import judging, selectors
 from authoring.drafts import services as drafts
 from authoring.drafts import states
-from authoring.models import Decision, Review, Revision, State, Submission, Task
+from authoring.models import Decision, Review, Revision, Standards, State, Submission, Task
 from authoring.notifications import notify
 from authoring.secrecy import kinship
 from authoring.validation import reports, thresholds
@@ -62,6 +62,25 @@ def submit(*, actor: Actor, task: Task, version: int) -> Submission:
     return submission
 
 
+def submit_with_honesty(*, actor: Actor, task: Task, earlier: Submission, report: Report) -> None:
+    """Hand a task in again for its author, in the transaction that added the honesty verifier to `earlier`'s content.
+
+    `report` is its validation. It is asked for what `earlier` was, and the trials' filter is not paid for again.
+    """
+    kept = ("submitted_by", "approvals_needed", "needs_solve", "solve", "solve_waiver", "waived_by")
+    submission = Submission.objects.create(
+        revision=drafts.freeze(task),
+        report=reports.packed(report),
+        grader=report.grader,
+        accepted=True,
+        validated_at=timezone.now(),
+        was_approved_without_honesty=earlier.state == State.APPROVED,
+        **{name: getattr(earlier, name) for name in kept},
+    )
+    states.settle_one(task)
+    _record(actor, task, "task.submitted_again", submission)
+
+
 def _repeats_rejected(task: Task) -> bool:
     """Say whether this content was rejected before, in this task or an older relative, under any id or tags.
 
@@ -97,7 +116,13 @@ def can_be_submitted(report: Report) -> bool:
 
 
 def report_of(submission: Submission) -> Report:
+    """Return the report that the submission got when it was made, by the rules of that time."""
     return reports.unpacked(submission.report)
+
+
+def checklist_for(submission: Submission, standards: Standards) -> list[str]:
+    """Return the lines to tick before approving. They have been ticked already for a task that was approved."""
+    return [] if submission.was_approved_without_honesty else list(standards.checklist)
 
 
 def is_suspect(task: Task) -> bool:
@@ -145,7 +170,7 @@ def decide(
         raise UserError("This task was sent back and submitted again since you opened it. Reload the page to see why.")
     if reason := why_not_reviewer(actor, submission):
         raise UserError(reason)
-    checklist = selectors.standards_of(task.project).checklist
+    checklist = checklist_for(submission, selectors.standards_of(task.project))
     _check_grounds(task, decision, comment, unticked=[line for line in checklist if line not in checked])
     comments.check_length(trials_answer := trials_answer.strip())
     if decision == Decision.APPROVED and not trials_answer and is_suspect(task):
@@ -188,7 +213,7 @@ def _store_report(submission: Submission, report: Report) -> None:
     locking = Task.objects.select_for_update(of=["self"]).select_related("project").defer("content", "searched")
     task, accepted = locking.get(pk=submission.revision.task_id), can_be_submitted(report)
     is_first = Submission.objects.filter(pk=submission.pk, accepted=None).update(
-        report=reports.packed(report), accepted=accepted, validated_at=timezone.now()
+        report=reports.packed(report), grader=report.grader, accepted=accepted, validated_at=timezone.now()
     )
     if not is_first:
         return

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,13 +15,17 @@ from authoring.task_page.lookups import row_titles
 from authoring.task_page.page import TaskPage, task_action, task_view
 from authoring.task_page.steps import show_steps
 from authoring.task_page.threads import Threads
+from authoring.validation import reports, thresholds
 from core.access import allows, current_user, get_project
+from goldsmith_runtime.english import counted
+from goldsmith_runtime.results import Report
 from programme import comments
 from programme.blind_solves import services as solving
 from programme.blind_solves.grading import graded_solve
 from programme.queues import claims, holdups
-from programme.review import services
+from programme.review import approving_again, services
 from programme.review.checklist import checklist
+from programme.review.claimed import claims_of
 from worlds.inputs.fields import typed_text
 
 DECIDED: dict[str, str] = {
@@ -37,9 +43,9 @@ def submit(page: TaskPage) -> HttpResponse:
     submission = selectors.current_submission(page.task)
     context: dict[str, object] = {"submission": submission}
     if page.task.state != State.VALIDATING:
-        report = services.report_of(submission) if submission and submission.accepted else page.whole_report
+        report = _report(page, submission)
         context |= {"report": report, "checks": checklist(report), "can_submit": services.can_be_submitted(report)}
-        context["judges"] = sum(verifier.kind == "judge" for verifier in page.spec.verifiers)
+        context["claimed"] = claims_of(page.spec, report)
     return trigger_client_event(page.section("submit", "programme/review/submit.html", context), "task-changed")
 
 
@@ -61,6 +67,8 @@ def review(page: TaskPage) -> HttpResponse:
     }
     if submission and submission.accepted:
         context |= _submitted(page, submission)
+        if submission.was_approved_without_honesty and page.task.state == State.IN_REVIEW:
+            context["has_read"] = True
         counting = [one for one in reviews if one not in earlier and not one.lapsed_because]
         context["approvals"] = sum(one.decision == Decision.APPROVED for one in counting)
     return trigger_client_event(page.section("review", "programme/review/review.html", context), "task-changed")
@@ -73,6 +81,16 @@ def next_task(request: HttpRequest, slug: str) -> HttpResponse:
     if task := claims.claim_next(actor=user, project=project):
         return redirect("task-review", task.pk)
     messages.info(request, "No task is waiting for your review.")
+    return redirect("project-home", slug)
+
+
+@require_POST
+def approve_again(request: HttpRequest, slug: str) -> HttpResponse:
+    user = current_user(request)
+    if count := approving_again.approve_all(actor=user, project=get_project(user, slug)):
+        messages.success(request, f"You approved {counted(count, 'task')} again.")
+    else:
+        messages.info(request, "None could be approved unread. A task that its trials mark suspect needs a review.")
     return redirect("project-home", slug)
 
 
@@ -132,14 +150,32 @@ def _on_to_the_next(page: TaskPage) -> HttpResponse:
     return HttpResponseClientRedirect(reverse("task-review", args=[following.pk]))
 
 
+def _report(page: TaskPage, submission: Submission | None) -> Report:
+    """Return the task's report by today's rules: the one that a worker stored, or else a new one."""
+    if submission is None or not submission.accepted:
+        return page.whole_report
+    if report := reports.current(submission):
+        return report
+    report = page.whole_report
+    # A threshold that was raised later does not reach a task that has passed.
+    return replace(report, findings=[one for one in report.findings if one.code != thresholds.CODE])
+
+
 def _submitted(page: TaskPage, submission: Submission) -> dict[str, object]:
+    report = _report(page, submission)
+    new = [finding for finding in report.findings if not finding.reason]
+    accepted = submission.new_findings.exclude(accepted_at=None).select_related("accepted_by") if new else []
     return {
         "submission": submission,
-        "report": services.report_of(submission),
+        "report": report,
+        "new_findings": new,
+        "accepted": {(finding.key, finding.severity): finding for finding in accepted},
+        "claimed": claims_of(page.spec, report),
+        "to_tick": services.checklist_for(submission, page.standards),
         "steps": show_steps(page.worlds, page.replay, page.spec.gold),
         "seed_changes": [seed_changes(page.case, world) for world in page.case.starts],
         "users": _acting_users(page),
-        "graded": graded_solve(submission.solve, page.case, page.worlds) if submission.solve else None,
+        "graded": submission.solve and graded_solve(submission.solve, page.case, page.worlds, with_gold=True),
         "cannot_decide": services.why_not_reviewer(page.user, submission),
         "is_suspect": services.is_suspect(page.task),
         "is_held_up": holdups.is_held_up(page.task),

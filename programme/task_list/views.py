@@ -28,6 +28,7 @@ from worlds.inputs.fields import typed_text
 from worlds.services import outlines_of, seeds_of
 
 TASKS_A_PAGE = 50
+OWN_PAGES = ("export", "add-honesty")  # These actions go on to the page of that name.
 DONE = {
     "submit": "Submitted",
     "tag": "Tagged",
@@ -87,10 +88,10 @@ def bulk(request: HttpRequest, slug: str) -> HttpResponse:
     data, chosen = request.POST, Filter.read(request.POST)
     action = data.get("action", "")
     require(user, project, "view" if action == "export" else "write")
-    if action == "export" and "all" in data:
-        return redirect(f"{reverse('export', args=[slug])}?{chosen.query}")
+    if action in OWN_PAGES and "all" in data:
+        return redirect(f"{reverse(action, args=[slug])}?{chosen.query}")
     ticked = selection.read(user, project, data)
-    if action == "export":
+    if action in OWN_PAGES:
         outcome = bulk_actions.Outcome(done=[task for task in ticked.tasks if not task.archived_at])
         outcome.refused = [(task, "This task is archived.") for task in ticked.tasks if task.archived_at]
     else:
@@ -106,9 +107,9 @@ def bulk(request: HttpRequest, slug: str) -> HttpResponse:
         )
     if outcome.refused or ticked.out_of_sight:
         messages.error(request, selection.why_left(outcome, ticked.out_of_sight))
-    if outcome.done and action == "export":
+    if outcome.done and action in OWN_PAGES:
         query = urlencode({"task": [task.pk for task in outcome.done]}, doseq=True)
-        return redirect(f"{reverse('export', args=[slug])}?{query}")
+        return redirect(f"{reverse(action, args=[slug])}?{query}")
     if outcome.done:
         messages.success(request, f"{DONE[action]} {counted(len(outcome.done), 'task')}.")
     return _to_list(project, chosen)

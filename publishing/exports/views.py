@@ -15,6 +15,7 @@ from core.access import allows, current_user, get_project
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
 from programme.task_list.filters import Filter, chosen_in
+from programme.upgrades.findings import count_with_open_errors
 from publishing import page_parts
 from publishing.exports import jobs as export_jobs
 from publishing.exports import trial_dataset, world_archive
@@ -111,6 +112,7 @@ def _export_form(request: HttpRequest, project: Project, choices: QueryDict) -> 
         "only": tasks.first() if choices.get("task") and count == 1 else None,
         "selection": [*Filter.read(choices).given.items(), *(("task", pk) for pk in named)],
         "approved": approved_count,
+        "with_errors": count_with_open_errors(approved),
         "drafts": count - approved_count,
         "with_drafts": with_drafts,
         "held_out": tasks.filter(is_held_out()).count(),

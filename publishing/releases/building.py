@@ -27,7 +27,7 @@ from publishing.formats.writing.bundle import NothingFits, bundle
 from publishing.formats.writing.card import plain
 from publishing.formats.writing.layout import LOSS_HEADINGS, ExportTask, Layout
 from publishing.models import Release, ReleasedTask, ReleaseSplit
-from publishing.releases import leak_checks
+from publishing.releases import leak_checks, new_errors
 from publishing.releases.card import Findings, canary_line, card
 from publishing.releases.read_back import read_back
 from publishing.releases.read_back_process import TASKS_FOLDER, content_digest
@@ -47,6 +47,8 @@ def build(job: Job) -> None:
             "keeps those that it has. For this version's verdicts, make a new release."
         )
     progress = progress_of(job)
+    if release.built_at is None:
+        new_errors.check(release, progress)
     progress.begin("Looking for what must not leave", total=tasks * (2 + len(release.layouts)))
     leak_checks.check(release)
     built = {split: _Builder(split, progress).build() for split in release.splits.all()}

@@ -14,6 +14,7 @@ from publishing.formats.layouts import LAYOUTS
 from publishing.formats.notes import Note
 from publishing.formats.writing.card import credit_lines, front_matter, plain
 from publishing.models import Release, ReleaseSplit
+from publishing.releases.new_errors import count_accepted
 from publishing.releases.read_back import Idle
 from publishing.releases.selectors import changes_in
 from publishing.releases.services import LICENCES
@@ -117,12 +118,14 @@ def _validation(split: ReleaseSplit, found: Findings) -> list[str]:
     total, idle = found.tasks, found.idle
     twice, blind = split.tasks.filter(approvals__gt=1).count(), split.tasks.filter(solved_blind=True).count()
     undecided = f" On {idle.undecided:,} more the verdict needs a judge." if idle.undecided else ""
+    errors = count_accepted(split)
+    later = f" Tasks in which later rules found an error, which a lead accepted: {errors:,}." if errors else ""
     return [
         "## How the tasks were validated",
         "- Each task's gold was replayed, its text was linted, and its verifiers were tried on runs derived from the "
         "gold, both wrong and right. That shows that the verifiers match the gold, not that the gold does what is "
         "asked. Tasks with a finding that was accepted with a reason: "
-        f"{found.with_waivers:,}.\n"
+        f"{found.with_waivers:,}.{later}\n"
         f"- Each was approved by someone who did not write it. Approved by two or more: {twice:,}. "
         f"Also attempted blind by a second person: {blind:,}.\n"
         "- These files were imported into an empty Goldsmith, where every gold ran and the rules found no fault.",

@@ -21,6 +21,7 @@ from core.jobs import enqueue
 from core.models import Job, Project
 from goldsmith_runtime.errors import UserError
 from programme.task_list.filters import Filter
+from programme.upgrades.findings import require_no_open_errors
 from publishing.formats.goldsmith.writer import GOLDSMITH
 from publishing.formats.layouts import LAYOUTS
 from publishing.formats.writing.zips import zip_of
@@ -163,6 +164,7 @@ def _freeze(release: Release, tasks: QuerySet[Task]) -> int:
     rows = list(approved.values_list("revision__task", "revision", "approvals", "solve"))
     if not rows:
         raise UserError("No approved task matches. Only approved tasks can be released.")
+    require_no_open_errors(current_submissions(tasks, State.APPROVED))
     gather_all_requests()
     if release.hold_out_tag:
         tagged = to_hold_out(tasks.filter(pk__in=approved.values("revision__task")), release.hold_out_tag)

@@ -21,6 +21,7 @@ from core.versions import Stale, Values, seen_by, unchanged, version_of
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.version import grader_version
 from programme.task_list.filters import Filter
+from programme.upgrades.findings import count_with_open_errors
 from publishing.formats.layouts import LAYOUTS
 from publishing.hub import tokens
 from publishing.models import Push, Release
@@ -250,7 +251,8 @@ def _counts(user: User, project: Project, given: QueryDict) -> dict[str, object]
             objection = str(error)
     already, titles = approved.filter(is_held_out()).count(), list(new.order_by("pk").values_list("title", flat=True))
     held_out = already + len(titles)
-    return {"public": approved.count() - held_out, "held_out": held_out, "newly": titles, "objection": objection}
+    counts = {"public": approved.count() - held_out, "held_out": held_out, "newly": titles, "objection": objection}
+    return {**counts, "project": project, "with_errors": count_with_open_errors(approved)}
 
 
 def _files(found: Release) -> dict[str, object]:

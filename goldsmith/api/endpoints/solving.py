@@ -1,7 +1,5 @@
 """Blind solves. A solver is shown nothing of the task but what an agent would be."""
 
-from dataclasses import replace
-
 from pydantic import Field
 
 from authoring.models import Solve
@@ -89,6 +87,4 @@ def take_back_solve_call(user: User, solve: Solve, body: SeenCalls) -> BlindSolv
 @endpoint("POST solves/<int:solve>/finish/", "write", Grade)
 def finish_solve(user: User, solve: Solve, body: SolveEnding) -> Grade:
     """The claims come without `shown`, which quotes the gold: a solver may have no right to see the task."""
-    grade = services.finish(actor=user, solve=solve, reply=body.reply, note=body.note)
-    verdicts = [replace(one, claims=[replace(claim, shown={}) for claim in one.claims]) for one in grade.verdicts]
-    return replace(grade, verdicts=verdicts)
+    return services.finish(actor=user, solve=solve, reply=body.reply, note=body.note)

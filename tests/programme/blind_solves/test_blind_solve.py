@@ -31,7 +31,7 @@ def test_review_waits_for_a_solve_which_the_reviewer_then_sees(author, sam, revi
         decide(reviewer, task)
     Solver(sam, project).follow(CALLS)
     assert now(task).state == "in_review" and not Notification.objects.exists()
-    assert "they passed every verifier" in Desk(reviewer, task).text("task-review")
+    assert "they passed every rule" in Desk(reviewer, task).text("task-review")
 
 
 def test_a_disagreement_reaches_the_solver_the_reviewer_and_the_author(author, sam, reviewer, project):
@@ -105,7 +105,7 @@ def test_facts_are_told_one_by_one_and_count_as_asking(author, sam, reviewer, pr
     assert solver.do("solve-ask", fact="gold").status_code == 422
     solver.follow(CALLS[2:])
     review = Desk(reviewer, task).text("task-review")
-    assert "they passed every verifier" in review and "They did not ask: Desk phone?" in review
+    assert "they passed every rule" in review and "They did not ask: Desk phone?" in review
 
 
 def test_only_someone_who_has_never_seen_the_task_is_given_it(author, sam, reviewer, lead, viewer, project):
