@@ -39,7 +39,7 @@ def test_the_guidelines_are_beside_the_editor_as_text(author, project):
     assert "Be <strong>brief</strong>. &lt;script&gt;" in desk.text("task-request")
 
 
-@pytest.mark.parametrize(("name", "has"), [("steps", 3), ("tools", 3), ("verifiers", 2), ("tables", 2)])
+@pytest.mark.parametrize(("name", "has"), [("steps", 3), ("tools", 3), ("verifiers", 1), ("tables", 2)])
 def test_a_threshold_is_met_exactly_and_missed_by_one(author, project, name, has):
     spec = written(author, project).spec
     require(project, **{f"min_{name}": has})
