@@ -1,4 +1,4 @@
-# The tasks and texts of `python -m benchmarks.wordings`. All are model-written and model-labelled, by one model that
+# The tasks and texts of `python -m benchmarks.accuracy`. All are model-written and model-labelled, by one model that
 # had not seen how prose is judged. Each was labelled before any was graded: never change one to suit a verdict.
 #
 # `right` texts should pass and `wrong` ones, the near misses, should fail. In a note they take the place of the argument
