@@ -59,15 +59,15 @@ def runs_of(group: str, case: Json) -> Iterator[Labelled]:
     for run in case.get("runs", []):
         calls = [gold[call - 1] if isinstance(call, int) else call_of(call) for call in run["calls"]]
         runs.append((run["label"], calls, run.get("reply")))
-    for label, text in ((label, text) for label in ("right", "wrong") for text in case.get(label, [])):
-        if "reply" in case:
-            runs.append((label, gold, text))
-        else:
-            runs.append(
-                (label, [*gold[:-1], gold[-1] | {"arguments": gold[-1]["arguments"] | {case["text"]: text}}], None)
-            )
+    for label in ("right", "wrong"):
+        for text in case.get(label, []):
+            runs.append((label, gold, text) if "reply" in case else (label, with_text(gold, case["text"], text), None))
     for number, (label, calls, reply) in enumerate(runs):
         yield Labelled(group, label, {"id": f"{task}/{number}", "task": task, "calls": calls, "reply": reply})
+
+
+def with_text(calls: list[Json], argument: str, text: str) -> list[Json]:
+    return [*calls[:-1], calls[-1] | {"arguments": calls[-1]["arguments"] | {argument: text}}]
 
 
 def goldsmith(site: Site, *arguments: str | Path, fine: tuple[int, ...] = (0, 1)) -> list[Json]:
