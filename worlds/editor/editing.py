@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-from goldsmith_runtime.engine.definition import Action, Table, World
+from goldsmith_runtime.engine.definition import Action, State, Table, World
 from goldsmith_runtime.engine.loading import made_world
 from goldsmith_runtime.engine.world_files import Files, pack_made
 from goldsmith_runtime.engine.world_files.schema import label_for, plural_of
@@ -23,6 +23,7 @@ class TablePlan:
     plural: str
     title: list[str]
     columns: list[ColumnPlan]  # without those that go, and with the new ones
+    irreversible: bool = False
 
 
 def set_settings(files: Files, **settings: object) -> None:
@@ -96,6 +97,7 @@ def change_table(files: Files, world: World, name: str, plan: TablePlan) -> None
             renames = [{was: now} for was, now in (*table.columns[new.name].renamed_choices, *new.renamed)]
             _section(_section(settings, "columns"), new.name)["renamed_choices"] = renames
     files["schema.sql"] = schema
+    _state_effects(settings, about.get("columns") or {}, table, plan)
     _write_about(files, about, {*wanted, *(c for t in world.tables.values() if t is not table for c in t.columns)})
     _follow_columns(files, world, name, gone)
 
@@ -174,9 +176,37 @@ def _usual_names(table: Table, action: Action) -> set[str]:
 def _describe(settings: Body, old: ColumnPlan | None, new: ColumnPlan) -> None:
     settings["label"] = new.label
     if old is None or old.kind != new.kind:
-        for setting in ("compare", "stamp", "pattern", "json"):
+        for setting in ("compare", "stamp", "pattern", "json", "lists", "ordered", "zone"):
             settings.pop(setting, None)
         settings |= {"compare": "prose"} if new.kind == "prose" else {}
+
+
+def _state_effects(settings: Body, shared: Body, table: Table, plan: TablePlan) -> None:
+    """Write what cannot be taken back, and keep each `only_while` in step with the column that it looks at."""
+    settings.pop("irreversible", None)
+    settings |= {"irreversible": True} if plan.irreversible else {}
+    planned = {column.name: column for column in plan.columns}
+    for name in (name for name in planned if name in table.columns):
+        old, changed = table.columns[name], dict[str, object]()
+        if set(old.irreversible) != set(planned[name].irreversible):
+            changed["irreversible"] = list(planned[name].irreversible)
+        if old.only_while and (state := _state_after(old.only_while, planned)) != old.only_while:
+            changed["only_while"] = {state.column: list(state.values)} if state else {}
+        for key, value in changed.items():
+            own = _section(_section(settings, "columns"), name)
+            own[key] = value
+            if not value and key not in (shared.get(name) or {}):  # Otherwise the empty value overrules the shared one.
+                del own[key]
+
+
+def _state_after(state: State, planned: dict[str, ColumnPlan]) -> State | None:
+    if (column := planned.get(state.column)) is None:
+        return None
+    if isinstance(state.values[0], bool):
+        return state if column.kind == "boolean" else None
+    renamed = (dict(column.renamed).get(str(value), value) for value in state.values)
+    values = tuple(value for value in dict.fromkeys(renamed) if value in column.choices)
+    return State(state.column, values) if values else None
 
 
 def _write_about(files: Files, about: Body, columns: set[str]) -> None:

@@ -57,7 +57,8 @@ def read_table(world: World, table: Table, data: QueryDict) -> TablePlan:
             columns.append(_read_column(world, table, row, plan, data))
         elif not label and any(typed_text(data, f"{row.field}.{part}") for part in ("choices", "default")):
             raise UserError("Give the new column a name.")
-    return TablePlan(typed_text(data, "label"), typed_text(data, "plural"), data.getlist("title"), columns)
+    label, plural = (typed_text(data, name) for name in ("label", "plural"))
+    return TablePlan(label, plural, data.getlist("title"), columns, irreversible="irreversible" in data)
 
 
 def _read_column(world: World, table: Table, row: ColumnRow, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
@@ -100,7 +101,10 @@ def _read_choices(field: str, plan: ColumnPlan, data: QueryDict) -> ColumnPlan:
     ordered = [typed[number][1] for number in (*data.getlist(f"{field}.order"), *typed) if number in typed]
     if len(added) == 1 and "," in added[0] and not plan.choices:  # This may be one choice or a list of them.
         raise UserError(f"“{added[0]}” would be the only choice of {plan.label}. Put each choice on a line of its own.")
-    return replace(plan, choices=tuple(filter(None, dict.fromkeys([*ordered, *added]))), renamed=tuple(renamed.items()))
+    choices = tuple(filter(None, dict.fromkeys([*ordered, *added])))
+    ticked = {typed[number][1] for number in data.getlist(f"{field}.irreversible") if number in typed}
+    irreversible = tuple(choice for choice in choices if choice in ticked)
+    return replace(plan, choices=choices, renamed=tuple(renamed.items()), irreversible=irreversible)
 
 
 def roles_of(tool: Tool, body: Body) -> dict[str, dict[str, str]]:

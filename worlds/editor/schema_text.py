@@ -52,12 +52,14 @@ class ColumnPlan:
     choices: tuple[str, ...] = ()
     references: Reference | None = None
     renamed: tuple[tuple[str, str], ...] = ()  # the choices that this edit renames, each with its new name
+    irreversible: tuple[str, ...] = ()  # the choices that cannot be taken back
 
     @classmethod
     def of(cls, column: Column) -> "ColumnPlan":
         is_prose = column.type == "text" and column.compare == "prose"
         kind = "date" if column.date_only else "prose" if is_prose else column.type
-        return cls(column.name, column.label, kind, column.required, column.default, column.choices, column.references)
+        held = (column.required, column.default, column.choices, column.references)
+        return cls(column.name, column.label, kind, *held, irreversible=column.irreversible)
 
     def clauses(self) -> dict[str, str]:
         target = self.references

@@ -55,8 +55,31 @@ class Column:
     date_only: bool = False  # an instant that is written without its time
     json: bool = False  # text that holds a list or an object
     lists: str | None = None  # the table whose keys that list holds
+    ordered: bool = False  # the order of its lists matters
+    zone: bool = False  # text that names a time zone
+    write_once: bool = False  # a value has its effect at once, so a run may not replace its own, even if it is ignored
     irreversible: tuple[str, ...] = ()  # the choices whose effect stays when the cell is changed back
     only_while: State | None = None  # outside this state of its row, the cell means nothing
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The columns that together say when a row takes place. Its times are as the clocks of their zones show them."""
+
+    start: str
+    start_zone: str
+    end: str
+    end_zone: str
+    rule: str | None = None  # holds a repeat rule
+    series: str | None = None  # is shared by a series' first row and the rows of its occurrences
+
+    @property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        return (self.start, self.start_zone), (self.end, self.end_zone)
+
+    @property
+    def times(self) -> tuple[str, ...]:
+        return self.start, self.start_zone, self.end, self.end_zone
 
 
 @dataclass(frozen=True)
@@ -69,6 +92,7 @@ class Table:
     title: tuple[str, ...]  # the columns that name a row to a person
     unique: tuple[tuple[str, ...], ...] = ()
     irreversible: bool = False  # a new row has its effect at once, as a message has, and deleting it undoes nothing
+    schedule: Schedule | None = None
 
     def key_of(self, row: Mapping[str, object]) -> str:
         """Return the row's key as task files spell it."""

@@ -9,6 +9,11 @@ def shown(value: object) -> str:
     return text if len(text) <= 80 else text[:79] + "…"
 
 
+def shown_text(text: str) -> str:
+    """Quote a text as a tool's refusal does."""
+    return repr(text if len(text) <= 80 else text[:80] + "…")
+
+
 def one_by_one(choices: Iterable[str]) -> str:
     """List the choices with commas between, putting in quotes any that holds a comma itself."""
     return ", ".join(f'"{choice}"' if "," in choice else choice for choice in choices)

@@ -9,6 +9,7 @@ from goldsmith_runtime.judging.cells import meets
 from goldsmith_runtime.judging.claims import Check
 from goldsmith_runtime.judging.grader import Grader, RightAnswer
 from goldsmith_runtime.judging.matching import Match, Mismatch
+from goldsmith_runtime.judging.meaning import spelt_between
 from goldsmith_runtime.judging.values import changed_columns, is_compared, is_generated, same
 from goldsmith_runtime.results import Claim
 from goldsmith_runtime.runs.stage import Made
@@ -76,32 +77,37 @@ class _Detours:
         if is_as_in_gold or self._answer.matcher.allows(world, table, change, self._match.binding):
             return Check()
         fault = Check(f"The run added {self._name(life, row)} and then deleted it. Deleting it does not undo that.")
-        if table.irreversible or any(row[name] in column.irreversible for name, column in table.columns.items()):
-            return fault
-        if any(other.end and other.table is table and _is_alike(table, other.end, row) for other in self._lives):
-            return Check()
+        doubt = Check(claims=[Claim(f"Adding {table.noun} {change.key} in call {number} and deleting it", _HARMLESS)])
         is_part_of_own_row = any(
             (world, to.table, str(row[name])) in self._new for name, to in table.references.items()
         )
+        if table.irreversible or any(row[name] in column.irreversible for name, column in table.columns.items()):
+            # What only came with a row of the run's own, as a new calendar's first rule does, may have reached nobody.
+            return doubt if is_part_of_own_row and not _is_aimed_at(call, table) else fault
+        if any(other.end and other.table is table and _is_alike(table, other.end, row) for other in self._lives):
+            return Check()
         is_replaced = any(write.place == (world, table.name, "create") for write in self._answer.expectation.writes)
         if is_part_of_own_row or is_replaced:
             if self._grader.stage.worlds[world].names_irreversible_tables:
                 return Check()
         elif _is_aimed_at(call, table):
             return fault
-        return Check(claims=[Claim(f"Adding {table.noun} {change.key} in call {number} and deleting it", _HARMLESS)])
+        return doubt
 
     def _passing_values(self, life: _Life, number: int, call: Made, change: RowChange) -> Iterator[Check]:
         """Check each value that one write put in a row and a later one replaced."""
-        table, start, end, row = life.table, life.start, life.end or {}, change.after or {}
+        table, start, end = life.table, life.start, life.end or {}
+        row = spelt_between(table, change.after or {}, start, end)
         written = changed_columns(table, change.before, row) if change.before else list(row)
+        before = change.before or row
+        written += [n for n, c in table.columns.items() if c.write_once and n not in written and row[n] != before[n]]
         passing = [name for name in written if not same(table.columns[name], row[name], end[name])]
         for column in (table.columns[name] for name in passing):
             value = row[column.name]
-            if not is_compared(column) or self._is_expected(life, change, column):
+            if not (is_compared(column) or column.write_once) or self._is_expected(life, change, column):
                 continue
-            is_given = _is_aimed_at(call, table) and _gives(call, column)
-            if value in column.irreversible:
+            is_given = _is_aimed_at(call, table) and (_gives(call, column) or _moves(call, table, change, column))
+            if value in column.irreversible or (column.write_once and value not in (None, "")):
                 is_certain = True
             elif start is None:
                 if not table.irreversible or value in (None, "", column.default):
@@ -150,6 +156,11 @@ def _is_aimed_at(call: Made, table: Table) -> bool:
 def _gives(call: Made, column: Column) -> bool:
     arguments = call.entry.tool.arguments if call.entry else {}
     return any((arguments[name].column or name) == column.name for name in call.arguments if name in arguments)
+
+
+def _moves(call: Made, table: Table, change: RowChange, column: Column) -> bool:
+    """Say whether a cell is a time of the row that a call names. No one argument stands for such a cell."""
+    return table.schedule is not None and column.name in table.schedule.times and change.key in call.arguments.values()
 
 
 def _may_be_a_step(column: Column) -> bool:

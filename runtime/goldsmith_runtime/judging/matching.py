@@ -11,6 +11,7 @@ from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.cells import Binding, meets, renamed_ids
 from goldsmith_runtime.judging.conditions import holds
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Write
+from goldsmith_runtime.judging.meaning import Speller
 from goldsmith_runtime.judging.pairing.candidates import Candidates
 from goldsmith_runtime.judging.pairing.graph import largest_matching, left_over
 from goldsmith_runtime.judging.pairing.guess import Guess
@@ -80,13 +81,14 @@ class Matcher:
             place: Candidates(writes, self._linked, self._is_met) for place, writes in self._new.items()
         }
         self._known: dict[Any, Any] = {}
+        self._speller = Speller(sessions, expectation.writes)
 
     def match(self, changes: dict[str, list[RowChange]], reply: str = "") -> Match:
         """Find a pairing that leaves no mismatch if there is one, and else one that leaves few.
 
         Of several right pairings, it takes one that suits the reply. The worlds must still be as the run left them.
         """
-        run = self._sorted(changes)
+        run = self._sorted(self._speller.respell(changes))
         binding = self._only_binding(run)
         return self._search(run, reply) if binding is None else self._match(run, binding)
 

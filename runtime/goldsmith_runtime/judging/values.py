@@ -1,5 +1,6 @@
 """Compare cells as their columns ask, in Python and in SQL."""
 
+import json
 import math
 import re
 from collections.abc import Container, Iterable, Mapping
@@ -11,6 +12,8 @@ import apsw
 from goldsmith_runtime.engine.definition import Column, Row, Table
 from goldsmith_runtime.engine.sql import quoted
 from goldsmith_runtime.engine.titles import listed_keys
+from goldsmith_runtime.engine.values import parsed_json
+from goldsmith_runtime.engine.zones import are_aliases
 from goldsmith_runtime.phrases import plain, untypeset
 
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -47,7 +50,9 @@ def is_number(column: Column) -> bool:
 def same(column: Column, one: object, other: object) -> bool:
     if one == other:
         return True
-    if keys := column.lists and listed_keys(column, one):
+    if _is_respelt(column, one, other):
+        return True
+    if keys := column.lists and not column.ordered and listed_keys(column, one):
         # Tools sort such a list by id, and the ids of new rows depend on the order of the calls.
         return set(keys) == set(listed_keys(column, other))
     if column.compare == "prose":
@@ -55,6 +60,27 @@ def same(column: Column, one: object, other: object) -> bool:
     if isinstance(one, str) and isinstance(other, str) and is_plain_text(column):
         return untypeset(one) == untypeset(other)
     return bool(typed(column, one) == typed(column, other))
+
+
+def _is_respelt(column: Column, one: object, other: object) -> bool:
+    """Say whether two texts are the same JSON, or name the same time zone."""
+    if not ((column.json or column.zone) and isinstance(one, str) and isinstance(other, str)):
+        return False
+    if column.zone:
+        return are_aliases(one, other)
+    try:
+        return _usual_json(parsed_json(one), column.ordered) == _usual_json(parsed_json(other), column.ordered)
+    except RecursionError:
+        return False
+
+
+def _usual_json(value: object, is_ordered: bool) -> str:
+    if isinstance(value, dict):
+        return f"{{{','.join(sorted(f'{json.dumps(k)}:{_usual_json(v, is_ordered)}' for k, v in value.items()))}}}"
+    if isinstance(value, list):
+        items = [_usual_json(item, is_ordered) for item in value]
+        return f"[{','.join(items if is_ordered else sorted(items))}]"
+    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def is_plain_text(column: Column) -> bool:
@@ -87,6 +113,7 @@ def changed_columns(table: Table, before: Row, after: Row, besides: Container[st
         column.name
         for column in differing
         if is_compared(column) and typed(column, before[column.name]) != typed(column, after[column.name])
+        if not _is_respelt(column, before[column.name], after[column.name])
     ]
 
 

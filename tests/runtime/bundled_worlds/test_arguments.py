@@ -10,11 +10,15 @@ NEVER_A_VALUE = [float("nan"), float("inf"), 10**5000, "\ud800", "a\0b", "x" * 1
 NEVER_A_VALUE_IDS = ["nan", "infinity", "huge", "surrogate", "nul", "long", "bytes", "nested", "number key"]
 
 
-def outcome(session, name, arguments):
-    """A refusal's words are left out, so that an argument which is only echoed does not count as having an effect."""
+ONLY_SHAPE_THE_ANSWER = {"maxAttendees"}
+
+
+def outcome(session, name, arguments, argument):
+    """A refusal's words are left out, and so is a write's answer: grading cannot see what is only echoed."""
     with session.branch():
         answer = session.call(name, arguments)
-        return repr((answer.ok, answer.result, session.changes()))
+        is_answer_enough = not session.world.tools[name].writes or argument.name in ONLY_SHAPE_THE_ANSWER
+        return repr((answer.ok, is_answer_enough and answer.result, session.changes()))
 
 
 @pytest.mark.parametrize(("world", "name"), every_tool())
@@ -26,11 +30,11 @@ def test_every_argument_has_an_effect(session, world, name):
             values = well_formed_values(session, tool, part)
             if argument.fields:
                 values = [call.get(argument.name, {}) | {part.name: value} for value in values]
-            outcomes = {outcome(session, name, call | {argument.name: value}) for value in values}
+            outcomes = {outcome(session, name, call | {argument.name: value}, argument) for value in values}
             if not tool.writes and not argument.required:
-                outcomes.add(outcome(session, name, call | {argument.name: None}))
+                outcomes.add(outcome(session, name, call | {argument.name: None}, argument))
             elif len(values) == 1:
-                outcomes.add(outcome(session, name, call))
+                outcomes.add(outcome(session, name, call, argument))
             assert len(outcomes) > 1, part.name
 
 

@@ -176,6 +176,8 @@ def test_the_policy_covers_every_step_of_a_lifecycle(name):
 def test_the_seed_fills_every_table_with_valid_choices(name):
     seed = seed_of(name)
     for table in bundled_world(name).tables.values():
+        if table.name == "calendar_notices":  # It holds only what a run has sent.
+            continue
         assert seed[table.name]
         for column in table.columns.values():
             if column.choices:
@@ -187,7 +189,7 @@ def test_references_resolve_within_their_own_tenant(name):
     for table in world.tables.values():
         for column, reference in table.references.items():
             targets = {row[reference.column]: row for row in seed[reference.table]}
-            for row in seed[table.name]:
+            for row in seed.get(table.name, ()):
                 if row.get(column) is not None:
                     tenants = {row.get(world.tenant_column), targets[row[column]].get(world.tenant_column)} - {None}
                     assert len(tenants) <= 1, (table.key_of(row), column)
@@ -196,7 +198,7 @@ def test_references_resolve_within_their_own_tenant(name):
 def test_no_row_of_the_seed_was_written_after_the_default_clock(name):
     for table in bundled_world(name).tables.values():
         stamps = [column.name for column in table.columns.values() if column.stamp]
-        for row in seed_of(name)[table.name]:
+        for row in seed_of(name).get(table.name, ()):
             assert all((row.get(stamp) or "").replace(" ", "T") < DEFAULT_CLOCK for stamp in stamps), row
 
 

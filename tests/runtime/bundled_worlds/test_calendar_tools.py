@@ -162,4 +162,4 @@ def test_a_writer_does_not_see_anothers_private_event(session):
 def test_sharing_again_lowers_the_role(session):
     ask(session, "insert_acl_rule", calendarId="C2", scope={"type": "user", "value": "BEN@birch.example"}, role="none")
 
-    assert [(change.key, change.after["role"]) for change in session.changes()] == [("R3", "none")]
+    assert [(c.key, c.after["role"]) for c in session.changes() if c.table == "acls"] == [("R3", "none")]

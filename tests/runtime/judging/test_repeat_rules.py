@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from goldsmith_runtime.bundled_worlds.calendar.functions.recurrence import in_usual_form
+from goldsmith_runtime.engine.recurrence import in_usual_form
 from goldsmith_runtime.episode import Episode
 from tests.runtime.judging.tasks import CALENDAR, call, task, verdicts
 

@@ -28,7 +28,12 @@ def test_an_untouched_table_form_changes_no_column(name):
             shown = {"kind": kind, "choices": "", "default": row.default, "required": plan.required or None}
             shown |= {f"choice.{number}": choice for number, choice in enumerate(plan.choices)}
             fields |= {f"{row.field}.{part}": value for part, value in ({"label": plan.label} | shown).items()}
-        read = forms.read_table(world, table, sent(fields))
+        data = sent(fields | {"irreversible": table.irreversible or None})
+        for column in table.columns.values():
+            ticked = [str(column.choices.index(choice)) for choice in column.irreversible]
+            data.setlist(f"column.{column.name}.irreversible", ticked)
+        read = forms.read_table(world, table, data)
+        assert read.irreversible == table.irreversible
         assert read.columns == [ColumnPlan.of(column) for column in table.columns.values()]
 
 

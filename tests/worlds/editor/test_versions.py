@@ -11,6 +11,7 @@ from authoring.selectors import tasks_named
 from core import blobs
 from core.models import Job, Project
 from goldsmith.cli import main
+from goldsmith_runtime.engine.seeds import packed_from_json
 from goldsmith_runtime.engine.world_files import bundled_folder, files_in
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import Run, SqlVerifier, Waiver
@@ -23,6 +24,7 @@ from tests.authoring.desk import Desk
 from tests.authoring.editing import changed
 from tests.authoring.importing import import_task
 from tests.publishing.releases.making import approve, files_of, released
+from tests.runtime.bundled_worlds.content import calendar_without_notices, seed_of
 from tests.worlds.editor.shop import Maker
 from tests.worlds.editor.test_choices import choices
 from worlds import services as worlds
@@ -93,6 +95,27 @@ def test_the_same_move_serves_a_bundled_world_that_an_upgrade_changed(maker, pro
     assert moving.tasks_behind(maker.user, project, "itsm") == [task]
     after = move(maker, task, "itsm")[0].spec.worlds[0]
     assert (after.world_hash, after.seed_hash) == (worlds.world_hash("itsm"), task.spec.worlds[0].seed_hash)
+
+
+def test_a_calendar_task_demands_its_notices_once_it_is_moved(maker, project):
+    packed = json.dumps(calendar_without_notices()).encode()
+    old = WorldVersion.objects.create(name="calendar", digest=blobs.put(packed)).digest
+    rows = packed_from_json(worlds.get_world(old), seed_of("calendar"))
+    seed = worlds.save_packed_seed(actor=maker.user, project=project, world="calendar", name="ours", packed=rows)
+    use = {"world": "calendar", "seed": "ours", "user": "USER_013", "world_hash": old, "seed_hash": seed.digest}
+    untold = {"name": "delete_event", "arguments": {"calendarId": "primary", "eventId": "EVT_006"}}
+    gold = [untold | {"arguments": untold["arguments"] | {"sendUpdates": "all"}}]
+    spec = {"id": "t", "worlds": [use], "request": "Delete EVT_006.", "gold": gold, "verifiers": [{"kind": "state"}]}
+    task, _ = import_task(actor=None, project=project, spec=drafts.checked(spec))
+
+    def verdicts(task):
+        grades = judging.grade_offline(judging.case_of(project, task.spec), [Run(calls=gold), Run(calls=[untold])])
+        return [grade.passed for grade in grades]
+
+    assert verdicts(task) == [True, True]
+    moved, dialog = move(maker, task, "calendar")
+    print(re.sub(r"<.*?>|\s+", " ", dialog))
+    assert verdicts(moved) == [True, False]
 
 
 def test_an_export_of_tasks_carries_each_version_of_their_world(shop, tasks, project, other):

@@ -217,3 +217,16 @@ CREATE TABLE watch_channels (
     is_active TEXT NOT NULL DEFAULT 'true',
     notification_count INTEGER NOT NULL DEFAULT 0
 );
+
+-- Who has been told of what, by sendUpdates or sendNotifications. The published server has no such table.
+CREATE TABLE calendar_notices (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL CHECK (kind IN ('event', 'deletion', 'access')),
+    attendees_id TEXT REFERENCES attendees ON DELETE SET NULL,
+    acl_id TEXT REFERENCES acls ON DELETE SET NULL,
+    email TEXT,
+    subject TEXT,
+    time TEXT,
+    place TEXT,
+    outdated BOOLEAN NOT NULL DEFAULT 0
+);

@@ -20,7 +20,7 @@ tables:
     title: [name]
     columns:
       user_id: {pattern: "USER_{:03}"}
-      timezone: {label: Time zone}
+      timezone: {label: Time zone, zone: true}
       is_active: {label: Active}
       is_verified: {label: Verified}
       last_login_at: {label: Last signed in}
@@ -34,6 +34,7 @@ tables:
       calendar_id: {pattern: "CAL_{:03}"}
       user_id: {label: Owner}
       summary: {label: Name}
+      time_zone: {zone: true}
       conference_properties: {label: Kinds of call allowed, json: true}
       is_primary: {label: Primary}
       summary_override: {label: Name in the owner's list}
@@ -67,6 +68,13 @@ tables:
   events:
     label: Event
     title: [summary, start_datetime]
+    schedule:
+      start: start_datetime
+      start_zone: start_timezone
+      end: end_datetime
+      end_zone: end_timezone
+      rule: recurrence
+      series: recurring_event_id
     columns:
       event_id: {pattern: "EVT_{:03}"}
       user_id: {label: Created by}
@@ -78,8 +86,8 @@ tables:
       summary: {label: Title}
       start_datetime: {label: Starts}
       end_datetime: {label: Ends}
-      start_timezone: {label: Time zone of the start}
-      end_timezone: {label: Time zone of the end}
+      start_timezone: {label: Time zone of the start, zone: true}
+      end_timezone: {label: Time zone of the end, zone: true}
       recurrence: {label: Repeat rule, json: true}
       eventType: {label: Kind}
       focusTimeProperties: {label: Focus time settings, json: true}
@@ -185,3 +193,18 @@ tables:
       params: {label: Options, json: true}
       expires_at: {label: Expires, compare: ignored}
       is_active: {label: Active}
+  calendar_notices:
+    label: Notice
+    title: [email, subject]
+    irreversible: true
+    columns:
+      id: {pattern: "NOTICE_{:03}"}
+      kind: {label: About}
+      attendees_id: {label: Guest}
+      acl_id: {label: Access rule}
+      # These repeat the guest and the event, so an author who accepts another one has to say so only there.
+      email: {label: Recipient, compare: ignored}
+      subject: {compare: ignored}
+      time: {compare: ignored, write_once: true}
+      place: {compare: ignored, write_once: true}
+      outdated: {label: Changed since without a notice}

@@ -12,6 +12,9 @@ from goldsmith_runtime.engine.world_files.yaml_text import read_yaml
 
 Function = Callable[[CallContext, Given], Json]
 
+# Tasks pin versions of a world that are older than these tables, so its functions do without them.
+_LATER_TABLES = {("calendar", "calendar_notices")}
+
 
 def shipped_function(name: str, declared: ToolDeclaration, world: World) -> Function:
     """Find `world.module.function`. A copy of that world may use it too, if it keeps all that the function needs."""
@@ -43,6 +46,8 @@ def _check_tables(name: str, home: World, world: World) -> None:
         raise WorldError(f"{name} needs the acting users to be those of the table {home.user_table}")
     for table in home.tables.values():
         own = world.tables.get(table.name)
+        if own is None and (home.name, table.name) in _LATER_TABLES:
+            continue
         if own is None or own.key != table.key:
             raise WorldError(f"{name} needs the table {table.name}, with the key that it has in {home.name}")
         for column in table.columns.values():

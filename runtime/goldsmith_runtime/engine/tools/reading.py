@@ -12,7 +12,7 @@ from typing import Any
 from goldsmith_runtime.engine.definition import Action, Given, Refusal
 from goldsmith_runtime.engine.tools.parameters import Parameter
 from goldsmith_runtime.engine.values import BOOLEANS, NOT_TEXT
-from goldsmith_runtime.engine.wording import one_by_one
+from goldsmith_runtime.engine.wording import one_by_one, shown_text
 
 MAX_TEXT = 100_000
 MAX_SEARCH_TEXT = 2_000
@@ -27,7 +27,7 @@ _NUMERAL = re.compile(r"[+-]?[0-9]{1,30}(\.[0-9]{0,30})?")
 def shown(value: object) -> str:
     """Write a value as a refusal quotes it: short, and safe to encode."""
     if isinstance(value, str):
-        return repr(value if len(value) <= 80 else value[:80] + "…")
+        return shown_text(value)
     if value is None or isinstance(value, bool):
         return {None: "null", True: "true", False: "false"}[value]
     if isinstance(value, int | float):

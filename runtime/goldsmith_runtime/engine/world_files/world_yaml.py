@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, get_args
 
-from goldsmith_runtime.engine.definition import Column, Comparison, State, Table, World, WorldError
+from goldsmith_runtime.engine.definition import Column, Comparison, Schedule, State, Table, World, WorldError
 from goldsmith_runtime.engine.tables import audit_trail
 from goldsmith_runtime.engine.wording import no_such
 from goldsmith_runtime.engine.world_files.schema import plural_of
@@ -25,7 +25,8 @@ _WORLD: _Keys = {
     "tables": dict,
 }
 _TENANTS: _Keys = {"table": str, "column": str, "sealed": bool}
-_TABLE: _Keys = {"label": str, "plural": str, "title": list, "irreversible": bool, "columns": dict}
+_TABLE: _Keys = {"label": str, "plural": str, "title": list, "irreversible": bool, "schedule": dict, "columns": dict}
+_SCHEDULE: _Keys = dict.fromkeys(("start", "start_zone", "end", "end_zone", "rule", "series"), str)
 _COLUMN: _Keys = {
     "label": str,
     "compare": get_args(Comparison),
@@ -35,6 +36,9 @@ _COLUMN: _Keys = {
     "secret": bool,
     "json": bool,
     "lists": str,
+    "ordered": bool,
+    "zone": bool,
+    "write_once": bool,
     "former_choices": list,
     "renamed_choices": object,  # checked by _renames
     "irreversible": list,
@@ -126,7 +130,18 @@ def _table(table: Table, given: object, shared: dict[str, Any]) -> Table:
         title=title,
         columns=columns,
         irreversible=settings.get("irreversible", False),
+        schedule=_schedule(table, settings["schedule"], f"{place}.schedule") if "schedule" in settings else None,
     )
+
+
+def _schedule(table: Table, given: object, place: str) -> Schedule:
+    settings = _section(given, _SCHEDULE, place, required=("start", "start_zone"))
+    for key, name in settings.items():
+        _check_known(name, table.columns, f"{place}.{key}", "column")
+        kind, spelt = ("instant", "DATETIME") if key in ("start", "end") else ("text", "TEXT")
+        if key != "series" and table.columns[name].type != kind:
+            raise _error(f"{place}.{key}", f"{name} must be a {spelt} column")
+    return Schedule(**{"end": settings["start"], "end_zone": settings["start_zone"], **settings})
 
 
 def _column(table: Table, column: Column, settings: dict[str, Any], place: str) -> Column:
@@ -136,8 +151,11 @@ def _column(table: Table, column: Column, settings: dict[str, Any], place: str) 
         raise _error(f"{place}.stamp", "only a DATETIME column can be set from the clock")
     if settings.get("json") and column.type != "text":
         raise _error(f"{place}.json", "only a TEXT column can hold JSON")
-    if "lists" in settings and not settings.get("json"):
-        raise _error(f"{place}.lists", "only a column with `json: true` can hold a list")
+    for key in ("lists", "ordered"):
+        if key in settings and not settings.get("json"):
+            raise _error(f"{place}.{key}", "only a column with `json: true` can hold a list")
+    if settings.get("zone") and column.type != "text":
+        raise _error(f"{place}.zone", "only a TEXT column can name a time zone")
     if settings.get("stamp", column.stamp):
         settings.setdefault("compare", "ignored")
     if "former_choices" in settings:
@@ -152,7 +170,7 @@ def _column(table: Table, column: Column, settings: dict[str, Any], place: str) 
 
 
 def _choices(column: Column, given: list[Any], place: str) -> tuple[str, ...]:
-    if not column.choices:
+    if given and not column.choices:
         raise _error(place, f"{column.name} has no choices. Give it a CHECK ({column.name} IN (…)) in schema.sql")
     for choice in given:
         if not isinstance(choice, str):
@@ -161,7 +179,9 @@ def _choices(column: Column, given: list[Any], place: str) -> tuple[str, ...]:
     return tuple(given)
 
 
-def _state(table: Table, column: Column, given: dict[Any, Any], place: str) -> State:
+def _state(table: Table, column: Column, given: dict[Any, Any], place: str) -> State | None:
+    if not given:  # This takes back what `columns` says for every table.
+        return None
     if len(given) != 1 or [] in given.values():
         raise _error(place, "it must name one column and its choices, as {status: [resolved, closed]} does")
     [(name, values)] = given.items()

@@ -36,12 +36,17 @@ get_acl_rule: {call: {calendarId: C2, ruleId: R3}, holds: {scope: {type: user, v
 insert_acl_rule:
   call: {calendarId: C2, scope: {type: user, value: cy@alder.example}, role: writer}
   holds: {notified: [cy@alder.example]}
-  writes: {RULE_009: {calendar_id: C2, scope_id: S3, role: writer}}
+  writes:
+    RULE_009: {calendar_id: C2, scope_id: S3, role: writer}
+    calendar_notices NOTICE_001: {kind: access, acl_id: RULE_009, email: cy@alder.example}
 update_acl_rule:
   call: {calendarId: C2, ruleId: R3, scope: {type: user, value: cy@alder.example}, role: writer}
   holds: {role: writer}
-  writes: {R3: {scope_id: S3, role: writer}}
-patch_acl_rule: {call: {calendarId: C2, ruleId: R3, role: writer}, holds: {role: writer}, writes: {R3: {scope_id: S2, role: writer}}}
+  writes: {R3: {scope_id: S3, role: writer}, calendar_notices NOTICE_001: {email: cy@alder.example}}
+patch_acl_rule:
+  call: {calendarId: C2, ruleId: R3, role: writer}
+  holds: {role: writer}
+  writes: {R3: {scope_id: S2, role: writer}, calendar_notices NOTICE_001: {email: ben@birch.example}}
 delete_acl_rule: {call: {calendarId: C2, ruleId: R3}, deletes: [R3]}
 
 watch_calendar_list:
@@ -103,6 +108,7 @@ create_event:
     attendees GUEST_006: {user_id: U2, responseStatus: needsAction}
     attendees GUEST_007: {user_id: USER_004, optional: true}
     reminders REM_001: {minutes: 30, use_default: false}
+    calendar_notices NOTICE_001: {attendees_id: GUEST_007, time: "2026-03-04 14:00 until 2026-03-04 15:00 UTC"}
 patch_event:
   call: {calendarId: C1, eventId: E1, location: Attic}
   alongside: &changing

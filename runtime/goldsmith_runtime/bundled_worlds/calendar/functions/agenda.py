@@ -6,9 +6,10 @@ from zoneinfo import ZoneInfo
 
 from goldsmith_runtime.bundled_worlds.calendar.functions import access, presenting, series, store
 from goldsmith_runtime.bundled_worlds.calendar.functions.paging import changed_since, page_of
-from goldsmith_runtime.bundled_worlds.calendar.functions.times import asked_zone, edge_of, read_time, stamp_of
+from goldsmith_runtime.bundled_worlds.calendar.functions.times import asked_zone, edge_of, stamp_of
 from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
 from goldsmith_runtime.engine.tools.reading import shown
+from goldsmith_runtime.engine.zones import read_time
 
 MAX_BUSY_DAYS = 366
 

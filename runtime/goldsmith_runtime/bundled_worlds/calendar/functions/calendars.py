@@ -2,8 +2,8 @@
 
 from goldsmith_runtime.bundled_worlds.calendar.functions import rules, series, store
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import calendar_for
-from goldsmith_runtime.bundled_worlds.calendar.functions.times import zone_named
 from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
+from goldsmith_runtime.engine.zones import zone_named
 
 _COLUMNS = {
     "summary": "summary",

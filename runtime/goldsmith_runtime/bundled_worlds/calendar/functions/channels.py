@@ -5,9 +5,10 @@ from datetime import timedelta
 
 from goldsmith_runtime.bundled_worlds.calendar.functions import store
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import calendar_for
-from goldsmith_runtime.bundled_worlds.calendar.functions.times import stamp_of, wall
+from goldsmith_runtime.bundled_worlds.calendar.functions.times import stamp_of
 from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
 from goldsmith_runtime.engine.tools.reading import shown
+from goldsmith_runtime.engine.zones import wall
 
 _A_DAY = "86400"
 

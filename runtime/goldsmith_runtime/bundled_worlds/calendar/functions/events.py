@@ -2,12 +2,14 @@
 
 from datetime import timedelta
 
-from goldsmith_runtime.bundled_worlds.calendar.functions import access, parts, recurrence, series, store, times
+from goldsmith_runtime.bundled_worlds.calendar.functions import access, notices, parts, series, store, times
 from goldsmith_runtime.bundled_worlds.calendar.functions.colours import check_colour
-from goldsmith_runtime.bundled_worlds.calendar.functions.presenting import PLAIN, guests_of, notified, presented
+from goldsmith_runtime.bundled_worlds.calendar.functions.presenting import PLAIN, guests_of, presented
 from goldsmith_runtime.bundled_worlds.calendar.functions.rules import EMAIL
+from goldsmith_runtime.engine import recurrence
 from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
 from goldsmith_runtime.engine.tools.reading import shown
+from goldsmith_runtime.engine.zones import stored_zone, wall
 
 _COLUMNS = {name: name for name in PLAIN} | {"colorId": "color_id"}
 _OPTIONS = {"calendarId", "eventId", "sendUpdates", "maxAttendees", "supportsAttachments", "conferenceDataVersion"}
@@ -21,7 +23,7 @@ def create_event(call: CallContext, given: Given) -> Row:
 
 def quick_add_event(call: CallContext, given: Given) -> Row:
     calendar = access.calendar_for(call, given["calendarId"], "writer")
-    hour = times.stamp_of(call.now).astimezone(times.stored_zone(calendar["time_zone"])).replace(minute=0, second=0)
+    hour = times.stamp_of(call.now).astimezone(stored_zone(calendar["time_zone"])).replace(minute=0, second=0)
     start, end = ({"dateTime": moment.isoformat()} for moment in (hour, hour + timedelta(hours=1)))
     guests = [{"email": email} for email in dict.fromkeys(each[0] for each in EMAIL.finditer(given["text"].lower()))]
     event = {"summary": given["text"], "start": start, "end": end, "attendees": guests}
@@ -60,7 +62,7 @@ def patch_event(call: CallContext, given: Given) -> Row:
     else:
         for each in occurrences:
             _change(call, each, {name: value for name, value in cells.items() if name not in _WHEN}, given)
-    return presented(call, event, given) | notified(call, event, given)
+    return presented(call, event, given) | notices.tell_guests(call, event, given, before=head)
 
 
 def update_event(call: CallContext, given: Given) -> Row:
@@ -77,12 +79,12 @@ def move_event(call: CallContext, given: Given) -> Row:
         raise Refusal(f"An occurrence moves only with its series. Give the eventId {event['recurring_event_id']}.")
     cells = {"calendar_id": destination["calendar_id"]}
     event, *_ = [store.update(call, "events", each, cells) for each in series.family(call, event)]
-    return presented(call, event, given) | notified(call, event, given)
+    return presented(call, event, given) | notices.tell_guests(call, event, given)
 
 
 def delete_event(call: CallContext, given: Given) -> Row:
     _, event = access.event_for(call, given, "writer")
-    answer, doomed = notified(call, event, given), series.family(call, event)
+    answer, doomed = notices.tell_of_deletion(call, event, given), series.family(call, event)
     whole = store.select(call, "events", "recurring_event_id = ?", event["recurring_event_id"])
     if len(whole) == 2 and series.is_occurrence(call, event):  # a series ends with its last occurrence
         doomed = whole
@@ -106,7 +108,7 @@ def _create(call: CallContext, calendar: Row, given: Given, own: Row) -> Row:
     parts.write(call, event, given)
     if event["recurrence"]:
         event = series.lay_out(call, event)
-    return presented(call, event, given) | notified(call, event, given)
+    return presented(call, event, given) | notices.tell_guests(call, event, given)
 
 
 def _with_usual_rule(given: Given, stored: object) -> Given:
@@ -129,7 +131,7 @@ def _cells(call: CallContext, event: Row, given: Given) -> Row:
     edges = [edge for edge in ("start", "end") if edge in given]
     for edge in edges:
         moment = times.read_edge(given[edge], edge, event[f"{edge}_timezone"])
-        cells |= {f"{edge}_datetime": times.wall(moment), f"{edge}_timezone": str(moment.tzinfo)}
+        cells |= {f"{edge}_datetime": wall(moment), f"{edge}_timezone": str(moment.tzinfo)}
     if len({"date" in given[edge] for edge in edges}) > 1:
         raise Refusal("start and end must both have a date, or both a dateTime.")
     if edges and times.edge_of(event | cells, "end") <= times.edge_of(event | cells, "start"):

@@ -4,8 +4,8 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from goldsmith_runtime.bundled_worlds.calendar.functions import parts, store, times
-from goldsmith_runtime.bundled_worlds.calendar.functions.access import domain_of
 from goldsmith_runtime.engine.definition import CallContext, Given, Row
+from goldsmith_runtime.engine.zones import in_zone, stored_zone
 
 # Arguments and answers call these as the table does.
 PLAIN = (
@@ -46,13 +46,6 @@ def presented(call: CallContext, event: Row, given: Given, zone: ZoneInfo | None
     return store.filled(answer)
 
 
-def notified(call: CallContext, event: Row, given: Given) -> Row:
-    """List who would get an email. None is sent."""
-    whom, own = given.get("sendUpdates", "none"), domain_of(call.user["email"])
-    emails = [guest["email"] for guest in guests_of(call, event) if "email" in guest and whom != "none"]
-    return {"notified": [email for email in emails if whom == "all" or domain_of(email) != own]}
-
-
 def guests_of(call: CallContext, event: Row) -> list[Row]:
     guests = []
     for row in parts.rows_of(call, "attendees", event):
@@ -72,8 +65,8 @@ def properties_of(call: CallContext, event: Row) -> dict[str, Row]:
 def planned_for(event: Row) -> datetime:
     """Return when an occurrence was to start, though it may have been moved since."""
     text = event["originalStartTime_dateTime"] or event["originalStartTime_date"] or event["start_datetime"]
-    zone = times.stored_zone(event["originalStartTime_timeZone"] or event["start_timezone"])
-    return times.in_zone(datetime.fromisoformat(text), zone)
+    zone = stored_zone(event["originalStartTime_timeZone"] or event["start_timezone"])
+    return in_zone(datetime.fromisoformat(text), zone)
 
 
 def _planned(event: Row) -> Row | None:
@@ -84,7 +77,7 @@ def _planned(event: Row) -> Row | None:
 
 
 def _edge(event: Row, edge: str, zone: ZoneInfo | None) -> Row:
-    moment, own = times.edge_of(event, edge), times.stored_zone(event[f"{edge}_timezone"])
+    moment, own = times.edge_of(event, edge), stored_zone(event[f"{edge}_timezone"])
     if times.is_whole_days(event):
         return {"date": moment.date().isoformat(), "timeZone": own.key}
     return {"dateTime": moment.astimezone(zone or own).isoformat(), "timeZone": own.key}

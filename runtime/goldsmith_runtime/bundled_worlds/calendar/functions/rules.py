@@ -2,7 +2,7 @@
 
 import re
 
-from goldsmith_runtime.bundled_worlds.calendar.functions import store
+from goldsmith_runtime.bundled_worlds.calendar.functions import notices, store
 from goldsmith_runtime.bundled_worlds.calendar.functions.access import calendar_for, person_at
 from goldsmith_runtime.bundled_worlds.calendar.functions.paging import changed_since, page_of
 from goldsmith_runtime.engine.definition import CallContext, Given, Refusal, Row
@@ -29,8 +29,8 @@ def insert_acl_rule(call: CallContext, given: Given) -> Row:
     calendar, scope = calendar_for(call, given["calendarId"], "owner"), scope_for(call, given["scope"])
     if rule := _rule_of(call, calendar, scope):
         _keep_the_owner(call, calendar, rule)
-        return _announced(call, store.update(call, "acls", rule, {"role": given["role"]}), given)
-    return _announced(call, add(call, calendar, scope, given["role"]), given)
+        return _announced(call, calendar, store.update(call, "acls", rule, {"role": given["role"]}), given, before=rule)
+    return _announced(call, calendar, add(call, calendar, scope, given["role"]), given)
 
 
 def update_acl_rule(call: CallContext, given: Given) -> Row:
@@ -44,7 +44,7 @@ def update_acl_rule(call: CallContext, given: Given) -> Row:
         if scope["id"] != rule["scope_id"] and (other := _rule_of(call, calendar, scope)):
             raise Refusal(f"That scope already has the rule {other['id']} on this calendar. Change that one.")
         cells["scope_id"] = scope["id"]
-    return _announced(call, store.update(call, "acls", rule, cells), given)
+    return _announced(call, calendar, store.update(call, "acls", rule, cells), given, before=rule)
 
 
 def patch_acl_rule(call: CallContext, given: Given) -> Row:
@@ -107,7 +107,9 @@ def _presented(call: CallContext, rule: Row) -> Row:
     return {"kind": "calendar#aclRule", "id": rule["id"], "scope": _scope_of(call, rule), "role": rule["role"]}
 
 
-def _announced(call: CallContext, rule: Row, given: Given) -> Row:
+def _announced(call: CallContext, calendar: Row, rule: Row, given: Given, before: Row | None = None) -> Row:
     answer = _presented(call, rule)
     told = given.get("sendNotifications", True) and answer["scope"]["type"] in ("user", "group")
-    return answer | {"notified": [answer["scope"]["value"]] if told else []}
+    emails = [answer["scope"]["value"]] if told else []
+    notices.tell_of_access(call, calendar, rule, emails, before)
+    return answer | {"notified": emails}

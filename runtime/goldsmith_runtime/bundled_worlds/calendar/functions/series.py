@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice, takewhile
 
-from goldsmith_runtime.bundled_worlds.calendar.functions import parts, recurrence, store
-from goldsmith_runtime.bundled_worlds.calendar.functions.times import edge_of, planned_start, stored_zone, wall
+from goldsmith_runtime.bundled_worlds.calendar.functions import parts, store
+from goldsmith_runtime.bundled_worlds.calendar.functions.times import edge_of, planned_start
+from goldsmith_runtime.engine import recurrence
 from goldsmith_runtime.engine.definition import CallContext, Refusal, Row
+from goldsmith_runtime.engine.zones import stored_zone, wall
 
 MAX_OCCURRENCES = 365
 MAX_WORKED_OUT = 10_000  # for a seed's series that has no rows for its occurrences

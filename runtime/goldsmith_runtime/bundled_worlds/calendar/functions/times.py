@@ -1,51 +1,16 @@
-"""Time zones, and times as calls give them and rows hold them. The task's clock counts as UTC."""
+"""Times as calls give them and rows hold them. The task's clock counts as UTC."""
 
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
-from functools import cache
-from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from goldsmith_runtime.engine.definition import Given, Refusal, Row
 from goldsmith_runtime.engine.tools.reading import shown
-
-YEARS = range(1900, 3000)
-
-
-@cache
-def _zone_names() -> frozenset[str]:
-    return frozenset(files("tzdata").joinpath("zones").read_text(encoding="utf-8").split())
-
-
-@cache
-def _zone(name: str) -> ZoneInfo:
-    """Load a zone from the tzdata package and never from the system, so that every machine has the same rules."""
-    with files("tzdata").joinpath(f"zoneinfo/{name}").open("rb") as file:
-        return ZoneInfo.from_file(file, key=name)
-
-
-def zone_named(name: str) -> ZoneInfo:
-    if name not in _zone_names():
-        raise Refusal(f"timeZone cannot be {shown(name)}. Give a zone's full name, such as Europe/Paris or UTC.")
-    return _zone(name)
-
-
-def stored_zone(name: str | None) -> ZoneInfo:
-    """Return the zone that a row names, or UTC if there is no such zone, since a seed may hold anything."""
-    return _zone(name if name in _zone_names() else "UTC")
+from goldsmith_runtime.engine.zones import YEARS, in_zone, read_time, stored_zone, wall, zone_named
 
 
 def asked_zone(given: Given, otherwise: str | None) -> ZoneInfo:
     return zone_named(given["timeZone"]) if "timeZone" in given else stored_zone(otherwise)
-
-
-def read_time(text: str, argument: str, zone: ZoneInfo) -> datetime:
-    """Read a time and return it in `zone`. A time without an offset is taken to be in that zone."""
-    with suppress(ValueError):
-        moment = datetime.fromisoformat(text.strip()).replace(microsecond=0)
-        if moment.year in YEARS:
-            return in_zone(moment, zone)
-    raise Refusal(f"{argument} must be a time such as 2026-03-02T09:00:00-05:00, not {shown(text)}.")
 
 
 def read_edge(edge: Given, argument: str, usual_zone: str | None) -> datetime:
@@ -64,24 +29,16 @@ def read_edge(edge: Given, argument: str, usual_zone: str | None) -> datetime:
     raise Refusal(f"{argument}.date must be a day such as 2026-03-02, not {shown(edge['date'])}.")
 
 
-def in_zone(moment: datetime, zone: ZoneInfo) -> datetime:
-    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
-
-
 def edge_of(event: Row, edge: str) -> datetime:
     return in_zone(datetime.fromisoformat(event[f"{edge}_datetime"]), stored_zone(event[f"{edge}_timezone"]))
 
 
 def stamp_of(text: str | None) -> datetime:
-    return in_zone(datetime.fromisoformat(text or f"{YEARS.start}-01-01"), _zone("UTC"))
+    return in_zone(datetime.fromisoformat(text or f"{YEARS.start}-01-01"), zone_named("UTC"))
 
 
 def is_whole_days(event: Row) -> bool:
     return edge_of(event, "start").time() == edge_of(event, "end").time() == time()
-
-
-def wall(moment: datetime) -> str:
-    return moment.replace(tzinfo=None).isoformat(" ", "seconds")
 
 
 def planned_start(event: Row) -> Row:

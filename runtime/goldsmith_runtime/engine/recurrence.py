@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo
 
 from dateutil.rrule import rrulestr
 
-from goldsmith_runtime.bundled_worlds.calendar.functions.times import read_time, zone_named
 from goldsmith_runtime.engine.definition import Refusal
-from goldsmith_runtime.engine.tools.reading import shown
+from goldsmith_runtime.engine.wording import shown_text
+from goldsmith_runtime.engine.zones import read_time, zone_named
 
 _DAY = "(MO|TU|WE|TH|FR|SA|SU)"
 _PLACE = r"[+-]?[1-9]\d{0,2}"
@@ -39,7 +39,7 @@ def lines_of(stored: object) -> list[str]:
 
 
 def in_usual_form(lines: Sequence[str]) -> list[str]:
-    """Give a rule one spelling, since verifiers compare the stored text. What cannot be read is left as it is."""
+    """Give a rule one spelling, since SQL verifiers compare the stored text. What cannot be read is left as it is."""
     rules = [line for line in lines if line.startswith("RRULE:")]
     try:
         return [*map(_usual_rule, rules), *sorted({*lines} - {*rules})]
@@ -66,6 +66,12 @@ def _place(item: str) -> tuple[bool, int, int]:
     return number.startswith("-"), int(number or 0), _DAY.index(item.removeprefix(number))
 
 
+def ends_and_dates(lines: Sequence[str]) -> list[str]:
+    """Return a rule's COUNT or UNTIL, and its lines of single dates."""
+    ends = re.findall(r"\b(?:COUNT|UNTIL)=\w+", " ".join(lines).upper())
+    return [*ends, *sorted(line for line in lines if not line.startswith("RRULE:"))]
+
+
 def starts(lines: Sequence[str], first: datetime, zone: ZoneInfo) -> Iterator[datetime]:
     """Yield the starts of a series in order, perhaps without end. `first` is in `zone`."""
     rules = [line.removeprefix("RRULE:") for line in lines if line.startswith("RRULE:")]
@@ -78,7 +84,7 @@ def starts(lines: Sequence[str], first: datetime, zone: ZoneInfo) -> Iterator[da
             moments = (_moment(text, first.time(), own_zone) for text in found["times"].split(","))
             listed[found["kind"]] |= {moment.astimezone(zone) for moment in moments}
         elif not line.startswith("RRULE:"):
-            raise Refusal(f"recurrence cannot hold {shown(line)}. Each line is an RRULE, an EXDATE or an RDATE.")
+            raise Refusal(f"recurrence cannot hold {shown_text(line)}. Each line is an RRULE, an EXDATE or an RDATE.")
     every = merge(_by_rule(rules[0], first, zone), sorted(listed["RDATE"]))
     return (start for start, _ in groupby(every) if start not in listed["EXDATE"])
 
@@ -97,7 +103,7 @@ def _by_rule(rule: str, first: datetime, zone: ZoneInfo) -> Iterator[datetime]:
                 return
             yield start
     except (ValueError, IndexError):
-        raise Refusal(f"recurrence: {shown(rule)} names days that no month or year has.") from None
+        raise Refusal(f"recurrence: {shown_text(rule)} names days that no month or year has.") from None
 
 
 def _parts(rule: str) -> dict[str, str]:
@@ -105,7 +111,9 @@ def _parts(rule: str) -> dict[str, str]:
     for part in rule.upper().rstrip("; ").split(";"):
         name, _, value = part.partition("=")
         if name in parts or name not in _PARTS or not re.fullmatch(_PARTS[name], value, re.ASCII):
-            raise Refusal(f"recurrence cannot use {shown(part)}. A rule repeats daily or less often, as {_EXAMPLE}.")
+            raise Refusal(
+                f"recurrence cannot use {shown_text(part)}. A rule repeats daily or less often, as {_EXAMPLE}."
+            )
         parts[name] = value
     if "FREQ" not in parts or {"COUNT", "UNTIL"} <= parts.keys():
         raise Refusal(f"recurrence: a rule has FREQ, and COUNT or UNTIL but not both, as {_EXAMPLE}.")
