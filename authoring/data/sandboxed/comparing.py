@@ -92,7 +92,9 @@ class _Comparer:
                     f"{OTHER_WRITES}: {step} would no longer {_doing(self._old_names, world, table, was)}."
                 )
         for table, now in left:
-            yield Difference(f"{OTHER_WRITES}: {step} would also {_doing(self._new_names, world, table, now)}.")
+            # A table that the world has only now records more of the same step, so the step has not gone astray.
+            opening = f"{OTHER_WRITES}: {step}" if table.name in self._old.worlds[world].tables else capitalised(step)
+            yield Difference(f"{opening} would also {_doing(self._new_names, world, table, now)}.")
 
     def _compared(self, stage: Stage, step: PlayedStep) -> list[tuple[Table, RowChange]]:
         world = stage.worlds[step.world]

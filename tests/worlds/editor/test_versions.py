@@ -62,7 +62,7 @@ def move(maker, task, to):
 
 def passes(task):
     case = judging.case_of(task.project, task.spec)
-    gold, idle = judging.grade_offline(case, [Run(calls=task.spec.gold), Run()])
+    gold, idle = judging.grade(case, [Run(calls=task.spec.gold), Run()])
     return gold.passed and not idle.passed
 
 
@@ -109,12 +109,12 @@ def test_a_calendar_task_demands_its_notices_once_it_is_moved(maker, project):
     task, _ = import_task(actor=None, project=project, spec=drafts.checked(spec))
 
     def verdicts(task):
-        grades = judging.grade_offline(judging.case_of(project, task.spec), [Run(calls=gold), Run(calls=[untold])])
+        grades = judging.grade(judging.case_of(project, task.spec), [Run(calls=gold), Run(calls=[untold])])
         return [grade.passed for grade in grades]
 
     assert verdicts(task) == [True, True]
     moved, dialog = move(maker, task, "calendar")
-    print(re.sub(r"<.*?>|\s+", " ", dialog))
+    assert "would also add" in dialog and "other rows or columns" not in dialog
     assert verdicts(moved) == [True, False]
 
 
