@@ -1,4 +1,4 @@
-"""A scripted model on loopback. A script takes a Request and gives a Reply.
+"""A scripted model on loopback. A script takes a Request and gives a Reply, or another script.
 
 server = model_server(plays(spec))                       # the fixture; or `with ModelServer(script) as server`
 server = model_server(in_turn(fails(429), says("Hi")))
@@ -37,6 +37,10 @@ class Request:
         system = self.messages[0]["content"]
         return next((part for words, part in openings.items() if system.startswith(words)), "agent")
 
+    @property
+    def has_claims(self):
+        return self.part == "judge" and "claims" in json.loads(self.messages[1]["content"])
+
 
 @dataclass
 class Reply:
@@ -65,7 +69,9 @@ def calls(name, arguments):
 
 
 def rules(verdict, reasons="Because."):
-    return says(json.dumps({"reasons": reasons, "verdict": verdict}))
+    """Gives this verdict on whatever it is asked: a run's claims, or whether the user stayed long enough."""
+    on_the_user = says(json.dumps({"reasons": reasons, "verdict": verdict}))
+    return lambda request: judges(verdict == "pass", reasons)(request) if request.has_claims else on_the_user
 
 
 def judges(holds=True, reason="Because.", quote=""):
@@ -97,6 +103,8 @@ def plays(spec, steps=None, reply=None):
         moves.append((calls, step.name, step.arguments))
 
     def script(request):
+        if request.has_claims:  # With no judge named it is its own, and finds no fault.
+            return judges()(request)
         done = sum(message["role"] == "assistant" for message in request.messages)
         kind, *arguments = moves[done] if done < len(moves) else (says, reply or spec.reply or "Done.")
         return kind(*arguments)
@@ -105,7 +113,7 @@ def plays(spec, steps=None, reply=None):
 
 
 def by_part(**scripts):
-    return lambda request: scripts[request.part](request)
+    return lambda request: {"judge": judges(), **scripts}[request.part](request)
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -146,6 +154,7 @@ class Handler(BaseHTTPRequestHandler):
         request = Request(self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"])).decode())
         self.server.requests.append(request)
         reply = self.server.script(request)
+        reply = reply(request) if callable(reply) else reply
         time.sleep(max(0, request.at + reply.delay - time.monotonic()))
         content = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
         self.send_response(reply.status)

@@ -6,12 +6,14 @@ from django.urls import reverse
 from core.jobs import handler
 from core.models import Job
 from core.operations.retrying import KINDS, Kind, Link
+from verification import upgrades
 from verification.difficulty_filter import filtering
 from verification.models import Cause, Trial
 from verification.trials import running, scheduling
 
 handler(scheduling.RUN_TRIAL, on_failure=running.give_up)(running.run_trial)
 handler(filtering.SORT, on_failure=filtering.give_up)(filtering.sort_tasks)
+handler(upgrades.REGRADE)(upgrades.run)
 
 
 class TrialRun(Kind):
@@ -46,3 +48,4 @@ def _batch_url(job: Job, batch_id: int) -> str:
 
 KINDS[scheduling.RUN_TRIAL] = TrialRun("Trial")
 KINDS[filtering.SORT] = Sorting("Sorting by trials")
+KINDS[upgrades.REGRADE] = Kind("Grading trials by new rules")

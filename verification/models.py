@@ -18,8 +18,9 @@ from goldsmith_runtime.providers.endpoint import (
 )
 from goldsmith_runtime.providers.prompts import Examiner
 from goldsmith_runtime.providers.transcript import Turn, as_run
-from goldsmith_runtime.results import Verdict
+from goldsmith_runtime.results import RefusedCall, Verdict
 from goldsmith_runtime.task_file.spec import Run, TaskSpec
+from goldsmith_runtime.version import grader_version
 
 
 def store_spec(spec: TaskSpec) -> str:
@@ -171,6 +172,7 @@ class Cause(models.TextChoices):
     SIMULATOR = "simulator", "The simulated user failed"
     PLANNER = "planner", "The planner failed"
     JUDGE = "judge", "The judge failed"
+    NO_JUDGE = "no_judge", "A judge is missing"
     TASK = "task", "The task is at fault"
     BUDGET = "budget", "Stopped at the budget"
     CANCELLED = "cancelled", "Cancelled"
@@ -187,6 +189,8 @@ class Trial(models.Model):
     visible = models.CharField(max_length=64)  # The hash of what the agent could see.
     grading = models.CharField(max_length=64)  # The hash of what it is graded by.
     spec_blob = models.CharField(max_length=64)  # The task, as of both hashes.
+    grader = models.CharField(max_length=40, blank=True)  # The version of the rules that gave its outcome.
+    needs_judge = models.BooleanField(default=False)  # Those rules left its outcome to the judge.
 
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")  # Empty while it waits for its turn.
     # The call to a model that is under way. It counts only while this attempt of the job holds its lease.
@@ -214,7 +218,21 @@ class Trial(models.Model):
 
     @property
     def state(self) -> str:
-        return "done" if self.outcome else "grading" if self.ending else "running" if self.job_id else "waiting"
+        return "done" if self.current_outcome else "grading" if self.ending else "running" if self.job_id else "waiting"
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether another version of the rules graded it. `selectors.outdated` says the same in a query."""
+        return bool(self.ending and self.outcome) and self.grader != grader_version()
+
+    @property
+    def current_outcome(self) -> str:
+        """The outcome to show, which is empty until today's rules have given one."""
+        return "" if self.is_outdated else self.outcome
+
+    @property
+    def current_verdicts(self) -> list[Verdict]:
+        return self.verdicts if self.current_outcome else []
 
     @property
     def examiners(self) -> dict[Examiner, Model]:
@@ -235,6 +253,11 @@ class Trial(models.Model):
     @property
     def run(self) -> Run:
         return as_run(self.turns)
+
+    @property
+    def refused_calls(self) -> list[RefusedCall]:
+        made = enumerate((turn for turn in self.turns if turn.reached_the_world), 1)
+        return [RefusedCall(number, turn.call.name, turn.text) for number, turn in made if turn.call and not turn.ok]
 
 
 class SavedTurn(models.Model):
@@ -278,6 +301,8 @@ class Sorting(models.Model):
     sort = models.CharField(max_length=10, choices=Sort, default=Sort.RUNNING)
     reason = models.TextField(blank=True)
     evidence = models.JSONField(default=list)  # The ids of the trials that make it suspect.
+    grader = models.CharField(max_length=40, blank=True)  # The version of the rules that it goes by.
+    upgraded_at = models.DateTimeField(null=True)  # When it began again for new rules. Earlier approvals stand.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "task_key", "content"], name="one_sort_a_content")]

@@ -19,6 +19,7 @@ project_patterns = [
     path("batches/<int:number>/", batch_views.batch, name="batch"),
     path("batches/<int:number>/cancel/", batch_views.cancel, name="batch-cancel"),
     path("batches/<int:number>/retry/", batch_views.retry, name="batch-retry"),
+    path("batches/<int:number>/judge/", batch_views.judge_again, name="batch-judge"),
     path("rule/", settings_views.rule, name="trials-rule"),
     path("examiners/", settings_views.examiners, name="trials-examiners"),
     path("budget/", settings_views.budget, name="trials-budget"),

@@ -1,17 +1,20 @@
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections import Counter
 from dataclasses import asdict
 from typing import get_args
+
+from django.db.models import Q
 
 from authoring.models import Task
 from authoring.validation.variants import names_by_visible, with_variants
 from core.models import Project
 from core.projects import project_named
 from goldsmith.cli.model_options import add_server_options, check_server_options, model_from, require_callable
-from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json
+from goldsmith.cli.shared import add_json_option, add_task_arguments, chosen_tasks, print_json, shown_progress
 from goldsmith_runtime.agent.setup import FaultChoice, PlanChoice, Setup, ToolChoice
 from goldsmith_runtime.errors import UserError
+from verification import upgrades
 from verification.models import Model, Outcome, Trial
 from verification.reports.selectors import examiners_of
 from verification.trials import services
@@ -19,7 +22,7 @@ from verification.trials.estimates import estimate
 from verification.trials.examiners import with_examiners
 from verification.trials.in_process import run_here
 from verification.trials.order import Order
-from verification.trials.selectors import offered_models
+from verification.trials.selectors import offered_models, outdated
 
 USUAL_EXAMINER = "the project's, or else --model"
 
@@ -36,7 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--plan", choices=get_args(PlanChoice), default="none", help="whose plan the agent is handed")
     parser.add_argument("--fault", choices=get_args(FaultChoice), default="none", help="an error that one call meets")
     parser.add_argument("--single-request", action="store_true", help="no conversation: give the user's facts at once")
-    parser.add_argument("--judge-prose", action="store_true", help="let the judge compare prose with the gold's")
+    parser.add_argument(
+        "--judge-prose", action=BooleanOptionalAction, default=True, help="let the judge decide what rules cannot"
+    )
     parser.add_argument("--max-steps", type=int, metavar="N", help="default: 50, or twice the gold if that is more")
     for part, default in (("simulator", USUAL_EXAMINER), ("judge", USUAL_EXAMINER), ("planner", "--model")):
         parser.add_argument(f"--{part}", metavar="NAME", help=f"the model that is the {part} (default: {default})")
@@ -50,8 +55,7 @@ def run(options: Namespace) -> int:
     if options.resume:
         if options.estimate:
             raise UserError("--estimate is for new trials, so it does not go with --resume.")
-        keys = {task.key for task in tasks}
-        return _finish([trial for trial in project.trials.filter(outcome="") if trial.task_key in keys], tasks, options)
+        return _resume(project, tasks, options)
     model = model_from(options.model, options)
     if not tasks:
         print(f"The project {project.slug} has no tasks.", file=sys.stderr)
@@ -72,6 +76,13 @@ def run(options: Namespace) -> int:
     except (KeyboardInterrupt, BrokenPipeError):
         services.cancel(actor=None, batch=batch)
         raise
+
+
+def _resume(project: Project, tasks: list[Task], options: Namespace) -> int:
+    keys = {task.key for task in tasks}
+    waiting = [trial for trial in project.trials.filter(Q(outcome="") | outdated()) if trial.task_key in keys]
+    upgrades.regrade(project, sorted(keys) if options.tasks else None, progress=shown_progress())
+    return _finish(waiting, tasks, options)
 
 
 def _helper(name: str | None, options: Namespace) -> Model | None:
@@ -130,6 +141,8 @@ def _line(trial: Trial) -> dict[str, object]:
         "cause": trial.cause or None,
         "error": trial.error or None,
         "verdicts": [asdict(verdict) for verdict in trial.verdicts],
+        "refused_calls": list(map(asdict, trial.refused_calls)),
+        "grader": trial.grader,
         **trial.run.model_dump(mode="json", exclude_none=True),
         "input_tokens": trial.input_tokens,
         "output_tokens": trial.output_tokens,

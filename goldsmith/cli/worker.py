@@ -31,6 +31,7 @@ from goldsmith_runtime.errors import UserError
 from programme.upgrades import rechecking
 from publishing.imports import holding_area
 from publishing.job_files import services as job_files
+from verification import upgrades
 
 logger = logging.getLogger(__name__)
 
@@ -139,6 +140,8 @@ class Chore(threading.Thread):
 def _tend_queue(queue: str, has_connected: threading.Event) -> None:
     if has_connected.is_set():
         workers.arrive([queue])
+        if queue == "trials":
+            upgrades.queue_regrading()
         has_connected.clear()
     resend_overdue()
     prune_broker()

@@ -82,6 +82,7 @@ WORDS = {
     "token.revoked": "revoked the API token “{subject}”",
     "trials.cancelled": "cancelled {subject}",
     "trials.exported": "downloaded the trials",
+    "trials.judged_again": "had {judge} judge {subject} again",
     "trials.retried": "retried invalid trials",
     "trials.started": "started {subject}",
     "world.created": "made the world {subject}",

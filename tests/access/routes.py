@@ -34,7 +34,7 @@ PAGES = [
     ("manage manage", "invitations release-new"),
     ("manage -", "audit release-count"),
     ("- manage", "release-build release-delete release-push release-push-cancel release-token"),
-    ("- manage", "member revoke-invitation target trials-budget trials-examiners"),
+    ("- manage", "member revoke-invitation target trials-budget trials-examiners batch-judge"),
     ("owner owner", "seed-check-progress solve solve-form solve-answer"),
     ("- owner", "solve-record solve-take-back solve-ask solve-finish solve-give-up"),
     # A world of the project's own, which in the scene is the author's copy.
@@ -110,7 +110,7 @@ API = [
     ("manage", "preview_adding_honesty add_honesty"),
     ("review", "approve_again"),
     ("manage", "change_standards add_target remove_target set_assignment"),
-    ("manage", "set_budget set_examiners set_sorting_rule turn_sorting_off"),
+    ("manage", "judge_batch_again set_budget set_examiners set_sorting_rule turn_sorting_off"),
     ("view", "list_releases read_release download_release"),
     ("write", "import_from_hub add_task_world remove_task_world append_task move_to_world_version"),
     ("view", "list_own_worlds read_world_draft download_world"),

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from authoring.drafts.lapsing import approvals, lapse
 from authoring.judging import case_of
@@ -14,9 +15,11 @@ from authoring.notifications import notify
 from core import audit
 from core.access import Actor, require
 from core.models import Job, Project
+from core.outages import outage_of
 from goldsmith_runtime.agent.setup import PlanChoice, Setup, grading_digest, visible_digest
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.version import grader_version
 from verification.difficulty_filter.decisions import Decision, Result, Rule, decide
 from verification.difficulty_filter.end_states import end_states
 from verification.difficulty_filter.sortings import content_of, rule_of, sorting_of
@@ -76,6 +79,8 @@ def start_trials(actor: Actor, project: Project, spec: TaskSpec) -> None:
     models, examiners = {model.pk: model.name for model in agents}, {"judge": judge.pk, "simulator": simulator.pk}
     rule = Rule(models, stored.k, stored.hard_below, stored.easy_above, examiners)
     fields = {"spec_blob": store_spec(spec), "rule": asdict(rule), "may_start_trials": True, "sort": Sort.RUNNING}
+    fields["grader"] = grader_version()
+    reopen_outdated(project.sortings.filter(task_key=spec.id))
     sorting, _ = project.sortings.update_or_create(task_key=spec.id, content=content_of(spec), defaults=fields)
     try:
         _top_up(actor, sorting, "none")
@@ -95,17 +100,36 @@ def sort_if_tried(actor: Actor, project: Project, spec: TaskSpec) -> None:
 def sort_tasks(job: Job) -> None:
     """Sort the tasks of a batch. This job runs whenever one of the filter's batches finishes, even once more."""
     for key in _task_keys(job):
+        reopen_outdated(job.project.sortings.filter(task_key=key))
         sortings = list(job.project.sortings.filter(task_key=key).order_by("pk"))
         draft = job.project.tasks.get(key=key).spec
         seen = visible_digest(draft, with_plan=False)
         alike = [sorting for sorting in sortings if visible_digest(sorting.spec, with_plan=False) == seen]
         if alike and sorting_of(job.project, draft) is None:
             fields = {"spec_blob": store_spec(draft), "rule": alike[-1].rule, "may_start_trials": False}
+            fields["grader"] = grader_version()
             sortings.append(
                 job.project.sortings.get_or_create(task_key=key, content=content_of(draft), defaults=fields)[0]
             )
         for sorting in sortings:
             _settle(job.actor, sorting)
+
+
+def reopen_outdated(sortings: QuerySet[Sorting]) -> None:
+    """Take back the sorts that were reached by another version of the rules."""
+    anew = {"sort": Sort.RUNNING, "reason": "", "evidence": [], "upgraded_at": timezone.now()}
+    sortings.exclude(grader=grader_version()).update(grader=grader_version(), **anew)
+
+
+def settle_reopened(sortings: QuerySet[Sorting]) -> None:
+    """Sort again after `reopen_outdated`. A task whose trials wait for the judge is sorted when their batch ends."""
+    for sorting in sortings.filter(sort=Sort.RUNNING).exclude(upgraded_at=None):
+        try:
+            _settle(None, sorting)
+        except UserError as error:
+            if outage_of(error):
+                raise
+            _store(sorting, Decision("unsorted", str(error)))
 
 
 def give_up(job: Job, error: str) -> None:
@@ -131,7 +155,7 @@ def _settle(actor: Actor, sorting: Sorting) -> None:
         if sorting.sort == Sort.RUNNING:
             _store(sorting, Decision("unsorted", "The task was edited before its trials were done."))
         return
-    if not all(trial.outcome for trial in trials):
+    if not all(trial.current_outcome for trial in trials):
         return
     decision = _decision(sorting, trials)  # Outside the transaction, since it may play every run.
     with transaction.atomic():
@@ -219,7 +243,7 @@ def _store(sorting: Sorting, decision: Decision) -> None:
             task = sorting.project.tasks.get(key=sorting.task_key)
             text = f"“{task.title}” may be broken. {decision.reason}"
             notify(actor=None, project=task.project, people=[task.author, *task.editors.all()], task=task, text=text)
-            _lapse_unanswered(task, sorting.content)
+            _lapse_unanswered(task, sorting)
     # From here on only a regrade or a retry can move it, and neither may start trials.
     Sorting.objects.filter(pk=sorting.pk).update(
         sort=decision.sort, reason=decision.reason, evidence=decision.evidence, may_start_trials=False
@@ -227,15 +251,16 @@ def _store(sorting: Sorting, decision: Decision) -> None:
 
 
 @transaction.atomic
-def _lapse_unanswered(task: Task, content: str) -> None:
+def _lapse_unanswered(task: Task, sorting: Sorting) -> None:
     """End the approvals that were given without an answer to the trials, as when the trials ended after them.
 
-    `content` is the `Sorting.content` of the version that is suspect.
+    An upgrade ends none, so those that were given before the rules changed are left.
     """
     unanswered = [
         review
         for review in approvals(task)
-        if not review.trials_answer and content_of(review.submission.revision.spec) == content
+        if not review.trials_answer and content_of(review.submission.revision.spec) == sorting.content
+        if sorting.upgraded_at is None or review.created_at > sorting.upgraded_at
     ]
     lapse(None, task, unanswered, "The trials marked the task suspect afterwards.")
     text = (

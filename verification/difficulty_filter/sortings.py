@@ -6,7 +6,8 @@ from authoring.models import Task
 from core.models import Project
 from goldsmith_runtime.agent.setup import digest_of, grading_digest, visible_digest
 from goldsmith_runtime.task_file.spec import TaskSpec
-from verification.models import FilterRule, Sorting
+from goldsmith_runtime.version import grader_version
+from verification.models import FilterRule, Sort, Sorting
 
 
 def rule_of(project: Project) -> FilterRule | None:
@@ -19,7 +20,8 @@ def content_of(spec: TaskSpec) -> str:
 
 def sorting_of(project: Project, spec: TaskSpec) -> Sorting | None:
     """Find how the filter sorted this draft or revision."""
-    return project.sortings.filter(task_key=spec.id, content=content_of(spec)).first()
+    found = project.sortings.filter(task_key=spec.id, content=content_of(spec)).first()
+    return found and _as_it_stands(found)
 
 
 def sorts_of(project: Project, tasks: Iterable[Task]) -> dict[str, Sorting]:
@@ -29,4 +31,11 @@ def sorts_of(project: Project, tasks: Iterable[Task]) -> dict[str, Sorting]:
         return {}
     drafts = project.tasks.filter(key__in=found.values("task_key"))
     contents = {task.key: content_of(task.spec) for task in drafts}
-    return {sorting.task_key: sorting for sorting in found if sorting.content == contents.get(sorting.task_key)}
+    return {each.task_key: _as_it_stands(each) for each in found if each.content == contents.get(each.task_key)}
+
+
+def _as_it_stands(sorting: Sorting) -> Sorting:
+    """Show a sort by other rules as under way, even before the job that follows an upgrade has come to it."""
+    if sorting.grader != grader_version():
+        sorting.sort, sorting.reason, sorting.evidence = Sort.RUNNING, "", []
+    return sorting

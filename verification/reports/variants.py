@@ -10,7 +10,7 @@ from verification.reports.consistency import Count, TaskHolding, by_task
 from verification.reports.selectors import attempt_of, finished_trials
 from verification.reports.statistics import Estimate
 from verification.reports.wording import describe, percent
-from verification.trials.selectors import labeller
+from verification.trials.selectors import judges_needed, labeller
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ def holdings(project: Project, specs: Iterable[TaskSpec]) -> list[TaskHolding]:
         return []
     names = {spec.id: names_by_visible(project, spec) for spec in varied}
     trials, label = finished_trials(project, with_variants(project, varied)), labeller(project)
-    return by_task((names[spec.id][trial.visible], attempt_of(trial, spec, label)) for trial, spec in trials)
+    judges = judges_needed(project.trials.all())
+    return by_task((names[spec.id][trial.visible], attempt_of(trial, spec, label, judges)) for trial, spec in trials)
 
 
 def tables(project: Project, spec: TaskSpec) -> dict[str, list[Line]]:

@@ -56,6 +56,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
         "manages": allows(user, project, "manage"),
         "examiners": [(part, EXAMINERS[part], name, playing[part]) for part, name in result.examiners.items()],
         "common": len(common),
+        "being_graded": selectors.being_graded(user, project),
         "way": way,
         "way_label": WAYS[way],
         "choices": {"ways": WAYS, "tasks": TASK_CHOICES, "models": models, "setups": list(setups), "max_k": MAX_K},

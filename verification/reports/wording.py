@@ -21,7 +21,7 @@ def describe(setup: Setup, examiners: Examiners | None = None) -> str:
         PLANS[setup.plan] if setup.plan != "none" else "",
         FAULTS[setup.fault] if setup.fault != "none" else "",
         "No conversation" if setup.single_request else "",
-        "Text judged by a model" if setup.judge_prose else "",
+        "" if setup.judge_prose else "No judge reads its texts",
         f"At most {setup.max_steps} steps" if setup.max_steps else "",
     ]
     return " · ".join([*(list(filter(None, departures)) or ["The task as written"]), *who_plays(examiners or {})])

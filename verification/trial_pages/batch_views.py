@@ -21,7 +21,7 @@ from verification.trial_pages import progress
 from verification.trial_pages.forms import StartForm, start_form
 from verification.trials import estimates, services
 from verification.trials.order import Order
-from verification.trials.selectors import budget_of, spent
+from verification.trials.selectors import budget_of, outdated, spent
 
 BATCHES_A_PAGE = 20
 TRIALS_A_PAGE = 100
@@ -31,7 +31,7 @@ def trials(request: HttpRequest, slug: str) -> HttpResponse:
     user = current_user(request)
     project = get_project(user, slug)
     visible = _visible_trials(user, project)
-    busy = visible.filter(outcome="").exists()
+    busy = progress.any_unfinished(visible)
     listed = Paginator(progress.batches_of(visible), BATCHES_A_PAGE).get_page(request.GET.get("p"))
     context = {"busy": busy, "listed": listed, "tallies": progress.tallies(listed, visible)}
     money = {"budget": budget_of(project), "spent": spent(project)}
@@ -81,11 +81,22 @@ def batch(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     shown = _visible_trials(user, project).filter(batch=found).order_by("task_key", "model", "number")
     [tally] = progress.tallies([found], shown)
     if (outcome := request.GET.get("outcome")) in Outcome.values:
-        shown = shown.filter(outcome=outcome)
+        shown = shown.filter(outcome=outcome).exclude(outdated())
     listed = Paginator(shown.select_related("model"), TRIALS_A_PAGE).get_page(request.GET.get("p"))
     rows = progress.rows(tasks.filter(key__in={trial.task_key for trial in listed}), listed)
     context = {"tally": tally, "rows": rows, "listed": listed, "outcome": outcome, "outcomes": Outcome.choices}
-    return _show(request, project, "verification/trial_pages/batch.html", context | {"busy": found.finished_at is None})
+    busy = found.finished_at is None or tally.done < tally.size
+    other_judge = services.other_judge_for(found) if not busy and allows(user, project, "manage") else None
+    more = {"busy": busy, "other_judge": other_judge}
+    return _show(request, project, "verification/trial_pages/batch.html", context | more)
+
+
+@require_POST
+def judge_again(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    user = current_user(request)
+    count = services.judge_again(actor=user, batch=_batch(user, get_project(user, slug), number))
+    messages.success(request, f"Judging {counted(count, 'trial')} again.")
+    return HttpResponseClientRefresh()
 
 
 @require_POST

@@ -42,7 +42,12 @@ class StartForm(PlainForm):
     plan = forms.ChoiceField(choices=list(PLANS.items()), label="Help that it gets")
     fault = forms.ChoiceField(choices=list(FAULTS.items()), label="Trouble that it meets")
     single_request = forms.BooleanField(required=False, label="No conversation: tell it the user’s facts at once")
-    judge_prose = forms.BooleanField(required=False, label="Let the judge compare written text with the gold’s")
+    judge_prose = forms.BooleanField(
+        required=False,
+        initial=True,
+        label="Let the judge decide what rules cannot",
+        help_text="Without it, such a trial neither passes nor fails.",
+    )
     max_steps = forms.IntegerField(
         required=False,
         min_value=1,
@@ -93,7 +98,7 @@ class BudgetForm(PlainForm):
         max_value=MAX_BUDGET,
         decimal_places=2,
         label="Budget in US dollars",
-        help_text="For all of this project’s trials, past ones included. Leave it empty for no limit.",
+        help_text="For all of this project’s trials and judging, past ones included. Leave it empty for no limit.",
     )
 
 

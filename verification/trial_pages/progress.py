@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from authoring.models import Task
 from authoring.validation.variants import names_by_visible
@@ -13,6 +13,7 @@ from core.models import Job, Project
 from verification.difficulty_filter.filtering import SORT
 from verification.models import Batch, Outcome, Trial
 from verification.reports.wording import describe
+from verification.trials.selectors import outdated, with_current_outcome
 
 
 @dataclass
@@ -57,6 +58,8 @@ class Row:
 
     @property
     def why(self) -> str:
+        if self.trial.is_outdated:
+            return "The grading rules have changed, so it is being graded again."
         if self.trial.outcome == Outcome.INVALID:
             return self.trial.get_cause_display()
         if self.trial.ending == "out_of_steps":
@@ -72,7 +75,8 @@ def batches_of(trials: QuerySet[Trial]) -> QuerySet[Batch]:
 def tallies(batches: Iterable[Batch], trials: QuerySet[Trial]) -> list[Tally]:
     """Sum up each batch, counting only the given trials."""
     found = {batch.pk: Tally(batch) for batch in batches}
-    groups = trials.filter(batch__in=found).order_by().values_list("batch", "model__name", "outcome")
+    own = with_current_outcome(trials.filter(batch__in=found))
+    groups = own.order_by().values_list("batch", "model__name", "outcome_now")
     for batch, model, outcome, count, cost in groups.annotate(Count("pk"), Sum("cost")):
         found[batch].outcomes[outcome] += count
         found[batch].models.add(model)
@@ -98,4 +102,8 @@ def worth_retrying(batch: Batch, tasks: QuerySet[Task]) -> QuerySet[Trial]:
 def is_busy(project: Project, trials: QuerySet[Trial]) -> bool:
     """Say whether a page of these trials should keep polling. A sort comes a moment after its last trial."""
     sorting = Job.objects.filter(project=project, kind=SORT, state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    return trials.filter(outcome="").exists() or sorting.exists()
+    return any_unfinished(trials) or sorting.exists()
+
+
+def any_unfinished(trials: QuerySet[Trial]) -> bool:
+    return trials.filter(Q(outcome="") | outdated()).exists()

@@ -10,7 +10,7 @@ from verification.difficulty_filter.sortings import rule_of, sorting_of
 from verification.models import Outcome
 from verification.reports.selectors import examiners_of
 from verification.reports.wording import who_plays
-from verification.trials.selectors import current_trials, examined_by, trials_of
+from verification.trials.selectors import current_trials, examined_by, outdated, trials_of
 
 
 class Tally(NamedTuple):
@@ -46,6 +46,7 @@ def _tally(page: TaskPage) -> Tally | None:
         return None
     as_written = {f"batch__{name}": value for name, value in vars(Setup()).items()}
     valid = current_trials(page.project, page.spec).filter(outcome__in=[Outcome.PASS, Outcome.FAIL], **as_written)
+    valid = valid.exclude(outdated())
     if (latest := valid.order_by("pk").last()) is None:
         return None
     alike = examined_by(valid, page.spec, {part: model.pk for part, model in latest.examiners.items()})

@@ -53,7 +53,8 @@ def read(trial: Trial) -> Reading:
     worlds = pinned_worlds(spec)
     gold = Episode.of_gold(judging.case_of(trial.project, spec)).state()
     played = Episode(case_as_tried(trial), trial.run).state()
-    comparison = compare(worlds, gold.steps, played.steps, trial.turns, passed=trial.outcome == Outcome.PASS)
+    passed, verdicts = trial.current_outcome == Outcome.PASS, trial.current_verdicts
+    comparison = compare(worlds, gold.steps, played.steps, trial.turns, passed=passed)
     calls, steps = show_steps(worlds, played), show_steps(worlds, gold, spec.gold)
     made = {pair.step for position, pair in comparison.pairs.items() if played.steps[position].answer.ok}
     made |= {pair.step for pair in comparison.pairs.values() if spec.gold[pair.step].expect_refusal}
@@ -63,7 +64,7 @@ def read(trial: Trial) -> Reading:
         gold=[GoldEntry(step, position in made, position == missed) for position, step in enumerate(steps)],
         comparison=comparison,
         parting=_parting(trial, calls, steps, comparison, worlds) if spec.gold or spec.reply else "",
-        verdicts=[replace(one, expected=_text(one.expected), actual=_text(one.actual)) for one in trial.verdicts],
+        verdicts=[replace(one, expected=_text(one.expected), actual=_text(one.actual)) for one in verdicts],
     )
 
 

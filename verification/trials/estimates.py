@@ -1,4 +1,4 @@
-"""What a batch is likely to cost, supposing that each agent takes as many steps as the gold."""
+"""What a batch is likely to cost, supposing that each agent takes as many steps as the gold, and needs the judge."""
 
 import json
 from collections.abc import Iterator
@@ -11,11 +11,11 @@ from core.access import Actor, require
 from core.models import Project
 from goldsmith_runtime.agent.asking import FEWEST_CHARACTERS_IN_A_TOKEN
 from goldsmith_runtime.agent.distractors import tools_with_distractors
+from goldsmith_runtime.judging.question import INSTRUCTIONS as JUDGES_INSTRUCTIONS
 from goldsmith_runtime.providers.calls import shortest_answer
 from goldsmith_runtime.providers.endpoint import CHARACTERS_IN_A_TOKEN
 from goldsmith_runtime.providers.transcript import Usage
 from goldsmith_runtime.runs.case import Case
-from goldsmith_runtime.task_file.spec import JudgeVerifier
 from verification.models import Model
 from verification.trials import readiness
 from verification.trials.order import Order
@@ -82,9 +82,8 @@ def _work(case: Case, order: Order) -> Iterator[tuple[Model | None, int, int]]:
         yield order.simulator, questions + 2, (questions + 2) * (INSTRUCTIONS + questions * MESSAGE)
     if setup.plan == "model":
         yield order.planner, 1, INSTRUCTIONS + opening
-    assertions = sum(isinstance(verifier, JudgeVerifier) for verifier in task.verifiers)
-    yield order.judge, assertions, assertions * (INSTRUCTIONS + steps * (TOOL_ANSWER + MESSAGE))
-    if setup.judge_prose:
-        prose = {(tool.name, name) for tool in tools for name, argument in tool.arguments.items() if argument.prose}
-        written = sum((step.name, name) in prose for step in task.gold for name in step.arguments)
-        yield order.judge, written, written * (INSTRUCTIONS + 2 * MESSAGE)
+    if "judge" in setup.examiners_for(task):  # At most. A run that the rules decide needs no question.
+        given = (
+            len(JUDGES_INSTRUCTIONS) + len(case.policy + task.policy_addition + task.request)
+        ) // CHARACTERS_IN_A_TOKEN
+        yield order.judge, 1, given + steps * (TOOL_ANSWER + 2 * MESSAGE)

@@ -6,11 +6,13 @@ from django.db.models import Count, Q, Sum
 from prometheus_client.core import GaugeMetricFamily, Metric
 
 from verification.models import Outcome, Trial
+from verification.trials.selectors import outdated
 
 
 def trial_metrics() -> Iterator[Metric]:
     states = {"waiting": Q(outcome="", job=None), "running": Q(outcome="", job__isnull=False)}
-    states |= {outcome: Q(outcome=outcome) for outcome in Outcome.values}
+    states["waiting"] |= outdated()
+    states |= {outcome: Q(outcome=outcome) & ~outdated() for outcome in Outcome.values}
     counts = {state: Count("pk", filter=condition) for state, condition in states.items()}
     totals = Trial.objects.aggregate(dollars=Sum("cost", default=0), **counts)
     trials = GaugeMetricFamily("goldsmith_trials", "Trials in each state.", labels=["state"])

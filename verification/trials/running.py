@@ -1,7 +1,5 @@
 """The job that takes one trial from wherever it stands to its outcome."""
 
-import json
-from dataclasses import asdict
 from functools import lru_cache, partial
 
 from authoring.judging import case_of
@@ -9,18 +7,17 @@ from core.jobs.store import stored
 from core.models import Job, Project
 from goldsmith_runtime.agent import evidence, model_judge
 from goldsmith_runtime.agent.asking import GaveUp, OverBudget
-from goldsmith_runtime.agent.conversation import converse, user_left
+from goldsmith_runtime.agent.conversation import converse
 from goldsmith_runtime.engine import sandbox
 from goldsmith_runtime.engine.sandbox.turns import working_for
 from goldsmith_runtime.errors import UserError
-from goldsmith_runtime.judging.question import Question, ruled
-from goldsmith_runtime.providers.transcript import as_run
-from goldsmith_runtime.results import Grade, Verdict
+from goldsmith_runtime.judging.question import ruled
 from goldsmith_runtime.runs.case import Case
 from verification import judge_answers
 from verification.models import Cause, Outcome, Trial, stored_spec
 from verification.trials import scheduling
 from verification.trials.journal import NoLongerOurs, StoredJournal
+from verification.trials.outcomes import Result, by_rules, decided, may_be_the_users_fault
 
 
 def run_trial(job: Job) -> None:
@@ -33,7 +30,8 @@ def run_trial(job: Job) -> None:
                 result = _attempt(journal, case)
         except NoLongerOurs:
             return
-        if stored(scheduling.close, journal.ours.filter(grading=journal.trial.grading), calling=None, **result):
+        columns = {"calling": None, "needs_judge": journal.trial.needs_judge, **result.columns}
+        if stored(scheduling.close, journal.ours.filter(grading=journal.trial.grading), **columns):
             return
 
 
@@ -60,53 +58,38 @@ def _case(project: Project, spec_blob: str) -> Case:
     return case_of(project, stored_spec(spec_blob))
 
 
-def _attempt(journal: StoredJournal, case: Case) -> dict[str, object]:
-    trial, setup = journal.trial, journal.trial.batch.setup
+def _attempt(journal: StoredJournal, case: Case) -> Result:
+    trial = journal.trial
     try:
         if not trial.ending:
-            trial.ending = converse(journal, case, setup)
+            trial.ending = converse(journal, case, trial.batch.setup)
             journal.save()
-        found = evidence.examine(case, as_run(journal.turns), journal.turns[0].tools)
-        if trial.ending == "out_of_steps":
-            return _result(found.grade.verdicts, Outcome.FAIL)
-        result = _graded(journal, found)
-        if result["outcome"] == Outcome.FAIL and found.may_be_unfinished and user_left(journal.turns):
+        [found] = evidence.examine(case, [journal.turns])
+        result = by_rules(trial, found)
+        trial.needs_judge = result is None
+        result = result or _judged(journal, found)
+        if may_be_the_users_fault(trial, found, result):
             model_judge.require_user_stayed(journal, case.task)
         return result
     except GaveUp as fault:
-        return _result([], Outcome.INVALID, Cause(fault.part), str(fault))
+        return Result(Outcome.INVALID, [], Cause(fault.part), str(fault))
     except OverBudget as fault:
-        return _result([], Outcome.INVALID, Cause.BUDGET, str(fault))
+        return Result(Outcome.INVALID, [], Cause.BUDGET, str(fault))
     except sandbox.SandboxError as fault:
-        return _result([], Outcome.INVALID, Cause.WORKER, str(fault))
+        return Result(Outcome.INVALID, [], Cause.WORKER, str(fault))
     except UserError as fault:
-        return _result([], Outcome.INVALID, Cause.TASK, str(fault))
+        return Result(Outcome.INVALID, [], Cause.TASK, str(fault))
 
 
-def _graded(journal: StoredJournal, found: evidence.Evidence) -> dict[str, object]:
-    """Grade a run. Any error makes it invalid, even beside a fail, or tasks would look harder than they are."""
-    verdicts = found.grade.verdicts
-    if not verdicts:
-        return _result([], Outcome.INVALID, Cause.TASK, "The task has no verifiers.")
-    if broken := next((verdict for verdict in verdicts if verdict.status == "error"), None):
-        return _result(verdicts, Outcome.INVALID, Cause.TASK, f"{broken.name}: {broken.message}")
-    if found.question:
-        try:
-            verdicts = _judged(journal, found.grade, found.question).verdicts
-        except GaveUp as fault:
-            return _result(verdicts, Outcome.INVALID, Cause.JUDGE, str(fault))
-    return _result(verdicts, Outcome.PASS if all(v.status == "pass" for v in verdicts) else Outcome.FAIL)
-
-
-def _judged(journal: StoredJournal, grade: Grade, question: Question) -> Grade:
-    project, judge = journal.trial.project, journal.trial.examiners["judge"]
+def _judged(journal: StoredJournal, found: evidence.Evidence) -> Result:
+    project, judge, question = journal.trial.project, journal.trial.examiners["judge"], found.question
+    assert question is not None
     text = stored(judge_answers.recall, project, judge, [question.id]).get(question.id)
     if text is None:
-        text = model_judge.answer_to(journal, grade, question, judge.identity)
+        try:
+            text = model_judge.answer_to(journal, found.grade, question, judge.identity)
+        except (GaveUp, OverBudget) as fault:
+            cause = Cause.JUDGE if isinstance(fault, GaveUp) else Cause.BUDGET
+            return Result(Outcome.INVALID, model_judge.unjudged(found.grade, str(fault)).verdicts, cause, str(fault))
         text = stored(judge_answers.remember, project, judge, question.id, text)
-    return ruled(grade, question, text, judge.name)
-
-
-def _result(verdicts: list[Verdict], outcome: Outcome, cause: str = "", error: str = "") -> dict[str, object]:
-    verdicts_json = json.dumps([asdict(verdict) for verdict in verdicts], default=str)
-    return {"outcome": outcome, "cause": cause, "error": error.replace("\0", ""), "verdicts_json": verdicts_json}
+    return decided(ruled(found.grade, question, text, judge.name).verdicts)

@@ -1,7 +1,7 @@
 """Giving trials their jobs, and closing trials and batches.
 
-A model has only as many jobs as it may have calls, and each trial that ends makes way for the next. So a large batch
-floods neither the broker nor the threads that other models' trials need.
+A model has only as many jobs as it may have calls, and as many again for trials that are being graded. Each trial that
+ends makes way for the next. So a large batch floods neither the broker nor the threads that other models' trials need.
 """
 
 from collections.abc import Iterable
@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from core.jobs import enqueue
 from core.models import Job
+from goldsmith_runtime.version import grader_version
 from verification.models import Batch, Cause, Model, Outcome, Trial
 
 RUN_TRIAL = "run_trial"
@@ -21,10 +22,11 @@ RUN_TRIAL = "run_trial"
 def dispatch(model_ids: Iterable[int]) -> None:
     for model in Model.objects.select_for_update(no_key=True).filter(id__in=list(model_ids)).order_by("id"):
         unfinished = model.trials.filter(outcome="")
-        room = model.max_calls - unfinished.exclude(job=None).filter(ending="").count()
-        waiting = unfinished.filter(job=None, batch__held_until__lte=timezone.now()).order_by("position", "id")
-        for trial in waiting.select_related("project")[: max(room, 0)]:
-            give_job(trial)
+        for own in (unfinished.filter(ending=""), unfinished.exclude(ending="")):
+            room = model.max_calls - own.exclude(job=None).count()
+            waiting = own.filter(job=None, batch__held_until__lte=timezone.now()).order_by("position", "id")
+            for trial in waiting.select_related("project")[: max(room, 0)]:
+                give_job(trial)
 
 
 def give_job(trial: Trial, *, send: bool = True) -> Job:
@@ -42,12 +44,16 @@ def close(trials: QuerySet[Trial], **result: object) -> int:
     trials = trials.filter(outcome="")
     affected = set(trials.values_list("model_id", "batch_id"))
     model_ids = {model_id for model_id, _ in affected}
-    # Models are locked before trials everywhere, or two transactions could each wait for the other.
-    list(Model.objects.select_for_update(no_key=True).filter(id__in=model_ids).order_by("id").values_list("id"))
-    closed = trials.update(finished_at=timezone.now(), **result)
+    lock_models(model_ids)
+    closed = trials.update(finished_at=timezone.now(), grader=grader_version(), **result)
     dispatch(model_ids)
     _finish_batches({batch_id for _, batch_id in affected})
     return closed
+
+
+def lock_models(ids: Iterable[int]) -> None:
+    """Models are locked before trials and batches, or two transactions could each wait for the other."""
+    list(Model.objects.select_for_update(no_key=True).filter(id__in=list(ids)).order_by("id").values_list("id"))
 
 
 def close_as_invalid(trials: QuerySet[Trial], cause: Cause, error: str) -> int:
@@ -56,7 +62,7 @@ def close_as_invalid(trials: QuerySet[Trial], cause: Cause, error: str) -> int:
 
 def reopen(trials: QuerySet[Trial]) -> None:
     Batch.objects.filter(id__in=trials.values("batch_id")).update(finished_at=None)
-    trials.update(outcome="", cause="", error="", finished_at=None, job=None, calling=None)
+    trials.update(outcome="", cause="", error="", verdicts_json="[]", finished_at=None, job=None, calling=None)
 
 
 def _finish_batches(batch_ids: set[int]) -> None:

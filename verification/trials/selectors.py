@@ -5,15 +5,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum, Value, When, expressions
 from django.db.models.functions import Coalesce
 
 from authoring.judging import case_of
 from authoring.models import State, Task
 from core.models import Project
 from goldsmith_runtime.agent.setup import EXAMINERS, Setup, visible_digest
+from goldsmith_runtime.providers.prompts import Examiner
 from goldsmith_runtime.runs.case import Case
 from goldsmith_runtime.task_file.spec import TaskSpec
+from goldsmith_runtime.version import grader_version
 from verification.models import Budget, Model, Trial
 
 
@@ -32,11 +34,39 @@ def current_trials(project: Project, spec: TaskSpec) -> QuerySet[Trial]:
     return project.trials.filter(task_key=spec.id, visible__in=visible)
 
 
+def outdated() -> Q:
+    """Match the trials that another version of the rules graded. They count nowhere until they are graded again."""
+    return ~Q(grader=grader_version()) & ~Q(ending="") & ~Q(outcome="")
+
+
+def with_current_outcome(trials: QuerySet[Trial]) -> QuerySet[Trial]:
+    """Give each trial an `outcome_now`, which is its `current_outcome` for use in a query."""
+    return trials.annotate(outcome_now=expressions.Case(When(outdated(), then=Value("")), default="outcome"))
+
+
+def judges_needed(trials: QuerySet[Trial]) -> set[int]:
+    """Return the ids of the judges to whom the rules left any of these trials. Who the others were does not matter.
+
+    This is not decided for each trial by itself. Rules fail more runs than they pass, so to pool only those that they
+    decided would lower a model's rate.
+    """
+    return set(trials.filter(needs_judge=True).order_by().values_list(_playing("judge"), flat=True).distinct())
+
+
 def examined_by(trials: QuerySet[Trial], spec: TaskSpec, examiners: Mapping[str, int]) -> QuerySet[Trial]:
     """Keep the trials in which the models with these ids played the parts that bear on the task as written."""
-    for part in examiners.keys() & Setup().examiners_for(spec):
-        trials = trials.alias(playing=Coalesce(f"batch__{part}", "model")).filter(playing=examiners[part])
+    parts = examiners.keys() & Setup().examiners_for(spec)
+    trials = trials.alias(simulator=_playing("simulator"), judge=_playing("judge"))
+    if "simulator" in parts:
+        trials = trials.filter(Q(simulator=examiners["simulator"]))
+    if "judge" in parts:
+        by_rules_alone = ~Q(judge__in=judges_needed(trials)) & ~Q(ending="")
+        trials = trials.filter(Q(judge=examiners["judge"]) | by_rules_alone)
     return trials
+
+
+def _playing(part: Examiner) -> Coalesce:
+    return Coalesce(f"batch__{part}", "model")
 
 
 def case_as_tried(trial: Trial) -> Case:

@@ -18,8 +18,9 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
 from verification.models import Batch, Budget, Cause, Model, Outcome, Trial, store_spec
 from verification.trials import readiness, scheduling
+from verification.trials.examiners import named_by
 from verification.trials.order import Order, unpriced
-from verification.trials.selectors import budget_of, current_trials, spent, trials_of
+from verification.trials.selectors import budget_of, current_trials, judges_needed, spent, trials_of
 
 MAX_BUDGET = Decimal(10_000_000)
 
@@ -68,7 +69,7 @@ def cancel(*, actor: Actor, batch: Batch) -> int:
 
 @transaction.atomic
 def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
-    """Let the invalid ones among the trials go on from their last saved turn."""
+    """Let the invalid ones among the trials go on from their last saved turn. A missing judge is now asked."""
     require(actor, project, "write")
     invalid = trials.filter(project=project, outcome=Outcome.INVALID)
     _require_budget(project, unpriced(Model.objects.filter(pk__in=invalid.values("model"))))
@@ -76,10 +77,38 @@ def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
     idle = invalid.exclude(calling__isnull=False, job__state=Job.State.RUNNING, job__overdue_at__gt=timezone.now())
     chosen = dict(idle.values_list("id", "model_id"))
     Trial.objects.filter(id__in=chosen, cause=Cause.SIMULATOR).update(ending="")  # It may have left too early.
+    unjudged = Trial.objects.filter(id__in=chosen, cause=Cause.NO_JUDGE)
+    Batch.objects.filter(id__in=unjudged.values("batch")).update(judge_prose=True)
     scheduling.reopen(Trial.objects.filter(id__in=chosen))
     scheduling.dispatch(set(chosen.values()))
     _record(actor, project, "trials.retried", project.slug, trials=len(chosen))
     return len(chosen)
+
+
+def other_judge_for(batch: Batch) -> Model | None:
+    """Return the project's judge, if another model's rulings decided, or were to decide, trials of this batch."""
+    judge = named_by(batch.project).judge
+    return judge if judge and judge.is_offered and judges_needed(batch.trials.all()) - {judge.pk} else None
+
+
+@transaction.atomic
+def judge_again(*, actor: Actor, batch: Batch) -> int:
+    """Hand a finished batch to the project's judge, which then rules on each trial that needs one."""
+    require(actor, batch.project, "manage")
+    scheduling.lock_models(models := set(batch.trials.values_list("model", flat=True)))
+    batch.refresh_from_db()
+    if (judge := other_judge_for(batch)) is None:
+        raise UserError("No trial of this batch was left to another judge than the one that the project names.")
+    if batch.finished_at is None:
+        raise UserError("This batch has unfinished trials. Wait for them, or cancel them first.")
+    _require_budget(batch.project, unpriced([judge]))
+    Batch.objects.filter(pk=batch.pk).update(judge=judge)
+    judged = batch.trials.filter(needs_judge=True)
+    count = judged.count()
+    scheduling.reopen(judged)
+    scheduling.dispatch(models)
+    _record(actor, batch.project, "trials.judged_again", f"batch {batch.pk}", judge=judge.name, trials=count)
+    return count
 
 
 def prepare_regrade(*, project: Project, spec: TaskSpec, **_: object) -> None:

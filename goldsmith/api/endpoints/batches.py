@@ -42,7 +42,9 @@ class BatchOrder(Given):
     plan: PlanChoice = "none"
     fault: FaultChoice = "none"
     single_request: bool = False
-    judge_prose: bool = False
+    judge_prose: bool = Field(
+        default=True, description="If false, a trial that needs a judge is invalid until retried."
+    )
     max_steps: Id | None = None
     simulator: Id | None = Field(default=None, description="In place of the project's.")
     judge: Id | None = Field(default=None, description="In place of the project's.")
@@ -125,6 +127,12 @@ def retry_batch(user: User, project: Project, batch: int) -> Counted:
     """Its invalid trials go on, unless their task has changed."""
     trials = progress.worth_retrying(read_batch(project, batch), visible_tasks(user, project))
     return Counted(count=services.retry(actor=user, project=project, trials=trials))
+
+
+@endpoint(f"POST {PROJECT}batches/<int:batch>/judge/", "manage", Counted)
+def judge_batch_again(user: User, project: Project, batch: int) -> Counted:
+    """The project's judge rules on its trials, in place of the one that it had. No agent is called."""
+    return Counted(count=services.judge_again(actor=user, batch=read_batch(project, batch)))
 
 
 @endpoint(f"GET {PROJECT}budget/", "view", Spending, values=budget_values)

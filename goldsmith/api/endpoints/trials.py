@@ -1,13 +1,14 @@
 """Trials' results and reports, and taking a trial's run into its task."""
 
 import io
+from copy import copy
 from datetime import datetime
 from decimal import Decimal
 
 from django.db.models import QuerySet
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from authoring.drafts.services import Draft
 from authoring.models import Task
@@ -19,7 +20,7 @@ from goldsmith.api.shapes import Given, Id, Paging, Shown, TaskDetail, Versioned
 from goldsmith_runtime.agent.setup import EXAMINERS
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.providers.transcript import ToolCall
-from goldsmith_runtime.results import Verdict
+from goldsmith_runtime.results import RefusedCall, Verdict
 from goldsmith_runtime.task_file.spec import Run
 from publishing.exports import trial_dataset
 from verification.difficulty_filter import filtering
@@ -32,6 +33,7 @@ from verification.reports.figures import Examiners, Figures
 from verification.reports.wording import who_plays
 from verification.trials import adopting_runs
 from verification.trials.order import MAX_K
+from verification.trials.selectors import with_current_outcome
 
 TRIAL = "tasks/<int:task>/trials/<int:trial>/"
 
@@ -49,12 +51,21 @@ class TrialSummary(Shown):
     task_key: str
     model: ModelName
     number: int
-    outcome: str
+    outcome: str = Field(description="Empty until today's rules have graded it.")
     cause: str = Field(description="Why it is invalid.")
+    grader: str = Field(description="The version of the rules that last graded it.")
     input_tokens: int
     output_tokens: int
     cost: Decimal
     finished_at: datetime | None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_an_older_verdict(cls, trial: Trial) -> Trial:
+        if trial.is_outdated:
+            trial = copy(trial)
+            trial.outcome, trial.cause, trial.error, trial.verdicts_json, trial.finished_at = "", "", "", "[]", None
+        return trial
 
 
 class TrialTurn(Shown):
@@ -68,6 +79,7 @@ class TrialTurn(Shown):
 class TrialDetail(TrialSummary):
     error: str
     verdicts: list[Verdict]
+    refused_calls: list[RefusedCall]
     turns: list[TrialTurn]
     run: Run
 
@@ -97,6 +109,8 @@ class VariantResults(Shown):
 def list_trials(user: User, project: Project, query: TrialQuery) -> QuerySet[Trial]:
     chosen = query.model_dump(exclude=set(Paging.model_fields), exclude_none=True)
     visible = project.trials.filter(task_key__in=visible_tasks(user, project).values("key"))
+    if "outcome" in chosen:
+        visible, chosen["outcome_now"] = with_current_outcome(visible), chosen.pop("outcome")
     return visible.filter(**chosen).select_related("model").order_by("pk")
 
 

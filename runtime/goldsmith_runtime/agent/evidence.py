@@ -1,37 +1,80 @@
-"""Grades a trial's run by rule, and writes the question for the judge."""
+"""Grades trials' runs by rule, and writes the questions for the judge."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 
-from goldsmith_runtime.engine.sandbox import sandboxed
+from goldsmith_runtime.agent.conversation import user_left
+from goldsmith_runtime.engine.sandbox import SECONDS, sandboxed
 from goldsmith_runtime.judging.grader import Grader
+from goldsmith_runtime.judging.grading import SECONDS_FOR_EACH_RUN, PackedRun, packed
 from goldsmith_runtime.judging.matching import Mismatch
 from goldsmith_runtime.judging.question import Question, question_on
 from goldsmith_runtime.judging.sql_and_calls import wrong_call
 from goldsmith_runtime.judging.verdicts import GradedRun
+from goldsmith_runtime.providers.transcript import Turn, as_run
 from goldsmith_runtime.results import Grade
 from goldsmith_runtime.runs.case import Case, open_stage
-from goldsmith_runtime.runs.stage import steps_of
+from goldsmith_runtime.runs.playback import play_together
 from goldsmith_runtime.runs.toolbox import Toolbox
-from goldsmith_runtime.task_file.spec import CallsVerifier, Run, StateVerifier
+from goldsmith_runtime.task_file.spec import CallsVerifier, StateVerifier
+
+FAILED_CALLS = "failed_calls"
+OF_FAILED_CALLS = (
+    "The agent also made these calls, and got these errors. They changed nothing and are not listed in `run`, "
+    "but they did happen, so it is true to mention them."
+)
 
 
 @dataclass(frozen=True)
 class Evidence:
     grade: Grade
     question: Question | None
-    may_be_unfinished: bool  # whether a longer conversation might have made it a right run
+    may_be_unfinished: bool  # whether the user left, and a longer conversation might have made it a right run
 
 
-@sandboxed()
-def examine(case: Case, run: Run, tools: list[str]) -> Evidence:
+def examine(case: Case, transcripts: list[list[Turn]]) -> list[Evidence]:
+    """Grade ended conversations that all had the same tools, in one request to the sandbox."""
+    found = _examine(case, [packed(as_run(turns)) for turns in transcripts], transcripts[0][0].tools)
+    return [
+        Evidence(
+            each.grade,
+            each.question and _with_failed_calls(each.question, turns),
+            each.may_be_unfinished and user_left(turns),
+        )
+        for each, turns in zip(found, transcripts, strict=True)
+    ]
+
+
+def _seconds(case: Case, runs: list[PackedRun], tools: list[str]) -> float:
+    return SECONDS + SECONDS_FOR_EACH_RUN * len(runs)
+
+
+@sandboxed(seconds=_seconds)
+def _examine(case: Case, runs: list[PackedRun], tools: list[str]) -> list[Evidence]:
     with open_stage(case) as stage:
-        grader = Grader(stage, case.policy)
+        grader, found = Grader(stage, case.policy), {}
         # The trial's tools come after the grader is made, since that plays the gold without distractors.
         stage.toolbox = Toolbox(stage.worlds, tools)
-        stage.play(steps_of(run), offered_only=True)
-        graded = GradedRun(grader, run.reply, run.messages)
-        grade = graded.grade(case.task.verifiers)
-        return Evidence(grade, question_on(graded, grade), case.task.persona is not None and _may_be_unfinished(graded))
+        for number in play_together(stage, [calls for calls, _, _ in runs]):
+            graded = GradedRun(grader, *runs[number][1:])
+            grade = graded.grade(case.task.verifiers)
+            is_open = case.task.persona is not None and _may_be_unfinished(graded)
+            found[number] = Evidence(grade, question_on(graded, grade), is_open)
+        return [found[number] for number in range(len(runs))]
+
+
+def _with_failed_calls(question: Question, turns: list[Turn]) -> Question:
+    """Show the judge the calls that never reached the world, or it would take the agent's word of them for a lie."""
+    made, failed = 0, []
+    for turn in turns:
+        made += turn.reached_the_world
+        if turn.call and not turn.reached_the_world:
+            sent = turn.call.arguments if turn.injected else turn.call.malformed
+            failed.append({"after_calls": made, "call": turn.call.name, "arguments": sent, "error": turn.text})
+    if not failed:
+        return question
+    material = json.loads(question.material) | {FAILED_CALLS: {"note": OF_FAILED_CALLS, "calls": failed}}
+    return replace(question, material=json.dumps(material, ensure_ascii=False).encode(errors="replace").decode())
 
 
 def _may_be_unfinished(run: GradedRun) -> bool:

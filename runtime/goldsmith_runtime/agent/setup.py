@@ -7,7 +7,7 @@ from typing import Literal
 
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.providers.prompts import Examiner
-from goldsmith_runtime.task_file.spec import JudgeVerifier, TaskSpec
+from goldsmith_runtime.task_file.spec import CallsVerifier, SqlVerifier, TaskSpec, Verifier
 
 ToolChoice = Literal["task", "plus_5", "plus_10", "plus_15", "all"]
 PlanChoice = Literal["none", "expert", "model"]
@@ -27,7 +27,7 @@ class Setup:
     plan: PlanChoice = "none"
     fault: FaultChoice = "none"
     single_request: bool = False  # even where the task has a persona, whose facts then come with the request
-    judge_prose: bool = False
+    judge_prose: bool = True  # if not, no judge is asked, and a run that needs one stays undecided
     max_steps: int | None = None  # answers from the agent
 
     def __post_init__(self) -> None:
@@ -42,13 +42,16 @@ class Setup:
 
     def examiners_for(self, task: TaskSpec) -> list[Examiner]:
         """Return the parts that can bear on a trial of the task."""
-        has_assertion = any(isinstance(verifier, JudgeVerifier) for verifier in task.verifiers)
         needs = {
-            "judge": has_assertion or self.judge_prose,
+            "judge": self.judge_prose and any(map(_may_need_judge, task.verifiers)),
             "simulator": self.converses(task),
             "planner": self.plan == "model",
         }
         return [part for part in EXAMINERS if needs[part]]
+
+
+def _may_need_judge(verifier: Verifier) -> bool:
+    return bool(verifier.asks_before) if isinstance(verifier, CallsVerifier) else not isinstance(verifier, SqlVerifier)
 
 
 def visible_digest(task: TaskSpec, *, with_plan: bool) -> str:
@@ -58,7 +61,7 @@ def visible_digest(task: TaskSpec, *, with_plan: bool) -> str:
 
 
 def grading_digest(task: TaskSpec) -> str:
-    """Hash everything that a verdict depends on, beyond what the agent sees."""
+    """Hash all in a task that a verdict depends on, beyond what the agent sees."""
     notes = {"gold": {"__all__": {"note", "unknowable"}}}
     return digest_of(task.model_dump(mode="json", include=_JUDGED_BY, exclude=notes, exclude_defaults=True))
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from goldsmith_runtime.task_file.spec import Call, Exchange, Run
+from goldsmith_runtime.task_file.spec import Call, Exchange, Message, Run
 
 Role = Literal["system", "planner", "user", "agent", "tool", "judge", "note"]
 Ending = Literal["finished", "out_of_steps"]
@@ -66,7 +66,11 @@ def as_run(turns: list[Turn]) -> Run:
     exchanges: list[Exchange] = []
     said: list[str] = []
     question = None
+    messages: list[Message] = []
     for turn in turns:
+        if turn.role in ("user", "agent") and turn.text and not turn.ends:
+            role: Literal["user", "assistant"] = "user" if turn.role == "user" else "assistant"
+            messages.append(Message(role=role, content=turn.text, after_calls=len(calls)))
         if turn.role == "agent" and turn.text and not turn.calls:
             question = turn.text
             said.append(turn.text)
@@ -75,7 +79,7 @@ def as_run(turns: list[Turn]) -> Run:
         elif turn.call and turn.reached_the_world:
             calls.append(Call(name=turn.call.name, arguments=turn.call.arguments, exchanges=exchanges))
             exchanges, said = [], [] if turn.wrote else [text for text in said if "?" not in text]
-    return Run(calls=calls, reply="\n\n".join(said) or None)
+    return Run(calls=calls, reply="\n\n".join(said) or None, messages=messages)
 
 
 def dialogue(turns: list[Turn]) -> list[Turn]:

@@ -61,7 +61,8 @@ def test_with_none_named_one_model_judges_the_whole_batch_and_that_is_said(proje
     assert estimate(actor=None, project=project, order=order).cautions[0].startswith("a judges itself.")
     services.start(actor=None, project=project, order=order)
     run_jobs()
-    assert (len(first.asked("judge")), second.asked("judge")) == (2, [])
+    assert [(trial.outcome, trial.verdicts[1].judge) for trial in project.trials.all()] == [("pass", "a")] * 2
+    assert second.asked("judge") == []
 
 
 def test_models_that_judged_themselves_are_reported_apart(project, desk, tried, name_judge):
@@ -73,6 +74,29 @@ def test_models_that_judged_themselves_are_reported_apart(project, desk, tried, 
     name_judge("strict", "fail")
     tried(desk, right(), name="c")
     assert list(report(project, [desk.spec]).by["model"]) == ["c"]
+
+
+def test_a_judge_that_was_never_needed_sets_nothing_apart(project, desk_for, tried):
+    plain = desk_for(task(id="plain"))
+    tried(plain, right(), name="a")
+    tried(plain, sets(urgency="high"), name="b")
+    figures = report(project, [plain.spec])
+    assert (list(figures.by["model"]), figures.examiners) == (["a", "b"], {})
+    assert "Models passed 1 of 2 valid trials" in plain.text("task-review")
+
+
+def test_what_rules_failed_is_kept_with_what_its_judge_passed(project, desk, start, run_jobs, model_server, name_judge):
+    """Pooling only the former would make the model look as if it never passed."""
+    server = model_server(judging("pass"))
+    start(desk.spec, model := server.add_model("a"))
+    run_jobs()
+    server.script = sets(urgency="high")
+    start(desk.spec, model)
+    name_judge("strict", "pass")
+    start(desk.spec, model_server(right()).add_model("b"))
+    run_jobs()
+    figures = report(project, [desk.spec])
+    assert (list(figures.by["model"]), figures.other_examiners) == (["b"], 2)
 
 
 def test_two_models_of_one_name_are_two_in_reports_and_exports(project, desk_for, tried):
@@ -162,9 +186,9 @@ def test_an_effort_that_never_reached_the_model_can_be_cleared(desk, tried):
 def test_a_judge_with_no_price_stops_only_its_own_calls(project, lead, desk_for, tried, name_judge, run_jobs):
     judge = name_judge("free", "pass")
     Model.objects.filter(pk=judge.pk).update(input_price=None, output_price=None)
-    services.set_budget(actor=lead, project=project, dollars=Decimal(5))
     plain = desk_for(task())
     assert tried(plain, right()).outcome == "pass"
+    services.set_budget(actor=lead, project=project, dollars=Decimal(5))
     services.regrade(project=project, spec=plain.spec.model_copy(update={"verifiers": judged().verifiers}))
     run_jobs()
     assert "must first give a price for free" in project.trials.get().error

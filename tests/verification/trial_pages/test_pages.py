@@ -146,7 +146,8 @@ def test_a_models_words_stay_text_whatever_it_sends(desk, tried):
 def test_the_judges_reasons_and_a_providers_fault_are_shown(desk_for, tried):
     desk = desk_for(judged())
     trial = tried(desk, by_part(agent=right(), judge=lambda request: rules("fail", "It was curt.")))
-    assert "The judge:</strong> It was curt." in desk.get("task-trial", trial.pk).text
+    page = desk.get("task-trial", trial.pk).text
+    assert all(words in page for words in ("It was curt.", f"Judged by {trial.model}", f"version {trial.grader} of"))
     invalid = tried(desk, lambda request: fails(401))
     assert "does not count against the model" in desk.get("task-trial", invalid.pk).text
 

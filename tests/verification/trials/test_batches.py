@@ -165,9 +165,9 @@ def test_the_budget_holds_however_many_trials_run_at_once(threaded, project, lea
 
 def test_a_batch_whose_estimate_fits_the_budget_finishes(threaded, project, lead, model_server):
     server = model_server(lambda request: replace(plays(task())(request), delay=0.02))
-    order = Order([task()], [server.add_model()], k=4)
+    order = Order([task()], [server.add_model(max_tokens=32_000)], k=4)
     budget = estimate(actor=None, project=project, order=order).cost
-    assert budget < order.models[0].price.most_for(0, 16_000)  # Less than could be set aside for one call.
+    assert budget < order.models[0].price.most_for(0, 32_000)  # Less than could be set aside for one call.
     services.set_budget(actor=lead, project=project, dollars=budget)
     batch = services.start(actor=None, project=project, order=order, hold=True)
     assert [trial.outcome for trial in run_here(list(batch.trials.all()), threads=4)] == ["pass"] * 4
@@ -183,7 +183,7 @@ def test_an_answer_that_the_budget_cut_short_is_put_down_to_the_budget(project, 
 def test_too_many_tools_are_said_before_the_batch_starts(project, model_server):
     worlds = [{"world": name, "seed": "harbourline"} for name in ("itsm", "hr")]
     server, spec = model_server(plays(task())), task(worlds=worlds, tools=None)
-    [caution] = estimate(actor=None, project=project, order=Order([spec], [server.add_model()])).cautions
+    caution, _ = estimate(actor=None, project=project, order=Order([spec], [server.add_model()])).cautions
     assert "would offer 182 tools, and some providers take at most 128" in caution
     for limited in (
         server.add_model("small", max_tools=128),
@@ -203,7 +203,7 @@ def test_a_stored_setting_that_cannot_be_honoured_stops_the_batch_before_it_star
 def test_the_estimate_says_when_the_budget_leaves_no_room_for_a_call(project, lead, model_server):
     order = Order([task()], [model_server(plays(task())).add_model()])
     services.set_budget(actor=lead, project=project, dollars=estimate(actor=None, project=project, order=order).cost)
-    assert "so some or all trials may stop at it" in estimate(actor=None, project=project, order=order).cautions[0]
+    assert "so some or all trials may stop at it" in estimate(actor=None, project=project, order=order).cautions[-1]
 
 
 def test_a_budget_needs_a_price(project, lead, start, model_server):
