@@ -20,6 +20,7 @@ def task(**fields):
         ],
         "reply": "Its impact is now high.",
         "verifiers": [{"kind": "state", "name": "Matches gold"}],
+        "waivers": [{"finding": "reply_unread", "reason": "Most of these tests are to need no judge."}],
     }
     return TaskSpec.model_validate(usual | fields)
 
