@@ -260,7 +260,7 @@ def _lapse_unanswered(task: Task, sorting: Sorting) -> None:
         review
         for review in approvals(task)
         if not review.trials_answer and content_of(review.submission.revision.spec) == sorting.content
-        if sorting.upgraded_at is None or review.created_at > sorting.upgraded_at
+        if sorting.upgraded_at is None or review.decided_at > sorting.upgraded_at
     ]
     lapse(None, task, unanswered, "The trials marked the task suspect afterwards.")
     text = (
