@@ -23,6 +23,8 @@ class ShownFacts:
     avoids: list[Option]
     by_rule: list[str]  # the mentions that are names, ids, numbers or dates
     for_judge: list[str]  # the claims, and the other mentions
+    own_claims: list[str]
+    has_default_claim: bool
     default_claim: str = SERVES
     standing_claim: str = TRUE
 
@@ -35,6 +37,8 @@ def shown_facts(facts: Facts) -> ShownFacts:
         avoids=[Option(phrase, phrase, selected=True) for phrase in facts.avoids],
         by_rule=[listed(group, "or", most=3) for group in groups if is_fact(group)],
         for_judge=[*(facts.claims or [SERVES]), *conveyed],
+        own_claims=[claim for claim in facts.claims if claim != SERVES],
+        has_default_claim=not facts.claims or SERVES in facts.claims,
     )
 
 
@@ -62,7 +66,9 @@ def read_reply_facts(data: QueryDict, spec: TaskSpec) -> Facts:
 
 
 def _read_claims(data: QueryDict) -> list[str]:
-    claims = _phrases([data.get(name, "") for name in data if name.startswith("claims.")])
+    own = _phrases([data.get(name, "") for name in data if name.startswith("claims.")])
+    # The default claim stands by itself where there is no other. Beside others it has to be stored.
+    claims = _phrases([SERVES, *own]) if own and "serves" in data else own
     if len(claims) > MAX_CLAIMS:
         raise UserError(f"A text may have up to {MAX_CLAIMS} claims. Keep those that decide whether it is right.")
     if any(len(claim) > LONGEST_CLAIM for claim in claims):

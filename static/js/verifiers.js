@@ -15,12 +15,16 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-// Enter after a claim begins the next, as it does in the boxes beside it. In an empty claim it saves.
+// A claim is one sentence, so Enter begins the next, as it does in the boxes beside it.
 document.addEventListener("keydown", (event) => {
-  const claims = event.target.closest(".claim-fields");
-  if (event.key !== "Enter" || event.isComposing || event.ctrlKey || event.metaKey || !claims || !event.target.value?.trim()) return;
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches(".claim-fields textarea")) return;
   event.preventDefault();
-  claims.querySelector("[data-add-item]").click();
+  if (event.target.value.trim()) event.target.closest(".claim-fields").querySelector("[data-add-item]").click();
+});
+
+// In a tall form, the answer to a wording would arrive under the buttons.
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.matches(".live") && document.activeElement.id === "wording") target.scrollIntoView({ block: "nearest" });
 });
 
 // The assay's line follows the page while it has bad news. Opening it goes back to the findings under it.

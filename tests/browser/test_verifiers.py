@@ -101,17 +101,35 @@ def test_the_sql_editor_completes_marks_errors_and_lets_the_keyboard_out(weak, a
     expect(page.locator(".verifiers")).to_contain_text('Expects "in_progress", finds "new"')
 
 
-def test_facts_are_chips_with_a_wording_to_try(weak, assert_accessible):
+def test_mentions_and_claims_have_a_wording_to_try_and_survive_a_reload(weak, assert_accessible):
     page = weak
-    page.get_by_role("button", name="Ask for facts").click()
+    page.get_by_role("button", name="Say what it must say").click()
     page.locator(".ts-control").get_by_role("combobox", name="Must mention").fill("Callum")
     page.get_by_label("Try a wording").fill("Noor has it now.")
-    expect(page.locator(".live")).to_contain_text("does not mention “Callum”")
+    expect(page.locator(".live")).to_contain_text(re.compile(r"Fails by rule\s+The reply does not mention “Callum”"))
+    page.get_by_role("button", name="Add a claim").click()
+    page.keyboard.type("is polite\nsays who has it\n")
+    page.get_by_role("button", name="Remove this claim").first.click()
+    page.reload()
+    page.get_by_role("button", name="Say what it must say").click()
     page.get_by_label("Try a wording").fill("Callum has it now.")
-    expect(page.locator(".live")).to_have_text("Would pass")
+    expect(page.locator(".live")).to_contain_text(re.compile("A judge would decide.*says who has it", re.DOTALL))
     assert_accessible(page)
     save(page)
     expect(page.locator("#demand-reply .fact")).to_have_text("Callum")
+    expect(page.locator("#demand-reply .fact-claim")).to_have_text([re.compile("^Serves"), "Says who has it"])
+
+
+def test_an_author_ticks_what_a_refusal_rests_on_and_takes_it_back(page, assert_accessible):
+    page.get_by_role("link", name="Refuse an agent").click()
+    page.locator("#stage-verifiers").click()
+    page.get_by_role("button", name="Choose the lookups").click()
+    page.get_by_label("Get user").check()
+    assert_accessible(page)
+    page.get_by_role("button", name="Save", exact=True).dblclick()
+    expect(page.locator("#demand-rests-on")).to_contain_text("Daniel Okafor")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#demand-rests-on .lookup")).to_have_text([re.compile("CHG0000007")])
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

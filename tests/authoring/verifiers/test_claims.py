@@ -41,16 +41,27 @@ def changes_since(before, bench):
 def test_claims_take_the_place_of_the_default_one_and_can_be_removed(author, project):
     bench = bench_for(author, project)
     before = bench.spec
-    assert "Judge Serves the request as the gold's text does" in bench.read()
+    assert "By judge Serves the request as the gold's text does" in bench.read()
     claims = {"claims.0": " says who  has it", "claims.2": "", "claims.5": "gives no <bank> details"}
 
     bench.saves("task-cell", NOTES, kind="prose", mentions=["Noor", "has"], **claims)
 
-    assert "Rules Mentions Noor Judge Says who has it Gives no <bank> details Conveys “has”" in bench.read()
-    assert 'name="claims.1" value="gives no &lt;bank&gt; details"' in bench.text("task-cell", **NOTES)
+    assert "By rule Mentions Noor By judge Says who has it Gives no <bank> details Conveys “has”" in bench.read()
+    assert ">gives no &lt;bank&gt; details</textarea>" in bench.text("task-cell", **NOTES)
     assert "says who has it" in changes_since(before, bench)["What counts as right in incident INC_026"]
     bench.saves("task-cell", NOTES, kind="prose")
     assert note_of(bench).claims == []
+
+
+def test_the_default_claim_stays_beside_the_authors_while_it_is_ticked(author, project):
+    bench = bench_for(author, project)
+    bench.saves("task-cell", NOTES, kind="prose", serves="yes")
+    assert bench.spec.demands.rows == []
+    bench.saves("task-cell", NOTES, kind="prose", serves="yes", **{"claims.0": "gives no bank details"})
+    assert note_of(bench).claims == ["serves the request as the gold's text does", "gives no bank details"]
+    form = bench.text("task-cell", **NOTES)
+    assert 'name="serves" value="yes" checked' in form
+    assert re.findall(r'name="claims\.\d+".*?>(.*?)<', form) == ["gives no bank details"]
 
 
 def test_claims_that_cannot_be_stored_are_refused_in_words(author, project):
