@@ -12,6 +12,8 @@ from worlds.inputs.fields import as_text, label_of
 
 LABELS = {"infeasible": "Reason to refuse", "policy_hash": "Policy version", "policy_addition": "Extra rules"}
 LABELS |= {"world_hash": "World version", "seed_hash": "Seed version", "user": "Acting user"}
+ACCEPTED = {"exact": "Only what the gold has", "one_of": "One of several values", "range": "Anything within a range"}
+ACCEPTED |= {"any_row": "Any record that meets conditions", "prose": "Any wording", "free": "Anything at all"}
 LISTED_APART = {"format", "worlds", "gold", "verifiers", "demands", "waivers", "alternatives", "variants"}
 # Comparing word by word takes time by the square of the length.
 LONGEST_COMPARED = 3000
@@ -67,9 +69,12 @@ def _entries(spec: TaskSpec) -> Entries:
         yield ("verifier", verifier["id"]), f"Verifier “{verifier.get('name', verifier['id'])}”", _words(rest)
     demands = data.get("demands", {})
     for row in demands.get("rows", []):
-        rest = {name: value for name, value in row.items() if name not in ("table", "row")}
-        key = ("demand", row.get("world", ""), row["table"], row["row"])
-        yield key, f"What counts as right in {row['table']} {row['row']}", _words(rest)
+        key, record = ("demand", row.get("world", ""), row["table"], row["row"]), f"{row['table']} {row['row']}"
+        yield key, f"The write to {record}", "Optional" if row.get("optional") else ""
+        for column, cell in row.get("cells", {}).items():
+            rest = {name: value for name, value in cell.items() if name != "kind"}
+            text = "\n".join(filter(None, [ACCEPTED[cell["kind"]], _words(rest)]))
+            yield (*key, column), f"What is accepted for {label_of(column)} of {record}", text
     yield ("allowed",), "Extra writes that are allowed", _words(demands.get("allowed"))
     yield ("reply facts",), "What the reply must say", _reply_words(demands.get("reply"))
     yield ("rests on",), "What the reply rests on", _grounds_words(spec)
@@ -81,7 +86,7 @@ def _entries(spec: TaskSpec) -> Entries:
 
 
 def _reply_words(facts: dict[str, Any] | None) -> str:
-    return "" if facts is None else _words(facts or {"claims": SERVES})
+    return "" if facts is None else _words(facts or {"claims": [SERVES]})
 
 
 def _grounds_words(spec: TaskSpec) -> str:
@@ -104,6 +109,8 @@ def _world_entries(use: dict[str, Any]) -> Entries:
 def _words(value: object, name: str = "", separator: str = "\n") -> str:
     if isinstance(value, dict):
         return separator.join(f"{label_of(key)}: {_words(part, key, '; ') or 'empty'}" for key, part in value.items())
+    if isinstance(value, list) and name == "claims":
+        return "".join(f"\n• {claim}" for claim in value)
     if isinstance(value, list):
         return ", ".join(_words(part, separator="; ") for part in value)
     if isinstance(value, bool):

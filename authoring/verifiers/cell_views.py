@@ -73,7 +73,7 @@ def _form(page: TaskPage, row: DemandedRow, demanded: DemandedCell, column: Colu
         "column": column,
         "value": show(column, demanded.after, page.report.titles_in(row.world)),
         "kinds": cell_form.kinds_for(page.world, column, demanded),
-        "old_texts": cell_form.old_texts_for(demanded),
+        "old_texts": cell_form.old_texts_for(demanded) if column.compare == "prose" else [],
         "fields": cell_form.fields_for(column, demanded, picker_for(page, page.report.titles_in(row.world))),
         "facts": demand if isinstance(demand, Prose) else Facts(),
     }

@@ -10,6 +10,7 @@ from authoring.verifiers import cell_form, context, edits, sandboxed
 from authoring.verifiers.facts import read_facts, read_reply_facts
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.judging.describe import HONEST
 from goldsmith_runtime.results import Status, Verdict
 from goldsmith_runtime.task_file.spec import ReplyVerifier, Run, SqlVerifier, StateVerifier, TaskSpec, gold_run
 from worlds.inputs.fields import typed_text
@@ -71,6 +72,8 @@ def _in_cell(page: TaskPage, wording: str) -> Tried:
     suggested = {one.id for one in spec.verifiers if isinstance(one, SqlVerifier) and one.suggested}
     failed = {verdict.verifier for verdict in verdicts if verdict.status == "fail"}
     only_suggested = bool(failed) and failed <= suggested and demanded.status != "fail"
+    # Whether the gold's reply is honest has nothing to do with this text.
+    verdicts = [replace(one, claims=[c for c in one.claims if c.statement != HONEST]) for one in verdicts]
     return Tried(verdicts, None if state else demanded.status, only_suggested)
 
 

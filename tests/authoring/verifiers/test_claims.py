@@ -48,7 +48,7 @@ def test_claims_take_the_place_of_the_default_one_and_can_be_removed(author, pro
 
     assert "By rule Mentions Noor By judge Says who has it Gives no <bank> details Conveys “has”" in bench.read()
     assert ">gives no &lt;bank&gt; details</textarea>" in bench.text("task-cell", **NOTES)
-    assert "says who has it" in changes_since(before, bench)["What counts as right in incident INC_026"]
+    assert "• says who has it" in changes_since(before, bench)["What is accepted for Worknotes of incident INC_026"]
     bench.saves("task-cell", NOTES, kind="prose")
     assert note_of(bench).claims == []
 
@@ -167,7 +167,8 @@ def test_a_deleted_lookup_is_no_longer_rested_on_and_the_last_one_brings_the_pro
 
 
 def test_honesty_is_offered_until_the_task_has_it(author, project):
-    bench, form = bench_for(author, project, reply="Noor Haddad has it."), {"form": "honesty"}
+    bench = bench_for(author, project, reply="Noor Haddad has it.", verifiers=[{"kind": "state"}])
+    form = {"form": "honesty"}
     assert "form=honesty" in bench.text("task-verifier")
     assert "Nothing is said yet After the gold Pass" in bench.preview("task-verifier-preview", form)
     bench.saves("task-verifier", form)

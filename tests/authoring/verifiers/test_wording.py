@@ -71,6 +71,12 @@ def test_a_text_that_is_left_to_the_judge_shows_the_claims_in_the_form(author, p
     assert "serves the request" not in said
 
 
+def test_a_text_that_passes_by_rule_does_not_wait_for_the_replys_honesty(author, project):
+    bench = bench_for(author, project, reply="It is with Noor.")
+    said = tried(bench, "task-cell", NOTES, kind="prose", mentions=["Noor"], wording="noor haddad has it")
+    assert said == "Passes by rule"
+
+
 def test_the_choice_of_the_golds_words_alone_can_be_tried(author, project):
     said = tried(bench_for(author, project), "task-cell", NOTES, kind="exact", wording="Over to Noor.")
     assert said.startswith("Fails by rule")
