@@ -72,10 +72,8 @@ def test_a_world_has_long_samples_and_one_to_refuse(world):
 @pytest.mark.sampled
 def test_suggested_sql_alone_passes_the_assay(project, key):
     sample = SAMPLES[key]
-    # No query can read the reply, by which a refusal is judged.
-    spec = sample.model_copy(
-        update={"verifiers": [v for v in sample.verifiers if sample.infeasible and v.kind != "state"]}
-    )
+    # No query can read the reply.
+    spec = sample.model_copy(update={"verifiers": [v for v in sample.verifiers if v.kind in ("reply", "honesty")]})
     spec = judging.with_suggestions(spec, judging.suggest(case_of(project, spec)))
 
     assert [finding.message for finding in findings_of(project, spec)] == []

@@ -33,7 +33,7 @@ def findings_of(project, spec):
 
 
 def suggested(project, spec):
-    spec = spec.model_copy(update={"verifiers": []})
+    spec = spec.model_copy(update={"verifiers": [one for one in spec.verifiers if one.kind == "honesty"]})
     return judging.with_suggestions(spec, judging.suggest(case_of(project, spec)))
 
 
@@ -108,7 +108,7 @@ def test_the_history_tells_demands_on_one_table_and_key_apart_by_world():
         for some in (rows, rows[1:])
     )
 
-    assert [difference.label for difference in differences(before, after)] == ["What counts as right in user 7"]
+    assert [difference.label for difference in differences(before, after)] == ["The write to user 7"]
 
 
 def test_a_new_numbered_row_is_followed_only_within_its_world(desk_for):

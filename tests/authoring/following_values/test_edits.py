@@ -222,7 +222,7 @@ def test_a_deleted_verifiers_id_is_not_given_out_again(desk_for, author):
     edit(lambda spec: spec.verifiers.clear())
     edit(lambda spec: spec.verifiers.append(SqlVerifier(query="SELECT 1", expected=1)))
 
-    assert desk.spec.verifiers[0].id == "v2"
+    assert desk.spec.verifiers[0].id == "v3"  # The state and honesty verifiers had v1 and v2.
 
 
 def test_a_step_pasted_back_under_its_id_mends_what_depended_on_it(desk_for, project):

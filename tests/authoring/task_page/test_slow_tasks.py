@@ -118,7 +118,7 @@ def test_a_slow_variant_does_not_end_validate(command, monkeypatch):
     )
     _, lines, _ = command("validate", "ab", "c")
     codes = {line["task"]: [finding["code"] for finding in line["findings"]] for line in lines}
-    assert codes == {"ab": ["validation_stopped"], "c": []}
+    assert codes == {"ab": ["validation_stopped"], "c": ["reply_unread"]}
 
 
 @pytest.mark.django_db(transaction=True)
