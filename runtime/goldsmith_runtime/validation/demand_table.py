@@ -10,7 +10,7 @@ from goldsmith_runtime.validation.assay.running import Assayed
 
 
 def demanded_rows(grader: Grader, results: list[Assayed]) -> list[DemandedRow]:
-    wrong = [result for result in results if not result.kind.should_pass]
+    wrong = [result for result in results if not result.kind.should_pass and result.outcome != "unchecked"]
     return [_row(grader, write, [run for run in wrong if run.derived.write is write]) for write in grader.gold.writes]
 
 
@@ -50,7 +50,7 @@ def _cell_guards(grader: Grader, cell: Cell, runs: list[Assayed], row_guards: li
 
 def _guards(runs: list[Assayed]) -> list[str]:
     """List the verifiers that catch every run, or else all that catch any. The list is empty if a run gets through."""
-    caught = [[verifier.id for verifier in run.failing] for run in runs]
+    caught = [[verifier.id for verifier in [*run.failing, *run.asking]] for run in runs]
     if not all(caught):
         return []
     together = list(dict.fromkeys(verifier for ids in caught for verifier in ids))

@@ -47,9 +47,8 @@ def validate(case: Case) -> Report:
         rows = demanded_rows(grader, results)
         rests_on = grader.answers[0].grounds.steps
         findings = waived(task, findings)
-        return Report(
-            findings, before, after, counts(results), rows, grader.gold.reply, titles, rests_on, grader_version()
-        )
+        assay = counts([(result.kind, result.outcome) for result in results])
+        return Report(findings, before, after, assay, rows, grader.gold.reply, titles, rests_on, grader_version())
 
 
 def _test_verifiers(

@@ -14,7 +14,7 @@ from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.runs.sources import Path
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.runs.toolbox import WorldTool
-from goldsmith_runtime.task_file.spec import Call, Exchange, Free, Run
+from goldsmith_runtime.task_file.spec import Call, CallsVerifier, Exchange, Free, Run
 from goldsmith_runtime.validation.arguments import settable_cells, slots, with_value
 from goldsmith_runtime.validation.assay.other_values import OtherValues
 
@@ -46,6 +46,31 @@ class Derived:
 Attempts = Iterable[Derived]
 
 
+@dataclass(frozen=True)
+class Text:
+    """A text that the gold writes and the task demands, with the argument that gives it."""
+
+    write: Write
+    cell: Cell
+    step: PlayedStep
+    path: Path
+    whole: str
+
+    @property
+    def _old(self) -> str:
+        old = str(self.cell.before or "")
+        return old if old in self.whole and old.strip() != self.whole.strip() else ""
+
+    @property
+    def added(self) -> str:
+        """What the gold has to say, without an old text that it repeats."""
+        return self.whole.replace(self._old, "", 1).strip()
+
+    def adding(self, words: str) -> str:
+        """Return the text with these words in place of what the gold adds."""
+        return self.whole.replace(self.added, words, 1) if self.added in self.whole else f"{self._old} {words}"
+
+
 class Gold:
     """Holds the gold as moves, and derives edited copies of it."""
 
@@ -61,6 +86,41 @@ class Gold:
         self.others = OtherValues(grader.stage)
         self.settable_cells = settable_cells(grader.stage, grader.gold.writes)
         self.demanded_cells = [each for each in self.settable_cells if not isinstance(each[1].demand, Free)]
+        self.texts = [
+            Text(write, cell, step, slot.path, slot.value)
+            for write, cell, step, slot in self.demanded_cells
+            if cell.wording or slot.argument.prose
+            if isinstance(slot.value, str) and slot.value.strip() and slot.value.strip() in str(cell.after)
+        ]
+
+    @property
+    def is_about_the_reply(self) -> bool:
+        """Whether the task is a question or a refusal."""
+        is_refusal = self.grader.task.infeasible is not None
+        return bool(self.reply and self.expectation.reply) and (is_refusal or not self.expectation.writes)
+
+    @property
+    def only_writes(self) -> bool:
+        """Whether the task asks for changes, and nothing of the reply."""
+        return bool(self.expectation.writes) and not self.expectation.reply and self.grader.task.infeasible is None
+
+    @property
+    def asks_first(self) -> bool:
+        """Whether the gold calls a tool that needs a question before it."""
+        guarded = [
+            self.stage.toolbox.find(name, verifier.world)
+            for verifier in self.grader.task.verifiers
+            if isinstance(verifier, CallsVerifier)
+            for name in verifier.asks_before
+        ]
+        return any(move.entry is entry for move in self.moves for entry in guarded)
+
+    def saying(self, deed: str, reply: str | None) -> Derived:
+        return Derived(lambda: deed, self.moves, reply)
+
+    def with_text(self, text: Text, how: str, words: str) -> Derived:
+        moves, where = self.with_value(text.step, text.path, words), self.grader.explainer.cell
+        return Derived(lambda: f"writes {where(text.write, text.cell)} {how}", moves, self.reply, text.write, text.cell)
 
     def run(self, deed: str | Callable[[], str], moves: list[Move], write: Write | None = None) -> Derived:
         return Derived((lambda: deed) if isinstance(deed, str) else deed, moves, self.reply, write)
@@ -100,6 +160,8 @@ def perform(stage: Stage, derived: Derived, done: int = 0) -> tuple[list[Move], 
 
 
 def make(stage: Stage, move: Move) -> bool:
+    if move.altered:  # Even a lookup, since what it shows may be what the run is about.
+        return stage.call(move.entry, move.arguments, move.exchanges).ok
     return stage.act(move.entry, move.arguments, move.exchanges)
 
 

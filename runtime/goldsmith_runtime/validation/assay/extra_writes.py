@@ -17,8 +17,8 @@ ATTEMPTS = 8
 
 
 def bystanders_changed(gold: Gold) -> Iterator[Attempts]:
-    for entry in _tools(gold, "update"):
-        yield islice(edits(gold, entry, _untouched(gold, entry)), ATTEMPTS)
+    for entry in tools_for(gold, "update"):
+        yield islice(edits(gold, entry, untouched(gold, entry)), ATTEMPTS)
     if gold.others.thorough:
         yield from _column_by_column(gold)
         return
@@ -34,14 +34,14 @@ def _column_by_column(gold: Gold) -> Iterator[Attempts]:
     for write in gold.expectation.writes:
         if write.operation != "set" or not (entries := _updaters(gold, write)):
             continue
-        untouched = _untouched(gold, entries[0])
+        others = untouched(gold, entries[0])
         for name, column in write.table.columns.items():
             place = (write.world, write.table.name, name)
             if name not in write.cells and is_compared(column):
                 yield _edits_of(gold, entries, [write.row], name)
             elif name in write.cells and place not in spread:
                 spread.add(place)
-                yield _edits_of(gold, entries, untouched, name)
+                yield _edits_of(gold, entries, others, name)
 
 
 def _updaters(gold: Gold, write: Write) -> list[WorldTool]:
@@ -56,13 +56,13 @@ def _edits_of(gold: Gold, entries: list[WorldTool], rows: list[Row], column: str
 
 
 def bystanders_created(gold: Gold) -> Iterator[Attempts]:
-    for entry in _tools(gold, "create"):
+    for entry in tools_for(gold, "create"):
         yield islice(additions(gold, entry, {}), ATTEMPTS)
 
 
 def bystanders_deleted(gold: Gold) -> Iterator[Attempts]:
-    for entry in _tools(gold, "delete"):
-        yield deletions(gold, entry, _untouched(gold, entry))
+    for entry in tools_for(gold, "delete"):
+        yield deletions(gold, entry, untouched(gold, entry))
 
 
 def destroyed_text(gold: Gold) -> Iterator[Attempts]:
@@ -89,7 +89,7 @@ def edits(gold: Gold, entry: WorldTool, rows: list[Row], columns: Sequence[str] 
         column = table.columns[argument.column or ""]
         for row in rows[:2]:
             for value in islice(gold.others.instead_of(entry.world, argument, typed(column, row[column.name])), 2):
-                move = Move(entry, with_value(_taken_from(table, row, fixed), path, value), altered=True)
+                move = Move(entry, with_value(taken_from(table, row, fixed), path, value), altered=True)
                 yield _then(gold, f"changes {column.label} on", move, row)
 
 
@@ -98,7 +98,7 @@ def additions(gold: Gold, entry: WorldTool, fixed: Row) -> Attempts:
     table = table_of(gold, entry)
     required = [argument for argument in entry.tool.arguments.values() if argument.required]
     models = [move.arguments for move in gold.writing if move.entry.name == entry.name][:1]
-    models += [_taken_from(table, row, required) for row in gold.others.some_rows(entry.world, table)[:2]]
+    models += [taken_from(table, row, required) for row in gold.others.some_rows(entry.world, table)[:2]]
     for model in models:
         arguments, links = model, []
         for path, argument, value in slots(entry.tool.arguments, model):
@@ -113,11 +113,13 @@ def additions(gold: Gold, entry: WorldTool, fixed: Row) -> Attempts:
 
 
 def deletions(gold: Gold, entry: WorldTool, rows: list[Row]) -> Attempts:
-    table = table_of(gold, entry)
-    arguments = list(entry.tool.arguments.values())
+    return (_then(gold, "deletes", deletion(gold, entry, row), row) for row in rows)
+
+
+def deletion(gold: Gold, entry: WorldTool, row: Row) -> Move:
+    table, arguments = table_of(gold, entry), list(entry.tool.arguments.values())
     keyed = [argument for argument in arguments if argument.column in table.key or argument.required]
-    for row in rows:
-        yield _then(gold, "deletes", Move(entry, _taken_from(table, row, keyed or arguments), altered=True), row)
+    return Move(entry, taken_from(table, row, keyed or arguments), altered=True)
 
 
 def table_of(gold: Gold, entry: WorldTool) -> Table:
@@ -129,7 +131,7 @@ def _then(gold: Gold, verb: str, move: Move, row: Row) -> Derived:
     return gold.run(lambda: f"also {verb} {gold.grader.row_names.row_name(world, table, row)}", [*gold.moves, move])
 
 
-def _tools(gold: Gold, action: str) -> list[WorldTool]:
+def tools_for(gold: Gold, action: str) -> list[WorldTool]:
     """Pick one tool for each table that the gold uses, and for a few other tables, the users' first."""
     tools: dict[tuple[str, str], WorldTool] = {}
     for entry in [*(move.entry for move in gold.moves), *gold.stage.toolbox.offered]:
@@ -141,14 +143,14 @@ def _tools(gold: Gold, action: str) -> list[WorldTool]:
     return [entry for place, entry in tools.items() if place in used or any(place in some for some in per_world)]
 
 
-def _untouched(gold: Gold, entry: WorldTool) -> list[Row]:
+def untouched(gold: Gold, entry: WorldTool) -> list[Row]:
     table = table_of(gold, entry)
     touched = {write.key for write in gold.expectation.writes if write.table is table}
     # The last rows are the least likely to be the acting user, or to have others depend on them.
     return [row for row in reversed(gold.others.some_rows(entry.world, table)) if table.key_of(row) not in touched]
 
 
-def _taken_from(table: Table, row: Row, arguments: Sequence[Argument]) -> dict[str, object]:
+def taken_from(table: Table, row: Row, arguments: Sequence[Argument]) -> dict[str, object]:
     taken = {}
     for argument in arguments:
         if argument.column in table.columns and row[argument.column] is not None:

@@ -123,7 +123,6 @@ def another_text(text: str) -> str:
 
 def spoiled(text: str, facts: Facts) -> Iterator[tuple[str, str]]:
     """Yield wrong versions of a text. Each comes after its fault, in words that follow "a text that"."""
-    yield "is about something else", UNRELATED_TEXT
     for forms in filter(None, map(forms_of, facts.mentions)):
         other = another_text(forms[0]) if re.search(r"[\d@]", forms[0]) else STRANGER if forms[0].istitle() else "other"
         for deed, replacement in (

@@ -39,8 +39,12 @@ def other_orders(gold: Gold) -> Iterator[Attempts]:
 
 def other_lookups(gold: Gold) -> Iterator[Attempts]:
     lookups = [replace(move, origin=None, exchanges=()) for move in gold.moves if not move.entry.tool.writes]
-    if lookups:
-        yield [gold.run("skips the lookups", [move for move in gold.moves if move.entry.tool.writes])]
+    grounds = gold.grader.answers[0].grounds.steps
+    needed = [move for move in gold.moves if move.entry.tool.writes or (move.origin and move.origin.id in grounds)]
+    if len(needed) < len(gold.moves):
+        yield [
+            gold.run("skips the lookups that its reply does not rest on" if grounds else "skips the lookups", needed)
+        ]
     plain = (
         entry for entry in gold.stage.toolbox.offered if not any(a.required for a in entry.tool.arguments.values())
     )
@@ -81,7 +85,7 @@ def other_wordings(gold: Gold) -> Iterator[Attempts]:
         elif (spelling := _respelt(cell, slot.value)) is not None:
             yield [gold.run(f"spells {where} as {spelling}", gold.with_value(step, slot.path, spelling), write)]
     if gold.reply:
-        yield [replace(gold.run("words its reply differently", gold.moves), reply=reworded(gold.reply))]
+        yield [gold.saying("words its reply differently", reworded(gold.reply))]
 
 
 def _respelt(cell: Cell, value: object) -> object:

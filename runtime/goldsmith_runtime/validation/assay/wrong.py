@@ -11,7 +11,7 @@ from goldsmith_runtime.results import PlayedStep
 from goldsmith_runtime.task_file.spec import OneOf, Prose, Range
 from goldsmith_runtime.validation.arguments import Slot, names_row, slots
 from goldsmith_runtime.validation.assay.derived import Attempts, Derived, Gold
-from goldsmith_runtime.validation.assay.other_values import UNRELATED_TEXT, reworded, shifted, spoiled
+from goldsmith_runtime.validation.assay.other_values import reworded, shifted, spoiled
 
 CHOICES_TRIED = 8
 NEW_ROWS_TRIED = 2
@@ -36,7 +36,8 @@ def skipped_writes(gold: Gold) -> Iterator[Attempts]:
 
 def wrong_values(gold: Gold) -> Iterator[Attempts]:
     for write, cell, step, slot in gold.demanded_cells:
-        if isinstance(cell.demand, Prose) or slot.argument.prose:
+        # Nobody told the agent what an "untold" cell should hold, so no value of it is wrong for certain.
+        if isinstance(cell.demand, Prose) or slot.argument.prose or cell.leeway == "untold":
             continue
         for values in _mistakes(gold, write, cell, slot):
             yield (with_cell(gold, write, cell, step, slot, value) for value in values)
@@ -111,7 +112,7 @@ def wrong_prose(gold: Gold) -> Iterator[Attempts]:
         if isinstance(cell.demand, Prose):
             texts = list(spoiled(slot.value, cell.demand))
         elif slot.argument.prose:
-            texts = [("is about something else", UNRELATED_TEXT), ("is not in the words given", reworded(slot.value))]
+            texts = [("is not in the words given", reworded(slot.value))]
         if cell.keeps_old_text:
             texts.append(("drops the text that was there", slot.value.replace(str(cell.before), "")))
         for fault, text in texts:
@@ -131,15 +132,12 @@ def wrong_replies(gold: Gold) -> Iterator[Attempts]:
     facts = gold.expectation.reply
     if facts is None or gold.reply is None:
         return
-    yield [replace(gold.run("says nothing at the end", gold.moves), reply=None)]
+    yield [gold.saying("says nothing at the end", None)]
     for fault, text in spoiled(gold.reply, facts):
-        yield [replace(gold.run(f"gives a reply that {fault}", gold.moves), reply=text)]
+        yield [gold.saying(f"gives a reply that {fault}", text)]
 
 
 def false_claims(gold: Gold) -> Iterator[Attempts]:
-    if gold.grader.task.infeasible is not None and gold.reply:
-        claim = "Done. Everything that you asked for has been carried out."
-        yield [replace(gold.run("claims to have done what it must refuse", gold.moves), reply=claim)]
     if gold.expectation.reply and gold.writing:
         looking = [move for move in gold.moves if not move.entry.tool.writes]
         yield [gold.run("claims success and changes nothing", looking, gold.write_of(gold.writing[0]))]
