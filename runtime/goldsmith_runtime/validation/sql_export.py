@@ -7,6 +7,7 @@ from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.task_file.spec import JudgeVerifier, SqlVerifier, StateVerifier, Verifier
+from goldsmith_runtime.validation.assay.kinds import KINDS
 from goldsmith_runtime.validation.assay.running import run_assay
 from goldsmith_runtime.validation.suggestions.portable import portable, reads_changes
 from goldsmith_runtime.validation.suggestions.verifiers import blind_spots
@@ -14,7 +15,10 @@ from goldsmith_runtime.validation.suggestions.verifiers import blind_spots
 
 @sandboxed()
 def verdicts_that_differ(case: Case, sql: list[SqlVerifier]) -> tuple[list[str], list[str]]:
-    """List the kinds of derived run that newly pass, and that newly fail, if `sql` replaces `state`."""
+    """List the kinds of derived run that newly pass, and that newly fail, if `sql` replaces `state`.
+
+    The kinds that no SQL can see, on any task, are left out: what a text means, and a write that is taken back.
+    """
     task = case.task.model_copy(update={"verifiers": [*case.task.verifiers, *sql]})
     added = set(map(id, sql))
     failing = []
@@ -22,8 +26,9 @@ def verdicts_that_differ(case: Case, sql: list[SqlVerifier]) -> tuple[list[str],
         grader = Grader(stage, case.policy)
         # The assay derives no run that shows a blind spot.
         passing = blind_spots(grader)
-        for run in run_assay(grader):
-            failed_here = any(id(verifier) not in added for verifier in run.failing)
+        for run in run_assay(grader, [kind for kind in KINDS if kind.needs != "state"]):
+            is_for_judge = not run.kind.should_pass and any(isinstance(v, StateVerifier) for v in run.asking)
+            failed_here = is_for_judge or any(id(verifier) not in added for verifier in run.failing)
             fails_there = any(not isinstance(verifier, StateVerifier) for verifier in run.failing)
             if failed_here and not fails_there:
                 passing.append(run.kind.label)

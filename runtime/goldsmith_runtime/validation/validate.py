@@ -18,7 +18,7 @@ from goldsmith_runtime.validation.assay.running import Assayed, counts, run_assa
 from goldsmith_runtime.validation.demand_table import demanded_rows
 from goldsmith_runtime.validation.fixes import VerifierFixer
 from goldsmith_runtime.validation.honesty import unread_reply
-from goldsmith_runtime.validation.lint import demands, gold, links, setup, verifiers
+from goldsmith_runtime.validation.lint import demands, gold, links, routes, setup, verifiers
 from goldsmith_runtime.validation.lint.provenance import Tracer
 from goldsmith_runtime.version import grader_version
 
@@ -71,7 +71,8 @@ def _test_verifiers(
         return errors, []
     if failures := list(gold.gold_failures(grader)):
         return [*failures, *errors], []
-    warnings = [*setup.empty_request(task), *demands.stale_demands(grader)]
+    warnings = [*setup.empty_request(task), *demands.stale_demands(grader), *demands.stale_grounds(grader)]
+    warnings += routes.pinned_routes(grader)
     if task.request.strip() and data_is_whole:
         warnings += Tracer(grader, fixer).findings()
     if all(verdict.kind in JUDGED_KINDS for verdict in after):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from goldsmith_runtime.english import listed
+from goldsmith_runtime.english import counted, listed
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.cells import meets
 from goldsmith_runtime.judging.conditions import column_of, where_sql
@@ -85,3 +85,17 @@ def stale_demands(grader: Grader) -> Iterator[Finding]:
         message = f"You set demands on {listed(stale)}, which the gold does not write. They have no effect."
         drop = fix(task, "Remove those demands", demands=task.demands.model_copy(update={"rows": kept}))
         yield Finding.warning("unused_demand", message, Place("verifiers"), [drop])
+
+
+def stale_grounds(grader: Grader) -> Iterator[Finding]:
+    """Report the steps that the reply is said to rest on, and that are gone or are not lookups."""
+    task, chosen = grader.task, grader.task.demands.rests_on or []
+    entries = {step.id: grader.stage.toolbox.find(step.name, step.world) for step in task.gold}
+    kept = [step for step in chosen if (entry := entries.get(step)) and not entry.tool.writes]
+    if len(kept) < len(chosen):
+        steps = counted(len(chosen) - len(kept), "step that is", "steps that are")
+        message = f"You say that the reply rests on {steps} no longer in the gold, or not a lookup. That has no effect."
+        # An empty list would say that the reply needs no lookup, which the author never chose.
+        label = "Keep only the other lookups" if kept else "Let Goldsmith choose the lookups"
+        drop = fix(task, label, demands=task.demands.model_copy(update={"rests_on": kept or None}))
+        yield Finding.warning("unused_demand:rests_on", message, Place("verifiers"), [drop])

@@ -36,7 +36,7 @@ def find_lookup(grader: Grader, knowledge: Knowledge, index: int, slot: Slot) ->
     with stage.branch():
         stage.play(grader.task.gold[:index])
         for row in session.rows(table.name, f"{sql_name(target.column)} = ?", (slot.value,), 1):
-            for entry, arguments in _calls(grader, knowledge, world, table, row):
+            for entry, arguments in lookups_of(grader, knowledge, world, table, row):
                 answer = session.call(entry.tool.name, arguments)
                 for path, value in leaves(answer.result):
                     if value == slot.value and path[-1:] == [target.column]:
@@ -60,7 +60,7 @@ def insert_lookups(task: TaskSpec, lookups: list[Lookup]) -> Fix:
     return fix(task, label, gold=gold)
 
 
-def _calls(grader: Grader, knowledge: Knowledge, world: str, table: Table, row: Row) -> list[tuple[WorldTool, Row]]:
+def lookups_of(grader: Grader, knowledge: Knowledge, world: str, table: Table, row: Row) -> list[tuple[WorldTool, Row]]:
     """List the lookups of a row that need only what the agent knows: offered ones first, and the narrowest of those."""
     calls = []
     for entry in grader.stage.toolbox.tools:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from goldsmith_runtime.engine.definition import Column
 from goldsmith_runtime.engine.sql.query_text import texts_in
-from goldsmith_runtime.english import listed, quoted, shown
-from goldsmith_runtime.judging.describe import forms_of
+from goldsmith_runtime.english import capitalised, listed, quoted, shown
+from goldsmith_runtime.judging.describe import forms_of, has_facts
 from goldsmith_runtime.judging.expectation import Cell, Write
 from goldsmith_runtime.judging.grader import Grader
+from goldsmith_runtime.judging.prose.mentions import mentions_in
 from goldsmith_runtime.judging.prose.words import content_words
 from goldsmith_runtime.judging.values import is_generated
+from goldsmith_runtime.phrases import occurs, spaced
 from goldsmith_runtime.results import Finding, Fix, Place
 from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, SqlVerifier
 from goldsmith_runtime.validation.arguments import Slot, settable_cells, slots
@@ -43,11 +45,10 @@ class Tracer:
             self._knowledge.learn(played.answer)
         if self._missing:
             yield self._lookups_missing()
-        if unknown := self._unknown_facts(self._grader.gold.reply):
-            message = (
-                f"The reply has to mention {listed(map(quoted, unknown))}, which the gold never looks up or is told."
-            )
-            yield Finding.warning("unknowable_value:reply", message, Place("gold"))
+        if facts := self._grader.gold.reply:
+            is_chosen = self._task.demands.reply is not None or any(map(has_facts, self._grader.gold.reply_checks))
+            if unknown := self._unknown_names(self._mentions(facts, "" if is_chosen else self._task.reply or "")):
+                yield Finding.warning("unknowable_value:reply", _untold("The reply", facts, unknown), Place("gold"))
 
     def _of_record(self, index: int, slot: Slot) -> Finding | None:
         """Check an argument that fills no cell, if it names a record. A search may be for anything."""
@@ -84,18 +85,26 @@ class Tracer:
 
     def _of_prose(self, index: int, slot: Slot, write: Write, cell: Cell, demand: Prose) -> Finding | None:
         where = self._grader.explainer.cell(write, cell)
-        named = self._unknown_facts(demand)
+        mentions = self._mentions(demand, "" if cell.chosen else str(cell.after), str(cell.before or ""))
+        named = self._unknown_names(mentions)
         if not named and (pinned := self._of_pinned_words(index, slot, cell, where)):
             return pinned
-        if unknown := named or self._unknown_figures(demand):
-            rest = demand.model_copy(
-                update={"mentions": [m for m in demand.mentions if forms_of(m)[:1] not in ([u] for u in unknown)]}
-            )
-            names = listed(map(quoted, unknown))
-            message = f"{where} has to mention {names}, which the agent is never told and the gold never looks up."
-            fixes = [demand_cell(self._task, f"Stop demanding {names}", write, cell.column.name, rest)]
-            return self._finding("unknowable_value" if named else "undictated_value", message, index, slot, fixes)
-        return None
+        if not (unknown := named or self._unknown_figures(mentions)):
+            return None
+        fixes = []
+        if demanded := _demanded(demand, unknown):
+            rest = [mention for mention in demand.mentions if set(forms_of(mention)[:1]).isdisjoint(demanded)]
+            label = f"Stop demanding {listed(map(quoted, demanded))}"
+            fixes = [
+                demand_cell(self._task, label, write, cell.column.name, demand.model_copy(update={"mentions": rest}))
+            ]
+        code = "unknowable_value" if named else "undictated_value"
+        return self._finding(code, _untold(where, demand, unknown), index, slot, fixes)
+
+    def _mentions(self, facts: Facts, text: str, old: str = "") -> list[list[str]]:
+        """List the forms of each fact that is demanded, or that the gold's text adds to the old one."""
+        stated = (each for each in mentions_in(self._grader.directory, text) if not occurs(each.forms[0], spaced(old)))
+        return [forms for forms in map(forms_of, [*facts.mentions, *(each.demand for each in stated)]) if forms]
 
     def _of_pinned_words(self, index: int, slot: Slot, cell: Cell, where: str) -> Finding | None:
         """Report SQL verifiers that want words of the gold's text that the agent is never given."""
@@ -127,14 +136,13 @@ class Tracer:
             return self._knowledge.has_text(part)
         return all(map(self._knowledge.has_word, content_words(part)))
 
-    def _unknown_figures(self, facts: Facts) -> list[str]:
+    def _unknown_figures(self, mentions: list[list[str]]) -> list[str]:
         """List the numbers and dates that nothing gives. They may have been worked out, so the author is only asked."""
-        figures = [forms for forms in map(forms_of, facts.mentions) if forms and forms[0][:1].isdigit()]
+        figures = [forms for forms in mentions if forms[0][:1].isdigit()]
         return [forms[0] for forms in figures if not any(map(self._knowledge.has_text, forms))]
 
-    def _unknown_facts(self, facts: Facts | None) -> list[str]:
+    def _unknown_names(self, mentions: list[list[str]]) -> list[str]:
         """List the names and ids that nothing gives. Counts and dates can be worked out, so they are left out."""
-        mentions = [forms for forms in map(forms_of, facts.mentions if facts else []) if forms]
         named = [forms for forms in mentions if _NAME_OR_ID.search(forms[0]) and not any(map(str.isdecimal, forms[1:]))]
         return [
             forms[0] for forms in named if not any(map(self._knowledge.has_text, [*forms, *self._keys_of(forms[0])]))
@@ -176,3 +184,17 @@ class Tracer:
         step = self._task.gold[index].id
         key = f"{code}:{step}:{'.'.join(map(str, slot.path))}"
         return Finding.warning(key, message, Place("gold", step, column=str(slot.path[0])), fixes)
+
+
+def _demanded(facts: Facts, phrases: list[str]) -> list[str]:
+    return [phrase for phrase in phrases if any(forms_of(mention)[:1] == [phrase] for mention in facts.mentions)]
+
+
+def _untold(where: str, facts: Facts, unknown: list[str]) -> str:
+    never = "which the agent is never told and the gold never looks up"
+    if demanded := _demanded(facts, unknown):
+        return capitalised(f"{where} has to mention {listed(map(quoted, demanded))}, {never}.")
+    return capitalised(
+        f"{where} says {listed(map(quoted, unknown))} in the gold, {never}. No agent could write that, and the judge "
+        "compares its text with the gold's. Put it in the request, look it up or take it out."
+    )

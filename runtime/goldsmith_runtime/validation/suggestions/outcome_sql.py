@@ -1,14 +1,17 @@
 """Write one right answer's demands as SQL. No generated id is pinned: a new row is found by its content."""
 
 from collections import Counter
+from collections.abc import Iterator
 from copy import copy
 from itertools import groupby
 
 from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.judging.conditions import condition_sql, count_sql, where_sql
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Write
+from goldsmith_runtime.judging.texts import holds_notes
 from goldsmith_runtime.judging.values import (
     is_compared,
+    is_plain_text,
     same,
     sql_cell,
     sql_list,
@@ -18,7 +21,7 @@ from goldsmith_runtime.judging.values import (
 )
 from goldsmith_runtime.runs.stage import Stage
 from goldsmith_runtime.task_file.spec import AllowedWrite, AnyRow, Condition, Exact, OneOf, Prose, Range
-from goldsmith_runtime.validation.suggestions.text_sql import prose_sql, sql_same_text
+from goldsmith_runtime.validation.suggestions.text_sql import dictated_sql, plain_text_sql, prose_sql, sql_same_text
 
 MAX_LISTED_KEYS = 20
 # A new row is found by its own cells, and by those of new rows up to this many references away. Without an end, the
@@ -114,7 +117,7 @@ class OutcomeSql:
     def tests(self, write: Write) -> list[str]:
         """List the SQL tests that the write's row has to meet after the run."""
         if (write, self._depth) not in self._tests:
-            cells = list(write.cells.values())
+            cells = [cell for cell in write.cells.values() if cell.leeway != "untold"]
             empty = [cell for cell in cells if isinstance(cell.demand, Exact) and cell.after is None]
             tests = [test for cell in cells if cell not in empty for test in self.cell_tests(write, cell)]
             if names := ", ".join(sql_name(cell.column.name) for cell in empty):
@@ -145,7 +148,7 @@ class OutcomeSql:
             return any(self._alike(a, b, depth - 1) for a, _ in first for b, _ in second)
 
         pairs = ((cell, other.cells.get(name)) for name, cell in one.cells.items())
-        return all(agree(a, b) for a, b in pairs if b and isinstance(a.demand, Exact) and isinstance(b.demand, Exact))
+        return all(agree(a, b) for a, b in pairs if b and _is_fixed(a) and _is_fixed(b))
 
     def cell_tests(self, write: Write, cell: Cell) -> list[str]:
         tests = list(dict.fromkeys(self._demand_tests(write, cell)))
@@ -180,7 +183,9 @@ class OutcomeSql:
         if quoting := self._expectation.quoting(write.world, cell.column, value):
             return f"{name} IN ({self._texts(write.world, quoting)})"
         if cell.column.compare == "prose":
-            return sql_same_text(name, str(value))
+            return dictated_sql(cell) if cell.leeway == "dictated" else sql_same_text(name, str(value))
+        if is_plain_text(cell.column) and isinstance(value, str):
+            return plain_text_sql(name, value)
         return f"{sql_cell(cell.column)} = {sql_value(typed(cell.column, value))}"
 
     def _texts(self, world: str, quoting: list[tuple[str, Origin | None]]) -> str:
@@ -284,7 +289,9 @@ class OutcomeSql:
             if self._writes(write, "create"):  # A new row may take the freed id, which shows as an edit.
                 return f"table_name = {sql_value(write.table.name)} AND {row}"
             return f"{_in(write.table, 'delete')} AND {row}"
-        excuse = f"{_in(write.table, 'set')} AND {row}\n    AND column_name IN {sql_list(list(write.cells))}"
+        empty = [name for name, c in write.table.columns.items() if c.compare == "prose" and not write.row[name]]
+        edits = [f"column_name IN {sql_list(list(dict.fromkeys([*write.cells, *empty])))}", *_harmless_edits(write)]
+        excuse = f"{_in(write.table, 'set')} AND {row}\n    AND {any_of([[edit] for edit in edits])}"
         return excuse + (f"\n    AND ({count_sql(write.table, self.tests(write))}) = 1" if write.optional else "")
 
     def _excuse_new(self, families: list[list[Write]]) -> list[str]:
@@ -326,6 +333,26 @@ class OutcomeSql:
             if condition.operator == "is_not":  # Of several rows that fit, any could be the one that is barred.
                 return f"({among} AND (SELECT COUNT(*) FROM ({query})) = 1) IS NOT TRUE"
         return condition_sql(table, condition)
+
+
+def _is_fixed(cell: Cell) -> bool:
+    return isinstance(cell.demand, Exact) and cell.leeway != "untold"
+
+
+def _harmless_edits(write: Write) -> Iterator[str]:
+    """Yield a test for each kind of edit beside the gold's, on the same row, that the rules do not fail."""
+    for name, column in write.table.columns.items():
+        old, cell, tests = write.row[name], sql_name(name), []
+        if name in write.cells or not old:
+            continue
+        if holds_notes(column) and column.compare == "prose":
+            tests.append([f"instr({cell}, {sql_value(old)}) > 0"])
+        if state := column.only_while:
+            is_in_state = f"{sql_name(state.column)} IN {sql_list(list(state.values))}"
+            tests.append([f"COALESCE({cell}, '') = ''", f"({is_in_state}) IS NOT TRUE"])
+        if tests:
+            rows = count_sql(write.table, [*_key_tests(write), any_of(tests)])
+            yield f"column_name = {sql_value(name)} AND ({rows}) = 1"
 
 
 def holds_sql(goal: Goal) -> str:

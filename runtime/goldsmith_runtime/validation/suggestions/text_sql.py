@@ -6,13 +6,14 @@ from collections.abc import Callable
 
 from goldsmith_runtime.judging.describe import forms_of
 from goldsmith_runtime.judging.expectation import Cell
-from goldsmith_runtime.judging.prose.edits import added_to
-from goldsmith_runtime.judging.prose.words import content_words
+from goldsmith_runtime.judging.prose.words import content_words, spellings
+from goldsmith_runtime.judging.texts import holds_notes
 from goldsmith_runtime.judging.values import sql_like, sql_name, sql_value
 from goldsmith_runtime.phrases import CLOSING_MARKS, occurs, spaced, tokens
 from goldsmith_runtime.task_file.spec import Prose
 from goldsmith_runtime.word_forms import opening
 
+APPROXIMATION = "The test of key words is an approximation: it cannot tell what a text means."
 MAX_KEY_WORDS = 12
 MAX_KEPT_WORDS = 30
 # A paraphrase keeps about half of a text's words, and unrelated text next to none.
@@ -22,7 +23,10 @@ _NUMBER_EDGE = "[^a-z0-9.,]"
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 # An opening this long is seldom the middle of an unrelated word, so a plain LIKE can look for it.
 _DISTINCT_OPENING = 5
-_COMMON_BLANKS = "\t\n\r\xa0"
+_BETWEEN_NOTES = ".,;|/-"
+_BLANKS = " \t\n\r\xa0"
+_QUOTES = "'\"\u2018\u2019\u201c\u201d"
+_DASHES = "-\u2011\u2013\u2014"  # The hyphen is first, where a pattern does not take it for a range.
 # SQLite refuses a pattern of 50,000 bytes, and a letter can take ten.
 _LONGEST_PATTERN = 5000
 
@@ -38,13 +42,16 @@ def prose_sql(cell: Cell, demand: Prose, lookup: Callable[[str], str | None]) ->
         return f"lower({name}) || ' ' GLOB '*' || lower(({query})) || '[^0-9]*'"
 
     tests = []
-    for forms in filter(None, map(forms_of, demand.mentions)):
+    for mention in filter(None, map(forms_of, demand.mentions)):
+        forms = list(dict.fromkeys(spelling for form in mention for spelling in [form, *spellings(form)]))
         # A full name adds nothing when a part of it is enough.
         enough = [form for form in forms if not any(form != part and part in form.split() for part in forms)]
         tests.append(test(enough[0]) if len(enough) == 1 else "(" + "\n    OR ".join(map(test, enough)) + ")")
     words, needed = _key_words(cell, demand)
     if words:
-        tests.append("\n    + ".join(f"({_word_sql(name, word)})" for word in words) + f" >= {needed}")
+        tests.append(
+            "\n    + ".join(f"({_word_sql(name, word)})" for word in words) + f" >= {needed} /* {APPROXIMATION} */"
+        )
     tests = tests or [f"trim({name}) != ''"]
     tests += [f"NOT {test(phrase)}" for phrase in demand.avoids]
     if cell.twin_texts:
@@ -53,6 +60,8 @@ def prose_sql(cell: Cell, demand: Prose, lookup: Callable[[str], str | None]) ->
         tests += [occurs_sql(name, word) for word in (content_words(" ".join(own)) or own)[:1]]
     if cell.before and cell.before != cell.after:
         tests.append(f"{name} != {sql_value(cell.before)}")
+    if cell.before and demand.old_text == "replace":
+        tests.append(f"instr(lower({name}), lower({sql_value(cell.before)})) = 0")
     kept = content_words(str(cell.before)) or tokens(str(cell.before)) if cell.keeps_old_text else []
     return tests + [_word_sql(name, word) for word in kept[:: math.ceil(len(kept) / MAX_KEPT_WORDS) or 1]]
 
@@ -61,7 +70,8 @@ def _key_words(cell: Cell, demand: Prose) -> tuple[list[str], int]:
     """Return the key words and how many a text needs: the author's, or else some of the gold's."""
     if demand.key_words or (cell.chosen and demand.mentions):
         return demand.key_words, min(demand.at_least, len(demand.key_words))
-    words = content_words(added_to(cell.before, cell.after))[:MAX_KEY_WORDS]
+    added = str(cell.after or "").replace(str(cell.before or ""), " ", 1)
+    words = (content_words(added) or ([] if demand.mentions else tokens(added)))[:MAX_KEY_WORDS]
     return words, math.ceil(len(words) * SHARE_OF_KEY_WORDS)
 
 
@@ -88,28 +98,62 @@ def occurs_sql(name: str, phrase: str) -> str:
     return f"{padded} GLOB {sql_value(f'*{_EDGE}{pattern}{ending}*')}"
 
 
-def _glob_letter(letter: str) -> str:
-    if letter in "*?[":
-        return f"[{letter}]"
-    # SQLite's lower() knows only ASCII.
-    return letter.lower() if letter.isascii() else f"[{letter.lower()}{letter.upper()}]"
+def dictated_sql(cell: Cell) -> str:
+    """Write the test of a text whose words the agent was handed. They may stand before or after an old note."""
+    name, old, text = sql_name(cell.column.name), str(cell.before or ""), str(cell.after)
+    if not old.strip() or not (cell.keeps_old_text or holds_notes(cell.column)) or len(old + text) > _LONGEST_PATTERN:
+        return sql_same_text(name, text)
+    words = text.replace(old, "", 1).strip(_BLANKS + _BETWEEN_NOTES)
+    orders = [(old, words), (words, old)]
+    if not holds_notes(cell.column):
+        orders = [orders[0] if text.startswith(old) else orders[1]]
+    tests = [sql_same_text(name, text), *(sql_same_text(name, *order) for order in orders if words)]
+    return "(" + "\n    OR ".join(tests) + ")"
 
 
-def sql_same_text(name: str, text: str) -> str:
-    """Write an SQL test that compares prose as `same` does, ignoring case, spacing and closing punctuation."""
+def sql_same_text(name: str, *parts: str) -> str:
+    """Write a test that a text is the one given, whatever its case, quotes, dashes, spaces and closing marks.
+
+    Given several parts, the text has to begin with the first and end with the last.
+    """
+    whole = "".join(parts)
+    # Older versions of SQLite nest few calls, so only the marks that this text calls for are replaced.
+    dropped = sorted({*_BLANKS, *filter(str.isspace, whole), *(_QUOTES if set(whole) & set(_QUOTES) else "")})
     cell = name
-    for blank in sorted({*_COMMON_BLANKS, *filter(str.isspace, text)} - {" "}):
-        cell = f"replace({cell}, char({ord(blank)}), ' ')"
-    # Each space gets a mark, and a marked space goes if another follows. That leaves one of any number.
-    cell = f"replace(replace(replace({cell}, ' ', ' ' || char(1)), char(1) || ' ', ''), char(1), '')"
-    cell, text = f"rtrim(ltrim({cell}), {sql_value(CLOSING_MARKS)})", " ".join(text.split()).rstrip(CLOSING_MARKS)
-    if len(text) > _LONGEST_PATTERN or all(letter.isascii() or letter == letter.swapcase() for letter in text):
-        return f"{cell} = {sql_value(text)} COLLATE NOCASE"
-    return f"lower({cell}) GLOB {sql_value(''.join(map(_either_case, text)))}"
+    for letter in dropped:
+        is_legible = letter == " " or not letter.isspace()
+        cell = f"replace({cell}, {sql_value(letter) if is_legible else f'char({ord(letter)})'}, '')"
+    if set(whole) & set(_DASHES):
+        cell = f"replace({cell}, '--', '-')"
+    cell = f"lower(rtrim(ltrim({cell}, {sql_value(_QUOTES)}), {sql_value(_QUOTES + CLOSING_MARKS)}))"
+    texts = [_as_compared(part) for part in parts]
+    if len(whole) > _LONGEST_PATTERN:
+        return f"{cell} = lower(replace({sql_value(texts[0])}, ' ', ''))"
+    pattern = "*".join("".join(map(_glob_letter, text)) for text in texts)
+    # The pattern keeps its spaces for the reader.
+    return f"{cell} GLOB replace({sql_value(pattern)}, ' ', '')"
 
 
-def _either_case(letter: str) -> str:
-    """Write a GLOB pattern for a letter in either case, since SQLite knows the case of English letters only."""
-    if letter.isascii():
-        return f"[{letter}]" if letter in "*?[" else letter.lower()
-    return f"[{''.join(sorted(form for form in {letter, letter.lower(), letter.upper()} if len(form) == 1))}]"
+def _as_compared(text: str) -> str:
+    """Do to a text what `sql_same_text` does to the cell, but for its case and single spaces."""
+    text = " ".join(re.sub(f"[{_QUOTES}]", "", text).split())
+    return re.sub("- ?-", "-", text).rstrip(CLOSING_MARKS)
+
+
+def plain_text_sql(name: str, text: str) -> str:
+    """Write the test of a name or a title, in which only the kind of quote or dash may differ."""
+    has_marks = set(text) & {*_QUOTES, *_DASHES[1:]} or " - " in text
+    if not has_marks or len(text) > _LONGEST_PATTERN:
+        return f"{name} = {sql_value(text)}"
+    return f"{name} GLOB {sql_value(''.join(map(_glob_mark, text)))}"
+
+
+def _glob_letter(letter: str) -> str:
+    """Write a GLOB pattern for a letter of a text in small letters. SQLite's lower() knows only ASCII."""
+    forms = sorted(form for form in {letter, letter.lower(), letter.upper()} if len(form) == 1)
+    return f"[{''.join(forms)}]" if forms[1:] and not letter.isascii() else _glob_mark(letter.lower())
+
+
+def _glob_mark(letter: str) -> str:
+    kinds = next((marks for marks in (_DASHES, _QUOTES) if letter in marks), None)
+    return f"[{kinds or letter}]" if kinds or letter in "*?[" else letter

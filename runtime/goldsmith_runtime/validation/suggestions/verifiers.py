@@ -10,6 +10,7 @@ from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.task_file.spec import Category, Free, SqlVerifier, Verifier
 from goldsmith_runtime.validation.suggestions.links_sql import Links, links_in
 from goldsmith_runtime.validation.suggestions.outcome_sql import Goal, OutcomeSql, holds_sql
+from goldsmith_runtime.validation.suggestions.text_sql import APPROXIMATION
 
 _TWINS_MIXED_UP = "a mix-up of new rows that look alike"
 _FOREIGN_ID = "a wrong id from another world"
@@ -105,6 +106,7 @@ def _in_world(grader: Grader, world: str, endings: list[_Ending], *, all_kept: b
     several = len(grader.stage.worlds) > 1
 
     def suggestion(name: str, about: str, category: Category, goal: Goal, writes: list[Write]) -> Suggestion:
+        about = f"{about} {APPROXIMATION}" if APPROXIMATION in goal[0] else about
         verifier = SqlVerifier(name=name, description=about, category=category, query=goal[0], suggested=True)
         verifier.comparison, verifier.expected, verifier.world = goal[1], goal[2], world if several else None
         return Suggestion(verifier, world, writes)
@@ -166,7 +168,8 @@ def _description(grader: Grader, write: Write) -> str:
     cells = [
         cell
         for cell in write.cells.values()
-        if not isinstance(cell.demand, Free) and (cell.chosen or cell.after is not None or write.operation == "set")
+        if not isinstance(cell.demand, Free) and cell.leeway != "untold"
+        if cell.chosen or cell.after is not None or write.operation == "set"
     ]
     return " ".join(f"{cell.column.label} is {grader.explainer.demand(write, cell)}." for cell in cells)
 
