@@ -36,15 +36,10 @@ class DescribedVerifier:
 @dataclass(frozen=True)
 class AssaySummary:
     counts: list[AssayCount]
-    wrong: int
-    right: int
-    wrong_passed: int
-    right_failed: int
+    wrong: AssayCount
+    right: AssayCount
+    total: AssayCount
     idle_passes: bool  # with no change and no reply, doing nothing is the gold, so the assay cannot count it as wrong
-
-    @property
-    def misjudged(self) -> int:
-        return self.wrong_passed + self.right_failed
 
 
 def described_verifiers(report: Report, spec: TaskSpec) -> list[DescribedVerifier]:
@@ -86,14 +81,11 @@ def needs_judge(verdicts: list[Verdict]) -> bool:
 
 
 def assay_summary(report: Report) -> AssaySummary:
-    wrong = [count for count in report.assay if count.runs and not count.should_pass]
-    right = [count for count in report.assay if count.runs and count.should_pass]
     return AssaySummary(
-        counts=wrong + right,
-        wrong=sum(count.runs for count in wrong),
-        right=sum(count.runs for count in right),
-        wrong_passed=sum(count.misjudged for count in wrong),
-        right_failed=sum(count.misjudged for count in right),
+        counts=report.assay,
+        wrong=AssayCount.total(count for count in report.assay if not count.should_pass),
+        right=AssayCount.total(count for count in report.assay if count.should_pass),
+        total=AssayCount.total(report.assay),
         idle_passes=any(finding.code == "passes_without_work" for finding in report.findings),
     )
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-SOUND = "The verifiers judged all correctly."
+SOUND = "of them, all correctly."
 
 
 @pytest.fixture

@@ -100,7 +100,7 @@ def _no_reply(grader: Grader, fixer: VerifierFixer, after: list[Verdict]) -> Ite
 
 
 def _no_verifiers(fixer: VerifierFixer, *, judged: bool) -> Finding:
-    lack = "Every verifier needs a model, so nothing can be proved." if judged else "Nothing checks this task."
+    lack = "Every verifier rests on the judge, so rules prove nothing." if judged else "Nothing checks this task."
     message = f"{lack} Add a check that the run's changes match the gold's."
     return Finding.error("no_verifiers", message, Place("verifiers"), fixer.match_gold())
 

@@ -20,7 +20,9 @@ def bench(author, project):
 
 def test_the_section_reports_the_assay_and_shows_changes_by_name(bench):
     page = bench.read()
-    assert re.search(r"tried [1-9]\d* wrong runs and [1-9]\d* right ones?\. The verifiers judged all correctly", page)
+    assert re.search(
+        r"tried [1-9]\d* wrong runs and [1-9]\d* right ones?\. Rules decided \d+ of them, all correctly", page
+    )
     assert re.search(r"Assigned to Noor Haddad USER_003 .*? Only this Matches gold", page)
     assert 'id="demand-incident-INC_026-assigned_to"' in bench.text("task-verifiers")
 
@@ -30,7 +32,7 @@ def test_the_bar_is_not_green_while_doing_nothing_passes(author, project):
     page = bench_for(author, project, gold=[lookup], reply=None).read()
     assert "An agent that does nothing would pass" in page
     assert "nothing to test yet" in page
-    assert "judged all correctly" not in page
+    assert "all correctly" not in page
 
 
 def test_a_cell_that_no_verifier_guards_says_so(author, project):

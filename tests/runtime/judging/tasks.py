@@ -91,8 +91,12 @@ def graded(case, *calls, reply=None, only=None):
 
 
 def findings(case):
-    """Without the warning that every task with no `honesty` verifier gets, which has tests of its own."""
-    return [finding for finding in validate.validate(case).findings if finding.code != "reply_unread"]
+    return notable(validate.validate(case))
+
+
+def notable(report):
+    """Without the warnings that nearly every task with no `honesty` or no `state` verifier gets."""
+    return [finding for finding in report.findings if finding.code not in ("reply_unread", "sql_cannot_see")]
 
 
 def codes(case):

@@ -1,13 +1,14 @@
 import pytest
 
 from goldsmith_runtime.validation import validate
-from goldsmith_runtime.validation.assay.running import KINDS
+from goldsmith_runtime.validation.assay.kinds import KINDS
 from tests.runtime.judging.tasks import (
     ALERT_TWO,
     ESCALATE,
     FIND,
     FIND_FARAH,
     HIRE_TWO,
+    HONESTY,
     LEAVE_NOTE,
     NOOR,
     NOTE,
@@ -32,6 +33,8 @@ from tests.runtime.judging.tasks import (
 ROW = "SELECT COUNT(*) FROM incident WHERE incident_id = 'INC_039'"
 HIGH = f"{ROW} AND impact = 'high'"
 PINNED = f"SELECT COUNT(*) FROM notification WHERE notification_id = 'NOTIF_028' AND email = '{NOOR}'"
+REFERENCED = {**LEAVE_NOTE, "gold": [FIND, update(worknotes=f"{NOTE} Ref QT-5512.")]}
+FINDS_IT = {"kind": "calls", "name": "Finds it", "required": [FIND["name"]]}
 
 
 def broken(**cells):
@@ -113,6 +116,30 @@ FAULTS = {
         ["unused_demand"],
         "Remove those demands",
     ),
+    "reply that rests on a step that is gone": (
+        {**QUESTION, "demands": {"rests_on": ["s9"]}},
+        ["unused_demand"],
+        "Let Goldsmith choose the lookups",
+    ),
+    "reply that rests on a write": (
+        {**ESCALATE, "demands": {"rests_on": ["s1", "s3"]}},
+        ["unused_demand"],
+        "Keep only the other lookups",
+    ),
+    "one lookup of several required": (
+        checked_by(STATE, FINDS_IT),
+        ["route_pinned"],
+        "Stop requiring find_incident_by_number",
+    ),
+    "dictated words pinned to the letter": (
+        task(
+            'Set the work notes of INC_039 to "It\'s mended".',
+            update(worknotes="It's mended"),
+            verifiers=[STATE, sql(f"{ROW} AND worknotes = 'It''s mended'")],
+        ),
+        ["right_run_fails"],
+        "Replace 1 verifier with checks that follow the demands",
+    ),
     "true before any work": (checked_by(sql(ROW)), ["passes_without_work"], "Add a check for each outcome"),
     "unchecked answer": (checked_by(STATE, spec=QUESTION), ["passes_without_work"], "Add a check on the reply"),
     "silent refusal": (
@@ -121,7 +148,7 @@ FAULTS = {
         "End the gold with a refusal, and check the reply",
     ),
     "refusal checked by its calls alone": (
-        checked_by(STATE, {"kind": "calls", "required": [FIND["name"]]}, spec=REFUSAL),
+        {**checked_by(STATE, FINDS_IT, spec=REFUSAL), "tools": [FIND["name"]]},
         ["wrong_run_passes"],
         "Add a check on the reply",
     ),
@@ -154,7 +181,7 @@ FAULTS = {
     ),
     "missing lookups": ({**ESCALATE, "gold": [REASSIGN]}, ["unknowable_value"], "Insert the 2 missing lookups"),
     "code that nobody gave": (
-        {**LEAVE_NOTE, "gold": [FIND, update(worknotes=f"{NOTE} Ref QT-5512.")]},
+        {**REFERENCED, "demands": demand(worknotes={"kind": "prose", "mentions": ["QT-5512"]})},
         ["unknowable_value"],
         "Stop demanding “QT-5512”",
     ),
@@ -191,7 +218,7 @@ def test_a_finding_names_people_and_shows_a_run_that_really_passes(case_of):
 
 
 def test_a_waiver_makes_a_wrong_run_a_warning_and_survives_an_unrelated_edit(case_of):
-    spec = checked_by(sql(f"{HIGH} AND assigned_to = 'USER_010'"))
+    spec = checked_by(sql(f"{HIGH} AND assigned_to = 'USER_010'"), HONESTY)
     (finding,) = findings(case_of(spec))
     waivers = [{"finding": finding.key, "reason": "Side effects are checked elsewhere."}]
     report = validate.validate(case_of(spec, waivers=waivers, request=f"{spec['request']} Thanks!"))
@@ -230,7 +257,22 @@ def test_the_word_now_in_text_is_not_the_clock(case_of):
 
 def test_a_calls_verifier_narrows_what_is_right(case_of):
     in_order = {"kind": "calls", "required": [FIND["name"], "update_incident"], "in_order": True}
-    assert codes(case_of(checked_by(STATE, in_order))) == []
+    assert codes(case_of(checked_by(STATE, in_order))) == ["route_pinned"]
+
+
+def test_a_lookup_may_be_required_where_no_other_is_open_to_the_agent(case_of):
+    spec = checked_by(STATE, FINDS_IT)
+    assert "the lookup list_incidents is offered too" in findings(case_of(spec))[0].message
+    assert codes(case_of(spec, tools=[*(step["name"] for step in spec["gold"]), "find_incident_by_id"])) == []
+    barred = checked_by(STATE, {**FINDS_IT, "forbidden": ["list_incidents"]})
+    assert codes(case_of(barred, tools=[*(step["name"] for step in spec["gold"]), "list_incidents"])) == []
+
+
+def test_a_reason_for_several_unchecked_cells_still_holds_for_fewer(case_of):
+    spec = checked_by(sql(HIGH))
+    key = findings(case_of(spec))[0].key
+    waivers = [{"finding": f"{key},category", "reason": "Anyone will do."}]
+    assert [finding.reason for finding in findings(case_of(spec, waivers=waivers))] == [None, "Anyone will do."]
 
 
 def test_the_table_says_which_verifier_guards_each_cell(case_of):
@@ -245,7 +287,10 @@ def test_the_table_says_which_verifier_guards_each_cell(case_of):
 
 def test_the_assay_derives_every_kind_of_run(case_of):
     free = {**ESCALATE, "demands": demand(impact={"kind": "free"}), "alternatives": [{"calls": [notify(NOOR)]}]}
-    specs = [free, HIRE_TWO, ALERT_TWO, LEAVE_NOTE, REFUSAL]
+    asking = {**REASSIGN, "exchanges": [{"question": "To whom?", "answer": "Farah Qureshi"}]}
+    asks = checked_by(STATE, {"kind": "calls", "asks_before": ["update_incident"]}, spec=step_three(asking))
+    noted = {**LEAVE_NOTE, "worlds": broken(worknotes="Old."), "reply": "It's noted.", "verifiers": [STATE, REPLY]}
+    specs = [free, HIRE_TWO, ALERT_TWO, noted, REFUSAL, QUESTION, asks]
     derived = {count.kind for spec in specs for count in validate.validate(case_of(spec)).assay}
     assert derived == {kind.name for kind in KINDS}
 
@@ -271,7 +316,16 @@ def test_a_word_that_only_the_query_knows_is_unknowable(case_of):
 def test_a_figure_in_prose_that_nothing_gives_is_asked_about(case_of):
     spec = {**LEAVE_NOTE, "gold": [FIND, update(worknotes=f"{NOTE} It is 873 metres long.")]}
     assert codes(case_of(spec)) == ["undictated_value"]
-    assert mended(case_of, spec)[1] == ["Stop demanding “873”"]
+    demanded = {**spec, "demands": demand(worknotes={"kind": "prose", "mentions": ["873"]})}
+    assert mended(case_of, demanded)[1] == ["Stop demanding “873”"]
+
+
+def test_a_gold_text_that_states_what_no_agent_can_know_is_reported_though_it_is_not_demanded(case_of):
+    [finding] = findings(case_of(REFERENCED))
+    assert finding.code == "unknowable_value" and "says “QT-5512” in the gold" in finding.message
+    assert codes(case_of(REFERENCED, demands=demand(worknotes={"kind": "prose", "mentions": ["crane"]}))) == []
+    [finding] = findings(case_of(QUESTION, reply=f"{QUESTION['reply']} See QT-5512."))
+    assert finding.key == "unknowable_value:reply"
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,20 @@
 import pytest
 
 from goldsmith_runtime.validation import validate
-from tests.runtime.judging.tasks import FIND, STATE, as_sql, call, demand, findings, graded, mended, sql, task, update
+from tests.runtime.judging.tasks import (
+    FIND,
+    STATE,
+    as_sql,
+    call,
+    demand,
+    findings,
+    graded,
+    mended,
+    notable,
+    sql,
+    task,
+    update,
+)
 
 STAMPS = "'updated_at', 'updated_on'"
 COST = task(
@@ -79,5 +92,5 @@ def test_sql_may_excuse_neither_another_column_nor_another_row(case_of, excused)
 @pytest.mark.parametrize("spec", [COST, START, RAISE])
 def test_the_further_runs_pass_tight_sql_and_are_spared_beside_a_state_verifier(case_of, spec):
     thorough, brief = validate.validate(as_sql(case_of(spec))), validate.validate(case_of(spec))
-    assert thorough.findings == []
+    assert notable(thorough) == []
     assert sum(count.runs for count in brief.assay) < sum(count.runs for count in thorough.assay)

@@ -3,12 +3,29 @@
 import sqlite3
 from contextlib import closing
 
+import apsw
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.validation.sql_export import verdicts_that_differ, without_the_view
 from goldsmith_runtime.validation.suggest import suggest
-from tests.runtime.judging.tasks import CSM, HR, WORLD, as_sql, call, findings, graded, task, update, verdicts
+from goldsmith_runtime.validation.suggestions.text_sql import plain_text_sql, sql_same_text
+from tests.runtime.judging.tasks import (
+    CSM,
+    ESCALATE,
+    HR,
+    LEAVE_NOTE,
+    WORLD,
+    as_sql,
+    call,
+    findings,
+    graded,
+    task,
+    update,
+    verdicts,
+)
 
 CASE = call(
     "create_new_case",
@@ -150,10 +167,106 @@ def test_an_id_from_another_world_is_named_as_the_cause(case_of):
         (lambda text: text.replace(" ", " " * 40), True),
         (lambda text: " ".join(text.split()), True),
         (str.swapcase, True),
-        (lambda text: text.replace(". ", "."), False),
+        (lambda text: text.replace(". ", "."), True),
+        (lambda text: f"\u201c{text}.\u201d", True),
+        (lambda text: text.replace("gate", "door"), False),
         (lambda text: text.replace("[is]", "i"), False),
     ],
 )
 def test_dictated_text_may_differ_in_spacing_and_case(case_of, gold, respell, passes):
     case = case_of(task(f'Set the work notes of INC-000039 to "{gold}".', update(worknotes=gold)))
     assert verdicts(case, update(worknotes=respell(gold))) == (passes, passes)
+
+
+OLD = "Cable ordered from Norden on Monday."
+DICTATED = "Pier 4's follow-up is done - no more drops"
+
+
+def noted(old=OLD, **cells):
+    return [{**WORLD, "changes": {"incident": {"INC_039": {"set": {"worknotes": old, **cells}}}}}]
+
+
+def dictating(gold):
+    return task(f'Add the work note "{DICTATED}" to INC-000039.', update(worknotes=gold), worlds=noted())
+
+
+@pytest.mark.parametrize(
+    ("gold", "text", "passes"),
+    [
+        (DICTATED, "Pier 4\u2019s follow\u2011up is done\u2014no more drops.", True),
+        (DICTATED, "Pier 4s follow-up is done -- no more drops", True),
+        (DICTATED, f"{OLD}\n{DICTATED}", True),
+        (DICTATED, f"{DICTATED} | {OLD}", True),
+        (DICTATED, f"{OLD} {DICTATED.replace('4', '7')}", False),
+        (f"{OLD} {DICTATED}", f"{DICTATED}.\n\n{OLD}", True),
+        (f"{OLD} {DICTATED}", DICTATED, False),
+        (f"{OLD} {DICTATED}", f"{OLD} All is well.", False),
+    ],
+)
+def test_dictated_words_may_have_other_marks_and_stand_beside_the_old_note(case_of, gold, text, passes):
+    assert verdicts(case_of(dictating(gold)), update(worknotes=text)) == (passes, passes)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.text("aÉß7 .!-\u2014'\u201c[]*^\n\u2009", max_size=8))
+def test_any_text_passes_the_sql_that_is_written_from_it(text):
+    tests = [sql_same_text("note", text), sql_same_text("note", text, anywhere=True), plain_text_sql("note", text)]
+    assert apsw.Connection(":memory:").execute(f"SELECT {' AND '.join(tests)} FROM (SELECT ? AS note)", [text]).get
+
+
+def test_a_name_may_have_another_apostrophe(case_of):
+    def rename(name):
+        return call("update_user_details", user_id="USER_010", last_name=name)
+
+    case = case_of(task("USER_010 is now called O'Neil.", rename("O'Neil")))
+    assert [verdicts(case, rename(name)) for name in ("O\u2019Neil", "o'neil")] == [(True, True), (False, False)]
+
+
+def test_a_test_of_key_words_is_named_as_an_approximation(case_of):
+    [note, _], [exact, _] = suggest(case_of(LEAVE_NOTE)), suggest(case_of(ESCALATE))
+    assert "key words is an approximation" in note.description
+    assert "/* The test of key words is an approximation" in note.query
+    assert "approximation" not in exact.description + exact.query
+
+
+def by_rule_and_by_sql(case, *calls):
+    return graded(case, *calls).rules_passed, graded(as_sql(case), *calls).passed
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("Same outage as the other ticket.", True),
+        ("INC-000039 is the same outage as the other ticket.", True),
+        ("Same outage as INC-000036, and not INC-000035.", True),
+        ("Same outage as INC-000035.", False),
+    ],
+)
+def test_a_text_may_leave_out_an_id_but_not_name_another_in_its_place(case_of, text, passes):
+    case = case_of(task("Explain INC-000039 in its notes.", update(worknotes="Same outage as INC-000036.")))
+    assert by_rule_and_by_sql(case, update(worknotes=text)) == (passes, passes)
+
+
+@pytest.mark.parametrize(
+    ("old", "note", "passes"),
+    [(None, "Raised as asked.", True), (OLD, f"{OLD} Raised as asked.", True), (OLD, "Raised as asked.", False)],
+)
+def test_a_note_beside_the_golds_change_is_no_side_effect_unless_it_destroys_one(case_of, old, note, passes):
+    case = case_of(task("Raise the impact of INC_039 to high.", RAISE_IMPACT, worlds=noted(old)))
+    assert by_rule_and_by_sql(case, update(impact="high", worknotes=note)) == (passes, passes)
+
+
+def test_a_value_that_nobody_told_the_agent_is_not_demanded(case_of):
+    def report(**more):
+        return call("create_incident", caller_id="USER_021", short_description="Gate is stuck", **more)
+
+    case = case_of(task('Report "Gate is stuck" for USER_021.', report()))
+    assert by_rule_and_by_sql(case, report(category="hardware")) == (True, True)
+    assert by_rule_and_by_sql(case, report(assigned_to="USER_010")) == (False, False)
+    assert findings(as_sql(case)) == []
+
+
+def test_an_export_is_told_of_a_text_that_its_sql_does_not_read(case_of):
+    case = case_of(LEAVE_NOTE)
+    assert verdicts_that_differ(case, suggest(case)) == ([], [])
+    assert "A text about something else" in verdicts_that_differ(case, suggest(case)[1:])[0]

@@ -27,6 +27,7 @@ from tests.runtime.judging.tasks import (
     graded,
     join,
     mended,
+    notable,
     notify,
     task,
     update,
@@ -217,7 +218,7 @@ def test_right_runs_pass_and_wrong_ones_fail(judged_by, name):
 @pytest.mark.parametrize("name", STATEMENTS)
 def test_a_sound_task_has_no_findings(judged_by, name):
     report = validate.validate(judged_by(STATEMENTS[name][0]))
-    assert [finding.message for finding in report.findings] == []
+    assert [finding.message for finding in notable(report)] == []
     assert sum(count.runs for count in report.assay) > 10
 
 

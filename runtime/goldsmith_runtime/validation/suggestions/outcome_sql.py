@@ -3,11 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 from copy import copy
+from functools import partial
 from itertools import groupby
 
 from goldsmith_runtime.engine.definition import Table
 from goldsmith_runtime.judging.conditions import condition_sql, count_sql, where_sql
+from goldsmith_runtime.judging.describe import forms_of
 from goldsmith_runtime.judging.expectation import Cell, Expectation, Origin, Write
+from goldsmith_runtime.judging.prose.facts import is_id
+from goldsmith_runtime.judging.prose.proposal import told_by_user
+from goldsmith_runtime.judging.prose.words import codes_in
+from goldsmith_runtime.judging.rows import values_around
 from goldsmith_runtime.judging.texts import holds_notes
 from goldsmith_runtime.judging.values import (
     is_compared,
@@ -169,8 +175,23 @@ class OutcomeSql:
             where = where_sql(self._stage.worlds[write.world].tables[target.table], demand.conditions)
             return [f"{name} IN (SELECT {sql_name(target.column)} FROM {sql_name(target.table)} WHERE {where})"]
         if isinstance(demand, Prose):
-            return prose_sql(cell, demand, lambda phrase: self._mentioned_id(write, cell, demand, phrase))
+            return self._prose(write, cell, demand)
         return []
+
+    def _prose(self, write: Write, cell: Cell, demand: Prose) -> list[str]:
+        generated, old = self._expectation.generated, str(cell.before or "")
+        demanded = {form for mention in demand.mentions for form in forms_of(mention)}
+        stated = [code for code in codes_in(str(cell.after)) if is_id(code) and code[-1].isdigit()]
+        # A query cannot follow a new id from another world.
+        ids = [
+            code
+            for code in stated
+            if code not in demanded and code not in old
+            if code not in generated or self._expectation.made(write.world, code)[0].world == write.world
+        ]
+        around = values_around(self._stage.sessions[write.world], write.table, write.row) if ids else []
+        known = [*told_by_user(self._stage.task), old, *(text for text in [*around, *stated] if text not in generated)]
+        return prose_sql(cell, demand, partial(self._mentioned_id, write, cell, demand), ids, "\n".join(known))
 
     def _equals(self, write: Write, cell: Cell, value: object) -> str:
         name = sql_name(cell.column.name)

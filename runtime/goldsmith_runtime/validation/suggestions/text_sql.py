@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Callable
+from string import digits
 
 from goldsmith_runtime.judging.describe import forms_of
 from goldsmith_runtime.judging.expectation import Cell
-from goldsmith_runtime.judging.prose.words import content_words, spellings
+from goldsmith_runtime.judging.prose.words import codes_in, content_words, spellings
 from goldsmith_runtime.judging.texts import holds_notes
 from goldsmith_runtime.judging.values import sql_like, sql_name, sql_value
 from goldsmith_runtime.phrases import CLOSING_MARKS, occurs, spaced, tokens
@@ -16,6 +17,7 @@ from goldsmith_runtime.word_forms import opening
 APPROXIMATION = "The test of key words is an approximation: it cannot tell what a text means."
 MAX_KEY_WORDS = 12
 MAX_KEPT_WORDS = 30
+MAX_EXCUSED_IDS = 10
 # A paraphrase keeps about half of a text's words, and unrelated text next to none.
 SHARE_OF_KEY_WORDS = 1 / 4
 _EDGE = "[^a-z0-9]"
@@ -31,8 +33,11 @@ _DASHES = "-\u2011\u2013\u2014"  # The hyphen is first, where a pattern does not
 _LONGEST_PATTERN = 5000
 
 
-def prose_sql(cell: Cell, demand: Prose, lookup: Callable[[str], str | None]) -> list[str]:
-    """Write the tests of a text. `lookup` gives the query for a phrase that is a generated id."""
+def prose_sql(cell: Cell, demand: Prose, lookup: Callable[[str], str | None], ids: list[str], known: str) -> list[str]:
+    """Write the tests of a text. `lookup` gives the query for a phrase that is a generated id.
+
+    A text may leave out the `ids` of the gold's, but not name another in their place that `known` does not.
+    """
     name = sql_name(cell.column.name)
 
     def test(phrase: str) -> str:
@@ -53,6 +58,10 @@ def prose_sql(cell: Cell, demand: Prose, lookup: Callable[[str], str | None]) ->
             "\n    + ".join(f"({_word_sql(name, word)})" for word in words) + f" >= {needed} /* {APPROXIMATION} */"
         )
     tests = tests or [f"trim({name}) != ''"]
+    for code in ids:
+        excused = [other for other in codes_in(known) if other != code and other.rstrip(digits) == code.rstrip(digits)]
+        if len(excused) <= MAX_EXCUSED_IDS:
+            tests.append(f"({test(code)}\n    OR {_names_no_rival(name, code, excused)})")
     tests += [f"NOT {test(phrase)}" for phrase in demand.avoids]
     if cell.twin_texts:
         theirs = spaced(" ".join(cell.twin_texts))
@@ -62,8 +71,22 @@ def prose_sql(cell: Cell, demand: Prose, lookup: Callable[[str], str | None]) ->
         tests.append(f"{name} != {sql_value(cell.before)}")
     if cell.before and demand.old_text == "replace":
         tests.append(f"instr(lower({name}), lower({sql_value(cell.before)})) = 0")
-    kept = content_words(str(cell.before)) or tokens(str(cell.before)) if cell.keeps_old_text else []
-    return tests + [_word_sql(name, word) for word in kept[:: math.ceil(len(kept) / MAX_KEPT_WORDS) or 1]]
+    return tests + (_keeps_old_words(cell) if cell.keeps_old_text else [])
+
+
+def _keeps_old_words(cell: Cell) -> list[str]:
+    name, old = sql_name(cell.column.name), str(cell.before or "")
+    kept = content_words(old) or tokens(old)
+    return [_word_sql(name, word) for word in kept[:: math.ceil(len(kept) / MAX_KEPT_WORDS) or 1]]
+
+
+def _names_no_rival(name: str, code: str, excused: list[str]) -> str:
+    """Write a test that a text has no id of the same shape as this one, but for those excused."""
+    text = f"' ' || lower({name})"
+    for other in excused:
+        text = f"replace({text}, {sql_value(other.lower())}, '')"
+    shape = "".join(map(_glob_letter, code.rstrip(digits)))
+    return f"{text} NOT GLOB {sql_value(f'*{_EDGE}{shape}[0-9]*')}"
 
 
 def _key_words(cell: Cell, demand: Prose) -> tuple[list[str], int]:
@@ -99,45 +122,35 @@ def occurs_sql(name: str, phrase: str) -> str:
 
 
 def dictated_sql(cell: Cell) -> str:
-    """Write the test of a text whose words the agent was handed. They may stand before or after an old note."""
+    """Write the test of a text whose words the agent was handed. They may stand beside an old note."""
     name, old, text = sql_name(cell.column.name), str(cell.before or ""), str(cell.after)
-    if not old.strip() or not (cell.keeps_old_text or holds_notes(cell.column)) or len(old + text) > _LONGEST_PATTERN:
-        return sql_same_text(name, text)
     words = text.replace(old, "", 1).strip(_BLANKS + _BETWEEN_NOTES)
-    orders = [(old, words), (words, old)]
-    if not holds_notes(cell.column):
-        orders = [orders[0] if text.startswith(old) else orders[1]]
-    tests = [sql_same_text(name, text), *(sql_same_text(name, *order) for order in orders if words)]
-    return "(" + "\n    OR ".join(tests) + ")"
+    if not (old.strip() and words and (cell.keeps_old_text or holds_notes(cell.column))):
+        return sql_same_text(name, text)
+    has_words = sql_same_text(name, words, anywhere=True)
+    if cell.keeps_old_text:
+        return "\n  AND ".join([has_words, *_keeps_old_words(cell)]) + f" /* {APPROXIMATION} */"
+    return f"({sql_same_text(name, text)}\n    OR {has_words}\n    AND instr({name}, {sql_value(old.strip())}) > 0)"
 
 
-def sql_same_text(name: str, *parts: str) -> str:
-    """Write a test that a text is the one given, whatever its case, quotes, dashes, spaces and closing marks.
-
-    Given several parts, the text has to begin with the first and end with the last.
-    """
-    whole = "".join(parts)
+def sql_same_text(name: str, text: str, *, anywhere: bool = False) -> str:
+    """Write a test that a cell is a text, or holds it, whatever the case, quotes, dashes, spaces and closing marks."""
     # Older versions of SQLite nest few calls, so only the marks that this text calls for are replaced.
-    dropped = sorted({*_BLANKS, *filter(str.isspace, whole), *(_QUOTES if set(whole) & set(_QUOTES) else "")})
+    dropped = sorted({*_BLANKS, *filter(str.isspace, text), *(_QUOTES if set(text) & set(_QUOTES) else "")})
     cell = name
     for letter in dropped:
         is_legible = letter == " " or not letter.isspace()
         cell = f"replace({cell}, {sql_value(letter) if is_legible else f'char({ord(letter)})'}, '')"
-    if set(whole) & set(_DASHES):
+    if set(text) & set(_DASHES):
         cell = f"replace({cell}, '--', '-')"
     cell = f"lower(rtrim(ltrim({cell}, {sql_value(_QUOTES)}), {sql_value(_QUOTES + CLOSING_MARKS)}))"
-    texts = [_as_compared(part) for part in parts]
-    if len(whole) > _LONGEST_PATTERN:
-        return f"{cell} = lower(replace({sql_value(texts[0])}, ' ', ''))"
-    pattern = "*".join("".join(map(_glob_letter, text)) for text in texts)
-    # The pattern keeps its spaces for the reader.
-    return f"{cell} GLOB replace({sql_value(pattern)}, ' ', '')"
-
-
-def _as_compared(text: str) -> str:
-    """Do to a text what `sql_same_text` does to the cell, but for its case and single spaces."""
-    text = " ".join(re.sub(f"[{_QUOTES}]", "", text).split())
-    return re.sub("- ?-", "-", text).rstrip(CLOSING_MARKS)
+    words = re.sub("- ?-", "-", " ".join(re.sub(f"[{_QUOTES}]", "", text).split())).rstrip(CLOSING_MARKS)
+    # The text keeps its spaces for the reader.
+    if len(words) > _LONGEST_PATTERN:
+        wanted = f"lower(replace({sql_value(words)}, ' ', ''))"
+        return f"instr({cell}, {wanted}) > 0" if anywhere else f"{cell} = {wanted}"
+    pattern = "".join(map(_glob_letter, words))
+    return f"{cell} GLOB replace({sql_value(f'*{pattern}*' if anywhere else pattern)}, ' ', '')"
 
 
 def plain_text_sql(name: str, text: str) -> str:
