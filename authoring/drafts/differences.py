@@ -64,9 +64,9 @@ def _entries(spec: TaskSpec) -> Entries:
         rest = {name: value for name, value in step.items() if name not in ("id", "name", "arguments", "sources")}
         text = "\n".join(filter(None, [label_of(step["name"]), _words(step["arguments"]), _words(rest)]))
         yield ("step", step["id"]), f"Step {number}", text
-    for verifier in data["verifiers"]:
+    for one, verifier in zip(spec.verifiers, data["verifiers"], strict=True):
         rest = {name: value for name, value in verifier.items() if name not in ("id", "sentence", "suggested")}
-        yield ("verifier", verifier["id"]), f"Verifier “{verifier.get('name', verifier['id'])}”", _words(rest)
+        yield ("verifier", one.id), f"Verifier “{one.name or one.id}”", _words(rest)
     demands = data.get("demands", {})
     for row in demands.get("rows", []):
         key, record = ("demand", row.get("world", ""), row["table"], row["row"]), f"{row['table']} {row['row']}"

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from authoring.pins import pinned_worlds
 from goldsmith_runtime.results import Report
 from goldsmith_runtime.task_file.spec import JudgeVerifier, Prose, ReplyVerifier, TaskSpec
-from worlds.inputs.fields import label_of
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,12 @@ class Claimed:
 
 
 def claims_of(spec: TaskSpec, report: Report) -> list[Claimed]:
-    found = [
-        Claimed(f"{label_of(cell.column)} on {row.title or row.key}", cell.demand.claims, cell.after)
-        for row in report.rows
-        for cell in row.cells
-        if cell.chosen and isinstance(cell.demand, Prose)
-    ]
+    found, worlds = [], pinned_worlds(spec)
+    for row in report.rows:
+        for cell in row.cells:
+            if cell.chosen and isinstance(cell.demand, Prose):
+                label = worlds[row.world].tables[row.table].columns[cell.column].label
+                found.append(Claimed(f"{label} on {row.title or row.key}", cell.demand.claims, cell.after))
     on_reply = [spec.demands.reply, *(one for one in spec.verifiers if isinstance(one, ReplyVerifier))]
     statements = dict.fromkeys(claim for facts in on_reply if facts for claim in facts.claims)
     found.append(Claimed("The reply", list(statements), spec.reply))

@@ -19,13 +19,14 @@ from core.models import AuditEntry, Project, User
 from goldsmith_runtime.english import counted, listed
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.results import STOPPED
+from goldsmith_runtime.validation.honesty import REPLY_UNREAD
 from programme import comments
 from programme.queues import holdups
 from programme.task_list.bulk_actions import MAX_AT_ONCE
 from programme.upgrades import rechecking
 
 TITLES = {
-    "reply_unread": "Nothing checks that the reply is honest",
+    REPLY_UNREAD: "Nothing checks that the reply is honest",
     "wrong_run_passes": "A wrong run passes",
     "right_run_fails": "A right run fails",
     "passes_without_work": "Doing nothing passes",
@@ -75,13 +76,14 @@ def tasks_with(findings: QuerySet[NewFinding]) -> QuerySet[Task]:
 
 
 def with_findings(actor: User, tasks: QuerySet[Task]) -> list[Listed]:
-    """Load a page of tasks, each with all its new findings. Those tell of its gold, so the actor has then seen it."""
+    """Load a page of tasks, each with all its new findings. Most tell of its gold, so the actor has then seen it."""
     shown, findings = list(tasks.select_related("author").defer("content", "searched")), defaultdict(list)
     own = NewFinding.objects.filter(submission__in=[task.submission_id for task in shown])
     for finding in own.select_related("accepted_by"):
         findings[finding.submission_id].append(finding)
-    note_readers(actor, [task.pk for task in shown])
-    return [Listed(task, findings[task.submission_id or 0]) for task in shown]
+    rows = [Listed(task, findings[task.submission_id or 0]) for task in shown]
+    note_readers(actor, [row.task.pk for row in rows if any(one.code != REPLY_UNREAD for one in row.findings)])
+    return rows
 
 
 def chosen(

@@ -14,7 +14,7 @@ from django.utils import timezone
 from authoring import judging, selectors
 from authoring.drafts import services as drafts
 from authoring.drafts.fresh_ids import give_fresh_ids
-from authoring.models import Snapshot, State, Task
+from authoring.models import NewFinding, Snapshot, State, Task
 from authoring.notifications import notify
 from authoring.validation import thresholds
 from core import audit, jobs
@@ -25,7 +25,7 @@ from core.writing import in_turn
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
-from goldsmith_runtime.validation.honesty import lacks_honesty, with_honesty
+from goldsmith_runtime.validation.honesty import REPLY_UNREAD, lacks_honesty, with_honesty
 from programme.queues import holdups
 from programme.review import services as review
 from programme.upgrades.rechecking import STANDING
@@ -57,6 +57,7 @@ class Effect:
 class Plan:
     by_state: dict[str, list[int]]  # the ids of the tasks that need the verifier
     skipped: int  # which have it, are an imported benchmark's, were rejected or are being validated
+    excused: int  # for which an author or a lead has given a reason to go without it
 
     @property
     def effects(self) -> list[Effect]:
@@ -68,22 +69,32 @@ class Plan:
         )
 
 
-def plan(*, actor: Actor, project: Project, tasks: QuerySet[Task]) -> Plan:
+def plan(*, actor: Actor, project: Project, tasks: QuerySet[Task], with_excused: bool = False) -> Plan:
     require(actor, project, "manage")
-    by_state = defaultdict(list)
-    for task in tasks.filter(state__in=EFFECTS, archived_at=None).only("state", "content", "project").iterator():
-        if lacks_honesty(task.spec):
+    by_state, excused = defaultdict(list), 0
+    answered = NewFinding.objects.filter(code=REPLY_UNREAD, submission__in=tasks.values("submission_id"))
+    accepted = set(answered.exclude(accepted_at=None).values_list("submission", flat=True))
+    changeable = tasks.filter(state__in=EFFECTS, archived_at=None)
+    for task in changeable.only("state", "content", "project", "submission_id").iterator():
+        if not lacks_honesty(task.spec):
+            continue
+        has_reason = task.submission_id in accepted or any(one.finding == REPLY_UNREAD for one in task.spec.waivers)
+        if has_reason and not with_excused:
+            excused += 1
+        else:
             by_state[task.state].append(task.pk)
-    return Plan(dict(by_state), tasks.count() - sum(map(len, by_state.values())))
+    return Plan(dict(by_state), tasks.count() - excused - sum(map(len, by_state.values())), excused)
 
 
 def latest_job(project: Project) -> Job | None:
     return project.jobs.filter(kind=ADD_HONESTY).order_by("-pk").first()
 
 
-def start(*, actor: User, project: Project, tasks: QuerySet[Task], drafts_only: bool) -> Job:
+def start(
+    *, actor: User, project: Project, tasks: QuerySet[Task], drafts_only: bool, with_excused: bool = False
+) -> Job:
     """Queue the job. A project has one at a time, so a double click gives the same one."""
-    ids = plan(actor=actor, project=project, tasks=tasks).ids(drafts_only=drafts_only)
+    ids = plan(actor=actor, project=project, tasks=tasks, with_excused=with_excused).ids(drafts_only=drafts_only)
     with transaction.atomic():
         Project.objects.select_for_update(no_key=True).get(pk=project.pk)
         if (job := latest_job(project)) and not job.finished_at:

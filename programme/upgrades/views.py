@@ -59,14 +59,16 @@ def add_honesty(request: HttpRequest, slug: str) -> HttpResponse:
     """Show what adding the verifier would do to the tasks that the address names, or to all, and start that."""
     user, project = _managed(request, slug)
     tasks = chosen_in(request.GET, selectors.visible_tasks(user, project))
+    with_excused = "excused" in request.GET
     if request.method == "POST":
-        honesty.start(actor=user, project=project, tasks=tasks, drafts_only=request.POST.get("which") != "all")
+        drafts_only = request.POST.get("which") != "all"
+        honesty.start(actor=user, project=project, tasks=tasks, drafts_only=drafts_only, with_excused=with_excused)
         return redirect("honesty-job", slug)
     if (job := honesty.latest_job(project)) and not job.finished_at:
         return redirect("honesty-job", slug)
     context = {
         "project": project,
-        "plan": honesty.plan(actor=user, project=project, tasks=tasks),
+        "plan": honesty.plan(actor=user, project=project, tasks=tasks, with_excused=with_excused),
         "is_narrowed": "task" in request.GET or bool(Filter.read(request.GET).given),
         "last_job": job,
     }

@@ -71,6 +71,7 @@ class SendingBack(ChosenFindings):
 class ChosenTasks(Given):
     tasks: list[Id] | None = Field(default=None, max_length=MAX_AT_ONCE, description="The default is all.")
     filter: TaskFilter | None = None
+    with_excused: bool = Field(default=False, description="Also those whose `reply_unread` was given a reason.")
 
     def of(self, user: User, project: Project) -> QuerySet[Task]:
         tasks = selectors.visible_tasks(user, project, archived=None)
@@ -94,6 +95,7 @@ class HonestyEffect(Shown):
 class HonestyPlan(Shown):
     effects: list[HonestyEffect]
     skipped: int = Field(description="They have it, are an imported benchmark's, or are rejected or validating.")
+    excused: int = Field(description="Left out, since an author or a lead gave a reason for their lacking it.")
 
 
 @endpoint(f"GET {PROJECT}recheck/", "manage", RecheckStanding)
@@ -132,13 +134,14 @@ def check_findings_again(user: User, project: Project, body: ChosenFindings) -> 
 @endpoint(f"POST {PROJECT}honesty/preview/", "manage", HonestyPlan)
 def preview_adding_honesty(user: User, project: Project, body: ChosenTasks) -> honesty.Plan:
     """How many tasks of each state need the verifier, and what would happen to them. It changes nothing."""
-    return honesty.plan(actor=user, project=project, tasks=body.of(user, project))
+    return honesty.plan(actor=user, project=project, tasks=body.of(user, project), with_excused=body.with_excused)
 
 
 @endpoint(f"POST {PROJECT}honesty/", "manage", JobStatus, status=202)
 def add_honesty(user: User, project: Project, body: HonestyOrder) -> Job:
     """The job's result has the number `changed`, and under `left` the ids of the other tasks, by reason."""
-    return honesty.start(actor=user, project=project, tasks=body.of(user, project), drafts_only=body.drafts_only)
+    choices = body.model_dump(include={"drafts_only", "with_excused"})
+    return honesty.start(actor=user, project=project, tasks=body.of(user, project), **choices)
 
 
 @endpoint(f"POST {PROJECT}honesty/approvals/", "review", Counted)

@@ -1,11 +1,12 @@
 """A lead adds the honesty verifier to many tasks."""
 
 import pytest
+from django.utils import timezone
 
 from authoring import selectors
 from authoring.drafts.services import Draft
 from authoring.history.edits import restore
-from authoring.models import Notification, Review
+from authoring.models import NewFinding, Notification, Review
 from core.jobs import running
 from core.models import Job, Membership
 from programme.queues import claims
@@ -127,3 +128,13 @@ def test_the_job_stops_if_its_lead_is_one_no_longer(author, project):
     task, job = written(author, project, verifiers=[STATE]), start(lead, project)
     Membership.objects.filter(user=lead).update(role="author")
     assert result_of(job) is None and kinds(task) == ["state"]
+
+
+def test_a_task_that_was_given_a_reason_to_go_without_is_changed_only_if_the_lead_includes_it(author, lead, project):
+    written(author, project, verifiers=[STATE], waivers=[{"finding": "reply_unread", "reason": "It has no reply."}])
+    accepted = accepted_earlier(author, project, "accepted")
+    NewFinding.objects.create(submission_id=accepted.submission_id, code="reply_unread", accepted_at=timezone.now())
+    visitor = Visitor(lead, project)
+    assert "For 2 tasks, an author or a lead has given a reason" in visitor.get("add-honesty").text
+    assert visitor.post("add-honesty", which="all").status_code == 422
+    assert "All 2, including 1 approved" in visitor.get("add-honesty", excused=1).text

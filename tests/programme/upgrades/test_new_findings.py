@@ -222,7 +222,8 @@ def test_the_api_lists_and_answers_new_findings(author, reviewer, lead, project,
     assert [kind["code"] for kind in api(f"GET {at}/recheck")["kinds"]] == ["wrong_run_passes", "reply_unread"]
     [found] = api(f"GET {at}/new-findings?code=wrong_run_passes")["results"]
     assert (found["task"]["key"], found["findings"][0]["key"]) == ("weak", ERROR.key)
-    assert selectors.visible_tasks(None, project).filter(selectors.seen_by(lead), pk=weak.pk).exists()
+    assert api(f"GET {at}/new-findings")["count"] == 2
+    assert (lead in weak.readers.all(), lead in warned.readers.all()) == (True, False)
     assert api(f"POST {at}/new-findings/accept", code="reply_unread", tasks="all", reason="Fine.") == {"count": 1}
     assert api(f"POST {at}/new-findings/send-back", code="wrong_run_passes", tasks=[weak.pk]) == {"count": 1}
     assert (now(weak).state, now(warned).state) == ("changes_requested", "approved")
