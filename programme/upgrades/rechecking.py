@@ -78,7 +78,7 @@ def recheck_some(job: Job) -> None:
     """Recheck tasks for a few seconds. Those in review come first, since people are deciding on them."""
     ends = time.monotonic() + SECONDS_A_JOB
     due = _due(standing(job.project.tasks.all())).order_by("-state", "pk")
-    for pk in list(due.values_list("submission_id", flat=True)[:MOST_A_JOB]):
+    for pk in filter(None, due.values_list("submission_id", flat=True)[:MOST_A_JOB]):
         try:
             recheck(job.project, pk, unhurried=True)
         except Busy:
