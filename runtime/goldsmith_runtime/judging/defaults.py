@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import cache
 
+from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.describe import has_facts
 from goldsmith_runtime.judging.expectation import EXACT, FREE, Cell, Expectation, Write, facts_with_ids
@@ -79,7 +80,7 @@ def _write(stage: Stage, proposer: Proposer, world: str, change: RowChange, play
             _propose_prose(cell, proposer, given, is_new=change.operation == "create")
         elif stage.task.clock_ticks and is_instant(cell.column):
             cell.demand = _allow_for_ticks(cell, stage.task.clock, given)
-        elif name in left_out and _is_untold(cell, proposer):
+        elif (name in left_out and _is_untold(cell, proposer)) or _is_tidied_away(cell, row, names, proposer):
             cell.leeway = "untold"
         write.cells[name] = cell
     return write
@@ -106,6 +107,14 @@ def _is_untold(cell: Cell, proposer: Proposer) -> bool:
     if cell.after != cell.column.default or not (cell.column.choices or is_plain_text(cell.column)):
         return False
     return cell.after is None or not proposer.user_says(str(cell.after))
+
+
+def _is_tidied_away(cell: Cell, row: Row, changed: list[str], proposer: Proposer) -> bool:
+    """Say whether the gold, unasked, clears a cell as it takes the row out of the state that gave it meaning."""
+    state = cell.column.only_while
+    if not (state and cell.before and cell.after is None and state.column in changed) or state.holds_for(row):
+        return False
+    return not proposer.user_says(cell.column.label)
 
 
 def _propose_prose(cell: Cell, proposer: Proposer, given: list[object], *, is_new: bool) -> None:
