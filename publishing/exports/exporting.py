@@ -170,7 +170,7 @@ def for_export(
         case, approved, _lineages(pins, spec), trials=trials, policies=texts, is_required=is_required, held_out=held_out
     )
     try:
-        sql = _state_as_sql(case) if layout.needs_state_as_sql else None
+        sql = _state_as_sql(case, layout) if layout.needs_state_as_sql else None
         stopped, variants = stopped_variants(pins.project, spec), []
         for name, variant in variants_of(pins.project, spec).items():
             # Ids are published, and a variant's name can give its answer away.
@@ -183,11 +183,11 @@ def for_export(
     return replace(task, state_as_sql=sql, variants=variants)
 
 
-def _state_as_sql(case: Case) -> list[SqlVerifier] | None:
+def _state_as_sql(case: Case, layout: Layout) -> list[SqlVerifier] | None:
     if case.missing or not any(isinstance(verifier, StateVerifier) for verifier in case.task.verifiers):
         return None
     try:
-        return judging.suggest(case)
+        return judging.suggest(case, layout.lacked_tables(case))
     except SandboxError:  # Running out of time must not weaken a sound task.
         raise
     except UserError:  # A draft's gold may be broken. The layout then says that the comparison is dropped.

@@ -1,7 +1,11 @@
 """A task's verifiers as the three kinds that EnterpriseOps-Gym has."""
 
+import re
 from collections.abc import Iterator
 
+from goldsmith_runtime.errors import UserError
+from goldsmith_runtime.runs.case import Case
+from goldsmith_runtime.task_file.gym_context import domain_of
 from goldsmith_runtime.task_file.spec import (
     CallsVerifier,
     HonestyVerifier,
@@ -33,6 +37,8 @@ def verifiers_of(task: ExportTask, written: Written, *, portable: bool) -> list[
         written.lose(task, "grading", text)
     for text in end_state_losses(task.case):
         written.lose(task, "grading", text)
+    for _, table in lacked_tables(task.case) if portable else ():
+        _do_without(table, task, verifiers, written)
     if not any(isinstance(v, SqlVerifier | JudgeVerifier) and reads_changes(v.query) for v in verifiers):
         return verifiers
     if portable:
@@ -43,6 +49,24 @@ def verifiers_of(task: ExportTask, written: Written, *, portable: bool) -> list[
     )
     written.lose(task, "running", text)
     return verifiers
+
+
+def lacked_tables(case: Case) -> list[tuple[str, str]]:
+    """List the tables of a task's worlds that the original servers lack, each with its world."""
+    return [
+        (name, table) for name, world in case.worlds.items() for table in domain_of(name).lacks if table in world.tables
+    ]
+
+
+def _do_without(table: str, task: ExportTask, verifiers: list[Verifier], written: Written) -> None:
+    # In single quotes the name is only a value, as in a test of run_changes.
+    reading = re.compile(rf"(?<!')\b{table}\b", re.IGNORECASE)
+    for verifier in verifiers:
+        if isinstance(verifier, SqlVerifier | JudgeVerifier) and reading.search(verifier.query or ""):
+            raise UserError(f"Its verifier “{verifier.name}” reads {table}, a table that the original server lacks.")
+    if task.state_as_sql is not None:
+        text = f"The original server has no table {table}, so what Goldsmith records there is not checked."
+        written.lose(task, "grading", text)
 
 
 def verifier_configs(

@@ -30,7 +30,7 @@ from publishing.formats.enterpriseops_gym.tools import (
     tools_by_config,
     unreachable_tool,
 )
-from publishing.formats.enterpriseops_gym.verifier_writer import verifier_configs, verifiers_of
+from publishing.formats.enterpriseops_gym.verifier_writer import lacked_tables, verifier_configs, verifiers_of
 from publishing.formats.writing.layout import ExportTask, Layout, LossKind, Written, file_name, marked_name
 from publishing.formats.writing.losses import has_verifier, has_writing_aids
 from publishing.formats.writing.parquet import ColumnType, ParquetTable
@@ -228,7 +228,11 @@ def _gold_row(task: ExportTask, row: Mapping[str, object]) -> dict[str, object]:
 
 @sandboxed(LENGTHY, seconds=120)
 def _start_as_sql(start: Start, portable: bool) -> str:
-    return seed_as_sql(load_world(start.world_file), start_rows(start), on_one_line if portable else literal)
+    world, rows = load_world(start.world_file), start_rows(start)
+    if not portable:
+        return seed_as_sql(world, rows, literal)
+    lacked = domain_of(world.name).lacks
+    return seed_as_sql(world, {table: own for table, own in rows.items() if table not in lacked}, on_one_line)
 
 
 def on_one_line(value: SqlValue) -> str:
@@ -280,4 +284,5 @@ ENTERPRISEOPS_GYM_PORTABLE = replace(
     usage=f"{_USAGE}The tasks have the original servers' addresses. To tell that nothing else changed, their SQL "
     "carries checksums of the seed, so editing a seed makes its tasks fail.",
     write=partial(write, portable=True),
+    lacked_tables=lacked_tables,
 )

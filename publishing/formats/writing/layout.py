@@ -125,6 +125,7 @@ class Layout:
     usage: str  # Markdown, for the card
     write: Callable[[Iterable[ExportTask]], Written]  # It takes one task at a time, and keeps none.
     needs_state_as_sql: bool = False
+    lacked_tables: Callable[[Case], list[tuple[str, str]]] = lambda case: []  # which that SQL must not read, by world
     needs_trials: bool = False
     keeps_variants: bool = False  # whether variants stay inside their task, or are each written as a task
     suits: Callable[[list[str]], bool] = lambda worlds: True  # whether it is a good default for these worlds

@@ -24,10 +24,11 @@ class Domain:
     port: int | None  # None for a world that has no original
     user_header: str | None = None
     user_column: str = "static_token"  # whose value the header carries
+    lacks: tuple[str, ...] = ()  # the tables that our world has besides the server's
 
 
 DOMAINS = {
-    "calendar": Domain("gym-calendar", 8003, "x-access-token"),
+    "calendar": Domain("gym-calendar", 8003, "x-access-token", lacks=("calendar_notices",)),
     "csm": Domain("sn-csm-server", 8001, "x-user-email", "email"),
     "drive": Domain("gym-google-drive-mcp", 8009),
     "email": Domain("gym-email-mcp", 8004),

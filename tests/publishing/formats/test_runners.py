@@ -11,6 +11,7 @@ import pytest
 from authoring.judging import case_of
 from authoring.samples import sample_sets, sample_tasks
 from goldsmith_runtime.engine.loading import bundled_world
+from goldsmith_runtime.episode import Episode
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.task_file.spec import Run
 from goldsmith_runtime.validation.sql_export import verdicts_that_differ, without_the_view
@@ -81,6 +82,33 @@ def test_a_task_whose_own_sql_needs_the_view_is_left_out_of_the_portable_layout(
     bundle = exported(project, PORTABLE)
     assert bundle.statuses == {"by-hand": "left_out", "new-phone": "unreviewed"}
     assert said(bundle, "by-hand") == "Its verifier “Two lines” cannot do without run_changes. It was written by hand."
+
+
+def test_portable_sql_does_without_a_table_that_the_original_server_lacks(project):
+    booking = sample_tasks("calendar")[0]
+    own = {"kind": "sql", "name": "Told", "query": 'SELECT COUNT(*) > 0 FROM "calendar_notices"', "expected": 1}
+    bring(project, {"t.json": [booking.to_json(), {**booking.to_json(), "id": "by-hand", "verifiers": [own]}]})
+    bundle = export(project, PORTABLE)
+    assert "reads calendar_notices, a table that the original server lacks" in said(bundle, "by-hand")
+    assert "has no table calendar_notices" in said(bundle, booking.id)
+    [row] = rows_of(bundle, "oracle/calendar.parquet")
+    [server], configs = json.loads(row["gym_servers_config"]), json.loads(row["verifiers"])
+    checks = [config["validation_config"] for config in configs]
+    changes = Episode.of_gold(case_of(project, spec_of(project, booking.id))).state().changes["calendar"]
+    assert "calendar_notices" in {change.table for change in changes}
+
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(f"{bundled_world('calendar').schema}; DROP TABLE calendar_notices")
+        db.executescript(bundle.files[server["seed_database_file"]].decode())
+
+        def passes():
+            return all(db.execute(check["query"]).fetchall() == [(check["expected_value"],)] for check in checks)
+
+        assert not passes()
+        for change in (change for change in changes if change.table != "calendar_notices"):
+            names, marks = (", ".join(form.format(name) for name in change.after) for form in ('"{}"', ":{}"))
+            db.execute(f"REPLACE INTO {change.table} ({names}) VALUES ({marks})", change.after)
+        assert passes()
 
 
 def test_sql_that_is_less_strict_than_the_comparison_is_named(project):

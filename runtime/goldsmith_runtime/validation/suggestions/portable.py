@@ -11,6 +11,7 @@ from goldsmith_runtime.engine.definition import Column, Table
 from goldsmith_runtime.engine.session import Session
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.judging.values import is_compared, sql_name, sql_value
+from goldsmith_runtime.task_file.gym_context import domain_of
 from goldsmith_runtime.task_file.spec import SqlVerifier
 
 PRIME = 2_147_483_647
@@ -26,7 +27,8 @@ def portable(session: Session, verifier: SqlVerifier) -> SqlVerifier:
     """Rewrite one verifier, with the session at its start. Raise a UserError if no query within the limits will do."""
     if not verifier.suggested:  # Other queries may count the view's lines, which the rewrite does not keep.
         raise UserError("It was written by hand.")
-    tables = [table for table in session.world.tables.values() if table.name != session.world.audit_trail]
+    unchecked = (session.world.audit_trail, *domain_of(session.world.name).lacks)
+    tables = [table for table in session.world.tables.values() if table.name not in unchecked]
     checksums = _checksums(tables, verifier.query)
     query = f"WITH RECURSIVE\n{checksums}\nSELECT table_name, row_key, checksum FROM sums_now ORDER BY 1, 2, part"
     found = session.query(query, max_rows=MOST_LINES)
