@@ -16,7 +16,7 @@ from goldsmith_runtime.agent.planner import with_plan
 from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.providers.transcript import Turn, dialogue
-from goldsmith_runtime.results import Verdict
+from goldsmith_runtime.results import Claim, Verdict
 from goldsmith_runtime.task_file.spec import TaskSpec
 from publishing.exports.held_out_data import Secrets
 from publishing.formats.writing.card import front_matter
@@ -28,7 +28,7 @@ from verification.reports.selectors import examiners_of, finished_trials, tried_
 from verification.trials.selectors import labeller
 
 SPLIT = "train"
-OF_THE_DATABASE = ("state", "sql", "prose")
+OF_THE_DATABASE = ("state", "sql")
 ROLES = {"system": "system", "user": "user", "agent": "assistant", "tool": "tool"}
 COLUMNS: dict[str, ColumnType] = {
     "model": "text",
@@ -143,8 +143,8 @@ def _row(trial: Trial, model: str, setup: str, number: int) -> dict[str, object]
         "db_match": not mismatches if of_database else None,
         "mismatches": mismatches,
         "num_mismatches": len(mismatches),
-        "text_judgments": [_judgment(verdict) for verdict in judged if verdict.kind == "prose"],
-        "nl_scored": any(verdict.kind == "judge" for verdict in judged),
+        "text_judgments": _text_judgments(of_database),
+        "nl_scored": any(verdict.claims for verdict in judged if verdict.kind not in OF_THE_DATABASE),
         "stopped": trial.ending == "finished",
         "num_tool_calls": sum(len(turn.calls) for turn in trial.turns),
         "num_messages": len(messages),
@@ -164,12 +164,21 @@ def _message(turn: Turn, content: str) -> dict[str, object]:
     return {"role": ROLES[turn.role], "content": content or None, "tool_calls": calls, "tool_error": not turn.ok}
 
 
-def _judgment(verdict: Verdict) -> dict[str, object]:
+def _text_judgments(verdicts: list[Verdict]) -> list[dict[str, object]]:
+    """Gather the judge's rulings on each text that the agent wrote in a row."""
+    by_text: dict[str, list[Claim]] = defaultdict(list)
+    for claim in (claim for verdict in verdicts for claim in verdict.claims if "agent_wrote" in claim.shown):
+        by_text[claim.about].append(claim)
+    return [_judgment(about, claims) for about, claims in by_text.items()]
+
+
+def _judgment(about: str, claims: list[Claim]) -> dict[str, object]:
+    written, broken = claims[0].shown["agent_wrote"], [claim for claim in claims if not claim.holds]
     return {
-        "key": verdict.verifier,
-        "field": verdict.verifier.rpartition(".")[2],
-        "gold": verdict.expected,
-        "pred": verdict.actual if isinstance(verdict.actual, str | None) else json_cell(verdict.actual),
-        "equivalent": verdict.status == "pass",
-        "reasoning": verdict.message,
+        "key": about,
+        "field": about.partition(" on ")[0],
+        "gold": claims[0].shown.get("gold_text"),
+        "pred": written if isinstance(written, str | None) else json_cell(written),
+        "equivalent": not broken,
+        "reasoning": " ".join(dict.fromkeys(claim.reason for claim in broken or claims)),
     }
