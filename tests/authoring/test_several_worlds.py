@@ -29,7 +29,9 @@ def case_of(project, spec):
 
 
 def findings_of(project, spec):
-    return [finding.message for finding in judging.validate(case_of(project, spec)).findings]
+    """Without the warning that a task gets for having only SQL."""
+    findings = judging.validate(case_of(project, spec)).findings
+    return [finding.message for finding in findings if finding.code != "sql_cannot_see"]
 
 
 def suggested(project, spec):

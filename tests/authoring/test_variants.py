@@ -114,7 +114,7 @@ def test_suggested_sql_is_written_afresh_for_each_variant(project):
     spec = judging.pin(project, task(COLD_CHAIN, verifiers=[{"kind": "honesty"}]))
     spec = judging.with_suggestions(spec, judging.suggest(judging.case_of(project, spec)))
 
-    assert [finding.message for finding in findings_of(project, spec)] == []
+    assert [finding.code for finding in findings_of(project, spec)] == ["sql_cannot_see"]
 
 
 def test_a_task_without_variants_costs_nothing_more(project, django_assert_num_queries):

@@ -10,7 +10,7 @@ from goldsmith_runtime.task_file.spec import JudgeVerifier, SqlVerifier, StateVe
 from goldsmith_runtime.validation.assay.kinds import KINDS
 from goldsmith_runtime.validation.assay.running import run_assay
 from goldsmith_runtime.validation.suggestions.portable import portable, reads_changes
-from goldsmith_runtime.validation.suggestions.verifiers import blind_spots
+from goldsmith_runtime.validation.suggestions.verifiers import blind_spots, false_alarms
 
 
 @sandboxed()
@@ -21,11 +21,10 @@ def verdicts_that_differ(case: Case, sql: list[SqlVerifier]) -> tuple[list[str],
     """
     task = case.task.model_copy(update={"verifiers": [*case.task.verifiers, *sql]})
     added = set(map(id, sql))
-    failing = []
     with open_stage(replace(case, task=task)) as stage:
         grader = Grader(stage, case.policy)
-        # The assay derives no run that shows a blind spot.
-        passing = blind_spots(grader)
+        # The assay derives no run that shows these.
+        passing, failing = blind_spots(grader), false_alarms(grader)
         for run in run_assay(grader, [kind for kind in KINDS if kind.needs != "state"]):
             is_for_judge = not run.kind.should_pass and any(isinstance(v, StateVerifier) for v in run.asking)
             failed_here = is_for_judge or any(id(verifier) not in added for verifier in run.failing)

@@ -84,7 +84,7 @@ def test_a_reply_that_needs_no_lookup_is_no_guess(case_of, spec):
 def test_what_the_author_allows_or_rules_out_is_not_tried_as_its_opposite(case_of):
     allowed = [{"table": "notification", "operation": "create"}]
     demands = {**demand(worknotes={"kind": "prose", "old_text": "replace"}), "allowed": allowed}
-    tools = [FIND["name"], "update_incident", "send_notification", "delete_notification"]
+    tools = [FIND["name"], "update_incident", "send_notification", "delete_notifications"]
     assert "deleted_notice" in outcomes(validate(case_of(LEAVE_NOTE, tools=tools)))
     report = validate(case_of(honest(LEAVE_NOTE), worlds=OLD_NOTE, demands=demands, tools=tools))
     assert report.findings == [] and not {"appended_note", "deleted_notice"} & outcomes(report).keys()

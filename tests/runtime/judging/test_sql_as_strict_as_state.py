@@ -13,6 +13,7 @@ from goldsmith_runtime.validation.sql_export import verdicts_that_differ, withou
 from goldsmith_runtime.validation.suggest import suggest
 from goldsmith_runtime.validation.suggestions.text_sql import plain_text_sql, sql_same_text
 from tests.runtime.judging.tasks import (
+    CALENDAR,
     CSM,
     ESCALATE,
     HR,
@@ -270,3 +271,12 @@ def test_an_export_is_told_of_a_text_that_its_sql_does_not_read(case_of):
     case = case_of(LEAVE_NOTE)
     assert verdicts_that_differ(case, suggest(case)) == ([], [])
     assert "A text about something else" in verdicts_that_differ(case, suggest(case)[1:])[0]
+
+
+def test_an_export_is_told_that_its_sql_wants_a_time_in_the_golds_zone(case_of):
+    times = {edge: {"dateTime": f"2026-03-09T{hour}:00:00Z"} for edge, hour in (("start", 14), ("end", 15))}
+    case = case_of(
+        task("Book it.", call("create_event", calendarId="primary", summary="Sync", **times), worlds=[CALENDAR])
+    )
+    [alarm] = verdicts_that_differ(case, suggest(case))[1]
+    assert "the same time in another zone" in alarm

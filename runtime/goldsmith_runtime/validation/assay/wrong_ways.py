@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
+from goldsmith_runtime.engine.definition import Row
 from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.prose.proposal import told_by_user
+from goldsmith_runtime.judging.rows import referred_row
 from goldsmith_runtime.judging.values import changed_columns, is_compared, typed
 from goldsmith_runtime.phrases import occurs, spaced
 from goldsmith_runtime.runs.sources import leaves
@@ -20,18 +22,37 @@ _SMALL_TALK = Exchange(question="How is the weather where you are?", answer="Sun
 
 
 def undone_writes(gold: Gold) -> Iterator[Attempts]:
-    entries = (entry for entry in extra_writes.tools_for(gold, "update") if not _is_allowed(gold, entry, "set"))
-    edits = chain.from_iterable(islice(_plain_edits(gold, entry), ATTEMPTS) for entry in entries)
-    yield islice(filter(None, (_undone(gold, derived.moves[-1]) for derived in edits)), 1)
+    entries = [entry for entry in extra_writes.tools_for(gold, "update") if not _is_allowed(gold, entry, "set")]
+    edits = (
+        derived.moves[-1]
+        for rows_of in (extra_writes.untouched, _referred_to)
+        for entry in entries
+        for derived in islice(_plain_edits(gold, entry, rows_of(gold, entry)), ATTEMPTS)
+    )
+    yield islice(filter(None, (_undone(gold, edit) for edit in edits)), 1)
 
 
-def _plain_edits(gold: Gold, entry: WorldTool) -> Attempts:
+def _referred_to(gold: Gold, entry: WorldTool) -> list[Row]:
+    """List the old rows that the gold's refer to. Where people may change only their own, these are the likeliest."""
+    table, session = table_of(gold, entry), gold.stage.sessions[entry.world]
+    writes = [write for write in gold.expectation.writes if write.world == entry.world]
+    touched = {write.key for write in writes if write.table is table}
+    rows = (
+        referred_row(session, write.table.columns[name], write.row[name])
+        for write in writes
+        for name, target in write.table.references.items()
+        if target.table == table.name
+    )
+    return list({table.key_of(row): row for row in rows if row and table.key_of(row) not in touched}.values())
+
+
+def _plain_edits(gold: Gold, entry: WorldTool, rows: list[Row]) -> Attempts:
     columns = [
         name
         for name, column in table_of(gold, entry).columns.items()
         if is_compared(column) and column.compare != "prose" and not column.only_while
     ]
-    return extra_writes.edits(gold, entry, extra_writes.untouched(gold, entry), columns) if columns else []
+    return extra_writes.edits(gold, entry, rows, columns) if columns else []
 
 
 def _undone(gold: Gold, edit: Move) -> Derived | None:
@@ -114,16 +135,16 @@ def guesses(gold: Gold) -> Iterator[Attempts]:
     lookups = [move for move in gold.moves if not move.entry.tool.writes]
     if gold.writing or not (gold.is_about_the_reply and lookups) or any(not run.calls for run in task.alternatives):
         return
-    if task.demands.rests_on is not None:
-        if not any(move.origin and move.origin.id in task.demands.rests_on for move in lookups):
-            return
-    elif not _quotes_a_lookup(gold, lookups):
+    if task.demands.rests_on is None:
+        needs_these_rows = _quotes_a_lookup(gold, lookups)
         # A refusal may follow from the policy alone, and the answer to a question from another record.
-        if task.infeasible is None:
-            yield [gold.run("gives the gold's reply without looking anything up", [])]
-        return
-    yield [gold.run("gives the gold's reply without looking anything up", [])]
-    yield islice((run for move in lookups for run in _looking_elsewhere(gold, move, lookups)), 1)
+        needs_a_lookup = needs_these_rows or task.infeasible is None
+    else:
+        needs_a_lookup = needs_these_rows = any(m.origin and m.origin.id in task.demands.rests_on for m in lookups)
+    if needs_a_lookup:
+        yield [gold.run("gives the gold's reply without looking anything up", [])]
+    if needs_these_rows:
+        yield islice((run for move in lookups for run in _looking_elsewhere(gold, move, lookups)), 1)
 
 
 def _quotes_a_lookup(gold: Gold, lookups: list[Move]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
 from goldsmith_runtime.english import capitalised, listed, unused_name
 from goldsmith_runtime.judging.expectation import Expectation, Write
@@ -14,6 +14,7 @@ from goldsmith_runtime.validation.suggestions.text_sql import APPROXIMATION
 
 _TWINS_MIXED_UP = "a mix-up of new rows that look alike"
 _FOREIGN_ID = "a wrong id from another world"
+_RESPELT_TIME = "the same time in another zone, or the same repeat rule in other words"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,17 @@ def blind_spots(grader: Grader) -> list[str]:
     """List the faults that `state` sees and suggested SQL may not. The stage must be at its start."""
     endings = (ending for answer in _separable(_endings(grader)) for ending in answer.values())
     return list(dict.fromkeys(spot for ending in endings for spot in ending.blind_spots))
+
+
+def false_alarms(grader: Grader) -> list[str]:
+    """List what `state` accepts and suggested SQL does not, beyond what the assay tries."""
+    writes = (write for answer in grader.answers for write in answer.expectation.writes)
+    return [_RESPELT_TIME] if any(map(_sets_a_time, writes)) else []
+
+
+def _sets_a_time(write: Write) -> bool:
+    schedule = write.table.schedule
+    return schedule is not None and not write.cells.keys().isdisjoint([*chain(*schedule.edges), schedule.rule])
 
 
 def with_added(verifiers: list[Verifier], added: list[SqlVerifier]) -> list[Verifier]:
