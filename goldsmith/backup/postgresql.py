@@ -49,6 +49,8 @@ def rows(shape: Shape) -> Generator[list[object], None, None]:
             for place, kind in enumerate(kinds):
                 if kind == "instant" and row[place] is not None:
                     row[place] = row[place].astimezone(UTC).isoformat()
+                elif kind == "uuid" and row[place] is not None:
+                    row[place] = row[place].hex  # as SQLite holds it
                 elif kind == "json" and row[place] is not None:
                     row[place] = json.dumps(json.loads(row[place]))  # As Django writes it: SQLite compares the text.
             yield row

@@ -19,6 +19,7 @@ KINDS = {
     "instant": "DateTime",
     "json": "JSON",
     "binary": "Binary",
+    "uuid": "UUID",
 }
 KIND_OF_FIELD = {f"{field}Field": kind for kind, fields in KINDS.items() for field in fields.split()}
 

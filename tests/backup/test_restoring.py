@@ -2,6 +2,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from decimal import Decimal
+from uuid import uuid4
 
 import pytest
 from django.db import IntegrityError, connection
@@ -17,7 +18,7 @@ from publishing.hub.tokens import save_token, token_of
 from tests.backup.backups import edited, restore, saved, tables_in, unpacked
 from verification.model_keys import endpoint_of
 from verification.model_setup.services import save_model
-from verification.models import Budget, Model
+from verification.models import Budget, JudgeCall, Model
 from worlds.services import find_seed, save_policy
 
 ODD = "\t tab \\N \\. \\\\ \r\n 'q' \"q\" %s \x7f \u2028 é 日本 🔧 \\u0000\n"
@@ -43,6 +44,8 @@ def test_every_value_comes_back_exactly(here, project):
     )
     Job.objects.filter(pk=(deleted := job(project).pk)).delete()
     Budget.objects.create(project=project, dollars=Decimal("99999999.000001"))
+    model = Model.objects.create(name="Judge", provider="compatible", model_id="m")
+    call = JudgeCall.objects.create(pk=uuid4(), project=project, model=model, reserved=1)
     contents = [b"", bytes(range(256)) * 10_000]
     digests = list(map(blobs.put, contents))
     Worker.objects.create(name="On the old machine", queues=[], seen_at=INSTANT)
@@ -58,6 +61,8 @@ def test_every_value_comes_back_exactly(here, project):
     assert connection.vendor == "postgresql" or list(found.payload) == ["z", "a"]
     assert Job.objects.get(result=Value(None, JSONField())) == null_result
     assert Budget.objects.get().dollars == Decimal("99999999.000001")
+    assert JudgeCall.objects.filter(pk=call.pk).exists()
+    assert tables_in(before)["verification_judgecall"][0]["id"] == call.pk.hex
     assert [bytes(Blob.objects.get(pk=digest).content) for digest in digests] == contents
     assert job(project).pk == deleted + 1
     assert not Worker.objects.exists()
