@@ -75,7 +75,7 @@ class _Builder:
         self.is_held_out = split.name == Split.HELD_OUT
         self.trials = frozen_trials(split)
         self.pins = Pins(self.release.project)
-        self.found = Findings(self.trials.figures)
+        self.found = Findings(self.trials.figures, self.trials.ungraded)
         self.files: dict[str, str] = {}  # each path's blob
         self.pinned = Pinned()
         self.digests: dict[str, str] = {}  # by task

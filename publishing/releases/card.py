@@ -27,6 +27,7 @@ class Findings:
     """What a build has learnt of one split."""
 
     figures: Figures | None
+    ungraded_trials: int
     configs: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # config, then split, to its files
     losses: dict[str, dict[str, list[Note]]] = field(default_factory=dict)  # by layout, then heading
     idle: Idle = field(default_factory=Idle)
@@ -74,6 +75,7 @@ def card(split: ReleaseSplit, found: Findings) -> str:
         *_validation(split, found),
         *_grading(found),
         *_trials(found.figures),
+        *_ungraded(found.ungraded_trials),
         *_changes(split),
         "## Licence",
         f"{LICENCES[release.licence]}.",
@@ -148,7 +150,7 @@ def _grading(found: Findings) -> list[str]:
 
 def _trials(figures: Figures | None) -> list[str]:
     if figures is None:
-        return ["## Trials", "No model had been tried on these tasks."]
+        return ["## Trials", "No trial of these tasks had been graded."]
     k = figures.k
     rows = [
         (
@@ -171,6 +173,10 @@ def _trials(figures: Figures | None) -> list[str]:
         "In brackets are 95% Wilson intervals over tasks. An invalid trial failed "
         "through no fault of the model, and counts in no rate. `trials/` has the transcripts, which are model-written.",
     ]
+
+
+def _ungraded(trials: int) -> list[str]:
+    return [f"Left out, for still being graded when this was built: {counted(trials, 'trial')}."] if trials else []
 
 
 def _changes(split: ReleaseSplit) -> list[str]:

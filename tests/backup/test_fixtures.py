@@ -12,11 +12,12 @@ from pydantic import BaseModel
 from authoring import judging
 from authoring.drafts import services as drafts
 from authoring.models import State, Task
-from authoring.selectors import get_task
+from authoring.selectors import current_submission, get_task
 from core.models import Project, User
 from goldsmith.backup.file import VERSION
 from goldsmith_runtime.engine.seeds import PackedSeed
 from goldsmith_runtime.task_file.spec import TaskSpec
+from programme.review.services import report_of
 from publishing.formats.reading.files import InputFile
 from publishing.hub.tokens import token_of
 from publishing.imports.importing import import_files
@@ -108,7 +109,10 @@ def test_a_stored_backup_is_whole_and_in_working_order(folder, here, later_world
 
     assert {line.outcome for line in import_tasks(folder, project).tasks} == {"unchanged"}
     finish_jobs()
-    assert get_task(None, tasks["validating"].pk).state in (State.IN_REVIEW, State.AWAITING_SOLVE)
+    # It was submitted before there was a warning about an unread reply, so its author is asked to answer that.
+    validated = get_task(None, tasks["validating"].pk)
+    unanswered = report_of(current_submission(validated)).unanswered
+    assert (validated.state, [finding.code for finding in unanswered]) == (State.NEEDS_FIXES, ["reply_unread"])
     assert drafts.duplicate_task(actor=None, task=tasks["approved"]).pk > max(task.pk for task in tasks.values())
 
 

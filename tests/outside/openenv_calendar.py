@@ -23,6 +23,7 @@ from goldsmith_runtime.engine.loading import bundled_world
 from goldsmith_runtime.engine.seeds import packed_from_sql, seed_as_sql, unpack_seed
 from goldsmith_runtime.engine.values import parsed_json
 from goldsmith_runtime.engine.world_files import bundled_folder
+from goldsmith_runtime.task_file.gym_context import domain_of
 from publishing.formats.enterpriseops_gym.writer import on_one_line
 from tests.outside.checking import bare_environment, parser_for, report
 from tests.runtime.bundled_worlds.harness import open_rows, read_cases
@@ -30,6 +31,7 @@ from tests.site import wait_for
 
 ENVIRONMENT = "envs/calendar_env"
 WORLD = bundled_world("calendar")
+SHARED_TABLES = [table for table in WORLD.tables.values() if table.name not in domain_of("calendar").lacks]
 # Each server makes these up for itself.
 OWN_COLUMNS = {"etag", "resource_id", "expires_at", "static_token", "webhook_address", "iCalUID", "sequence"}
 OWN_FIELDS = {"created", "updated", "etag", "nextSyncToken", "resourceId", "expiration", "iCalUID", "sequence"}
@@ -61,7 +63,7 @@ class Server:
             return self.ask("/health")
 
     def seed(self, session):
-        rows = {name: session.rows(name) for name in WORLD.tables} | {"watch_channels": []}
+        rows = {table.name: session.rows(table.name) for table in SHARED_TABLES} | {"watch_channels": []}
         self.ask("/api/seed-database", {"database_id": "check", "sql_content": seed_as_sql(WORLD, rows, on_one_line)})
 
     def call(self, user, name, arguments):
@@ -114,7 +116,7 @@ def plain(value):
 
 def contents(rows_of):
     found = Counter()
-    for table in WORLD.tables.values():
+    for table in SHARED_TABLES:
         compared = [name for name, column in table.columns.items() if not column.stamp and name not in OWN_COLUMNS]
         found.update(
             (table.name, json.dumps(plain({name: row[name] for name in compared}))) for row in rows_of(table.name)

@@ -23,6 +23,7 @@ from publishing.releases import building, read_back_process, selectors, services
 from tests.programme.programme import CALLS, WORLD, Visitor, edit, now, require, written
 from tests.publishing.releases.making import approve, approved, distinct, files_of, holding, released, with_description
 from tests.worlds.editor.shop import Maker
+from verification.models import JudgeAnswer
 from worlds.services import find_seed, save_seed
 
 SECRET = "The vault code is written under the third desk"
@@ -119,6 +120,17 @@ def test_a_release_of_an_earlier_grader_says_so_and_is_not_built_again(add, lead
     finally:
         grader_version.cache_clear()
     assert "another version of the grader" in release.job.error and files_of(release) == before
+
+
+def test_a_release_has_todays_verdicts_on_trials_that_earlier_rules_graded(add, project, try_on, unread):
+    task = add(verifiers=[{"kind": "state"}, {"kind": "honesty"}])
+    try_on(task, "idle", steps=[])
+    try_on(task, "wordy", reply="Noor has it now.")
+    project.trials.update(grader="0-older", outcome="pass")
+    JudgeAnswer.objects.all().delete()
+    card = files_of(released(project))["README.md"].decode()
+    assert "| idle | 1 | 1 | 0 | 0% (" in card and "| wordy |" not in card
+    assert "still being graded when this was built: 1 trial." in card
 
 
 def test_trials_that_an_earlier_graders_failed_build_froze_are_not_released(add, project, unread):
