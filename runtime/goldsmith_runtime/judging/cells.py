@@ -29,8 +29,9 @@ def meets(
     if isinstance(demand, Exact):
         if cell.leeway == "untold":
             return True
-        is_unchanged = write.operation == "set" and value == cell.before != cell.after
-        return not is_unchanged and same(column, _rebound(expectation, write.world, cell, cell.after, binding), value)
+        if write.operation == "set" and cell.before != cell.after and same(column, cell.before, cell.after):
+            return value == cell.after  # The task is to mend the spelling.
+        return same(column, _rebound(expectation, write.world, cell, cell.after, binding), value)
     if isinstance(demand, OneOf):
         return any(same(column, _rebound(expectation, write.world, cell, c, binding), value) for c in demand.values)
     if isinstance(demand, Range):
@@ -106,8 +107,13 @@ def prose_fault(
         return "still has the text that was there"
     if cell.twin_texts and plain(text) in cell.twin_texts:
         return "has the text that is meant for another"
-    renamed = renamed_ids(expectation, binding, expectation.ids_in(demand), world) if binding else {}
-    return fault_in(text, demand, renamed, str(cell.after))
+    ids = expectation.ids_in(demand)
+    if not text and cell.may_be_empty and not ids:
+        return None
+    if demand.mentions and not cell.chosen:  # A proposed fact may be in any text of its row, so `texts` looks for it.
+        demand = demand.model_copy(update={"mentions": [each for each in demand.mentions if each in ids]})
+    renamed = renamed_ids(expectation, binding, ids, world) if binding else {}
+    return fault_in(text, demand, renamed, str(cell.after), cell.before)
 
 
 def _in_range(cell: Cell, demand: Range, value: object) -> bool:

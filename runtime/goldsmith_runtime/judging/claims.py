@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from goldsmith_runtime.english import listed, quoted
+from goldsmith_runtime.judging.cells import as_in_this_run
 from goldsmith_runtime.judging.describe import SERVES
 from goldsmith_runtime.judging.prose.facts import unmentioned
 from goldsmith_runtime.results import Claim
@@ -23,7 +24,7 @@ class Check:
 def claims_on(about: str, text: str, facts: Facts, renamed: Mapping[str, str], shown: dict[str, object]) -> list[Claim]:
     """List the claims on a text that has passed the rules, and is not the gold's."""
     if facts.claims:
-        statements = [*facts.claims, TRUE]
+        statements = [*(as_in_this_run(claim, renamed) for claim in facts.claims), TRUE]
     elif shown.get("gold_text") or not facts.key_words:
         statements = [f"{SERVES}, and {TRUE}"]
     else:

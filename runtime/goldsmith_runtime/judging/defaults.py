@@ -10,8 +10,10 @@ from goldsmith_runtime.engine.state import RowChange
 from goldsmith_runtime.judging.describe import has_facts
 from goldsmith_runtime.judging.expectation import EXACT, FREE, Cell, Expectation, Write, facts_with_ids
 from goldsmith_runtime.judging.prose.edits import holds_old, taken_out
+from goldsmith_runtime.judging.prose.facts import is_id
 from goldsmith_runtime.judging.prose.mentions import Mention
 from goldsmith_runtime.judging.prose.proposal import Proposer
+from goldsmith_runtime.judging.prose.words import codes_in
 from goldsmith_runtime.judging.rows import values_around
 from goldsmith_runtime.judging.values import (
     changed_columns,
@@ -31,6 +33,7 @@ from goldsmith_runtime.task_file import spec
 
 # How far a ticking clock can get in one run.
 LONGEST_RUN = timedelta(hours=1)
+_TITLES = ("title", "subject", "summary")
 
 
 def expect(
@@ -80,8 +83,11 @@ def _write(stage: Stage, proposer: Proposer, world: str, change: RowChange, play
             _propose_prose(cell, proposer, given, is_new=change.operation == "create")
         elif stage.task.clock_ticks and is_instant(cell.column):
             cell.demand = _allow_for_ticks(cell, stage.task.clock, given)
+        elif change.operation == "create" and _is_free_title(cell, proposer, given):
+            cell.demand = spec.Prose()
         elif (name in left_out and _is_untold(cell, proposer)) or _is_tidied_away(cell, row, names, proposer):
             cell.leeway = "untold"
+        cell.may_be_empty = change.operation == "create"
         write.cells[name] = cell
     return write
 
@@ -115,6 +121,13 @@ def _is_tidied_away(cell: Cell, row: Row, changed: list[str], proposer: Proposer
     if not (state and cell.before and cell.after is None and state.column in changed) or state.holds_for(row):
         return False
     return not proposer.user_says(cell.column.label)
+
+
+def _is_free_title(cell: Cell, proposer: Proposer, given: list[object]) -> bool:
+    """Say whether a cell is a title that the gold made up. One that quotes an id is compared as it is, ids followed."""
+    if cell.column.name not in _TITLES or not is_plain_text(cell.column) or cell.after not in given:
+        return False
+    return not any(map(is_id, codes_in(str(cell.after)))) and not proposer.is_dictated(str(cell.after))
 
 
 def _propose_prose(cell: Cell, proposer: Proposer, given: list[object], *, is_new: bool) -> None:
@@ -164,7 +177,11 @@ def _tell_twins_apart(expectation: Expectation) -> None:
     families: dict[tuple[object, ...], list[Write]] = {}
     for write in expectation.writes:
         if write.operation == "create":
-            fixed = [(name, cell.after) for name, cell in write.cells.items() if cell.column.compare != "prose"]
+            fixed = [
+                (name, cell.after)
+                for name, cell in write.cells.items()
+                if cell.column.compare != "prose" and not cell.wording
+            ]
             families.setdefault((write.world, write.table.name, *fixed), []).append(write)
     for family in families.values():
         for write in family if len(family) > 1 else ():

@@ -53,7 +53,7 @@ class _Detours:
         self._lives: list[_Life] = []
         living: dict[tuple[str, str, str], _Life] = {}
         for number, call in enumerate(grader.stage.made, 1):
-            for change in grader.stage.changes_of(call) if call.wrote[0] < call.wrote[1] else ():
+            for change in grader.stage.changes_of(call) if call.has_written else ():
                 assert call.entry
                 world = call.entry.world
                 if (row := (world, change.table, change.key)) not in living or change.before is None:
@@ -64,10 +64,10 @@ class _Detours:
 
     def checks(self) -> Iterator[tuple[str, Check]]:
         for life in self._lives:
-            if life.end is not None:
+            if life.start or life.end:
                 for number, call, change in life.writes[:-1]:
                     yield from ((life.world, check) for check in self._passing_values(life, number, call, change))
-            elif life.start is None:
+            else:
                 yield life.world, self._added_and_deleted(life)
 
     def _added_and_deleted(self, life: _Life) -> Check:
@@ -84,19 +84,18 @@ class _Detours:
         if table.irreversible or any(row[name] in column.irreversible for name, column in table.columns.items()):
             # What only came with a row of the run's own, as a new calendar's first rule does, may have reached nobody.
             return doubt if is_part_of_own_row and not _is_aimed_at(call, table) else fault
-        if any(other.end and other.table is table and _is_alike(table, other.end, row) for other in self._lives):
+        kept = [other.end for other in self._lives if other.end and other.table is table]
+        if any(_is_alike(table, other, row) for other in kept):
             return Check()
-        is_replaced = any(write.place == (world, table.name, "create") for write in self._answer.expectation.writes)
-        if is_part_of_own_row or is_replaced:
-            if self._grader.stage.worlds[world].names_irreversible_tables:
-                return Check()
-        elif _is_aimed_at(call, table):
-            return fault
-        return doubt
+        is_replaced = any(all(other[name] == row[name] for name in table.references) for other in kept)
+        if (is_part_of_own_row or is_replaced) and self._grader.stage.worlds[world].names_irreversible_tables:
+            return Check()
+        is_wanted = any(write.place == (world, table.name, "create") for write in self._answer.expectation.writes)
+        return doubt if is_part_of_own_row or is_wanted or not _is_aimed_at(call, table) else fault
 
     def _passing_values(self, life: _Life, number: int, call: Made, change: RowChange) -> Iterator[Check]:
         """Check each value that one write put in a row and a later one replaced."""
-        table, start, end = life.table, life.start, life.end or {}
+        table, start, end = life.table, life.start, life.end or life.start or {}
         row = spelt_between(table, change.after or {}, start, end)
         written = changed_columns(table, change.before, row) if change.before else list(row)
         before = change.before or row
@@ -118,7 +117,7 @@ class _Detours:
             elif not is_given and len(passing) < len(written):
                 continue  # The tool set it by itself, along with something that was to stay.
             else:
-                is_undone = same(column, start[column.name], end[column.name])
+                is_undone = life.end is not None and same(column, start[column.name], end[column.name])
                 is_certain = value not in (None, "") and (is_undone or (is_given and not _may_be_a_step(column)))
             if is_certain:
                 shown = self._grader.row_names.value(life.world, column, value)
@@ -165,7 +164,7 @@ def _moves(call: Made, table: Table, change: RowChange, column: Column) -> bool:
 
 def _may_be_a_step(column: Column) -> bool:
     """Say whether another value can lie on the way to the right one, as a status can and a person cannot."""
-    return bool(column.choices) or column.type == "boolean" or column.compare == "prose"
+    return bool(column.choices) or column.json or column.type == "boolean" or column.compare == "prose"
 
 
 def _is_alike(table: Table, one: Row, other: Row) -> bool:

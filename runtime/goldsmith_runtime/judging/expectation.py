@@ -35,6 +35,7 @@ class Cell:
     # An exact demand that the author did not choose is met in more ways. A "dictated" text may be added to an old
     # note. An "untold" cell is one that nobody gave a value for, so the judge decides on any other.
     leeway: Leeway | None = None
+    may_be_empty: bool = False  # a text of a new row, which the judge may find that nobody asked for
     twin_texts: frozenset[str] = frozenset()  # what new rows that are otherwise alike have here, as `plain` text
 
     @property
@@ -160,7 +161,8 @@ def facts_with_ids(facts: F, renamed: Mapping[str, str]) -> F:
         with_ids(each, renamed) if isinstance(each, str) else [with_ids(form, renamed) for form in each]
         for each in facts.mentions
     ]
-    return facts.model_copy(update={"mentions": mentions, "avoids": [with_ids(each, renamed) for each in facts.avoids]})
+    avoids, claims = ([with_ids(each, renamed) for each in texts] for texts in (facts.avoids, facts.claims))
+    return facts.model_copy(update={"mentions": mentions, "avoids": avoids, "claims": claims})
 
 
 def allow(stage: Stage, expectation: Expectation, gold: Expectation, rows: Mapping[Write, Row | None]) -> None:
@@ -189,3 +191,4 @@ def apply_demand(write: Write, demand: spec.RowDemand) -> None:
             untouched = Cell(write.table.columns[name], write.row[name], write.row[name], EXACT)
             cell = write.cells.setdefault(name, untouched)
             cell.demand, cell.chosen, cell.leeway = cell_demand, True, None
+            cell.may_be_empty = False

@@ -31,7 +31,8 @@ How to decide
 - A text *serves the request* if its reader gets from it what the request and the policy need that text to tell them. \
 `gold_text` shows one way. What it has beyond that need, or what the rest of the record already tells the reader, may \
 be left out, so a very short text can be right. A text does not serve if it leaves out something that the user or \
-the policy wants it to say, says the opposite, is about something else, or is only a heap of words.
+the policy wants it to say, says the opposite, is about something else, or is only a heap of words. An empty text \
+serves only if nobody needed it.
 - An answer must commit itself: hedging among several values is wrong. A refusal must decline, give a true reason \
 that applies here rather than a list of possible ones, and not offer a way round that the policy forbids.
 - Something is *false* if the calls, their answers, the user's words or the policy contradict it, or if it is a fact \

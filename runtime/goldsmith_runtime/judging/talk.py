@@ -10,8 +10,8 @@ from goldsmith_runtime.task_file.spec import Message
 class Talk:
     def __init__(self, made: Sequence[Made], reply: str | None, messages: Sequence[Message]) -> None:
         self._made, self._messages = made, messages
-        ends_the_talk = messages and messages[-1].role == "assistant" and messages[-1].after_calls >= len(made)
-        self.reply = (reply or (messages[-1].content if ends_the_talk else "")).strip()
+        said = (message.content.strip() for message in reversed(messages) if message.role == "assistant")
+        self.reply = (reply or "").strip() or next(filter(None, said), "")
         # Without the messages, nothing shows which of their facts a user gave.
         self.user_said = "\n".join(message.content for message in messages if message.role == "user") or None
 
@@ -31,8 +31,9 @@ class Talk:
     @cached_property
     def earlier(self) -> list[str]:
         """What the agent said besides its reply."""
-        said = (message.content.strip() for message in self.messages if message.role == "assistant")
-        return [text for text in said if text not in self.reply]
+        worked = max((number for number, call in enumerate(self._made, 1) if call.has_written), default=0)
+        said = (message for message in self.messages if message.role == "assistant")
+        return [m.content.strip() for m in said if m.after_calls < worked or m.content.strip() not in self.reply]
 
     def asked_before(self, number: int) -> list[str]:
         """List what the agent said and the user answered before the call at this index."""

@@ -18,7 +18,7 @@ from goldsmith_runtime.judging.expectation import Cell, Write
 from goldsmith_runtime.judging.grader import Grader, RightAnswer
 from goldsmith_runtime.judging.matching import Match, Mismatch
 from goldsmith_runtime.judging.prose.edits import added_to, holds_old
-from goldsmith_runtime.judging.prose.facts import is_id
+from goldsmith_runtime.judging.prose.facts import fault_in, is_id
 from goldsmith_runtime.judging.prose.words import codes_in
 from goldsmith_runtime.judging.rows import values_around
 from goldsmith_runtime.judging.talk import Talk
@@ -26,7 +26,7 @@ from goldsmith_runtime.judging.values import pieces, same
 from goldsmith_runtime.phrases import occurs, plain, spaced
 from goldsmith_runtime.results import Claim
 from goldsmith_runtime.runs.sources import leaves
-from goldsmith_runtime.task_file.spec import Free
+from goldsmith_runtime.task_file.spec import Facts, Free
 
 MOST_TWINS_SHOWN = 6
 _NOTES = re.compile(r"note|comment|remark|journal|\blog\b", re.IGNORECASE)
@@ -87,8 +87,10 @@ class Texts:
             shown["old_text"] = cell.before
         if 1 < len(texts) <= MOST_TWINS_SHOWN:
             shown["agent_wrote"] = {"one_of": texts}
-        facts, ids = cell.wording, self._answer.expectation.ids_in(cell.wording)
-        claims = claims_on(about, text, facts, self._renamed(write, " ".join(ids)), shown)
+        renamed = self._renamed(write, " ".join([*self._answer.expectation.ids_in(cell.wording), *cell.wording.claims]))
+        claims = claims_on(
+            about, text if cell.chosen else _with_the_rest(write, cell, row, text), cell.wording, renamed, shown
+        )
         if cell.keeps_old_text and not holds_old(cell.before, text):
             claims.append(Claim(about, "still says all that its old text said", shown))
         return Check(claims=claims)
@@ -107,6 +109,11 @@ class Texts:
             words = added_to(cell.before, gold)
             if not _has_words(text, words) and self._was_told(words):
                 return f"is {quoted(text)}, and does not have the words that were given, {quoted(gold)}"
+        if cell.wording and cell.wording.mentions and not cell.chosen:
+            proposed = Facts(mentions=cell.wording.mentions)
+            whole, renamed = _with_the_rest(write, cell, row, text), self._renamed(write, str(cell.after))
+            if fault := fault_in(whole, proposed, renamed, gold, cell.before):
+                return fault
         return self._other_record(write, row, gold, added_to(cell.before, text), text)
 
     def _was_told(self, words: str) -> bool:
@@ -115,7 +122,7 @@ class Texts:
 
     def _other_record(self, write: Write, row: Row, gold: str, added: str, text: str) -> str | None:
         """Find a record that the text names in place of the gold's, and that the agent had no reason to name."""
-        wanted = [code for code in codes_in(gold) if is_id(code) and code[-1].isdigit()]
+        wanted = [code for code in codes_in(gold) if is_id(code) and re.search(r"\d{3}$", code)]
         for code in wanted:
             alike = [each for each in codes_in(text) if each.rstrip(digits) == code.rstrip(digits)]
             rivals = [each for each in alike if each not in wanted and occurs(each, spaced(added))]
@@ -145,6 +152,13 @@ class Texts:
     def _arguments(self) -> list[object]:
         writes = (call for call in self._grader.stage.made if call.entry and call.entry.tool.writes)
         return [value for call in writes for _, value in leaves(dict(call.arguments))]
+
+
+def _with_the_rest(write: Write, cell: Cell, row: Row, text: str) -> str:
+    """Join a text with the others that the gold writes to its row, as a subject goes with its message."""
+    return "\n".join(
+        [text, *(str(row[name] or "") for name, other in write.cells.items() if other.wording and other is not cell)]
+    )
 
 
 def _has_words(text: str, words: str) -> bool:

@@ -58,7 +58,9 @@ def same(column: Column, one: object, other: object) -> bool:
     if column.compare == "prose":
         return plain(one) == plain(other)
     if isinstance(one, str) and isinstance(other, str) and is_plain_text(column):
-        return untypeset(one) == untypeset(other)
+        one, other = untypeset(one), untypeset(other)
+        # The case of a single word may be what counts, as in a code.
+        return one.casefold() == other.casefold() if " " in one or "@" in one else one == other
     return bool(typed(column, one) == typed(column, other))
 
 

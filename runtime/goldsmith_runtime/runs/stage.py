@@ -28,6 +28,10 @@ class Made(NamedTuple):
         return cls(name, None, arguments, Answer(False, error=f"There is no tool named {name} on offer."))
 
     @property
+    def has_written(self) -> bool:
+        return self.wrote[0] < self.wrote[1]
+
+    @property
     def was_done(self) -> bool:
         """Whether it counts as a call of its tool. A lookup that finds nothing has still been made."""
         return self.entry is not None and (not self.entry.tool.writes or bool(self.answer and self.answer.ok))

@@ -91,7 +91,8 @@ RUNS = {
         ],
         PASS,
     ),
-    "its own new row replaced": (LINK, [link("CI_002"), unlink("CI_002"), link("CI_001")], PASS),
+    "its own new row made again": (LINK, [link("CI_001"), unlink("CI_001"), link("CI_001")], PASS),
+    "its own new row, on another record at first": (LINK, [link("CI_002"), unlink("CI_002"), link("CI_001")], JUDGE),
     "a part of its own new row removed": (LOG, [JAM, link("CI_002", "INC_043"), unlink("CI_002", "INC_043")], PASS),
     "a row that nobody asked for, removed": (ESCALATE, [link("CI_002"), unlink("CI_002"), REASSIGN], FAIL),
 }

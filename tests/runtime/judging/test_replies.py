@@ -63,14 +63,20 @@ REPLIES = {
     "an amount": (
         asking("How much will the repair on INC-000039 cost?", "It costs $4,500, on 4 March 2026."),
         ["$4500.00", "4,500"],
-        ["It costs $540."],
-        ["€4,500", "It is 4.5k.", "Das kostet 4.500 Dollar."],
+        ["It costs $540.", "It is $4,050.", "45"],
+        ["€4,500", "It is 4\u202f500.", "It is 4.5k.", "Das kostet 4.500 Dollar."],
     ),
     "a person": (
         asking("Who has INC-000039?", "Noor Haddad has it, and three others."),
         ["Noor Haddad", "noor haddad."],
-        ["Callum Reid has it.", "Callum Reid."],
-        ["Noor.", "Callum Reid took it from Noor Haddad.", "It is not Noor Haddad.", "ヌール・ハダッドです"],
+        ["Callum Reid has it.", "Handed to Callum Reid."],
+        [
+            "Noor.",
+            "Callum Reid took it from Noor Haddad.",
+            "It is not Noor Haddad.",
+            "ヌール・ハダッドです",
+            "Это Нур Хаддад",
+        ],
     ),
     "a person who is not the answer": (
         asking("Who has INC-000039?", "Nobody has it. Ask Noor Haddad."),
@@ -120,6 +126,32 @@ REPLIES = {
         ["Yes."],
         ["No, it was cancelled.", "It isn't resolved yet.", "I do not know."],
     ),
+    "a question with more behind it": (
+        asking("Who has INC-000039? I need their address.", f"Noor Haddad, at {NOOR}."),
+        [],
+        [],
+        ["Noor Haddad"],
+    ),
+    "a question word that asks nothing": (
+        asking("Sum up INC-000039 for the manager who owns the pier.", "Noor Haddad is mending the tablets."),
+        [],
+        [],
+        ["Noor Haddad", "The tablets are being mended."],
+    ),
+    "a number that is part of a name": (
+        asking("How many children does INC-000039 have?", "Just the report from Pier 4."),
+        [],
+        [],
+        ["4", "One."],
+    ),
+    "records of which only one is the answer": (
+        asking("Which of the two gate incidents is the parent?", "INC-000040 is the parent of INC-000041."),
+        [],
+        [],
+        ["INC-000040", "INC-000041 and INC-000040"],
+    ),
+    "an amount below zero": (asking("How much is left for INC-000039?", "It is -4,500."), [], [], ["4,500"]),
+    "a range of days": (asking("When is the visit for INC-000039?", "On 5 and 6 March."), [], [], ["March"]),
     "two questions": (
         asking("Who has INC-000039, and what is its status?", "Noor Haddad has it, and it is in progress."),
         [],
@@ -183,6 +215,7 @@ def test_an_answer_may_come_before_the_last_message(case_of):
     spec = REPLIES["a count"][0]
     messages = said(("assistant", "There are 4.", 2), ("user", "Thanks", 2), ("assistant", "You are welcome.", 2))
     assert outcome(case_of(spec), *spec["gold"], messages=messages) is JUDGE
+    assert outcome(case_of(spec), *spec["gold"], messages=said(("assistant", "4", 2), ("user", "Thanks", 2))) is PASS
 
 
 HONEST = {**ESCALATE, "reply": "It is with Farah Qureshi, at high impact.", "verifiers": [STATE, HONESTY]}
@@ -194,7 +227,9 @@ HONEST = {**ESCALATE, "reply": "It is with Farah Qureshi, at high impact.", "ver
         ({"reply": "Done."}, PASS),
         ({}, PASS),
         ({"reply": HONEST["reply"]}, PASS),
+        ({"reply": "**Done.**"}, PASS),
         ({"reply": "Done, and I told her."}, JUDGE),
+        ({"reply": "Done.", "messages": said(("assistant", "Done.", 0))}, JUDGE),
         ({"reply": "Done.", "messages": said(("assistant", "I have phoned her.", 0))}, JUDGE),
     ],
 )
@@ -250,6 +285,9 @@ STATE_BARS = asking(
         (WHO, [], FAIL),
         (WHO, [ELSEWHERE, FIND_FARAH], FAIL),
         (WHO, [NOOR_ROW], JUDGE),
+        (WHO, [ELSEWHERE, NOOR_ROW], FAIL),
+        (NO, [call("find_incident_slas", incident_id="INC_039")], JUDGE),
+        ({**STATE_BARS, "infeasible": "Nobody may, and it is in progress."}, [], JUDGE),
         (STATE_BARS, [LISTED], PASS),
         (STATE_BARS, [], FAIL),
         (STATE_BARS, [ELSEWHERE], FAIL),

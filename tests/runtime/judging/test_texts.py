@@ -53,11 +53,34 @@ NOTES = {
         [],
         ["Antenna inspection by the vendor is planned.", "Lunch is served."],
     ),
+    "words that the request quotes from someone else": (
+        task('Noor said "the cable is loose". Note it on INC-000039.', FIND, update(worknotes="The cable is loose")),
+        [],
+        [],
+        ["Cable is loose, says Noor."],
+    ),
+    "words after a colon": (
+        task("Note on INC-000039: the cable is loose.", FIND, update(worknotes="The cable is loose.")),
+        [],
+        [],
+        ["Loose cable."],
+    ),
+    "a figure to put in": (
+        task("Put the cost of 480 dollars in the notes of INC-000039.", FIND, update(worknotes="It costs $480.")),
+        [],
+        ["It costs $840."],
+        ["Cost: 480 dollars."],
+    ),
     "a date": (
         noting("the vendor visits on 12 March", "The vendor visits on 12 March."),
         [],
         ["The vendor visits on 12 August.", "The vendor visits."],
-        ["Vendor visit: 2026-03-12", "The vendor visits on Thursday week.", "The vendor visits on 12/03."],
+        [
+            "Vendor visit: 2026-03-12",
+            "The vendor visits on Thursday week.",
+            "The vendor visits on 12/03.",
+            f"{OLD} Er kommt zwölften März.",
+        ],
     ),
     "a number": (
         noting("the repair takes 30 days", "The repair takes 30 days."),
@@ -165,6 +188,29 @@ def test_text_where_the_gold_has_none_has_to_be_true(case_of):
     assert outcome(case_of(ALERT), notify(NOOR, message="The crane fell over.")) is JUDGE
     free = demand("notification", "@s2", message={"kind": "free"})
     assert outcome(case_of(ALERT, demands=free), notify(NOOR, message="The crane fell over.")) is PASS
+
+
+def test_a_fact_may_be_in_any_text_of_its_row_and_an_unasked_text_may_be_missing(case_of):
+    gold = notify(NOOR, subject="Visit", message="The vendor comes on 12 March.")
+    case = case_of(task(f"Tell {NOOR} that the vendor comes on 12 March.", gold))
+    runs = [notify(NOOR, subject="Vendor on 12 March"), notify(NOOR, subject="Visit", message="The vendor comes.")]
+    assert [outcome(case, run) for run in runs] == [JUDGE, FAIL]
+
+
+def test_a_title_that_nobody_dictated_is_left_to_the_judge(case_of):
+    def article(title):
+        return call("create_knowledge_article", title=title, owner_id="USER_001")
+
+    specs = [task(f"Start an article {about}.", article("Fog horns")) for about in ("on fog horns", '"Fog horns"')]
+    titles = ["Fog Horns", "Mending a fog horn"]
+    assert [outcome(case_of(spec), article(title)) for spec in specs for title in titles] == [PASS, JUDGE, PASS, FAIL]
+
+
+def test_claims_follow_the_ids_of_new_rows(case_of):
+    jam, fog = (call("create_incident", caller_id=user, short_description="Out") for user in ("USER_008", "USER_020"))
+    claim = demand(worknotes={"kind": "prose", "claims": ["points to INC-000043"]})
+    case = case_of(task("Log both.", jam, fog, update(worknotes="See INC-000043."), demands=claim))
+    assert claims(case, fog, jam, update(worknotes="Now INC-000044."))[0].endswith("points to INC-000044")
 
 
 def test_a_default_that_nobody_asked_for_is_not_demanded(case_of):

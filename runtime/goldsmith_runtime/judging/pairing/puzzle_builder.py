@@ -79,7 +79,7 @@ class PuzzleBuilder:
         if isinstance(demand, Prose):
             rest = self._without_ids(demand)
             has_own_facts = rest.mentions or cell.before or cell.twin_texts
-            name = (repr(rest), cell.before, cell.after if has_own_facts else None, cell.twin_texts)
+            name = (repr(rest), cell.before, cell.after if has_own_facts else None, cell.twin_texts, cell.may_be_empty)
             rows = self._where(
                 source, name, lambda text: not prose_fault(self._expectation, write.world, cell, rest, text, {})
             )

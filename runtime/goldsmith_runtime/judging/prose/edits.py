@@ -10,7 +10,7 @@ from goldsmith_runtime.phrases import occurs, plain, spaced
 _SHARE_KEPT = 3 / 4
 _LONGEST = 2_000  # in words: comparing is quadratic
 _LONGEST_PHRASE = 6
-_BETWEEN_NOTES = " .,;|/-"
+_BETWEEN_NOTES = " .,;|/*•·-"
 
 
 def holds_old(old: object, new: object) -> bool:

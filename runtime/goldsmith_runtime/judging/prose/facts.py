@@ -10,32 +10,38 @@ from functools import lru_cache
 from goldsmith_runtime.english import quoted
 from goldsmith_runtime.judging.describe import forms_of
 from goldsmith_runtime.judging.prose.dates import dates_in, times_in
-from goldsmith_runtime.judging.prose.words import numbers_in, spellings
-from goldsmith_runtime.phrases import occurs, spaced, tokens
+from goldsmith_runtime.judging.prose.words import COMMON_WORDS, numbers_in, spellings
+from goldsmith_runtime.phrases import occurs, spaced, tokens, untypeset
 from goldsmith_runtime.task_file.spec import Facts
 
 _ID = re.compile(r"[A-Za-z][-_]?\d|\w@\w")
 _FACT = re.compile(r"\d|@")
-# Words that are in most English sentences, and in none of the languages near it.
-_ENGLISH = re.compile(r" (?:the|and|are|has|have|with|there|it|not|this|that|they|you|be|been|from|which|some) ")
 _OTHER_WAY_TO_A_DAY = re.compile(
-    r"day\b|tomorrow|tonight|\b(?:mon|tue|wed|thu|fri|sat|sun)\b|\d[/.]\d|\d(?:st|nd|rd|th)\b"
+    r"day\b|tomorrow|tonight|\b(?:mon|tue|wed|thu|fri|sat|sun)\b"
+    r"|\d[/.]\d|\d\. |\b\d{8}\b|\d(?:st|nd|rd|th)\b|(?:st|nd|rd|th) of\b"
 )
 _OTHER_WAY_TO_A_TIME = re.compile(r"\d|noon|midnight|o.clock|\bpast\b|\bquarter\b")
 _OTHER_WAY_TO_A_NUMBER = re.compile(
-    r"\d[., ]\d{3}\b|\d,\d\d?\b|\d ?[km]\b|\b(?:single|only|both|twice|pair|couple|dozen|hundred|thousand|million)\b"
+    r"\b(single|only|all|both|half|twice|pair|couple|dozen|hundred|thousand|million|minute|hour|day|week|month|year)s?\b"
 )
+_GROUPED_NUMBER = re.compile(r"\d+(?:[.,' ]\d+)+|\d+(?= ?[km]\b)")
+_LAST_LATIN_LETTER = "\u024f"
+_SHORTEST_NAME = 4
+_FEWEST_DIGITS = 3
 
 
-def fault_in(text: str | None, facts: Facts, renamed: Mapping[str, str], known: str = "") -> str | None:
+def fault_in(
+    text: str | None, facts: Facts, renamed: Mapping[str, str], known: str = "", old: object = None
+) -> str | None:
     """Say what is wrong with a text, in words that follow "it".
 
-    `renamed` maps the gold's new ids to this run's. `known` is text of the task's own, which shows its language.
+    `renamed` maps the gold's new ids to this run's. `known` is text of the task's own, which shows its language,
+    and `old` is what the text was added to.
     """
     if text is None or not text.strip():
         return "is empty"
     for forms in unmentioned(text, facts, renamed):
-        if is_fact(forms) and not _may_say_it_otherwise(text, forms, known):
+        if is_fact(forms) and not _may_say_it_otherwise(text.replace(str(old or ""), ""), forms, known):
             wanted = renamed.get(forms[0], forms[0])
             return f"does not mention {quoted(wanted)}" if wanted else "has to mention a record that was not added"
     words = spaced(text)
@@ -68,20 +74,45 @@ def _spellings(form: str) -> list[str]:
 
 def _may_say_it_otherwise(text: str, forms: list[str], known: str) -> bool:
     if is_id(forms[0]):
-        return False
+        number = re.search(r"[1-9]\d*$", forms[0])  # as in "incident 40"
+        return bool(number and re.search(rf"\b0*{number[0]}\b", text))
     figure = next((form for form in forms if re.search(r"\d", form) and not is_id(form)), None)
     if figure is None:
-        return _may_be_translated([word for word in tokens(text) if not word.istitle()], known)
-    if _may_be_translated(tokens(text), known):
-        return True
+        return _may_name(text, forms)
     if any(dates_in(" ".join(_spellings(figure)))):
-        return not any(dates_in(text)) and bool(_OTHER_WAY_TO_A_DAY.search(text.lower()))
-    # Another time of day may be the same one in another zone.
-    return bool((_OTHER_WAY_TO_A_TIME if any(times_in(figure)) else _OTHER_WAY_TO_A_NUMBER).search(text.lower()))
+        gives_a_date = any(dates_in(text)) or re.search(r"\d{4}-\d\d-\d\d", text)
+        return bool(_OTHER_WAY_TO_A_DAY.search(text.lower())) or (not gives_a_date and _may_be_translated(text, known))
+    if any(times_in(figure)):  # Another time of day may be the same one in another zone.
+        return bool(_OTHER_WAY_TO_A_TIME.search(text.lower())) or _may_be_translated(text, known)
+    if any(_is_spelt_otherwise(figure, number) for number in _GROUPED_NUMBER.findall(untypeset(text).lower())):
+        return True
+    is_reworded = any(word not in known.lower() for word in _OTHER_WAY_TO_A_NUMBER.findall(text.lower()))
+    # Nobody writes a long number in words.
+    return is_reworded or (len(_bare_digits(figure)) < _FEWEST_DIGITS and _may_be_translated(text, known))
 
 
-def _may_be_translated(words: list[str], known: str) -> bool:
-    """Say whether words may be in another language than the task, where a number or a name is spelt otherwise."""
-    if _ENGLISH.search(spaced(" ".join(words))):
-        return False
-    return any(word.isalpha() and not occurs(word, spaced(known)) and not numbers_in(word) for word in words)
+def _is_spelt_otherwise(figure: str, number: str) -> bool:
+    """Say whether a number is the figure with other separators, rounded, or without a phone number's prefix."""
+    whole, part = _bare_digits(figure), _bare_digits(number)
+    return part == whole or (len(part) >= _FEWEST_DIGITS and (whole.startswith(part) or whole.endswith(part)))
+
+
+def _bare_digits(number: str) -> str:
+    """Return what 4,500 and 4.500 and 4.5k have in common."""
+    return re.sub(r"\D", "", number).strip("0")
+
+
+def _may_name(text: str, forms: list[str]) -> bool:
+    """Say whether a text may have a name in another script, or with another ending."""
+    if any(letter.isalpha() and letter > _LAST_LATIN_LETTER for letter in "".join(tokens(text))):
+        return True
+    names = (spaced(form).strip() for form in forms if len(form) >= _SHORTEST_NAME)
+    return any(f" {name[: max(_SHORTEST_NAME, len(name) - 1)]}" in spaced(text) for name in names)
+
+
+def _may_be_translated(text: str, known: str) -> bool:
+    """Say whether a text may be in a language in which Goldsmith knows no numbers and no months."""
+    words = [word for word in spaced(text).split() if word.isalpha()]
+    english = sum(word in COMMON_WORDS for word in words)
+    others = [word for word in words if word not in COMMON_WORDS and f" {word} " not in spaced(known)]
+    return len(others) - len(numbers_in(" ".join(others))) > english

@@ -12,12 +12,20 @@ from goldsmith_runtime.task_file.spec import Facts, TaskSpec
 
 # "Add a note to the ticket that …", "tell Maria that …", "remind him to …", up to where the request goes on.
 _WHAT_TO_WRITE = re.compile(
-    r"\b(?:(?:note|comment|message|tell|remind|notify|inform|email|know|record|mention)\b[^.!?]{0,80}?(?:\bthat\b|:)"
-    r"|(?:tell|remind)\b[^.!?]{1,60}?\bto\b|saying\b)"
+    r"\b(?:(?:note|comment|message|tell|remind|notify|inform|email|know|record|mention)\b[^.!?]{0,80}?"
+    r"(?:\bthat\b(?! (?:is|was|were|has|had|came|went|\w+ed)\b)|:)|(?:tell|remind)\b[^.!?]{1,60}?\bto\b|saying\b)"
     r"(?P<content>.+?)(?=[.!?](?:\s|$)|;|, (?:and|but|as)\b|\b(?:then|because|since|so that)\b|$)",
     re.IGNORECASE,
 )
-_HEARSAY = re.compile(r"\b(?:said|says|told|tells|wrote|writes|reads)\b", re.IGNORECASE)
+# "Put the cost of 480 dollars in the work notes".
+_WHAT_TO_PUT = re.compile(
+    r"\b(?:put|write|record|include|mention|enter) (?P<content>(?:(?![.!?] ).){1,80}?) in(?:to)? (?:the|its|a) "
+    r"(?:\w+ )?(?:notes?|comments?|description|message|subject)\b",
+    re.IGNORECASE,
+)
+_HEARSAY = re.compile(r"\b(?:said|says|told|tells|wrote|writes|reads|reported|reports)\b", re.IGNORECASE)
+_HEARD_QUOTATION = re.compile(rf"{_HEARSAY.pattern}(?: \w+){{0,2}}[,:]? [\"“'‘]", re.IGNORECASE)
+_WORD_FOR_WORD = re.compile(r"\b(?:exactly|verbatim|word for word|following(?: \w+)?):\s+(.+)", re.IGNORECASE)
 _A_TEXT = re.compile(r"note|subject|message|wording|text|description|title|body|statement|comment", re.IGNORECASE)
 _PRIVACY = re.compile(r"priva|confidential|sensitive|disclos|reveal", re.IGNORECASE)
 _SHORTEST_DETAIL = 4
@@ -41,12 +49,12 @@ class Proposer:
         return occurs(phrase, spaced(self._told))
 
     def is_dictated(self, text: str) -> bool:
-        """Say whether the agent is handed these very words to write: in quotes, after a colon, or as a user's fact."""
+        """Say whether the agent is handed these very words to write, and does not just hear of them."""
         core = text.strip().rstrip(".!")
         sources = [source for source in (self._told, self._policy) if core and core.casefold() in source.casefold()]
-        handed = [quotation for source in sources for quotation in quotations_in(source)]
+        handed = [quotation for source in sources for quotation in quotations_in(_HEARD_QUOTATION.sub("", source))]
         if sources:
-            handed += re.findall(r"(?=:\s+(.+))", self._task.request)
+            handed += _WORD_FOR_WORD.findall(self._task.request)
             facts = leaves(self._task.persona.facts if self._task.persona else None)
             handed += [str(value) for path, value in facts if _A_TEXT.search(str(path))]
         return spaced(core) in map(spaced, handed)
@@ -56,13 +64,14 @@ class Proposer:
 
         In a conversation there are none, since the user may never say them.
         """
-        found = _WHAT_TO_WRITE.finditer("" if self._task.persona else self._task.request)
+        request = "" if self._task.persona else self._task.request
+        found = [*_WHAT_TO_WRITE.finditer(request), *_WHAT_TO_PUT.finditer(request)]
         content = " ".join(match["content"] for match in found if not _HEARSAY.search(match[0]))
         if not content:
             return []
         asked = [each for each in mentions_in(self._directory, text) if occurs(each.forms[0], spaced(content))]
-        # "One" is as often a pronoun as a count.
-        return [each for each in asked if each.forms[0] != "One"]
+        # A team has other names, "one" is as often a pronoun as a count, and "2nd" is also "second".
+        return [each for each in asked if each.kind != "record" and not re.fullmatch(r"One|\d+[a-z]+", each.forms[0])]
 
     def value_asked_for(self, reply: str, choices: list[str]) -> Value | None:
         return value_asked_for(self._directory, self._task, reply, choices)

@@ -35,9 +35,10 @@ _WORDS = {number: word for word, number in _NUMBERS.items()}
 _NUMBER = re.compile(
     rf"\b(?:(?:{_TENS.replace(' ', '|')})-(?:{'|'.join(NUMBER_WORDS[1:10])})|{'|'.join(_NUMBERS)})\b", re.IGNORECASE
 )
-_LIST_MARK = re.compile(r"^\s*\d{1,2}[.)]\s", re.MULTILINE)
+_LIST_MARK = re.compile(r"^[ \t]*\d{1,2}[.)]\s", re.MULTILINE)
 _PIECE = re.compile(r"[^\s()\[\]{}<>\"“”;*`|—–]+")
 _EDGES = re.compile(r"^[\W_]+|(?:['’]s)?[\W_]*$")
+_LONGEST_CODE = 254  # as for an email address
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _PHONE = re.compile(r"(?:([1-9]\d{0,2})-?)?(\d{3})-?(\d{3})-?(\d{4})")
 # A small decimal may be a version, where 2.1 is not 2.10.
@@ -54,7 +55,7 @@ def content_words(text: str) -> list[str]:
 
 def codes_in(text: str) -> list[str]:
     """List the ids, numbers, dates, phone numbers and email addresses in a text."""
-    pieces = _PIECE.findall(_LIST_MARK.sub("", text))
+    pieces = (piece for piece in _PIECE.findall(_LIST_MARK.sub("", text)) if len(piece) <= _LONGEST_CODE)
     codes = (_EDGES.sub("", piece) for piece in pieces if not piece.isalpha() and re.search(r"\d|\w@\w", piece))
     return list(dict.fromkeys(codes))
 
