@@ -41,9 +41,11 @@ def fault_in(
     if text is None or not text.strip():
         return "is empty"
     for forms in unmentioned(text, facts, renamed):
-        if is_fact(forms) and not _may_say_it_otherwise(text.replace(str(old or ""), ""), forms, known):
-            wanted = renamed.get(forms[0], forms[0])
-            return f"does not mention {quoted(wanted)}" if wanted else "has to mention a record that was not added"
+        wanted = [renamed.get(form, form) for form in forms]
+        if not wanted[0]:
+            return "has to mention a record that was not added"
+        if is_fact(wanted) and not _may_say_it_otherwise(text.replace(str(old or ""), ""), wanted, known):
+            return f"does not mention {quoted(wanted[0])}"
     words = spaced(text)
     barred = next((phrase for phrase in facts.avoids if occurs(renamed.get(phrase, phrase), words)), None)
     return None if barred is None else f"mentions {quoted(barred)}"

@@ -12,8 +12,9 @@ from goldsmith_runtime.task_file.spec import Facts, TaskSpec
 
 # "Add a note to the ticket that …", "tell Maria that …", "remind him to …", up to where the request goes on.
 _WHAT_TO_WRITE = re.compile(
-    r"\b(?:(?:note|comment|message|tell|remind|notify|inform|email|know|record|mention)\b[^.!?]{0,80}?"
-    r"(?:\bthat\b(?! (?:is|was|were|has|had|came|went|\w+ed)\b)|:)|(?:tell|remind)\b[^.!?]{1,60}?\bto\b|saying\b)"
+    r"\b(?:(?:note|comment|message|tell|remind|notify|inform|email|know|record|mention)\b(?:(?![.!?] ).){0,80}?"
+    r"(?:\bthat\b(?! (?:is|was|were|has|had|came|went|\w+ed)\b)|:)"
+    r"|(?:tell|remind)\b(?:(?![.!?] ).){1,60}?\bto\b|saying\b)"
     r"(?P<content>.+?)(?=[.!?](?:\s|$)|;|, (?:and|but|as)\b|\b(?:then|because|since|so that)\b|$)",
     re.IGNORECASE,
 )
