@@ -8,12 +8,14 @@ from core.models import Job
 from core.operations.retrying import KINDS, Kind, Link
 from verification import upgrades
 from verification.difficulty_filter import filtering
+from verification.judge import testing
 from verification.models import Cause, Trial
 from verification.trials import running, scheduling
 
 handler(scheduling.RUN_TRIAL, on_failure=running.give_up)(running.run_trial)
 handler(filtering.SORT, on_failure=filtering.give_up)(filtering.sort_tasks)
 handler(upgrades.REGRADE)(upgrades.run)
+handler(testing.TEST_JUDGE)(testing.run)
 
 
 class TrialRun(Kind):
@@ -42,6 +44,15 @@ class Sorting(Kind):
         filtering.take_up_again(job)
 
 
+class JudgeTesting(Kind):
+    def subject(self, job: Job) -> Link | None:
+        task = job.project.tasks.filter(pk=job.payload["task"]).first()
+        return task and Link(task.key, reverse("task-trials", args=[task.pk]))
+
+    def obstacle(self, job: Job) -> str:
+        return "" if job.project.judge_tests.filter(job=job).exists() else "The test has been started again since."
+
+
 def _batch_url(job: Job, batch_id: int) -> str:
     return reverse("batch", args=[job.project.slug, batch_id])
 
@@ -49,3 +60,4 @@ def _batch_url(job: Job, batch_id: int) -> str:
 KINDS[scheduling.RUN_TRIAL] = TrialRun("Trial")
 KINDS[filtering.SORT] = Sorting("Sorting by trials")
 KINDS[upgrades.REGRADE] = Kind("Grading trials by new rules")
+KINDS[testing.TEST_JUDGE] = JudgeTesting("Test of the judge")

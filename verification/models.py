@@ -270,6 +270,20 @@ class SavedTurn(models.Model):
         constraints = [models.UniqueConstraint(fields=["trial", "number"], name="one_turn_of_a_number")]
 
 
+class JudgeTest(models.Model):
+    """How one judge ruled on runs of one task whose right verdict is known."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="judge_tests", db_index=False)
+    content = models.CharField(max_length=64)  # The hash of the task, the judge's identity and the grader's version.
+    spec_blob = models.CharField(max_length=64)
+    judge = models.ForeignKey(Model, models.PROTECT, related_name="+")
+    job = models.ForeignKey(Job, models.PROTECT, related_name="+")
+    result_json = models.TextField(blank=True)  # Empty until the job is done.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "content"], name="one_judge_test_a_content")]
+
+
 class FilterRule(models.Model):
     """How a project sorts the tasks that are submitted. A project without one sorts nothing."""
 

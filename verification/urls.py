@@ -7,6 +7,8 @@ from verification.trial_pages import batch_views, settings_views, task_views
 task_patterns = [
     path("", task_views.trials, name="task-trials"),
     path("sort/", task_views.sort, name="task-sort"),
+    path("judge/", task_views.judge_test, name="task-judge-test"),
+    path("judge/start/", task_views.test_judge, name="task-judge-test-start"),
     path("<int:number>/", task_views.trial, name="task-trial"),
     path("<int:number>/accept/", task_views.accept, name="task-trial-accept"),
     path("<int:number>/gold/", task_views.start_gold, name="task-trial-gold"),

@@ -30,6 +30,7 @@ WORDS = {
     "invitation.revoked": "revoked {subject}",
     "job.retried": "retried job {subject}",
     "judge.asked": "asked the judge {subject}",
+    "judge.tested": "tested the judge {judge} on {subject}",
     "member.removed": "removed {subject} from the project",
     "member.role_set": "gave {subject} the role of {role}",
     "model.added": "added the model {subject}",

@@ -10,6 +10,7 @@ from authoring.task_page.page import TaskPage, task_action, task_view
 from goldsmith_runtime.errors import UserError
 from verification.difficulty_filter import filtering
 from verification.difficulty_filter.sortings import rule_of
+from verification.judge import testing
 from verification.models import Trial
 from verification.reports.selectors import examiners_of
 from verification.reports.wording import describe
@@ -32,7 +33,24 @@ def trials(page: TaskPage) -> HttpResponse:
     context |= {"tallies": tallies.values()}
     if page.request.headers.get("HX-Target") == "live":
         return page.part("verification/trial_pages/parts/task_live.html", context)
-    return page.section("trials", "verification/trial_pages/task.html", context | {"form": start_form()})
+    context |= {"form": start_form(), "judge_test": testing.standing_of(page.project, page.spec)}
+    return page.section("trials", "verification/trial_pages/task.html", context)
+
+
+@task_view
+def judge_test(page: TaskPage) -> HttpResponse:
+    return _judge_test(page)
+
+
+def _judge_test(page: TaskPage) -> HttpResponse:
+    context = {"judge_test": testing.standing_of(page.project, page.spec)}
+    return page.part("verification/trial_pages/parts/judge_test.html", context)
+
+
+@task_action
+def test_judge(page: TaskPage) -> HttpResponse:
+    testing.start(actor=page.user, task=page.task)
+    return _judge_test(page)
 
 
 @task_view

@@ -37,7 +37,7 @@ def start(*, actor: Actor, project: Project, order: Order, then: str = "", hold:
 
 @transaction.atomic
 def _start(actor: Actor, project: Project, order: Order, then: str, hold: bool) -> Batch:
-    _require_budget(project, order.unpriced)
+    require_budget(project, order.unpriced)
     helpers = {"simulator": order.simulator, "judge": order.judge, "planner": order.planner}
     batch = Batch(project=project, started_by=actor, k=order.k, then=then, **helpers, **asdict(order.setup))
     if hold:
@@ -72,7 +72,7 @@ def retry(*, actor: Actor, project: Project, trials: QuerySet[Trial]) -> int:
     """Let the invalid ones among the trials go on from their last saved turn. A missing judge is now asked."""
     require(actor, project, "write")
     invalid = trials.filter(project=project, outcome=Outcome.INVALID)
-    _require_budget(project, unpriced(Model.objects.filter(pk__in=invalid.values("model"))))
+    require_budget(project, unpriced(Model.objects.filter(pk__in=invalid.values("model"))))
     # One that was cancelled in the middle of a call has that call still to save.
     idle = invalid.exclude(calling__isnull=False, job__state=Job.State.RUNNING, job__overdue_at__gt=timezone.now())
     chosen = dict(idle.values_list("id", "model_id"))
@@ -101,7 +101,7 @@ def judge_again(*, actor: Actor, batch: Batch) -> int:
         raise UserError("No trial of this batch was left to another judge than the one that the project names.")
     if batch.finished_at is None:
         raise UserError("This batch has unfinished trials. Wait for them, or cancel them first.")
-    _require_budget(batch.project, unpriced([judge]))
+    require_budget(batch.project, unpriced([judge]))
     Batch.objects.filter(pk=batch.pk).update(judge=judge)
     judged = batch.trials.filter(needs_judge=True)
     count = judged.count()
@@ -154,7 +154,8 @@ def set_budget(*, actor: Actor, project: Project, dollars: Decimal | None) -> No
     _record(actor, project, "budget.set", project.slug, dollars=dollars)
 
 
-def _require_budget(project: Project, without_price: list[str]) -> None:
+def require_budget(project: Project, without_price: list[str]) -> None:
+    """Refuse work that the budget has no room for, or could not count."""
     budget = budget_of(project)
     if budget is not None and (names := ", ".join(without_price)):
         raise UserError(f"This project has a budget, so an admin must first give a price for {names}.")

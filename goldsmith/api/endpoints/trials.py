@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 from authoring.drafts.services import Draft
 from authoring.models import Task
 from authoring.selectors import visible_tasks
-from core.models import Project, User
+from core.models import Job, Project, User
 from goldsmith.api.endpoints.models import ModelName
 from goldsmith.api.routing import PROJECT, endpoint
 from goldsmith.api.shapes import Given, Id, Paging, Shown, TaskDetail, Versioned
@@ -25,6 +25,7 @@ from goldsmith_runtime.task_file.spec import Run
 from publishing.exports import trial_dataset
 from verification.difficulty_filter import filtering
 from verification.difficulty_filter.sortings import rule_of, sorting_of
+from verification.judge import testing
 from verification.models import Sort, Sorting, Trial
 from verification.reports import selectors
 from verification.reports import variants as results
@@ -101,6 +102,12 @@ class TaskSort(Shown):
     evidence: list[int]
 
 
+class JudgeTestShown(Shown):
+    judge: ModelName | None = Field(description="The project's. Null if it names none.")
+    is_running: bool
+    result: testing.JudgeTestResult | None = Field(description="Null until it has been tested on the task as it is.")
+
+
 class VariantResults(Shown):
     results: list[TaskHolding] = Field(description="One for each model, setup and set of examiners.")
 
@@ -158,6 +165,18 @@ def sort_task(user: User, task: Task) -> None:
     if rule_of(task.project) is None:
         raise UserError("This project has no sorting rule.")
     filtering.begin(actor=user, project=task.project, spec=task.spec)
+
+
+@endpoint("GET tasks/<int:task>/judge-test/", "view", JudgeTestShown)
+def read_judge_test(task: Task) -> testing.Standing:
+    """How the project's judge ruled on runs, derived from the gold, whose right verdict is known."""
+    return testing.standing_of(task.project, task.spec)
+
+
+@endpoint("POST tasks/<int:task>/judge-test/", "write", JobShown, status=202)
+def test_judge(user: User, task: Task) -> Job:
+    """This calls the judge, which costs money."""
+    return testing.start(actor=user, task=task)
 
 
 @endpoint("GET tasks/<int:task>/variants/results/", "view", VariantResults)
