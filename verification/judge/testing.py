@@ -118,5 +118,7 @@ def _result(result_json: str) -> JudgeTestResult | None:
     if not result_json:
         return None
     data = json.loads(result_json)
-    runs = [MisjudgedRun(**run | {"verdicts": list(map(Verdict.from_json, run["verdicts"]))}) for run in data["misjudged"]]
+    runs = [
+        MisjudgedRun(**run | {"verdicts": list(map(Verdict.from_json, run["verdicts"]))}) for run in data["misjudged"]
+    ]
     return JudgeTestResult([AssayCount(**count) for count in data["counts"]], runs, data["faults"])

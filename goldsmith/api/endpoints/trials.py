@@ -16,7 +16,7 @@ from authoring.selectors import visible_tasks
 from core.models import Job, Project, User
 from goldsmith.api.endpoints.models import ModelName
 from goldsmith.api.routing import PROJECT, endpoint
-from goldsmith.api.shapes import Given, Id, Paging, Shown, TaskDetail, Versioned
+from goldsmith.api.shapes import Given, Id, JobStatus, Paging, Shown, TaskDetail, Versioned
 from goldsmith_runtime.agent.setup import EXAMINERS
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.providers.transcript import ToolCall
@@ -173,7 +173,7 @@ def read_judge_test(task: Task) -> testing.Standing:
     return testing.standing_of(task.project, task.spec)
 
 
-@endpoint("POST tasks/<int:task>/judge-test/", "write", JobShown, status=202)
+@endpoint("POST tasks/<int:task>/judge-test/", "write", JobStatus, status=202)
 def test_judge(user: User, task: Task) -> Job:
     """This calls the judge, which costs money."""
     return testing.start(actor=user, task=task)

@@ -1,14 +1,17 @@
 """A model as the judge, and grading stored trials again."""
 
+import io
 import json
 import sys
 
+import pyarrow.parquet
 import pytest
 
 from goldsmith_runtime.agent.world_calls import TIMEOUT
 from goldsmith_runtime.episode import MALFORMED
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import SqlVerifier
+from publishing.exports.trial_dataset import trajectory_files
 from publishing.imports import importing, regrading
 from tests.authoring.editing import changed
 from tests.authoring.importing import import_task
@@ -104,6 +107,9 @@ def test_judged_prose_goes_by_meaning_and_not_by_words(attempt, verdict):
     trial, _ = attempt(prose_task(), rewording(verdict))
     [claim] = trial.verdicts[0].claims
     assert (trial.outcome, claim.holds, claim.reason) == (verdict, verdict == "pass", "An aerial is an antenna.")
+    [content] = trajectory_files(trial.project, [trial.spec]).values()
+    [[exported]] = pyarrow.parquet.read_table(io.BytesIO(content))["text_judgments"].to_pylist()
+    assert (exported["pred"], exported["equivalent"]) == ("New aerial fitted.", verdict == "pass")
 
 
 def test_with_no_judge_a_run_that_needs_one_is_undecided_until_it_is_retried(attempt, project, run_jobs):
