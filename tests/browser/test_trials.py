@@ -24,11 +24,18 @@ def test_from_adding_a_model_to_reading_a_trial_and_its_report(page, model_serve
     expect(page.get_by_role("button", name="Save the rule")).to_be_visible()
     assert_accessible(page)
 
+    page.get_by_label("Who judges").select_option(label="local")
+    page.get_by_role("button", name="Save both").click()
+    expect(page.get_by_text("It holds for trials that start from now on.")).to_be_visible()
+
     page.get_by_role("link", name="Tasks", exact=True).click()
     page.get_by_role("link", name=spec.title).click()
     page.locator(".task-head").get_by_role("link", name="Trials").click()
     page.get_by_role("button", name="Sort it now").click()
     expect(page.get_by_text("agree on one end state")).to_be_visible(timeout=SLOW)
+
+    page.get_by_role("button", name="Test the judge").click()
+    expect(page.get_by_text("Passed a wrong run").first).to_be_visible(timeout=SLOW)
 
     server.script = plays(spec)
     page.get_by_label("Trials of a task").fill("1")

@@ -41,6 +41,7 @@ def test_a_result_shows_each_mistake_and_belongs_to_its_task_judge_and_rules(
     result, page = Api(lead)(f"GET tasks/{desk.pk}/judge-test")["result"], desk.text("task-trials")
     wrong = sum(count["runs"] for count in result["counts"] if not count["should_pass"])
     assert 0 < wrong == len(result["misjudged"]) == page.count("Passed a wrong run")
+    assert f"It caught 0 of {wrong} wrong runs" in page
     assert "Looks &lt;b&gt;fine&lt;/b&gt;." in page and "Test the judge" not in page
 
     def stands(spec):

@@ -1,7 +1,10 @@
 """Stored trials and sorts, after the grader's version has changed."""
 
 import json
+import sqlite3
 import tarfile
+import time
+from contextlib import closing
 from decimal import Decimal
 
 import pytest
@@ -133,3 +136,18 @@ def test_resume_grades_the_released_database_again_once(released_site):
 
     assert resumed() == [(outcome, grader_version()) for outcome in ("fail", "fail", "pass", "pass")]
     assert resumed() == []
+
+
+@pytest.mark.slow
+def test_a_worker_starts_the_regrading_by_itself(released_site):
+    def graded():
+        with closing(sqlite3.connect(released_site.home / "goldsmith.sqlite3")) as database:
+            query = "SELECT count(*) FROM verification_trial WHERE task_key = 'approved' AND grader = ?"
+            return database.execute(query, [grader_version()]).fetchone()[0]
+
+    released_site.run("worlds", DATABASE_URL="")  # Any command adds the column.
+    released_site.spawn("worker", "--queue", "trials", DATABASE_URL="", REDIS_URL="")
+    deadline = time.monotonic() + 60
+    while graded() < 4:
+        assert time.monotonic() < deadline, released_site.log()
+        time.sleep(0.2)

@@ -36,6 +36,12 @@ class MisjudgedRun:
     reply: str | None
     verdicts: list[Verdict]  # those that the judge gave
 
+    @property
+    def texts(self) -> dict[str, str]:
+        """The texts that the judge read in the run's writes, by their place."""
+        written = ((claim.about, claim.shown.get("agent_wrote")) for each in self.verdicts for claim in each.claims)
+        return {place: text for place, text in written if isinstance(text, str) and text != self.reply}
+
 
 @dataclass(frozen=True)
 class JudgeTestResult:
@@ -46,6 +52,10 @@ class JudgeTestResult:
     @property
     def total(self) -> AssayCount:
         return AssayCount.total(self.counts)
+
+    def of(self, *, should_pass: bool) -> AssayCount:
+        """Add up one side. A sum of both would flatter a judge that fails everything, since most runs are wrong."""
+        return AssayCount.total(count for count in self.counts if count.should_pass == should_pass)
 
 
 @dataclass(frozen=True)
