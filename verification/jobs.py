@@ -47,7 +47,7 @@ class Sorting(Kind):
 class JudgeTesting(Kind):
     def subject(self, job: Job) -> Link | None:
         task = job.project.tasks.filter(pk=job.payload["task"]).first()
-        return task and Link(task.key, reverse("task-trials", args=[task.pk]))
+        return Link(task.key, reverse("task-trials", args=[task.pk])) if task else None
 
     def obstacle(self, job: Job) -> str:
         return "" if job.project.judge_tests.filter(job=job).exists() else "The test has been started again since."

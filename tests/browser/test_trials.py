@@ -26,7 +26,7 @@ def test_from_adding_a_model_to_reading_a_trial_and_its_report(page, model_serve
 
     page.get_by_label("Who judges").select_option(label="local")
     page.get_by_role("button", name="Save both").click()
-    expect(page.get_by_text("It holds for trials that start from now on.")).to_be_visible()
+    expect(page.locator("#notices").get_by_text("It holds for trials")).to_be_visible()
 
     page.get_by_role("link", name="Tasks", exact=True).click()
     page.get_by_role("link", name=spec.title).click()

@@ -139,15 +139,16 @@ def test_resume_grades_the_released_database_again_once(released_site):
 
 
 @pytest.mark.slow
-def test_a_worker_starts_the_regrading_by_itself(released_site):
-    def graded():
-        with closing(sqlite3.connect(released_site.home / "goldsmith.sqlite3")) as database:
-            query = "SELECT count(*) FROM verification_trial WHERE task_key = 'approved' AND grader = ?"
-            return database.execute(query, [grader_version()]).fetchone()[0]
-
-    released_site.run("worlds", DATABASE_URL="")  # Any command adds the column.
-    released_site.spawn("worker", "--queue", "trials", DATABASE_URL="", REDIS_URL="")
-    deadline = time.monotonic() + 60
-    while graded() < 4:
-        assert time.monotonic() < deadline, released_site.log()
-        time.sleep(0.2)
+def test_a_worker_starts_the_regrading_by_itself(released_site, model_server):
+    released_site.environment.update(DATABASE_URL="", REDIS_URL="")
+    released_site.run("worlds")  # Any command brings the tables up to date.
+    with closing(sqlite3.connect(released_site.home / "goldsmith.sqlite3", isolation_level=None)) as database:
+        database.execute("UPDATE verification_model SET base_url = ?, sealed_key = ''", [model_server(judges()).url])
+        released_site.spawn("worker", "--queue", "trials")
+        query, deadline = (
+            "SELECT count(*) FROM verification_trial WHERE outcome = 'pass' AND grader = ?",
+            time.time() + 60,
+        )
+        while database.execute(query, [grader_version()]).fetchone() != (7,):
+            assert time.time() < deadline, released_site.log()
+            time.sleep(0.2)

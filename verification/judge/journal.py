@@ -2,7 +2,7 @@
 
 import threading
 from decimal import Decimal
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from django.utils import timezone
 
@@ -20,7 +20,7 @@ from verification.trials.limits import allowance, endpoint_for, wait_for_place
 class JudgeJournal:
     def __init__(self, project: Project, model: Model, stopping: threading.Event) -> None:
         self.turns: list[Turn] = []
-        self.call: UUID | None = None  # The one that is under way. Its lease has to be renewed.
+        self.call = uuid4()  # The latest. While it is under way, its lease has to be renewed.
         self._project, self._model, self._stopping = project, model, stopping
 
     def endpoint(self, part: Part) -> Endpoint:
@@ -33,7 +33,6 @@ class JudgeJournal:
     def end_call(self, turn: Turn) -> None:
         cost = turn.usage.cost if turn.usage else 0
         stored(JudgeCall.objects.filter(pk=self.call).update, held_until=None, cost=cost)
-        self.call = None
 
     def pause(self, seconds: float) -> None:
         self._stopping.wait(seconds)

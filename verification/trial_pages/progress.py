@@ -13,7 +13,7 @@ from core.models import Job, Project
 from verification.difficulty_filter.filtering import SORT
 from verification.models import Batch, Outcome, Trial
 from verification.reports.wording import describe
-from verification.trials.selectors import outdated, with_current_outcome
+from verification.trials.selectors import current_outcome, outdated
 
 
 @dataclass
@@ -75,8 +75,7 @@ def batches_of(trials: QuerySet[Trial]) -> QuerySet[Batch]:
 def tallies(batches: Iterable[Batch], trials: QuerySet[Trial]) -> list[Tally]:
     """Sum up each batch, counting only the given trials."""
     found = {batch.pk: Tally(batch) for batch in batches}
-    own = with_current_outcome(trials.filter(batch__in=found))
-    groups = own.order_by().values_list("batch", "model__name", "outcome_now")
+    groups = trials.filter(batch__in=found).order_by().values_list("batch", "model__name", current_outcome())
     for batch, model, outcome, count, cost in groups.annotate(Count("pk"), Sum("cost")):
         found[batch].outcomes[outcome] += count
         found[batch].models.add(model)

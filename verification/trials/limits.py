@@ -70,9 +70,8 @@ def _affordable(
     if budget is None:
         return most
     # In this order, a call that ends between the sums is counted twice rather than not at all.
-    set_aside: Decimal = sum(
-        calls.filter(project=project).aggregate(total=Sum("reserved", default=0))["total"] for calls in under_way
-    )
+    sums = (calls.filter(project=project).aggregate(total=Sum("reserved", default=0)) for calls in under_way)
+    set_aside = sum((each["total"] for each in sums), Decimal(0))
     left = budget - spent(project)
     if least > left:
         raise OverBudget(f"The next call could take the project past its budget of ${budget:,.2f}.")

@@ -39,9 +39,9 @@ def outdated() -> Q:
     return ~Q(grader=grader_version()) & ~Q(ending="") & ~Q(outcome="")
 
 
-def with_current_outcome(trials: QuerySet[Trial]) -> QuerySet[Trial]:
-    """Give each trial an `outcome_now`, which is its `current_outcome` for use in a query."""
-    return trials.annotate(outcome_now=expressions.Case(When(outdated(), then=Value("")), default="outcome"))
+def current_outcome() -> expressions.Case:
+    """Return `Trial.current_outcome` for use in a query."""
+    return expressions.Case(When(outdated(), then=Value("")), default="outcome")
 
 
 def judges_needed(trials: QuerySet[Trial]) -> set[int]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from django.db.models import QuerySet
+from django.db.models.lookups import Exact
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from pydantic import Field, model_validator
@@ -34,7 +35,7 @@ from verification.reports.figures import Examiners, Figures
 from verification.reports.wording import who_plays
 from verification.trials import adopting_runs
 from verification.trials.order import MAX_K
-from verification.trials.selectors import with_current_outcome
+from verification.trials.selectors import current_outcome
 
 TRIAL = "tasks/<int:task>/trials/<int:trial>/"
 
@@ -117,7 +118,7 @@ def list_trials(user: User, project: Project, query: TrialQuery) -> QuerySet[Tri
     chosen = query.model_dump(exclude=set(Paging.model_fields), exclude_none=True)
     visible = project.trials.filter(task_key__in=visible_tasks(user, project).values("key"))
     if "outcome" in chosen:
-        visible, chosen["outcome_now"] = with_current_outcome(visible), chosen.pop("outcome")
+        visible = visible.filter(Exact(current_outcome(), chosen.pop("outcome")))
     return visible.filter(**chosen).select_related("model").order_by("pk")
 
 
