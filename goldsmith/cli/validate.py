@@ -24,12 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project, tasks, judge = project_named(options.project), chosen_tasks(options), Judge(options)
     cases = judging.cases_of(project, [task.spec for task in tasks])
-    ready = misjudged = waiting = 0
+    is_only_asking = options.judge is None and not options.answers
+    ready = judge_fell_short = waiting = 0
     with closing(thresholds.validate_all(project, cases)) as reports:
         results = _with_judge_tests(judge, cases, list(reports)) if judge.is_wanted else zip(reports, repeat(None))
         for task, (report, test) in zip(tasks, results, strict=True):
             ready += report.ready
-            misjudged += bool(test and test.findings)
+            judge_fell_short += bool(test and not is_only_asking and test.total.decided_rightly < test.total.runs)
             waiting += AssayCount.total(report.assay).for_judge
             if options.json:
                 print_json(_line(task.key, report, test))
@@ -39,7 +40,7 @@ def run(options: Namespace) -> int:
         print("To test a judge on the runs that rest on it, add --judge MODEL, or --ask FILE for a batch.")
     if ready and not options.json:
         print("Validation cannot tell whether a gold does all that its request asks. A reviewer decides that.")
-    return 0 if ready == len(tasks) and not misjudged else 1
+    return 0 if ready == len(tasks) and not judge_fell_short else 1
 
 
 def _with_judge_tests(judge: Judge, cases: list[Case], reports: list[Report]) -> Iterator[tuple[Report, JudgeTest]]:
@@ -103,8 +104,9 @@ def _print(key: str, report: Report, test: JudgeTest | None) -> None:
     )
     print(f"{key}: {'; '.join(parts)}")
     if test and (total := test.total).runs:
-        parts = [f"it ruled rightly on {total.decided_rightly} of {counted(total.runs, 'run')}"]
-        parts += _some((total.for_judge, "has no ruling yet", "have no ruling yet"))
+        ruled = total.runs - total.for_judge
+        parts = [f"it ruled rightly on {total.decided_rightly} of {counted(ruled, 'run')}"] if ruled else []
+        parts += _some((total.for_judge, "run has no ruling yet", "runs have no ruling yet"))
         print(f"  The judge's test: {'; '.join(parts)}")
     for finding in [*report.findings, *(test.findings if test else [])]:
         reason = f" (accepted: {finding.reason})" if finding.reason else ""

@@ -116,9 +116,9 @@ def verdicts(case, *calls):
 
 
 def mended(case_of, spec):
-    """The task after the first fix of its first finding, again and again, and the labels of those fixes."""
+    """The task after the first fix on offer, again and again, and the labels of those fixes."""
     case, labels = case_of(spec), []
-    while (left := findings(case)) and left[0].fixes and len(labels) < 12:
+    while (left := [finding for finding in findings(case) if finding.fixes]) and len(labels) < 12:
         labels.append(left[0].fixes[0].label)
         case = case_of(applied(case.task, left[0].fixes[0]))
     return case, labels

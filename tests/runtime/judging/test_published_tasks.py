@@ -17,7 +17,7 @@ def test_the_offered_fixes_alone_mend_every_weak_task(shared, project):
         return judging.case_of(project, TaskSpec.model_validate(task))
 
     outcomes = {task["id"]: mended(case_of, task) for task in tasks}
-    assert {name: [finding.message for finding in findings(case)] for name, (case, _) in outcomes.items()} == {
-        name: [] for name in outcomes
-    }
+    left = [(name, finding.message) for name, (case, _) in outcomes.items() for finding in findings(case)]
+    # Only the author can say where a code in the gold's text comes from.
+    assert [(name, "says “ZX-4471” in the gold" in message) for name, message in left] == [("text_nobody_gave", True)]
     assert sum(bool(labels) for _, labels in outcomes.values()) == 30

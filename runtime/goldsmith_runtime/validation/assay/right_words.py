@@ -21,7 +21,7 @@ def appended_notes(gold: Gold) -> Iterator[Attempts]:
         cell, wording = text.cell, text.cell.wording
         is_replaced = cell.before and text.whole == cell.after and has_lost(cell.before, cell.after)
         if wording and is_replaced and holds_notes(cell.column) and not (wording.old_text or wording.avoids):
-            yield [gold.with_text(text, "after the old note", f"{cell.before}\n{text.whole}")]
+            yield [gold.with_text(text, "after the old note", f"{cell.before!s}\n{text.whole}")]
 
 
 def typography(gold: Gold) -> Iterator[Attempts]:

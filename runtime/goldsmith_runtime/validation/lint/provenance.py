@@ -68,7 +68,8 @@ class Tracer:
             return self._of_prose(index, slot, write, cell, cell.demand)
         marked = slot.path[0] in self._task.gold[index].unknowable
         is_default = write.operation == "create" and cell.after == cell.column.default
-        if not isinstance(cell.demand, Exact) or (not marked and (is_default or self._is_known(slot))):
+        is_told = is_default or cell.leeway == "dictated" or self._is_known(slot)
+        if not isinstance(cell.demand, Exact) or (is_told and not marked):
             return None
         fixes = [demand_cell(self._task, f"Accept any {cell.column.label}", write, cell.column.name, Free())]
         if slot.argument.references and not slot.argument.choices:
@@ -87,7 +88,7 @@ class Tracer:
         where = self._grader.explainer.cell(write, cell)
         mentions = self._mentions(demand, "" if cell.chosen else str(cell.after), str(cell.before or ""))
         named = self._unknown_names(mentions)
-        if not named and (pinned := self._of_pinned_words(index, slot, cell, where)):
+        if not _demanded(demand, named) and (pinned := self._of_pinned_words(index, slot, cell, where)):
             return pinned
         if not (unknown := named or self._unknown_figures(mentions)):
             return None
