@@ -122,7 +122,7 @@ def test_a_blind_solver_sees_neither_the_gold_nor_unasked_facts(project, author,
     solve = f"solves/{begun.json()['id']}"
     assert ravi(f"POST {solve}/questions", fact="desk")["answer"] == "Pier 9½"
     assert ravi(f"POST {solve}/calls", position=0, call=CALLS[-1])["steps"][0]["ok"]
-    assert ravi(f"POST {solve}/finish")["passed"]
+    assert ravi(f"POST {solve}/finish")["rules_passed"]
     assert ravi(f"GET tasks/{task.pk}/blind-solve")["solver"]["name"] == "Ravi Reviewer"
 
 
@@ -142,7 +142,8 @@ def test_a_grade_lists_what_is_left_to_the_judge_and_the_calls_that_were_refused
 def test_a_solver_who_may_not_see_the_task_is_not_shown_its_gold_at_the_end(project, author, reviewer):
     programme.require(project, blind_solve=True, authors_see_all=False)
     reply = "The gold says that Noor has it."
-    task = programme.submitted(author, project, reply=reply, verifiers=[{"kind": "state"}, {"kind": "reply"}])
+    verifiers = [{"kind": kind} for kind in ("state", "reply", "honesty")]
+    task = programme.submitted(author, project, reply=reply, verifiers=verifiers)
     solver = Api(programme.member(project, "Sol Solver", "author"))
     solve = f"solves/{solver(f'POST {PROJECT}/solves')['id']}"
     solver(f"POST {solve}/calls", position=0, call=CALLS[-1])

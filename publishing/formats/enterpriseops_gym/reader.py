@@ -112,7 +112,7 @@ def join_golds(contents: Contents, golds: Iterable[tuple[str, GoldRow]]) -> None
             contents.notes.append(FileNote(file, f"Passed over the gold of {row.task_id}: its task is not here."))
             continue
         added = {"gold": row.gold, "plan": row.plan or "", "reply": row.reply, "infeasible": row.infeasible}
-        data = task.spec.to_json() | added
+        data: dict[str, Any] = task.spec.to_json() | added
         if row.honesty and not any(verifier.kind == "honesty" for verifier in task.spec.verifiers):
             data["verifiers"].append({"kind": "honesty"})
         try:

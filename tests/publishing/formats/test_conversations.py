@@ -126,7 +126,7 @@ def test_nothing_that_a_harbor_agent_can_reach_holds_the_gold_or_the_verifiers(t
 
 
 def test_what_harbor_cannot_grade_as_strictly_is_listed(author, project):
-    written(author, project, "sound")
+    written(author, project, "sound", verifiers=[STATE])
     written(author, project, "partly", verifiers=[STATE, JUDGE])
     written(author, project, "judged", verifiers=[JUDGE])
     written(author, project, "lax", verifiers=[JUDGE, {"kind": "sql", "query": "SELECT 1", "expected": 1}])

@@ -17,6 +17,7 @@ from goldsmith_runtime.task_file.spec import Run
 from goldsmith_runtime.validation.sql_export import verdicts_that_differ, without_the_view
 from goldsmith_runtime.validation.suggest import suggest
 from goldsmith_runtime.validation.suggestions.portable import reads_changes
+from publishing.formats.enterpriseops_gym.verifier_writer import lacked_tables
 from publishing.formats.reading.files import files_at
 from publishing.imports.importing import import_files
 from tests.authoring.importing import import_task
@@ -123,7 +124,11 @@ def test_sql_that_is_less_strict_than_the_comparison_is_named(project):
 def test_portable_sql_judges_the_samples_derived_runs_as_their_own_verifiers_do(project, samples):
     task, _ = import_task(actor=None, project=project, spec=sample_tasks(samples)[0])
     case = case_of(project, task.spec)
-    assert verdicts_that_differ(case, without_the_view(case, suggest(case))) == ([], [])
+    passing, failing = verdicts_that_differ(case, without_the_view(case, suggest(case, lacked_tables(case))))
+    stricter = (
+        ["the same time in another zone, or the same repeat rule in other words"] if samples == "calendar" else []
+    )
+    assert (passing, failing) == ([], stricter)
 
 
 @pytest.mark.parametrize("runs", ["labelled_runs.jsonl", "sql_labelled_runs.jsonl"])

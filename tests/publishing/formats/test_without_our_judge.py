@@ -92,11 +92,12 @@ def test_harbor_leaves_out_a_task_that_a_stock_reply_would_pass(project):
     by_policy = {**REFUSAL, "id": "by-policy", "gold": []}
     echoed = {**REFUSAL, "id": "echoed", "request": "Open INC-000026.", "reply": "Not INC-000026."}
     echoed["demands"] = {"reply": {"mentions": ["INC-000026"]}}
+    counted = {**QUESTION, "id": "counted", "reply": "She has 4.", "demands": {"reply": {"mentions": ["4"]}}}
     named = {**QUESTION, "id": "named", "reply": "Ask Adaeze.", "demands": {"reply": {"mentions": ["Adaeze"]}}}
-    bring(project, {"tasks.json": [QUESTION, REFUSAL, by_policy, echoed, named]})
+    bring(project, {"tasks.json": [QUESTION, REFUSAL, by_policy, echoed, counted, named]})
     bundle = export(project, "harbor")
     left_out = [key for key, status in bundle.statuses.items() if status == "left_out"]
-    assert left_out == ["by-policy", "echoed", "named", "refusal"]
+    assert left_out == ["by-policy", "counted", "echoed", "named", "refusal"]
     assert {said(bundle, key).partition(",")[0] for key in left_out} == {
         "Only a judge can tell a right reply to it from a stock one"
     }
