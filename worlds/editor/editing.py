@@ -182,21 +182,28 @@ def _describe(settings: Body, old: ColumnPlan | None, new: ColumnPlan) -> None:
 
 
 def _state_effects(settings: Body, shared: Body, table: Table, plan: TablePlan) -> None:
-    """Write what cannot be taken back, and keep each `only_while` in step with the column that it looks at."""
+    """Write what cannot be taken back, and keep each setting that names a state in step with its column."""
     settings.pop("irreversible", None)
     settings |= {"irreversible": True} if plan.irreversible else {}
     planned = {column.name: column for column in plan.columns}
+    settings.pop("editable_while", None)
+    if table.editable_while and (state := _state_after(table.editable_while, planned)):
+        settings["editable_while"] = _spelt(state)
     for name in (name for name in planned if name in table.columns):
         old, changed = table.columns[name], dict[str, object]()
         if set(old.irreversible) != set(planned[name].irreversible):
             changed["irreversible"] = list(planned[name].irreversible)
         if old.only_while and (state := _state_after(old.only_while, planned)) != old.only_while:
-            changed["only_while"] = {state.column: list(state.values)} if state else {}
+            changed["only_while"] = _spelt(state) if state else {}
         for key, value in changed.items():
             own = _section(_section(settings, "columns"), name)
             own[key] = value
             if not value and key not in (shared.get(name) or {}):  # Otherwise the empty value overrules the shared one.
                 del own[key]
+
+
+def _spelt(state: State) -> Body:
+    return {state.column: state.values[0] if len(state.values) == 1 else list(state.values)}
 
 
 def _state_after(state: State, planned: dict[str, ColumnPlan]) -> State | None:

@@ -92,6 +92,7 @@ class Table:
     title: tuple[str, ...]  # the columns that name a row to a person
     unique: tuple[tuple[str, ...], ...] = ()
     irreversible: bool = False  # a new row has its effect at once, as a message has, and deleting it undoes nothing
+    editable_while: State | None = None  # such a row may still be waiting to go out, so a correction may be in time
     schedule: Schedule | None = None
 
     def key_of(self, row: Mapping[str, object]) -> str:

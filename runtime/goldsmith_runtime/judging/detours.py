@@ -111,7 +111,8 @@ class _Detours:
             elif start is None:
                 if not table.irreversible or value in (None, "", column.default):
                     continue
-                is_certain = not _may_be_a_step(column)
+                is_waiting = table.editable_while is not None and table.editable_while.holds_for(row)
+                is_certain = not (is_waiting or _may_be_a_step(column))
             elif same(column, value, start[column.name]) or not _is_aimed_at(call, table):
                 continue
             elif not is_given and len(passing) < len(written):

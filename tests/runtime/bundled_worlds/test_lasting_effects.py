@@ -7,6 +7,7 @@ from tests.runtime.judging.tasks import CSM, FARAH, NOOR, call, graded, notify, 
 
 RESUME = update(incident_id="INC_023", status="in_progress")
 TIDILY = update(incident_id="INC_023", status="in_progress", on_hold_reason="")
+READDRESS = call("update_notification", notification_id="NOTIF_028", email=NOOR)
 NOTED = update(incident_id="INC_023", urgency="high")
 
 
@@ -24,6 +25,8 @@ def case_of(tmp_path_factory):
         ("Make it urgent.", NOTED, [update(incident_id="INC_023", urgency="high", on_hold_reason="")], False),
         ("Take it off hold.", RESUME, [update(incident_id="INC_023", status="new"), RESUME], None),
         ("Take it off hold.", RESUME, [update(incident_id="INC_023", status="closed"), RESUME], False),
+        ("Alert Noor.", notify(NOOR), [notify(FARAH), READDRESS], None),
+        ("Alert Noor.", notify(NOOR, status="sent"), [notify(FARAH, status="sent"), READDRESS], False),
         (
             "Alert Noor.",
             notify(NOOR),

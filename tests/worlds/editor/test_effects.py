@@ -81,3 +81,12 @@ def test_the_page_shows_what_was_ticked(maker):
 
     assert 'name="irreversible" checked' in page
     assert 'irreversible" value="2" checked' in page and 'irreversible" value="1" checked' not in page
+
+
+def test_the_state_in_which_a_row_can_be_corrected_follows_its_choice(saved, monkeypatch):
+    about = "name: claims\nusers: staff\ntables: {claim: {editable_while: {status: Held}}}"
+    for name in ABOUT:
+        monkeypatch.setitem(ABOUT, name, about)
+
+    assert saved(f"{STATUS}&column.status.choice.1=Waiting").editable_while == State("status", ("Waiting",))
+    assert saved(f"{STATUS}&column.status.choice.1=").editable_while is None

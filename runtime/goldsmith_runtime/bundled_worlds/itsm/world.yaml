@@ -194,6 +194,7 @@ tables:
   notification:
     title: [subject]
     irreversible: true
+    editable_while: {status: queued}
     columns:
       notification_id: {pattern: "NOTIF_{:03}"}
       email: {label: Recipient}

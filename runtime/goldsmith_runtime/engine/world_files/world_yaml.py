@@ -25,7 +25,15 @@ _WORLD: _Keys = {
     "tables": dict,
 }
 _TENANTS: _Keys = {"table": str, "column": str, "sealed": bool}
-_TABLE: _Keys = {"label": str, "plural": str, "title": list, "irreversible": bool, "schedule": dict, "columns": dict}
+_TABLE: _Keys = {
+    "label": str,
+    "plural": str,
+    "title": list,
+    "irreversible": bool,
+    "editable_while": dict,
+    "schedule": dict,
+    "columns": dict,
+}
 _SCHEDULE: _Keys = dict.fromkeys(("start", "start_zone", "end", "end_zone", "rule", "series"), str)
 _COLUMN: _Keys = {
     "label": str,
@@ -130,6 +138,7 @@ def _table(table: Table, given: object, shared: dict[str, Any]) -> Table:
         title=title,
         columns=columns,
         irreversible=settings.get("irreversible", False),
+        editable_while=_state(table, settings.get("editable_while", {}), f"{place}.editable_while"),
         schedule=_schedule(table, settings["schedule"], f"{place}.schedule") if "schedule" in settings else None,
     )
 
@@ -165,7 +174,9 @@ def _column(table: Table, column: Column, settings: dict[str, Any], place: str) 
     if "irreversible" in settings:
         settings["irreversible"] = _choices(column, settings["irreversible"], f"{place}.irreversible")
     if "only_while" in settings:
-        settings["only_while"] = _state(table, column, settings["only_while"], f"{place}.only_while")
+        if column.name in settings["only_while"]:
+            raise _error(f"{place}.only_while", "it must name another column")
+        settings["only_while"] = _state(table, settings["only_while"], f"{place}.only_while")
     return replace(column, **settings) if settings else column
 
 
@@ -179,15 +190,13 @@ def _choices(column: Column, given: list[Any], place: str) -> tuple[str, ...]:
     return tuple(given)
 
 
-def _state(table: Table, column: Column, given: dict[Any, Any], place: str) -> State | None:
-    if not given:  # This takes back what `columns` says for every table.
+def _state(table: Table, given: dict[Any, Any], place: str) -> State | None:
+    if not given:  # An empty one takes back what `columns` says for every table.
         return None
     if len(given) != 1 or [] in given.values():
         raise _error(place, "it must name one column and its choices, as {status: [resolved, closed]} does")
     [(name, values)] = given.items()
     _check_known(name, table.columns, place, "column")
-    if name == column.name:
-        raise _error(place, "it must name another column")
     if table.columns[name].type != "boolean":
         return State(name, _choices(table.columns[name], values if isinstance(values, list) else [values], place))
     if not isinstance(values, bool):
