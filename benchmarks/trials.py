@@ -35,7 +35,8 @@ def measure(worker: subprocess.Popen[bytes]) -> bool:
         batch = start(actor=None, project=project_named(None), order=Order([spec], [model], count))
         while batch.trials.filter(outcome="").exists() and worker.poll() is None:
             time.sleep(0.1)
-        assert batch.trials.filter(outcome="pass").count() == count, "Every trial should have passed."
+        others = list(batch.trials.exclude(outcome="pass").values_list("outcome", "cause", "error")[:3])
+        assert not others, f"Every trial should have passed: {others}. The worker's exit status: {worker.poll()}."
         return time.monotonic() - began
 
     with ModelServer(gold) as server:
