@@ -13,6 +13,7 @@ from authoring.models import Review, Submission
 from core import blobs
 from core.jobs.running import run_job
 from core.models import Job
+from goldsmith_runtime.version import grader_version
 from publishing.models import Release
 from publishing.releases import pushing, services
 from tests.authoring.desk import REQUEST
@@ -23,7 +24,7 @@ NAME = "acme/tasks"
 
 def approve(reviewer, task, comment=""):
     """With no validation, so that a test can also release a task that would not pass it."""
-    submission = Submission.objects.create(revision=drafts.freeze(now(task)), accepted=True)
+    submission = Submission.objects.create(revision=drafts.freeze(now(task)), accepted=True, grader=grader_version())
     Review.objects.create(submission=submission, reviewer=reviewer, decision="approved", comment=comment)
     states.settle_one(task)
     return now(task)
