@@ -219,6 +219,12 @@ def test_a_layout_that_fits_no_task_is_listed_and_does_not_stop_the_release(add,
     assert b"Left out: 1." in files["README.md"]
 
 
+def test_the_command_says_once_what_a_layout_cannot_check(add, command, unread):
+    add("a"), add("b")
+    status, output = command("release", "create", "1.0", "--licence", "mit", "--format", "harbor")
+    assert (status, output.count("harbor: graded differently, 2 tasks. Honesty needs a judge.")) == (0, 1)
+
+
 def test_a_large_split_has_each_layout_in_parts_that_stand_alone(add, project, tmp_path, monkeypatch, unread):
     monkeypatch.setattr(building, "TASKS_IN_A_LAYOUT", 2)
     for key in "abc":
