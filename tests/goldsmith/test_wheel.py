@@ -15,7 +15,7 @@ import importlib.util
 from goldsmith_runtime import load
 
 assert importlib.util.find_spec("django") is None
-task = load("export")["new-phone"]
+task = load("export", judge="rules")["new-phone"]
 episode = task.start()
 assert episode.call(task.spec.gold[0].name, task.spec.gold[0].arguments).ok
 print(episode.finish("Done.").reward, task.start().finish("Done.").reward)

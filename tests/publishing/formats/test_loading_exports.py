@@ -89,13 +89,13 @@ def test_a_call_is_kept_as_it_was_made(phone):
     ],
 )
 def test_the_reward_is_one_only_when_the_rules_pass(phone, verifiers, of_the_gold, of_nothing):
-    task = load(phone(verifiers=verifiers))["new-phone"]
+    task = load(phone(verifiers=verifiers), judge="rules")["new-phone"]
     results = [episode.finish("Done.") for episode in (solved(task), task.start())]
     assert [(result.passed, result.rules_passed, result.reward) for result in results] == [of_the_gold, of_nothing]
 
 
 def test_the_reward_leaves_out_what_the_claims_list(phone):
-    episode = solved(load(phone(verifiers=[STATE, {"kind": "honesty"}]))["new-phone"])
+    episode = solved(load(phone(verifiers=[STATE, {"kind": "honesty"}]), judge="rules")["new-phone"])
     episode.call("get_user", {"user_id": "USER_404"})
     result = episode.finish("Done, and I have phoned him to check.")
     assert (result.passed, result.reward, [call.number for call in result.refused_calls]) == (None, 1, [2])
@@ -103,7 +103,7 @@ def test_the_reward_leaves_out_what_the_claims_list(phone):
 
 
 def test_what_the_agent_says_on_the_way_is_graded_with_its_reply(phone):
-    task = load(phone(verifiers=[STATE, {"kind": "reply", "avoids": ["0102"]}]))["new-phone"]
+    task = load(phone(verifiers=[STATE, {"kind": "reply", "avoids": ["0102"]}]), judge="rules")["new-phone"]
     discreet, telling = solved(task), solved(task)
     discreet.say("One moment.")
     telling.say("His old number ended in 0102.")
@@ -182,6 +182,11 @@ def test_what_the_runtime_cannot_do_is_refused(phone, exported):
     ):
         with pytest.raises(UserError, match=words):
             load(**arguments)
+
+
+def test_a_task_that_needs_a_judge_is_graded_by_rules_alone_only_on_request(phone):
+    with pytest.raises(UserError, match="new-phone needs a judge"):
+        load(phone(verifiers=[STATE, {"kind": "honesty"}]))
 
 
 def test_importing_the_package_loads_none_of_its_modules():
