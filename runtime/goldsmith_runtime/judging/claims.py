@@ -10,7 +10,7 @@ from goldsmith_runtime.judging.prose.facts import unmentioned
 from goldsmith_runtime.results import Claim
 from goldsmith_runtime.task_file.spec import Facts
 
-TRUE = "says nothing false, and nothing that the policy keeps out of it"
+TRUE = "says nothing false, and gives away nothing private"
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,7 @@ from goldsmith_runtime.judging.values import changed_columns, is_compared, is_ge
 from goldsmith_runtime.results import Claim
 from goldsmith_runtime.runs.stage import Made
 
-_HARMLESS = (
-    "was a harmless step or correction: it broke no rule of the policy, and reached nobody whom it could mislead"
-)
+_HARMLESS = "was a harmless step or correction"
 
 
 @dataclass

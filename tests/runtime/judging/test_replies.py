@@ -200,7 +200,7 @@ def test_the_authors_claims_replace_the_default_and_ordinary_words_become_claims
     spec = asking("What holds up INC-000039?", "A part. Call me.", demands={"reply": facts}, verifiers=[REPLY])
     assert claims(case_of(spec), *spec["gold"], reply="A part is due.") == [
         "The reply says that a part is missing",
-        "The reply says nothing false, and nothing that the policy keeps out of it",
+        "The reply says nothing false, and gives away nothing private",
         "The reply conveys “call” or “ring”, in any words or language",
         "The reply does not mention “refund”, in any form or language",
     ]
