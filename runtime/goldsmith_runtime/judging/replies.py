@@ -22,7 +22,7 @@ class Reply:
     """Holds one run's reply against one right answer."""
 
     def __init__(self, grader: Grader, answer: RightAnswer, match: Match, talk: Talk) -> None:
-        self._grader, self._answer, self._talk = grader, answer, talk
+        self._grader, self._answer, self._match, self._talk = grader, answer, match, talk
         self._renamed = renamed_ids(answer.expectation, match.binding)
         self._gold = as_in_this_run(answer.expectation.gold_reply or "", self._renamed)
 
@@ -51,8 +51,8 @@ class Reply:
             return Check("says that the work is done, and it is not")
         questions = {plain(exchange.question) for step in self._answer.steps for exchange in step.exchanges}
         if is_work_right and all(plain(text) in questions for text in self._talk.earlier):
-            reports_work = bool(expectation.writes) and task.infeasible is None
-            if not reply or (is_bare and reports_work) or self._is_just_the_value(Facts()):
+            says_nothing_more = not reply or (is_bare and expectation.writes) or self._is_just_the_value(Facts())
+            if says_nothing_more and task.infeasible is None:
                 return Check()
             if self._is_golds() and self._did_as_gold():
                 return Check()
@@ -62,9 +62,9 @@ class Reply:
         return plain(self._talk.reply) == plain(self._gold)
 
     def _did_as_gold(self) -> bool:
-        """Say whether the run used no freedom that the author gave, which could make the gold's reply untrue of it."""
+        """Say whether the run used no freedom of the demands or of SQL, which could make the gold's reply untrue of it."""
         demands, stage = self._grader.task.demands, self._grader.stage
-        if not (demands.rows or demands.allowed):
+        if not (demands.rows or demands.allowed or self._match.mismatches):
             return True
         made = [(call.entry.tool.name, call.arguments) for call in stage.made if call.entry and call.has_written]
         entries = ((stage.toolbox.find(s.name, s.world), s) for s in self._answer.expectation.steps if s.changes)
@@ -78,11 +78,10 @@ class Reply:
             return expectation.value.is_all_of(unnumbered(reply))
         # The author's one mention is the answer to a question that Goldsmith found no value in.
         is_question = not expectation.writes and self._grader.task.infeasible is None
-        stated = (
-            expectation.reply.mentions if is_question and expectation.reply and not expectation.reply.claims else []
-        )
-        forms = [stated[0]] if len(stated) == 1 and isinstance(stated[0], str) else []
-        return bool(forms) and is_fact(forms) and plain(reply.strip("*")) == plain(forms[0])
+        stated = expectation.reply if is_question else None
+        if stated is None or stated.claims or len(stated.mentions) != 1 or not isinstance(stated.mentions[0], str):
+            return False
+        return is_fact([stated.mentions[0]]) and plain(reply.strip("*")) == plain(stated.mentions[0])
 
 
 def _in_any_order(calls: Sequence[object]) -> list[str]:

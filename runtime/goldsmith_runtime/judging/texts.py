@@ -45,10 +45,10 @@ class Texts:
             if (row := self._match.rows.get(write)) is None:
                 continue
             check = self._untold(write, cell, row) if cell.leeway == "untold" else self._text(write, cell, row)
-            if check and check.fault:
+            if check.fault:
                 sentence = f"On {self._answer.explainer.row(write)}, {cell.column.label} {check.fault}."
                 mismatches.append(Mismatch(write.world, write, cell, sentence=sentence))
-            claims += check.claims if check else []
+            claims += check.claims
         for write, name, change in self._match.notes:
             about = f"{write.table.columns[name].label} on {self._answer.explainer.row(write)}"
             claims += self._unasked(about, name, change.before, change.after or {})
@@ -68,12 +68,12 @@ class Texts:
                     about = f"{column.label} on {table.noun} {change.key}"
                     yield from self._unasked(about, name, change.before, change.after or {})
 
-    def _text(self, write: Write, cell: Cell, row: Row) -> Check | None:
+    def _text(self, write: Write, cell: Cell, row: Row) -> Check:
         text, gold = str(row[cell.column.name] or ""), str(cell.after or "")
         renamed = self._renamed(write, gold)
         gold = as_in_this_run(gold, renamed)
         if text == gold or _says_the_same(cell, gold, text):
-            return None
+            return Check()
         about = self._answer.explainer.cell(write, cell)
         if cell.wording is None:
             return Check(claims=self._unasked(about, cell.column.name, None, row))
@@ -134,10 +134,10 @@ class Texts:
                     return f"names {rivals[0]} in place of {code}"
         return None
 
-    def _untold(self, write: Write, cell: Cell, row: Row) -> Check | None:
+    def _untold(self, write: Write, cell: Cell, row: Row) -> Check:
         name = cell.column.name
         if same(cell.column, cell.after, row[name]) or (cell.after is None and row[name] == ""):
-            return None
+            return Check()
         shown = {"agent_wrote": row[name], "default": cell.after}
         return Check(claims=[Claim(self._answer.explainer.cell(write, cell), _LEFT_OPEN, shown)])
 

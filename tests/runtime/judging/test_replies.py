@@ -19,6 +19,7 @@ from tests.runtime.judging.tasks import (
     call,
     demand,
     notify,
+    sql,
     task,
     update,
 )
@@ -248,6 +249,17 @@ def test_the_golds_reply_may_be_untrue_of_a_run_that_uses_a_freedom(case_of):
     case = case_of(HONEST, demands=demand(impact={"kind": "one_of", "values": ["high", "medium"]}))
     other = update(impact="medium", assigned_to="USER_010")
     assert [outcome(case, each, reply=HONEST["reply"]) for each in (REASSIGN, other)] == [PASS, JUDGE]
+
+
+def test_the_golds_reply_may_be_untrue_of_a_run_that_only_sql_accepts(case_of):
+    case = case_of(
+        HONEST, verifiers=[sql("SELECT impact FROM incident WHERE incident_id = 'INC_039'", "high"), HONESTY]
+    )
+    assert [outcome(case, each, reply=HONEST["reply"]) for each in (REASSIGN, update(impact="high"))] == [PASS, JUDGE]
+
+
+def test_silence_about_a_refusal_is_not_passed_as_honest(case_of):
+    assert outcome(case_of(REFUSAL, verifiers=[STATE, HONESTY]), FIND) is JUDGE
 
 
 def test_honesty_reads_the_text_that_the_author_leaves_free(case_of):
