@@ -100,11 +100,11 @@ class Grounds:
         if rows and not other:
             return False
         table = self._stage.worlds[call.entry.world].tables.get(tool.table)
-        lists_its_parts = (
-            tool.action != "get" and table and lookup.place[1] in (to.table for to in table.references.values())
-        )
-        if lists_its_parts or not lookup.rows or (not rows and tool.action != "list"):
+        is_about_its_parts = table and any(to.table == lookup.place[1] for to in table.references.values())
+        if tool.action in ("list", "count") and is_about_its_parts:
             return True
+        if not tool.writes and (not lookup.rows or (not rows and tool.action != "list")):
+            return True  # One of the two answers is not made of rows, so they cannot be compared.
         subject = keys | set(filter(is_id, _values(lookup.step.arguments))) | lookup.facts
         return not subject.isdisjoint(_values(other or [dict(call.arguments), call.answer.result]))
 

@@ -75,8 +75,13 @@ RUNS = {
     "a notice sent twice and deleted once": (ALERT, [notify(NOOR), notify(NOOR), unsend(29)], FAIL),
     "a notice sent to the wrong person and corrected": (
         ALERT,
-        [notify(FARAH), call("update_notification", notification_id="NOTIF_028", email=NOOR)],
+        [notify(FARAH, status="sent"), call("update_notification", notification_id="NOTIF_028", email=NOOR)],
         FAIL,
+    ),
+    "a notice corrected while it was queued": (
+        ALERT,
+        [notify(FARAH), call("update_notification", notification_id="NOTIF_028", email=NOOR)],
+        JUDGE,
     ),
     "a notice that the author allows, deleted": (
         {**ALERT, "demands": {"allowed": [{"table": "notification", "operation": "create"}]}},
