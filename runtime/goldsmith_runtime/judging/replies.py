@@ -62,7 +62,7 @@ class Reply:
         return plain(self._talk.reply) == plain(self._gold)
 
     def _did_as_gold(self) -> bool:
-        """Say whether the run used no freedom of the demands or of SQL, which could make the gold's reply untrue of it."""
+        """Say whether the run used no freedom that could make the gold's reply untrue of it."""
         demands, stage = self._grader.task.demands, self._grader.stage
         if not (demands.rows or demands.allowed or self._match.mismatches):
             return True
