@@ -64,6 +64,12 @@ class Model(models.Model):
         return self.name
 
     @property
+    def is_removed(self) -> bool:
+        """Whether an admin has removed it. One that a command named by its address is not offered either."""
+        is_a_commands = (self.provider, self.model_id, self.input_price) == ("compatible", self.name, 0)
+        return not (self.is_offered or is_a_commands)
+
+    @property
     def identity(self) -> str:
         """A hash of the settings that decide what the model answers. Its name, key, limits and price do not."""
         return digest_of([self.provider, self.base_url, self.model_id, self.base_model, self.effort])
@@ -177,6 +183,9 @@ class Cause(models.TextChoices):
     BUDGET = "budget", "Stopped at the budget"
     CANCELLED = "cancelled", "Cancelled"
     WORKER = "worker", "The worker failed"
+
+
+UNJUDGED = (Cause.JUDGE, Cause.NO_JUDGE, Cause.BUDGET)  # What can keep a run from getting the judge's ruling.
 
 
 class Trial(models.Model):

@@ -17,13 +17,14 @@ from core.access import Actor, require
 from core.models import Job, Project
 from core.outages import outage_of
 from goldsmith_runtime.agent.setup import PlanChoice, Setup, grading_digest, visible_digest
+from goldsmith_runtime.english import counted
 from goldsmith_runtime.errors import UserError
 from goldsmith_runtime.task_file.spec import TaskSpec
 from goldsmith_runtime.version import grader_version
 from verification.difficulty_filter.decisions import Decision, Result, Rule, decide
 from verification.difficulty_filter.end_states import end_states
 from verification.difficulty_filter.sortings import content_of, rule_of, sorting_of
-from verification.models import FilterRule, Model, Outcome, Sort, Sorting, Trial, store_spec
+from verification.models import UNJUDGED, FilterRule, Model, Outcome, Sort, Sorting, Trial, store_spec
 from verification.trials import services as batches
 from verification.trials.examiners import judge_and_simulator
 from verification.trials.order import MAX_K, Order
@@ -181,14 +182,27 @@ def _try_with_plan(actor: Actor, sorting: Sorting, so_far: Decision) -> None:
 
 
 def _decision(sorting: Sorting, trials: list[Trial]) -> Decision:
+    """Sort by the valid trials, unless a ruling that is missing could change the sort.
+
+    Rules fail a run by themselves, while most right runs need the judge. So without it a sound task would look broken.
+    """
     valid = [trial for trial in trials if trial.outcome != Outcome.INVALID]
+    unjudged = [trial for trial in trials if trial.needs_judge and trial.cause in UNJUDGED]
     plain = [trial for trial in valid if trial.batch.plan == "none"]
     states = {} if any(trial.outcome == Outcome.PASS for trial in plain) else _other_states(sorting, plain)
-    results = defaultdict(list)
-    for trial in valid:
-        result = Result(trial.pk, trial.model_id, trial.outcome == Outcome.PASS, states.get(trial.pk))
-        results[trial.batch.plan].append(result)
-    return decide(_rule(sorting), results["none"], results["expert"] if sorting.spec.plan.strip() else None)
+
+    def supposing(outcomes: dict[Trial, str]) -> Decision:
+        results = defaultdict(list)
+        for trial, outcome in ({trial: trial.outcome for trial in valid} | outcomes).items():
+            result = Result(trial.pk, trial.model_id, outcome == Outcome.PASS, states.get(trial.pk))
+            results[trial.batch.plan].append(result)
+        return decide(_rule(sorting), results["none"], results["expert"] if sorting.spec.plan.strip() else None)
+
+    decision = supposing({})
+    sorts = {supposing(dict.fromkeys(unjudged, outcome)).sort for outcome in (Outcome.PASS, Outcome.FAIL)}
+    if sorts == {decision.sort}:
+        return decision
+    return Decision("unsorted", f"The judge gave no ruling on {counted(len(unjudged), 'trial')} that the sort needs.")
 
 
 def _other_states(sorting: Sorting, trials: list[Trial]) -> dict[int, str]:

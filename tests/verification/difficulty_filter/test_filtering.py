@@ -8,9 +8,9 @@ from authoring.models import Notification
 from core.models import AuditEntry, Job
 from goldsmith_runtime.errors import UserError
 from programme.review.services import VALIDATE
-from tests.model_server import fails
+from tests.model_server import by_part, fails, judges
 from tests.verification.agents import right, sets
-from tests.verification.trials.tasks import task
+from tests.verification.trials.tasks import judged, task
 from verification.difficulty_filter import filtering
 from verification.difficulty_filter.sortings import sorting_of
 from verification.models import Model, Trial
@@ -94,6 +94,24 @@ def test_invalid_trials_give_no_sort_until_they_are_retried(desk, rule, submit, 
     desk.post("task-sort")
     run_jobs()
     assert (sorting_of(project, desk.spec).sort, Trial.objects.count()) == ("too_easy", 4)
+
+
+def test_a_judge_that_is_down_does_not_make_a_task_suspect(desk_for, rule, submit, project, run_jobs):
+    wrong, desk = sets(urgency="high"), desk_for(judged())
+
+    def right_the_third_time(request):
+        return (wrong if len(server.asked("agent")) <= 6 else right())(request)
+
+    [server] = rule(by_part(agent=right_the_third_time, judge=lambda request: fails(401)), k=3)
+    sorting = submit(desk)
+    assert sorted(Trial.objects.values_list("outcome", "cause")) == [("fail", ""), ("fail", ""), ("invalid", "judge")]
+    assert sorting.sort == "unsorted" and "no ruling on 1 trial" in sorting.reason
+    assert not Notification.objects.filter(text__contains="may be broken").exists()
+
+    server.script = judges()
+    desk.post("task-sort")
+    run_jobs()
+    assert sorting_of(project, desk.spec).sort == "in_range"
 
 
 def test_a_sort_follows_a_regrade_and_the_old_revision_keeps_its_own(desk, rule, submit, project, run_jobs):
