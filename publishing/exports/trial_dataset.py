@@ -134,13 +134,14 @@ def _row(trial: Trial, model: str, setup: str, number: int) -> dict[str, object]
     judged = [verdict for verdict in verdicts if verdict.status in ("pass", "fail")]
     of_database = [verdict for verdict in judged if verdict.kind in OF_THE_DATABASE]
     mismatches = [f"{verdict.name}: {verdict.message}" for verdict in of_database if verdict.status == "fail"]
+    is_all_decided = 0 < len(of_database) == sum(verdict.kind in OF_THE_DATABASE for verdict in verdicts)
     messages = [_message(turn, _text_of(turn, trial)) for turn in trial.turns if turn.role in ROLES]
     return {
         "model": model,
         "task_id": trial.task_key,
         "trial": number,
         "reward": float(trial.outcome == Outcome.PASS) if valid else None,
-        "db_match": not mismatches if of_database else None,
+        "db_match": not mismatches if mismatches or is_all_decided else None,
         "mismatches": mismatches,
         "num_mismatches": len(mismatches),
         "text_judgments": _text_judgments(of_database),

@@ -112,6 +112,17 @@ def test_judged_prose_goes_by_meaning_and_not_by_words(attempt, verdict):
     assert (exported["pred"], exported["equivalent"]) == ("New aerial fitted.", verdict == "pass")
 
 
+def test_a_text_that_no_judge_read_is_not_exported_as_a_match(attempt):
+    noted = {"kind": "sql", "name": "Runs", "query": "SELECT 1", "expected": 1}
+    looks = {"kind": "calls", "name": "Looks first", "required": ["find_incident_by_number"]}
+    spec = prose_task()
+    trial, _ = attempt(task(**spec.to_json() | {"verifiers": [{"kind": "state"}, noted, looks]}), rewording("fail"))
+    assert [verdict.status for verdict in trial.verdicts] == ["not_judged", "pass", "fail"]
+    [content] = trajectory_files(trial.project, [trial.spec]).values()
+    [row] = pyarrow.parquet.read_table(io.BytesIO(content)).to_pylist()
+    assert (row["reward"], row["db_match"]) == (0, None)
+
+
 def test_with_no_judge_a_run_that_needs_one_is_undecided_until_it_is_retried(attempt, project, run_jobs):
     assert attempt(task(), plays(task()), judge_prose=False)[0].outcome == "pass"
     trial, server = attempt(prose_task(), rewording("pass"), judge_prose=False)
