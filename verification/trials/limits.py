@@ -23,6 +23,8 @@ LOOK_AGAIN_SECONDS = 1.0
 
 def endpoint_for(project: Project, part: Part, model: Model) -> Endpoint:
     """Return the endpoint of the model that plays a part, or raise GaveUp if it cannot be called."""
+    if model.is_removed:  # It may have a key in the environment, and stored trials that are graded again name it.
+        raise GaveUp(part, f"{model.name} has been removed, so it is not called.")
     # An edit or a retry can bring in a judge whose price was not asked for when the batch started.
     if part != "agent" and model.price is None and stored(budget_of, project) is not None:
         raise GaveUp(part, f"This project has a budget, so an admin must first give a price for {model.name}.")
