@@ -19,6 +19,7 @@ from publishing.releases.read_back import Idle
 from publishing.releases.selectors import changes_in
 from publishing.releases.services import LICENCES
 from verification.reports.figures import NO_TIER, Figures
+from verification.reports.selectors import may_lack_rulings
 from verification.reports.wording import describe, with_interval
 
 
@@ -75,7 +76,7 @@ def card(split: ReleaseSplit, found: Findings) -> str:
         *_validation(split, found),
         *_grading(found),
         *_trials(found.figures),
-        *_ungraded(found.ungraded_trials),
+        *_ungraded(found),
         *_changes(split),
         "## Licence",
         f"{LICENCES[release.licence]}.",
@@ -175,8 +176,15 @@ def _trials(figures: Figures | None) -> list[str]:
     ]
 
 
-def _ungraded(trials: int) -> list[str]:
-    return [f"Left out, for still being graded when this was built: {counted(trials, 'trial')}."] if trials else []
+def _ungraded(found: Findings) -> list[str]:
+    trials = found.ungraded_trials
+    lines = [f"Left out, for still being graded when this was built: {counted(trials, 'trial')}."] if trials else []
+    if found.figures and (trials or may_lack_rulings(found.figures)):
+        lines.append(
+            "Some trials have no verdict. Those that wait for the judge pass more often than those that the rules "
+            "decide, so the rates above may be too low."
+        )
+    return lines
 
 
 def _changes(split: ReleaseSplit) -> list[str]:

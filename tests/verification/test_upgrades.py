@@ -24,6 +24,7 @@ from tests.verification.trials.tasks import judged
 from verification import upgrades
 from verification.difficulty_filter import filtering
 from verification.difficulty_filter.sortings import sorting_of
+from verification.model_setup.services import remove_model
 from verification.models import Batch, JudgeAnswer, Model, SavedTurn, Sorting, Trial
 from verification.reports.selectors import attempts
 from verification.trials import services
@@ -72,7 +73,7 @@ def test_regrading_goes_on_where_it_stopped(project, desk, tried, monkeypatch):
 
 
 def test_regrading_asks_the_judge_only_within_the_budget(project, desk_for, tried, run_jobs):
-    trial = tried(desk_for(judged()), right())
+    trial = tried(desk := desk_for(judged()), right())
     by_older_rules("pass")
     JudgeAnswer.objects.all().delete()
     SavedTurn.objects.filter(content__contains='"role": "judge"').delete()
@@ -80,10 +81,26 @@ def test_regrading_asks_the_judge_only_within_the_budget(project, desk_for, trie
     upgrades.queue_regrading()
     run_jobs()
     assert (Trial.objects.get().outcome, Trial.objects.get().cause) == ("invalid", "budget")
+    assert "the rates may be too low" in desk.client.get(reverse("trials-report", args=[project.slug])).text
     services.set_budget(actor=None, project=project, dollars=None)
     services.retry(actor=None, project=project, trials=project.trials.all())
     run_jobs()
     assert Trial.objects.get().outcome == "pass"
+
+
+def test_regrading_calls_no_judge_that_an_admin_has_removed(desk_for, start, model_server, run_jobs):
+    server = model_server(by_part(agent=right()))
+    start(desk_for(judged()).spec, model := server.add_model())
+    run_jobs()
+    by_older_rules("pass")
+    JudgeAnswer.objects.all().delete()
+    SavedTurn.objects.filter(content__contains='"role": "judge"').delete()
+    remove_model(actor=None, model=model)
+    upgrades.queue_regrading()
+    run_jobs()
+    trial = Trial.objects.get()
+    assert (trial.outcome, trial.cause, len(server.asked("judge"))) == ("invalid", "judge", 1)
+    assert "has been removed" in trial.error
 
 
 def test_a_task_that_new_rules_make_suspect_keeps_its_approval(project, lead, reviewer, desk, model_server, run_jobs):

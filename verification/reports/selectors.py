@@ -14,7 +14,7 @@ from goldsmith_runtime.agent.setup import EXAMINERS, Setup, grading_digest, visi
 from goldsmith_runtime.results import Verdict
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import TaskSpec
-from verification.models import Model, Outcome, Trial
+from verification.models import UNJUDGED, Model, Outcome, Trial
 from verification.reports.figures import NO_CATEGORY, NO_TIER, Attempt, Examiners, Figures, figures
 from verification.trials.examiners import named_by
 from verification.trials.selectors import judges_needed, labeller, outdated
@@ -117,3 +117,8 @@ def being_graded(actor: Actor, project: Project) -> int:
     """Count the trials whose agent has finished, and which have no outcome by today's rules yet."""
     waiting = project.trials.filter(outdated() | Q(outcome="") & ~Q(ending=""))
     return waiting.filter(task_key__in=visible_tasks(actor, project).values("key")).count()
+
+
+def may_lack_rulings(figures: Figures) -> bool:
+    """Say whether trials may be invalid for want of the judge. Those pass more often, so the rates are then too low."""
+    return any(cause.label in figures.overall.invalid for cause in UNJUDGED)

@@ -57,6 +57,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
         "examiners": [(part, EXAMINERS[part], name, playing[part]) for part, name in result.examiners.items()],
         "common": len(common),
         "being_graded": selectors.being_graded(user, project),
+        "may_lack_rulings": selectors.may_lack_rulings(result),
         "way": way,
         "way_label": WAYS[way],
         "choices": {"ways": WAYS, "tasks": TASK_CHOICES, "models": models, "setups": list(setups), "max_k": MAX_K},

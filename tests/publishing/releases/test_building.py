@@ -130,7 +130,7 @@ def test_a_release_has_todays_verdicts_on_trials_that_earlier_rules_graded(add, 
     JudgeAnswer.objects.all().delete()
     card = files_of(released(project))["README.md"].decode()
     assert "| idle | 1 | 1 | 0 | 0% (" in card and "| wordy |" not in card
-    assert "still being graded when this was built: 1 trial." in card
+    assert "still being graded when this was built: 1 trial." in card and "the rates above may be too low" in card
 
 
 def test_trials_that_an_earlier_graders_failed_build_froze_are_not_released(add, project, unread):
