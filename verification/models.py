@@ -66,7 +66,7 @@ class Model(models.Model):
     @property
     def is_removed(self) -> bool:
         """Whether an admin has removed it. One that a command named by its address is not offered either."""
-        is_a_commands = (self.provider, self.model_id, self.input_price) == ("compatible", self.name, 0)
+        is_a_commands = (self.provider, self.model_id, self.input_price) == ("compatible", self.name, Decimal(0))
         return not (self.is_offered or is_a_commands)
 
     @property
