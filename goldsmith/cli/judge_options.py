@@ -55,6 +55,8 @@ class Judge:
         """Return the grades with rulings from --answers, and then from --judge. --ask gets what is still open."""
         options = self._options
         answered = [(grade, None) if question is None else self._answered(grade, question) for grade, question in asked]
+        if options.answers and any(question for _, question in answered):
+            self._say_if_the_answers_do_not_fit(asked)
         if self._model:
             answered = self._judged(self._model, answered)
         waiting = [question for _, question in answered if question]
@@ -68,6 +70,17 @@ class Judge:
                 written = write_questions(file, waiting, options.batch_model)
             print(f"Wrote {counted(written, 'question')} to {options.ask}.", file=sys.stderr)
         return [grade for grade, _ in answered]
+
+    def _say_if_the_answers_do_not_fit(self, asked: list[Asked]) -> None:
+        path = self._options.answers
+        if not self._replies:
+            print(f"{path} is empty.", file=sys.stderr)
+        elif strays := self._replies.keys() - {question.id for _, question in asked if question}:
+            print(
+                f"{path} answers {counted(len(strays), 'question')} that this command does not ask. It may be of "
+                "another batch, or the runs, the tasks or Goldsmith may have changed since --ask.",
+                file=sys.stderr,
+            )
 
     def _judged(self, model: Model, asked: list[Asked]) -> list[Asked]:
         from verification.judge.services import judge  # Here, so that grading by the rules starts no slower.

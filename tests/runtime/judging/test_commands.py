@@ -146,6 +146,13 @@ def test_questions_go_out_as_a_batch_and_its_answers_complete_the_grades(new_sit
     outcomes, done = grade("--answers", answers, "--ask", questions)
     assert outcomes == [(True, True), (True, True), (False, True), (None, True), (True, True), (False, False)]
     assert "line 4: The request failed" in done.stderr and requests() == [lost]
+    assert "does not ask" not in done.stderr
+
+    answers.write_text(json.dumps(batch_line({"custom_id": "of-another-batch"}, ruling % "true")))
+    outcomes, done = grade("--answers", answers)
+    assert outcomes[0] == (None, True) and "answers 1 question that this command does not ask" in done.stderr
+    answers.write_text("")
+    assert "is empty" in grade("--answers", answers)[1].stderr
 
     _, done = grade("--answers", questions)
     assert done.returncode == 2 and "not its input" in done.stderr
