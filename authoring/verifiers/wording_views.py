@@ -27,9 +27,13 @@ class Tried:
         return [verdict for status in ("fail", "error") for verdict in self.verdicts if verdict.status == status]
 
     @property
-    def open(self) -> list[Verdict]:
-        """The verdicts that wait for a judge, but for assertions, which do so whatever the wording."""
-        return [verdict for verdict in self.verdicts if verdict.claims and verdict.kind != "judge"]
+    def open(self) -> Verdict | None:
+        """All that waits for a judge, as one verdict, but for assertions, which do so whatever the wording."""
+        waiting = [verdict for verdict in self.verdicts if verdict.claims and verdict.kind != "judge"]
+        waiting.sort(key=lambda verdict: verdict.kind == "honesty")  # The author's own claims come first.
+        claims = [claim for verdict in waiting for claim in verdict.claims]
+        claims = [replace(claim, about="The reply") if claim.statement == HONEST else claim for claim in claims]
+        return replace(waiting[0], claims=claims) if waiting else None
 
     @property
     def has_assertions(self) -> bool:

@@ -71,6 +71,13 @@ def test_a_text_that_is_left_to_the_judge_shows_the_claims_in_the_form(author, p
     assert "serves the request" not in said
 
 
+def test_the_claims_on_a_reply_are_one_list_that_starts_with_the_authors(author, project):
+    form = {"claims.0": "says who has it", "wording": "Over to Noor."}
+    said = tried(bench_for(author, project, reply="It is with Noor."), "task-reply-facts", {}, **form)
+    assert "The reply • says who has it" in said and "hides no failure" in said
+    assert said.count("The reply") == 1 and "What the agent tells" not in said
+
+
 def test_a_text_that_passes_by_rule_does_not_wait_for_the_replys_honesty(author, project):
     bench = bench_for(author, project, reply="It is with Noor.")
     said = tried(bench, "task-cell", NOTES, kind="prose", mentions=["Noor"], wording="noor haddad has it")
