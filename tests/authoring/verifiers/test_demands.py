@@ -23,6 +23,8 @@ def test_the_section_reports_the_assay_and_shows_changes_by_name(bench):
     assert re.search(
         r"tried [1-9]\d* wrong runs and [1-9]\d* right ones?\. Rules decided \d+ of them, all correctly", page
     )
+    assert "rest on the judge, and would neither pass nor fail without one" in page
+    assert "asks for nothing in the reply but honesty" in page
     assert re.search(r"Assigned to Noor Haddad USER_003 .*? Only this Matches gold", page)
     assert 'id="demand-incident-INC_026-assigned_to"' in bench.text("task-verifiers")
 

@@ -1,5 +1,7 @@
 """A decision or a comment is about what its writer saw, and a rejection is not shed by copying."""
 
+import re
+
 import pytest
 
 from authoring import selectors
@@ -8,6 +10,7 @@ from authoring.models import Comment
 from goldsmith_runtime.errors import UserError
 from tests.access.test_api import Api
 from tests.authoring.desk import Desk
+from tests.authoring.verifiers.bench import bench_for
 from tests.programme.programme import CALLS, decide, edit, now, submit, submitted
 
 
@@ -54,3 +57,8 @@ def test_what_was_rejected_cannot_be_submitted_again_in_disguise(author, reviewe
 def test_the_submit_page_says_what_was_proved(author, project):
     page = Desk(author, submitted(author, project)).words("task-submit")
     assert "The verifiers match this gold." in page and "Validated." not in page
+
+
+def test_the_submit_page_says_how_many_runs_its_ticks_leave_to_the_judge(author, project):
+    page = bench_for(author, project).words("task-submit")
+    assert re.search(r"covers the runs that rules can decide\. [1-9]\d* more rest on the judge", page)
