@@ -67,7 +67,9 @@ class Question:
 
     @cached_property
     def id(self) -> str:
-        return hashlib.sha256(json.dumps([self.instructions, self.material]).encode()).hexdigest()
+        """The hash of its content, in which the order of an object's keys does not count."""
+        content = json.dumps([self.instructions, json.loads(self.material)], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()
 
 
 def question_on(run: GradedRun, grade: Grade) -> Question | None:

@@ -64,7 +64,8 @@ class Reply:
     def _did_as_gold(self) -> bool:
         """Say whether the run used no freedom that could make the gold's reply untrue of it."""
         demands, stage = self._grader.task.demands, self._grader.stage
-        if not (demands.rows or demands.allowed or self._match.mismatches):
+        kinds = {cell.kind for row in demands.rows for cell in row.cells.values()} - {"exact", "prose"}
+        if not (kinds or any(row.optional for row in demands.rows) or demands.allowed or self._match.mismatches):
             return True
         made = [(call.entry.tool.name, call.arguments) for call in stage.made if call.entry and call.has_written]
         entries = ((stage.toolbox.find(s.name, s.world), s) for s in self._answer.expectation.steps if s.changes)

@@ -42,7 +42,8 @@ def test_a_run_that_the_rules_decide_is_not_asked_about(case_of):
 
 
 def test_a_question_is_named_by_its_content(case_of, open_run):
-    again = asked(case_of(SPEC, id="another"), FIND, REWORDED, reply="Noted.")[1]
+    reordered = {**REWORDED, "arguments": dict(reversed(REWORDED["arguments"].items()))}
+    again = asked(case_of(SPEC, id="another"), FIND, reordered, reply="Noted.")[1]
     assert again.id == open_run[1].id != asked(case_of(SPEC), FIND, REWORDED, reply="Noted!")[1].id
 
 

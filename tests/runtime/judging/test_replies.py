@@ -251,6 +251,11 @@ def test_the_golds_reply_may_be_untrue_of_a_run_that_uses_a_freedom(case_of):
     assert [outcome(case, each, reply=HONEST["reply"]) for each in (REASSIGN, other)] == [PASS, JUDGE]
 
 
+def test_a_demand_that_gives_no_freedom_leaves_the_golds_reply_true(case_of):
+    case = case_of(HONEST, demands=demand(impact={"kind": "exact"}))
+    assert outcome(case, update(impact="high"), update(assigned_to="USER_010"), reply=HONEST["reply"]) is PASS
+
+
 def test_the_golds_reply_may_be_untrue_of_a_run_that_only_sql_accepts(case_of):
     case = case_of(
         HONEST, verifiers=[sql("SELECT impact FROM incident WHERE incident_id = 'INC_039'", "high"), HONESTY]
