@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter, process_time
@@ -31,6 +32,7 @@ from goldsmith_runtime.validation.assay.running import run_assay
 from tests.site import COMMAND
 
 REPEATS = 5
+TURNS = 10
 SCALE = 100
 SCALED_TASKS = 5
 
@@ -38,7 +40,6 @@ SCALED_TASKS = 5
 class Timing(NamedTuple):
     wall: float
     cpu: float
-    output: str
 
 
 def timed(command: list[str], **variables: str) -> Timing:
@@ -50,7 +51,11 @@ def timed(command: list[str], **variables: str) -> Timing:
     done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
     if done.returncode not in (0, 1) or not done.stdout:
         sys.exit(f"{command[0]} failed:\n{done.stderr}")
-    return Timing(perf_counter() - wall_before, cpu() - cpu_before, done.stdout)
+    return Timing(perf_counter() - wall_before, cpu() - cpu_before)
+
+
+def mean(times: Sequence[Timing]) -> Timing:
+    return Timing(*map(statistics.fmean, zip(*times, strict=True)))
 
 
 def compare_grading(options: argparse.Namespace, folder: Path) -> None:
@@ -59,8 +64,7 @@ def compare_grading(options: argparse.Namespace, folder: Path) -> None:
     first.write_text(lines[0])
 
     def ours(runs: Path) -> Timing:
-        times = [timed([*COMMAND, "grade", str(runs), "--only", "state", "--json"]) for _ in range(REPEATS + 1)]
-        return sorted(times[1:])[REPEATS // 2]
+        return timed([*COMMAND, "grade", str(runs), "--only", "state", "--json"])
 
     def theirs(runs: Path) -> Timing:
         script = Path(__file__).with_name("enterprise_worlds_side.py")
@@ -68,8 +72,16 @@ def compare_grading(options: argparse.Namespace, folder: Path) -> None:
         variables = {"PYTHONPATH": str(options.checkout / "src"), "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
         return timed([options.python, str(script), str(runs)], **variables)
 
-    theirs(first)  # Each side has its bytecode and the files cached before it is timed.
-    sides = {"Enterprise-Worlds": (theirs(options.runs), theirs(first)), "Goldsmith": (ours(options.runs), ours(first))}
+    for side in (theirs, ours):
+        side(first)  # Each side has its bytecode and the files cached before it is timed.
+    # The sides take turns, so that a slow minute falls on both. Enterprise-Worlds grades a part of the runs in each.
+    turns = []
+    for number in range(TURNS):
+        (part := folder / "part.jsonl").write_text("\n".join(lines[number::TURNS]))
+        turns.append((theirs(part), theirs(first), ours(options.runs), ours(first)))
+    their_part, their_start, our_whole, our_start = (mean(times) for times in zip(*turns, strict=True))
+    their_whole = Timing(*(TURNS * a - (TURNS - 1) * b for a, b in zip(their_part, their_start, strict=True)))
+    sides = {"Enterprise-Worlds": (their_whole, their_start), "Goldsmith": (our_whole, our_start)}
     print(f"Grading {len(lines):,} runs on one core")
     each = {}
     for name, (whole, one) in sides.items():
