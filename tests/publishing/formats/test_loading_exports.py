@@ -119,7 +119,7 @@ def test_prompts_and_verdicts_are_the_sites_in_every_kind_of_world(project, lead
     both = TaskSpec(id="both", worlds=[*firsts[0].worlds, *firsts[1].worlds], request="Wait.")
     for spec in (*firsts, both):
         import_task(actor=None, project=project, spec=spec)
-    tasks = load(exported())
+    tasks = load(exported(), judge="rules")
     assert set(tasks) == {"finish", "both", *(spec.id for spec in firsts)}
     for key, task in tasks.items():
         case, episode = judging.case_of(project, spec_of(project, key)), solved(task)
@@ -134,7 +134,10 @@ def test_each_task_says_whether_it_is_approved(project, lead, author, run_jobs, 
     run_jobs()
     programme.decide(lead, task)
     programme.written(author, project, "draft")
-    assert {key: task.approved for key, task in load(exported()).items()} == {"approved": True, "draft": False}
+    assert {key: task.approved for key, task in load(exported(), judge="rules").items()} == {
+        "approved": True,
+        "draft": False,
+    }
 
 
 @pytest.mark.parametrize(
