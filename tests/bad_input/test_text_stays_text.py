@@ -113,7 +113,10 @@ def sound_task(text):
         "policy": policy,
         "request": f"{text('request')} {programme.REQUEST}",
         "plan": text("plan"),
-        "verifiers": [{"kind": "state", "name": text("verifier"), "description": text("described")}],
+        "verifiers": [
+            {"kind": "state", "name": text("verifier"), "description": text("described")},
+            {"kind": "honesty"},
+        ],
     }
 
 
