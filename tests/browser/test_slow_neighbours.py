@@ -28,5 +28,5 @@ def test_pages_do_not_wait_for_another_person_s_validations(site, page, add_pers
     page.evaluate("tabs => { window.ended = 0; tabs.forEach(tab => fetch(tab).then(() => window.ended++)) }", tabs)
     for section in ("gold", "data", "verifiers"):
         assert theirs.goto(f"{quick}{section}/").ok
-    assert theirs.get_by_text("Matches gold").first.is_visible()
+    assert theirs.get_by_text("Matches gold", exact=True).first.is_visible()
     assert page.evaluate("window.ended") == 0
