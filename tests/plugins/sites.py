@@ -10,6 +10,7 @@ from functools import cache
 import pytest
 from django.core.cache import caches
 
+from core import shared_cache
 from goldsmith.home import secret_key
 from tests.site import Site, throwaway_database
 
@@ -86,5 +87,7 @@ def here(transactional_db, settings, monkeypatch, tmp_path):
     settings.HOME.mkdir()
     settings.SECRET_KEY = secret_key(settings.HOME)
     settings.JOB_SENDER = "tests.backup.backups.send_nowhere"
-    caches["default"].clear()  # Real processes start again after a restore, and the fixtures share a project.
+    # The fixtures share a project, so no test may find what another has cached, in this process or in Redis.
+    caches["default"].clear()
+    monkeypatch.setattr(shared_cache, "_of_this_site", lambda key: f"goldsmith:{tmp_path}:cache:{key}")
     return settings
