@@ -5,7 +5,7 @@ from typing import Literal
 
 from authoring.models import State, Task
 from goldsmith_runtime.english import counted
-from goldsmith_runtime.results import JUDGED_KINDS, Report
+from goldsmith_runtime.results import Report, has_rules
 from goldsmith_runtime.task_file.spec import TaskSpec
 
 SECTIONS = {
@@ -66,12 +66,11 @@ def of(task: Task, report: Report | None) -> Progress:
     has_gold = bool(spec.gold or spec.reply) and not (report and _only_looks_so_far(spec, report))
     without_steps = "A reply alone" if has_gold and spec.reply else "Not recorded"
     steps, verifiers = counted(len(spec.gold), "step"), counted(len(spec.verifiers), "verifier")
-    has_rules = any(verifier.kind not in JUDGED_KINDS for verifier in spec.verifiers)
     writing = [
         Stage("data", "done", f"{counted(changed, 'row')} changed" if changed else "Seed as it is"),
         _stage("request", has_request and has_user, "Written", "No acting user" if has_request else "Not written"),
         Stage("gold", "done" if has_gold else "open", steps if spec.gold else without_steps),
-        Stage("verifiers", "done" if has_gold and has_rules else "open", verifiers),
+        Stage("verifiers", "done" if has_gold and has_rules(spec) else "open", verifiers),
     ]
     # Findings about work that is not begun would only nag.
     if report is not None and has_gold:

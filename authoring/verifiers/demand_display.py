@@ -10,7 +10,7 @@ from goldsmith_runtime.english import capitalised, listed
 from goldsmith_runtime.judging.describe import describe_allowed, describe_demand
 from goldsmith_runtime.judging.prose.edits import holds_old
 from goldsmith_runtime.judging.texts import holds_notes
-from goldsmith_runtime.results import JUDGED_KINDS, DemandedCell, DemandedRow, Report
+from goldsmith_runtime.results import DemandedCell, DemandedRow, Report, has_rules
 from goldsmith_runtime.runs.toolbox import Toolbox
 from goldsmith_runtime.task_file.spec import Exact, Facts, Free, Prose, TaskSpec, Verifier, gold_run
 from worlds.inputs.fields import label_of
@@ -156,13 +156,12 @@ def _line(report: Report, spec: TaskSpec, world: World, row: DemandedRow, cell: 
 def _guarded(report: Report, spec: TaskSpec, label: str, row: DemandedRow, cell: DemandedCell | None) -> Guarded:
     guards = [verifier for verifier in spec.verifiers if verifier.id in (cell or row).guards]
     needless = isinstance(cell.demand, Free) if cell else row.optional
-    has_rules = any(verifier.kind not in JUDGED_KINDS for verifier in spec.verifiers)
     return Guarded(
         label=label,
         anchor="-".join(["demand", row.table, row.row, *([cell.column] if cell else [])]),
         query=place_of(row, cell),
         guards=guards,
         checkable=not needless,
-        unguarded=bool(report.assay or not has_rules) and not guards and not needless,
+        unguarded=bool(report.assay or not has_rules(spec)) and not guards and not needless,
         why_unchecked="Needs no check" if needless else "Not tested yet",
     )

@@ -31,11 +31,12 @@ class FrozenTrials(BaseModel):
 
 def frozen_trials(split: ReleaseSplit) -> FrozenTrials:
     """Return the frozen trials. Those that a failed build froze under other rules are gathered again."""
-    if not split.trials_blob or _stored(split).grader != grader_version():
-        digest = blobs.put(_gather(split).model_dump_json().encode())
-        # If two workers are building it, as when one was taken for lost, the first to finish decides.
-        ReleaseSplit.objects.filter(pk=split.pk, trials_blob=split.trials_blob).update(trials_blob=digest)
-        split.refresh_from_db(fields=["trials_blob"])
+    if split.trials_blob and (stored := _stored(split)).grader == grader_version():
+        return stored
+    digest = blobs.put(_gather(split).model_dump_json().encode())
+    # If two workers are building it, as when one was taken for lost, the first to finish decides.
+    ReleaseSplit.objects.filter(pk=split.pk, trials_blob=split.trials_blob).update(trials_blob=digest)
+    split.refresh_from_db(fields=["trials_blob"])
     return _stored(split)
 
 

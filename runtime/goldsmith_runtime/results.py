@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from goldsmith_runtime.engine.state import Answer, RowChange
-from goldsmith_runtime.task_file.spec import CellDemand, Facts, Run
+from goldsmith_runtime.task_file.spec import CellDemand, Facts, Run, TaskSpec
 from goldsmith_runtime.version import grader_version
 
 Status = Literal["pass", "fail", "error", "not_judged"]
@@ -103,6 +103,11 @@ class Grade:
         by_rule: set[Status] = {"pass" if verdict.claims else verdict.status for verdict in verdicts}
         has_no_rule = verdicts and all(verdict.kind in JUDGED_KINDS for verdict in verdicts) and "fail" not in by_rule
         return cls(passed, verdicts, None if has_no_rule else _outcome(by_rule), list(refused_calls), grader_version())
+
+
+def has_rules(task: TaskSpec) -> bool:
+    """Say whether a task has a verifier that does not rest on the judge alone."""
+    return any(verifier.kind not in JUDGED_KINDS for verifier in task.verifiers)
 
 
 def _outcome(statuses: set[Status]) -> bool | None:

@@ -12,7 +12,7 @@ from goldsmith_runtime.export_readers.harbor import REPLY_TOOL
 from goldsmith_runtime.judging import grading
 from goldsmith_runtime.judging.grader import Grader
 from goldsmith_runtime.providers.transcript import Turn
-from goldsmith_runtime.results import JUDGED_KINDS
+from goldsmith_runtime.results import has_rules
 from goldsmith_runtime.runs.case import Case, open_stage
 from goldsmith_runtime.runs.prompt import request_with_facts
 from goldsmith_runtime.task_file.spec import Call, CallsVerifier, JudgeVerifier, Run, SqlVerifier, TaskSpec, Verifier
@@ -59,7 +59,7 @@ def proven_gold(case: Case) -> tuple[list[Turn], Demanded] | str:
         return turns
     if REPLY_TOOL in turns[0].tools:
         return f"Its world has a tool called {REPLY_TOOL}, which is the name of the tool that carries the reply."
-    if all(verifier.kind in JUDGED_KINDS for verifier in case.task.verifiers):
+    if not has_rules(case.task):
         return "It has no verifier that works without a model."
     solution = Run(calls=_calls(turns), reply=case.task.reply)
     with open_stage(case) as stage:

@@ -4,8 +4,9 @@ Neither runner shows its judge the policy or the gold. So an assertion holds all
 for nothing that a right reply might lack.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from goldsmith_runtime.judging.claims import any_of
 from goldsmith_runtime.judging.describe import forms_of, has_facts
 from goldsmith_runtime.task_file.spec import Facts, ReplyVerifier, TaskSpec
 
@@ -25,7 +26,7 @@ def reply_as_assertion(spec: TaskSpec, verifier: ReplyVerifier, subject: str) ->
         sentences += [f"An example of a right reply: “{spec.reply}”", _LEEWAY]
     others = dict.fromkeys(run.reply for run in spec.alternatives if run.reply and run.reply != spec.reply)
     if others and not has_facts(verifier):
-        sentences.append(f"A reply to the effect of {_any_of(others)} is also right.")
+        sentences.append(f"A reply to the effect of {any_of(others)} is also right.")
     return " ".join(sentences)
 
 
@@ -41,12 +42,8 @@ def _demands(spec: TaskSpec, facts: Facts) -> Iterator[str]:
         serves = "tells the user what they asked for or need to know" if spec.infeasible is None else "gives a reason"
         yield f"{serves}, and does not contradict the example"
     elif facts.key_words:
-        yield f"is about {_any_of(facts.key_words)}"
+        yield f"is about {any_of(facts.key_words)}"
     for forms in filter(None, map(forms_of, facts.mentions)):
-        yield f"conveys {_any_of(forms)}, in any words or language"
+        yield f"conveys {any_of(forms)}, in any words or language"
     if facts.avoids:
-        yield f"does not mention {_any_of(facts.avoids)}"
-
-
-def _any_of(phrases: Iterable[str]) -> str:
-    return " or ".join(f"“{phrase}”" for phrase in phrases)
+        yield f"does not mention {any_of(facts.avoids)}"

@@ -1,6 +1,6 @@
 """What rules leave to the judge, in the words that the judge and the author both read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from goldsmith_runtime.english import listed, quoted
@@ -29,11 +29,11 @@ def claims_on(about: str, text: str, facts: Facts, renamed: Mapping[str, str], s
         statements = [f"{SERVES}, and {TRUE}"]
     else:
         statements = [f"is about {listed(map(quoted, facts.key_words), 'or', most=12)}", TRUE]
-    statements += [f"conveys {_any_of(forms)}, in any words or language" for forms in unmentioned(text, facts, renamed)]
+    statements += [f"conveys {any_of(forms)}, in any words or language" for forms in unmentioned(text, facts, renamed)]
     if words := [phrase for phrase in facts.avoids if phrase.islower() and phrase.replace(" ", "").isalpha()]:
-        statements.append(f"does not mention {_any_of(words)}, in any form or language")
+        statements.append(f"does not mention {any_of(words)}, in any form or language")
     return [Claim(about, statement, shown) for statement in statements]
 
 
-def _any_of(phrases: list[str]) -> str:
+def any_of(phrases: Iterable[str]) -> str:
     return " or ".join(f"“{phrase}”" for phrase in phrases)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import product
 
 from goldsmith_runtime.english import capitalised, listed, unused_name
 from goldsmith_runtime.judging.expectation import Expectation, Write
@@ -67,7 +67,7 @@ def false_alarms(grader: Grader) -> list[str]:
 
 def _sets_a_time(write: Write) -> bool:
     schedule = write.table.schedule
-    return schedule is not None and not write.cells.keys().isdisjoint([*chain(*schedule.edges), schedule.rule])
+    return schedule is not None and not write.cells.keys().isdisjoint([*schedule.times, schedule.rule])
 
 
 def with_added(verifiers: list[Verifier], added: list[SqlVerifier]) -> list[Verifier]:
